@@ -1,0 +1,81 @@
+package relay
+
+import (
+	"context"
+	"time"
+)
+
+// A Channel puts a request in front of a person. A message may be posted more
+// than once.
+//
+// Channels neither retry nor store. The relay retries each error unless it is
+// marked with [Permanent] or [RetryAfter]. An error's text is logged and shown
+// to the agent, so it must hold no URL, address, token or response body.
+type Channel interface {
+	Post(ctx context.Context, m Message) (Ref, error)
+}
+
+// An Editor is a Channel that can bring a posted message up to date. Edits of
+// one message never overlap.
+type Editor interface {
+	Edit(ctx context.Context, ref Ref, m Message) error
+}
+
+// An Attacher is a Channel that sends what a prompt cannot hold in a second
+// step, which is retried on its own so that the prompt is not posted again.
+type Attacher interface {
+	// HasAttachments reports whether Attach has anything to send for m.
+	HasAttachments(m Message) bool
+	Attach(ctx context.Context, prompt Ref, m Message) error
+}
+
+// A Reminder is a Channel that can reply to its own prompt, mentioning the
+// people. A typed reply to the reminder counts as one to the prompt.
+type Reminder interface {
+	Remind(ctx context.Context, prompt Ref, m Message) (Ref, error)
+}
+
+// A Ref is where a message ended up, in the platform's own terms. A channel
+// that never comes back to its messages returns the zero Ref.
+type Ref struct {
+	Place string // the conversation: a chat channel or a DM
+	ID    string // the message within it
+}
+
+// A Message is a request as it stands now, addressed for one delivery.
+type Message struct {
+	// DeliveryID is at most 25 letters and digits. Buttons carry it, as a click
+	// can arrive before the post's Ref is stored.
+	DeliveryID string
+	// Address is a user or room id, a mailbox or a URL. It may be a secret.
+	Address string
+	// Shared is set when Address is a room that outsiders can read.
+	Shared bool
+	// Mentions are the addresses, on this channel, of the people to call.
+	Mentions []string
+	// Link is the one-tap link, for channels that cannot tell who answers.
+	Link string
+	// TypedReplies says whether the route lets people answer by typing.
+	TypedReplies bool
+	// Screenshot is a PNG or JPEG. Edits do not get it.
+	Screenshot []byte
+	Request    Request
+}
+
+// Permanent marks a channel's error as one that no retry can cure.
+func Permanent(err error) error { return permanentError{err} }
+
+// RetryAfter marks a channel's error as a rate limit. Nothing more is sent to
+// that address until d has passed.
+func RetryAfter(d time.Duration, err error) error { return retryAfterError{err, d} }
+
+type permanentError struct{ error }
+
+func (e permanentError) Unwrap() error { return e.error }
+
+type retryAfterError struct {
+	error
+	wait time.Duration
+}
+
+func (e retryAfterError) Unwrap() error { return e.error }

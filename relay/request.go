@@ -1,0 +1,106 @@
+package relay
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// A Kind says what sort of step the agent is blocked on.
+type Kind string
+
+// The kinds of request.
+const (
+	KindApproval Kind = "approval"
+	KindCode     Kind = "2fa_code"
+	KindCaptcha  Kind = "captcha"
+	KindSignIn   Kind = "sign_in"
+	KindManual   Kind = "manual"
+	KindQuestion Kind = "question"
+)
+
+// Kinds lists every kind of request.
+func Kinds() []Kind {
+	return []Kind{KindApproval, KindCode, KindCaptcha, KindSignIn, KindManual, KindQuestion}
+}
+
+// A Status is a request's place in the diagram of the package comment.
+type Status string
+
+// The statuses of a request.
+const (
+	StatusPending   Status = "pending"
+	StatusCodeReady Status = "code_ready"
+	StatusApproved  Status = "approved"
+	StatusDenied    Status = "denied"
+	StatusDone      Status = "done"
+	StatusExpired   Status = "expired"
+	StatusCancelled Status = "cancelled"
+	// StatusWouldRequest is what a watch-only caller gets in place of a request.
+	StatusWouldRequest Status = "would_request"
+)
+
+func (s Status) open() bool { return s == StatusPending || s == StatusCodeReady }
+
+// A Request is one blocked step as people may see it. It never holds a code.
+type Request struct {
+	ID        string
+	Agent     string // the key's name, which the operator chose
+	Kind      Kind
+	Status    Status
+	Version   int
+	CreatedAt time.Time
+	// ExpiresAt is the request's deadline or, once a code is in, the code's.
+	ExpiresAt time.Time
+
+	// The agent wrote these, and they may be hostile.
+	Task    string
+	URL     string // http or https, with its host in punycode and no userinfo
+	Site    string // a host name in punycode
+	Context json.RawMessage
+	Action  json.RawMessage
+	Options []string
+	// LiveViewURL is for the route's people alone, and is gone once the request
+	// is no longer pending.
+	LiveViewURL string
+	// Tool is set when the request is for leave to call a tool.
+	Tool *ToolUse
+
+	HasScreenshot bool
+	AnotherTry    bool // it replaces an earlier request
+	Escalated     bool
+
+	Approvals       []string // the people who have approved so far
+	ApprovalsNeeded int
+	AnsweredBy      string // a person, or the source of a link that is nobody's own
+	AnsweredVia     string
+	AnsweredAt      time.Time
+	Note            string
+	Answer          string
+
+	// Grant is set when the approval also covers later calls of the tool.
+	Grant *Grant
+	// PausedBy names who paused the agent from this request's prompt, for as
+	// long as it stays paused.
+	PausedBy string
+}
+
+// Grantable reports whether an approval of r may come with a [Grant].
+func (r Request) Grantable() bool {
+	return r.Tool != nil && r.Kind == KindApproval && r.ApprovalsNeeded == 1
+}
+
+// A ToolUse is a call of some other program's tool, as the agent reported it.
+type ToolUse struct {
+	Name  string
+	Input json.RawMessage // an object
+	Cwd   string
+}
+
+// A Grant lets one approval cover later calls of the same tool.
+type Grant struct {
+	// WholeTool is set when it covers any input, and not only the same one.
+	WholeTool bool
+	Until     time.Time
+	Active    bool
+	RevokedBy string
+}
