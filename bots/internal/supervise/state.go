@@ -1,0 +1,57 @@
+// Package supervise holds what every chat bot needs to stay connected and to
+// keep up with its events: a connection state to report, waits between tries,
+// an ordered event runner and a catch-up loop. It knows no platform.
+package supervise
+
+import (
+	"log/slog"
+	"sync"
+)
+
+// A State is a connection's condition, as /readyz reports it. Each change is
+// logged once, so a connection that keeps failing alike does not fill the log.
+type State struct {
+	log *slog.Logger
+
+	mu        sync.Mutex
+	connected bool
+	detail    string
+}
+
+// NewState returns a State that says "connecting".
+func NewState(log *slog.Logger) *State {
+	return &State{log: log, detail: "connecting"}
+}
+
+// Up records that events are arriving.
+func (s *State) Up() {
+	if s.set(true, "connected") {
+		s.log.Info("connected")
+	}
+}
+
+// Down records why they are not. Anybody can read /readyz, so detail must hold
+// no token or URL.
+func (s *State) Down(detail string) {
+	if s.set(false, detail) {
+		s.log.Warn("not connected", "reason", detail)
+	}
+}
+
+// Stopped records a shutdown, which is no cause for a warning.
+func (s *State) Stopped() { s.set(false, "stopped") }
+
+// Get returns what was last recorded.
+func (s *State) Get() (connected bool, detail string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.connected, s.detail
+}
+
+func (s *State) set(connected bool, detail string) (changed bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	changed = s.connected != connected || s.detail != detail
+	s.connected, s.detail = connected, detail
+	return changed
+}

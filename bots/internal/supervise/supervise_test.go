@@ -1,0 +1,90 @@
+package supervise
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestStateLogsEachChangeOnce(t *testing.T) {
+	t.Parallel()
+	var out strings.Builder
+	s := NewState(slog.New(slog.NewTextHandler(&out, nil)))
+	s.Up()
+	s.Down("refused")
+	s.Down("refused")
+	if connected, detail := s.Get(); connected || detail != "refused" {
+		t.Errorf("Get() = %v, %q", connected, detail)
+	}
+	if lines := strings.Count(out.String(), "\n"); lines != 2 {
+		t.Errorf("logged %d lines, want 2:\n%s", lines, &out)
+	}
+}
+
+func TestBackoffStartsAtOnceThenDoubles(t *testing.T) {
+	t.Parallel()
+	b := Backoff{Min: time.Second, Max: 5 * time.Second}
+	for range 2 {
+		for i, seconds := range []time.Duration{0, 1, 2, 4, 5, 5} {
+			if got, most := b.Next(), seconds*time.Second; got > most || got < most/2 {
+				t.Errorf("wait %d is %v, want %v to %v", i, got, most/2, most)
+			}
+		}
+		b.Reset()
+	}
+}
+
+func TestRunnerKeepsOrderWithinItsLimit(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		r := NewRunner(4, slog.New(slog.DiscardHandler))
+		release := make(chan struct{})
+		var got []string
+		r.Go("a", func() { <-release; got = append(got, "first") })
+		r.Go("a", func() { panic("odd payload") })
+		r.Go("a", func() { got = append(got, "second") })
+		r.Go("b", func() { got = append(got, "other key") })
+		synctest.Wait()
+		r.Go("a", func() { got = append(got, "third") })
+		if r.Go("c", func() {}) {
+			t.Error("a full Runner took an event")
+		}
+		close(release)
+		r.Close()
+		if want := []string{"other key", "first", "second", "third"}; !slices.Equal(got, want) {
+			t.Errorf("ran %q, want %q", got, want)
+		}
+		if r.Go("a", func() {}) {
+			t.Error("a closed Runner took an event")
+		}
+	})
+}
+
+func TestCatchUpCoalescesAndRetries(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		runs := make(chan struct{}, 10)
+		c := NewCatchUp(func(context.Context) error {
+			runs <- struct{}{}
+			switch len(runs) {
+			case 1:
+				return errors.New("database is down")
+			case 2:
+				panic("odd payload")
+			}
+			return nil
+		}, slog.New(slog.DiscardHandler))
+		c.Request()
+		c.Request()
+		go c.Run(t.Context())
+		time.Sleep(time.Hour)
+		if len(runs) != 3 {
+			t.Errorf("ran %d times, want two failures and one success", len(runs))
+		}
+	})
+}
