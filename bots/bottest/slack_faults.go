@@ -1,0 +1,70 @@
+package bottest
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// A SlackFault is one way for a Web API call to go wrong. The call has no effect.
+type SlackFault struct {
+	Error      string // an error word, sent with HTTP 200
+	Status     int    // an HTTP status
+	RetryAfter int    // seconds, sent with HTTP 429
+	Hang       bool   // no reply until the caller gives up
+	Always     bool   // for every later call too, until the next Fail
+}
+
+// Fail sets what the next calls of a Web API method meet, a fault for each.
+// With none, the method works again.
+func (s *Slack) Fail(method string, faults ...SlackFault) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.faults[method] = faults
+}
+
+// Calls returns when a Web API method was called, failed calls included.
+func (s *Slack) Calls(method string) []time.Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.calls[method])
+}
+
+// Skew sets how far Slack's clock is ahead of this machine's. Timestamps never
+// go back, so set a negative skew before anything else happens.
+func (s *Slack) Skew(d time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.skew = d
+}
+
+// misbehave counts a call, and reports whether a fault has dealt with it.
+func (s *Slack) misbehave(w http.ResponseWriter, r *http.Request, method string) bool {
+	s.mu.Lock()
+	s.calls[method] = append(s.calls[method], time.Now())
+	faults := s.faults[method]
+	if len(faults) > 0 && !faults[0].Always {
+		s.faults[method] = faults[1:]
+	}
+	s.mu.Unlock()
+	if len(faults) == 0 {
+		return false
+	}
+	switch fault := faults[0]; {
+	case fault.Hang:
+		select {
+		case <-r.Context().Done():
+		case <-s.closed:
+		}
+		w.WriteHeader(http.StatusGatewayTimeout)
+	case fault.RetryAfter > 0:
+		w.Header().Set("Retry-After", strconv.Itoa(fault.RetryAfter))
+		w.WriteHeader(http.StatusTooManyRequests)
+	case fault.Status != 0:
+		w.WriteHeader(fault.Status)
+	default:
+		slackWrite(w, slackResult{Error: fault.Error})
+	}
+	return true
+}

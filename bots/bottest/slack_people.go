@@ -1,0 +1,177 @@
+package bottest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A SlackModal is a form that a click has opened.
+type SlackModal struct {
+	Shown string // its title and text, a line for each piece
+
+	id     string
+	view   *slackNode
+	inputs []slackNode
+}
+
+// A SlackReply is a message for somebody to type.
+type SlackReply struct {
+	User, Channel string
+	Thread        string // the parent's timestamp, if it goes in a thread
+	Text          string // as Slack sends it: with entities, and links in <...>
+	Subtype       string
+	BotID         string // set when an app posts it
+	// Missed keeps it in the history but sends no event, as during an outage.
+	Missed bool
+}
+
+// A slackTrigger is one click's leave to open a modal.
+type slackTrigger struct {
+	at     time.Time
+	used   bool
+	opened chan SlackModal
+}
+
+// slackObject spells out a payload that is sent and never read back.
+type slackObject = map[string]any
+
+// slackWireText is a message as events and history carry it.
+type slackWireText struct {
+	Type        string          `json:"type"`
+	Subtype     string          `json:"subtype,omitempty"`
+	User        string          `json:"user"`
+	BotID       string          `json:"bot_id,omitempty"`
+	Text        string          `json:"text"`
+	Blocks      json.RawMessage `json:"blocks,omitempty"`
+	TS          string          `json:"ts"`
+	Thread      string          `json:"thread_ts,omitempty"`
+	Channel     string          `json:"channel,omitempty"` // in events only
+	ChannelType string          `json:"channel_type,omitempty"`
+}
+
+func (m *SlackMessage) wire() slackWireText {
+	return slackWireText{
+		Type: "message", Subtype: m.subtype, User: m.User, BotID: m.botID,
+		Text: m.Text, Blocks: json.RawMessage(m.blocks), TS: m.TS, Thread: m.Thread,
+	}
+}
+
+// Click has user press the button with that label, agreeing to its dialog if it
+// has one, and waits for the acknowledgement. The message may be an old copy,
+// as it is on a screen that has not caught up.
+func (s *Slack) Click(ctx context.Context, m SlackMessage, label, user string) error {
+	_, err := s.press(ctx, m, label, user)
+	return err
+}
+
+// Open is a [Slack.Click] that waits for a modal.
+func (s *Slack) Open(ctx context.Context, m SlackMessage, label, user string) (SlackModal, error) {
+	trigger, err := s.press(ctx, m, label, user)
+	if err != nil {
+		return SlackModal{}, err
+	}
+	select {
+	case modal := <-trigger.opened:
+		return modal, nil
+	case <-time.After(slackPatience):
+		return SlackModal{}, fmt.Errorf("%q opened no modal", label)
+	case <-ctx.Done():
+		return SlackModal{}, ctx.Err()
+	}
+}
+
+func (s *Slack) press(ctx context.Context, m SlackMessage, label, user string) (*slackTrigger, error) {
+	i := slices.IndexFunc(m.Buttons, func(b SlackButton) bool { return b.Label == label })
+	if i < 0 {
+		return nil, fmt.Errorf("the Slack message has no button %q", label)
+	}
+	if err := s.Connected(ctx); err != nil {
+		return nil, err
+	}
+	trigger := &slackTrigger{at: time.Now(), opened: make(chan SlackModal, 1)}
+	s.mu.Lock()
+	now := s.stamp()
+	s.triggers[now] = trigger
+	s.mu.Unlock()
+	button := m.Buttons[i]
+	_, err := s.emit(ctx, "interactive", slackObject{
+		"type": "block_actions", "team": slackID{slackTeam}, "user": slackID{user}, "trigger_id": now,
+		"channel": slackID{m.Channel}, "message": m.wire(),
+		"container":    slackObject{"type": "message", "channel_id": m.Channel, "message_ts": m.TS, "is_ephemeral": m.OnlyFor != ""},
+		"response_url": s.server.URL + "/respond/" + m.Channel + "/" + user,
+		"actions": []slackObject{{
+			"type": "button", "block_id": cmp.Or(button.blockID, "auto"), "action_id": button.actionID, "value": button.value, "action_ts": now,
+		}},
+	})
+	return trigger, err
+}
+
+// Submit has user send a modal with text in its input. It returns what the
+// modal says next: the error under the input, the view that takes its place, or
+// nothing if it closes.
+func (s *Slack) Submit(ctx context.Context, modal SlackModal, text, user string) (string, error) {
+	if len(modal.inputs) != 1 {
+		return "", fmt.Errorf("the modal has %d inputs, not one", len(modal.inputs))
+	}
+	input := modal.inputs[0]
+	s.mu.Lock()
+	trigger := s.stamp()
+	s.mu.Unlock()
+	ack, err := s.emit(ctx, "interactive", slackObject{
+		"type": "view_submission", "team": slackID{slackTeam}, "user": slackID{user}, "trigger_id": trigger,
+		"view": slackObject{
+			"id": modal.id, "type": "modal", "callback_id": modal.view.CallbackID, "private_metadata": modal.view.PrivateMetadata,
+			"state": slackObject{"values": slackObject{input.BlockID: slackObject{
+				input.Element.ActionID: slackObject{"type": input.Element.Type, "value": text},
+			}}},
+		},
+	})
+	if err != nil {
+		return "", err
+	}
+	switch next := ack.Payload; {
+	case next.Action == "errors" && next.Errors[input.BlockID] == "":
+		return "", errors.New("the modal's errors name none of its inputs")
+	case next.Action == "errors":
+		return next.Errors[input.BlockID], nil
+	case next.View != nil:
+		var l slackLayout
+		if l.view(next.View); l.breach() != "" {
+			return "", errors.New(l.breach())
+		}
+		return strings.Join(l.shown, "\n"), nil
+	}
+	return "", nil
+}
+
+// Type posts a person's message, and waits for its event to be acknowledged.
+func (s *Slack) Type(ctx context.Context, r SlackReply) error {
+	m := &SlackMessage{Channel: r.Channel, Thread: r.Thread, User: r.User, Text: r.Text, Shown: r.Text, subtype: r.Subtype, botID: r.BotID}
+	s.mu.Lock()
+	s.keep(m)
+	event := m.wire()
+	s.mu.Unlock()
+	if r.Missed {
+		return nil
+	}
+	event.Channel, event.ChannelType = r.Channel, "channel"
+	if strings.HasPrefix(r.Channel, "D") {
+		event.ChannelType = "im"
+	}
+	_, err := s.emit(ctx, "events_api", slackObject{"type": "event_callback", "team_id": slackTeam, "event_id": "Ev" + event.TS, "event": event})
+	return err
+}
+
+func (s *Slack) emit(ctx context.Context, envelopeType string, payload slackObject) (slackAck, error) {
+	raw, err := json.Marshal(payload)
+	if err != nil {
+		return slackAck{}, err
+	}
+	return s.deliver(ctx, slackEnvelope{Type: envelopeType, Payload: raw})
+}
