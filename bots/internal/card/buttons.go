@@ -1,0 +1,239 @@
+package card
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// A Button is one thing that a person can do with a prompt.
+type Button struct {
+	ID      string // letters, digits and underscores; the same in every release
+	Label   string // at most 75 UTF-16 units; an option's label is agent text
+	Style   Style
+	Form    *Form    // set if pressing it asks for text first
+	Confirm *Confirm // set if pressing it asks "are you sure?" first
+	URL     string   // set if it only opens a page
+}
+
+// A Style says how much a button should stand out.
+type Style int
+
+// The styles of a [Button].
+const (
+	Plain Style = iota
+	Primary
+	Danger
+)
+
+// A Form asks for one piece of text.
+type Form struct {
+	Title       string // at most 24 UTF-16 units
+	Label       string // at most 45
+	Hint        string // may name the site, so it wants a plain-text holder
+	Placeholder string // at most 100; warns of passwords where a hint has no place
+	Submit      string // at most 24
+	Multiline   bool
+	MaxLength   int
+}
+
+// A Confirm is the question before a step that is hard to take back.
+type Confirm struct {
+	Title, Text, Yes, No string
+}
+
+// Messages that were posted long ago carry these ids, so they never change.
+const (
+	idApprove   = "approve"
+	idDeny      = "deny"
+	idDenyNote  = "deny_note"
+	idDone      = "done"
+	idCode      = "code"
+	idAnswer    = "answer"
+	idOption    = "option_" // followed by the option's index
+	idGrantSame = "grant_same"
+	idGrantTool = "grant_tool"
+	idRevoke    = "revoke"
+	idPause     = "pause"
+	idResume    = "resume"
+
+	// LiveView is the id of the one button that is not an [Input].
+	LiveView = "live_view"
+)
+
+const (
+	labelCannot   = "Can't do it"
+	labelLiveView = "Open live view"
+	labelPause    = "Pause agent"
+
+	maxLabel = 75
+	// A phone shows about this much of a label.
+	visibleLabel = 30
+	maxButtonURL = 512
+)
+
+// Input returns what a press of the button says. The text counts only for a
+// button with a form.
+func Input(buttonID, text string) (relay.Input, bool) {
+	var in relay.Input
+	switch buttonID {
+	case idApprove:
+		in.Action = relay.ActionApprove
+	case idDeny, idDenyNote:
+		in.Action = relay.ActionDeny
+	case idDone:
+		in.Action = relay.ActionDone
+	case idCode:
+		in.Action = relay.ActionCode
+	case idAnswer:
+		in.Action = relay.ActionAnswer
+	case idGrantSame:
+		in.Action = relay.ActionGrantSame
+	case idGrantTool:
+		in.Action = relay.ActionGrantTool
+	case idRevoke:
+		in.Action = relay.ActionRevoke
+	case idPause:
+		in.Action = relay.ActionPause
+	case idResume:
+		in.Action = relay.ActionResume
+	default:
+		digits, ok := strings.CutPrefix(buttonID, idOption)
+		index, err := strconv.ParseUint(digits, 10, 8)
+		if !ok || err != nil {
+			return in, false
+		}
+		in = relay.Input{Action: relay.ActionChoose, Option: int(index)}
+	}
+	if HasForm(buttonID) {
+		in.Text = text
+	}
+	return in, true
+}
+
+// HasForm reports whether the button with that id has a [Form].
+func HasForm(buttonID string) bool {
+	return buttonID == idDenyNote || buttonID == idCode || buttonID == idAnswer
+}
+
+// HasConfirm reports whether the button with that id has a [Confirm].
+func HasConfirm(buttonID string) bool { return buttonID == idPause }
+
+// Button finds one of the card's buttons or controls.
+func (c Card) Button(id string) (Button, bool) {
+	for _, b := range slices.Concat(c.Buttons, c.Controls) {
+		if b.ID == id {
+			return b, true
+		}
+	}
+	return Button{}, false
+}
+
+func answers(r relay.Request, clean cleaner) []Button {
+	cannot := Button{ID: idDeny, Label: labelCannot}
+	switch r.Kind {
+	case relay.KindApproval:
+		return []Button{
+			{ID: idApprove, Label: "Approve", Style: Primary},
+			{ID: idDeny, Label: "Deny", Style: Danger},
+			{ID: idDenyNote, Label: "Deny with note", Form: textForm(r, "Deny with note", "What should the agent do instead?", "Deny")},
+		}
+	case relay.KindCode:
+		return []Button{{ID: idCode, Label: "Enter code", Style: Primary, Form: codeForm(r)}, cannot}
+	case relay.KindQuestion:
+		if len(r.Options) > 0 {
+			return append(optionButtons(r.Options, clean), cannot)
+		}
+		return []Button{{ID: idAnswer, Label: "Answer", Style: Primary, Form: textForm(r, "Answer the agent", "Your answer", "Send")}, cannot}
+	default:
+		return []Button{{ID: idDone, Label: "Done", Style: Primary}, cannot}
+	}
+}
+
+func textForm(r relay.Request, title, label, submit string) *Form {
+	return &Form{
+		Title:       title,
+		Label:       label,
+		Hint:        name(r.Agent) + " will read this. " + neverAPassword,
+		Placeholder: neverAPassword,
+		Submit:      submit,
+		Multiline:   true,
+		MaxLength:   relay.MaxText,
+	}
+}
+
+func codeForm(r relay.Request) *Form {
+	hint := name(r.Agent) + " can read this code once"
+	if r.Site != "" {
+		site, _ := Cut(cleaner{}.line(r.Site), MaxFact, nil)
+		hint += ", and says that it is for " + site
+	}
+	return &Form{
+		Title:       "Enter code",
+		Label:       "One-time code",
+		Hint:        hint + ". " + neverAPassword,
+		Placeholder: "Such as 123456. " + neverAPassword,
+		Submit:      "Send code",
+		// Longer than any code: a field that trimmed a pasted password could turn it into one.
+		MaxLength: 100,
+	}
+}
+
+// optionButtons numbers every label if one could be mistaken: for another
+// option once it is shortened or cleaned, or for a button of our own.
+func optionButtons(options []string, clean cleaner) []Button {
+	buttons := make([]Button, len(options))
+	taken := []string{labelCannot, labelLiveView, labelPause}
+	unclear := false
+	for i, option := range options {
+		label := clean.line(option)
+		unclear = unclear || Width(label) > visibleLabel ||
+			slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, label) })
+		taken = append(taken, label)
+		buttons[i] = Button{ID: idOption + strconv.Itoa(i), Label: label}
+	}
+	if unclear {
+		for i, b := range buttons {
+			buttons[i].Label, _ = Cut(numbered(i, b.Label), maxLabel, nil)
+		}
+	}
+	return buttons
+}
+
+func numbered(index int, option string) string { return fmt.Sprintf("%d. %s", index+1, option) }
+
+func controls(m relay.Message) []Button {
+	var list []Button
+	r := m.Request
+	pending := r.Status == relay.StatusPending
+	if pending && r.LiveViewURL != "" {
+		view := Button{ID: LiveView, Label: labelLiveView}
+		if !m.Shared && len(r.LiveViewURL) <= maxButtonURL {
+			view.URL = r.LiveViewURL
+		}
+		list = append(list, view)
+	}
+	if pending && r.Grantable() {
+		list = append(list,
+			Button{ID: idGrantSame, Label: fmt.Sprintf("Allow same for %.0f h", relay.GrantSameFor.Hours())},
+			Button{ID: idGrantTool, Label: fmt.Sprintf("Allow tool for %.0f min", relay.GrantToolFor.Minutes())})
+	}
+	if r.Grant != nil && r.Grant.Active {
+		list = append(list, Button{ID: idRevoke, Label: "Revoke", Style: Danger})
+	}
+	switch {
+	case r.PausedBy != "":
+		list = append(list, Button{ID: idResume, Label: "Resume"})
+	case pending:
+		list = append(list, Button{ID: idPause, Label: labelPause, Confirm: &Confirm{
+			Title: "Pause this agent?",
+			Text:  "This cancels every open request of " + name(r.Agent) + ", ends its grants, and refuses new requests until somebody resumes it.",
+			Yes:   labelPause,
+			No:    "Keep it running",
+		}})
+	}
+	return list
+}

@@ -1,0 +1,151 @@
+// Package card decides what a prompt says and which buttons it has, once for
+// every channel. It knows no platform's markup.
+//
+// A [Card] keeps its own words apart from everybody else's. Title, Outcome,
+// Hint and labels of parts and facts hold only our wording and names that the
+// operator chose. The text of parts, the values of facts and the labels of
+// buttons may be hostile: nothing invisible is left in them, but a renderer
+// must still put them where they cannot format, link or ping.
+package card
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// A Card is a request as a person reads it.
+type Card struct {
+	Title    string    // who asks, and what for
+	Icon     string    // an emoji for the state
+	Facts    []Fact    // at most six
+	Deadline time.Time // zero unless pending
+	Parts    []Part    // the agent's words, uncut, the most important first
+	Outcome  string    // who answered and how; empty while pending
+	Remark   Part      // the person's note or answer, uncut; zero if there is none
+	Hint     string    // how to type a reply; empty unless pending
+	Buttons  []Button  // the answers
+	Controls []Button  // for chat only, where it is known who presses
+}
+
+// A Fact is a short value on one line, of at most [MaxFact] UTF-16 units.
+type Fact struct {
+	Label string
+	Value string
+}
+
+// MaxFact leaves room for any host name, whose end is the part that matters.
+const MaxFact = 255
+
+// A Part is a stretch of untrusted text under a label that says whose it is.
+type Part struct {
+	Label string
+	Text  string // never blank
+	Code  bool   // spacing matters, so it wants a fixed-width font
+}
+
+// New returns the card for a place that keeps what it is sent, such as a chat
+// or a mailbox. Obvious credentials are masked.
+func New(m relay.Message) Card { return build(m, cleaner{mask: true}) }
+
+// NewUnmasked is [New] with credentials left in, for the relay's own page.
+func NewUnmasked(m relay.Message) Card { return build(m, cleaner{}) }
+
+func build(m relay.Message, clean cleaner) Card {
+	r := m.Request
+	c := Card{
+		Title:    title(r),
+		Icon:     icon(r),
+		Facts:    facts(m, clean),
+		Parts:    parts(r, clean),
+		Controls: controls(m),
+	}
+	if r.Status != relay.StatusPending {
+		c.Outcome = outcome(r)
+		c.Remark = remark(r, clean)
+		return c
+	}
+	c.Deadline = r.ExpiresAt
+	c.Hint = hint(m)
+	c.Buttons = answers(r, clean)
+	return c
+}
+
+func facts(m relay.Message, clean cleaner) []Fact {
+	var list []Fact
+	add := func(label, value string) {
+		value, _ = Cut(clean.line(value), MaxFact, nil)
+		list = append(list, Fact{label, value})
+	}
+	r := m.Request
+	if r.Site != "" {
+		add("Site", r.Site)
+	}
+	if r.Tool != nil {
+		add("Tool", r.Tool.Name)
+	}
+	if r.Status != relay.StatusPending {
+		return list
+	}
+	// Even the host of a live view can be its secret, so a room is not told.
+	if view, err := url.Parse(r.LiveViewURL); err == nil && view.Host != "" && !m.Shared {
+		add("Live view on", view.Hostname())
+	}
+	if r.ApprovalsNeeded > 1 {
+		progress := fmt.Sprintf("%d of %d", len(r.Approvals), r.ApprovalsNeeded)
+		if len(r.Approvals) > 0 {
+			progress += " (" + strings.Join(r.Approvals, ", ") + ")"
+		}
+		add("Approvals", progress)
+	}
+	if r.AnotherTry {
+		add("Another try", "replaces an earlier request")
+	}
+	if r.Escalated {
+		add("Escalated", "more people have been asked")
+	}
+	return list
+}
+
+func parts(r relay.Request, clean cleaner) []Part {
+	var list []Part
+	// A task that only names the tool would push the call itself down the card.
+	if r.Tool == nil || r.Task != "Use "+r.Tool.Name {
+		list = append(list, Part{Label: "The agent says", Text: clean.prose(r.Task)})
+	}
+	if r.Tool != nil {
+		list = append(list, toolParts(*r.Tool, clean)...)
+	}
+	if len(r.Action) > 0 {
+		list = append(list, Part{"The agent's exact action", clean.json(r.Action), true})
+	}
+	if len(r.Options) > 0 {
+		lines := make([]string, len(r.Options))
+		for i, option := range r.Options {
+			lines[i] = numbered(i, clean.line(option))
+		}
+		list = append(list, Part{Label: "The agent's options", Text: strings.Join(lines, "\n")})
+	}
+	if r.URL != "" {
+		list = append(list, Part{Label: "The agent's page", Text: clean.line(r.URL)})
+	}
+	if context := clean.json(r.Context); len(r.Context) > 0 && context != "{}" && context != "null" {
+		list = append(list, Part{"The agent's context", context, true})
+	}
+	return list
+}
+
+func remark(r relay.Request, clean cleaner) Part {
+	from := name(cmp.Or(r.AnsweredBy, "the person"))
+	switch {
+	case r.Answer != "":
+		return Part{Label: "Answer from " + from, Text: clean.prose(r.Answer)}
+	case r.Note != "":
+		return Part{Label: "Note from " + from, Text: clean.prose(r.Note)}
+	}
+	return Part{}
+}

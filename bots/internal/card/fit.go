@@ -1,0 +1,91 @@
+package card
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf16"
+)
+
+const cutMark = "… (cut)"
+
+// Width returns the length of s in UTF-16 units, the strictest way in which a
+// platform counts characters.
+func Width(s string) int {
+	width := 0
+	for _, r := range s {
+		width += utf16.RuneLen(r)
+	}
+	return width
+}
+
+// Cut returns text, escaped and at most limit UTF-16 units wide, and reports
+// whether its end had to give way to a visible mark. It cuts before it escapes,
+// so no escape is split. A nil escape changes nothing; any other must not
+// shorten its input.
+func Cut(text string, limit int, escape func(string) string) (string, bool) {
+	if escape == nil {
+		escape = func(s string) string { return s }
+	}
+	// No more than limit characters can fit, so a huge text costs no more than a
+	// short one.
+	var starts []int
+	for i := range text {
+		if starts = append(starts, i); len(starts) > limit {
+			break
+		}
+	}
+	if len(starts) <= limit || text == "" {
+		if whole := escape(text); Width(whole) <= limit {
+			return whole, false
+		}
+	}
+	best := ""
+	if limit > 0 {
+		best = "…"
+	}
+	for low, high := 0, len(starts); low < high; {
+		middle := (low + high) / 2
+		if try := escape(wholeMarks(text[:starts[middle]]) + cutMark); Width(try) <= limit {
+			best, low = try, middle+1
+		} else {
+			high = middle
+		}
+	}
+	return best, true
+}
+
+// wholeMarks drops the start of a mark that lost its end, as "U+20" would name
+// another character than "U+202E".
+func wholeMarks(s string) string {
+	const longestMark = 32
+	open := strings.LastIndex(s, markOpen)
+	if open >= 0 && len(s)-open < longestMark && !strings.Contains(s[open:], markClose) {
+		return s[:open]
+	}
+	return s
+}
+
+// Fit returns every part with its text escaped, the texts together at most
+// budget UTF-16 units wide, and reports whether any was cut. Labels are not
+// counted. Short parts stay whole and long ones share the rest evenly, so that
+// padding one part cannot push another off the card.
+func (c Card) Fit(budget int, escape func(string) string) (parts []Part, cut bool) {
+	parts = slices.Clone(c.Parts)
+	order, widths := make([]int, len(parts)), make([]int, len(parts))
+	for i, part := range parts {
+		text, short := Cut(part.Text, budget, escape)
+		order[i], widths[i] = i, Width(text)
+		if short {
+			widths[i] = budget + 1
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(widths[a], widths[b]) })
+	for placed, i := range order {
+		text, short := Cut(parts[i].Text, budget/(len(parts)-placed), escape)
+		parts[i].Text = text
+		budget -= Width(text)
+		cut = cut || short
+	}
+	return parts, cut
+}

@@ -1,0 +1,120 @@
+package card
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+)
+
+// Levels deeper than this stay on one line, or indentation alone could make a
+// small document huge.
+const maxIndent = 5
+
+// json lays a document out for reading. It works on the bytes, so key order,
+// duplicate keys and every digit of a number are shown as they were sent.
+func (c cleaner) json(raw []byte) string {
+	var compact bytes.Buffer
+	if json.Compact(&compact, raw) != nil {
+		return c.code(string(raw))
+	}
+	var out strings.Builder
+	depth := 0
+	breakLine := func(indent int, otherwise string) {
+		if depth > maxIndent {
+			out.WriteString(otherwise)
+			return
+		}
+		out.WriteString("\n" + strings.Repeat("  ", indent))
+	}
+	for rest := compact.Bytes(); len(rest) > 0; {
+		size := 1
+		switch b := rest[0]; {
+		case b == '"':
+			size = literalSize(rest)
+			out.WriteString(c.literal(rest[:size]))
+		case bytes.HasPrefix(rest, []byte("{}")), bytes.HasPrefix(rest, []byte("[]")):
+			size = 2
+			out.Write(rest[:size])
+		case b == '{', b == '[':
+			out.WriteByte(b)
+			depth++
+			breakLine(depth, "")
+		case b == '}', b == ']':
+			breakLine(depth-1, "")
+			depth--
+			out.WriteByte(b)
+		case b == ',':
+			out.WriteByte(b)
+			breakLine(depth, " ")
+		case b == ':':
+			out.WriteString(": ")
+		default:
+			out.WriteByte(b)
+		}
+		rest = rest[size:]
+	}
+	return out.String()
+}
+
+// literalSize returns the length of the string that starts some valid JSON.
+func literalSize(b []byte) int {
+	i := 1
+	for b[i] != '"' {
+		if b[i] == '\\' {
+			i++
+		}
+		i++
+	}
+	return i + 1
+}
+
+var quoter = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
+
+// literal rewrites a string with as few escapes as it needs, since "\u0072m"
+// would otherwise hide "rm" from the reader and a token from the mask.
+func (c cleaner) literal(raw []byte) string {
+	s, _ := asString(raw)
+	return `"` + squeeze(reveal(quoter.Replace(c.masked(s)), noSpacing)) + `"`
+}
+
+func asString(raw []byte) (s string, ok bool) {
+	ok = bytes.HasPrefix(raw, []byte(`"`)) && json.Unmarshal(raw, &s) == nil
+	return s, ok
+}
+
+// An object is the fields of a JSON object that are yet to be shown.
+type object map[string]json.RawMessage
+
+// asObject fails for duplicate keys: programs disagree on which one counts, so
+// such an object has to be shown as it is.
+func asObject(raw []byte) (object, bool) {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	if open, _ := decoder.Token(); open != json.Delim('{') || !json.Valid(raw) {
+		return nil, false
+	}
+	fields := object{}
+	for decoder.More() {
+		token, _ := decoder.Token()
+		key, _ := token.(string)
+		var value json.RawMessage
+		if decoder.Decode(&value) != nil || fields[key] != nil {
+			return nil, false
+		}
+		fields[key] = value
+	}
+	return fields, true
+}
+
+// take removes a field and returns it, if it is a string.
+func (o object) take(key string) (string, bool) {
+	s, ok := asString(o[key])
+	if ok {
+		delete(o, key)
+	}
+	return s, ok
+}
+
+func (o object) encode() []byte {
+	raw, _ := json.Marshal(o) // its values were valid JSON when they were read
+	return raw
+}

@@ -1,0 +1,63 @@
+package card
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Each alternative captures a well-known prefix, which stays readable. What
+// follows it can hold no space, quote, slash or shell operator, so a mask never
+// covers more than one word.
+var token = regexp.MustCompile(`\b(?:` + strings.Join([]string{
+	`(gh[pousr]_|github_pat_)\w{20,}`,            // GitHub
+	`(glpat-)[\w-]{20,}`,                         // GitLab
+	`(xox[abeprs]-|xapp-)\d[A-Za-z0-9-]{9,}`,     // Slack
+	`(sk-(?:ant|proj|svcacct|or)-)[\w-]{20,}`,    // Anthropic, OpenAI, OpenRouter
+	`(sk-)[A-Za-z0-9]{20,}`,                      // OpenAI's older keys
+	`([sr]k_(?:live|test)_)[A-Za-z0-9]{16,}`,     // Stripe
+	`(whsec_)[A-Za-z0-9]{24,}`,                   // webhook signing secrets
+	`(AKIA|ASIA)[A-Z0-9]{16}`,                    // AWS
+	`(AIza|ya29\.)[\w-]{30,}`,                    // Google
+	`(npm_|hf_|do[opr]_v1_)[A-Za-z0-9]{30,}`,     // npm, Hugging Face, DigitalOcean
+	`(shp(?:at|ca|pa|ss)_)[A-Za-z0-9]{30,}`,      // Shopify
+	`(pypi-)AgE[\w-]{30,}`,                       // PyPI
+	`(SG\.)[\w-]{22}\.[\w-]{43}`,                 // SendGrid
+	`(eyJ)[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}`, // signed JWTs
+}, "|") + `)`)
+
+// maskTokens hides obvious credentials. It errs towards showing: a person who
+// approves a command has to see all of it.
+func maskTokens(s string) string {
+	var out strings.Builder
+	copied := 0
+	for _, match := range token.FindAllStringSubmatchIndex(s, -1) {
+		start, end := match[0], match[1]
+		if !bare(s[:start], s[end:]) {
+			continue
+		}
+		prefixEnd := start
+		for _, offset := range match[2:] {
+			prefixEnd = max(prefixEnd, offset)
+		}
+		out.WriteString(s[copied:prefixEnd])
+		out.WriteString(mark("masked"))
+		copied = end
+	}
+	out.WriteString(s[copied:])
+	return out.String()
+}
+
+// What makes a token part of a longer word, a path or a host name.
+var continues = regexp.MustCompile(`^(?:[\w/-]|\.\w)`)
+
+// bare reports whether what lies between before and after stands alone. Inside
+// a path or a host name, a mask would hide which file or server is meant.
+func bare(before, after string) bool {
+	if strings.HasSuffix(before, "://") {
+		return strings.HasPrefix(after, "@") // a URL's user, and not its host
+	}
+	if before != "" && strings.ContainsAny(before[len(before)-1:], "/.-$@") {
+		return false
+	}
+	return !continues.MatchString(after)
+}

@@ -1,0 +1,126 @@
+package card
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// A toolView says how a well-known tool's call reads best.
+type toolView struct {
+	deed   string // completes "wants to"
+	fields []toolField
+	// change, if set, takes the fields that describe an edit.
+	change func(object, cleaner) (string, bool)
+}
+
+// A toolField is a string in a tool's input that gets a part to itself.
+type toolField struct {
+	key, label string
+	prose      bool
+}
+
+func viewOf(tool string) toolView {
+	file := toolField{key: "file_path", label: "The agent's file"}
+	switch tool {
+	case "Bash":
+		return toolView{deed: "run a command", fields: []toolField{
+			{key: "command", label: "The agent's command"},
+			{key: "description", label: "The agent's description of it", prose: true},
+		}}
+	case "Edit":
+		return toolView{deed: "edit a file", fields: []toolField{file}, change: takeEdit}
+	case "MultiEdit":
+		return toolView{deed: "edit a file", fields: []toolField{file}, change: takeEdits}
+	case "Write":
+		return toolView{deed: "write a file", fields: []toolField{file, {key: "content", label: "The agent's new content"}}}
+	case "NotebookEdit":
+		return toolView{deed: "edit a notebook", fields: []toolField{
+			{key: "notebook_path", label: "The agent's notebook"},
+			{key: "new_source", label: "The agent's new cell"},
+		}}
+	case "ExitPlanMode":
+		return toolView{deed: "start on a plan", fields: []toolField{{key: "plan", label: "The agent's plan", prose: true}}}
+	}
+	return toolView{deed: "use a tool"}
+}
+
+// toolParts shows a call whole. A tool's name is only the agent's claim, so
+// whatever its view does not take is shown as JSON.
+func toolParts(tool relay.ToolUse, clean cleaner) []Part {
+	var list []Part
+	input, ok := asObject(tool.Input)
+	if ok {
+		list = viewOf(tool.Name).take(input, clean)
+	}
+	switch {
+	case len(list) == 0:
+		list = append(list, Part{"The agent's input", clean.json(tool.Input), true})
+	case len(input) > 0:
+		list = append(list, Part{"The agent's other input", clean.json(input.encode()), true})
+	}
+	if tool.Cwd != "" {
+		list = append(list, Part{"The agent's directory", clean.code(tool.Cwd), true})
+	}
+	if Width(clean.line(tool.Name)) > MaxFact {
+		list = append(list, Part{"The agent's tool", clean.code(tool.Name), true})
+	}
+	return list
+}
+
+func (v toolView) take(input object, clean cleaner) []Part {
+	var list []Part
+	for _, field := range v.fields {
+		switch text, ok := input.take(field.key); {
+		case ok && field.prose:
+			list = append(list, Part{field.label, clean.prose(text), false})
+		case ok:
+			list = append(list, Part{field.label, clean.code(text), true})
+		}
+	}
+	if v.change != nil {
+		if diff, ok := v.change(input, clean); ok {
+			list = append(list, Part{"The agent's change", diff, true})
+		}
+	}
+	return list
+}
+
+// takeEdit shows a replacement as a diff. Every line gets a sign, so the text
+// cannot pass an addition off as a removal.
+func takeEdit(edit object, clean cleaner) (string, bool) {
+	before, hasBefore := asString(edit["old_string"])
+	after, hasAfter := asString(edit["new_string"])
+	if !hasBefore || !hasAfter {
+		return "", false
+	}
+	delete(edit, "old_string")
+	delete(edit, "new_string")
+	return prefixLines("- ", clean.code(before)) + "\n" + prefixLines("+ ", clean.code(after)), true
+}
+
+// takeEdits joins a list of edits into one diff, so that a card has few parts
+// however long the list is.
+func takeEdits(input object, clean cleaner) (string, bool) {
+	var edits []json.RawMessage
+	if json.Unmarshal(input["edits"], &edits) != nil || len(edits) == 0 {
+		return "", false
+	}
+	hunks := make([]string, len(edits))
+	for i, raw := range edits {
+		edit, _ := asObject(raw)
+		diff, ok := takeEdit(edit, clean)
+		if !ok {
+			return "", false
+		}
+		heading := fmt.Sprintf("Edit %d of %d", i+1, len(edits))
+		if len(edit) > 0 {
+			heading += ", with " + clean.json(edit.encode())
+		}
+		hunks[i] = heading + "\n" + diff
+	}
+	delete(input, "edits")
+	return strings.Join(hunks, "\n"), true
+}

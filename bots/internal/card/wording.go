@@ -1,0 +1,190 @@
+package card
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/handoff/handoff/relay"
+)
+
+const neverAPassword = "Never type a password here."
+
+// name bounds a key's or a person's name, so that our own lines fit anywhere.
+func name(s string) string {
+	s, _ = Cut(cleaner{}.line(s), 64, nil)
+	return s
+}
+
+func title(r relay.Request) string {
+	pending, settled := wish(r)
+	if r.Status == relay.StatusPending {
+		return name(r.Agent) + " " + pending
+	}
+	return name(r.Agent) + " " + settled
+}
+
+// wish says what the agent wants, as it reads before and after the answer.
+func wish(r relay.Request) (pending, settled string) {
+	switch r.Kind {
+	case relay.KindApproval:
+		if r.Tool != nil {
+			deed := viewOf(r.Tool.Name).deed
+			return "wants to " + deed, "asked to " + deed
+		}
+		return "needs your approval", "asked for approval"
+	case relay.KindCode:
+		return "needs a one-time code", "asked for a one-time code"
+	case relay.KindCaptcha:
+		return "needs you to solve a CAPTCHA", "asked for help with a CAPTCHA"
+	case relay.KindSignIn:
+		return "needs you to sign in", "asked for a sign-in"
+	case relay.KindQuestion:
+		return "has a question", "asked a question"
+	default:
+		return "needs you to do a step", "asked for help with a step"
+	}
+}
+
+func icon(r relay.Request) string {
+	switch r.Status {
+	case relay.StatusApproved, relay.StatusDone, relay.StatusCodeReady:
+		return "✅"
+	case relay.StatusDenied:
+		return "❌"
+	case relay.StatusExpired:
+		return "⌛"
+	case relay.StatusCancelled:
+		return "🚫"
+	default:
+		return "✋"
+	}
+}
+
+func outcome(r relay.Request) string {
+	text := verdict(r)
+	if r.Grant != nil {
+		text += " " + grantState(*r.Grant)
+	}
+	if r.PausedBy != "" {
+		text += fmt.Sprintf(" %s is paused by %s.", name(r.Agent), name(r.PausedBy))
+	}
+	return text
+}
+
+func verdict(r relay.Request) string {
+	by := answerer(r)
+	codeSent := r.Kind == relay.KindCode && r.AnsweredBy != ""
+	switch r.Status {
+	case relay.StatusApproved:
+		if len(r.Approvals) > 1 {
+			names, _ := Cut(cleaner{}.line(strings.Join(r.Approvals, ", ")), MaxFact, nil)
+			return "Approved by " + names + "."
+		}
+		return "Approved" + by + "."
+	case relay.StatusDenied:
+		if r.Kind == relay.KindApproval {
+			return "Denied" + by + "."
+		}
+		return "Denied" + by + ": can't do it."
+	case relay.StatusCodeReady:
+		return "Code sent" + by + ". The agent can read it once."
+	case relay.StatusDone:
+		if codeSent {
+			return "Code sent" + by + ", and read by the agent."
+		}
+		if r.Kind == relay.KindQuestion {
+			return "Answered" + by + "."
+		}
+		return "Done" + by + "."
+	case relay.StatusExpired:
+		if codeSent {
+			return "Code sent" + by + ", but it expired unread and was wiped."
+		}
+		if len(r.Approvals) > 0 {
+			return fmt.Sprintf("Expired with %d of %d approvals.", len(r.Approvals), r.ApprovalsNeeded)
+		}
+		return "Expired with no answer."
+	default:
+		if codeSent {
+			return "Code sent" + by + ", but the request was cancelled and the code wiped unread."
+		}
+		return "Cancelled: no answer is needed."
+	}
+}
+
+// answerer returns " by ana via Slack", or as much of it as is known.
+func answerer(r relay.Request) string {
+	if r.AnsweredBy == "" {
+		return ""
+	}
+	by := " by " + name(r.AnsweredBy)
+	switch r.AnsweredVia {
+	case "":
+		return by
+	case "link":
+		return by + " via a link"
+	}
+	first, size := utf8.DecodeRuneInString(r.AnsweredVia)
+	return by + " via " + string(unicode.ToUpper(first)) + r.AnsweredVia[size:]
+}
+
+func grantState(g relay.Grant) string {
+	covers := "the same call"
+	if g.WholeTool {
+		covers = "any call of this tool"
+	}
+	switch {
+	case g.Active:
+		return fmt.Sprintf("This also allows %s until %s.", covers, Time(g.Until))
+	case g.RevokedBy != "":
+		return fmt.Sprintf("The grant for %s was revoked by %s.", covers, name(g.RevokedBy))
+	}
+	return fmt.Sprintf("The grant for %s has ended.", covers)
+}
+
+// Time writes t for a channel that cannot show the reader's own time zone.
+func Time(t time.Time) string { return t.UTC().Format("2 Jan 15:04 UTC") }
+
+func hint(m relay.Message) string {
+	r := m.Request
+	if m.TypedReplies && m.Link == "" {
+		return "Use a button, or reply " + Replies(r) + ". " + neverAPassword
+	}
+	// A person asked to sign in is the likeliest to look for somewhere to put one.
+	if r.Kind == relay.KindCode || r.Kind == relay.KindSignIn || r.Kind == relay.KindQuestion && len(r.Options) == 0 {
+		return neverAPassword
+	}
+	return ""
+}
+
+// Replies says what can be typed to answer r, to follow the word "reply".
+func Replies(r relay.Request) string {
+	switch r.Kind {
+	case relay.KindApproval:
+		return "“yes”, “no” or “no: a note”"
+	case relay.KindCode:
+		return "with the code's digits, or “no”"
+	case relay.KindQuestion:
+		if len(r.Options) > 0 {
+			return "with an option or its number"
+		}
+		return "with your answer"
+	default:
+		return "“done”, “done: a note” or “no”"
+	}
+}
+
+// Reminder returns the line that follows a prompt left unanswered. It holds no
+// agent text.
+func Reminder(m relay.Message) string {
+	r := m.Request
+	pending, _ := wish(r)
+	text := fmt.Sprintf("Reminder: %s still %s.", name(r.Agent), pending)
+	if r.ApprovalsNeeded > 1 {
+		text += fmt.Sprintf(" It has %d of %d approvals.", len(r.Approvals), r.ApprovalsNeeded)
+	}
+	return text
+}

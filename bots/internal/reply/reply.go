@@ -1,0 +1,152 @@
+// Package reply handles what people do with a chat prompt: pressing a button,
+// submitting a form, typing a message. A bot decodes its platform's event, calls
+// a [Handler], and shows the [Response].
+//
+// What a person typed may be a code or a password, so it is never logged and
+// never repeated in a response.
+package reply
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/relay"
+)
+
+// A Handler takes people's actions to the relay.
+type Handler struct {
+	Desk *relay.Desk
+	Log  *slog.Logger // nothing is logged if nil
+}
+
+// A Response is what the bot should show to the person who acted, and to nobody
+// else. The zero Response is plain success, which the relay's own redraw shows.
+type Response struct {
+	// Handled is set for an event that was dealt with before. The bot says
+	// nothing, and leaves the interaction to whoever came first.
+	Handled bool
+	// Text is in our own words, with no agent text.
+	Text string
+	// FieldError is set when Text is about what was entered in the form.
+	FieldError bool
+	// Failed is set when nothing could be stored. Text says to try again.
+	Failed bool
+
+	Form    *card.Form    // a form to open
+	Confirm *card.Confirm // a question to ask before calling Press
+	Link    string        // the live view, which the agent supplied
+	// Redraw is set when the pressed message is a duplicate that the relay does
+	// not know of, and so is the bot's to redraw.
+	Redraw *relay.Message
+}
+
+const unknownButton = "This button is not one that this relay knows. Use the buttons on a newer prompt."
+
+// Press handles a click. A button with a confirmation acts at once: the bot has
+// the platform ask first, or calls [Handler.Confirm].
+func (h Handler) Press(ctx context.Context, e relay.Event, buttonID string) Response {
+	if card.HasForm(buttonID) || buttonID == card.LiveView {
+		return h.open(ctx, e, buttonID)
+	}
+	in, ok := card.Input(buttonID, "")
+	if !ok {
+		return h.once(ctx, e, Response{Text: unknownButton})
+	}
+	response, _ := h.act(ctx, e, in)
+	return response
+}
+
+// Confirm handles the first click on a platform with no confirmation dialog of
+// its own. For a button that needs none it is the same as [Handler.Press].
+func (h Handler) Confirm(ctx context.Context, e relay.Event, buttonID string) Response {
+	if card.HasConfirm(buttonID) {
+		return h.open(ctx, e, buttonID)
+	}
+	return h.Press(ctx, e, buttonID)
+}
+
+// Submit handles the form that a button opened.
+func (h Handler) Submit(ctx context.Context, e relay.Event, buttonID, text string) Response {
+	in, ok := card.Input(buttonID, text)
+	if !ok || !card.HasForm(buttonID) {
+		return h.once(ctx, e, Response{Text: unknownButton})
+	}
+	response, refused := h.act(ctx, e, in)
+	response.FieldError = refused == relay.InvalidArgument
+	return response
+}
+
+// open handles a button that shows something and changes nothing.
+func (h Handler) open(ctx context.Context, e relay.Event, buttonID string) Response {
+	m, err := h.Desk.View(ctx, e.User, e.DeliveryID)
+	if err != nil {
+		response, refused := h.explain(ctx, e, err)
+		if refused == "" {
+			return response
+		}
+		return h.once(ctx, e, response)
+	}
+	var response Response
+	c := card.New(m)
+	switch button, ok := c.Button(buttonID); {
+	case m.Request.Status != relay.StatusPending:
+		response.Text = tooLate(c)
+	case !ok:
+		response.Text = unknownButton
+	case buttonID == card.LiveView:
+		response.Link = m.Request.LiveViewURL
+	default:
+		response.Form, response.Confirm = button.Form, button.Confirm
+	}
+	return h.once(ctx, e, response)
+}
+
+func tooLate(c card.Card) string { return "This request no longer needs an answer. " + c.Outcome }
+
+// act also returns the code of the relay's refusal, if it refused.
+func (h Handler) act(ctx context.Context, e relay.Event, in relay.Input) (response Response, refused relay.Code) {
+	outcome, err := h.Desk.Act(ctx, e, in)
+	if err != nil {
+		response, refused = h.explain(ctx, e, err)
+	}
+	if outcome.Stray && (err == nil || refused == relay.Conflict) {
+		response.Redraw = &outcome.Message
+	}
+	return response, refused
+}
+
+// once claims the event before the response is given, so that a redelivery or
+// another replica does not give it again.
+func (h Handler) once(ctx context.Context, e relay.Event, response Response) Response {
+	if err := h.Desk.Claim(ctx, e.User, e.ID); err != nil {
+		response, _ = h.explain(ctx, e, err)
+	}
+	return response
+}
+
+// explain puts an error of the desk's into words, and returns its code if it is
+// a refusal.
+func (h Handler) explain(ctx context.Context, e relay.Event, err error) (Response, relay.Code) {
+	if errors.Is(err, relay.ErrHandled) {
+		return Response{Handled: true}, ""
+	}
+	refusal, ok := errors.AsType[*relay.Error](err)
+	if !ok {
+		h.log().ErrorContext(ctx, "could not store a person's action", "via", e.User.Via, "error", err)
+		return Response{Failed: true, Text: "That could not be saved. Please try again in a moment."}, ""
+	}
+	if refusal.Code == relay.NotFound && e.DeliveryID != "" {
+		h.log().WarnContext(ctx, "a click names an unknown delivery; if two relays with separate databases share this app, give each its own",
+			"via", e.User.Via, "delivery", e.DeliveryID)
+	}
+	return Response{Text: refusal.Message}, refusal.Code
+}
+
+func (h Handler) log() *slog.Logger {
+	if h.Log == nil {
+		return slog.New(slog.DiscardHandler)
+	}
+	return h.Log
+}

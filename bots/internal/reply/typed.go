@@ -1,0 +1,61 @@
+package reply
+
+import (
+	"context"
+
+	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/relay"
+)
+
+const deleteIt = "Please delete your message: it may hold a secret, and the bot cannot delete it for you."
+
+// Typed handles a message that a person typed, already decoded from the
+// platform's markup. In a room (direct is false), talk that is not a reply to a
+// prompt gets the zero Response.
+func (h Handler) Typed(ctx context.Context, t relay.Typed, eventID, text string, direct bool) Response {
+	e := relay.Event{User: t.User, ID: eventID}
+	m, err := h.Desk.Locate(ctx, t)
+	if err != nil {
+		response, refused := h.explain(ctx, e, err)
+		switch {
+		case refused == "":
+			return response
+		case refused == relay.NotFound && !direct:
+			return Response{}
+		case refused == relay.NotFound:
+			response.Text = "Nothing here is waiting for your answer."
+		}
+		if _, isCode := relay.TypedCode(trim(text)); isCode {
+			response.Text += " " + deleteIt
+		}
+		return h.once(ctx, e, response)
+	}
+
+	in, ok := parse(m.Request, text)
+	if !ok {
+		return h.once(ctx, e, Response{Text: hint(m)})
+	}
+	e.DeliveryID = m.DeliveryID
+	response, _ := h.act(ctx, e, in)
+	response.Redraw = nil // no message was pressed
+	if in.Action == relay.ActionCode && !response.Handled {
+		if response.Text == "" {
+			response.Text = "Got the code."
+		}
+		response.Text += " " + deleteIt
+	}
+	return response
+}
+
+// hint answers text that is not a reply that the request takes.
+func hint(m relay.Message) string {
+	r := m.Request
+	if r.Status != relay.StatusPending {
+		return tooLate(card.New(m))
+	}
+	text := "That was not taken as an answer, and the request is still waiting. Use its buttons, or reply " + card.Replies(r) + "."
+	if r.Kind == relay.KindCode || r.Kind == relay.KindSignIn {
+		text += " Never type a password here; if you just did, delete your message."
+	}
+	return text
+}
