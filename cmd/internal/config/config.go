@@ -1,0 +1,124 @@
+// Package config turns config.yaml into each package's own Config.
+//
+// A file is read in three steps: tree.go parses it and fills in the
+// environment, value.go reads typed values while noting what is wrong with
+// them, and settings.go and routes.go say what each key means. A message names
+// the file, the line, the cause and the fix, and never repeats a secret.
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/netip"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// The names of the channels, as routes and results spell them.
+const (
+	ViaSlack   = "slack"
+	ViaDiscord = "discord"
+	ViaEmail   = "email"
+	ViaWebhook = "webhook"
+	ViaConsole = "console"
+)
+
+// DefaultRoute is the route of a key that names none.
+const DefaultRoute = "default"
+
+const defaultFile = "config.yaml"
+
+// Config is a checked config.yaml with its defaults filled in.
+type Config struct {
+	Path           string // the file that was read; empty if there was none
+	Listen         string
+	MetricsListen  string // empty if metrics are off
+	TrustedProxies []netip.Prefix
+	Relay          relay.Config
+
+	// Each of these is nil unless its channel is set up.
+	Slack   *Slack
+	Discord *Discord
+	Email   *Email
+
+	// Warnings name settings that have no effect, each with its line.
+	Warnings []string
+
+	publicURL string // as written; empty if it follows Listen
+}
+
+// Slack is the Slack section.
+type Slack struct{ BotToken, AppToken, APIURL string }
+
+// Discord is the Discord section.
+type Discord struct{ BotToken, APIURL string }
+
+// Email says how mail is sent.
+type Email struct {
+	SMTPURL string // smtp:// or smtps://; it may hold a password
+	From    string
+}
+
+// Load reads the file at path. Without a path it reads $HANDOFF_CONFIG, else
+// config.yaml if there is one, else it returns the defaults.
+func Load(path string) (*Config, error) {
+	named := cmp.Or(path, os.Getenv("HANDOFF_CONFIG"))
+	path = cmp.Or(named, defaultFile)
+	data, err := os.ReadFile(path)
+	switch {
+	case named == "" && errors.Is(err, fs.ErrNotExist):
+		path = ""
+	case err != nil:
+		return nil, fmt.Errorf("cannot read the config: %w; give --config or HANDOFF_CONFIG the path of a readable YAML file", err)
+	}
+	return parse(path, data, os.Getenv)
+}
+
+func parse(path string, data []byte, getenv func(string) string) (*Config, error) {
+	r := &report{file: path}
+	root := value{report: r, node: parseTree(r, data, getenv)}
+	if err := r.err(); err != nil {
+		return nil, err
+	}
+	c := &Config{Path: path}
+	c.read(root, filepath.Dir(path))
+	if err := r.err(); err != nil {
+		return nil, err
+	}
+	c.Warnings = r.lines(r.warnings)
+	return c, nil
+}
+
+// SetPort records the port that the listener got. With port 0 in the file, that
+// is the first moment at which the default base of links is known.
+func (c *Config) SetPort(port int) {
+	host, _, _ := net.SplitHostPort(c.Listen) // checked when it was read
+	c.setListen(host, strconv.Itoa(port))
+}
+
+func (c *Config) setListen(host, port string) {
+	c.Listen = net.JoinHostPort(host, port)
+	// "Every interface" is not an address that a browser can open.
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		host = "localhost"
+	}
+	local := url.URL{Scheme: "http", Host: net.JoinHostPort(host, port)}
+	c.Relay.PublicURL = cmp.Or(c.publicURL, local.String())
+}
+
+// Uses reports whether any route sends through the named channel.
+func (c *Config) Uses(via string) bool {
+	for _, route := range c.Relay.Routes {
+		if hasTarget(route.Targets, via) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,183 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func (c *Config) readRoutes(v value) {
+	c.Relay.Routes = map[string]relay.Route{}
+	order := names(v, DefaultRoute)
+	if len(order) == 0 {
+		c.Relay.Routes[DefaultRoute] = relay.Route{
+			Targets: []relay.Target{{Via: ViaConsole, Link: true}}, TypedReplies: true, Approvals: 1,
+		}
+	}
+	// A route may escalate to one further down, so all the names come first.
+	for _, name := range order {
+		c.Relay.Routes[name] = relay.Route{}
+	}
+	for _, name := range order {
+		c.Relay.Routes[name] = c.readRoute(v.get(name))
+	}
+	for _, name := range order {
+		if circle := c.escalationCircle(name); circle != nil {
+			v.get(name).get("escalate").get("to").fail("escalation goes in a circle (%s); remove escalate from one of these routes", strings.Join(circle, " -> "))
+			break
+		}
+	}
+}
+
+func (c *Config) readRoute(v value) relay.Route {
+	known := len(v.report.problems)
+	v.section("people", "via", "slack_channel", "webhook", "console", "typed_replies", "approvals", "remind_after", "escalate")
+	escalate := v.get("escalate").section("after", "to")
+	route := relay.Route{
+		People:        c.routePeople(v.get("people")),
+		TypedReplies:  v.get("typed_replies").bool(true),
+		Approvals:     v.get("approvals").count(1, 1),
+		RemindAfter:   v.get("remind_after").duration(0),
+		EscalateAfter: escalate.get("after").duration(0),
+		EscalateTo:    c.routeName(escalate.get("to")),
+	}
+	channels := c.routeChannels(v.get("via"))
+	route.Targets = c.targets(v, route.People, channels)
+	if len(v.report.problems) > known {
+		return route // what follows would only repeat that mistake in other words
+	}
+	if (route.EscalateAfter == 0) != (route.EscalateTo == "") {
+		escalate.fail("needs both a time above 0 and a route; write it like {after: 30m, to: oncall}")
+	}
+	c.checkReach(v, route, channels)
+	return route
+}
+
+func (c *Config) routePeople(v value) []string {
+	var people []string
+	for _, item := range v.list() {
+		switch _, known := c.Relay.People[item.text]; {
+		case !known:
+			item.fail("unknown person %s; add them under people%s", quote(item.text), orNearest(item.text, c.Relay.People))
+		case slices.Contains(people, item.text):
+			item.fail("%s is listed twice, but has one vote; remove one", item.text)
+		default:
+			people = append(people, item.text)
+		}
+	}
+	return people
+}
+
+func (c *Config) routeName(v value) string {
+	if _, known := c.Relay.Routes[v.string()]; !known && v.text != "" {
+		v.fail("unknown route %s; add it under routes%s", quote(v.text), orNearest(v.text, c.Relay.Routes))
+	}
+	return v.text
+}
+
+func orNearest[T any](name string, known map[string]T) string {
+	if len(known) == 0 {
+		return ""
+	}
+	return ", or did you mean " + quote(nearest(name, slices.Sorted(maps.Keys(known)))) + "?"
+}
+
+// routeChannels returns the channels on which a route looks for its people.
+func (c *Config) routeChannels(v value) []string {
+	missing := map[string]string{}
+	if c.Slack == nil {
+		missing[ViaSlack] = "slack.bot_token and slack.app_token"
+	}
+	if c.Discord == nil {
+		missing[ViaDiscord] = "discord.bot_token"
+	}
+	if c.Email == nil {
+		missing[ViaEmail] = "email.smtp_url and email.from"
+	}
+	var chosen []string
+	for _, item := range v.list() {
+		via := strings.ToLower(item.text)
+		if !slices.Contains(personalChannels(), via) {
+			item.fail("%s is not one of slack, discord and email; webhook and console are keys of the route itself", quote(item.text))
+		} else if missing[via] != "" {
+			item.fail("%s is not set up; set %s, or take it off this list", via, missing[via])
+		}
+		chosen = append(chosen, via)
+	}
+	return slices.DeleteFunc(personalChannels(), func(via string) bool {
+		return missing[via] != "" || len(chosen) > 0 && !slices.Contains(chosen, via)
+	})
+}
+
+func (c *Config) targets(v value, people, channels []string) []relay.Target {
+	room := v.get("slack_channel")
+	if room.string() != "" && !slackChannelID.MatchString(room.text) {
+		room.fail("%s is not a Slack channel id, such as C012AB3CD; it is at the foot of the channel's About tab", quote(room.text))
+	}
+	var targets []relay.Target
+	for _, via := range channels {
+		for _, name := range people {
+			address := c.Relay.People[name][via]
+			if address == "" {
+				continue
+			}
+			if via == ViaSlack && room.text != "" {
+				targets = append(targets, relay.Target{Via: via, Address: room.text})
+				break
+			}
+			targets = append(targets, relay.Target{Via: via, Address: address, Person: name, Link: via == ViaEmail})
+		}
+	}
+	if address := v.get("webhook").webURL("https://hooks.slack.com/services/..."); address != "" {
+		targets = append(targets, relay.Target{Via: ViaWebhook, Address: address, Link: true})
+	}
+	if v.get("console").bool(false) {
+		targets = append(targets, relay.Target{Via: ViaConsole, Link: true})
+	}
+	return targets
+}
+
+// checkReach refuses a route on which a request could never get its answer.
+func (c *Config) checkReach(v value, route relay.Route, channels []string) {
+	if len(route.Targets) == 0 {
+		fix := "list people who have an id on a channel that it uses"
+		if len(channels) == 0 {
+			fix = "set up slack, discord or email (are their variables set?) and list people who have an id there"
+		}
+		v.fail("this route reaches nobody; %s, or give it a webhook or console: true", fix)
+		return
+	}
+	reached := 0
+	for _, name := range route.People {
+		if slices.ContainsFunc(channels, func(via string) bool { return c.Relay.People[name][via] != "" }) {
+			reached++
+		} else {
+			v.get("people").warn("%s is never asked; give them an id on a channel that is set up and that this route uses", name)
+		}
+	}
+	if route.Approvals > 1 && route.Approvals > reached {
+		v.get("approvals").fail("%d people must approve, but the route reaches only %d; add people with an id on its channels, or lower approvals", route.Approvals, reached)
+	}
+	if room := v.get("slack_channel"); room.text != "" && !hasTarget(route.Targets, ViaSlack) {
+		room.warn("nothing is posted there; that takes both Slack tokens, slack in via, and a person on the route with a Slack id")
+	}
+}
+
+func hasTarget(targets []relay.Target, via string) bool {
+	return slices.ContainsFunc(targets, func(t relay.Target) bool { return t.Via == via })
+}
+
+// escalationCircle returns the way from a route back to itself, if there is one.
+func (c *Config) escalationCircle(start string) []string {
+	way := []string{start}
+	for range c.Relay.Routes {
+		next := c.Relay.Routes[way[len(way)-1]].EscalateTo
+		way = append(way, next)
+		if next == start {
+			return way
+		}
+	}
+	return nil
+}

@@ -1,0 +1,181 @@
+package config
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net"
+	"net/mail"
+	"net/netip"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+const (
+	maxCodeTTL   = 10 * time.Minute
+	minRetention = 7 * day
+	slackAPI     = "https://slack.com/api"
+	discordAPI   = "https://discord.com/api"
+	makeKey      = "make one with: openssl rand -base64 32"
+)
+
+func (c *Config) read(root value, dir string) {
+	root.section("listen", "public_url", "data_dir", "database_url", "master_key", "code_ttl", "retention",
+		"trusted_proxies", "metrics_listen", "slack", "discord", "email", "people", "routes",
+		"outbound", "limits", "anonymous", "plans", "upgrade")
+	c.readNetwork(root)
+	c.readStorage(root, dir)
+	c.readLifetimes(root)
+	c.readLimits(root)
+	c.Slack = readSlack(root.get("slack"))
+	c.Discord = readDiscord(root.get("discord"))
+	c.Email = readEmail(root.get("email"))
+	c.Relay.People = readPeople(root.get("people"))
+	// Routes refer to all of the above, so each mistake there would echo here.
+	if root.report.err() == nil {
+		c.readRoutes(root.get("routes"))
+		c.readAnonymous(root.get("anonymous"))
+	}
+}
+
+func (c *Config) readNetwork(root value) {
+	c.publicURL = root.get("public_url").baseURL("https://handoff.example.com")
+	c.setListen(root.get("listen").hostPort("127.0.0.1:8080"))
+
+	metrics := root.get("metrics_listen")
+	if host, port := metrics.hostPort(""); port != "" {
+		c.MetricsListen = net.JoinHostPort(host, port)
+		if c.MetricsListen == c.Listen && port != "0" {
+			metrics.fail("is the same address as listen; give metrics a port of their own")
+		}
+	}
+	for _, proxy := range root.get("trusted_proxies").list() {
+		network, ok := parseNetwork(proxy.text)
+		if !ok {
+			proxy.fail("%s is not an IP address or a network; write it like 10.0.0.5 or 10.0.0.0/8", quote(proxy.text))
+		}
+		c.TrustedProxies = append(c.TrustedProxies, network)
+	}
+	for _, allowed := range root.get("outbound").section("allow").get("allow").list() {
+		_, isNetwork := parseNetwork(allowed.text)
+		if host, _, ok := splitHostPort(allowed.text); !isNetwork && (!ok || host == "") {
+			allowed.fail("%s is not a network, an IP address or host:port; write it like 10.0.0.0/8 or ci.internal:8443", quote(allowed.text))
+		}
+		c.Relay.OutboundAllow = append(c.Relay.OutboundAllow, allowed.text)
+	}
+}
+
+func parseNetwork(text string) (netip.Prefix, bool) {
+	if addr, err := netip.ParseAddr(text); err == nil {
+		return netip.PrefixFrom(addr, addr.BitLen()), true
+	}
+	network, err := netip.ParsePrefix(text)
+	return network.Masked(), err == nil
+}
+
+func (c *Config) readStorage(root value, dir string) {
+	dataDir := root.get("data_dir")
+	c.Relay.DataDir = cmp.Or(dataDir.string(), "data")
+	if strings.HasPrefix(c.Relay.DataDir, "~") {
+		dataDir.fail("~ means the home directory only to a shell; write ${HOME} in its place")
+	}
+	if !filepath.IsAbs(c.Relay.DataDir) {
+		c.Relay.DataDir = filepath.Join(dir, c.Relay.DataDir)
+	}
+
+	database := root.get("database_url")
+	c.Relay.DatabaseURL = database.string()
+	// A URL for a Unix socket has no host.
+	if u, err := url.Parse(database.text); database.text != "" && (err != nil || u.Opaque != "" || u.Scheme != "postgres" && u.Scheme != "postgresql") {
+		database.fail("is not a valid Postgres URL; write it like postgres://user:password@host:5432/handoff, with special characters percent-encoded, or leave it empty for SQLite")
+	}
+
+	master := root.get("master_key")
+	key, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(master.string(), "="))
+	switch {
+	case master.text == "" && database.text != "":
+		database.fail("Postgres needs a master_key, the same on every relay; " + makeKey)
+	case master.text == "":
+	case err != nil || len(key) != 32:
+		master.fail("is not 32 bytes in base64; " + makeKey)
+	default:
+		c.Relay.MasterKey = key
+	}
+}
+
+func (c *Config) readLifetimes(root value) {
+	codeTTL, retention := root.get("code_ttl"), root.get("retention")
+	c.Relay.CodeTTL = codeTTL.duration(maxCodeTTL)
+	if c.Relay.CodeTTL == 0 || c.Relay.CodeTTL > maxCodeTTL {
+		codeTTL.fail("%s is out of range; choose a time above 0 and up to 10m", codeTTL.text)
+	}
+	c.Relay.Retention = retention.duration(90 * day)
+	if c.Relay.Retention < minRetention {
+		retention.fail("%s is too short, as the weekly report looks back 7 days; choose 7d or more", retention.text)
+	}
+}
+
+func (c *Config) readLimits(root value) {
+	limits := root.get("limits").section("requests_per_minute", "open_requests")
+	c.Relay.Limits = relay.Limits{
+		RequestsPerMinute: limits.get("requests_per_minute").count(30, 0),
+		OpenRequests:      limits.get("open_requests").count(100, 0),
+	}
+	plans := root.get("plans").section("free", "pro")
+	upgrade := root.get("upgrade").section("url", "price")
+	c.Relay.Plans = relay.Plans{
+		FreeCallsPerDay: plans.get("free").section("calls_per_day").get("calls_per_day").count(500, 0),
+		ProCallsPerDay:  plans.get("pro").section("calls_per_day").get("calls_per_day").count(0, 0),
+		UpgradeURL:      upgrade.get("url").webURL("https://example.com/upgrade"),
+		Price:           cmp.Or(upgrade.get("price").string(), "$9/month"),
+	}
+}
+
+func (c *Config) readAnonymous(v value) {
+	v.section("enabled", "signup", "route")
+	c.Relay.Anonymous = relay.Anonymous{
+		Enabled: v.get("enabled").bool(true),
+		Signup:  v.get("signup").bool(false),
+		Route:   c.routeName(v.get("route")),
+	}
+}
+
+func readSlack(v value) *Slack {
+	v.section("bot_token", "app_token", "api_url")
+	bot, app := v.get("bot_token"), v.get("app_token")
+	s := &Slack{BotToken: bot.string(), AppToken: app.string(), APIURL: cmp.Or(v.get("api_url").baseURL(slackAPI), slackAPI)}
+	switch {
+	case s.BotToken == "" && s.AppToken == "":
+		return nil
+	case s.BotToken == "":
+		bot.fail("is empty, and Slack needs both tokens; copy the xoxb- token from the app's OAuth & Permissions page")
+	case s.AppToken == "":
+		app.fail("is empty, and Slack needs both tokens; make an xapp- token with the scope connections:write on the app's Basic Information page")
+	}
+	return s
+}
+
+func readDiscord(v value) *Discord {
+	v.section("bot_token", "api_url")
+	d := &Discord{BotToken: v.get("bot_token").string(), APIURL: cmp.Or(v.get("api_url").baseURL(discordAPI), discordAPI)}
+	if d.BotToken == "" {
+		return nil
+	}
+	return d
+}
+
+func readEmail(v value) *Email {
+	v.section("smtp_url", "from")
+	from := v.get("from")
+	e := &Email{SMTPURL: v.get("smtp_url").url("smtp://user:password@host:587", "smtp", "smtps"), From: from.string()}
+	if e.SMTPURL == "" {
+		return nil
+	}
+	if _, err := mail.ParseAddress(e.From); err != nil {
+		from.fail("must be the address that mail is sent from; write it like handoff@example.com")
+	}
+	return e
+}

@@ -1,0 +1,167 @@
+package config
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A node is a YAML value with aliases and the environment resolved. Scalars
+// stay text until a setting gives them a type, so that an id keeps every digit
+// and quotes make no difference. The zero node is a value that was left out.
+type node struct {
+	text    string
+	items   []node
+	entries []entry
+	line    int
+	env     []string // the variables that text was filled in from
+}
+
+type entry struct {
+	key  string
+	line int
+	node node
+}
+
+// Braces end a value in {key: ${NAME}}, so the parser is shown private-use
+// characters in their place. The variable is read only after parsing, where its
+// value can no longer be taken for YAML.
+var (
+	reference       = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}`)
+	maskedReference = regexp.MustCompile("\uE000(\\w+)\uE001")
+)
+
+func mask(text string) string   { return reference.ReplaceAllString(text, "\uE000${1}\uE001") }
+func unmask(text string) string { return maskedReference.ReplaceAllString(text, "$${${1}}") }
+
+func parseTree(r *report, data []byte, getenv func(string) string) node {
+	// These decoders replace what they cannot read, and never fail.
+	data, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	// The parser miscounts lines that end in CRLF.
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	file, err := parser.ParseBytes([]byte(mask(text)), 0, parser.AllowDuplicateMapKey())
+	if err != nil {
+		line, cause := 1, "it cannot be parsed"
+		// The error's own text quotes the lines around it, secrets included.
+		if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
+			line, cause = syntax.GetToken().Position.Line, syntax.GetMessage()
+		}
+		r.failAt(line, "this is not valid YAML (%s); indent with spaces, close each quote and bracket, and quote a value that holds \": \"", cause)
+		return node{}
+	}
+	b := builder{report: r, getenv: getenv, anchors: map[string]node{}}
+	var root node
+	for _, doc := range file.Docs {
+		if _, directive := doc.Body.(*ast.DirectiveNode); directive {
+			continue
+		}
+		switch n := b.build(doc.Body); {
+		case root.empty():
+			root = n
+		case !n.empty():
+			r.failAt(n.line, "a second YAML document starts here; remove the --- above it")
+		}
+	}
+	return root
+}
+
+func (n node) empty() bool { return n.text == "" && len(n.items) == 0 && len(n.entries) == 0 }
+
+func (n node) find(key string) int {
+	return slices.IndexFunc(n.entries, func(e entry) bool { return e.key == key })
+}
+
+type builder struct {
+	*report
+	getenv  func(string) string
+	anchors map[string]node
+}
+
+func (b builder) build(from ast.Node) node {
+	if from == nil {
+		return node{}
+	}
+	line := from.GetToken().Position.Line
+	switch from := from.(type) {
+	case *ast.NullNode, *ast.CommentGroupNode:
+		return node{line: line}
+	case *ast.TagNode:
+		if !strings.HasPrefix(from.Start.Value, "!!") {
+			b.failAt(line, "a value that starts with ! is a YAML tag, and handoff has none; quote the value, or write ${NAME} to read the environment")
+		}
+		return b.build(from.Value)
+	case *ast.AnchorNode:
+		n := b.build(from.Value)
+		b.anchors[from.Name.GetToken().Value] = n
+		return n
+	case *ast.AliasNode:
+		name := from.Value.GetToken().Value
+		n, ok := b.anchors[name]
+		if !ok {
+			b.failAt(line, "this alias has no anchor above it; define one with &, or quote a value that starts with *")
+		}
+		return n
+	case *ast.SequenceNode:
+		n := node{line: line}
+		for _, item := range from.Values {
+			n.items = append(n.items, b.build(item))
+		}
+		return n
+	case *ast.MappingNode:
+		return b.mapping(line, from.Values)
+	case *ast.LiteralNode:
+		return b.scalar(line, from.Value.Value)
+	default:
+		return b.scalar(line, from.GetToken().Value)
+	}
+}
+
+func (b builder) mapping(line int, pairs []*ast.MappingValueNode) node {
+	n := node{line: line}
+	var merged []entry
+	for _, pair := range pairs {
+		key := pair.Key.GetToken()
+		e := entry{key: unmask(key.Value), line: key.Position.Line, node: b.build(pair.Value)}
+		switch first := n.find(e.key); {
+		case pair.Key.IsMergeKey():
+			for _, source := range append([]node{e.node}, e.node.items...) {
+				if source.text != "" {
+					b.failAt(e.line, "<< merges keys into this section; give it an alias of a section, as in <<: *name")
+				}
+				merged = append(merged, source.entries...)
+			}
+		case first >= 0:
+			b.failAt(e.line, "the key %s is already set on line %d; keep one of the two", quote(e.key), n.entries[first].line)
+		default:
+			n.entries = append(n.entries, e)
+		}
+	}
+	for _, e := range merged {
+		if n.find(e.key) < 0 {
+			n.entries = append(n.entries, e)
+		}
+	}
+	return n
+}
+
+func (b builder) scalar(line int, text string) node {
+	if strings.Contains(text, "${") {
+		b.failAt(line, "only the form ${NAME} reads the environment; an unset variable already means the default")
+	}
+	n := node{line: line}
+	text = maskedReference.ReplaceAllStringFunc(text, func(ref string) string {
+		name := maskedReference.FindStringSubmatch(ref)[1]
+		n.env = append(n.env, "$"+name)
+		return b.getenv(name)
+	})
+	// A secret that came from a file often ends in a new line.
+	n.text = strings.TrimSpace(text)
+	return n
+}
