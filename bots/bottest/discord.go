@@ -1,0 +1,212 @@
+package bottest
+
+import (
+	"context"
+	"fmt"
+	"net/http/httptest"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// DiscordToken is the only bot token that a [Discord] accepts.
+const DiscordToken = "discord-stand-in-token" //nolint:gosec // It opens only the stand-in.
+
+const (
+	discordBotID = "900000000000000001"
+	discordEpoch = 1420070400000 // in Unix milliseconds
+)
+
+// Discord stands in for Discord's REST API and gateway on a loopback port. It
+// enforces the documented limits and, as Discord does, sends each event to every
+// session of the bot. User ids are any strings of digits.
+type Discord struct {
+	// APIURL is the value for discord.api_url.
+	APIURL string
+
+	server  *httptest.Server
+	closing chan struct{}
+
+	mu           sync.Mutex
+	changed      chan struct{} // closed and replaced at each change, for whoever waits
+	lastID       int64
+	dms          map[string]*discordDM // by user id
+	channels     map[string]*discordDM // by channel id
+	messages     map[string]*DiscordMessage
+	nonces       map[string]*DiscordMessage
+	interactions map[string]*discordInteraction // by token
+	sessions     map[string]*discordSession
+	sockets      map[*discordSocket]bool
+	faults       []*DiscordFault
+	logins       []DiscordLogin
+	heartbeat    time.Duration
+	identifies   int
+	resumes      int
+	calls        []DiscordCall
+	violations   []string
+}
+
+type discordDM struct {
+	id       string
+	closed   bool
+	messages []*DiscordMessage // oldest first
+	changes  []*DiscordMessage // each post and edit, in order
+}
+
+// A DiscordMessage is a message as a person sees it.
+type DiscordMessage struct {
+	ID        string
+	ChannelID string
+	AuthorID  string
+	Content   string
+	Buttons   []DiscordButton
+	Files     map[string]string // by name
+	ReplyTo   string            // the id of the message that it replies to
+	Private   bool              // only the person who clicked can see it
+	Pings     bool              // mentions in Content are live
+	Unfurls   bool              // links in Content get previews
+}
+
+// A DiscordButton has either a CustomID or a URL.
+type DiscordButton struct {
+	Label    string
+	CustomID string
+	URL      string
+}
+
+// FromBot reports whether the bot wrote m.
+func (m DiscordMessage) FromBot() bool { return m.AuthorID == discordBotID }
+
+// StartDiscord starts a stand-in, which the caller must close.
+func StartDiscord() *Discord {
+	d := &Discord{
+		closing:      make(chan struct{}),
+		changed:      make(chan struct{}),
+		dms:          map[string]*discordDM{},
+		channels:     map[string]*discordDM{},
+		messages:     map[string]*DiscordMessage{},
+		nonces:       map[string]*DiscordMessage{},
+		interactions: map[string]*discordInteraction{},
+		sessions:     map[string]*discordSession{},
+		sockets:      map[*discordSocket]bool{},
+		heartbeat:    41250 * time.Millisecond,
+	}
+	d.server = httptest.NewServer(d.routes())
+	d.APIURL = d.server.URL + "/api"
+	return d
+}
+
+// Close hangs up on everybody and frees the port.
+func (d *Discord) Close() {
+	close(d.closing)
+	d.Disconnect(DiscordDrop)
+	d.server.Close()
+}
+
+// Violations lists the calls and frames that broke one of Discord's rules.
+func (d *Discord) Violations() []string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Clone(d.violations)
+}
+
+// Messages returns a user's DM with the bot, oldest first.
+func (d *Discord) Messages(user string) []DiscordMessage {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	var messages []DiscordMessage
+	for _, m := range d.dm(user).messages {
+		messages = append(messages, *m)
+	}
+	return messages
+}
+
+// Await returns a message in a user's DM as soon as one matches, whether it is
+// there already, posted later or edited to match. Match must not call d.
+func (d *Discord) Await(ctx context.Context, user string, match func(DiscordMessage) bool) (DiscordMessage, error) {
+	var found DiscordMessage
+	seen := 0
+	err := d.until(ctx, "a matching message", func() bool {
+		changes := d.dm(user).changes
+		for _, m := range slices.Backward(changes[seen:]) {
+			if match(*m) {
+				found = *m
+				return true
+			}
+		}
+		seen = len(changes)
+		return false
+	})
+	return found, err
+}
+
+// Prompt awaits a message to user that holds text and has buttons.
+func (d *Discord) Prompt(ctx context.Context, user, text string) (DiscordMessage, error) {
+	return d.Await(ctx, user, func(m DiscordMessage) bool {
+		return len(m.Buttons) > 0 && strings.Contains(m.Content, text)
+	})
+}
+
+// Type sends the bot a DM, whether or not it is connected, and returns the new
+// message's id. replyTo is the id of the message that it replies to, or empty.
+func (d *Discord) Type(user, text, replyTo string) string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	m := &DiscordMessage{AuthorID: user, Content: text, ReplyTo: replyTo}
+	d.publish(d.dm(user), m)
+	return m.ID
+}
+
+// until waits for done, which runs under the lock.
+func (d *Discord) until(ctx context.Context, what string, done func() bool) error {
+	for {
+		d.mu.Lock()
+		ok, changed := done(), d.changed
+		d.mu.Unlock()
+		if ok {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return fmt.Errorf("waiting on Discord for %s: %w", what, ctx.Err())
+		}
+	}
+}
+
+// The methods below need the lock.
+
+func (d *Discord) notify() {
+	close(d.changed)
+	d.changed = make(chan struct{})
+}
+
+// snowflake returns a new id, which like Discord's tells the time.
+func (d *Discord) snowflake() string {
+	d.lastID = max(d.lastID+1, (time.Now().UnixMilli()-discordEpoch)<<22)
+	return strconv.FormatInt(d.lastID, 10)
+}
+
+func (d *Discord) dm(user string) *discordDM {
+	if d.dms[user] == nil {
+		dm := &discordDM{id: d.snowflake()}
+		d.dms[user], d.channels[dm.id] = dm, dm
+	}
+	return d.dms[user]
+}
+
+func (d *Discord) publish(dm *discordDM, m *DiscordMessage) {
+	m.ID, m.ChannelID = d.snowflake(), dm.id
+	d.messages[m.ID] = m
+	dm.messages = append(dm.messages, m)
+	d.touch(m)
+	d.dispatch("MESSAGE_CREATE", m.wire())
+}
+
+func (d *Discord) touch(m *DiscordMessage) {
+	dm := d.channels[m.ChannelID]
+	dm.changes = append(dm.changes, m)
+	d.notify()
+}

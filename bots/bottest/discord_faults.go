@@ -1,0 +1,150 @@
+package bottest
+
+import (
+	"io"
+	"math"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A DiscordCall is a REST call that the stand-in received.
+type DiscordCall struct {
+	Method string
+	Path   string // such as /channels/1/messages
+	Body   string // its JSON, without any files
+	At     time.Time
+}
+
+// A DiscordFault makes one REST call fail.
+type DiscordFault struct {
+	// The fault strikes the next call with this method whose path holds Path.
+	Method, Path string
+	// Status is the response's. With none, the call hangs until the bot gives up.
+	Status int
+	// Code is Discord's JSON error code.
+	Code       int
+	RetryAfter time.Duration
+	// HTML makes the response a proxy's error page.
+	HTML bool
+	// Applied lets the call take effect, so that only its response is lost.
+	Applied bool
+}
+
+// Calls returns the REST calls so far with a method whose paths hold path.
+func (d *Discord) Calls(method, path string) []DiscordCall {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(d.calls), func(c DiscordCall) bool { return !c.is(method, path) })
+}
+
+func (c DiscordCall) is(method, path string) bool {
+	return c.Method == method && strings.Contains(c.Path, path)
+}
+
+// Fail queues faults, each of which strikes once.
+func (d *Discord) Fail(faults ...DiscordFault) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, f := range faults {
+		d.faults = append(d.faults, &f)
+	}
+}
+
+// CloseDMs makes a user refuse the bot's messages.
+func (d *Discord) CloseDMs(user string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.dm(user).closed = true
+}
+
+func (d *Discord) takeFault(call DiscordCall) *DiscordFault {
+	for i, f := range d.faults {
+		if call.is(f.Method, f.Path) {
+			d.faults = slices.Delete(d.faults, i, i+1)
+			return f
+		}
+	}
+	return nil
+}
+
+func (d *Discord) fail(w http.ResponseWriter, r *http.Request, f *DiscordFault) {
+	if f.RetryAfter > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(f.RetryAfter.Seconds()))))
+	}
+	switch {
+	case f.Status == 0:
+		select {
+		case <-r.Context().Done():
+		case <-d.closing:
+		}
+		panic(http.ErrAbortHandler)
+	case f.HTML:
+		w.WriteHeader(f.Status)
+		_, _ = io.WriteString(w, "<html><body>Try again later.</body></html>") // The bot may have hung up.
+	case f.RetryAfter > 0:
+		discordResponse{f.Status, map[string]any{"retry_after": f.RetryAfter.Seconds(), "global": false}}.write(w)
+	default:
+		discordRefusal(f.Status, f.Code, "Refused "+r.URL.Path).write(w)
+	}
+}
+
+// A DiscordOutage is a way for the gateway to lose its connections.
+type DiscordOutage int
+
+// The outages of [Discord.Disconnect].
+const (
+	DiscordDrop       DiscordOutage = iota // the socket closes; the session can be resumed
+	DiscordForget                          // the socket closes, and the session is gone
+	DiscordReconnect                       // op 7
+	DiscordInvalidate                      // op 9
+	DiscordStall                           // the socket stays open, and nothing more comes
+)
+
+// Disconnect cuts off every connection to the gateway.
+func (d *Discord) Disconnect(how DiscordOutage) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, s := range d.sessions {
+		s.socket = nil
+	}
+	if how == DiscordForget || how == DiscordInvalidate {
+		clear(d.sessions)
+	}
+	for s := range d.sockets {
+		switch how {
+		case DiscordDrop, DiscordForget:
+			s.drop()
+		case DiscordReconnect:
+			s.send(discordFrame{Op: discordOpReconnect})
+		case DiscordInvalidate:
+			s.send(discordFrame{Op: discordOpInvalidSession, Data: discordJSON(false)})
+		case DiscordStall:
+			s.login.Silent = true
+		}
+	}
+}
+
+// A DiscordLogin makes one new connection to the gateway go wrong.
+type DiscordLogin struct {
+	Silent    bool // no Hello comes
+	Reconnect bool // op 7 comes in place of Hello
+	Invalid   bool // each Identify or Resume gets op 9
+	CloseCode int  // an Identify or Resume gets this close code
+}
+
+// FailLogins queues faults for the next connections, one each.
+func (d *Discord) FailLogins(logins ...DiscordLogin) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.logins = append(d.logins, logins...)
+}
+
+// SetHeartbeat sets the interval that later connections are told to keep.
+func (d *Discord) SetHeartbeat(interval time.Duration) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.heartbeat = interval
+}

@@ -1,0 +1,166 @@
+package bottest
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+)
+
+const (
+	discordClick  = 3
+	discordSubmit = 5
+
+	discordAnswerMessage = 4
+	discordAnswerDefer   = 6
+	discordAnswerUpdate  = 7
+	discordAnswerModal   = 9
+
+	discordAnswerTime = 3 * time.Second
+)
+
+// A DiscordAnswer is how the bot answered a click or a submission. Both fields
+// are nil if it only acknowledged it.
+type DiscordAnswer struct {
+	// Message is a new message, or the clicked one as the answer changed it.
+	Message *DiscordMessage
+	Modal   *DiscordModal
+}
+
+// A DiscordModal is an open form with one field.
+type DiscordModal struct {
+	Title, Label, Placeholder string
+
+	customID, fieldID string
+	over              DiscordMessage
+}
+
+type discordInteraction struct {
+	kind    int
+	at      time.Time
+	message DiscordMessage
+	answer  *DiscordAnswer
+}
+
+type discordInteractionData struct {
+	CustomID      string             `json:"custom_id"`
+	ComponentType int                `json:"component_type,omitempty"`
+	Components    []discordComponent `json:"components,omitempty"`
+}
+
+// Click presses the button with this label on m, which may be a stale copy. It
+// fails unless the bot answers within Discord's 3 s.
+func (d *Discord) Click(ctx context.Context, user string, m DiscordMessage, label string) (DiscordAnswer, error) {
+	i := slices.IndexFunc(m.Buttons, func(b DiscordButton) bool { return b.Label == label && b.CustomID != "" })
+	if i < 0 {
+		return DiscordAnswer{}, fmt.Errorf("no button %q among %v", label, m.Buttons)
+	}
+	return d.interact(ctx, discordClick, user, m, discordInteractionData{CustomID: m.Buttons[i].CustomID, ComponentType: discordButton})
+}
+
+// Submit fills in a modal and sends it.
+func (d *Discord) Submit(ctx context.Context, user string, modal *DiscordModal, text string) (DiscordAnswer, error) {
+	if modal == nil {
+		return DiscordAnswer{}, errors.New("no modal was opened")
+	}
+	field := discordComponent{Type: discordTextInput, CustomID: modal.fieldID, Value: text}
+	return d.interact(ctx, discordSubmit, user, modal.over, discordInteractionData{
+		CustomID:   modal.customID,
+		Components: []discordComponent{{Type: discordRow, Components: []discordComponent{field}}},
+	})
+}
+
+func (d *Discord) interact(ctx context.Context, kind int, user string, m DiscordMessage, data discordInteractionData) (DiscordAnswer, error) {
+	token, i := rand.Text(), &discordInteraction{kind: kind, at: time.Now(), message: m}
+	d.mu.Lock()
+	d.interactions[token] = i
+	d.dispatch("INTERACTION_CREATE", map[string]any{
+		"id": d.snowflake(), "application_id": discordBotID, "type": kind, "token": token, "version": 1,
+		"channel_id": m.ChannelID, "user": discordUser{ID: user}, "message": m.wire(), "data": data,
+	})
+	d.mu.Unlock()
+
+	ctx, cancel := context.WithTimeout(ctx, discordAnswerTime)
+	defer cancel()
+	if err := d.until(ctx, "the answer to an interaction", func() bool { return i.answer != nil }); err != nil {
+		return DiscordAnswer{}, err
+	}
+	return *i.answer, nil
+}
+
+func (d *Discord) answerInteraction(r discordRequest) discordResponse {
+	var callback struct {
+		Type int         `json:"type"`
+		Data discordBody `json:"data"`
+	}
+	i := d.interactions[r.PathValue("token")]
+	switch err := json.Unmarshal(r.payload, &callback); {
+	case err != nil:
+		return d.invalid(r, err.Error())
+	case i == nil || time.Since(i.at) > discordAnswerTime:
+		return discordRefusal(http.StatusNotFound, 10062, "Unknown interaction")
+	case i.answer != nil:
+		return discordRefusal(http.StatusBadRequest, 40060, "Interaction has already been acknowledged.")
+	}
+	if broken := discordCheckAnswer(i.kind, callback.Type, callback.Data); len(broken) > 0 {
+		return d.invalid(r, broken...)
+	}
+
+	i.answer = &DiscordAnswer{}
+	switch body := callback.Data; callback.Type {
+	case discordAnswerMessage:
+		i.answer.Message = new(d.respond(i, body))
+	case discordAnswerUpdate:
+		m := d.messages[i.message.ID]
+		body.applyTo(m)
+		d.touch(m)
+		i.answer.Message = new(*m)
+	case discordAnswerModal:
+		field := body.Components[0].Components[0]
+		i.answer.Modal = &DiscordModal{
+			Title: body.Title, Label: field.Label, Placeholder: field.Placeholder,
+			customID: body.CustomID, fieldID: field.CustomID, over: i.message,
+		}
+	}
+	d.notify()
+	return discordResponse{status: http.StatusNoContent}
+}
+
+func discordCheckAnswer(interaction, answer int, body discordBody) (l discordLimits) {
+	switch answer {
+	case discordAnswerDefer:
+	case discordAnswerMessage, discordAnswerUpdate:
+		l = body.checkMessage()
+		l.require(body.Content != nil, "the message is empty")
+	case discordAnswerModal:
+		l = body.checkModal()
+		l.require(interaction != discordSubmit, "a modal cannot answer a modal")
+	default:
+		l.require(false, "unknown callback type")
+	}
+	return l
+}
+
+func (d *Discord) followUp(r discordRequest) discordResponse {
+	i := d.interactions[r.PathValue("token")]
+	if i == nil || i.answer == nil || r.PathValue("app") != discordBotID {
+		return discordRefusal(http.StatusNotFound, 10015, "Unknown Webhook")
+	}
+	body, broken := r.message()
+	if len(broken) > 0 {
+		return d.invalid(r, broken...)
+	}
+	return discordResponse{http.StatusOK, d.respond(i, body).wire()}
+}
+
+// respond adds a message to the DM in which an interaction took place.
+func (d *Discord) respond(i *discordInteraction, body discordBody) DiscordMessage {
+	m := &DiscordMessage{AuthorID: discordBotID, Unfurls: true, Private: body.Flags != nil && *body.Flags&discordEphemeral != 0}
+	body.applyTo(m)
+	d.publish(d.channels[i.message.ChannelID], m)
+	return *m
+}
