@@ -27,7 +27,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"master_key: [SECRET]", "line 1: master_key: must be a single value"},
 		{"trusted_proxies: {a: b}", "line 1: trusted_proxies: must be a list"},
 		{"anonymous: {signup: maybe}", `anonymous.signup: "maybe" is neither true nor false`},
-		{"anonymous: {route: defualt}", `unknown route "defualt"; add it under routes, or did you mean "default"?`},
+		{"anonymous: {route: fault}", `unknown route "fault"; add it under routes, or did you mean "default"?`},
 		{"limits: {open_requests: -1}", `limits.open_requests: "-1" is not a whole number of 0 or more`},
 		{"plans: {free: {calls_per_day: 1.5}}", `plans.free.calls_per_day: "1.5" is not a whole number`},
 		{"code_ttl: 600", `code_ttl: "600" has no unit`},

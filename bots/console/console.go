@@ -1,0 +1,35 @@
+// Package console is the channel that needs no set-up: it prints each request
+// with a one-tap link. Whoever can read that output can answer.
+package console
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/relay"
+)
+
+// A Channel prints one line for each request.
+type Channel struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+// New returns a Channel that prints to w.
+func New(w io.Writer) *Channel { return &Channel{w: w} }
+
+// Post prints the request's id, its link and a summary. The agent's words come
+// last and their URLs are broken up, so the line has one link: the real one.
+func (c *Channel) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
+	summary := strings.ReplaceAll(card.New(m).Summary(), "://", "[:]//")
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, err := fmt.Fprintf(c.w, "%s  %s  %s\n", m.Request.ID, m.Link, summary); err != nil {
+		return relay.Ref{}, fmt.Errorf("print the link: %w", err)
+	}
+	return relay.Ref{}, nil
+}
