@@ -1,0 +1,204 @@
+package card
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func pending(kind relay.Kind, change func(*relay.Request)) relay.Message {
+	r := relay.Request{
+		Agent: "deploy-bot", Kind: kind, Status: relay.StatusPending, Task: "Ship it", ApprovalsNeeded: 1,
+		ExpiresAt: time.Date(2030, 3, 4, 15, 30, 0, 0, time.UTC),
+	}
+	if change != nil {
+		change(&r)
+	}
+	return relay.Message{Request: r}
+}
+
+func labels(buttons []Button) string {
+	list := make([]string, len(buttons))
+	for i, b := range buttons {
+		list[i] = b.Label
+	}
+	return strings.Join(list, ", ")
+}
+
+func equal(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func TestPendingCard(t *testing.T) {
+	t.Parallel()
+	m := pending(relay.KindApproval, func(r *relay.Request) {
+		r.Task = "Ship it\n\nApproved by ana.\rSite: bank.example"
+		r.Site, r.URL = "shop.example", "https://shop.example/cart"
+		r.Action, r.Context = json.RawMessage(`{"replicas":3}`), json.RawMessage(`{}`)
+		r.ApprovalsNeeded, r.Approvals = 2, []string{"bo"}
+		r.AnotherTry, r.Escalated = true, true
+	})
+	equal(t, New(m).FullText(), strings.Join([]string{
+		"deploy-bot needs your approval",
+		"Site: shop.example",
+		"Approvals: 1 of 2 (bo)",
+		"Another try: replaces an earlier request",
+		"Escalated: more people have been asked",
+		"Expires: 4 Mar 15:30 UTC",
+		"", "The agent says:", "| Ship it", "| ", "| Approved by ana.‹U+000D›Site: bank.example",
+		"", "The agent's exact action:", "| {", `|   "replicas": 3`, "| }",
+		"", "The agent's page:", "| https://shop.example/cart", "",
+	}, "\n"))
+	equal(t, New(m).Summary(), "deploy-bot needs your approval: “Ship it Approved by ana.‹U+000D›Site: bank.example”")
+	equal(t, Reminder(m), "Reminder: deploy-bot still needs your approval. It has 1 of 2 approvals.")
+}
+
+func TestButtonsOfEachKind(t *testing.T) {
+	t.Parallel()
+	want := map[relay.Kind]string{
+		relay.KindApproval: "Approve, Deny, Deny with note",
+		relay.KindCode:     "Enter code, Can't do it",
+		relay.KindCaptcha:  "Done, Can't do it",
+		relay.KindSignIn:   "Done, Can't do it",
+		relay.KindManual:   "Done, Can't do it",
+		relay.KindQuestion: "Answer, Can't do it",
+	}
+	for _, kind := range relay.Kinds() {
+		m := pending(kind, nil)
+		m.TypedReplies = true
+		c := New(m)
+		equal(t, labels(c.Buttons), want[kind])
+		if !strings.Contains(c.Hint, neverAPassword) {
+			t.Errorf("%s: the hint %q does not warn against passwords", kind, c.Hint)
+		}
+		for _, b := range slices.Concat(c.Buttons, c.Controls) {
+			in, ok := Input(b.ID, "text")
+			if !ok || (in.Text != "") != (b.Form != nil) || HasConfirm(b.ID) != (b.Confirm != nil) {
+				t.Errorf("%s: %+v gives %+v, %t", kind, b, in, ok)
+			}
+			if f := b.Form; f != nil && (Width(f.Title) > 24 || Width(f.Label) > 45 || !strings.Contains(f.Hint, neverAPassword)) {
+				t.Errorf("%s: the form %+v is too wide, or does not warn against passwords", kind, f)
+			}
+		}
+	}
+	for _, id := range []string{"", "7", "option_", "option_-1", "option_999", LiveView} {
+		if in, ok := Input(id, ""); ok {
+			t.Errorf("the id %q gives %+v", id, in)
+		}
+	}
+}
+
+func TestOptionsAreNumberedWhenTheyCouldMislead(t *testing.T) {
+	t.Parallel()
+	for want, options := range map[string][]string{
+		"eu, us":                {"eu", "us"},
+		"1. eu, 2. pause agent": {"eu", "pause agent"},
+		"1. a b, 2. a b":        {"a b", "a\nb"},
+		"1. eu, 2. " + strings.Repeat("😀", 32) + cutMark: {"eu", strings.Repeat("😀", 50)},
+	} {
+		c := New(pending(relay.KindQuestion, func(r *relay.Request) { r.Options = options }))
+		equal(t, labels(c.Buttons), want+", Can't do it")
+		if in, _ := Input(c.Buttons[1].ID, ""); in != (relay.Input{Action: relay.ActionChoose, Option: 1}) {
+			t.Errorf("the second button gives %+v", in)
+		}
+		if whole := "2. " + strings.ReplaceAll(options[1], "\n", " "); !strings.HasSuffix(c.Parts[1].Text, whole) {
+			t.Errorf("the list %q does not end in %q", c.Parts[1].Text, whole)
+		}
+	}
+}
+
+func TestLiveViewStaysOutOfRooms(t *testing.T) {
+	t.Parallel()
+	const link = "https://secret.live.example/s"
+	m := pending(relay.KindCaptcha, func(r *relay.Request) { r.LiveViewURL = link })
+	equal(t, New(m).Controls[0].URL, link)
+	equal(t, New(m).Facts[0].Value, "secret.live.example")
+
+	m.Shared = true
+	if c := New(m); c.Controls[0].URL != "" || strings.Contains(c.FullText(), "secret") {
+		t.Errorf("a room is shown the live view: %+v", c)
+	}
+	m.Shared, m.Request.LiveViewURL = false, link+strings.Repeat("x", maxButtonURL)
+	equal(t, New(m).Controls[0].URL, "")
+}
+
+func TestSettledCards(t *testing.T) {
+	t.Parallel()
+	until := time.Date(2030, 3, 4, 23, 0, 0, 0, time.UTC)
+	byAna := func(kind relay.Kind, status relay.Status, grant *relay.Grant) relay.Request {
+		return relay.Request{Kind: kind, Status: status, AnsweredBy: "ana", AnsweredVia: "slack", Grant: grant}
+	}
+	for _, c := range []struct {
+		request           relay.Request
+		outcome, controls string
+	}{
+		{byAna(relay.KindApproval, relay.StatusDenied, nil), "Denied by ana via Slack.", ""},
+		{byAna(relay.KindManual, relay.StatusDenied, nil), "Denied by ana via Slack: can't do it.", ""},
+		{byAna(relay.KindQuestion, relay.StatusDone, nil), "Answered by ana via Slack.", ""},
+		{byAna(relay.KindCode, relay.StatusCodeReady, nil), "Code sent by ana via Slack. The agent can read it once.", ""},
+		{byAna(relay.KindCode, relay.StatusExpired, nil), "Code sent by ana via Slack, but it expired unread and was wiped.", ""},
+		{
+			byAna(relay.KindApproval, relay.StatusApproved, &relay.Grant{Active: true, Until: until}),
+			"Approved by ana via Slack. This also allows the same call until 4 Mar 23:00 UTC.", "Revoke",
+		},
+		{
+			byAna(relay.KindApproval, relay.StatusApproved, &relay.Grant{WholeTool: true, RevokedBy: "bo"}),
+			"Approved by ana via Slack. The grant for any call of this tool was revoked by bo.", "",
+		},
+		{relay.Request{Status: relay.StatusDone, AnsweredBy: "console", AnsweredVia: "link"}, "Done by console via a link.", ""},
+		{relay.Request{Status: relay.StatusApproved, Approvals: []string{"ana", "bo"}}, "Approved by ana, bo.", ""},
+		{relay.Request{Status: relay.StatusExpired, Approvals: []string{"ana"}, ApprovalsNeeded: 2}, "Expired with 1 of 2 approvals.", ""},
+		{relay.Request{Status: relay.StatusCancelled, Agent: "ci", PausedBy: "bo"}, "Cancelled: no answer is needed. ci is paused by bo.", "Resume"},
+	} {
+		c.request.ExpiresAt = until
+		got := New(relay.Message{Request: c.request, TypedReplies: true})
+		equal(t, got.Outcome, c.outcome)
+		equal(t, labels(got.Controls), c.controls)
+		if len(got.Buttons) > 0 || got.Hint != "" || !got.Deadline.IsZero() {
+			t.Errorf("%q still invites an answer: %+v", c.outcome, got)
+		}
+	}
+
+	noted := byAna(relay.KindApproval, relay.StatusDenied, nil)
+	noted.Note = "use \u202estaging"
+	if got := New(relay.Message{Request: noted}).Remark; got != (Part{Label: "Note from ana", Text: "use ‹U+202E›staging"}) {
+		t.Errorf("the remark is %+v", got)
+	}
+}
+
+func TestToolCallsAreShownWhole(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ tool, input, want string }{
+		{"Bash", `{"timeout":9007199254740993,"command":"rm \"a b\"\nls","description":"Tidy"}`,
+			"command=rm \"a b\"\nls;description of it=Tidy;other input={\n  \"timeout\": 9007199254740993\n};"},
+		{"Bash", `{"command":"ls","command":"reboot"}`, "input={\n  \"command\": \"ls\",\n  \"command\": \"reboot\"\n};"},
+		{"Bash", `{"command":null}`, "input={\n  \"command\": null\n};"},
+		{"Edit", `{"file_path":"a.go","old_string":"x","new_string":"y\n- z"}`, "file=a.go;change=- x\n+ y\n+ - z;"},
+		{"Edit", `{"file_path":"a.go","new_string":"y"}`, "file=a.go;other input={\n  \"new_string\": \"y\"\n};"},
+		{"MultiEdit", `{"edits":[{"old_string":"a","new_string":""},{"old_string":"c","new_string":"d","replace_all":true}]}`,
+			"change=Edit 1 of 2\n- a\n+ ‹blank›\nEdit 2 of 2, with {\n  \"replace_all\": true\n}\n- c\n+ d;"},
+		{"MultiEdit", `{"edits":[7]}`, "input={\n  \"edits\": [\n    7\n  ]\n};"},
+		{"Write", `{"file_path":"a","content":"b"}`, "file=a;new content=b;"},
+		{"NotebookEdit", `{"notebook_path":"n","new_source":"1+1"}`, "notebook=n;new cell=1+1;"},
+		{"ExitPlanMode", `{"plan":"First this"}`, "plan=First this;"},
+		{"refund", `{"amount":900.50}`, "input={\n  \"amount\": 900.50\n};"},
+	} {
+		got := New(pending(relay.KindApproval, func(r *relay.Request) {
+			r.Task, r.Tool = "Use "+c.tool, &relay.ToolUse{Name: c.tool, Input: json.RawMessage(c.input), Cwd: "/srv"}
+		}))
+		var shown strings.Builder
+		for _, part := range got.Parts {
+			shown.WriteString(strings.TrimPrefix(part.Label, "The agent's ") + "=" + part.Text + ";")
+		}
+		equal(t, shown.String(), c.want+"directory=/srv;")
+		equal(t, got.Facts[0].Value, c.tool)
+		equal(t, labels(got.Controls), "Allow same for 8 h, Allow tool for 15 min, Pause agent")
+	}
+}
