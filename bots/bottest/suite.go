@@ -1,0 +1,134 @@
+package bottest
+
+import (
+	"context"
+	"log/slog"
+	"testing"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// A Driver plays the platform and the people for one channel. Each test of the
+// suite gets a new one. Actions may return before the channel has dealt with
+// them, as the suite waits for their effects.
+type Driver interface {
+	Setup() Setup
+	// Start returns the channel, ready for people to act on, and stops it in
+	// t.Cleanup.
+	Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.Channel
+
+	// Prompts returns the messages at the target that show text, oldest first,
+	// as they stand now. It does not wait.
+	Prompts(text string) []Prompt
+	// Press has user press the button with that label, and agree to its
+	// confirmation if there is one. The prompt may be an old copy, as it is on a
+	// screen that has not caught up.
+	Press(ctx context.Context, p Prompt, label, user string) error
+	// Open has user press a button, and waits for its form.
+	Open(ctx context.Context, p Prompt, label, user string) (Submit, error)
+
+	// Fail makes the platform refuse to post.
+	Fail(Failure)
+	// Transcript returns all the text that the channel has shown anybody:
+	// prompts, follow-ups, files, private notes and pages. What people typed is
+	// not part of it.
+	Transcript() string
+	// Violations lists the calls that broke one of the platform's rules.
+	Violations() []string
+}
+
+// A ChatDriver drives a channel that knows who answers and edits its prompts.
+type ChatDriver interface {
+	Driver
+	// Type has user send text as a reply to the prompt.
+	Type(ctx context.Context, p Prompt, text, user string) error
+	// Notes returns what user was told in response to their actions, oldest
+	// first: refusals, hints, and errors in forms.
+	Notes(user string) []string
+	// Redeliver sends the last click or typed reply again, with the same id.
+	Redeliver(ctx context.Context) error
+}
+
+// Setup is what the suite needs to configure a relay for a channel.
+type Setup struct {
+	// Target is the route's one target. Its Person is "ana" or empty.
+	Target relay.Target
+	// These are addresses on the channel. The route's people are ana and bo. A
+	// link channel may leave them empty.
+	Ana, Bo, Stranger string
+	// Secrets must reach neither the log nor the agent.
+	Secrets []string
+}
+
+// A Prompt is a copy of a posted message.
+type Prompt struct {
+	Ref     relay.Ref
+	Text    string   // all that it shows, with escapes resolved
+	Buttons []string // their labels
+	// Markup is the source that the platform would interpret: the message less
+	// its plain-text holders, code spans and escaped characters.
+	Markup string
+	// Native is the driver's own copy, for pressing a button that has since gone.
+	Native any
+}
+
+// Submit has user send an open form with text in its field.
+type Submit func(ctx context.Context, text, user string) error
+
+// A Failure is a way for a platform to refuse a post.
+type Failure int
+
+// The failures that a [Driver] can stage.
+const (
+	FailOnce    Failure = iota + 1 // the next post meets a server error
+	FailForGood                    // the target is gone, or closed to the bot
+)
+
+// TestChannel checks what every channel must do.
+func TestChannel(t *testing.T, newDriver func(*testing.T) Driver) {
+	t.Helper()
+	runStories(t, newDriver, []story{
+		{"says who asks, what for and where", saysWhoAndWhat},
+		{"every kind can be answered", answersEveryKind},
+		{"a code reaches the agent alone", keepsCodesSecret},
+		{"hostile text stays text", keepsTextInert},
+		{"huge text fits and can be read whole", fitsHugeText},
+		{"a failed post is retried", retriesPosts},
+		{"a closed target is unreachable", reportsUnreachable},
+	})
+}
+
+// TestChat checks what every channel must do, and what a chat bot must do besides.
+func TestChat(t *testing.T, newDriver func(*testing.T) ChatDriver) {
+	t.Helper()
+	driver := func(t *testing.T) Driver { return newDriver(t) }
+	TestChannel(t, driver)
+	runStories(t, driver, []story{
+		{"prompts are redrawn with the outcome", redrawsOutcomes},
+		{"credentials are masked", masksCredentials},
+		{"a stranger changes nothing", refusesStrangers},
+		{"typed replies answer or get a hint", takesTypedReplies},
+		{"a typed code is taken, and its sender warned", takesTypedCodes},
+		{"a password is not a code", refusesBadCodes},
+		{"a repeated event does nothing", ignoresRepeatedEvents},
+		{"a late click is told who decided", explainsLateClicks},
+		{"a click after the deadline is no consent", refusesExpiredClicks},
+		{"buttons work on a duplicate post", answersDuplicates},
+		{"an agent is paused and resumed", pausesAndResumes},
+	})
+}
+
+type story struct {
+	name string
+	run  func(*world)
+}
+
+func runStories(t *testing.T, newDriver func(*testing.T) Driver, stories []story) {
+	t.Helper()
+	for _, s := range stories {
+		t.Run(s.name, func(t *testing.T) {
+			t.Parallel()
+			s.run(newWorld(t, newDriver(t)))
+		})
+	}
+}

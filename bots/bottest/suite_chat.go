@@ -1,0 +1,174 @@
+package bottest
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func (w *world) approval() (worldRequest, Prompt) {
+	w.Helper()
+	return w.posted(relay.Ask{Kind: relay.KindApproval, Task: "Deploy the API"})
+}
+
+func redrawsOutcomes(w *world) {
+	r, p := w.approval()
+	w.equal("the buttons", strings.Join(p.Buttons, ", "), "Approve, Deny, Deny with note, Pause agent")
+	w.press(p, "Approve", w.Ana)
+	if after := w.redrawn(r, p, "Approved by ana"); !strings.Contains(after.Text, "Deploy the API") {
+		w.Errorf("the redraw lost what was approved:\n%s", after.Text)
+	}
+
+	r, p = w.approval()
+	w.fill(p, "Deny with note", "use staging", w.Ana)
+	w.redrawn(r, p, "use staging")
+
+	r, p = w.approval()
+	_, err := w.agent.Cancel(w.Context(), relay.Cancel{RequestID: r.id})
+	w.must(err)
+	w.redrawn(r, p, "Cancelled")
+}
+
+func masksCredentials(w *world) {
+	secret := strings.Repeat("Zq7", 12)
+	_, p := w.posted(relay.Ask{
+		Kind:   relay.KindApproval,
+		Task:   "Push with ghp_" + secret,
+		Action: json.RawMessage(`{"run":"TOKEN=ghp_` + secret + `;reboot","log":"` + strings.Repeat("x", 20000) + ` endofaction"}`),
+	})
+	if !strings.Contains(p.Text, ";reboot") {
+		w.Errorf("the mask hid a command:\n%s", p.Text)
+	}
+	w.until("the whole action", func() bool { return strings.Contains(w.driver.Transcript(), "endofaction") })
+	w.neverShown(secret)
+}
+
+func refusesStrangers(w *world) {
+	r, p := w.approval()
+	for _, attempt := range []func(){
+		func() { w.press(p, "Approve", w.Stranger) },
+		func() { w.press(p, "Deny with note", w.Stranger) },
+		func() { w.reply(p, "yes", w.Stranger) },
+		func() {
+			submit, err := w.driver.Open(w.Context(), p, "Deny with note", w.Ana)
+			w.must(err)
+			w.must(submit(w.Context(), "no", w.Stranger))
+		},
+	} {
+		w.told(w.Stranger, "", attempt)
+		w.stillPending(r)
+	}
+	w.press(p, "Approve", w.Bo)
+	w.equal("answered_by", w.ends(r, relay.StatusApproved).AnsweredBy, "bo")
+}
+
+func takesTypedReplies(w *world) {
+	approval, p := w.approval()
+	// With two requests waiting, only the reply's parent can say which is meant.
+	question, q := w.posted(relay.Ask{Kind: relay.KindQuestion, Task: "Which region?", Options: []string{"eu", "us"}})
+
+	w.told(w.Ana, "“yes”", func() { w.reply(p, "yes: but not on prod", w.Ana) })
+	w.told(w.Ana, "an option", func() { w.reply(q, "checking", w.Ana) })
+	w.stillPending(approval)
+	w.stillPending(question)
+
+	w.reply(p, " Approve! ", w.Ana)
+	w.equal("answered_via", w.ends(approval, relay.StatusApproved).AnsweredVia, w.Target.Via)
+	w.reply(q, "2", w.Ana)
+	w.equal("the answer", w.ends(question, relay.StatusDone).Answer, "us")
+
+	step, p := w.posted(relay.Ask{Kind: relay.KindSignIn, Task: "Sign in for me"})
+	w.reply(p, "done: as R&D", w.Ana)
+	w.equal("the note", w.ends(step, relay.StatusDone).Note, "as R&D")
+}
+
+func takesTypedCodes(w *world) {
+	r, p := w.posted(relay.Ask{Kind: relay.KindCode, Task: "Read me the code"})
+	w.told(w.Ana, "delete", func() { w.reply(p, "G-00731194", w.Ana) })
+	w.equal("the code", w.ends(r, relay.StatusCodeReady).Code, "00731194")
+	w.redrawn(r, p, "read by the agent")
+	w.neverShown("00731194")
+}
+
+func refusesBadCodes(w *world) {
+	r, p := w.posted(relay.Ask{Kind: relay.KindCode, Task: "Read me the code"})
+	w.told(w.Ana, "code", func() { w.fill(p, "Enter code", "Summer2024!", w.Ana) })
+	w.told(w.Ana, "password", func() { w.reply(p, "Summer2024!", w.Ana) })
+	w.stillPending(r)
+	w.neverShown("Summer2024")
+
+	w.fill(p, "Enter code", "551902", w.Ana)
+	w.equal("the code", w.ends(r, relay.StatusCodeReady).Code, "551902")
+}
+
+func ignoresRepeatedEvents(w *world) {
+	r, p := w.approval()
+	w.told(w.Ana, "“yes”", func() { w.reply(p, "hmm", w.Ana) })
+	w.must(w.chat.Redeliver(w.Context()))
+	w.press(p, "Approve", w.Ana)
+	w.ends(r, relay.StatusApproved)
+	w.must(w.chat.Redeliver(w.Context()))
+
+	// A later event's note shows that the bot has got past the repeats.
+	w.told(w.Bo, "ana", func() { w.press(p, "Deny", w.Bo) })
+	if notes := w.chat.Notes(w.Ana); len(notes) != 1 {
+		w.Errorf("ana was told %q, want the one hint", notes)
+	}
+}
+
+func explainsLateClicks(w *world) {
+	r, p := w.approval()
+	submit, err := w.driver.Open(w.Context(), p, "Deny with note", w.Bo)
+	w.must(err)
+	w.press(p, "Approve", w.Ana)
+	w.ends(r, relay.StatusApproved)
+
+	w.told(w.Bo, "ana", func() { w.must(submit(w.Context(), "wait", w.Bo)) })
+	w.told(w.Bo, "ana", func() { w.press(p, "Deny", w.Bo) })
+	w.told(w.Bo, "ana", func() { w.press(p, "Deny with note", w.Bo) })
+	w.equal("answered_by", w.ends(r, relay.StatusApproved).AnsweredBy, "ana")
+}
+
+func refusesExpiredClicks(w *world) {
+	r, p := w.approval()
+	w.ahead.Add(int64(2 * time.Hour))
+	w.told(w.Ana, "expired", func() { w.press(p, "Approve", w.Ana) })
+	w.ends(r, relay.StatusExpired)
+	w.redrawn(r, p, "Expired")
+}
+
+func answersDuplicates(w *world) {
+	r, first := w.approval()
+	waiting, err := w.desk.Waiting(w.Context(), relay.User{Via: w.Target.Via, ID: w.Ana})
+	w.must(err)
+	if len(waiting) != 1 {
+		w.Fatalf("%d requests wait for ana, want 1", len(waiting))
+	}
+	// This is the copy that a post leaves behind when its response is lost.
+	ref, err := w.channel.Post(w.Context(), waiting[0])
+	w.must(err)
+	// A platform that knows a repeat when it sees one returns the first copy.
+	second := w.promptWhere(r, "the second copy", func(p Prompt) bool { return p.Ref == ref })
+
+	w.press(second, "Approve", w.Ana)
+	w.ends(r, relay.StatusApproved)
+	w.redrawn(r, first, "Approved by ana")
+	w.redrawn(r, second, "Approved by ana")
+}
+
+func pausesAndResumes(w *world) {
+	r, p := w.approval()
+	other, _ := w.approval()
+	w.press(p, "Pause agent", w.Ana)
+	w.ends(other, relay.StatusCancelled)
+	paused := w.redrawn(r, p, "paused by ana", "Resume")
+	if _, err := w.agent.Ask(w.Context(), relay.Ask{Kind: relay.KindManual, Task: "Once more"}); err == nil {
+		w.Error("a paused agent's request was accepted")
+	}
+
+	w.press(paused, "Resume", w.Bo)
+	w.redrawn(r, p, "Cancelled")
+	w.approval()
+}

@@ -1,0 +1,240 @@
+package bottest
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+const (
+	worldAgent = "deploybot"
+	// Only a failing test waits this long.
+	worldPatience = 30 * time.Second
+)
+
+// A world is one story's relay, channel and agent.
+type world struct {
+	*testing.T
+	Setup
+	driver  Driver
+	chat    ChatDriver // nil for a link channel
+	channel relay.Channel
+	desk    *relay.Desk
+	agent   *relay.Agent
+
+	ahead atomic.Int64 // how far the relay's clock has been moved on
+	asked int
+	// seen collects the log and the delivery reports, where no secret may be.
+	seen worldRecord
+}
+
+type worldRecord struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (r *worldRecord) Write(p []byte) (int, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.text.Write(p)
+}
+
+func (r *worldRecord) String() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.text.String()
+}
+
+func newWorld(t *testing.T, driver Driver) *world {
+	t.Helper()
+	w := &world{T: t, Setup: driver.Setup(), driver: driver}
+	w.chat, _ = driver.(ChatDriver)
+	t.Cleanup(w.audit) // registered first, so that it also covers shutting down
+
+	log := slog.New(slog.NewTextHandler(&w.seen, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	via := w.Target.Via
+	r, err := relay.Open(t.Context(), relay.Config{
+		DataDir:   t.TempDir(),
+		PublicURL: "http://127.0.0.1",
+		People:    map[string]relay.Person{"ana": {via: w.Ana}, "bo": {via: w.Bo}},
+		Routes: map[string]relay.Route{
+			"default": {People: []string{"ana", "bo"}, Targets: []relay.Target{w.Target}, TypedReplies: true},
+		},
+		Log: log,
+		Now: func() time.Time { return time.Now().Add(time.Duration(w.ahead.Load())) },
+	})
+	w.must(err)
+	t.Cleanup(func() { w.must(r.Close()) })
+
+	key, err := r.CreateKey(t.Context(), worldAgent, relay.KeyOptions{Plan: "pro", Route: "default"})
+	w.must(err)
+	w.Secrets = append(slices.Clone(w.Secrets), key.Key, key.SigningSecret)
+	w.agent, err = r.Agent(t.Context(), key.Key, "127.0.0.1")
+	w.must(err)
+
+	w.desk = r.Desk()
+	w.channel = driver.Start(t, w.desk, log)
+	ctx, stop := context.WithCancel(t.Context())
+	stopped := make(chan error, 1)
+	go func() { stopped <- r.Run(ctx, map[string]relay.Channel{via: w.channel}) }()
+	t.Cleanup(func() {
+		stop()
+		w.must(<-stopped)
+	})
+	return w
+}
+
+// audit ends every story.
+func (w *world) audit() {
+	for _, violation := range w.driver.Violations() {
+		w.Errorf("the platform's rules were broken: %s", violation)
+	}
+	seen := w.seen.String()
+	for _, secret := range w.Secrets {
+		if strings.Contains(seen, secret) {
+			w.Errorf("the secret %q was logged or reported to the agent", secret)
+		}
+	}
+	if w.Failed() {
+		w.Logf("log and delivery reports:\n%s", seen)
+	}
+}
+
+func (w *world) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w *world) until(what string, holds func() bool) {
+	w.Helper()
+	for deadline := time.Now().Add(worldPatience); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			w.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+// A worldRequest is a request, and the word that finds its messages.
+type worldRequest struct{ id, mark string }
+
+func (w *world) ask(ask relay.Ask) worldRequest {
+	w.Helper()
+	w.asked++
+	mark := fmt.Sprintf("job%03d", w.asked)
+	ask.Task = mark + " " + ask.Task
+	result, err := w.agent.Ask(w.Context(), ask)
+	w.must(err)
+	return worldRequest{result.RequestID, mark}
+}
+
+// posted asks, and waits for the prompt.
+func (w *world) posted(ask relay.Ask) (worldRequest, Prompt) {
+	w.Helper()
+	r := w.ask(ask)
+	p := w.promptWhere(r, "a prompt", func(p Prompt) bool { return len(p.Buttons) > 0 })
+	// A reply can be tied to its prompt only once the relay knows where that is.
+	w.until("the post to be recorded", func() bool {
+		return slices.ContainsFunc(w.check(r, 0).Deliveries, func(d relay.Delivery) bool { return d.State == "sent" })
+	})
+	return r, p
+}
+
+func (w *world) promptWhere(r worldRequest, what string, match func(Prompt) bool) (found Prompt) {
+	w.Helper()
+	w.until(what+" for "+r.mark, func() bool {
+		for _, found = range w.driver.Prompts(r.mark) {
+			if match(found) {
+				return true
+			}
+		}
+		return false
+	})
+	return found
+}
+
+// redrawn waits for p to say text and to have exactly those buttons.
+func (w *world) redrawn(r worldRequest, p Prompt, text string, buttons ...string) Prompt {
+	w.Helper()
+	return w.promptWhere(r, fmt.Sprintf("a redraw with %q and the buttons %q", text, buttons), func(now Prompt) bool {
+		return now.Ref == p.Ref && strings.Contains(now.Text, text) && slices.Equal(now.Buttons, buttons)
+	})
+}
+
+func (w *world) press(p Prompt, label, user string) {
+	w.Helper()
+	w.must(w.driver.Press(w.Context(), p, label, user))
+}
+
+func (w *world) fill(p Prompt, label, text, user string) {
+	w.Helper()
+	submit, err := w.driver.Open(w.Context(), p, label, user)
+	w.must(err)
+	w.must(submit(w.Context(), text, user))
+}
+
+func (w *world) reply(p Prompt, text, user string) {
+	w.Helper()
+	w.must(w.chat.Type(w.Context(), p, text, user))
+}
+
+// told runs action, and waits for user to get a new note that holds text.
+func (w *world) told(user, text string, action func()) {
+	w.Helper()
+	before := len(w.chat.Notes(user))
+	action()
+	w.until(fmt.Sprintf("a note with %q", text), func() bool {
+		return slices.ContainsFunc(w.chat.Notes(user)[before:], func(note string) bool { return strings.Contains(note, text) })
+	})
+}
+
+func (w *world) check(r worldRequest, wait time.Duration) relay.Result {
+	w.Helper()
+	result, err := w.agent.Check(w.Context(), relay.Check{RequestID: r.id, WaitSeconds: int(wait.Seconds())})
+	w.must(err)
+	_, _ = fmt.Fprintf(&w.seen, "deliveries: %+v\n", result.Deliveries)
+	return result
+}
+
+// ends waits for the request to leave pending, and checks where it went.
+func (w *world) ends(r worldRequest, want relay.Status) relay.Result {
+	w.Helper()
+	result := w.check(r, worldPatience)
+	if result.Status != want {
+		w.Fatalf("%s is %s, want %s", r.mark, result.Status, want)
+	}
+	return result
+}
+
+func (w *world) stillPending(r worldRequest) {
+	w.Helper()
+	if status := w.check(r, 0).Status; status != relay.StatusPending {
+		w.Fatalf("%s is %s, want it still pending", r.mark, status)
+	}
+}
+
+func (w *world) equal(what, got, want string) {
+	w.Helper()
+	if got != want {
+		w.Errorf("%s is %q, want %q", what, got, want)
+	}
+}
+
+// neverShown checks that no message so far holds secret, and that no log line
+// ever does.
+func (w *world) neverShown(secret string) {
+	w.Helper()
+	w.Secrets = append(w.Secrets, secret)
+	if strings.Contains(w.driver.Transcript(), secret) {
+		w.Errorf("the channel showed %q", secret)
+	}
+}
