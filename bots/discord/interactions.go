@@ -1,0 +1,145 @@
+package discord
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/handoff/handoff/bots/internal/reply"
+	"github.com/handoff/handoff/bots/internal/supervise"
+	"github.com/handoff/handoff/relay"
+)
+
+const (
+	// answerBy leaves a second of Discord's three for the network.
+	answerBy = 2 * time.Second
+	// yieldTime is how long a replica that could not store a click holds back,
+	// so that one that could is the first to answer.
+	yieldTime = 500 * time.Millisecond
+	// storeTimeout bounds the relay's work on one event.
+	storeTimeout = 10 * time.Second
+)
+
+// interact handles a click or a submission. Success is only acknowledged: the
+// relay does the redrawing, which keeps a prompt's edits in order.
+func (b *Bot) interact(ctx context.Context, i interaction) {
+	if i.Type != discordgo.InteractionMessageComponent && i.Type != discordgo.InteractionModalSubmit {
+		return
+	}
+	t := parseTarget(i.Data.CustomID)
+	acknowledged := make(chan struct{})
+	slow := time.AfterFunc(answerBy, func() {
+		defer close(acknowledged)
+		b.answer(ctx, i, callback{Type: discordgo.InteractionResponseDeferredMessageUpdate})
+	})
+	response := b.decide(ctx, i, t)
+	inTime := slow.Stop()
+
+	switch {
+	case response.Handled:
+		return
+	case !inTime:
+		<-acknowledged
+		b.followUp(ctx, i, t, response)
+	default:
+		if response.Failed {
+			supervise.Sleep(ctx, yieldTime)
+		}
+		b.answer(ctx, i, callbackFor(i, t, response))
+	}
+	if response.Redraw != nil {
+		b.report(ctx, "redraw a duplicate prompt", b.Edit(ctx, i.ref(), *response.Redraw))
+	}
+}
+
+func (b *Bot) decide(ctx context.Context, i interaction, t target) reply.Response {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	e := relay.Event{
+		User:       relay.User{Via: via, ID: cmp.Or(i.User.ID, i.Member.User.ID)},
+		ID:         i.ID,
+		DeliveryID: t.deliveryID,
+	}
+	switch t.step {
+	case stepDismissed:
+		return reply.Response{Text: "Nothing was changed."}
+	case stepConfirmed:
+		// The event has no Ref, as the pressed message is not the prompt.
+		response := b.handler.Press(ctx, e, t.buttonID)
+		response.Text = cmp.Or(response.Text, "Done.")
+		return response
+	case stepPrompt:
+		e.Ref = i.ref()
+	}
+	if i.Type == discordgo.InteractionModalSubmit {
+		return b.handler.Submit(ctx, e, t.buttonID, i.entered())
+	}
+	return b.handler.Confirm(ctx, e, t.buttonID)
+}
+
+func (i interaction) ref() relay.Ref { return relay.Ref{Place: i.Message.ChannelID, ID: i.Message.ID} }
+
+func callbackFor(i interaction, t target, r reply.Response) callback {
+	if r.Form != nil {
+		return callback{discordgo.InteractionResponseModal, form(t, r.Form)}
+	}
+	message, ok := privateMessage(t, r)
+	switch {
+	case !ok:
+		return callback{Type: discordgo.InteractionResponseDeferredMessageUpdate}
+	case i.Message.Flags&discordgo.MessageFlagsEphemeral != 0 && !r.Failed:
+		// A confirmation gives way to its result.
+		return callback{discordgo.InteractionResponseUpdateMessage, message}
+	}
+	return callback{discordgo.InteractionResponseChannelMessageWithSource, message}
+}
+
+// privateMessage returns what the person alone is to be told, if anything.
+func privateMessage(t target, r reply.Response) (message outgoing, ok bool) {
+	switch {
+	case r.Confirm != nil:
+		message = confirmation(t, r.Confirm)
+	case r.Link != "":
+		message = liveView(r.Link)
+	case r.FieldError:
+		// The modal has closed, as Discord has no errors on fields.
+		message = note(r.Text + " Press the button to try again.")
+	case r.Text != "":
+		message = note(r.Text)
+	default:
+		return message, false
+	}
+	message.Flags |= discordgo.MessageFlagsEphemeral
+	return message, true
+}
+
+func (b *Bot) answer(ctx context.Context, i interaction, c callback) {
+	message, _ := c.Data.(outgoing)
+	err := b.api.call(ctx, http.MethodPost, discordgo.EndpointInteractionResponse(i.ID, i.Token), c, nil, message.files()...)
+	if refusal, ok := errors.AsType[*apiError](err); ok && (refusal.code == codeAlreadyAnswered || refusal.code == codeUnknownInteraction) {
+		return // Another replica was first, or the click was made during an outage.
+	}
+	b.report(ctx, "answer a click", err)
+}
+
+// followUp gives a response that came too late to be the answer itself.
+func (b *Bot) followUp(ctx context.Context, i interaction, t target, r reply.Response) {
+	if r.Form != nil {
+		r.Text = "The form took too long to open. Please press the button again."
+	}
+	if message, ok := privateMessage(t, r); ok {
+		endpoint := discordgo.EndpointFollowupMessage(i.AppID, i.Token)
+		b.report(ctx, "follow up on a click", b.api.call(ctx, http.MethodPost, endpoint, message, nil, message.files()...))
+	}
+}
+
+// report logs the failure of a call that nobody will repeat.
+func (b *Bot) report(ctx context.Context, what string, err error) {
+	if err != nil && ctx.Err() == nil {
+		b.log.Warn("could not "+what, "error", err)
+	}
+}

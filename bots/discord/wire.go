@@ -1,0 +1,152 @@
+package discord
+
+import (
+	"encoding/json"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+)
+
+// The library's message types cannot carry a nonce, and fail to decode when a
+// component of a newer sort is present. These hold only what the bot uses.
+
+type object struct {
+	ID string `json:"id"`
+}
+
+type recipient struct {
+	ID string `json:"recipient_id"`
+}
+
+// An outgoing is a message or an edit.
+type outgoing struct {
+	Content         string                 `json:"content"`
+	Components      []discordgo.ActionsRow `json:"components"`
+	Flags           discordgo.MessageFlags `json:"flags"`
+	AllowedMentions mentions               `json:"allowed_mentions"`
+	Attachments     []attachment           `json:"attachments,omitempty"`
+	Reference       *reference             `json:"message_reference,omitempty"`
+	Nonce           string                 `json:"nonce,omitempty"`
+	EnforceNonce    bool                   `json:"enforce_nonce,omitempty"`
+}
+
+type mentions struct {
+	Parse []string `json:"parse"`
+}
+
+type attachment struct {
+	ID   string `json:"id"` // its index among the files
+	Name string `json:"filename"`
+	text string
+}
+
+type reference struct {
+	MessageID string `json:"message_id"`
+	// MustExist is always sent, as Discord's default is true.
+	MustExist bool `json:"fail_if_not_exists"`
+}
+
+// newOutgoing returns a message that pings nobody and previews no link. As an
+// edit, it removes any buttons: the empty lists are not the same as none.
+func newOutgoing(content string) outgoing {
+	return outgoing{
+		Content:         content,
+		Components:      []discordgo.ActionsRow{},
+		Flags:           discordgo.MessageFlagsSuppressEmbeds,
+		AllowedMentions: mentions{Parse: []string{}},
+	}
+}
+
+// attach gives the message a text file, in place of any that it had.
+func (o *outgoing) attach(name, text string) {
+	o.Attachments = []attachment{{ID: "0", Name: name, text: text}}
+}
+
+func (o outgoing) files() []*discordgo.File {
+	var files []*discordgo.File
+	for _, a := range o.Attachments {
+		files = append(files, &discordgo.File{Name: a.Name, ContentType: "text/plain; charset=utf-8", Reader: strings.NewReader(a.text)})
+	}
+	return files
+}
+
+type modal struct {
+	CustomID   string                 `json:"custom_id"`
+	Title      string                 `json:"title"`
+	Components []discordgo.ActionsRow `json:"components"`
+}
+
+// A callback is the one answer that an interaction takes.
+type callback struct {
+	Type discordgo.InteractionResponseType `json:"type"`
+	Data any                               `json:"data,omitempty"` // an outgoing or a modal
+}
+
+// An incoming is a message as Discord reports it.
+type incoming struct {
+	ID        string                 `json:"id"`
+	ChannelID string                 `json:"channel_id"`
+	GuildID   string                 `json:"guild_id"`
+	WebhookID string                 `json:"webhook_id"`
+	Type      discordgo.MessageType  `json:"type"`
+	Flags     discordgo.MessageFlags `json:"flags"`
+	Content   string                 `json:"content"`
+	SentAt    time.Time              `json:"timestamp"`
+	EditedAt  time.Time              `json:"edited_timestamp"`
+	Reference reference              `json:"message_reference"`
+	Author    struct {
+		ID  string `json:"id"`
+		Bot bool   `json:"bot"`
+	} `json:"author"`
+}
+
+// An interaction is a click or a modal's submission.
+type interaction struct {
+	ID      string                    `json:"id"`
+	AppID   string                    `json:"application_id"`
+	Token   string                    `json:"token"`
+	Type    discordgo.InteractionType `json:"type"`
+	Message incoming                  `json:"message"`
+	// User is set in a DM, and Member in a server.
+	User   object `json:"user"`
+	Member struct {
+		User object `json:"user"`
+	} `json:"member"`
+	Data struct {
+		CustomID string     `json:"custom_id"`
+		Rows     []modalRow `json:"components"`
+	} `json:"data"`
+}
+
+// A modalRow holds its field in a list, or in Discord's newer form on its own.
+type modalRow struct {
+	Fields []modalField `json:"components"`
+	Field  modalField   `json:"component"`
+}
+
+type modalField struct {
+	Value string `json:"value"`
+}
+
+// entered returns the text in a modal's only field.
+func (i interaction) entered() string {
+	if len(i.Data.Rows) == 0 {
+		return ""
+	}
+	row := i.Data.Rows[0]
+	if len(row.Fields) > 0 {
+		return row.Fields[0].Value
+	}
+	return row.Field.Value
+}
+
+func decode[T any](log *slog.Logger, event *discordgo.Event) (payload T, ok bool) {
+	if json.Unmarshal(event.RawData, &payload) != nil {
+		// The error is left out, as it may quote what was typed.
+		log.Warn("ignored an event that could not be decoded", "type", event.Type)
+		return payload, false
+	}
+	return payload, true
+}
