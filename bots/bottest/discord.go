@@ -46,6 +46,7 @@ type Discord struct {
 	resumes      int
 	calls        []DiscordCall
 	violations   []string
+	repeat       func() // dispatches the last thing that a person did
 }
 
 type discordDM struct {
@@ -156,7 +157,17 @@ func (d *Discord) Type(user, text, replyTo string) string {
 	defer d.mu.Unlock()
 	m := &DiscordMessage{AuthorID: user, Content: text, ReplyTo: replyTo}
 	d.publish(d.dm(user), m)
+	d.repeat = func() { d.dispatch("MESSAGE_CREATE", m.wire()) }
 	return m.ID
+}
+
+// Redeliver sends the last click, submission or typed message again.
+func (d *Discord) Redeliver() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.repeat != nil {
+		d.repeat()
+	}
 }
 
 // until waits for done, which runs under the lock.

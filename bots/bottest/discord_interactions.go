@@ -41,6 +41,7 @@ type DiscordModal struct {
 
 type discordInteraction struct {
 	kind    int
+	user    string
 	at      time.Time
 	message DiscordMessage
 	answer  *DiscordAnswer
@@ -75,13 +76,15 @@ func (d *Discord) Submit(ctx context.Context, user string, modal *DiscordModal, 
 }
 
 func (d *Discord) interact(ctx context.Context, kind int, user string, m DiscordMessage, data discordInteractionData) (DiscordAnswer, error) {
-	token, i := rand.Text(), &discordInteraction{kind: kind, at: time.Now(), message: m}
+	token, i := rand.Text(), &discordInteraction{kind: kind, user: user, at: time.Now(), message: m}
 	d.mu.Lock()
 	d.interactions[token] = i
-	d.dispatch("INTERACTION_CREATE", map[string]any{
+	event := map[string]any{
 		"id": d.snowflake(), "application_id": discordBotID, "type": kind, "token": token, "version": 1,
 		"channel_id": m.ChannelID, "user": discordUser{ID: user}, "message": m.wire(), "data": data,
-	})
+	}
+	d.repeat = func() { d.dispatch("INTERACTION_CREATE", event) }
+	d.repeat()
 	d.mu.Unlock()
 
 	ctx, cancel := context.WithTimeout(ctx, discordAnswerTime)
@@ -157,10 +160,10 @@ func (d *Discord) followUp(r discordRequest) discordResponse {
 	return discordResponse{http.StatusOK, d.respond(i, body).wire()}
 }
 
-// respond adds a message to the DM in which an interaction took place.
+// respond adds a message to the DM of whoever caused an interaction.
 func (d *Discord) respond(i *discordInteraction, body discordBody) DiscordMessage {
 	m := &DiscordMessage{AuthorID: discordBotID, Unfurls: true, Private: body.Flags != nil && *body.Flags&discordEphemeral != 0}
 	body.applyTo(m)
-	d.publish(d.channels[i.message.ChannelID], m)
+	d.publish(d.dm(i.user), m)
 	return *m
 }
