@@ -136,6 +136,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	equal(t, want.Relay.People["zoë"]["discord"], "100000000000000001")
 	for name, text := range map[string]string{
 		"mark and CRLF": "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"),
+		"pasted":        strings.ReplaceAll(plain, " ", "\u00a0"),
+		"split accents": strings.ReplaceAll(plain, "ë", "e\u0308"),
 		"UTF-16":        utf16,
 		"markers":       "%YAML 1.2\n---\n" + plain + "...\n",
 		"quotes":        strings.NewReplacer("true", `"True"`, "100000000000000001", `'100000000000000001'`, "10\n", "\"10\"\n").Replace(plain),

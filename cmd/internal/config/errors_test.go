@@ -18,6 +18,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"master_key: SECRET\nslack: {bot_token: \"SECRET", "line 2: this is not valid YAML"},
 		{"slack:\n\tbot_token: SECRET", "line 2: this is not valid YAML"},
 		{"listen: :1\n---\nlisten: :2", "line 3: a second YAML document"},
+		{"master_key: |SECRET\n", "line 1: this is not valid YAML"},
 		{"master_key: *SECRET", "line 1: this alias has no anchor"},
 		{"master_key: !env SECRET", "line 1: a value that starts with !"},
 		{"master_key: ${KEY:-SECRET}", "line 1: only the form ${NAME}"},

@@ -58,23 +58,25 @@ func (c *Config) readRoute(v value) relay.Route {
 func (c *Config) routePeople(v value) []string {
 	var people []string
 	for _, item := range v.list() {
-		switch _, known := c.Relay.People[item.text]; {
+		name := item.name()
+		switch _, known := c.Relay.People[name]; {
 		case !known:
-			item.fail("unknown person %s; add them under people%s", quote(item.text), orNearest(item.text, c.Relay.People))
-		case slices.Contains(people, item.text):
-			item.fail("%s is listed twice, but has one vote; remove one", item.text)
+			item.fail("unknown person %s; add them under people%s", quote(name), orNearest(name, c.Relay.People))
+		case slices.Contains(people, name):
+			item.fail("%s is listed twice, but has one vote; remove one", name)
 		default:
-			people = append(people, item.text)
+			people = append(people, name)
 		}
 	}
 	return people
 }
 
 func (c *Config) routeName(v value) string {
-	if _, known := c.Relay.Routes[v.string()]; !known && v.text != "" {
-		v.fail("unknown route %s; add it under routes%s", quote(v.text), orNearest(v.text, c.Relay.Routes))
+	name := v.name()
+	if _, known := c.Relay.Routes[name]; !known && name != "" {
+		v.fail("unknown route %s; add it under routes%s", quote(name), orNearest(name, c.Relay.Routes))
 	}
-	return v.text
+	return name
 }
 
 func orNearest[T any](name string, known map[string]T) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/goccy/go-yaml/parser"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // A node is a YAML value with aliases and the environment resolved. Scalars
@@ -44,14 +45,16 @@ func unmask(text string) string { return maskedReference.ReplaceAllString(text, 
 func parseTree(r *report, data []byte, getenv func(string) string) node {
 	// These decoders replace what they cannot read, and never fail.
 	data, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	// The parser miscounts lines that end in CRLF.
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	// The parser miscounts lines that end in CRLF, and text pasted from a web
+	// page or a chat has no-break spaces that look like the plain ones it needs.
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(data))
 	file, err := parser.ParseBytes([]byte(mask(text)), 0, parser.AllowDuplicateMapKey())
 	if err != nil {
 		line, cause := 1, "it cannot be parsed"
 		// The error's own text quotes the lines around it, secrets included.
 		if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
-			line, cause = syntax.GetToken().Position.Line, syntax.GetMessage()
+			line = syntax.GetToken().Position.Line
+			cause, _, _ = strings.Cut(syntax.GetMessage(), ": ") // the rest is from the file
 		}
 		r.failAt(line, "this is not valid YAML (%s); indent with spaces, close each quote and bracket, and quote a value that holds \": \"", cause)
 		return node{}
@@ -128,7 +131,7 @@ func (b builder) mapping(line int, pairs []*ast.MappingValueNode) node {
 	var merged []entry
 	for _, pair := range pairs {
 		key := pair.Key.GetToken()
-		e := entry{key: unmask(key.Value), line: key.Position.Line, node: b.build(pair.Value)}
+		e := entry{key: norm.NFC.String(unmask(key.Value)), line: key.Position.Line, node: b.build(pair.Value)}
 		switch first := n.find(e.key); {
 		case pair.Key.IsMergeKey():
 			for _, source := range append([]node{e.node}, e.node.items...) {

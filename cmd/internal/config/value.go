@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // A value is a node at its place in the file. Its readers note a problem and
@@ -95,6 +97,9 @@ func (v value) string() string {
 	}
 	return v.text
 }
+
+// name reads text that refers to a key, spelling its accents as keys are spelt.
+func (v value) name() string { return norm.NFC.String(v.string()) }
 
 func (v value) bool(fallback bool) bool {
 	switch strings.ToLower(v.string()) {
