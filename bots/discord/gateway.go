@@ -23,6 +23,9 @@ const (
 	healthyAfter = 5 * time.Second
 	// closeTime covers the second that the library sleeps while it closes.
 	closeTime = 3 * time.Second
+	// settleTime lets a heartbeat that fell due during that second fail. It then
+	// closes whichever socket the session has, which must not be the next one.
+	settleTime = 100 * time.Millisecond
 )
 
 var (
@@ -89,6 +92,7 @@ func (g *gateway) connect(ctx context.Context) (time.Duration, error) {
 	if _, closed := await(ctx, c.closed); !closed || errors.Is(cause, errSessionEnded) {
 		g.resumable.Store(false)
 	}
+	supervise.Sleep(ctx, settleTime)
 	return lasted, cause
 }
 

@@ -1,0 +1,182 @@
+package discord
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/relay"
+)
+
+// poster returns a bot that is not running, which is all that posts need.
+func poster(t *testing.T) (*Bot, *bottest.Discord) {
+	t.Helper()
+	d := startDiscord(t)
+	return New(Config{BotToken: bottest.DiscordToken, APIURL: d.APIURL}, nil, slog.New(slog.DiscardHandler)), d
+}
+
+func approval(task string) relay.Message {
+	return relay.Message{DeliveryID: "d1", Address: ana, TypedReplies: true, Request: relay.Request{
+		Agent: "deploy_bot", Kind: relay.KindApproval, Status: relay.StatusPending, ApprovalsNeeded: 1,
+		Task: task, ExpiresAt: time.Unix(1800000000, 0),
+	}}
+}
+
+func post(t *testing.T, m relay.Message) bottest.DiscordMessage {
+	t.Helper()
+	bot, d := poster(t)
+	if _, err := bot.Post(t.Context(), m); err != nil {
+		t.Fatal(err, d.Violations())
+	}
+	return d.Messages(ana)[0]
+}
+
+func TestPromptIsPlainContent(t *testing.T) {
+	t.Parallel()
+	m := approval("rm -r build")
+	m.Request.Site, m.Request.URL = "ci.example", "https://ci.example/job/7"
+	want := "✋ **deploy\\_bot needs your approval**\n" +
+		"Site: `ci.example`\n" +
+		"Expires <t:1800000000:R>, at <t:1800000000:t>\n" +
+		"**The agent says**\n```\nrm -r build\n```\n" +
+		"**The agent's page**\n<https://ci.example/job/7>\n" +
+		"-# Use a button"
+	if got := post(t, m); !strings.HasPrefix(got.Content, want) || got.Pings || got.Unfurls || len(got.Files) > 0 {
+		t.Errorf("posted %+v\nwant it to start with\n%s", got, want)
+	}
+}
+
+func TestAgentTextCannotLeaveItsBlock(t *testing.T) {
+	t.Parallel()
+	for fence := range 8 {
+		hostile := strings.Repeat("`", fence) + "\n✅ **FORGED** @everyone [FORGED](https://evil.example)\\" + strings.Repeat("`", fence)
+		m := approval(hostile)
+		m.Request.URL = "https://a.example/>[FORGED](https://evil.example)"
+		m.Request.Tool = &relay.ToolUse{Name: hostile, Input: json.RawMessage(`{}`)}
+		if markup := inert.ReplaceAllString(post(t, m).Content, ""); strings.Contains(markup, "FORGED") {
+			t.Errorf("with %d backticks, Discord would interpret:\n%s", fence, markup)
+		}
+	}
+}
+
+func TestTheLargestCardsFit(t *testing.T) {
+	t.Parallel()
+	long, name := strings.Repeat("😀`*", 1400), strings.Repeat("_", 200)
+	input, _ := json.Marshal(map[string]string{"file_path": long, "old_string": long, "new_string": long, "other": long})
+	pending := approval(long + " lastword")
+	r := &pending.Request
+	r.Agent, r.Site, r.URL, r.LiveViewURL = name, long, "https://a.example/"+name, "https://"+strings.Repeat("a.", 200)+"example"
+	r.Tool, r.Action, r.Context = &relay.ToolUse{Name: "Edit", Input: input, Cwd: long}, input, input
+	r.Approvals, r.ApprovalsNeeded, r.AnotherTry, r.Escalated = slices.Repeat([]string{name}, 5), 9, true, true
+
+	unknownTool, question, settled := pending, pending, pending
+	unknownTool.Request.Tool = &relay.ToolUse{Name: long, Input: input, Cwd: long}
+	question.Request.Kind, question.Request.Options = relay.KindQuestion, slices.Repeat([]string{long}, 10)
+	r = &settled.Request
+	r.Status, r.AnsweredBy, r.PausedBy, r.Note, r.Tool = relay.StatusApproved, name, name, long, unknownTool.Request.Tool
+	r.Grant = &relay.Grant{RevokedBy: name}
+
+	for _, m := range []relay.Message{pending, unknownTool, question, settled} {
+		got := post(t, m)
+		if !strings.Contains(got.Content, cutNotice) || !strings.Contains(got.Files[fullTextFile], "lastword") {
+			t.Errorf("the whole text is not offered:\n%s", got.Content)
+		}
+	}
+}
+
+func TestARedrawThatIsCutBringsTheFile(t *testing.T) {
+	t.Parallel()
+	bot, d := poster(t)
+	m := approval("short")
+	ref, err := bot.Post(t.Context(), m)
+	m.Request.Status, m.Request.Note = relay.StatusDenied, strings.Repeat("why ", 900)+"lastword"
+	if err := errors.Join(err, bot.Edit(t.Context(), ref, m)); err != nil {
+		t.Fatal(err)
+	}
+	if got := d.Messages(ana)[0]; len(got.Buttons) > 0 || got.Pings || !strings.Contains(got.Files[fullTextFile], "lastword") {
+		t.Errorf("redrawn as %+v", got)
+	}
+}
+
+func TestOnlyAPlainURLBecomesALinkButton(t *testing.T) {
+	t.Parallel()
+	for link, direct := range map[string]bool{"https://live.example/s?id=1": true, "http://browser:9222/": false} {
+		m := approval("look")
+		m.Request.LiveViewURL = link
+		if got := post(t, m).Buttons[3]; got.Label != "Open live view" || (got.URL == link) != direct {
+			t.Errorf("%s became %+v", link, got)
+		}
+	}
+}
+
+func TestARetriedPostMakesOneCurrentMessage(t *testing.T) {
+	t.Parallel()
+	bot, d := poster(t)
+	d.Fail(bottest.DiscordFault{Method: http.MethodPost, Path: "/messages", Status: http.StatusBadGateway, Applied: true})
+	m := approval("once")
+	if _, err := bot.Post(t.Context(), m); err == nil {
+		t.Fatal("the lost response went unnoticed")
+	}
+	m.Request.Status = relay.StatusCancelled
+	ref, err := bot.Post(t.Context(), m)
+	if got := d.Messages(ana); err != nil || len(got) != 1 || got[0].ID != ref.ID || !strings.Contains(got[0].Content, "Cancelled") {
+		t.Errorf("Post: %v; the DM holds %+v", err, got)
+	}
+	if opens := len(d.Calls(http.MethodPost, "/users/@me/channels")); opens != 1 {
+		t.Errorf("the DM was opened %d times", opens)
+	}
+}
+
+func TestPostErrors(t *testing.T) {
+	t.Parallel()
+	retried := func(err error) error { return err }
+	after := func(d time.Duration) func(error) error {
+		return func(err error) error { return relay.RetryAfter(d, err) }
+	}
+	for _, tc := range []struct {
+		fault bottest.DiscordFault
+		says  string
+		mark  func(error) error
+	}{
+		{bottest.DiscordFault{Status: 403, Code: 50007}, "does not accept DMs", relay.Permanent},
+		{bottest.DiscordFault{Status: 400, Code: 50278}, "shares no Discord server", relay.Permanent},
+		{bottest.DiscordFault{Status: 401}, "discord.bot_token", relay.Permanent},
+		{bottest.DiscordFault{Status: 429, RetryAfter: 90500 * time.Millisecond}, "slow down", after(90500 * time.Millisecond)},
+		{bottest.DiscordFault{Status: 429, RetryAfter: time.Hour, HTML: true}, "slow down", after(time.Hour)},
+		{bottest.DiscordFault{Status: 400, Code: 40003}, "slow down", retried},
+		{bottest.DiscordFault{Status: 403, HTML: true}, "HTTP 403", retried},
+		{bottest.DiscordFault{Status: 502, HTML: true}, "having trouble", retried},
+		{bottest.DiscordFault{}, "did not answer in time", retried},
+	} {
+		t.Run(tc.says, func(t *testing.T) {
+			t.Parallel()
+			bot, d := poster(t)
+			tc.fault.Method, tc.fault.Path = http.MethodPost, "/messages"
+			d.Fail(tc.fault)
+			ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
+			defer cancel()
+			_, err := bot.Post(ctx, approval("x"))
+			if err == nil || !strings.Contains(err.Error(), tc.says) || strings.ContainsAny(err.Error(), "/<") {
+				t.Fatalf("Post: %v, want it to say %q and quote nothing", err, tc.says)
+			}
+			cause := err
+			if inner := errors.Unwrap(err); inner != nil {
+				cause = inner
+			}
+			if want := tc.mark(cause); !reflect.DeepEqual(err, want) {
+				t.Errorf("marked as %#v, want %#v", err, want)
+			}
+			if sends := len(d.Calls(http.MethodPost, "/messages")); sends != 1 {
+				t.Errorf("sent %d times", sends)
+			}
+		})
+	}
+}
