@@ -1,0 +1,46 @@
+// Package models holds the relay's tables, and opens the database that they
+// live in: embedded SQLite or Postgres. It serves package relay; other programs
+// should go through that package, which keeps the tables consistent.
+package models
+
+import (
+	"context"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+	"gorm.io/gorm/logger"
+)
+
+// DB is an open, migrated database. Its two implementations differ only in
+// what GORM cannot hide: how writers take turns, and how processes hear of
+// each other's changes.
+type DB interface {
+	// Read returns a handle for queries outside a transaction.
+	Read(ctx context.Context) *gorm.DB
+	// Write runs fn in a transaction, and returns nil only once that is durable.
+	// fn must use tx alone, and must not wait for anything but the database.
+	Write(ctx context.Context, fn func(tx *gorm.DB) error) error
+	// OneOf is the condition that column has one of these values, as a single
+	// statement however many they are.
+	OneOf(column string, values []string) clause.Expr
+	// Serialize makes transactions that name the same thing commit in turn.
+	Serialize(tx *gorm.DB, name string) error
+	// Announce tells other processes, when tx commits, that id has changed. It
+	// is a hint: listeners must poll as well.
+	Announce(tx *gorm.DB, id string) error
+	// Listen passes announced ids to heard until ctx ends.
+	Listen(ctx context.Context, heard func(id string))
+	// Scrub asks for deleted rows to be wiped from the database's files soon.
+	Scrub()
+	// Backup writes a consistent copy, without codes, to a new file.
+	Backup(ctx context.Context, path string) error
+	Close() error
+}
+
+func gormConfig() *gorm.Config {
+	return &gorm.Config{
+		Logger:                 logger.Discard, // the default one prints SQL values
+		SkipDefaultTransaction: true,
+		DisableAutomaticPing:   true,
+	}
+}

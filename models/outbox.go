@@ -1,0 +1,45 @@
+package models
+
+// A Job is the part of a row that makes its table an outbox.
+type Job struct {
+	// Lane stands for the destination. Lanes do not wait for each other.
+	Lane string
+	// DueAt is when to work on the row or, while it has an Owner, when that
+	// lease runs out. Zero means that there is nothing to do.
+	DueAt    Time
+	Owner    string
+	Attempts int // failures in a row
+}
+
+// A Delivery is one message sent for a request.
+type Delivery struct {
+	ID        string
+	RequestID string
+	Purpose   string // a prompt, or an attachment or reminder under one
+	Route     string
+	Via       string
+	Recipient string // a name that the agent may see
+	Personal  bool   // Recipient is a person, and Address is their own
+	Link      bool
+	Address   []byte // sealed
+
+	State     string
+	Error     string
+	Place     string
+	MessageID string
+	ParentID  string // the MessageID of the prompt that it goes under
+	PostedAt  Time
+	// WantedVersion is the request's version, copied here so that a worker can
+	// tell in one statement whether what it drew is out of date.
+	WantedVersion int
+	Job
+}
+
+// A Callback is one event that its receiver has not accepted yet.
+type Callback struct {
+	ID        string
+	RequestID string
+	CreatedAt Time `gorm:"autoCreateTime:false"`
+	Job
+	Body string
+}

@@ -1,0 +1,128 @@
+package models
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+	"gorm.io/driver/postgres"
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+)
+
+const (
+	postgresConns  = 16
+	connectTimeout = 5 * time.Second
+	// writeTimeout bounds a transaction on a connection that has gone silent.
+	writeTimeout  = 15 * time.Second
+	changeChannel = "handoff_changes"
+)
+
+type postgresDB struct {
+	config *pgx.ConnConfig
+	pool   *sql.DB
+	gorm   *gorm.DB
+}
+
+// OpenPostgres connects to the database at url. Any number of processes may do
+// so at once.
+func OpenPostgres(ctx context.Context, url string) (DB, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		// pgx's own message quotes the URL.
+		return nil, errors.New("database_url cannot be read: write it as postgres://user:password@host:5432/name, with special characters percent-encoded")
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = connectTimeout
+	}
+	db := &postgresDB{config: config, pool: stdlib.OpenDB(*config)}
+	db.pool.SetMaxOpenConns(postgresConns)
+	db.pool.SetMaxIdleConns(postgresConns)
+	if err := db.open(ctx); err != nil {
+		return nil, errors.Join(err, db.pool.Close())
+	}
+	return db, nil
+}
+
+func (db *postgresDB) open(ctx context.Context) error {
+	if err := db.pool.PingContext(ctx); err != nil {
+		return fmt.Errorf("cannot reach the database: check database_url and that Postgres is running: %w", err)
+	}
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
+	if err != nil {
+		return err
+	}
+	if err := migrate(ctx, db.pool, goose.DialectPostgres, "postgres", goose.WithSessionLocker(locker)); err != nil {
+		return err
+	}
+	db.gorm, err = gorm.Open(postgres.New(postgres.Config{Conn: db.pool}), gormConfig())
+	return err
+}
+
+func (db *postgresDB) Read(ctx context.Context) *gorm.DB { return db.gorm.WithContext(ctx) }
+
+func (db *postgresDB) Write(ctx context.Context, fn func(tx *gorm.DB) error) error {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	return db.gorm.WithContext(ctx).Transaction(fn)
+}
+
+func (*postgresDB) OneOf(column string, values []string) clause.Expr {
+	// GORM would spread a plain slice over as many parameters.
+	list := pgtype.Array[string]{Elements: values, Dims: []pgtype.ArrayDimension{{Length: int32(len(values)), LowerBound: 1}}, Valid: true}
+	return gorm.Expr(column+" = ANY(?)", list)
+}
+
+func (*postgresDB) Serialize(tx *gorm.DB, name string) error {
+	return tx.Exec("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", name).Error
+}
+
+func (*postgresDB) Announce(tx *gorm.DB, id string) error {
+	return tx.Exec("SELECT pg_notify(?, ?)", changeChannel, id).Error
+}
+
+func (db *postgresDB) Listen(ctx context.Context, heard func(id string)) {
+	for {
+		// Polling covers for a lost connection, and reports the outage.
+		_ = db.listen(ctx, heard)
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+	}
+}
+
+func (db *postgresDB) listen(ctx context.Context, heard func(id string)) error {
+	conn, err := pgx.ConnectConfig(ctx, db.config)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	if _, err := conn.Exec(ctx, "LISTEN "+changeChannel); err != nil {
+		return err
+	}
+	for {
+		notification, err := conn.WaitForNotification(ctx)
+		if err != nil {
+			return err
+		}
+		heard(notification.Payload)
+	}
+}
+
+// Postgres reclaims dead rows itself.
+func (*postgresDB) Scrub() {}
+
+func (*postgresDB) Backup(context.Context, string) error {
+	return errors.New("this relay uses Postgres: back it up with pg_dump --exclude-table-data=codes, and keep master_key apart from the dump")
+}
+
+func (db *postgresDB) Close() error { return db.pool.Close() }

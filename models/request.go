@@ -1,0 +1,67 @@
+package models
+
+// IsOpen selects open requests, in the words of the partial index on them.
+const IsOpen = "status IN ('pending', 'code_ready')"
+
+// A Request is one blocked step. Its row is also the lock for everything that
+// belongs to it.
+type Request struct {
+	ID      string
+	KeyName string
+	Kind    string
+	Status  string
+	Version int
+	// Routes is the key's route, then those that it was escalated to.
+	Routes      List
+	Unreachable bool
+
+	CreatedAt  Time `gorm:"autoCreateTime:false"`
+	ExpiresAt  Time
+	RemindAt   Time
+	EscalateAt Time
+	DueAt      Time // the next of its deadlines, for the sweep
+	DecidedAt  Time // when it stopped being pending
+
+	ApprovalsNeeded int
+	Approvers       List // one vote each; the audit events say when and where
+	AnsweredBy      string
+	AnsweredVia     string
+	AnsweredAt      Time
+	Note            string
+	Answer          string
+	Receipt         string
+	CodeReadAt      Time
+	PausedBy        string
+
+	IdempotencyKey string
+	Fingerprint    string // of the arguments that came with IdempotencyKey
+	Inbox          string // where to file its outcome, if anywhere
+	CallbackURL    []byte // sealed
+	CallbackSecret []byte // sealed; only keyless callers have their own
+	LiveViewURL    []byte // sealed
+	HasScreenshot  bool
+	AnotherTry     bool
+
+	Site         string
+	URL          string
+	Options      List
+	ActionSHA256 string `gorm:"column:action_sha256"`
+	ToolName     string
+	ToolCwd      string
+	Task         string
+	Context      string // JSON, as are Action and ToolInput
+	Action       string
+	ToolInput    string
+}
+
+// A Code waits, sealed, for its one reader.
+type Code struct {
+	RequestID string `gorm:"primaryKey"`
+	Sealed    []byte
+}
+
+// A Screenshot is kept while its request is pending.
+type Screenshot struct {
+	RequestID string `gorm:"primaryKey"`
+	Image     []byte
+}

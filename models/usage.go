@@ -1,0 +1,16 @@
+package models
+
+// A Counter is how much of one limit is used in its current window.
+type Counter struct {
+	Name   string `gorm:"primaryKey"`
+	Used   int
+	EndsAt Time
+}
+
+// A Sighting is a request that a watch-only key would have made.
+type Sighting struct {
+	KeyName string
+	At      Time
+	Kind    string
+	Site    string
+}

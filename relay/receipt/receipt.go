@@ -1,0 +1,132 @@
+// Package receipt signs and verifies proof that named people approved exactly
+// one action. A receipt is a compact JWS (EdDSA) that any JWT library can check
+// against the relay's /.well-known/jwks.json.
+package receipt
+
+import (
+	"crypto"
+	"crypto/ed25519"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-jose/go-jose/v4"
+)
+
+// Lifetime is how long a receipt is good for.
+const Lifetime = time.Hour
+
+// Claims are what a receipt says.
+type Claims struct {
+	Issuer    string   `json:"iss"` // the relay's public URL
+	Key       string   `json:"sub"` // the name of the key that asked
+	RequestID string   `json:"jti"` // remember it to refuse a second use
+	IssuedAt  int64    `json:"iat"`
+	ExpiresAt int64    `json:"exp"`
+	Status    string   `json:"status"`
+	Approvers []string `json:"approvers"`
+	// ActionSHA256 is [HashAction] of the approved action, if there was one.
+	ActionSHA256 string `json:"action_sha256,omitempty"`
+}
+
+// A Signer makes receipts.
+type Signer struct {
+	signer jose.Signer
+	jwks   []byte
+}
+
+// NewSigner returns a Signer whose key id is the key's RFC 7638 thumbprint.
+func NewSigner(key ed25519.PrivateKey) (*Signer, error) {
+	private := jose.JSONWebKey{Key: key, Algorithm: string(jose.EdDSA), Use: "sig"}
+	thumbprint, err := private.Thumbprint(crypto.SHA256)
+	if err != nil {
+		return nil, err
+	}
+	private.KeyID = base64.RawURLEncoding.EncodeToString(thumbprint)
+	s := &Signer{}
+	if s.jwks, err = json.Marshal(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{private.Public()}}); err != nil {
+		return nil, err
+	}
+	s.signer, err = jose.NewSigner(jose.SigningKey{Algorithm: jose.EdDSA, Key: private}, (&jose.SignerOptions{}).WithType("JWT"))
+	return s, err
+}
+
+// JWKS returns the public key as a JSON Web Key Set.
+func (s *Signer) JWKS() []byte { return s.jwks }
+
+// Sign returns the receipt for claims.
+func (s *Signer) Sign(claims Claims) (string, error) {
+	payload, err := json.Marshal(claims)
+	if err != nil {
+		return "", err
+	}
+	signed, err := s.signer.Sign(payload)
+	if err != nil {
+		return "", err
+	}
+	return signed.CompactSerialize()
+}
+
+// Want is what a receipt must show, beyond a genuine and unexpired approval.
+// Zero fields ask for nothing.
+type Want struct {
+	Action       []byte // the action, as JSON in any layout
+	Key          string
+	MinApprovers int
+	Now          time.Time // the present if zero
+}
+
+// Verify returns a receipt's claims if a key of jwks signed it and it meets
+// want. Otherwise the error says why not.
+func Verify(receipt string, jwks []byte, want Want) (Claims, error) {
+	var keys jose.JSONWebKeySet
+	if err := json.Unmarshal(jwks, &keys); err != nil || len(keys.Keys) == 0 {
+		return Claims{}, errors.New("the key set is not a JWKS: use the relay's /.well-known/jwks.json")
+	}
+	signed, err := jose.ParseSignedCompact(receipt, []jose.SignatureAlgorithm{jose.EdDSA})
+	if err != nil {
+		return Claims{}, errors.New("that is not a receipt: pass the whole receipt field of an approved request")
+	}
+	payload, err := signed.Verify(keys)
+	if err != nil {
+		return Claims{}, errors.New("the signature does not match: the receipt was altered, or comes from another relay")
+	}
+	var claims Claims
+	if err := json.Unmarshal(payload, &claims); err != nil {
+		return Claims{}, fmt.Errorf("the receipt's claims cannot be read: %w", err)
+	}
+	if err := want.check(claims); err != nil {
+		return Claims{}, err
+	}
+	return claims, nil
+}
+
+func (w Want) check(c Claims) error {
+	if w.Now.IsZero() {
+		w.Now = time.Now()
+	}
+	switch expires := time.Unix(c.ExpiresAt, 0).UTC(); {
+	case c.Status != "approved":
+		return fmt.Errorf("the receipt's status is %q, not approved", c.Status)
+	case !w.Now.Before(expires):
+		return fmt.Errorf("the receipt expired at %s: ask for approval again", expires.Format(time.RFC3339))
+	case w.Key != "" && c.Key != w.Key:
+		return fmt.Errorf("the approval was given to key %q, not %q", c.Key, w.Key)
+	case len(c.Approvers) < w.MinApprovers:
+		return fmt.Errorf("%d approved, and %d must", len(c.Approvers), w.MinApprovers)
+	case w.Action == nil:
+		return nil
+	case c.ActionSHA256 == "":
+		return errors.New("the receipt is bound to no action: ask again with the action")
+	}
+	hash, err := HashAction(w.Action)
+	if err != nil {
+		return fmt.Errorf("the action %w", err)
+	}
+	if hash != c.ActionSHA256 {
+		return errors.New("the receipt is for a different action")
+	}
+	return nil
+}
