@@ -49,6 +49,9 @@ type Message struct {
 	DeliveryID string
 	// Address is a user or room id, a mailbox or a URL. It may be a secret.
 	Address string
+	// AgentSupplied is set when the agent chose Address. A channel that dials it
+	// must use [Relay.Outbound].
+	AgentSupplied bool
 	// Shared is set when Address is a room that outsiders can read.
 	Shared bool
 	// Mentions are the addresses, on this channel, of the people to call.

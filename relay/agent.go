@@ -1,0 +1,101 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/policy"
+)
+
+// keyFreshness is how long a looked-up key is trusted, and so how long another
+// process's change to it takes to apply.
+const keyFreshness = 500 * time.Millisecond
+
+// An Agent is one authenticated caller. It can ask and read, and has no way to
+// answer. Get one for each call, so that changes to its key apply.
+type Agent struct {
+	r       *Relay
+	key     *agentKey
+	address string
+}
+
+// An agentKey is a key's row with its policy compiled.
+type agentKey struct {
+	models.Key
+	policy   *policy.Policy // nil if it has none
+	loadedAt time.Time
+}
+
+type keyCache struct {
+	byHash sync.Map // string to *agentKey; valid keys only, so strangers cannot grow it
+}
+
+// Agent authenticates a key. An empty one is the anonymous caller, whose limits
+// count against address.
+func (r *Relay) Agent(ctx context.Context, key, address string) (*Agent, error) {
+	if key == "" && !r.cfg.Anonymous.Enabled {
+		return nil, refuse(Unauthorized, "this relay needs a key: send it as Authorization: Bearer KEY")
+	}
+	var keyHash string // empty is the built-in key's
+	if key != "" {
+		keyHash = hash(key)
+	}
+	found, err := r.keyByHash(ctx, keyHash)
+	if err != nil {
+		return nil, err
+	}
+	if found == nil || found.RevokedAt != 0 || (found.Hash != keyHash && r.now() >= found.OldUntil) {
+		return nil, errBadKey()
+	}
+	return &Agent{r: r, key: found, address: address}, nil
+}
+
+func errBadKey() error {
+	return refuse(Unauthorized, "the key is wrong, revoked or rotated: ask the relay's operator for one from `handoff keys create`")
+}
+
+// keyByHash returns nil if there is no such key.
+func (r *Relay) keyByHash(ctx context.Context, keyHash string) (*agentKey, error) {
+	entry, _ := r.keys.byHash.Load(keyHash)
+	cached, _ := entry.(*agentKey)
+	if cached != nil && time.Since(cached.loadedAt) < keyFreshness {
+		return cached, nil
+	}
+	key := &agentKey{loadedAt: time.Now()}
+	found, err := find(r.db.Read(ctx).Where("hash = ? OR old_hash = ?", keyHash, cmp.Or(keyHash, "none")), &key.Key)
+	if err != nil || !found {
+		return nil, err
+	}
+	if cached != nil && cached.Policy == key.Policy {
+		key.policy = cached.policy
+	} else if key.Policy != "" {
+		if key.policy, err = policy.Parse([]byte(key.Policy)); err != nil {
+			return nil, err
+		}
+	}
+	r.keys.byHash.Store(keyHash, key)
+	return key, nil
+}
+
+func (a *Agent) keyless() bool   { return a.key.Name == anonymousKey }
+func (a *Agent) watchOnly() bool { return a.key.Plan != planPro }
+
+// subject is what the caller's own limits count against.
+func (a *Agent) subject() string {
+	if a.keyless() {
+		return "address " + a.address
+	}
+	return "key " + a.key.Name
+}
+
+// lockOwn is lock for the caller's requests. Another key's does not exist.
+func (a *Agent) lockOwn(t *tx, id string) (*record, error) {
+	rec, err := t.lock(id)
+	if err == nil && rec.KeyName != a.key.Name {
+		return nil, errNoRequest()
+	}
+	return rec, err
+}

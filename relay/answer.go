@@ -1,0 +1,130 @@
+package relay
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/handoff/handoff/relay/receipt"
+)
+
+// apply does what a known person asked, to a locked request. A refusal has
+// written nothing.
+func (t *tx) apply(rec *record, in Input, by actor) error {
+	switch in.Action {
+	case ActionPause:
+		return t.pauseFrom(rec, by)
+	case ActionResume:
+		return t.resumeFrom(rec, by)
+	case ActionRevoke:
+		return t.revokeGrant(rec, by)
+	}
+	if !rec.pending() {
+		return tooLate(rec)
+	}
+	if !rec.accepts(in) {
+		return invalid("That is not an answer to this request. Use its buttons.")
+	}
+	text := strings.TrimSpace(storable(in.Text))
+	if n := utf8.RuneCountInString(text); n > MaxText {
+		return invalid("That has %d characters, so it was not kept. Shorten it to %d.", n, MaxText)
+	}
+
+	switch in.Action {
+	case ActionApprove:
+		return t.vote(rec, by)
+	case ActionGrantSame, ActionGrantTool:
+		if err := t.giveGrant(rec, in.Action == ActionGrantTool, by); err != nil {
+			return err
+		}
+		return t.vote(rec, by)
+	case ActionCode:
+		return t.storeCode(rec, text, by)
+	case ActionDeny:
+		rec.Note = text
+		return t.transition(rec, StatusDenied, by)
+	case ActionChoose:
+		rec.Answer = rec.Options[in.Option]
+	case ActionAnswer:
+		if text == "" {
+			return invalid("The answer is empty. Type one, or choose Can't do it.")
+		}
+		rec.Answer = text
+	default:
+		rec.Note = text
+	}
+	return t.transition(rec, StatusDone, by)
+}
+
+// accepts reports whether in is one of the answers that this request offers.
+func (rec *record) accepts(in Input) bool {
+	switch kind := rec.kind(); in.Action {
+	case ActionDeny:
+		return true
+	case ActionApprove:
+		return kind == KindApproval
+	case ActionGrantSame, ActionGrantTool:
+		return kind == KindApproval && rec.ToolName != "" && rec.ApprovalsNeeded == 1
+	case ActionDone:
+		return kind == KindCaptcha || kind == KindSignIn || kind == KindManual
+	case ActionCode:
+		return kind == KindCode
+	case ActionChoose:
+		return in.Option >= 0 && in.Option < len(rec.Options)
+	case ActionAnswer:
+		return kind == KindQuestion && len(rec.Options) == 0
+	default:
+		return false
+	}
+}
+
+// vote counts people, not clicks: a person has one vote across channels.
+func (t *tx) vote(rec *record, by actor) error {
+	if slices.Contains(rec.Approvers, by.name) {
+		return refuse(Conflict, "You have already approved this. It needs %s from somebody else.",
+			counted(rec.ApprovalsNeeded-len(rec.Approvers), "more approval"))
+	}
+	rec.Approvers = append(rec.Approvers, by.name)
+	if len(rec.Approvers) >= rec.ApprovalsNeeded {
+		return t.transition(rec, StatusApproved, by)
+	}
+	if err := t.audit(requestEvent("request.voted", rec, by)); err != nil {
+		return err
+	}
+	return t.publish(rec)
+}
+
+func (t *tx) signReceipt(rec *record) (string, error) {
+	return t.r.signer.Sign(receipt.Claims{
+		Issuer:       t.r.cfg.PublicURL,
+		Key:          rec.KeyName,
+		RequestID:    rec.ID,
+		IssuedAt:     t.now.UTC().Unix(),
+		ExpiresAt:    t.now.Add(receipt.Lifetime).UTC().Unix(),
+		Status:       string(StatusApproved),
+		Approvers:    rec.Approvers,
+		ActionSHA256: rec.ActionSHA256,
+	})
+}
+
+// tooLate tells the loser of a race who decided.
+func tooLate(rec *record) error {
+	what := "was already answered by " + rec.AnsweredBy
+	switch rec.status() {
+	case StatusApproved:
+		what = "was already approved by " + strings.Join(rec.Approvers, ", ")
+	case StatusDenied:
+		what = "was already denied by " + rec.AnsweredBy
+	case StatusExpired:
+		what = "has expired"
+	case StatusCancelled:
+		what = "was cancelled"
+	}
+	return refuse(Conflict, "This request %s, so nothing was changed.", what)
+}
+
+// storable makes a person's or a platform's text fit for both databases. Unlike
+// an agent, they cannot be asked to send it again.
+func storable(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "")
+}

@@ -1,0 +1,155 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/handoff/handoff/models"
+)
+
+const (
+	firstRetry     = 5 * time.Second
+	longestRetry   = 2 * time.Hour
+	callbackGiveUp = 24 * time.Hour
+)
+
+var errGone = errors.New("the receiver answered 410")
+
+type callbackBody struct {
+	Type      string    `json:"type"`
+	Timestamp time.Time `json:"timestamp"`
+	Data      Result    `json:"data"`
+}
+
+// queueCallback stores the event for the status that rec has just entered.
+func (t *tx) queueCallback(rec *record) error {
+	target, err := t.r.box.Open(rec.CallbackURL, rec.ID)
+	if err != nil || target == "" {
+		return err
+	}
+	body, err := json.Marshal(callbackBody{Type: "request." + rec.Status, Timestamp: t.now.UTC(), Data: rec.result(t.now)})
+	if err != nil {
+		return err
+	}
+	receiver, _, _ := strings.Cut(target, "?")
+	t.afterCommit(t.r.callbacks.wake)
+	return t.Create(&models.Callback{
+		ID:        "msg_" + newRowID(t.now),
+		RequestID: rec.ID,
+		CreatedAt: t.now,
+		Job:       models.Job{Lane: t.r.lane(rec.KeyName + " " + receiver), DueAt: t.now},
+		Body:      string(body),
+	}).Error
+}
+
+// callBack makes one try at a claimed callback.
+func (r *Relay) callBack(ctx context.Context, id string) error {
+	var callback models.Callback
+	if mine, err := find(r.db.Read(ctx).Where("id = ? AND owner = ?", id, r.owner), &callback); err != nil || !mine {
+		return err
+	}
+	request, err := r.signCallback(ctx, callback)
+	if err != nil {
+		return err
+	}
+	failure := r.postCallback(request)
+	last := errors.Is(failure, errGone) || r.now().Sub(callback.CreatedAt) >= callbackGiveUp
+	if failure != nil {
+		r.log.Warn("a callback was not accepted", "request_id", callback.RequestID, "try", callback.Attempts+1, "for_good", last, "error", failure)
+	}
+	return r.callbacks.finish(ctx, id, func(t *tx) error {
+		if failure == nil || last {
+			return t.Where("id = ?", id).Delete(&models.Callback{}).Error
+		}
+		wait := min(firstRetry<<min(2*callback.Attempts, 12), longestRetry)
+		return t.Exec("UPDATE callbacks SET owner = '', attempts = attempts + 1, due_at = ? WHERE id = ? AND owner = ?",
+			min(t.now.Add(wait), callback.CreatedAt.Add(callbackGiveUp)), id, r.owner).Error
+	})
+}
+
+// signCallback builds the POST, as Standard Webhooks lays down. It signs with
+// the secrets of today, which may have been rotated since the event.
+func (r *Relay) signCallback(ctx context.Context, callback models.Callback) (*http.Request, error) {
+	db := r.db.Read(ctx)
+	var stored models.Request
+	if err := db.Select("key_name", "callback_url", "callback_secret").Where("id = ?", callback.RequestID).Take(&stored).Error; err != nil {
+		return nil, err
+	}
+	var key models.Key
+	if err := db.Where("name = ?", stored.KeyName).Take(&key).Error; err != nil {
+		return nil, err
+	}
+	if r.now() >= key.OldUntil {
+		key.OldSecret = nil
+	}
+	target, targetErr := r.box.Open(stored.CallbackURL, callback.RequestID)
+	own, ownErr := r.box.Open(stored.CallbackSecret, callback.RequestID)
+	current, currentErr := r.box.Open(key.Secret, key.Name)
+	old, oldErr := r.box.Open(key.OldSecret, key.Name)
+	if err := errors.Join(targetErr, ownErr, currentErr, oldErr); err != nil {
+		return nil, err
+	}
+
+	now := r.cfg.Now()
+	var signatures []string
+	for _, secret := range []string{cmp.Or(own, current), old} {
+		if secret == "" {
+			continue
+		}
+		signer, err := webhooks.NewWebhook(secret)
+		if err != nil {
+			return nil, err
+		}
+		signature, err := signer.Sign(callback.ID, now, []byte(callback.Body))
+		if err != nil {
+			return nil, err
+		}
+		signatures = append(signatures, signature)
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target, strings.NewReader(callback.Body))
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "handoff")
+	request.Header.Set(webhooks.HeaderWebhookID, callback.ID)
+	request.Header.Set(webhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	request.Header.Set(webhooks.HeaderWebhookSignature, strings.Join(signatures, " "))
+	return request, nil
+}
+
+func (r *Relay) postCallback(request *http.Request) error {
+	response, err := r.outbound.Do(request)
+	if err != nil {
+		return withoutURL(err)
+	}
+	defer response.Body.Close()
+	_, _ = io.CopyN(io.Discard, response.Body, 4<<10) // so that the connection can be used again
+	switch {
+	case response.StatusCode/100 == 2:
+		return nil
+	case response.StatusCode == http.StatusGone:
+		return errGone
+	default:
+		return fmt.Errorf("the receiver answered %d", response.StatusCode)
+	}
+}
+
+// withoutURL drops the URL that net/http puts in its errors, as it may hold a token.
+func withoutURL(err error) error {
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return failure.Err
+	}
+	return err
+}

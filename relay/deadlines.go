@@ -1,0 +1,112 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/handoff/handoff/models"
+)
+
+const sweepBatch = 200
+
+// nextDeadline is when the sweep should next look at the request, if ever.
+func (rec *record) nextDeadline(now models.Time) models.Time {
+	if !rec.status().open() {
+		if rec.grant != nil && rec.grant.EndsAt > now {
+			return rec.grant.EndsAt
+		}
+		return 0
+	}
+	next := rec.ExpiresAt
+	for _, at := range []models.Time{rec.RemindAt, rec.EscalateAt} {
+		if at != 0 {
+			next = min(next, at)
+		}
+	}
+	return next
+}
+
+// sweep acts on the deadlines that have passed. Each is cleared under its
+// request's lock, so it fires once however many replicas sweep.
+func (r *Relay) sweep(ctx context.Context) error {
+	for {
+		var due []string
+		err := r.db.Read(ctx).Model(&models.Request{}).
+			Where("due_at > 0 AND due_at <= ?", r.now()).Order("due_at").Limit(sweepBatch).Pluck("id", &due).Error
+		for _, id := range due {
+			err = errors.Join(err, r.write(ctx, func(t *tx) error { return t.meetDeadlines(id) }))
+		}
+		if err != nil || len(due) < sweepBatch {
+			return err
+		}
+	}
+}
+
+func (t *tx) meetDeadlines(id string) error {
+	rec, err := t.lock(id) // which expires it, if that is what is due
+	if err != nil || rec.DueAt == 0 || rec.DueAt > t.now {
+		return err
+	}
+	if !rec.pending() {
+		return t.publish(rec) // its grant has ended, so Revoke goes
+	}
+	if err := rec.loadPrompts(t.DB); err != nil {
+		return err
+	}
+	if rec.RemindAt != 0 && rec.RemindAt <= t.now {
+		if err := t.remind(rec); err != nil {
+			return err
+		}
+	}
+	if rec.EscalateAt != 0 && rec.EscalateAt <= t.now {
+		return t.escalate(rec, false)
+	}
+	return t.save(rec)
+}
+
+// remind queues a reply to each chat prompt.
+func (t *tx) remind(rec *record) error {
+	rec.RemindAt = 0
+	for _, prompt := range rec.prompts {
+		voted := prompt.Personal && slices.Contains(rec.Approvers, prompt.Recipient)
+		if prompt.MessageID == "" || voted {
+			continue
+		}
+		if err := t.queueUnder(prompt, purposeReminder); err != nil {
+			return err
+		}
+	}
+	return t.audit(requestEvent("request.reminded", rec, actor{}))
+}
+
+// escalate adds the next route's people and channels. If nobody has been reached
+// so far, it goes on down the chain, and at its end gives up.
+func (t *tx) escalate(rec *record, nobodyReached bool) error {
+	routes := len(rec.Routes)
+	var prompts []models.Delivery
+	rec.EscalateAt = 0
+	if nobodyReached {
+		prompts = t.escalateToAnybody(rec)
+		rec.Unreachable = len(prompts) == 0
+	} else if next, ok := t.r.nextRoute(rec); ok {
+		rec.Routes = append(rec.Routes, next)
+		prompts = t.enterRoute(rec, next, nil)
+	}
+	if len(prompts) > 0 {
+		if err := t.Create(&prompts).Error; err != nil {
+			return err
+		}
+	}
+	if len(rec.Routes) > routes {
+		if err := t.audit(requestEvent("request.escalated", rec, actor{})); err != nil {
+			return err
+		}
+	}
+	if rec.Unreachable {
+		if err := t.audit(requestEvent("request.unreachable", rec, actor{})); err != nil {
+			return err
+		}
+	}
+	return t.publish(rec)
+}

@@ -1,0 +1,165 @@
+package relay
+
+import (
+	"context"
+	"slices"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/handoff/handoff/models"
+)
+
+// A Desk takes people's answers. Only channels hold one. The messages of its
+// refusals are whole sentences for the person.
+type Desk struct{ r *Relay }
+
+// Desk returns the relay's desk.
+func (r *Relay) Desk() *Desk { return &Desk{r} }
+
+// An Outcome is how a prompt stands after an [Event].
+type Outcome struct {
+	Message Message
+	// Stray is set when the event came from a duplicate of the prompt. The relay
+	// does not know that message, so the bot has to redraw it.
+	Stray bool
+}
+
+func errUnknownPrompt() error {
+	return refuse(NotFound, "This relay does not know that request. It may be too old, or belong to another relay.")
+}
+
+// View returns a prompt as it stands, to one of the people who may answer it.
+func (d *Desk) View(ctx context.Context, user User, deliveryID string) (Message, error) {
+	delivery, err := loadDelivery(d.r.db.Read(ctx), deliveryID)
+	if err != nil {
+		return Message{}, err
+	}
+	return d.view(ctx, user, delivery)
+}
+
+func (d *Desk) view(ctx context.Context, user User, delivery models.Delivery) (Message, error) {
+	rec, err := d.r.current(ctx, delivery.RequestID)
+	if err != nil {
+		return Message{}, err
+	}
+	if _, err := d.r.identify(user, rec); err != nil {
+		return Message{}, err
+	}
+	return d.r.message(rec, delivery)
+}
+
+// Act applies a person's input, and returns once it is stored. It returns
+// [ErrHandled] for an event that was seen before, [Forbidden] to a stranger,
+// [InvalidArgument] for text that cannot be taken, and [Conflict], with the
+// Outcome, to somebody who came too late.
+func (d *Desk) Act(ctx context.Context, e Event, in Input) (out Outcome, err error) {
+	var refusal error
+	err = d.r.write(ctx, func(t *tx) error {
+		if err := t.claim(e.User, e.ID); err != nil {
+			return err
+		}
+		// A refusal commits too, so that the claim keeps it from being said twice.
+		if out, refusal = t.act(e, in); codeOf(refusal) == "" {
+			return refusal
+		}
+		return nil
+	})
+	if err != nil {
+		return Outcome{}, err
+	}
+	return out, refusal
+}
+
+func (t *tx) act(e Event, in Input) (Outcome, error) {
+	delivery, err := loadDelivery(t.DB, e.DeliveryID)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if in.Action == ActionPause || in.Action == ActionResume {
+		if err := t.lockKeyOf(delivery.RequestID); err != nil {
+			return Outcome{}, err
+		}
+	}
+	rec, err := t.lock(delivery.RequestID)
+	if err != nil {
+		return Outcome{}, err
+	}
+	by, err := t.r.identify(e.User, rec)
+	if err != nil {
+		return Outcome{}, err
+	}
+	refusal := t.apply(rec, in, by)
+	if refusal != nil && codeOf(refusal) == "" {
+		return Outcome{}, refusal
+	}
+
+	var out Outcome
+	if e.Ref.ID != "" && e.Ref.ID != delivery.MessageID && e.User.Via == delivery.Via {
+		if out.Stray, err = t.adopt(rec, delivery, e.Ref); err != nil {
+			return Outcome{}, err
+		}
+	}
+	if out.Message, err = t.r.message(rec, delivery); err != nil {
+		return Outcome{}, err
+	}
+	return out, refusal
+}
+
+// adopt deals with a click on a message that is not on record. If the prompt has
+// none, as after a crash just past the post, this one becomes it and is redrawn.
+// Otherwise it is a stray.
+func (t *tx) adopt(rec *record, delivery models.Delivery, clicked Ref) (stray bool, err error) {
+	if delivery.MessageID != "" || rec.pending() {
+		return delivery.MessageID != "", nil
+	}
+	t.afterCommit(t.r.deliveries.wake)
+	return false, t.Exec(`UPDATE deliveries SET state = ?, error = '', place = ?, message_id = ?, posted_at = ?,
+		due_at = CASE WHEN owner = '' THEN ? ELSE due_at END WHERE id = ? AND message_id = ''`,
+		stateSent, storable(clicked.Place), storable(clicked.ID), t.now, t.now, delivery.ID).Error
+}
+
+// identify names the person behind a platform's user, if today's config lets
+// them answer this request.
+func (r *Relay) identify(user User, rec *record) (actor, error) {
+	if name, known := r.people[user]; known && r.mayAnswer(name, rec.Routes) {
+		return actor{name: name, via: user.Via}, nil
+	}
+	r.log.Warn("refused somebody who is not one of the route's people", "request_id", rec.ID, "via", user.Via, "user", user.ID)
+	return actor{}, refuse(Forbidden, "You are not one of the people who may answer this request, so nothing was changed.")
+}
+
+func (r *Relay) mayAnswer(person string, routes []string) bool {
+	return slices.ContainsFunc(routes, func(route string) bool {
+		return slices.Contains(r.cfg.Routes[route].People, person)
+	})
+}
+
+// Claim returns nil to the first caller for a platform event, and [ErrHandled]
+// to every later one. Claim an event before replying to it, unless [Desk.Act]
+// has seen it.
+func (d *Desk) Claim(ctx context.Context, user User, eventID string) error {
+	return d.r.write(ctx, func(t *tx) error { return t.claim(user, eventID) })
+}
+
+func (t *tx) claim(user User, eventID string) error {
+	if eventID == "" {
+		return nil
+	}
+	result := t.Clauses(clause.OnConflict{DoNothing: true}).Create(&models.Claim{ID: storable(user.Via + " " + eventID), At: t.now})
+	if result.Error == nil && result.RowsAffected == 0 {
+		return ErrHandled
+	}
+	return result.Error
+}
+
+func loadDelivery(db *gorm.DB, id string) (delivery models.Delivery, err error) {
+	if !idShape.MatchString(id) {
+		return delivery, errUnknownPrompt()
+	}
+	found, err := find(db.Where("id = ?", id), &delivery)
+	if err == nil && !found {
+		err = errUnknownPrompt()
+	}
+	return delivery, err
+}

@@ -1,0 +1,217 @@
+package relay
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"math"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/receipt"
+)
+
+const (
+	maxContext    = 16 << 10
+	maxAction     = 64 << 10
+	maxScreenshot = 2 << 20
+	maxOption     = 500
+	maxName       = 255 // an idempotency key, a handle or a tool's name
+	maxTTL        = 7 * day
+
+	defaultTTL     = time.Hour
+	defaultCodeAsk = 10 * time.Minute
+)
+
+// draft checks an Ask, and names the first argument that is wrong.
+func (a *Agent) draft(ask Ask) (*draft, error) {
+	if !slices.Contains(Kinds(), ask.Kind) {
+		return nil, invalid("kind must be one of approval, 2fa_code, captcha, sign_in, manual or question")
+	}
+	d := &draft{route: a.key.Route, replaces: ask.Replaces, Request: models.Request{
+		ID:             newRequestID(a.r.now()),
+		KeyName:        a.key.Name,
+		Kind:           string(ask.Kind),
+		Task:           ask.Task,
+		IdempotencyKey: ask.IdempotencyKey,
+		AnotherTry:     ask.Replaces != "",
+	}}
+	for _, check := range []func(*draft, Ask) error{checkWords, checkTTL, checkObjects, checkOptions, checkScreenshot, a.checkSite, a.checkURLs, a.checkNotify, fingerprint} {
+		if err := check(d, ask); err != nil {
+			return nil, err
+		}
+	}
+	return d, nil
+}
+
+func checkWords(_ *draft, ask Ask) error {
+	if strings.TrimSpace(ask.Task) == "" {
+		return invalid("task is required: say what the person should do")
+	}
+	if err := cmp.Or(checkText("task", ask.Task, MaxText), checkText("idempotency_key", ask.IdempotencyKey, maxName)); err != nil {
+		return err
+	}
+	if (ask.Kind == KindCode || ask.Kind == KindQuestion) && asksForPassword(ask.Task) {
+		return invalid("task asks for a password, which handoff never carries: use kind sign_in, so that the person signs in themselves")
+	}
+	return nil
+}
+
+// checkText also refuses what one of the databases could not store.
+func checkText(name, text string, most int) error {
+	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		return invalid("%s holds a NUL or is not UTF-8: send plain text", name)
+	}
+	if n := utf8.RuneCountInString(text); n > most {
+		return invalid("%s has %d characters: shorten it to %d", name, n, most)
+	}
+	return nil
+}
+
+func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
+
+func checkTTL(d *draft, ask Ask) error {
+	switch {
+	case ask.TTLSeconds != nil:
+		d.ttl = *ask.TTLSeconds
+	case ask.Kind == KindCode:
+		d.ttl = defaultCodeAsk.Seconds()
+	default:
+		d.ttl = defaultTTL.Seconds()
+	}
+	if d.ttl < 1 || d.ttl > maxTTL.Seconds() || d.ttl != math.Trunc(d.ttl) {
+		return invalid("ttl_seconds must be a whole number from 1 to %.0f, which is 7 days", maxTTL.Seconds())
+	}
+	return nil
+}
+
+func checkObjects(d *draft, ask Ask) (err error) {
+	if d.Context, err = compactObject("context", ask.Context, maxContext); err != nil {
+		return err
+	}
+	if d.Action, err = compactObject("action", ask.Action, maxAction); err != nil || d.Action == "" {
+		return err
+	}
+	if ask.Kind != KindApproval {
+		return invalid("action is only for kind approval: put the details in context")
+	}
+	if d.ActionSHA256, err = receipt.HashAction([]byte(d.Action)); err != nil {
+		return invalid("action %v", err)
+	}
+	return nil
+}
+
+// compactObject returns a JSON object without its white space, or "" if none
+// was given.
+func compactObject(name string, raw json.RawMessage, most int) (string, error) {
+	value := jsontext.Value(bytes.Clone(raw))
+	if len(value) == 0 || value.Kind() == 'n' {
+		return "", nil
+	}
+	if value.Kind() != '{' {
+		return "", invalid(`%s must be a JSON object, such as {"name": "value"}`, name)
+	}
+	switch err := value.Format(); {
+	case errors.Is(err, jsontext.ErrDuplicateName):
+		return "", invalid("%s has the same key twice in one object: keep one", name)
+	case err != nil:
+		return "", invalid("%s is not valid JSON in UTF-8: %v", name, err)
+	case len(value) > most:
+		return "", invalid("%s has %d bytes: shorten it to %d KiB", name, len(value), most>>10)
+	}
+	return string(value), nil
+}
+
+func checkOptions(d *draft, ask Ask) error {
+	switch n := len(ask.Options); {
+	case n == 0:
+		return nil
+	case ask.Kind != KindQuestion:
+		return invalid("options is only for kind question")
+	case n < 2 || n > 10:
+		return invalid("options has %d entries: give 2 to 10, or none for a free answer", n)
+	}
+	for i, option := range ask.Options {
+		if err := checkText("one of options", option, maxOption); err != nil {
+			return err
+		}
+		if strings.TrimSpace(option) == "" {
+			return invalid("options has a blank entry: give each one words")
+		}
+		if slices.Contains(ask.Options[:i], option) {
+			return invalid("options has the same entry twice: make each distinct")
+		}
+	}
+	d.Options = ask.Options
+	return nil
+}
+
+func checkScreenshot(d *draft, ask Ask) (err error) {
+	if ask.Screenshot == "" {
+		return nil
+	}
+	encoded := ask.Screenshot
+	if strings.HasPrefix(encoded, "data:") { // as browsers export images
+		_, encoded, _ = strings.Cut(encoded, ",")
+	}
+	if d.screenshot, err = base64.StdEncoding.DecodeString(encoded); err != nil {
+		return invalid("screenshot is not base64: send the image's bytes in standard base64")
+	}
+	if len(d.screenshot) > maxScreenshot {
+		return invalid("screenshot has %d bytes: scale it down to 2 MiB, or use JPEG", len(d.screenshot))
+	}
+	if format := http.DetectContentType(d.screenshot); format != "image/png" && format != "image/jpeg" {
+		return invalid("screenshot is not a PNG or JPEG: convert it to one")
+	}
+	d.HasScreenshot = true
+	return nil
+}
+
+// checkURLs seals the URLs that may carry a token.
+func (a *Agent) checkURLs(d *draft, ask Ask) error {
+	if ask.LiveViewURL != "" {
+		live, err := parseURL("live_view_url", ask.LiveViewURL)
+		if err != nil {
+			return err
+		}
+		d.LiveViewURL = a.r.box.Seal(live.String(), d.ID)
+	}
+	if ask.CallbackURL != "" {
+		callback, err := a.r.parseOutbound("callback_url", ask.CallbackURL)
+		if err != nil {
+			return err
+		}
+		d.CallbackURL = a.r.box.Seal(callback.String(), d.ID)
+	}
+	return nil
+}
+
+// fingerprint sums up the arguments, so that a replay can be told from a reuse
+// of the idempotency key. The order of an object's keys makes no difference.
+func fingerprint(d *draft, ask Ask) error {
+	if ask.IdempotencyKey == "" {
+		return nil
+	}
+	ask.WaitSeconds, ask.TTLSeconds = 0, &d.ttl
+	arguments, err := json.Marshal(ask)
+	if err != nil {
+		return err
+	}
+	d.Fingerprint, err = hashJSON(arguments)
+	return err
+}
+
+// hashJSON hashes a value whatever its layout, keeping every digit of its numbers.
+func hashJSON(raw []byte) (string, error) {
+	value := jsontext.Value(bytes.Clone(raw))
+	err := value.Format(jsontext.ReorderRawObjects(true))
+	return hash(string(value)), err
+}

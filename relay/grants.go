@@ -1,0 +1,77 @@
+package relay
+
+import (
+	"encoding/json"
+	"strconv"
+
+	"github.com/handoff/handoff/models"
+)
+
+// toolScope is what every call of a tool has in common.
+func toolScope(tool string) string { return hash(strconv.Quote(tool)) }
+
+// sameScope is what a call has in common with its repeats. A Bash call is its
+// command, as the model words the description anew each time.
+func sameScope(use ToolUse) (string, error) {
+	input := use.Input
+	var fields map[string]json.RawMessage // a struct would match "Command" too
+	if use.Name == "Bash" && json.Unmarshal(input, &fields) == nil && fields["command"] != nil {
+		input = fields["command"]
+	}
+	inputHash, err := hashJSON(input)
+	return hash(strconv.Quote(use.Name) + strconv.Quote(use.Cwd) + inputHash), err
+}
+
+func (t *tx) giveGrant(rec *record, wholeTool bool, by actor) (err error) {
+	rec.grant = &models.Grant{
+		RequestID: rec.ID,
+		KeyName:   rec.KeyName,
+		Scope:     toolScope(rec.ToolName),
+		WholeTool: wholeTool,
+		Person:    by.name,
+		Via:       by.via,
+		EndsAt:    t.now.Add(GrantToolFor),
+	}
+	if !wholeTool {
+		rec.grant.EndsAt = t.now.Add(GrantSameFor)
+		if rec.grant.Scope, err = sameScope(ToolUse{Name: rec.ToolName, Input: rawJSON(rec.ToolInput), Cwd: rec.ToolCwd}); err != nil {
+			return err
+		}
+	}
+	if err := t.Create(rec.grant).Error; err != nil {
+		return err
+	}
+	return t.audit(requestEvent("grant.given", rec, by))
+}
+
+// revokeGrant ends the grant of a locked request.
+func (t *tx) revokeGrant(rec *record, by actor) error {
+	if rec.grant == nil || rec.grant.EndsAt <= t.now {
+		return refuse(Conflict, "This allowance has already ended.")
+	}
+	rec.grant.EndsAt, rec.grant.RevokedBy = t.now, by.name
+	if err := t.Select("ends_at", "revoked_by").Updates(rec.grant).Error; err != nil {
+		return err
+	}
+	if err := t.audit(requestEvent("grant.revoked", rec, by)); err != nil {
+		return err
+	}
+	return t.publish(rec)
+}
+
+func (t *tx) endGrants(keyName string) error {
+	var granted []string
+	if err := t.Model(&models.Grant{}).Where("key_name = ? AND ends_at > ?", keyName, t.now).Pluck("request_id", &granted).Error; err != nil {
+		return err
+	}
+	for _, id := range granted {
+		rec, err := t.lock(id)
+		if err == nil {
+			err = t.revokeGrant(rec, actor{})
+		}
+		if err != nil && codeOf(err) != Conflict {
+			return err
+		}
+	}
+	return nil
+}

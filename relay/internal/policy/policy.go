@@ -1,0 +1,92 @@
+// Package policy decides what a key's policy file says about a tool call. It
+// has no database: its caller counts the limits.
+package policy
+
+import (
+	"time"
+)
+
+// An Outcome is what a policy wants done with a call.
+type Outcome int
+
+// The outcomes. The zero one asks, so that nothing is let through by omission.
+const (
+	Ask   Outcome = iota
+	Allow         // written on the tool, a rule or a command
+	Pass          // listed with no action, or let through by default: allow
+	Deny
+)
+
+// A Decision is a policy's word on one call.
+type Decision struct {
+	Outcome Outcome
+	Reason  string // the operator's words for a denial
+	// Pattern is the entry that applied, and is empty if the default did.
+	Pattern string
+	Limits  []Limit // in a fixed order, so that counting them cannot deadlock
+}
+
+// A Limit allows Max calls in a Window. Limits with one Counter count together.
+type Limit struct {
+	Counter string
+	Max     int
+	Window  time.Duration
+}
+
+// A Policy is a checked policy file. The nil Policy asks about everything.
+type Policy struct {
+	text     string
+	fallback Outcome
+	entries  []entry // the most specific first
+}
+
+type entry struct {
+	pattern  string
+	matches  func(tool string) bool
+	outcome  Outcome
+	reason   string
+	rules    []rule
+	commands [][]string
+	limits   []Limit
+}
+
+// Text returns the policy as UTF-8, for storing.
+func (p *Policy) Text() string { return p.text }
+
+// Decide judges a call. It asks for the input, a JSON object, only if a rule or
+// a command has to look at it.
+func (p *Policy) Decide(tool string, input func() []byte) Decision {
+	if p == nil {
+		return Decision{}
+	}
+	for _, e := range p.entries {
+		if e.matches(tool) {
+			outcome, reason := e.decide(input)
+			return Decision{Outcome: outcome, Reason: reason, Pattern: e.pattern, Limits: e.limits}
+		}
+	}
+	return Decision{Outcome: p.fallback}
+}
+
+func (e entry) decide(rawInput func() []byte) (Outcome, string) {
+	if len(e.rules) == 0 && len(e.commands) == 0 {
+		return e.outcome, e.reason
+	}
+	input, err := decodeInput(rawInput())
+	if err != nil && len(e.rules) > 0 {
+		return Ask, ""
+	}
+	for _, r := range e.rules {
+		holds, err := r.holds(input)
+		if err != nil {
+			return Ask, ""
+		}
+		if holds {
+			return r.outcome, r.reason
+		}
+	}
+	if command, ok := input["command"].(string); ok && startsWithOneOf(command, e.commands) {
+		return Allow, ""
+	}
+	return e.outcome, e.reason
+}

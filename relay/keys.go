@@ -1,0 +1,250 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"gorm.io/gorm/clause"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/seal"
+)
+
+const (
+	planPro  = "pro"
+	planFree = "free"
+
+	defaultRoute = "default"
+	firstKeyName = "agent"
+	// anonymousKey is the built-in key that all keyless callers share.
+	anonymousKey = "anonymous"
+)
+
+// A key's name heads each of its prompts, so it holds nothing that could be markup.
+var keyName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
+
+// KeyOptions are a key's settings. At creation an unset one takes its default,
+// and in an update it stays as it is. An empty slice that is not nil clears.
+type KeyOptions struct {
+	Plan        string   // pro, the default, or free
+	Route       string   // default, unless given
+	AllowNotify []string // targets for notify_webhook and notify_email
+	AllowSites  []string // if any, the only sites for 2fa_code and sign_in
+	Policy      []byte   // a policy file
+}
+
+// Credentials are shown once. The relay keeps only a hash of the key.
+type Credentials struct {
+	Name          string `json:"name"`
+	Key           string `json:"key"`
+	SigningSecret string `json:"signing_secret"`
+}
+
+// A Key describes a key, without its secrets.
+type Key struct {
+	Name  string `json:"name"`
+	State string `json:"state"` // active, paused or revoked
+	Plan  string `json:"plan"`
+	Route string `json:"route"`
+	// NotifyTargets is only a count, as a webhook's URL is a secret.
+	NotifyTargets int       `json:"notify_targets"`
+	AllowSites    []string  `json:"allow_sites"`
+	HasPolicy     bool      `json:"has_policy"`
+	CreatedAt     time.Time `json:"created_at"`
+}
+
+// CreateKey makes a key under a name that no key has ever had.
+func (r *Relay) CreateKey(ctx context.Context, name string, options KeyOptions) (credentials Credentials, err error) {
+	if !keyName.MatchString(name) {
+		return Credentials{}, invalid("a key's name has 1 to 64 letters, digits, dots, hyphens and underscores, and starts with a letter or digit, such as deploy-bot")
+	}
+	key := models.Key{Name: name}
+	options.Plan, options.Route = cmp.Or(options.Plan, planPro), cmp.Or(options.Route, defaultRoute)
+	if err := r.configure(&key, options); err != nil {
+		return Credentials{}, err
+	}
+	err = r.write(ctx, func(t *tx) (err error) {
+		credentials, err = t.insertKey(key)
+		return err
+	})
+	return credentials, err
+}
+
+// FirstKey makes a key for the default route if the database has never had one.
+func (r *Relay) FirstKey(ctx context.Context) (credentials Credentials, made bool, err error) {
+	if _, ok := r.cfg.Routes[defaultRoute]; !ok {
+		return Credentials{}, false, nil
+	}
+	err = r.write(ctx, func(t *tx) error {
+		var others int64
+		if err := t.Model(&models.Key{}).Where("name <> ?", anonymousKey).Count(&others).Error; err != nil || others > 0 {
+			return err
+		}
+		credentials, err = t.insertKey(models.Key{Name: firstKeyName, Plan: planPro, Route: defaultRoute})
+		return err
+	})
+	if codeOf(err) == Conflict { // another replica was first
+		return Credentials{}, false, nil
+	}
+	return credentials, err == nil && credentials.Key != "", err
+}
+
+func (t *tx) insertKey(key models.Key) (Credentials, error) {
+	key.CreatedAt = t.now
+	credentials := t.r.issue(&key)
+	result := t.Clauses(clause.OnConflict{DoNothing: true}).Create(&key)
+	if result.Error != nil {
+		return Credentials{}, result.Error
+	}
+	if result.RowsAffected == 0 {
+		return Credentials{}, refuse(Conflict, "the name %s is taken, and names are never reused: choose another", key.Name)
+	}
+	return credentials, t.audit(keyEvent("key.created", key.Name, actor{}))
+}
+
+// issue gives a key new credentials.
+func (r *Relay) issue(key *models.Key) Credentials {
+	credentials := Credentials{Name: key.Name, Key: "hk_" + rand.Text(), SigningSecret: newSigningSecret()}
+	key.Hash, key.Secret = hash(credentials.Key), r.box.Seal(credentials.SigningSecret, key.Name)
+	return credentials
+}
+
+func newSigningSecret() string { return "whsec_" + base64.StdEncoding.EncodeToString(seal.NewKey()) }
+
+// configure checks the options that are set, and copies them into key.
+func (r *Relay) configure(key *models.Key, options KeyOptions) (err error) {
+	if options.Plan != "" && options.Plan != planPro && options.Plan != planFree {
+		return invalid("the plan must be pro or free")
+	}
+	if _, ok := r.cfg.Routes[options.Route]; !ok && options.Route != "" {
+		return invalid("the config has no route %q: add it, or pass --route with one of: %s",
+			options.Route, strings.Join(slices.Sorted(maps.Keys(r.cfg.Routes)), ", "))
+	}
+	key.Plan, key.Route = cmp.Or(options.Plan, key.Plan), cmp.Or(options.Route, key.Route)
+	if options.AllowNotify != nil {
+		if key.AllowNotify, err = r.sealAllowNotify(options.AllowNotify, key.Name); err != nil {
+			return err
+		}
+	}
+	if options.AllowSites != nil {
+		key.AllowSites = make(models.List, len(options.AllowSites))
+		for i, site := range options.AllowSites {
+			if key.AllowSites[i], err = parseSite("--allow-site", site); err != nil {
+				return err
+			}
+		}
+	}
+	if options.Policy != nil {
+		key.Policy = ""
+	}
+	if len(options.Policy) > 0 {
+		parsed, err := policy.Parse(options.Policy)
+		if err != nil {
+			return invalid("%v", err)
+		}
+		key.Policy = parsed.Text()
+	}
+	return nil
+}
+
+// Keys lists the keys by name. The built-in one is listed only while paused.
+func (r *Relay) Keys(ctx context.Context) ([]Key, error) {
+	var rows []models.Key
+	if err := r.db.Read(ctx).Where("name <> ? OR paused_at <> 0", anonymousKey).Order("name").Find(&rows).Error; err != nil {
+		return nil, err
+	}
+	keys := make([]Key, len(rows))
+	for i, row := range rows {
+		targets, err := r.openAllowNotify(row.AllowNotify, row.Name)
+		if err != nil {
+			return nil, err
+		}
+		keys[i] = Key{
+			Name: row.Name, State: "active", Plan: row.Plan, Route: row.Route, NotifyTargets: len(targets),
+			AllowSites: append([]string{}, row.AllowSites...), HasPolicy: row.Policy != "", CreatedAt: row.CreatedAt.UTC(),
+		}
+		if row.RevokedAt != 0 {
+			keys[i].State = "revoked"
+		} else if row.PausedAt != 0 {
+			keys[i].State = "paused"
+		}
+	}
+	return keys, nil
+}
+
+// UpdateKey changes the settings that options sets.
+func (r *Relay) UpdateKey(ctx context.Context, name string, options KeyOptions) error {
+	return r.changeOwnKey(ctx, name, "key.updated", func(_ *tx, key *models.Key) error {
+		return r.configure(key, options)
+	})
+}
+
+// RotateKey gives a key new credentials, and keeps its requests. For grace the
+// old key works too, and callbacks carry both signatures.
+func (r *Relay) RotateKey(ctx context.Context, name string, grace time.Duration) (credentials Credentials, err error) {
+	if grace < 0 {
+		return Credentials{}, invalid("the grace cannot be negative")
+	}
+	err = r.changeOwnKey(ctx, name, "key.rotated", func(t *tx, key *models.Key) error {
+		key.OldHash, key.OldSecret, key.OldUntil = key.Hash, key.Secret, t.now.Add(grace)
+		credentials = r.issue(key)
+		return nil
+	})
+	return credentials, err
+}
+
+// RevokeKey ends a key for good, with its open requests and its grants.
+func (r *Relay) RevokeKey(ctx context.Context, name string) error {
+	err := r.changeOwnKey(ctx, name, "key.revoked", func(t *tx, key *models.Key) error {
+		key.RevokedAt = t.now
+		if err := t.withdrawResume(key); err != nil {
+			return err
+		}
+		return t.stopKey(name)
+	})
+	if errors.Is(err, errRevoked) {
+		return nil
+	}
+	return err
+}
+
+var errRevoked = refuse(Conflict, "that key is revoked, which is for good: create one under a new name")
+
+// changeOwnKey is changeKey for what cannot be done to the built-in key.
+func (r *Relay) changeOwnKey(ctx context.Context, name, event string, change func(*tx, *models.Key) error) error {
+	if name == anonymousKey {
+		return invalid("the anonymous key is built in: pause it, or change the config's anonymous section")
+	}
+	return r.write(ctx, func(t *tx) error { return t.changeKey(name, event, actor{}, change) })
+}
+
+// changeKey locks a key, changes it, and audits that.
+func (t *tx) changeKey(name, event string, by actor, change func(*tx, *models.Key) error) error {
+	var key models.Key
+	found, err := find(t.locking().Where("name = ?", storable(name)), &key)
+	switch {
+	case err != nil:
+		return err
+	case !found:
+		return refuse(NotFound, "there is no key named %q: `handoff keys list` shows the names", name)
+	case key.RevokedAt != 0:
+		return errRevoked
+	}
+	if err := change(t, &key); err != nil {
+		return err
+	}
+	if err := t.Select("*").Updates(&key).Error; err != nil {
+		return err
+	}
+	t.afterCommit(t.r.keys.byHash.Clear)
+	return t.audit(keyEvent(event, name, by))
+}

@@ -1,0 +1,104 @@
+package relay
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/policy"
+)
+
+const (
+	day = 24 * time.Hour
+	// keylessCallsPerDay caps all keyless callers together. Each address costs a
+	// row, and addresses are free.
+	keylessCallsPerDay = 100_000
+)
+
+// A limit allows max uses in a window. The count is in the database, so it holds
+// across restarts and replicas.
+type limit struct {
+	counter string
+	max     int         // zero counts without refusing
+	endsAt  models.Time // of the window that this use would open
+	what    string      // completes "over the limit of MAX ..."
+}
+
+// spend counts one use, or refuses it. A refusal rolls the count back with the
+// rest of the transaction.
+func (t *tx) spend(l limit) error {
+	var counter models.Counter
+	err := t.Raw(`INSERT INTO counters (name, used, ends_at) VALUES (?, 1, ?)
+		ON CONFLICT (name) DO UPDATE SET
+			used = CASE WHEN counters.ends_at <= ? THEN 1 ELSE counters.used + 1 END,
+			ends_at = CASE WHEN counters.ends_at <= ? THEN excluded.ends_at ELSE counters.ends_at END
+		RETURNING used, ends_at`, l.counter, l.endsAt, t.now, t.now).Scan(&counter).Error
+	if err != nil || l.max == 0 || counter.Used <= l.max {
+		return err
+	}
+	return tooSoon(counter.EndsAt.Sub(t.now), fmt.Sprintf("over the limit of %d %s", l.max, l.what))
+}
+
+func tooSoon(wait time.Duration, why string) error {
+	wait = (wait + time.Second - 1).Truncate(time.Second)
+	refusal := refuse(RateLimited, "%s: try again in %s", why, inWords(wait))
+	refusal.RetryAfter = wait
+	return refusal
+}
+
+func nextMidnight(now models.Time) models.Time {
+	return models.At(now.UTC().Truncate(day).Add(day))
+}
+
+func (a *Agent) quota(now models.Time) limit {
+	perDay := a.r.cfg.Plans.FreeCallsPerDay
+	if a.key.Plan == planPro {
+		perDay = a.r.cfg.Plans.ProCallsPerDay
+	}
+	return limit{"calls by " + a.subject(), perDay, nextMidnight(now), "calls a day, which resets at midnight UTC (see usage_and_upgrade)"}
+}
+
+func (a *Agent) spendQuota(t *tx) error {
+	err := t.spend(a.quota(t.now))
+	if a.keyless() && (err == nil || codeOf(err) != "") {
+		err = errors.Join(err, t.spend(limit{"keyless calls", keylessCallsPerDay, nextMidnight(t.now), "calls a day from all callers without a key"}))
+	}
+	return err
+}
+
+func (a *Agent) spendPolicyLimits(t *tx, rule policy.Decision) error {
+	for _, l := range rule.Limits {
+		counter := fmt.Sprintf("policy of %s: %s per %s", a.key.Name, l.Counter, l.Window)
+		if err := t.spend(limit{counter, l.Max, t.now.Add(l.Window), "calls in " + inWords(l.Window) + " that this key's policy sets"}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// spendRequestRate and checkOpenRequests keep one key from wearing people down.
+func (a *Agent) spendRequestRate(t *tx) error {
+	if a.r.cfg.Limits.RequestsPerMinute == 0 {
+		return nil
+	}
+	return t.spend(limit{"requests by " + a.key.Name, a.r.cfg.Limits.RequestsPerMinute, t.now.Add(time.Minute), "requests a minute"})
+}
+
+// checkOpenRequests is exact only while the caller holds the key's lock.
+func (a *Agent) checkOpenRequests(t *tx) error {
+	most := a.r.cfg.Limits.OpenRequests
+	if most == 0 {
+		return nil
+	}
+	var open struct {
+		Count   int
+		Soonest models.Time
+	}
+	err := t.Raw("SELECT count(*) AS count, coalesce(min(expires_at), 0) AS soonest FROM requests WHERE key_name = ? AND "+models.IsOpen+" AND expires_at > ?",
+		a.key.Name, t.now).Scan(&open).Error
+	if err != nil || open.Count < most {
+		return err
+	}
+	return tooSoon(min(open.Soonest.Sub(t.now), time.Minute), fmt.Sprintf("this key has its limit of %s open, so cancel one or wait for an answer", counted(most, "request")))
+}

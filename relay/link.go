@@ -1,0 +1,99 @@
+package relay
+
+import (
+	"context"
+	"crypto/subtle"
+	"encoding/hex"
+
+	"github.com/handoff/handoff/models"
+)
+
+// LinkPath is where a relay's one-tap links point, with the token after it.
+const LinkPath = "/a/"
+
+const (
+	viaLink   = "link"
+	proofSize = 32 // hex digits
+)
+
+// link derives a delivery's token, so that none is stored and a retry can send
+// the same one again.
+func (r *Relay) link(deliveryID string) string {
+	return r.cfg.PublicURL + LinkPath + deliveryID + r.linkProof(deliveryID)
+}
+
+func (r *Relay) linkProof(deliveryID string) string {
+	return hex.EncodeToString(r.box.MAC("link", deliveryID))
+}
+
+func errUnknownLink() error {
+	return refuse(NotFound, "This link is not valid. It may be incomplete, or its request may be long past.")
+}
+
+// ViewLink returns the prompt that a one-tap link's token stands for, or
+// [NotFound]. It changes nothing.
+func (d *Desk) ViewLink(ctx context.Context, token string) (Message, error) {
+	delivery, err := d.r.linkDelivery(ctx, token)
+	if err != nil {
+		return Message{}, err
+	}
+	rec, err := d.r.current(ctx, delivery.RequestID)
+	if err != nil {
+		return Message{}, err
+	}
+	if _, err := d.r.identifyHolder(delivery, rec); err != nil {
+		return Message{}, err
+	}
+	m, err := d.r.message(rec, delivery)
+	if err != nil {
+		return Message{}, err
+	}
+	m.Screenshot, err = rec.loadScreenshot(d.r.db.Read(ctx))
+	return m, err
+}
+
+// AnswerLink answers as whoever the link was sent to. Its refusals are those of
+// [Desk.Act]. A link can only answer: it cannot pause an agent or give a grant.
+func (d *Desk) AnswerLink(ctx context.Context, token string, in Input) error {
+	delivery, err := d.r.linkDelivery(ctx, token)
+	if err != nil {
+		return err
+	}
+	switch in.Action {
+	case ActionPause, ActionResume, ActionRevoke, ActionGrantSame, ActionGrantTool:
+		return invalid("That can only be done from a chat prompt.")
+	}
+	return d.r.write(ctx, func(t *tx) error {
+		rec, err := t.lock(delivery.RequestID)
+		if err != nil {
+			return err
+		}
+		by, err := d.r.identifyHolder(delivery, rec)
+		if err != nil {
+			return err
+		}
+		return t.apply(rec, in, by)
+	})
+}
+
+func (r *Relay) linkDelivery(ctx context.Context, token string) (models.Delivery, error) {
+	split := max(0, len(token)-proofSize)
+	id, proof := token[:split], token[split:]
+	if subtle.ConstantTimeCompare([]byte(proof), []byte(r.linkProof(id))) != 1 {
+		return models.Delivery{}, errUnknownLink()
+	}
+	delivery, err := loadDelivery(r.db.Read(ctx), id)
+	if codeOf(err) == NotFound || (err == nil && !delivery.Link) {
+		err = errUnknownLink()
+	}
+	return delivery, err
+}
+
+// identifyHolder credits a link to its source or, while they are still on the
+// route, to the person that it was sent to.
+func (r *Relay) identifyHolder(delivery models.Delivery, rec *record) (actor, error) {
+	if delivery.Personal && !r.mayAnswer(delivery.Recipient, rec.Routes) {
+		return actor{}, refuse(Forbidden, "This link was sent to somebody who may no longer answer this request.")
+	}
+	return actor{name: delivery.Recipient, via: viaLink}, nil
+}

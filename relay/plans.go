@@ -1,0 +1,107 @@
+package relay
+
+import (
+	"context"
+	"crypto/rand"
+	"strings"
+	"time"
+
+	"github.com/handoff/handoff/models"
+)
+
+// Sign-up is open to anybody, so it is bounded for each address and in all.
+const (
+	signupsPerAddress = 5
+	signupsPerDay     = 200
+)
+
+// watch records a request that a watch-only caller would have made. Only its
+// kind and site are kept, and for a keyless caller only in the log.
+func (c call) watch(ctx context.Context, d *draft) (Result, error) {
+	err := c.write(ctx, func(t *tx) error {
+		if c.key.PausedAt != 0 {
+			return errPaused()
+		}
+		if err := c.admit(t); err != nil {
+			return err
+		}
+		return c.sight(t, d)
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{Status: StatusWouldRequest, Next: c.watchOnlyAdvice()}, nil
+}
+
+func (a *Agent) sight(t *tx, d *draft) error {
+	t.afterCommit(func() { a.r.log.Info("would_request", "key", a.key.Name, "kind", d.Kind, "site", d.Site) })
+	if a.keyless() {
+		return nil
+	}
+	return t.Create(&models.Sighting{KeyName: a.key.Name, At: t.now, Kind: d.Kind, Site: d.Site}).Error
+}
+
+func (a *Agent) watchOnlyAdvice() string {
+	why, fix := "this key is on the free plan", "the relay's operator can move it to pro with `handoff keys update "+a.key.Name+" --plan pro`"
+	if a.keyless() {
+		why, fix = "this call has no key", "a pro key from the relay's operator, sent as Authorization: Bearer KEY, would reach a person"
+	}
+	if url := a.r.cfg.Plans.UpgradeURL; url != "" {
+		fix += " (upgrade at " + url + ")"
+	}
+	return "Nobody was asked, because " + why + " and is watch-only, so there is no consent: tell your user that " + fix + "."
+}
+
+// Usage is the result of usage_and_upgrade.
+type Usage struct {
+	Plan       string    `json:"plan" jsonschema:"pro reaches people; free is watch-only."`
+	CallsToday int       `json:"calls_today" jsonschema:"Calls counted since midnight UTC."`
+	DailyLimit int       `json:"daily_limit" jsonschema:"Calls allowed a day; 0 means no limit."`
+	ResetsAt   time.Time `json:"resets_at" jsonschema:"The next midnight UTC."`
+	Price      string    `json:"price" jsonschema:"What the operator asks for pro."`
+	UpgradeURL string    `json:"upgrade_url" jsonschema:"Where to upgrade, if the operator has said."`
+}
+
+// Usage reports the caller's plan and quota. It is never counted against it.
+func (a *Agent) Usage(ctx context.Context) (Usage, error) {
+	c := a.begin(toolUsage, struct{}{})
+	quota := a.quota(a.r.now())
+	var counter models.Counter
+	err := c.write(ctx, func(t *tx) error {
+		if err := c.obeyPolicy(t); err != nil {
+			return err
+		}
+		return t.Where("name = ? AND ends_at > ?", quota.counter, t.now).Find(&counter).Error
+	})
+	if err != nil {
+		return Usage{}, err
+	}
+	return Usage{
+		Plan:       a.key.Plan,
+		CallsToday: counter.Used,
+		DailyLimit: quota.max,
+		ResetsAt:   quota.endsAt.UTC(),
+		Price:      a.r.cfg.Plans.Price,
+		UpgradeURL: a.r.cfg.Plans.UpgradeURL,
+	}, nil
+}
+
+// SignUp makes a free key for a stranger at address, if the config allows that.
+func (r *Relay) SignUp(ctx context.Context, address string) (credentials Credentials, err error) {
+	if !r.cfg.Anonymous.Signup {
+		return Credentials{}, refuse(Forbidden, "this relay does not hand out keys: ask its operator for one from `handoff keys create`")
+	}
+	err = r.write(ctx, func(t *tx) error {
+		for _, l := range []limit{
+			{"sign-ups from " + address, signupsPerAddress, t.now.Add(day), "keys a day for one address"},
+			{"sign-ups", signupsPerDay, t.now.Add(day), "new keys a day"},
+		} {
+			if err := t.spend(l); err != nil {
+				return err
+			}
+		}
+		credentials, err = t.insertKey(models.Key{Name: "free-" + strings.ToLower(rand.Text()[:10]), Plan: planFree, Route: defaultRoute})
+		return err
+	})
+	return credentials, err
+}

@@ -1,0 +1,157 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/egress"
+	"github.com/handoff/handoff/relay/internal/seal"
+	"github.com/handoff/handoff/relay/receipt"
+)
+
+const (
+	defaultCodeTTL   = 10 * time.Minute
+	defaultRetention = 90 * 24 * time.Hour
+	// pollEvery is how soon the relay notices what nobody told it of: a passed
+	// deadline, a retry falling due, or another process's write.
+	pollEvery = 250 * time.Millisecond
+)
+
+// A Relay is the core, open on one database. Any number may share it.
+type Relay struct {
+	cfg      Config
+	log      *slog.Logger
+	db       models.DB
+	box      *seal.Box
+	signer   *receipt.Signer
+	guard    *egress.Guard
+	outbound *http.Client
+	people   map[User]string // a platform's user to a person's name
+
+	owner      string // this process, as the holder of leases
+	channels   map[string]Channel
+	deliveries *outbox
+	callbacks  *outbox
+	waiters    *waiters
+	keys       keyCache
+}
+
+// Open opens the database, migrates it and checks the master key. The relay
+// then accepts calls, but sends nothing until [Relay.Run].
+func Open(ctx context.Context, cfg Config) (*Relay, error) {
+	cfg.CodeTTL = cmp.Or(cfg.CodeTTL, defaultCodeTTL)
+	cfg.Retention = cmp.Or(cfg.Retention, defaultRetention)
+	if cfg.Now == nil {
+		cfg.Now = time.Now
+	}
+	guard, err := egress.New(cfg.OutboundAllow)
+	if err != nil {
+		return nil, err
+	}
+	r := &Relay{
+		cfg:      cfg,
+		log:      cmp.Or(cfg.Log, slog.New(slog.DiscardHandler)),
+		guard:    guard,
+		outbound: guard.Client(),
+		people:   map[User]string{},
+		owner:    rand.Text()[:12],
+		waiters:  newWaiters(),
+	}
+	for name, person := range cfg.People {
+		for via, id := range person {
+			r.people[User{Via: via, ID: id}] = name
+		}
+	}
+	r.deliveries = newOutbox(r, "deliveries", r.deliver)
+	r.callbacks = newOutbox(r, "callbacks", r.callBack)
+
+	if cfg.DatabaseURL != "" {
+		r.db, err = models.OpenPostgres(ctx, cfg.DatabaseURL)
+	} else {
+		r.db, err = models.OpenSQLite(ctx, cfg.DataDir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := r.write(ctx, r.unlock); err != nil {
+		return nil, errors.Join(err, r.db.Close())
+	}
+	return r, nil
+}
+
+// Run sends prompts through the named channels, makes callbacks and enforces
+// deadlines, until ctx ends. Call it once.
+func (r *Relay) Run(ctx context.Context, channels map[string]Channel) error {
+	if r.channels != nil {
+		return errors.New("the relay has been run already")
+	}
+	r.channels = make(map[string]Channel, len(channels))
+	for name, channel := range channels {
+		r.channels[name] = channel
+	}
+	r.db.Scrub() // a crash may have come between a code's deletion and its wiping
+
+	var loops sync.WaitGroup
+	loops.Go(func() { r.deliveries.run(ctx) })
+	loops.Go(func() { r.callbacks.run(ctx) })
+	loops.Go(func() { r.db.Listen(ctx, func(id string) { r.waiters.wake(id, nil) }) })
+	loops.Go(func() { r.repeat(ctx, "look for answers", pollEvery, nil, r.pollWaiters) })
+	loops.Go(func() { r.repeat(ctx, "enforce deadlines", pollEvery, nil, r.sweep) })
+	loops.Go(func() { r.repeat(ctx, "delete old data", purgeEvery, nil, r.purge) })
+	loops.Wait()
+	return nil
+}
+
+// repeat runs step now, then on each tick or wake-up. It logs when step starts
+// and stops failing, so that an outage is two lines.
+func (r *Relay) repeat(ctx context.Context, what string, every time.Duration, wake <-chan struct{}, step func(context.Context) error) {
+	ticker := time.NewTicker(every)
+	defer ticker.Stop()
+	failing := false
+	for {
+		err := step(ctx)
+		switch {
+		case ctx.Err() != nil:
+			return
+		case err != nil && !failing:
+			r.log.Error("cannot "+what+"; will keep trying", "error", err)
+		case err == nil && failing:
+			r.log.Info("can " + what + " again")
+		}
+		failing = err != nil
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		case <-wake:
+		}
+	}
+}
+
+// Drain ends every held wait with its request's current status, and lets no
+// new call wait. It is the first step of a shutdown.
+func (r *Relay) Drain() { r.waiters.drain() }
+
+// Close closes the database. Call it after [Relay.Run] has returned.
+func (r *Relay) Close() error {
+	r.outbound.CloseIdleConnections()
+	return r.db.Close()
+}
+
+// Ready returns an error if the database cannot be reached.
+func (r *Relay) Ready(ctx context.Context) error {
+	return r.db.Read(ctx).Exec("SELECT 1 FROM keyrings").Error
+}
+
+func (r *Relay) now() models.Time { return models.At(r.cfg.Now()) }
+
+// Outbound returns the client for URLs that an agent supplied. It cannot reach
+// private addresses, except those that the operator allowed.
+func (r *Relay) Outbound() *http.Client { return r.outbound }

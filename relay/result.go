@@ -1,0 +1,140 @@
+package relay
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/handoff/handoff/models"
+)
+
+// A Result is a request as its agent sees it. It never holds a link.
+type Result struct {
+	RequestID string    `json:"request_id,omitempty" jsonschema:"Pass this to check_request or cancel_request."`
+	HandoffID string    `json:"handoff_id,omitempty" jsonschema:"For a handoff, the same as request_id."`
+	Status    Status    `json:"status" jsonschema:"Only approved is consent."`
+	Next      string    `json:"next" jsonschema:"What to do now."`
+	Kind      Kind      `json:"kind,omitempty" jsonschema:"What was asked for."`
+	ExpiresAt time.Time `json:"expires_at,omitzero" jsonschema:"The request's deadline or, once a code is in, the code's."`
+	Version   int       `json:"version,omitempty" jsonschema:"Grows with each change."`
+
+	Deliveries  []Delivery `json:"deliveries,omitzero" jsonschema:"The prompts sent for this request."`
+	Unreachable bool       `json:"unreachable,omitempty" jsonschema:"True once every delivery has failed for good."`
+
+	AnsweredBy  string    `json:"answered_by,omitempty" jsonschema:"A person's name, or the source of a link that is nobody's own."`
+	AnsweredVia string    `json:"answered_via,omitempty" jsonschema:"The chat platform, or link."`
+	AnsweredAt  time.Time `json:"answered_at,omitzero" jsonschema:"When they answered."`
+	Note        string    `json:"note,omitempty" jsonschema:"What the person added."`
+	Answer      string    `json:"answer,omitempty" jsonschema:"The answer to a question."`
+
+	Code           string    `json:"code,omitempty" jsonschema:"The one-time code. It is in one result only."`
+	CodeAgeSeconds *int      `json:"code_age_seconds,omitempty" jsonschema:"How long ago the code was entered."`
+	CodeReadAt     time.Time `json:"code_read_at,omitzero" jsonschema:"When the code was handed over."`
+
+	Approvals       []string `json:"approvals,omitzero" jsonschema:"Who has approved so far."`
+	ApprovalsNeeded int      `json:"approvals_needed,omitempty" jsonschema:"How many people must approve."`
+	Receipt         string   `json:"receipt,omitempty" jsonschema:"Signed proof of the approval, as a JWT."`
+
+	CallbackSecret string `json:"callback_secret,omitempty" jsonschema:"Signs the callback of a keyless handoff. It is in the first result only."`
+}
+
+// A Delivery says how far one prompt has got.
+type Delivery struct {
+	Via   string `json:"via" jsonschema:"The channel."`
+	To    string `json:"to" jsonschema:"The name of a person, a route or a link's source."`
+	State string `json:"state" jsonschema:"queued, sent, failed, or skipped if the request was settled first."`
+	Error string `json:"error,omitempty" jsonschema:"Why the last try failed."`
+}
+
+func (rec *record) result(now models.Time) Result {
+	result := Result{
+		RequestID:   rec.ID,
+		Status:      rec.status(),
+		Next:        rec.next(now),
+		Kind:        rec.kind(),
+		ExpiresAt:   rec.ExpiresAt.UTC(),
+		Version:     rec.Version,
+		Deliveries:  make([]Delivery, 0, len(rec.prompts)),
+		Unreachable: rec.Unreachable,
+		AnsweredBy:  rec.AnsweredBy,
+		AnsweredVia: rec.AnsweredVia,
+		AnsweredAt:  rec.AnsweredAt.UTC(),
+		Note:        rec.Note,
+		Answer:      rec.Answer,
+		CodeReadAt:  rec.CodeReadAt.UTC(),
+		Receipt:     rec.Receipt,
+	}
+	if rec.Inbox != "" {
+		result.HandoffID = rec.ID
+	}
+	if rec.kind() == KindApproval {
+		result.Approvals = append([]string{}, rec.Approvers...)
+		result.ApprovalsNeeded = rec.ApprovalsNeeded
+	}
+	for _, prompt := range rec.prompts {
+		state := prompt.State
+		if state == stateQueued && prompt.Owner == "" && !rec.pending() {
+			state = stateSkipped // as its worker will find when it falls due
+		}
+		result.Deliveries = append(result.Deliveries, Delivery{Via: prompt.Via, To: prompt.Recipient, State: state, Error: prompt.Error})
+	}
+	slices.SortFunc(result.Deliveries, func(a, b Delivery) int {
+		return cmp.Or(cmp.Compare(a.Via, b.Via), cmp.Compare(a.To, b.To))
+	})
+	return result
+}
+
+// next is one sentence for a model. Models give up polling unless each result
+// says what to call and how long is left.
+func (rec *record) next(now models.Time) string {
+	const askAgain = "call request_human again with replaces set to this request_id"
+	switch status := rec.status(); {
+	case status == StatusPending && rec.Unreachable:
+		return "Nobody could be told of this request, so do not go ahead: call cancel_request, and tell your user that the relay's operator must fix this key's route (see deliveries)."
+	case status == StatusPending:
+		return fmt.Sprintf("No decision yet, so do not go ahead: call check_request with this request_id and wait_seconds %d, and repeat until the status changes (%s left).",
+			int(maxWait.Seconds()), inWords(rec.ExpiresAt.Sub(now)))
+	case status == StatusCodeReady:
+		return "A code is waiting: call check_request with this request_id to read it, which works once."
+	case status == StatusApproved:
+		return "Approved: go ahead with exactly what you asked for, and nothing more."
+	case status == StatusDenied && rec.kind() == KindApproval:
+		return "Denied: do not do this or work around the refusal, and follow the note if there is one."
+	case status == StatusDenied:
+		return "The person cannot do this: follow the note if there is one, or else stop this step and tell your user."
+	case status == StatusDone && rec.kind() == KindCode:
+		return "The code was handed over once and is gone: if you need another, " + askAgain + "."
+	case status == StatusDone && rec.kind() == KindQuestion:
+		return "The person answered: carry on, using answer."
+	case status == StatusDone:
+		return "The person says that it is done: check that the step really is unblocked, then carry on."
+	case status == StatusExpired && rec.AnsweredBy != "":
+		return "The code expired unread and there is no consent to go on without it: " + askAgain + "."
+	case status == StatusExpired:
+		return "It expired unanswered, so there is no consent: do not go ahead, and if you still need it, " + askAgain + "."
+	default:
+		return "It was cancelled, so there is no consent: do not go ahead."
+	}
+}
+
+// inWords rounds a duration to one unit that a person would use.
+func inWords(d time.Duration) string {
+	unit, name := time.Second, "second"
+	switch {
+	case d >= 48*time.Hour:
+		unit, name = 24*time.Hour, "day"
+	case d >= 2*time.Hour:
+		unit, name = time.Hour, "hour"
+	case d >= 2*time.Minute:
+		unit, name = time.Minute, "minute"
+	}
+	return counted(max(1, int(d.Round(unit)/unit)), name)
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

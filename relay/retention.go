@@ -1,0 +1,48 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/handoff/handoff/models"
+)
+
+const (
+	purgeEvery = 10 * time.Minute
+	// purgeBatch keeps each transaction short, as answers queue behind it.
+	purgeBatch = 200
+	// claimsKept outlasts any pending request, so that a bot which rereads a
+	// prompt's replies never handles one twice.
+	claimsKept = maxTTL + day
+)
+
+// purge deletes settled requests past retention, with all that belongs to them,
+// and the bookkeeping that has served its time. Audit events stay.
+func (r *Relay) purge(ctx context.Context) error {
+	for deleted := int64(purgeBatch); deleted == purgeBatch; {
+		err := r.write(ctx, func(t *tx) error {
+			old := t.Model(&models.Request{}).Select("id").
+				Where("decided_at > 0 AND decided_at < ? AND due_at = 0", t.now.Add(-r.cfg.Retention)).Limit(purgeBatch).Clauses(skipLocked())
+			result := t.Where("id IN (?)", old).Delete(&models.Request{})
+			deleted = result.RowsAffected
+			return result.Error
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return r.write(ctx, func(t *tx) error {
+		spent := t.Model(&models.Counter{}).Select("name").Where("ends_at < ?", t.now).Clauses(skipLocked())
+		return errors.Join(
+			r.db.Serialize(t.DB, "purge"),
+			t.Where("at < ?", t.now.Add(-claimsKept)).Delete(&models.Claim{}).Error,
+			t.Where("at < ?", t.now.Add(-reportPeriod)).Delete(&models.Sighting{}).Error,
+			t.Where("name IN (?)", spent).Delete(&models.Counter{}).Error,
+		)
+	})
+}
+
+// Backup writes a consistent copy of an SQLite database to a new file, while the
+// relay runs. The copy holds no codes, and opens only with the master key.
+func (r *Relay) Backup(ctx context.Context, path string) error { return r.db.Backup(ctx, path) }

@@ -1,0 +1,98 @@
+package relay
+
+import (
+	"encoding/hex"
+	"slices"
+	"time"
+
+	"github.com/handoff/handoff/models"
+)
+
+// A destination is a target with the name that stands for it in results and,
+// if it is a link that is nobody's own, in answered_by.
+type destination struct {
+	Target
+	name string
+}
+
+// enterRoute starts the route's escalation timer, and returns the prompts to
+// store for its targets and for extra.
+func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.Delivery {
+	route := t.r.cfg.Routes[name]
+	rec.EscalateAt = 0
+	if route.EscalateTo != "" {
+		rec.EscalateAt = rec.timer(t.now, route.EscalateAfter)
+	}
+	var destinations []destination
+	for _, target := range route.Targets {
+		to := destination{target, target.Person}
+		if to.name == "" && to.Link {
+			to.name = to.Via
+		} else if to.name == "" {
+			to.name = name
+		}
+		destinations = append(destinations, to)
+	}
+
+	var prompts []models.Delivery
+	for _, to := range append(destinations, extra...) {
+		lane := t.r.lane(to.Via + " " + to.Address)
+		// One holder of a link that is nobody's own could be any of the people.
+		uncountable := to.Link && to.Person == "" && rec.ApprovalsNeeded > 1
+		told := slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool {
+			return p.Lane == lane && p.Recipient == to.name && p.State != stateFailed
+		})
+		if uncountable || told {
+			continue
+		}
+		id := newRowID(t.now)
+		prompts = append(prompts, models.Delivery{
+			ID:        id,
+			RequestID: rec.ID,
+			Purpose:   purposePrompt,
+			Route:     name,
+			Via:       to.Via,
+			Recipient: to.name,
+			Personal:  to.Person != "",
+			Link:      to.Link,
+			Address:   t.r.box.Seal(to.Address, id),
+			State:     stateQueued,
+			Job:       models.Job{Lane: lane, DueAt: t.now},
+		})
+	}
+	return prompts
+}
+
+// lane names a destination without giving it away.
+func (r *Relay) lane(destination string) string {
+	return hex.EncodeToString(r.box.MAC("lane", destination)[:8])
+}
+
+// timer returns when something set for after should fire: then, or half-way to
+// expiry if that is sooner, so that it comes in time to be of use.
+func (rec *record) timer(now models.Time, after time.Duration) models.Time {
+	if after == 0 {
+		return 0
+	}
+	return now.Add(min(after, rec.ExpiresAt.Sub(now)/2))
+}
+
+// nextRoute returns the route that rec would escalate to, if any.
+func (r *Relay) nextRoute(rec *record) (string, bool) {
+	next := r.cfg.Routes[rec.Routes[len(rec.Routes)-1]].EscalateTo
+	return next, next != "" && !slices.Contains(rec.Routes, next)
+}
+
+// escalateToAnybody follows the chain of routes until one has somebody new to
+// tell, and returns the prompts for them.
+func (t *tx) escalateToAnybody(rec *record) (prompts []models.Delivery) {
+	for len(prompts) == 0 {
+		next, ok := t.r.nextRoute(rec)
+		if !ok {
+			break
+		}
+		rec.Routes = append(rec.Routes, next)
+		prompts = t.enterRoute(rec, next, nil)
+	}
+	return prompts
+}

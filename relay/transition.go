@@ -1,0 +1,119 @@
+package relay
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/handoff/handoff/models"
+)
+
+// An actor is who caused a change, if a person did.
+type actor struct {
+	name string // a person, or the source of a link that is nobody's own
+	via  string
+}
+
+// mayBecome is the diagram in the package comment.
+func (s Status) mayBecome(next Status) bool {
+	switch s {
+	case StatusPending:
+		return slices.Contains([]Status{StatusApproved, StatusDenied, StatusDone, StatusCodeReady, StatusExpired, StatusCancelled}, next)
+	case StatusCodeReady:
+		return slices.Contains([]Status{StatusDone, StatusExpired, StatusCancelled}, next)
+	default:
+		return false
+	}
+}
+
+// transition is the only writer of a stored request's status. The caller holds
+// the request's lock. Everything that follows from the change is written in the
+// same transaction: the audit event, redraws, the callback and the inbox entry.
+func (t *tx) transition(rec *record, to Status, by actor) error {
+	from := rec.status()
+	if !from.mayBecome(to) {
+		return fmt.Errorf("request %s cannot go from %s to %s", rec.ID, from, to)
+	}
+	rec.Status = string(to)
+	var err error
+	if from == StatusPending {
+		err = t.leavePending(rec, by)
+	} else {
+		err = t.wipeCode(rec)
+	}
+	if err != nil {
+		return err
+	}
+	if err := t.publish(rec); err != nil {
+		return err
+	}
+	if err := t.audit(requestEvent("request."+rec.Status, rec, by)); err != nil {
+		return err
+	}
+	if err := t.queueCallback(rec); err != nil {
+		return err
+	}
+	t.afterCommit(func() {
+		t.r.log.Info("request "+string(to), "request_id", rec.ID, "key", rec.KeyName, "person", by.name, "via", by.via)
+	})
+	return t.fileInInbox(rec)
+}
+
+// leavePending records how the wait ended, and drops what only a pending
+// request needs.
+func (t *tx) leavePending(rec *record, by actor) (err error) {
+	rec.DecidedAt = min(t.now, rec.ExpiresAt)
+	rec.RemindAt, rec.EscalateAt, rec.LiveViewURL = 0, 0, nil
+	if by.name != "" {
+		rec.AnsweredBy, rec.AnsweredVia, rec.AnsweredAt = by.name, by.via, t.now
+	}
+	switch rec.status() {
+	case StatusCodeReady:
+		rec.ExpiresAt = t.now.Add(t.r.cfg.CodeTTL)
+	case StatusApproved:
+		if rec.Receipt, err = t.signReceipt(rec); err != nil {
+			return err
+		}
+	}
+	if !rec.HasScreenshot {
+		return nil
+	}
+	t.afterCommit(t.r.db.Scrub)
+	return t.Where("request_id = ?", rec.ID).Delete(&models.Screenshot{}).Error
+}
+
+// publish stores a change as the request's next version, has its prompts
+// redrawn and wakes its waiters.
+func (t *tx) publish(rec *record) error {
+	rec.Version++
+	if err := t.save(rec); err != nil {
+		return err
+	}
+	// A prompt that is being worked on has a due_at already. Its worker finds
+	// wanted_version changed, and goes round again.
+	rec.prompts = nil
+	err := t.Raw(`UPDATE deliveries
+		SET wanted_version = ?, due_at = CASE WHEN due_at = 0 AND message_id <> '' THEN ? ELSE due_at END
+		WHERE request_id = ? AND purpose = ? RETURNING *`,
+		rec.Version, t.now, rec.ID, purposePrompt).Scan(&rec.prompts).Error
+	if err != nil {
+		return err
+	}
+	t.afterCommit(func() {
+		t.r.waiters.wake(rec.ID, rec)
+		t.r.deliveries.wake()
+	})
+	return t.r.db.Announce(t.DB, rec.ID)
+}
+
+// save writes every column that can change after a request is made.
+func (t *tx) save(rec *record) error {
+	rec.DueAt = rec.nextDeadline(t.now)
+	return t.Exec(`UPDATE requests SET status = ?, version = ?, routes = ?, unreachable = ?,
+		expires_at = ?, remind_at = ?, escalate_at = ?, due_at = ?, decided_at = ?,
+		approvers = ?, answered_by = ?, answered_via = ?, answered_at = ?, note = ?, answer = ?,
+		receipt = ?, code_read_at = ?, paused_by = ?, live_view_url = ? WHERE id = ?`,
+		rec.Status, rec.Version, rec.Routes, rec.Unreachable,
+		rec.ExpiresAt, rec.RemindAt, rec.EscalateAt, rec.DueAt, rec.DecidedAt,
+		rec.Approvers, rec.AnsweredBy, rec.AnsweredVia, rec.AnsweredAt, rec.Note, rec.Answer,
+		rec.Receipt, rec.CodeReadAt, rec.PausedBy, rec.LiveViewURL, rec.ID).Error
+}

@@ -1,0 +1,50 @@
+package relay
+
+import (
+	"context"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/handoff/handoff/models"
+)
+
+// A tx is one transaction. To rule out deadlocks on Postgres, every transaction
+// takes its locks in this order: event claim, key, counters, requests, and then
+// the rows that belong to those requests.
+type tx struct {
+	*gorm.DB
+	r       *Relay
+	now     models.Time
+	effects []func()
+}
+
+// write runs fn in a transaction and, once that is durable, its effects.
+func (r *Relay) write(ctx context.Context, fn func(*tx) error) error {
+	t := &tx{r: r}
+	err := r.db.Write(ctx, func(db *gorm.DB) error {
+		t.DB, t.now = db, r.now()
+		return fn(t)
+	})
+	if err != nil {
+		return err
+	}
+	for _, effect := range t.effects {
+		effect()
+	}
+	return nil
+}
+
+// afterCommit defers what must not be seen unless the transaction commits.
+func (t *tx) afterCommit(effect func()) { t.effects = append(t.effects, effect) }
+
+// locking makes a query lock its rows, though not against foreign-key checks.
+func (t *tx) locking() *gorm.DB {
+	return t.Clauses(clause.Locking{Strength: "NO KEY UPDATE"})
+}
+
+// find loads the one row that query selects, and reports whether there was one.
+func find[Row any](query *gorm.DB, row *Row) (bool, error) {
+	result := query.Find(row)
+	return result.RowsAffected > 0, result.Error
+}

@@ -1,0 +1,122 @@
+package relay
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/handoff/handoff/models"
+)
+
+// Text that is not tied to a prompt must not land on one that the person never
+// meant: one that appeared while they typed, or that took the place of one they
+// had been looking at.
+const (
+	readingTime = 3 * time.Second
+	afterglow   = 10 * time.Minute
+)
+
+func errNothingWaiting() error {
+	return refuse(NotFound, "Nothing is waiting for your answer here.")
+}
+
+func errAmbiguous() error {
+	return refuse(Conflict, "It is not certain which request you mean, so nothing was changed. Use the buttons on the request, or reply to it directly.")
+}
+
+// Locate finds the prompt that a typed message belongs to. It returns [NotFound]
+// if there is none, [Forbidden] to a stranger, and [Conflict] with a hint if the
+// person has to use the buttons.
+func (d *Desk) Locate(ctx context.Context, typed Typed) (Message, error) {
+	typed.Place, typed.Parent = storable(typed.Place), storable(typed.Parent)
+	delivery, err := d.tied(ctx, typed)
+	if codeOf(err) == NotFound {
+		delivery, err = d.untied(ctx, typed)
+		// It replies to some other message, such as a duplicate or a hint.
+		if err == nil && typed.Parent != "" {
+			err = errAmbiguous()
+		}
+	}
+	if err != nil {
+		return Message{}, err
+	}
+	m, err := d.view(ctx, typed.User, delivery)
+	if err == nil && !m.TypedReplies && m.Request.Status == StatusPending {
+		return Message{}, refuse(Conflict, "Typed replies are turned off here, so nothing was changed. Use the buttons on the request.")
+	}
+	return m, err
+}
+
+func (d *Desk) tied(ctx context.Context, typed Typed) (delivery models.Delivery, err error) {
+	if typed.Parent == "" {
+		return delivery, errNothingWaiting()
+	}
+	found, err := find(d.r.db.Read(ctx).
+		Where("message_id = ? AND message_id <> '' AND via = ? AND place = ?", typed.Parent, typed.User.Via, typed.Place), &delivery)
+	if err == nil && !found {
+		err = errNothingWaiting()
+	}
+	return delivery, err
+}
+
+// A nearby is a prompt in a DM, with what decides whether bare text can mean it.
+type nearby struct {
+	models.Delivery
+	CreatedAt, ExpiresAt, DecidedAt models.Time
+	AnsweredBy                      string
+	Approvers                       models.List
+}
+
+// untied judges by the message's own time, as it may be read long after.
+func (d *Desk) untied(ctx context.Context, typed Typed) (models.Delivery, error) {
+	at := models.At(typed.At)
+	var prompts []nearby
+	err := d.r.db.Read(ctx).Raw(`SELECT d.*, r.created_at, r.expires_at, r.decided_at, r.answered_by, r.approvers
+		FROM deliveries d JOIN requests r ON r.id = d.request_id
+		WHERE d.request_id IN (SELECT id FROM requests WHERE `+models.IsOpen+`
+			UNION ALL SELECT id FROM requests WHERE decided_at > 0 AND decided_at > ?)
+		AND d.via = ? AND d.place = ? AND d.purpose = ? AND d.personal`,
+		at.Add(-afterglow), typed.User.Via, typed.Place, purposePrompt).Scan(&prompts).Error
+	if err != nil {
+		return models.Delivery{}, err
+	}
+
+	person := d.r.people[typed.User]
+	var pending []nearby
+	doubt := false
+	for _, p := range prompts {
+		ended := p.DecidedAt
+		if ended == 0 {
+			ended = p.ExpiresAt
+		}
+		switch {
+		// A post is recorded a little after it appears.
+		case p.CreatedAt > at || p.PostedAt > at.Add(readingTime):
+		case ended > at:
+			pending = append(pending, p)
+		case ended > at.Add(-afterglow) && p.AnsweredBy != person && !slices.Contains(p.Approvers, person):
+			doubt = true
+		}
+	}
+	if len(pending) == 0 {
+		return models.Delivery{}, errNothingWaiting()
+	}
+	if doubt || len(pending) > 1 || at.Sub(pending[0].PostedAt) < readingTime {
+		return models.Delivery{}, errAmbiguous()
+	}
+	return pending[0].Delivery, nil
+}
+
+// Pending lists a channel's posted prompts whose requests are pending, oldest
+// first, so that a bot can read the replies that it missed while disconnected.
+func (d *Desk) Pending(ctx context.Context, via string) ([]Prompt, error) {
+	db := d.r.db.Read(ctx)
+	var deliveries []models.Delivery
+	err := db.Where("request_id IN (?)", d.r.pendingRequests(db).Select("id")).
+		Where("via = ? AND purpose = ? AND message_id <> ''", via, purposePrompt).Order("posted_at").Find(&deliveries).Error
+	prompts := make([]Prompt, len(deliveries))
+	for i, delivery := range deliveries {
+		prompts[i] = Prompt{Ref: Ref{Place: delivery.Place, ID: delivery.MessageID}, Shared: !delivery.Personal, PostedAt: delivery.PostedAt.UTC()}
+	}
+	return prompts, err
+}

@@ -1,0 +1,167 @@
+package relay
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/handoff/handoff/models"
+)
+
+const (
+	// maxWait is below the minute after which most MCP clients give up on a call.
+	maxWait = 45 * time.Second
+	// Past these caps a call returns at once instead of being held.
+	maxParkedPerKey     = 16_384
+	maxParkedPerAddress = 64
+)
+
+func waitFor(waitSeconds float64) (time.Duration, error) {
+	if waitSeconds < 0 {
+		return 0, invalid("wait_seconds cannot be negative: use 0 to %.0f", maxWait.Seconds())
+	}
+	return seconds(min(waitSeconds, maxWait.Seconds())), nil
+}
+
+// await holds a call while its request is awaited, and returns the result.
+func (a *Agent) await(ctx context.Context, rec *record, wait time.Duration) (Result, error) {
+	rec, err := a.hold(ctx, rec, wait)
+	if err != nil {
+		return Result{}, err
+	}
+	if rec.status() == StatusCodeReady {
+		return a.takeCode(ctx, rec.ID)
+	}
+	return rec.result(a.r.now()), nil
+}
+
+// hold returns the request once it is no longer awaited, or when time is up.
+func (a *Agent) hold(ctx context.Context, rec *record, wait time.Duration) (*record, error) {
+	if wait == 0 || !rec.awaited() {
+		return rec, nil
+	}
+	most := maxParkedPerKey
+	if a.keyless() {
+		most = maxParkedPerAddress
+	}
+	w := a.r.waiters.park(rec.ID, a.subject(), most)
+	if w == nil {
+		return rec, nil
+	}
+	defer a.r.waiters.leave(w)
+	timer := time.NewTimer(wait)
+	defer timer.Stop()
+
+	// A change may have slipped in before the call was parked.
+	for rec = a.r.reread(ctx, rec); rec.awaited(); {
+		select {
+		case changed := <-w.changed:
+			if changed == nil {
+				rec = a.r.reread(ctx, rec)
+			} else if changed.Version > rec.Version {
+				rec = changed
+			}
+		case <-timer.C:
+			return a.r.reread(ctx, rec), nil
+		case <-a.r.waiters.drained:
+			return rec, nil
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	return rec, nil
+}
+
+// reread returns the request as it stands or, during a database outage, as it
+// was last seen. That is safe, as pending promises nothing.
+func (r *Relay) reread(ctx context.Context, last *record) *record {
+	rec, err := r.current(ctx, last.ID)
+	if err != nil || rec.loadPrompts(r.db.Read(ctx)) != nil {
+		return last
+	}
+	return rec
+}
+
+// pollWaiters is the guarantee behind the wake-ups, which another process on
+// SQLite cannot send and a lost connection to Postgres can miss.
+func (r *Relay) pollWaiters(ctx context.Context) error {
+	parked := r.waiters.requestIDs()
+	if len(parked) == 0 {
+		return nil
+	}
+	var ended []string
+	err := r.db.Read(ctx).Model(&models.Request{}).
+		Where(r.db.OneOf("id", parked)).Where("status <> ? OR unreachable", StatusPending).Pluck("id", &ended).Error
+	for _, id := range ended {
+		r.waiters.wake(id, nil)
+	}
+	return err
+}
+
+// waiters are the calls parked in this process.
+type waiters struct {
+	mu        sync.Mutex
+	byRequest map[string][]*waiter
+	bySubject map[string]int
+	drained   chan struct{}
+	drain     func()
+}
+
+type waiter struct {
+	requestID string
+	subject   string
+	// changed brings the committed request, or nil if it has to be read.
+	changed chan *record
+}
+
+func newWaiters() *waiters {
+	ws := &waiters{byRequest: map[string][]*waiter{}, bySubject: map[string]int{}, drained: make(chan struct{})}
+	ws.drain = sync.OnceFunc(func() { close(ws.drained) })
+	return ws
+}
+
+// park returns nil if subject has most calls parked already.
+func (ws *waiters) park(requestID, subject string, most int) *waiter {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	if ws.bySubject[subject] >= most {
+		return nil
+	}
+	w := &waiter{requestID: requestID, subject: subject, changed: make(chan *record, 1)}
+	ws.bySubject[subject]++
+	ws.byRequest[requestID] = append(ws.byRequest[requestID], w)
+	return w
+}
+
+func (ws *waiters) leave(w *waiter) {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	if ws.bySubject[w.subject]--; ws.bySubject[w.subject] == 0 {
+		delete(ws.bySubject, w.subject)
+	}
+	ws.byRequest[w.requestID] = slices.DeleteFunc(ws.byRequest[w.requestID], func(other *waiter) bool { return other == w })
+	if len(ws.byRequest[w.requestID]) == 0 {
+		delete(ws.byRequest, w.requestID)
+	}
+}
+
+func (ws *waiters) wake(requestID string, rec *record) {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	for _, w := range ws.byRequest[requestID] {
+		select {
+		case <-w.changed: // with two changes untold, which is newer has to be read
+			w.changed <- nil
+		default:
+			w.changed <- rec
+		}
+	}
+}
+
+func (ws *waiters) requestIDs() []string {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	return slices.Collect(maps.Keys(ws.byRequest))
+}
