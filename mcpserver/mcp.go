@@ -1,0 +1,98 @@
+package mcpserver
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"net/http"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/mark3labs/mcp-go/mcp"
+	mcpgo "github.com/mark3labs/mcp-go/server"
+
+	"github.com/handoff/handoff/relay"
+)
+
+type agentKey struct{}
+
+func agentOf(ctx context.Context) *relay.Agent {
+	agent, _ := ctx.Value(agentKey{}).(*relay.Agent)
+	return agent
+}
+
+// mcp serves Streamable HTTP without sessions, so that any replica can take any call.
+func (s *server) mcp() agentHandler {
+	protocol := mcpgo.NewMCPServer("handoff", s.cfg.Version,
+		mcpgo.WithToolCapabilities(false), mcpgo.WithInstructions(instructions), mcpgo.WithRecovery())
+	for _, t := range tools() {
+		protocol.AddTool(t.listing(), s.callTool(t))
+	}
+	transport := mcpgo.NewStreamableHTTPServer(protocol,
+		mcpgo.WithStateLess(true),
+		mcpgo.WithDisableStreaming(true),           // GET would hold a stream with nothing to say
+		mcpgo.WithDisableLocalhostProtection(true), // keepBrowsersOut has done that, for REST too
+		mcpgo.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)))
+
+	return func(w http.ResponseWriter, r *http.Request, agent *relay.Agent, body []byte) {
+		// Read as the library reads it, so that the two agree on the method.
+		var message struct {
+			ID     mcp.RequestId `json:"id"`
+			Method mcp.MCPMethod `json:"method"`
+		}
+		_ = json.Unmarshal(body, &message) // the library answers what cannot be read
+		switch message.Method {
+		case "notifications/cancelled":
+			// Without sessions the library finds a call by its JSON-RPC id alone, so
+			// one client could end another's. Closing the connection cancels instead.
+			w.WriteHeader(http.StatusAccepted)
+		case mcp.MethodSubscriptionsListen:
+			writeJSON(w, http.StatusNotFound, mcp.NewJSONRPCError(message.ID, mcp.METHOD_NOT_FOUND, "handoff's tools never change, so there is nothing to subscribe to", nil))
+		default:
+			r = r.WithContext(context.WithValue(r.Context(), agentKey{}, agent))
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			transport.ServeHTTP(w, r)
+		}
+	}
+}
+
+func (t tool) listing() mcp.Tool {
+	return mcp.Tool{
+		Name:            t.name,
+		Title:           t.title,
+		Description:     t.description,
+		RawInputSchema:  rawSchema(t.input),
+		RawOutputSchema: rawSchema(t.output),
+		Annotations: mcp.ToolAnnotation{
+			Title:           t.title,
+			ReadOnlyHint:    &t.readOnly,
+			DestructiveHint: &t.destructive,
+			IdempotentHint:  &t.idempotent,
+			OpenWorldHint:   &t.openWorld,
+		},
+	}
+}
+
+func rawSchema(schema *jsonschema.Schema) json.RawMessage {
+	if schema == nil {
+		return nil
+	}
+	raw, _ := json.Marshal(schema) // one made by schemaFor always encodes
+	return raw
+}
+
+func (s *server) callTool(t tool) mcpgo.ToolHandlerFunc {
+	return func(ctx context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		// The library's parsed arguments have lost large integers.
+		result, err := t.run(ctx, agentOf(ctx), call.Params.RawArguments)
+		if err != nil {
+			return mcp.NewToolResultError(s.refusal(ctx, err).Error()), nil
+		}
+		text, err := json.Marshal(result)
+		if err != nil {
+			return nil, err
+		}
+		return mcp.NewToolResultStructured(json.RawMessage(text), string(text)), nil
+	}
+}

@@ -1,0 +1,85 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+
+	"github.com/handoff/handoff/relay"
+)
+
+const maxBody = 4 << 20
+
+type errorBody struct {
+	Error errorDetail `json:"error"`
+}
+
+type errorDetail struct {
+	Code    string `json:"code" jsonschema:"invalid_argument, unauthorized, forbidden, not_found, conflict, rate_limited or internal."`
+	Message string `json:"message" jsonschema:"The cause, and what to do next."`
+}
+
+func writeJSON[Body any](w http.ResponseWriter, status int, body Body) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(body) // fails only if the caller has gone
+}
+
+// refusal returns what the caller may be told of err. A fault is logged here,
+// once, and shown without its details.
+func (s *server) refusal(ctx context.Context, err error) *relay.Error {
+	if refusal, ok := errors.AsType[*relay.Error](err); ok {
+		return refusal
+	}
+	if ctx.Err() == nil {
+		s.log.Error("a call failed", "error", err)
+	}
+	return &relay.Error{Code: relay.Internal, Message: "the relay could not complete the call: try again shortly, and tell its operator if this goes on"}
+}
+
+func (s *server) writeError(w http.ResponseWriter, r *http.Request, err error) {
+	refusal := s.refusal(r.Context(), err)
+	status := http.StatusInternalServerError
+	switch refusal.Code {
+	case relay.InvalidArgument:
+		status = http.StatusBadRequest
+	case relay.Unauthorized:
+		status = http.StatusUnauthorized
+		w.Header().Set("WWW-Authenticate", `Bearer realm="handoff"`)
+	case relay.Forbidden:
+		status = http.StatusForbidden
+	case relay.NotFound:
+		status = http.StatusNotFound
+	case relay.Conflict:
+		status = http.StatusConflict
+	case relay.RateLimited:
+		status = http.StatusTooManyRequests
+		w.Header().Set("Retry-After", strconv.Itoa(max(1, int(refusal.RetryAfter.Seconds()))))
+	}
+	writeJSON(w, status, errorBody{errorDetail{string(refusal.Code), refusal.Message}})
+}
+
+// readBody returns the request's body, or answers that it cannot be read.
+func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
+	var body []byte
+	var err error = &http.MaxBytesError{Limit: maxBody}
+	if r.ContentLength <= maxBody {
+		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	}
+	if err == nil {
+		return body, true
+	}
+	status, message := http.StatusBadRequest, "the body did not arrive whole and in time: send it again"
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		status, message = http.StatusRequestEntityTooLarge, "the body is over 4 MiB: send less, such as a smaller screenshot"
+	}
+	writeJSON(w, status, errorBody{errorDetail{string(relay.InvalidArgument), message}})
+	return nil, false
+}

@@ -1,0 +1,91 @@
+// Package mcpserver is the agents' side of the relay over HTTP: the tools on
+// MCP and on REST, both from one table, and the routes for health and
+// discovery. It holds only a [relay.Agent], so nothing here can answer a request.
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+const readyTimeout = 2 * time.Second
+
+// Config is what the server needs beyond its relay.
+type Config struct {
+	Version string
+	// The hosts of PublicURL and Listen are the names that it may be called by.
+	PublicURL string
+	Listen    string
+	// TrustedProxies are the peers whose X-Forwarded-For is believed.
+	TrustedProxies []netip.Prefix
+	Bots           map[string]Bot
+	Log            *slog.Logger
+}
+
+// A Bot reports on its connection, for /readyz.
+type Bot interface {
+	State() (connected bool, detail string)
+}
+
+type server struct {
+	relay *relay.Relay
+	cfg   Config
+	log   *slog.Logger
+}
+
+// New returns the handler for every route but the one-tap page.
+func New(r *relay.Relay, cfg Config) http.Handler {
+	s := &server{relay: r, cfg: cfg, log: cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))}
+	api := http.NewServeMux()
+	api.Handle("/mcp", s.authenticated(s.mcp()))
+	api.Handle("POST /api/run/{tool}", s.authenticated(s.rest()))
+	api.HandleFunc("POST /api/key", s.signUp)
+	api.HandleFunc("GET /openapi.json", s.openAPI())
+	api.HandleFunc("GET /.well-known/jwks.json", func(w http.ResponseWriter, _ *http.Request) {
+		writeJSON(w, http.StatusOK, json.RawMessage(r.JWKS()))
+	})
+
+	// Probes come by whatever name an orchestrator has for us, and learn nothing
+	// that a browser could misuse.
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
+		writeJSON(w, http.StatusOK, health{Status: "ok"})
+	})
+	mux.HandleFunc("GET /readyz", s.ready)
+	mux.Handle("/", s.keepBrowsersOut(api))
+	return mux
+}
+
+type health struct {
+	Status   string              `json:"status"`
+	Database string              `json:"database,omitempty"`
+	Bots     map[string]botState `json:"bots,omitempty"`
+}
+
+type botState struct {
+	Connected bool   `json:"connected"`
+	State     string `json:"state"`
+}
+
+// ready fails only for the database. With a bot down the relay still takes
+// requests, and sends them when it can.
+func (s *server) ready(w http.ResponseWriter, r *http.Request) {
+	status, report := http.StatusOK, health{Status: "ready", Database: "ok", Bots: map[string]botState{}}
+	for name, bot := range s.cfg.Bots {
+		connected, detail := bot.State()
+		report.Bots[name] = botState{connected, detail}
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
+	defer cancel()
+	if err := s.relay.Ready(ctx); err != nil {
+		status, report.Status, report.Database = http.StatusServiceUnavailable, "not ready", "unreachable"
+	}
+	writeJSON(w, status, report)
+}

@@ -1,0 +1,100 @@
+package mcpserver
+
+import (
+	"context"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/handoff/handoff/relay"
+)
+
+const instructions = `handoff reaches a person when you hit a step that only a person should do: an approval, a one-time code, a CAPTCHA, a sign-in or a question. ` +
+	`Call request_human, then check_request with wait_seconds 45 until the status is no longer pending. Each result's "next" says what to do. ` +
+	`Only the status approved is consent. Never ask for a password.`
+
+// A tool is one row of the table from which MCP, REST, OpenAPI and the manual
+// are all made.
+type tool struct {
+	name, title, description string
+	effects
+	input, output *jsonschema.Schema
+	run           func(ctx context.Context, agent *relay.Agent, arguments []byte) (any, error)
+}
+
+// effects are a tool's MCP annotations.
+type effects struct {
+	readOnly, destructive, idempotent, openWorld bool
+}
+
+func tools() []tool {
+	return []tool{
+		define((*relay.Agent).Ask, tool{
+			name:  "request_human",
+			title: "Ask a person",
+			description: "Ask a person for an approval, a one-time code or an answer, or to get past a CAPTCHA, a sign-in or another manual step. " +
+				"They get a prompt in Slack, in Discord or by link. Returns a request_id at once, or the outcome if it comes within wait_seconds. " +
+				"While the status is pending, call check_request.",
+			effects: effects{openWorld: true},
+		}),
+		define((*relay.Agent).Check, tool{
+			name:  "check_request",
+			title: "Check on a request",
+			description: "Get a request's status and outcome. With wait_seconds 45 it returns the moment that a person answers; repeat it while the status is pending. " +
+				"A one-time code is returned once and then deleted, so use it at once.",
+			// Not read-only: reading a code uses it up.
+		}),
+		define((*relay.Agent).Cancel, tool{
+			name:        "cancel_request",
+			title:       "Cancel a request",
+			description: "Withdraw a request that you no longer need, so that nobody spends time on it. An unread code is wiped. On a settled request it changes nothing, and reports the status.",
+			effects:     effects{destructive: true, idempotent: true, openWorld: true},
+		}),
+		define((*relay.Agent).Handoff, tool{
+			name:  "request_handoff",
+			title: "Hand a step to a person",
+			description: "Park a manual step that may take a person hours or days, and carry on with other work. Collect the outcome later from check_inbox or check_request, " +
+				"or at callback_url. At most 5 a minute.",
+			effects: effects{openWorld: true},
+		}),
+		define((*relay.Agent).Register, tool{
+			name:        "register_agent",
+			title:       "Register a handle",
+			description: "Claim a handle, and get the secret that request_handoff and check_inbox need for it from then on. The secret is shown once.",
+		}),
+		define((*relay.Agent).Inbox, tool{
+			name:        "check_inbox",
+			title:       "Read the inbox",
+			description: "List how a handle's handoffs ended, oldest first. Pass the last id that you have seen as after, to get only the newer ones.",
+			effects:     effects{readOnly: true, idempotent: true},
+		}),
+		define(withoutArguments((*relay.Agent).Usage), tool{
+			name:        "usage_and_upgrade",
+			title:       "Show plan and usage",
+			description: "Show this key's plan, today's calls, the daily limit and how to upgrade. It is never counted against the limit.",
+			effects:     effects{readOnly: true, idempotent: true},
+		}),
+		define(withoutArguments((*relay.Agent).Report), tool{
+			name:        "weekly_report",
+			title:       "Report on the week",
+			description: "Sum up where this key's agents needed a person in the last 7 days, and how fast people answered. Needs a key. It sends nothing: pass the summary on to your user.",
+			effects:     effects{readOnly: true, idempotent: true},
+		}),
+	}
+}
+
+// define completes a row from the types of the method that does its work.
+func define[In, Out any](method func(*relay.Agent, context.Context, In) (Out, error), t tool) tool {
+	t.input, t.output = inputSchema[In](), outputSchema[Out]()
+	t.run = func(ctx context.Context, agent *relay.Agent, arguments []byte) (any, error) {
+		in, err := decode[In](arguments, t.input)
+		if err != nil {
+			return nil, err
+		}
+		return method(agent, ctx, in)
+	}
+	return t
+}
+
+func withoutArguments[Out any](method func(*relay.Agent, context.Context) (Out, error)) func(*relay.Agent, context.Context, struct{}) (Out, error) {
+	return func(agent *relay.Agent, ctx context.Context, _ struct{}) (Out, error) { return method(agent, ctx) } //nolint:revive // the shape of a method
+}
