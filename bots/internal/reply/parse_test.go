@@ -1,0 +1,78 @@
+package reply
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func TestParse(t *testing.T) {
+	t.Parallel()
+	type replies map[string]relay.Input
+	approve := relay.Input{Action: relay.ActionApprove}
+	deny := func(note string) relay.Input { return relay.Input{Action: relay.ActionDeny, Text: note} }
+	done := func(note string) relay.Input { return relay.Input{Action: relay.ActionDone, Text: note} }
+	code := func(code string) relay.Input { return relay.Input{Action: relay.ActionCode, Text: code} }
+	answer := func(text string) relay.Input { return relay.Input{Action: relay.ActionAnswer, Text: text} }
+	option := func(i int) relay.Input { return relay.Input{Action: relay.ActionChoose, Option: i} }
+
+	for _, c := range []struct {
+		kind    relay.Kind
+		options []string
+		taken   replies
+		refused []string
+	}{
+		{relay.KindApproval, nil,
+			replies{"yes": approve, " Approve! ": approve, "APPROVED.": approve, "No.": deny(""), "reject: Try 10:30.": deny("Try 10:30.")},
+			[]string{"", "yes: but not on prod", "yes:", "yes please", "yes?", "yes...", "yes\nno", "done", "no way", "123456"}},
+		{relay.KindSignIn, nil,
+			replies{"Done!": done(""), "done: as Ana": done("as Ana"), "denied:locked": deny("locked")},
+			[]string{"yes", "not done", "done soon", "done?"}},
+		{relay.KindCode, nil,
+			replies{"G-007311": code("007311"), "004 512.": code("004512"), "１２３４": code("1234"), "no: no phone": deny("no phone")},
+			[]string{"123", "12345678901", "ABCD-1234", "Summer2024!", "code: 123456", "done"}},
+		{relay.KindQuestion, nil,
+			replies{"no": answer("no"), " The Blue one. ": answer("The Blue one.")},
+			[]string{" "}},
+		{relay.KindQuestion, []string{"eu", "Go ahead."},
+			replies{"EU!": option(0), "go ahead": option(1), "2": option(1), "1.": option(0)},
+			[]string{"checking", "no", "0", "3", "+1", "eu or us", "."}},
+		{relay.KindQuestion, []string{"3", "1", "mb", "MB"},
+			replies{"1": option(1), "3": option(0), "4": option(3), "MB": option(3), "mb.": option(2)},
+			[]string{"Mb"}},
+	} {
+		r := relay.Request{Kind: c.kind, Options: c.options}
+		for text, want := range c.taken {
+			if got, ok := parse(r, text); !ok || got != want {
+				t.Errorf("%s: %q gives %+v, %t; want %+v", c.kind, text, got, ok, want)
+			}
+		}
+		for _, text := range c.refused {
+			if got, ok := parse(r, text); ok {
+				t.Errorf("%s: %q is taken as %+v", c.kind, text, got)
+			}
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{"yes", " Approve! ", "yes: but", "no: why", "done:", "G-007311", "１２ ３４.", "2", "\xff"} {
+		f.Add(seed)
+	}
+	consent := regexp.MustCompile(`^(approved?|yes) ?[.!]?$`)
+	digits := regexp.MustCompile(`^[0-9]{4,10}$`)
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, kind := range relay.Kinds() {
+			in, ok := parse(relay.Request{Kind: kind, Options: []string{"eu", "us"}}, text)
+			consents := kind == relay.KindApproval && consent.MatchString(strings.ToLower(strings.Join(strings.Fields(text), " ")))
+			switch {
+			case (ok && in.Action == relay.ActionApprove) != consents,
+				ok && in.Action == relay.ActionCode && !digits.MatchString(in.Text),
+				ok && (in.Option < 0 || in.Option > 1):
+				t.Errorf("%s: %q gives %+v, %t", kind, text, in, ok)
+			}
+		}
+	})
+}

@@ -1,0 +1,197 @@
+package reply
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/relay"
+)
+
+const ana, stranger = "U1", "U9"
+
+// A room is a channel that hands each post to the test.
+type room chan relay.Message
+
+func (r room) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
+	r <- m
+	return relay.Ref{Place: m.Address, ID: "prompt"}, nil
+}
+
+// A scene is a real relay with one posted request.
+type scene struct {
+	Handler
+	log      strings.Builder
+	delivery string
+}
+
+func newScene(t *testing.T, ask relay.Ask) *scene {
+	t.Helper()
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	r, err := relay.Open(t.Context(), relay.Config{
+		DataDir: t.TempDir(),
+		People:  map[string]relay.Person{"ana": {"chat": ana}},
+		Routes: map[string]relay.Route{
+			"default": {People: []string{"ana"}, Targets: []relay.Target{{Via: "chat", Address: "room"}}, TypedReplies: true},
+		},
+	})
+	must(err)
+	posts, stopped := make(room, 1), make(chan error)
+	go func() { stopped <- r.Run(t.Context(), map[string]relay.Channel{"chat": posts}) }()
+	t.Cleanup(func() {
+		must(<-stopped)
+		must(r.Close())
+	})
+	key, err := r.CreateKey(t.Context(), "deploy-bot", relay.KeyOptions{Plan: "pro", Route: "default"})
+	must(err)
+	agent, err := r.Agent(t.Context(), key.Key, "127.0.0.1")
+	must(err)
+	ask.Task = "Help me on"
+	_, err = agent.Ask(t.Context(), ask)
+	must(err)
+
+	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		prompts, err := r.Desk().Pending(t.Context(), "chat")
+		must(err)
+		if len(prompts) > 0 {
+			s := &scene{delivery: (<-posts).DeliveryID}
+			s.Handler = Handler{Desk: r.Desk(), Log: slog.New(slog.NewTextHandler(&s.log, nil))}
+			return s
+		}
+	}
+	t.Fatal("the request was never posted")
+	return nil
+}
+
+func (s *scene) click(user string) relay.Event {
+	return relay.Event{User: relay.User{Via: "chat", ID: user}, ID: rand.Text(), DeliveryID: s.delivery}
+}
+
+func typed(user, place, parent string) relay.Typed {
+	return relay.Typed{User: relay.User{Via: "chat", ID: user}, Place: place, Parent: parent, At: time.Now()}
+}
+
+// says checks that a response is words and nothing else.
+func says(t *testing.T, got Response, want string) {
+	t.Helper()
+	if got.Text == "" || !strings.Contains(got.Text, want) || got != (Response{Text: got.Text}) {
+		t.Errorf("got %+v, want only a text with %q", got, want)
+	}
+}
+
+func is(t *testing.T, got, want Response) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestLiveViewIsForTheRouteWhilePending(t *testing.T) {
+	t.Parallel()
+	const link = "https://live.example/s/secret"
+	ctx, s := t.Context(), newScene(t, relay.Ask{Kind: relay.KindCaptcha, LiveViewURL: link})
+	says(t, s.Press(ctx, s.click(stranger), card.LiveView), "")
+	is(t, s.Press(ctx, s.click(ana), card.LiveView), Response{Link: link})
+	is(t, s.Press(ctx, s.click(ana), "done"), Response{})
+	says(t, s.Press(ctx, s.click(ana), card.LiveView), "Done by ana")
+}
+
+func TestConfirmAsksAndChangesNothing(t *testing.T) {
+	t.Parallel()
+	ctx, s := t.Context(), newScene(t, relay.Ask{Kind: relay.KindApproval})
+	says(t, s.Confirm(ctx, s.click(stranger), "pause"), "")
+	if got := s.Confirm(ctx, s.click(ana), "pause"); got.Confirm == nil || !strings.Contains(got.Confirm.Text, "deploy-bot") {
+		t.Errorf("got %+v, want a question about deploy-bot", got)
+	}
+	is(t, s.Confirm(ctx, s.click(ana), "approve"), Response{})
+	says(t, s.Press(ctx, s.click(ana), "deny"), "approved by ana")
+}
+
+func TestForms(t *testing.T) {
+	t.Parallel()
+	ctx, s := t.Context(), newScene(t, relay.Ask{Kind: relay.KindCode})
+	if got := s.Press(ctx, s.click(ana), "code"); got.Form == nil || got.Form.Title != "Enter code" {
+		t.Errorf("got %+v, want the code form", got)
+	}
+	if got := s.Submit(ctx, s.click(ana), "code", "Summer2024!"); !got.FieldError || strings.Contains(got.Text, "Summer") {
+		t.Errorf("got %+v, want a field error that does not repeat the text", got)
+	}
+	is(t, s.Press(ctx, s.click(ana), "answer"), Response{Text: unknownButton})
+	is(t, s.Press(ctx, s.click(ana), "bribe"), Response{Text: unknownButton})
+	is(t, s.Submit(ctx, s.click(ana), "pause", ""), Response{Text: unknownButton})
+	is(t, s.Submit(ctx, s.click(ana), "code", "123456"), Response{})
+}
+
+func TestEveryEventIsAnsweredOnce(t *testing.T) {
+	t.Parallel()
+	ctx, s := t.Context(), newScene(t, relay.Ask{Kind: relay.KindApproval})
+	for _, user := range []string{stranger, ana} {
+		for _, button := range []string{"deny_note", "bribe", "approve", "deny"} {
+			e := s.click(user)
+			if first, second := s.Press(ctx, e, button), s.Press(ctx, e, button); first.Handled || second != (Response{Handled: true}) {
+				t.Errorf("%s pressing %s twice got %+v, then %+v", user, button, first, second)
+			}
+		}
+	}
+}
+
+func TestStrayDuplicateIsRedrawn(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, relay.Ask{Kind: relay.KindApproval})
+	for _, button := range []string{"approve", "deny"} {
+		e := s.click(ana)
+		e.Ref = relay.Ref{Place: "room", ID: "copy"}
+		if got := s.Press(t.Context(), e, button); got.Redraw == nil || got.Redraw.Request.Status != relay.StatusApproved {
+			t.Errorf("%s got %+v, want the approved request to redraw", button, got)
+		}
+	}
+}
+
+func TestUnknownDeliveryIsLogged(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, relay.Ask{Kind: relay.KindApproval})
+	s.delivery = "elsewhere"
+	says(t, s.Press(t.Context(), s.click(ana), "approve"), "")
+	if log := s.log.String(); !strings.Contains(log, "WARN") || !strings.Contains(log, "two relays") {
+		t.Errorf("the log is %q, want a warning about two relays", log)
+	}
+}
+
+func TestUnsavedActionCanBeTriedAgain(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, relay.Ask{Kind: relay.KindCode})
+	gone, cancel := context.WithCancel(t.Context())
+	cancel()
+	e := s.click(ana)
+	if got := s.Submit(gone, e, "code", "55190244"); !got.Failed || got.FieldError || !strings.Contains(got.Text, "try again") {
+		t.Errorf("got %+v, want a failure that says to try again", got)
+	}
+	if log := s.log.String(); !strings.Contains(log, "ERROR") || strings.Contains(log, "55190244") {
+		t.Errorf("the log is %q, want an error without the code", log)
+	}
+	is(t, s.Submit(t.Context(), e, "code", "55190244"), Response{})
+}
+
+func TestTypedText(t *testing.T) {
+	t.Parallel()
+	ctx, s := t.Context(), newScene(t, relay.Ask{Kind: relay.KindCode})
+	is(t, s.Typed(ctx, typed(ana, "room", "lunch"), "e1", "no", false), Response{})
+	says(t, s.Typed(ctx, typed(ana, "dm", ""), "e2", "no", true), "Nothing here is waiting")
+	says(t, s.Typed(ctx, typed(ana, "dm", ""), "e3", "123456", true), deleteIt)
+
+	thread := typed(ana, "room", "prompt")
+	says(t, s.Typed(ctx, thread, "e4", "one moment", false), "still waiting")
+	is(t, s.Typed(ctx, thread, "e5", "123456", false), Response{Text: "Got the code. " + deleteIt})
+	is(t, s.Typed(ctx, thread, "e5", "123456", false), Response{Handled: true})
+	says(t, s.Typed(ctx, thread, "e6", "654321", false), deleteIt)
+	says(t, s.Typed(ctx, thread, "e7", "thanks", false), "Code sent by ana")
+}
