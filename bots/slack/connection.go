@@ -1,0 +1,158 @@
+package slack
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gorilla/websocket"
+	"github.com/slack-go/slack"
+	"github.com/slack-go/slack/socketmode"
+
+	"github.com/handoff/handoff/bots/internal/supervise"
+)
+
+const (
+	// healthyAfter is how long a connection must last for its end to be routine.
+	// One that has brought an event is healthy at once.
+	healthyAfter = 5 * time.Second
+	// refusedWait spaces out tries with a token that Slack has refused. They go
+	// on because a scope or a setting can be put right on Slack's side alone.
+	refusedWait = time.Minute
+	// maxEvents bounds the events in hand. Beyond it they are left unacknowledged.
+	maxEvents = 1024
+)
+
+// A session is one [Bot.Run], over any number of connections.
+type session struct {
+	*Bot
+	socket  *socketmode.Client
+	permit  *permit
+	events  *supervise.Runner
+	catchUp *supervise.CatchUp
+}
+
+// Run keeps a Socket Mode connection open, and handles what people do, until
+// ctx ends. Failures show in [Bot.State] and are retried.
+func (b *Bot) Run(ctx context.Context) {
+	s := &session{Bot: b, permit: &permit{client: b.http}, events: supervise.NewRunner(maxEvents, b.log)}
+	s.catchUp = supervise.NewCatchUp(b.readMissed, b.log)
+	s.socket = socketmode.New(
+		slack.New("", slack.OptionAppLevelToken(b.cfg.AppToken), slack.OptionAPIURL(b.cfg.APIURL), slack.OptionHTTPClient(s.permit)),
+		socketmode.OptionDialer(&websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: callTimeout}),
+	)
+	var background sync.WaitGroup
+	background.Go(func() { s.catchUp.Run(ctx) })
+	s.stayConnected(ctx)
+	b.state.Stopped()
+	s.events.Close()
+	background.Wait()
+	b.http.CloseIdleConnections()
+}
+
+func (s *session) stayConnected(ctx context.Context) {
+	backoff := supervise.Backoff{Min: time.Second, Max: time.Minute}
+	for {
+		healthy, why := s.connect(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		s.state.Down(why.text)
+		if healthy {
+			backoff.Reset()
+		}
+		wait := max(backoff.Next(), why.wait)
+		if why.permanent {
+			wait = refusedWait
+		}
+		if !supervise.Sleep(ctx, wait) {
+			return
+		}
+	}
+}
+
+// connect serves one connection, and says why it ended or never began.
+func (s *session) connect(ctx context.Context) (healthy bool, why *failure) {
+	if s.self.Load() == nil {
+		identity, err := s.api.AuthTestContext(ctx)
+		if err != nil {
+			return false, explain(err, botTokenSetting)
+		}
+		s.self.Store(&identity.UserID)
+	}
+
+	socketCtx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	ended := make(chan error, 1)
+	s.permit.valid.Store(true)
+	go func() { ended <- s.socket.RunContext(socketCtx) }()
+
+	var dialled bool
+	var greeted time.Time
+	end := func(cause *failure) {
+		if why == nil {
+			why = cause
+			healthy = healthy || !greeted.IsZero() && time.Since(greeted) >= healthyAfter
+			hangUp()
+		}
+	}
+	observe := func(event socketmode.Event) {
+		switch event.Type {
+		case socketmode.EventTypeConnecting:
+			if dialled {
+				end(&failure{text: "reconnecting"})
+			}
+			dialled = true
+		case socketmode.EventTypeConnectionError:
+			if failed, ok := event.Data.(*slack.ConnectionErrorEvent); ok {
+				end(explain(failed.ErrorObj, appTokenSetting))
+			}
+		case socketmode.EventTypeHello:
+			greeted = time.Now()
+			s.greet(event.Request.NumConnections)
+		default:
+			healthy = s.dispatch(ctx, event) || healthy
+		}
+	}
+	for {
+		select {
+		case event := <-s.socket.Events:
+			observe(event)
+		case err := <-ended:
+			for len(s.socket.Events) > 0 {
+				observe(<-s.socket.Events)
+			}
+			end(explain(err, appTokenSetting))
+			return healthy, why
+		case <-ctx.Done():
+			// Not waiting for the library, which cannot abandon a handshake.
+			return false, nil
+		}
+	}
+}
+
+func (s *session) greet(connections int) {
+	s.state.Up()
+	s.catchUp.Request()
+	if connections > 1 {
+		s.log.Info("the Slack app has other connections; each must be a replica on this database, as Slack shares clicks among them", "connections", connections)
+	}
+}
+
+// A permit is an HTTP client that is good for one call. The library redials
+// without a pause whenever a connection ends, which soon meets Slack's limit on
+// opening connections; here its redial waits to be cancelled instead.
+type permit struct {
+	client *http.Client
+	valid  atomic.Bool
+}
+
+func (p *permit) Do(r *http.Request) (*http.Response, error) {
+	if !p.valid.Swap(false) {
+		<-r.Context().Done()
+		return nil, r.Context().Err()
+	}
+	return p.client.Do(r) //nolint:gosec // the URL is the operator's
+}

@@ -1,0 +1,133 @@
+package slack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/slack-go/slack"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// The settings that hold the two tokens, for errors to name.
+const (
+	botTokenSetting = "slack.bot_token" //nolint:gosec // a setting's name
+	appTokenSetting = "slack.app_token" //nolint:gosec // likewise
+)
+
+// unstatedWait stands in for a Retry-After that Slack left out.
+const unstatedWait = 5 * time.Second
+
+// A failure is a failed call in words that an agent may see. It does not wrap
+// the library's error, which can hold a URL with a secret in it.
+type failure struct {
+	text      string
+	permanent bool
+	wait      time.Duration // set for a rate limit
+}
+
+func (f *failure) Error() string { return f.text }
+
+var errUnreadable = &failure{text: "Slack's answer could not be read: check slack.api_url"}
+
+// forRelay turns the result of a call with the bot token into a channel's error.
+func forRelay(err error) error {
+	if err == nil {
+		return nil
+	}
+	switch f := explain(err, botTokenSetting); {
+	case f.permanent:
+		return relay.Permanent(f)
+	case f.wait > 0:
+		return relay.RetryAfter(f.wait, f)
+	default:
+		return f
+	}
+}
+
+// explain classifies the error of a call that was made with the named token.
+func explain(err error, token string) *failure {
+	if limited, ok := errors.AsType[*slack.RateLimitedError](err); ok {
+		return rateLimited(max(limited.RetryAfter, time.Second))
+	}
+	if refusal, ok := errors.AsType[slack.SlackErrorResponse](err); ok {
+		return refused(refusal, token)
+	}
+	if status, ok := errors.AsType[slack.StatusCodeError](err); ok {
+		switch status.Code {
+		case http.StatusTooManyRequests:
+			return rateLimited(unstatedWait)
+		case http.StatusNotFound:
+			return &failure{text: "Slack answered HTTP 404: check slack.api_url"}
+		}
+		return &failure{text: fmt.Sprintf("Slack answered HTTP %d", status.Code)}
+	}
+	netErr, ok := errors.AsType[net.Error](err)
+	switch {
+	case errors.Is(err, context.Canceled):
+		return &failure{text: "the call to Slack was interrupted"}
+	case ok && netErr.Timeout():
+		return &failure{text: "Slack did not answer in time"}
+	case ok:
+		return &failure{text: "Slack cannot be reached: check the network and slack.api_url"}
+	}
+	return errUnreadable
+}
+
+func rateLimited(wait time.Duration) *failure {
+	return &failure{text: fmt.Sprintf("Slack is rate limiting the bot for %s", wait), wait: wait}
+}
+
+// errorWord matches Slack's error codes and scope names, so that nothing else
+// in a response is passed on.
+var errorWord = regexp.MustCompile(`^[a-z0-9_:.,]{1,80}$`)
+
+func refused(refusal slack.SlackErrorResponse, token string) *failure {
+	code := refusal.Err
+	if !errorWord.MatchString(code) {
+		code = "unknown_error"
+	}
+	permanent := func(what, fix string) *failure {
+		return &failure{text: fmt.Sprintf("Slack refused %s (%s): %s", what, code, fix), permanent: true}
+	}
+	if strings.HasPrefix(code, "restricted_action") {
+		code = "restricted_action"
+	}
+	switch code {
+	case "ratelimited", "rate_limited":
+		return rateLimited(unstatedWait)
+	case "invalid_auth", "not_authed", "account_inactive", "token_revoked", "token_expired":
+		return permanent(token, "copy a current token from the Slack app's settings")
+	case "not_allowed_token_type":
+		return permanent(token, "bot_token starts with xoxb- and app_token with xapp-")
+	case "missing_scope":
+		scope := "the scope"
+		if errorWord.MatchString(refusal.Needed) {
+			scope = refusal.Needed
+		}
+		return permanent(token, "add "+scope+" to the Slack app and reinstall it")
+	case "channel_not_found", "user_not_found", "user_disabled", "cannot_dm_bot":
+		return permanent("the destination", "check the Slack id in the config, and invite the bot if the channel is private")
+	case "not_in_channel":
+		return permanent("the destination", "invite the bot to the channel")
+	case "is_archived":
+		return permanent("the destination", "unarchive the channel or choose another")
+	case "messages_tab_disabled":
+		return permanent("the destination", "turn on the Messages tab under the Slack app's App Home")
+	case "restricted_action", "ekm_access_denied", "cannot_reply_to_message", "no_permission", "access_denied", "team_access_not_granted",
+		"posting_to_channel_denied", "file_uploads_disabled", "file_uploads_except_images_disabled", "file_type_not_allowed",
+		"file_upload_size_restricted", "storage_limit_reached":
+		return permanent("the call", "ask a workspace admin to allow it")
+	case "message_not_found", "thread_not_found", "cant_update_message", "edit_window_closed":
+		return permanent("the call", "the prompt was deleted or can no longer be changed")
+	case "invalid_blocks", "invalid_blocks_format", "invalid_arguments", "msg_too_long", "msg_blocks_too_long", "no_text":
+		return permanent("the message", "this is a bug in handoff, please report it")
+	}
+	return &failure{text: "Slack failed the call (" + code + ")"}
+}

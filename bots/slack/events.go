@@ -1,0 +1,70 @@
+package slack
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/slack-go/slack"
+	"github.com/slack-go/slack/socketmode"
+)
+
+const (
+	// ackTimeout is how long Slack waits for an acknowledgement.
+	ackTimeout = 3 * time.Second
+	// followUpTimeout bounds what is said to a person after an acknowledgement.
+	followUpTimeout = time.Minute
+)
+
+// dispatch hands an envelope to its handler without blocking, and reports
+// whether the event was one. Payloads are decoded here, into the few fields that
+// matter, as the library gives up on a whole payload over one unknown element.
+func (s *session) dispatch(ctx context.Context, event socketmode.Event) bool {
+	envelope := event.Request
+	if bad, ok := event.Data.(*socketmode.ErrorBadMessage); ok {
+		envelope = new(socketmode.Request)
+		_ = json.Unmarshal(bad.Message, envelope) // whatever did decode will do
+	}
+	if envelope == nil || envelope.EnvelopeID == "" {
+		return false
+	}
+	id := envelope.EnvelopeID
+	queue, handle := id, func() { s.ack(ctx, id, nil) }
+	switch envelope.Type {
+	case socketmode.RequestTypeInteractive:
+		handle = func() { s.interact(ctx, id, envelope.Payload) }
+	case socketmode.RequestTypeEventsAPI:
+		var payload struct {
+			Event message `json:"event"`
+		}
+		if json.Unmarshal(envelope.Payload, &payload) == nil && s.mayAnswer(payload.Event) {
+			queue, handle = payload.Event.conversation(), func() { s.hear(ctx, id, payload.Event) }
+		}
+	}
+	if !s.events.Go(queue, handle) {
+		// With no acknowledgement Slack sends a message again, and warns of a click.
+		s.log.Warn("too many events at once; one was left unacknowledged")
+	}
+	return true
+}
+
+func (s *session) ack(ctx context.Context, envelopeID string, next *slack.ViewSubmissionResponse) {
+	ctx, cancel := context.WithTimeout(ctx, ackTimeout)
+	defer cancel()
+	response := socketmode.Response{EnvelopeID: envelopeID}
+	if next != nil {
+		response.Payload = next
+	}
+	if err := s.socket.SendCtx(ctx, response); err != nil {
+		s.log.Debug("could not acknowledge an event", "error", err)
+	}
+}
+
+// followUp makes a call whose failure loses no answer, and so is only logged.
+func (b *Bot) followUp(ctx context.Context, what string, call func(context.Context) error) {
+	limited, cancel := context.WithTimeout(ctx, followUpTimeout)
+	defer cancel()
+	if err := patiently(limited, func() error { return call(limited) }); err != nil && ctx.Err() == nil {
+		b.log.Warn("could not "+what, "error", explain(err, botTokenSetting))
+	}
+}

@@ -1,0 +1,126 @@
+package slack
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/slack-go/slack"
+
+	"github.com/handoff/handoff/bots/internal/reply"
+	"github.com/handoff/handoff/relay"
+)
+
+// storeTimeout leaves time to acknowledge before Slack gives up.
+const storeTimeout = ackTimeout - 700*time.Millisecond
+
+const (
+	notSaved  = "That may not have been saved. If the prompt does not change, please try again."
+	notOpened = "The form could not be opened. Please press the button again."
+)
+
+// An interaction is a click or a form's submission.
+type interaction struct {
+	Type        slack.InteractionType `json:"type"`
+	TriggerID   string                `json:"trigger_id"` // unique, so also the event's id
+	ResponseURL string                `json:"response_url"`
+	User        struct {
+		ID string `json:"id"`
+	} `json:"user"`
+	Container struct {
+		Channel string `json:"channel_id"`
+		TS      string `json:"message_ts"`
+	} `json:"container"`
+	Actions []struct {
+		ID    string `json:"action_id"`
+		Value string `json:"value"`
+	} `json:"actions"`
+	View struct {
+		CallbackID string          `json:"callback_id"`
+		Metadata   string          `json:"private_metadata"`
+		State      slack.ViewState `json:"state"`
+	} `json:"view"`
+}
+
+func (in interaction) event(deliveryID string, ref relay.Ref) relay.Event {
+	return relay.Event{User: relay.User{Via: via, ID: in.User.ID}, ID: in.TriggerID, DeliveryID: deliveryID, Ref: ref}
+}
+
+func (s *session) interact(ctx context.Context, envelopeID string, payload json.RawMessage) {
+	var in interaction
+	switch err := json.Unmarshal(payload, &in); {
+	case err != nil:
+		s.log.Warn("ignored an interaction that could not be decoded")
+		s.ack(ctx, envelopeID, nil)
+	case in.Type == slack.InteractionTypeBlockActions && len(in.Actions) > 0 && in.Actions[0].Value != "":
+		s.press(ctx, envelopeID, in)
+	case in.Type == slack.InteractionTypeViewSubmission:
+		s.submit(ctx, envelopeID, in)
+	default:
+		s.ack(ctx, envelopeID, nil)
+	}
+}
+
+// promptly calls finish once: with what store returns or, should store be slow
+// or panic, with a failure. So an answer is committed before it is acknowledged,
+// and the acknowledgement is still never late.
+func promptly(ctx context.Context, store func(context.Context) reply.Response, finish func(reply.Response)) {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	inTime := context.AfterFunc(ctx, func() { finish(reply.Response{Failed: true, Text: notSaved}) })
+	if response := store(ctx); inTime() {
+		finish(response)
+	}
+}
+
+func (s *session) press(ctx context.Context, envelopeID string, in interaction) {
+	button := in.Actions[0]
+	e := in.event(button.Value, relay.Ref{Place: in.Container.Channel, ID: in.Container.TS})
+	promptly(ctx, func(ctx context.Context) reply.Response {
+		return s.replies.Press(ctx, e, button.ID)
+	}, func(response reply.Response) {
+		s.ack(ctx, envelopeID, nil)
+		text := escape(response.Text)
+		switch {
+		case response.Form != nil:
+			// No retry: the trigger lasts 3 s and works once.
+			if _, err := s.api.OpenViewContext(ctx, in.TriggerID, modal(response.Form, button.ID, e)); err != nil {
+				s.log.Warn("could not open a form", "error", explain(err, botTokenSetting))
+				text = notOpened
+			}
+		case response.Link != "":
+			text = "The agent's live view, for you alone: " + link(response.Link)
+		}
+		if text != "" {
+			// Unlike chat.postEphemeral, this reaches somebody who has not joined the channel.
+			s.followUp(ctx, "answer a click", func(ctx context.Context) error {
+				return slack.PostWebhookCustomHTTPContext(ctx, in.ResponseURL, s.http, &slack.WebhookMessage{ResponseType: slack.ResponseTypeEphemeral, Text: text})
+			})
+		}
+		s.redrawStray(ctx, e.Ref, response)
+	})
+}
+
+func (s *session) submit(ctx context.Context, envelopeID string, in interaction) {
+	e := in.event(origin(in.View.Metadata))
+	promptly(ctx, func(ctx context.Context) reply.Response {
+		return s.replies.Submit(ctx, e, in.View.CallbackID, in.View.State.Values[inputID][inputID].Value)
+	}, func(response reply.Response) {
+		var next *slack.ViewSubmissionResponse // nil closes the form
+		switch {
+		case response.FieldError, response.Failed:
+			// The form stays open, with what was entered.
+			next = slack.NewErrorsViewSubmissionResponse(map[string]string{inputID: response.Text})
+		case response.Text != "":
+			next = slack.NewUpdateViewSubmissionResponse(notice(response.Text))
+		}
+		s.ack(ctx, envelopeID, next)
+		s.redrawStray(ctx, e.Ref, response)
+	})
+}
+
+func (s *session) redrawStray(ctx context.Context, ref relay.Ref, response reply.Response) {
+	if response.Redraw != nil {
+		s.followUp(ctx, "redraw a duplicate prompt", func(ctx context.Context) error { return s.redraw(ctx, ref, *response.Redraw) })
+	}
+}

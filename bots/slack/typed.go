@@ -1,0 +1,96 @@
+package slack
+
+import (
+	"context"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"github.com/handoff/handoff/bots/internal/reply"
+	"github.com/handoff/handoff/relay"
+)
+
+// A message is something said in a conversation, live or read back later.
+type message struct {
+	Type       string        `json:"type"`
+	Subtype    string        `json:"subtype"`
+	User       string        `json:"user"`
+	BotID      string        `json:"bot_id"`
+	AppID      string        `json:"app_id"`
+	Edited     *slack.Edited `json:"edited"`
+	Channel    string        `json:"channel"`
+	TS         string        `json:"ts"`
+	Thread     string        `json:"thread_ts"`
+	ParentUser string        `json:"parent_user_id"`
+	Text       string        `json:"text"`
+}
+
+func (m message) direct() bool { return strings.HasPrefix(m.Channel, "D") }
+
+// parent is the message that m replies to. Slack also gives a thread's first
+// message a thread, once it has replies.
+func (m message) parent() string {
+	if m.Thread == m.TS {
+		return ""
+	}
+	return m.Thread
+}
+
+// conversation names the messages whose order matters: a DM, or a room's thread.
+func (m message) conversation() string {
+	if m.direct() {
+		return m.Channel
+	}
+	return m.Channel + "/" + m.Thread
+}
+
+// mayAnswer reports whether m is a person's own words, as first sent, in a place
+// where a prompt can be answered. The rest of a busy channel costs no query.
+func (b *Bot) mayAnswer(m message) bool {
+	self := *b.self.Load()
+	said := m.Type == slack.TYPE_MESSAGE && m.Edited == nil &&
+		(m.Subtype == "" || m.Subtype == slack.MsgSubTypeThreadBroadcast || m.Subtype == slack.MsgSubTypeFileShare)
+	// An app can post under a person's user id, and with no subtype.
+	byPerson := m.User != "" && m.User != self && m.BotID == "" && m.AppID == ""
+	toUs := m.direct() || m.parent() != "" && (m.ParentUser == "" || m.ParentUser == self)
+	return said && byPerson && toUs
+}
+
+// hear handles a live message. One that could not be stored is left for Slack to
+// send again, and for a catch-up to find should Slack give up first.
+func (s *session) hear(ctx context.Context, envelopeID string, m message) {
+	response := s.take(ctx, m)
+	if response.Failed {
+		s.catchUp.Request()
+		return
+	}
+	s.ack(ctx, envelopeID, nil)
+	if response.Text != "" {
+		// In a queue of its own, so that a slow hint does not hold up the answer that follows it.
+		s.events.Go("hints "+m.conversation(), func() { s.tell(ctx, m, response.Text) })
+	}
+}
+
+func (b *Bot) take(ctx context.Context, m message) reply.Response {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	typed := relay.Typed{User: relay.User{Via: via, ID: m.User}, Place: m.Channel, Parent: m.parent(), At: b.clock.local(m.TS)}
+	// History has no event ids, so a message goes by its place and timestamp.
+	return b.replies.Typed(ctx, typed, m.Channel+"/"+m.TS, decode(m.Text), m.direct())
+}
+
+// tell answers m for its author's eyes alone. A DM is private already, and there
+// an ordinary message also reaches somebody who has put the phone away.
+func (b *Bot) tell(ctx context.Context, m message, text string) {
+	options := []slack.MsgOption{inert(escape(text))}
+	if m.parent() != "" {
+		options = append(options, slack.MsgOptionTS(m.parent()))
+	}
+	if !m.direct() {
+		options = append(options, slack.MsgOptionPostEphemeral(m.User))
+	}
+	b.followUp(ctx, "answer a typed message", func(ctx context.Context) error {
+		_, _, err := b.api.PostMessageContext(ctx, m.Channel, options...)
+		return err
+	})
+}
