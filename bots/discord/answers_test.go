@@ -94,7 +94,7 @@ func (s *scene) listen() (stop func()) {
 	return stop
 }
 
-func (s *scene) check(waitSeconds int) relay.Result {
+func (s *scene) check(waitSeconds float64) relay.Result {
 	s.t.Helper()
 	result, err := s.agent.Check(s.t.Context(), relay.Check{RequestID: s.request, WaitSeconds: waitSeconds})
 	s.must(err)

@@ -30,8 +30,8 @@ func TestBackoffStartsAtOnceThenDoubles(t *testing.T) {
 	t.Parallel()
 	b := Backoff{Min: time.Second, Max: 5 * time.Second}
 	for range 2 {
-		for i, seconds := range []time.Duration{0, 1, 2, 4, 5, 5} {
-			if got, most := b.Next(), seconds*time.Second; got > most || got < most/2 {
+		for i, seconds := range []int{0, 1, 2, 4, 5, 5} {
+			if got, most := b.Next(), time.Duration(seconds)*time.Second; got > most || got < most/2 {
 				t.Errorf("wait %d is %v, want %v to %v", i, got, most/2, most)
 			}
 		}
