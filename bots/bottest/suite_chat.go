@@ -141,13 +141,11 @@ func refusesExpiredClicks(w *world) {
 
 func answersDuplicates(w *world) {
 	r, first := w.approval()
-	waiting, err := w.desk.Waiting(w.Context(), relay.User{Via: w.Target.Via, ID: w.Ana})
+	ana := relay.User{Via: w.Target.Via, ID: w.Ana}
+	m, err := w.desk.Locate(w.Context(), relay.Typed{User: ana, Place: first.Ref.Place, Parent: first.Ref.ID, At: time.Now()})
 	w.must(err)
-	if len(waiting) != 1 {
-		w.Fatalf("%d requests wait for ana, want 1", len(waiting))
-	}
 	// This is the copy that a post leaves behind when its response is lost.
-	ref, err := w.channel.Post(w.Context(), waiting[0])
+	ref, err := w.channel.Post(w.Context(), m)
 	w.must(err)
 	// A platform that knows a repeat when it sees one returns the first copy.
 	second := w.promptWhere(r, "the second copy", func(p Prompt) bool { return p.Ref == ref })

@@ -199,7 +199,7 @@ func (w *world) told(user, text string, action func()) {
 
 func (w *world) check(r worldRequest, wait time.Duration) relay.Result {
 	w.Helper()
-	result, err := w.agent.Check(w.Context(), relay.Check{RequestID: r.id, WaitSeconds: int(wait.Seconds())})
+	result, err := w.agent.Check(w.Context(), relay.Check{RequestID: r.id, WaitSeconds: wait.Seconds()})
 	w.must(err)
 	_, _ = fmt.Fprintf(&w.seen, "deliveries: %+v\n", result.Deliveries)
 	return result
