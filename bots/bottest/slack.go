@@ -55,7 +55,7 @@ type SlackMessage struct {
 	OnlyFor             string // the one user who sees an ephemeral message
 	Text                string // the top-level text, which notifications show
 	Shown               string // the text of its blocks, a line for each piece
-	Markup              string // the part of Text and Shown in which Slack acts on <...>
+	Markup              string // the part of Text and Shown that Slack reads as markup
 	Buttons             []SlackButton
 	File                string // the content of a shared file
 	Edits               int

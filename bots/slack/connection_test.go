@@ -1,0 +1,138 @@
+package slack_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack"
+	"github.com/handoff/handoff/relay"
+)
+
+const openConnection = "apps.connections.open"
+
+func (o *office) reports(bot *slack.Bot, connected bool, detail string) {
+	o.Helper()
+	o.until("the state "+detail, func() bool {
+		up, got := bot.State()
+		return up == connected && strings.Contains(got, detail)
+	})
+}
+
+func TestReconnectsWithOneCallEachTime(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	o.reports(o.bot, false, "connecting")
+	stop := run(t, o.bot)
+	for _, interrupt := range []func(){func() {}, o.slack.Drop, func() { o.slack.Disconnect("refresh_requested") }} {
+		id, prompt := o.approval()
+		interrupt()
+		o.must(o.slack.Click(o.limited(), prompt, "Approve", ana))
+		o.is(id, relay.StatusApproved)
+		o.reports(o.bot, true, "connected")
+	}
+	if n := len(o.slack.Calls(openConnection)); n != 3 {
+		t.Errorf("asked for %d connections, want 3", n)
+	}
+	stop()
+	o.reports(o.bot, false, "stopped")
+}
+
+func TestConnectionsThatEndAtOnceAreThrottled(t *testing.T) {
+	t.Parallel()
+	o := openOffice(t, inRoom)
+	for range 4 {
+		o.must(o.slack.Connected(o.limited()))
+		o.slack.Disconnect("link_disabled")
+	}
+	if calls := o.slack.Calls(openConnection); calls[3].Sub(calls[0]) < 1500*time.Millisecond {
+		t.Errorf("four connections within %s", calls[3].Sub(calls[0]))
+	}
+}
+
+func TestConnectingOutlastsFaults(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	o.slack.Fail(openConnection, bottest.SlackFault{Status: 503}, bottest.SlackFault{RetryAfter: 2})
+	run(t, o.bot)
+	o.reports(o.bot, true, "connected")
+	if calls := o.slack.Calls(openConnection); len(calls) != 3 || calls[2].Sub(calls[1]) < 2*time.Second {
+		t.Errorf("asked at %v, want three times and the last after Retry-After", calls)
+	}
+}
+
+func TestABadTokenIsNamedAndNotHammered(t *testing.T) {
+	t.Parallel()
+	for want, spoil := range map[string]func(*slack.Config){
+		"Slack refused slack.bot_token (invalid_auth)":           func(c *slack.Config) { c.BotToken = "xoxb-wrong" },
+		"Slack refused slack.app_token (invalid_auth)":           func(c *slack.Config) { c.AppToken = "xapp-wrong" },
+		"Slack refused slack.app_token (not_allowed_token_type)": func(c *slack.Config) { c.AppToken = c.BotToken },
+	} {
+		o := newOffice(t, inRoom)
+		cfg := config(o.slack)
+		spoil(&cfg)
+		bot := slack.New(cfg, o.relay.Desk(), nil)
+		run(t, bot)
+		o.reports(bot, false, want)
+		time.Sleep(300 * time.Millisecond) // longer than the library would wait
+		if tests, opens := len(o.slack.Calls("auth.test")), len(o.slack.Calls(openConnection)); tests > 1 || opens > 1 {
+			t.Errorf("%s: tried again at once", want)
+		}
+	}
+}
+
+func TestRepliesTypedWhileAwayCountInOrder(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	o.slack.Skew(-time.Hour)
+	stop := run(t, o.bot)
+	id, prompt := o.approval()
+	o.reply(prompt, bottest.SlackReply{Text: "hmm"})
+	o.said("not taken as an answer")
+	stop()
+
+	for range 40 { // several pages
+		o.reply(prompt, bottest.SlackReply{Text: "yes", BotID: "B0OTHER", Missed: true})
+	}
+	o.reply(prompt, bottest.SlackReply{Text: "no: wait", Missed: true})
+	o.reply(prompt, bottest.SlackReply{Text: "yes", Missed: true})
+	o.slack.Fail("conversations.replies", bottest.SlackFault{Status: 500}, bottest.SlackFault{RetryAfter: 1})
+	run(t, slack.New(config(o.slack), o.relay.Desk(), nil))
+
+	if note := o.is(id, relay.StatusDenied).Note; note != "wait" {
+		t.Errorf("the note is %q", note)
+	}
+	if n := o.timesSaid("not taken as an answer"); n != 1 {
+		t.Errorf("one message got %d hints", n)
+	}
+	if calls := o.slack.Calls("conversations.replies"); calls[len(calls)-3].Sub(calls[len(calls)-4]) < time.Second {
+		t.Errorf("read at %v, want a wait for Retry-After before the three pages", calls)
+	}
+}
+
+func TestALooseDMTypedDuringAnOutageCounts(t *testing.T) {
+	t.Parallel()
+	o := openOffice(t, inDM)
+	o.must(o.slack.Type(o.limited(), bottest.SlackReply{User: ana, Channel: anaDM, Text: "yes", Missed: true}))
+	id, _ := o.approval()
+	o.must(o.slack.Connected(o.limited()))
+	o.slack.Skew(5 * time.Second) // time passes
+	for _, text := range []string{"no", "yes"} {
+		o.must(o.slack.Type(o.limited(), bottest.SlackReply{User: ana, Channel: anaDM, Text: text, Missed: true}))
+	}
+	o.slack.Drop()
+	o.is(id, relay.StatusDenied)
+}
+
+func TestCatchingUpHoldsUpNeitherClicksNorShutdown(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	id, prompt := o.approval()
+	o.slack.Fail("conversations.replies", bottest.SlackFault{RetryAfter: 3600})
+	stop := run(t, o.bot)
+	o.until("the catch-up", func() bool { return len(o.slack.Calls("conversations.replies")) > 0 })
+	o.must(o.slack.Click(o.limited(), prompt, "Approve", ana))
+	o.is(id, relay.StatusApproved)
+	stop()
+}

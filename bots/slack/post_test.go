@@ -1,0 +1,163 @@
+package slack_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/relay"
+)
+
+func TestPromptCallsPeopleInAChannelOnly(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		target   relay.Target
+		place    string
+		mentions bool
+	}{{inRoom, room, true}, {inDM, anaDM, false}} {
+		o := newOffice(t, c.target)
+		_, prompt := o.ask(relay.Ask{Kind: relay.KindManual, Task: "Plug it in"})
+		if got := strings.Contains(prompt.Markup, "<@"+ana+"> <@"+bo+">"); got != c.mentions || prompt.Channel != c.place {
+			t.Errorf("a prompt for %s went to %s with:\n%s", c.place, prompt.Channel, prompt.Markup)
+		}
+	}
+}
+
+func pendingMessage() relay.Message {
+	return relay.Message{DeliveryID: "d1", Address: room, Shared: true, Request: relay.Request{
+		Agent: "deploybot", Kind: relay.KindApproval, Status: relay.StatusPending, Task: "Deploy", ExpiresAt: time.Unix(1900000000, 0),
+	}}
+}
+
+func TestPromptFitsACrowdAndShowsLocalTime(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	m := pendingMessage()
+	m.Request.Agent, m.Request.Task = strings.Repeat("&", 200), strings.Repeat("&", 4000)
+	for i := range 1000 {
+		m.Mentions = append(m.Mentions, fmt.Sprintf("U%010d", i))
+	}
+	ref, err := o.bot.Post(t.Context(), m)
+	o.must(err)
+	o.must(o.bot.Edit(t.Context(), ref, m))
+	prompt := o.said("<!date^1900000000^{date_short_pretty} at {time}|17 Mar 17:46 UTC>")
+	if pause := prompt.Buttons[len(prompt.Buttons)-1]; !strings.Contains(pause.Confirm, "cancels every open request") {
+		t.Errorf("pausing asks for no confirmation: %+v", pause)
+	}
+}
+
+func TestErrorsNameCauseAndFix(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	// The marks are opaque, so they are told apart by type.
+	permanent, limited := fmt.Sprintf("%T", relay.Permanent(nil)), fmt.Sprintf("%T", relay.RetryAfter(0, nil))
+	for _, c := range []struct {
+		fault      bottest.SlackFault
+		want, mark string
+	}{
+		{bottest.SlackFault{Error: "not_in_channel"}, "(not_in_channel): invite the bot", permanent},
+		{bottest.SlackFault{Error: "invalid_auth"}, "slack.bot_token (invalid_auth)", permanent},
+		{bottest.SlackFault{Error: "restricted_action_read_only_channel"}, "workspace admin", permanent},
+		{bottest.SlackFault{RetryAfter: 7}, "rate limiting the bot for 7s", limited},
+		{bottest.SlackFault{Status: 429}, "rate limiting", limited},
+		{bottest.SlackFault{Error: "internal_error"}, "(internal_error)", ""},
+		{bottest.SlackFault{Error: "see http://127.0.0.1/" + room}, "(unknown_error)", ""},
+		{bottest.SlackFault{Status: 502}, "HTTP 502", ""},
+		{bottest.SlackFault{Status: 200}, "could not be read", ""},
+		{bottest.SlackFault{Hang: true}, "did not answer in time", ""},
+	} {
+		o.slack.Fail("chat.postMessage", c.fault)
+		timeout := patience
+		if c.fault.Hang {
+			timeout = 100 * time.Millisecond
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), timeout)
+		_, err := o.bot.Post(ctx, pendingMessage())
+		cancel()
+		if err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "127.0.0.1") {
+			t.Errorf("%+v gave %v, want %q and no address", c.fault, err, c.want)
+		}
+		mark := fmt.Sprintf("%T", err)
+		if mark != permanent && mark != limited {
+			mark = ""
+		}
+		if mark != c.mark {
+			t.Errorf("%+v is marked %q, want %q", c.fault, mark, c.mark)
+		}
+	}
+}
+
+func TestRetryAfterIsObeyed(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	o.slack.Fail("chat.postMessage", bottest.SlackFault{RetryAfter: 2})
+	o.approval()
+	if calls := o.slack.Calls("chat.postMessage"); len(calls) != 2 || calls[1].Sub(calls[0]) < 1900*time.Millisecond {
+		t.Errorf("posted at %v, want twice and 2 s apart", calls)
+	}
+}
+
+func longAction() relay.Ask {
+	return relay.Ask{Kind: relay.KindApproval, Task: "Migrate", Action: json.RawMessage(`{"sql":"` + strings.Repeat("😀", 12000) + ` lastword"}`)}
+}
+
+func TestACutPromptGetsItsWholeTextAsAFile(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inDM)
+	o.slack.Fail("files.completeUploadExternal", bottest.SlackFault{Status: 500})
+	_, prompt := o.ask(longAction())
+	if file := o.said("lastword"); file.Thread != prompt.TS || strings.Count(file.File, "😀") != 12000 {
+		t.Errorf("got %d bytes in thread %q, want the whole action in %q", len(file.File), file.Thread, prompt.TS)
+	}
+	if posts := len(o.slack.Calls("chat.postMessage")); posts != 1 {
+		t.Errorf("%d posts, want the prompt alone", posts)
+	}
+}
+
+func TestTheWholeTextGoesAsMessagesIfUploadsAreRefused(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	o.slack.Fail("files.getUploadURLExternal", bottest.SlackFault{Error: "missing_scope", Always: true})
+	_, prompt := o.ask(longAction())
+	o.said("lastword")
+	shown := 0
+	for _, m := range o.slack.Messages() {
+		if m.Thread == prompt.TS {
+			shown += strings.Count(m.Shown, "😀")
+		}
+	}
+	if shown != 12000 {
+		t.Errorf("the thread shows %d of 12000 characters", shown)
+	}
+}
+
+func TestLiveViewIsPrivate(t *testing.T) {
+	t.Parallel()
+	const view = "https://live.example/s/secretview?a=1&b=2"
+	ask := relay.Ask{Kind: relay.KindCaptcha, Task: "Solve it", LiveViewURL: view}
+
+	o := openOffice(t, inRoom)
+	_, prompt := o.ask(ask)
+	o.must(o.slack.Click(t.Context(), prompt, "Open live view", stranger))
+	o.must(o.slack.Click(t.Context(), prompt, "Open live view", ana))
+	if m := o.said("<https://live.example/s/secretview?a=1&amp;b=2>"); m.OnlyFor != ana {
+		t.Errorf("the live view went to %q", m.OnlyFor)
+	}
+	_, err := o.slack.Await(o.limited(), func(m bottest.SlackMessage) bool { return m.OnlyFor == stranger })
+	o.must(err)
+	if n := o.timesSaid("secretview"); n != 1 || strings.Contains(fmt.Sprint(prompt), "secretview") {
+		t.Errorf("the live view was given %d times, by the prompt %v", n, prompt)
+	}
+
+	o = openOffice(t, inDM)
+	_, prompt = o.ask(ask)
+	if !slices.ContainsFunc(prompt.Buttons, func(b bottest.SlackButton) bool { return b.URL == view }) {
+		t.Errorf("no button of a DM opens the live view: %+v", prompt.Buttons)
+	}
+	o.must(o.slack.Click(t.Context(), prompt, "Open live view", ana))
+}

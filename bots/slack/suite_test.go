@@ -1,0 +1,158 @@
+package slack_test
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack"
+	"github.com/handoff/handoff/relay"
+)
+
+const (
+	ana, bo, stranger = "U0ANA", "U0BO", "U0STRANGER"
+	room, anaDM       = "C0AGENTS", "D0ANA"
+)
+
+var (
+	inRoom = relay.Target{Via: "slack", Address: room}
+	inDM   = relay.Target{Via: "slack", Address: ana, Person: "ana"}
+)
+
+func TestSuiteInAChannel(t *testing.T) {
+	t.Parallel()
+	bottest.TestChat(t, func(t *testing.T) bottest.ChatDriver { return newDriver(t, inRoom) })
+}
+
+func TestSuiteInADM(t *testing.T) {
+	t.Parallel()
+	bottest.TestChat(t, func(t *testing.T) bottest.ChatDriver { return newDriver(t, inDM) })
+}
+
+// A driver plays Slack for the shared suite.
+type driver struct {
+	slack  *bottest.Slack
+	target relay.Target
+	notes  map[string][]string // by user, in the order in which they were noticed
+	read   int                 // how many messages have been searched for notes
+	typist string              // who typed last, and so is the one that a DM answers
+}
+
+func newDriver(t *testing.T, target relay.Target) *driver {
+	t.Helper()
+	d := &driver{slack: bottest.NewSlack(), target: target, notes: map[string][]string{}}
+	t.Cleanup(d.slack.Close)
+	return d
+}
+
+func config(s *bottest.Slack) slack.Config {
+	return slack.Config{BotToken: bottest.SlackBotToken, AppToken: bottest.SlackAppToken, APIURL: s.APIURL()}
+}
+
+// run runs the bot until the test ends or stop is called.
+func run(t *testing.T, bot *slack.Bot) (stop func()) {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		bot.Run(ctx)
+	}()
+	stop = func() { cancel(); <-done }
+	t.Cleanup(stop)
+	return stop
+}
+
+func (d *driver) Setup() bottest.Setup {
+	return bottest.Setup{
+		Target: d.target, Ana: ana, Bo: bo, Stranger: stranger,
+		Secrets: []string{bottest.SlackBotToken, bottest.SlackAppToken, "/respond/", "ticket="},
+	}
+}
+
+func (d *driver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.Channel {
+	t.Helper()
+	bot := slack.New(config(d.slack), desk, log)
+	run(t, bot)
+	return bot
+}
+
+func (d *driver) Prompts(text string) (prompts []bottest.Prompt) {
+	for _, m := range d.slack.Messages() {
+		if m.Thread != "" || m.OnlyFor != "" || !strings.Contains(m.Shown, text) {
+			continue
+		}
+		p := bottest.Prompt{Ref: relay.Ref{Place: m.Channel, ID: m.TS}, Text: m.Shown, Markup: m.Markup, Native: m}
+		for _, b := range m.Buttons {
+			p.Buttons = append(p.Buttons, b.Label)
+		}
+		prompts = append(prompts, p)
+	}
+	return prompts
+}
+
+func (d *driver) Press(ctx context.Context, p bottest.Prompt, label, user string) error {
+	return d.slack.Click(ctx, p.Native.(bottest.SlackMessage), label, user)
+}
+
+func (d *driver) Open(ctx context.Context, p bottest.Prompt, label, user string) (bottest.Submit, error) {
+	modal, err := d.slack.Open(ctx, p.Native.(bottest.SlackMessage), label, user)
+	return func(ctx context.Context, text, user string) error {
+		note, err := d.slack.Submit(ctx, modal, text, user)
+		if note != "" {
+			d.notes[user] = append(d.Notes(user), note)
+		}
+		return err
+	}, err
+}
+
+func (d *driver) Type(ctx context.Context, p bottest.Prompt, text, user string) error {
+	d.typist = user
+	text = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text)
+	return d.slack.Type(ctx, bottest.SlackReply{User: user, Channel: p.Ref.Place, Thread: p.Ref.ID, Text: text})
+}
+
+func (d *driver) Notes(user string) []string {
+	all := d.slack.Messages()
+	for _, m := range all[d.read:] {
+		switch {
+		case m.OnlyFor != "":
+			d.notes[m.OnlyFor] = append(d.notes[m.OnlyFor], m.Shown)
+		case m.Channel == anaDM && m.Thread != "" && m.File == "" && fromBot(m):
+			d.notes[d.typist] = append(d.notes[d.typist], m.Shown)
+		}
+	}
+	d.read = len(all)
+	return d.notes[user]
+}
+
+func fromBot(m bottest.SlackMessage) bool {
+	return !slices.Contains([]string{ana, bo, stranger}, m.User)
+}
+
+func (d *driver) Fail(failure bottest.Failure) {
+	fault := bottest.SlackFault{Status: 503}
+	if failure == bottest.FailForGood {
+		fault = bottest.SlackFault{Error: "channel_not_found", Always: true}
+	}
+	d.slack.Fail("chat.postMessage", fault)
+}
+
+func (d *driver) Transcript() string {
+	var all []string
+	for _, m := range d.slack.Messages() {
+		if fromBot(m) {
+			all = append(all, m.Text, m.Shown, m.File)
+		}
+	}
+	for _, notes := range d.notes {
+		all = append(all, notes...)
+	}
+	return strings.Join(all, "\n")
+}
+
+func (d *driver) Redeliver(ctx context.Context) error { return d.slack.Redeliver(ctx) }
+func (d *driver) Violations() []string                { return d.slack.Violations() }
