@@ -34,7 +34,7 @@ func TestParse(t *testing.T) {
 			replies{"G-007311": code("007311"), "004 512.": code("004512"), "１２３４": code("1234"), "no: no phone": deny("no phone")},
 			[]string{"123", "12345678901", "ABCD-1234", "Summer2024!", "code: 123456", "done"}},
 		{relay.KindQuestion, nil,
-			replies{"no": answer("no"), " The Blue one. ": answer("The Blue one.")},
+			replies{"no": answer("no"), "  The Blue one.\n": answer("The Blue one.")},
 			[]string{" "}},
 		{relay.KindQuestion, []string{"eu", "Go ahead."},
 			replies{"EU!": option(0), "go ahead": option(1), "2": option(1), "1.": option(0)},
