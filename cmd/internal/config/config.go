@@ -18,6 +18,8 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/handoff/handoff/bots/discord"
+	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -44,8 +46,8 @@ type Config struct {
 	Relay          relay.Config
 
 	// Each of these is nil unless its channel is set up.
-	Slack   *Slack
-	Discord *Discord
+	Slack   *slack.Config
+	Discord *discord.Config
 	Email   *Email
 
 	// Warnings name settings that have no effect, each with its line.
@@ -53,12 +55,6 @@ type Config struct {
 
 	publicURL string // as written; empty if it follows Listen
 }
-
-// Slack is the Slack section.
-type Slack struct{ BotToken, AppToken, APIURL string }
-
-// Discord is the Discord section.
-type Discord struct{ BotToken, APIURL string }
 
 // Email says how mail is sent.
 type Email struct {

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/handoff/handoff/bots/discord"
+	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -143,10 +145,10 @@ func (c *Config) readAnonymous(v value) {
 	}
 }
 
-func readSlack(v value) *Slack {
+func readSlack(v value) *slack.Config {
 	v.section("bot_token", "app_token", "api_url")
 	bot, app := v.get("bot_token"), v.get("app_token")
-	s := &Slack{BotToken: bot.string(), AppToken: app.string(), APIURL: cmp.Or(v.get("api_url").baseURL(slackAPI), slackAPI)}
+	s := &slack.Config{BotToken: bot.string(), AppToken: app.string(), APIURL: cmp.Or(v.get("api_url").baseURL(slackAPI), slackAPI)}
 	switch {
 	case s.BotToken == "" && s.AppToken == "":
 		return nil
@@ -158,9 +160,9 @@ func readSlack(v value) *Slack {
 	return s
 }
 
-func readDiscord(v value) *Discord {
+func readDiscord(v value) *discord.Config {
 	v.section("bot_token", "api_url")
-	d := &Discord{BotToken: v.get("bot_token").string(), APIURL: cmp.Or(v.get("api_url").baseURL(discordAPI), discordAPI)}
+	d := &discord.Config{BotToken: v.get("bot_token").string(), APIURL: cmp.Or(v.get("api_url").baseURL(discordAPI), discordAPI)}
 	if d.BotToken == "" {
 		return nil
 	}

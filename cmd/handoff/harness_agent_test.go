@@ -1,0 +1,124 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"sync"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// An agent is the official MCP client, which shares no code with the server.
+type agent struct {
+	t       *testing.T
+	session *mcp.ClientSession
+}
+
+type arguments map[string]any
+
+// A result holds the fields that tests read, named as the tools promise them.
+type result struct {
+	ID          string `json:"request_id"`
+	Status      string `json:"status"`
+	AnsweredBy  string `json:"answered_by"`
+	AnsweredVia string `json:"answered_via"`
+	Note        string `json:"note"`
+	Answer      string `json:"answer"`
+	Code        string `json:"code"`
+	Unreachable bool   `json:"unreachable"`
+}
+
+type bearer string
+
+func (key bearer) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("Authorization", "Bearer "+string(key))
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func (p *process) connect(key string) (agent, error) {
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+	session, err := client.Connect(patient(p.t), &mcp.StreamableClientTransport{
+		Endpoint: p.url + "/mcp", HTTPClient: &http.Client{Transport: bearer(key)},
+	}, nil)
+	if err == nil {
+		p.t.Cleanup(func() { session.Close() })
+	}
+	return agent{p.t, session}, err
+}
+
+func (p *process) agent(key string) agent {
+	p.t.Helper()
+	a, err := p.connect(key)
+	check(p.t, err)
+	return a
+}
+
+// try calls a tool. A refusal comes back as an error with the tool's text.
+func (a agent) try(ctx context.Context, tool string, args arguments) (result, error) {
+	reply, err := a.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: args})
+	if err != nil {
+		return result{}, err
+	}
+	if reply.IsError {
+		return result{}, errors.New(reply.Content[0].(*mcp.TextContent).Text)
+	}
+	var got result
+	structured, err := json.Marshal(reply.StructuredContent)
+	if err == nil {
+		err = json.Unmarshal(structured, &got)
+	}
+	return got, err
+}
+
+func (a agent) call(tool string, args arguments) result {
+	a.t.Helper()
+	got, err := a.try(patient(a.t), tool, args)
+	check(a.t, err)
+	return got
+}
+
+// ask makes a request and returns its id.
+func (a agent) ask(args arguments) string {
+	a.t.Helper()
+	return a.call("request_human", args).ID
+}
+
+// wait holds a call until the request is no longer pending.
+func (a agent) wait(id string) result {
+	a.t.Helper()
+	return a.call("check_request", arguments{"request_id": id, "wait_seconds": 45})
+}
+
+// hold starts a call, and returns a function that waits for its result.
+func (a agent) hold(tool string, args arguments) func() result {
+	var got result
+	var err error
+	var call sync.WaitGroup
+	ctx := patient(a.t)
+	call.Go(func() { got, err = a.try(ctx, tool, args) })
+	return func() result {
+		a.t.Helper()
+		call.Wait()
+		check(a.t, err)
+		return got
+	}
+}
+
+// get returns the body of a page that must be there.
+func get(t *testing.T, url string) string {
+	t.Helper()
+	request, err := http.NewRequestWithContext(patient(t), http.MethodGet, url, nil)
+	check(t, err)
+	response, err := http.DefaultClient.Do(request)
+	check(t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	check(t, err)
+	equal(t, response.StatusCode, http.StatusOK)
+	return string(body)
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// keyFlags are a key's settings as the command line gives them. The relay
+// fills in whatever is left unset.
+type keyFlags struct {
+	settings   relay.KeyOptions
+	policyFile string
+}
+
+func (f *keyFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.settings.Plan, "plan", "", "the `PLAN`: pro (the default), or free, whose requests reach nobody")
+	flags.StringVar(&f.settings.Route, "route", "", "send its requests along this `ROUTE` of the config (default \"default\")")
+	// Not a slice flag, which would split a URL at its commas.
+	flags.StringArrayVar(&f.settings.AllowNotify, "allow-notify", nil, "let it send a one-tap link to this `TARGET`, a webhook URL or an email address; repeatable")
+	flags.StringSliceVar(&f.settings.AllowSites, "allow-site", nil, "confine its 2fa_code and sign_in requests to this `HOST`; repeatable")
+	flags.StringVar(&f.policyFile, "policy", "", "enforce the policy in this JSON `FILE`")
+}
+
+func (f *keyFlags) options() (relay.KeyOptions, error) {
+	options := f.settings
+	if f.policyFile == "" {
+		return options, nil
+	}
+	var err error
+	if options.Policy, err = os.ReadFile(f.policyFile); err != nil {
+		return options, fmt.Errorf("cannot read the policy: %w", err)
+	}
+	// The relay would take this for no policy, which nobody who names a file wants.
+	if len(options.Policy) == 0 {
+		return options, fmt.Errorf("the policy file %s is empty; write a policy in it, or leave out --policy", f.policyFile)
+	}
+	return options, nil
+}
+
+func printCredentials(w io.Writer, c relay.Credentials, baseURL string) error {
+	_, err := fmt.Fprintf(w, `Made the key %q. Save it now, as it cannot be shown again:
+
+  export HANDOFF_URL=%s
+  export HANDOFF_KEY=%s
+
+Its callbacks are signed with this secret:
+
+  %s
+
+To connect Claude Code:
+
+  claude mcp add --transport http handoff %[2]s/mcp --header "Authorization: Bearer $HANDOFF_KEY"
+
+Any other MCP client takes the same URL and header.
+`, c.Name, baseURL, c.Key, c.SigningSecret)
+	return err
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"github.com/handoff/handoff/cmd/internal/config"
+)
+
+func serveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "serve",
+		Short: "Run the relay",
+		Long: `Run the relay: the MCP endpoint, the bots, and the sending of prompts and callbacks.
+
+On a new database it prints a first key, once. Logs go to standard error.
+On SIGTERM or Ctrl-C, waiting calls return as pending and open requests are kept.`,
+		Example: `  handoff serve
+  handoff serve --config /etc/handoff/config.yaml`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			cfg, err := loadConfig(cmd)
+			if err != nil {
+				return err
+			}
+			err = serve(cmd.Context(), cfg, cmd.OutOrStdout(), slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
+			if cmd.Context().Err() != nil {
+				return nil // being stopped during start-up is no failure either
+			}
+			return err
+		},
+	}
+}
+
+func serve(ctx context.Context, cfg *config.Config, stdout io.Writer, log *slog.Logger) error {
+	s, err := openServer(ctx, cfg, stdout, log)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+
+	log.Info("listening", "address", cfg.Listen, "url", cfg.Relay.PublicURL, "config", cfg.Path, "version", version())
+	for _, warning := range cfg.Warnings {
+		log.Warn(warning)
+	}
+	if cfg.Uses(config.ViaConsole) {
+		fmt.Fprintln(stdout, "Requests are printed here, each with a link. Whoever can read this output can answer them.")
+	}
+	if _, ok := cfg.Relay.Routes[config.DefaultRoute]; !ok {
+		log.Info("there is no default route; make keys with: handoff keys create NAME --route ROUTE")
+	}
+	first, made, err := s.relay.FirstKey(ctx)
+	if err == nil && made {
+		err = printCredentials(stdout, first, cfg.Relay.PublicURL)
+	}
+	if err != nil {
+		return fmt.Errorf("make the first key: %w", err)
+	}
+	return s.run(ctx)
+}

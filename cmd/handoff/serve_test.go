@@ -1,0 +1,100 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func TestShippedConfig(t *testing.T) {
+	t.Parallel()
+	shipped, err := os.ReadFile("../../config.yaml")
+	check(t, err)
+	in := install{t, t.TempDir()}
+	in.write("config.yaml", string(shipped))
+
+	first := in.serve("HANDOFF_LISTEN=127.0.0.1:0")
+	key := first.await(&first.stdout, `HANDOFF_KEY=(\S+)\n`)
+	holds(t, first.stdout.String(), "Whoever can read this output can answer", first.url+"/mcp")
+	get(t, first.url+"/readyz")
+	id := first.agent(key).ask(arguments{"kind": "approval", "task": "Ship the release"})
+	first.await(&first.stdout, id+"  "+regexp.QuoteMeta(first.url)+`/a/\S+  .*Ship the release`)
+	equal(t, first.stop(os.Interrupt), 0)
+	if log := first.stderr.String(); strings.Contains(log, key) || strings.Contains(log, "/a/") {
+		t.Error("the key or a link is in the log")
+	}
+
+	second := in.serve("HANDOFF_LISTEN=127.0.0.1:0")
+	equal(t, second.agent(key).call("cancel_request", arguments{"request_id": id}).Status, "cancelled")
+	equal(t, second.stop(syscall.SIGTERM), 0)
+	if strings.Contains(second.stdout.String(), "HANDOFF_KEY") {
+		t.Error("a second first key was printed")
+	}
+}
+
+func TestServeWithoutDefaultRoute(t *testing.T) {
+	t.Parallel()
+	p := newInstall(t, "", "routes: {ops: {console: true}}").serve()
+	p.await(&p.stderr, "keys create NAME --route")
+}
+
+func TestTakenPortChangesNothing(t *testing.T) {
+	t.Parallel()
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	defer taken.Close()
+	in := install{t, t.TempDir()}
+	in.write("config.yaml", "listen: "+taken.Addr().String())
+
+	got := in.try("serve")
+	equal(t, got.code, exitFailure)
+	equal(t, got.stdout, "")
+	holds(t, got.stderr, taken.Addr().String(), "set listen")
+	if _, err := os.Stat(filepath.Join(in.dir, "data")); err == nil {
+		t.Error("a database was made")
+	}
+}
+
+func TestReadTimeoutCutsSlowSendersButNotHeldCalls(t *testing.T) {
+	t.Parallel()
+	const timeout = 1500 * time.Millisecond
+	s := httptest.NewUnstartedServer(nil)
+	s.Config = newHTTPServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, err := io.ReadAll(r.Body); err != nil {
+			return
+		}
+		select {
+		case <-time.After(timeout + timeout/3):
+			fmt.Fprint(w, "held to the end")
+		case <-r.Context().Done():
+		}
+	}), timeout, slog.New(slog.DiscardHandler))
+	s.Start()
+	t.Cleanup(s.Close)
+
+	const head = "POST / HTTP/1.1\r\nHost: x\r\nConnection: close\r\nContent-Length: 2\r\n"
+	conns := map[string]net.Conn{}
+	for _, sent := range []string{head, head + "\r\n{", head + "\r\n{}"} {
+		conn, err := net.Dial("tcp", s.Listener.Addr().String())
+		check(t, err)
+		t.Cleanup(func() { conn.Close() })
+		check(t, conn.SetDeadline(time.Now().Add(patience)))
+		fmt.Fprint(conn, sent)
+		conns[sent] = conn
+	}
+	for sent, conn := range conns {
+		reply, err := io.ReadAll(conn)
+		check(t, err)
+		equal(t, strings.HasSuffix(string(reply), "held to the end"), strings.HasSuffix(sent, "}"))
+	}
+}
