@@ -1,0 +1,184 @@
+package relay_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/receipt"
+)
+
+func TestEachKindEndsAsItShould(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("default")
+		question := relay.Ask{Kind: relay.KindQuestion, Options: []string{"eu", "us"}}
+		for _, c := range []struct {
+			ask          relay.Ask
+			wrong, right relay.Input
+			status       relay.Status
+			said         string
+		}{
+			{relay.Ask{}, done, approve, relay.StatusApproved, ""},
+			{relay.Ask{}, relay.Input{Action: relay.ActionGrantTool}, relay.Input{Action: relay.ActionDeny, Text: " use\x00 staging "}, relay.StatusDenied, "use staging"},
+			{relay.Ask{Kind: relay.KindCode}, done, deny, relay.StatusDenied, ""},
+			{relay.Ask{Kind: relay.KindCaptcha}, approve, done, relay.StatusDone, ""},
+			{relay.Ask{Kind: relay.KindSignIn}, relay.Input{Action: relay.ActionCode, Text: "123456"}, done, relay.StatusDone, ""},
+			{relay.Ask{Kind: relay.KindManual}, relay.Input{Action: relay.ActionDone, Text: strings.Repeat("x", 4001)}, relay.Input{Action: relay.ActionDone, Text: "ok"}, relay.StatusDone, "ok"},
+			{question, relay.Input{Action: relay.ActionAnswer, Text: "asia"}, relay.Input{Action: relay.ActionChoose, Option: 1}, relay.StatusDone, "us"},
+			{question, relay.Input{Action: relay.ActionChoose, Option: 2}, deny, relay.StatusDenied, ""},
+			{relay.Ask{Kind: relay.KindQuestion}, relay.Input{Action: relay.ActionAnswer, Text: " "}, relay.Input{Action: relay.ActionAnswer, Text: "no"}, relay.StatusDone, "no"},
+		} {
+			id, m := w.ask(agent, c.ask)
+			refused(t, w.act(ana, m, c.wrong), relay.InvalidArgument, "")
+			check(w.act(ana, m, c.right))
+			got := w.check(agent, id)
+			equal(t, "outcome", []any{got.Status, got.Note + got.Answer, got.AnsweredBy, got.AnsweredVia, got.Version}, []any{c.status, c.said, "ana", "chat", 2})
+			w.redrawn(m, status(c.status))
+		}
+	})
+}
+
+func TestOnlyTheRoutesPeopleAnswer(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		key := w.key(relay.KeyOptions{}).Key
+		id, m := w.ask(w.as(key), relay.Ask{})
+		for _, user := range []relay.User{stranger, bo, {Via: "dm", ID: ana.ID}, {Via: "chat"}} {
+			refused(t, w.act(user, m, approve), relay.Forbidden, "not one of the people")
+			refused(t, w.act(user, m, relay.Input{Action: relay.ActionPause}), relay.Forbidden, "not one of the people")
+			refused(t, errOf(w.Desk().View(t.Context(), user, m.DeliveryID)), relay.Forbidden, "not one of the people")
+		}
+		w.stop()
+		w.cfg.Routes["default"] = relay.Route{}
+		w.start()
+		refused(t, w.act(ana, m, approve), relay.Forbidden, "not one of the people")
+		equal(t, "status", w.check(w.as(key), id).Status, relay.StatusPending)
+	})
+}
+
+func TestARaceHasOneOutcomeAndTheLosersAreToldIt(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent, replicas := w.agent("default"), []*world{w, w.replica()}
+		for range 10 {
+			id, m := w.ask(agent, relay.Ask{})
+			errs := together(6, func(i int) error { return replicas[i%2].act(ana, m, []relay.Input{approve, deny, deny}[i%3]) })
+			equal(t, "winners", count(errs, isNil), 1)
+			outcome := string(w.check(agent, id).Status)
+			for _, err := range errs {
+				if err != nil {
+					refused(t, err, relay.Conflict, "already "+outcome+" by ana")
+				}
+			}
+			equal(t, "audit trail", w.events(relay.AuditFilter{RequestID: id}), []string{"request.created", "request." + outcome + " ana chat"})
+		}
+	})
+}
+
+func TestALateAnswerIsNoConsentEvenBeforeTheSweep(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		key := w.key(relay.KeyOptions{}).Key
+		id, m := w.ask(w.as(key), relay.Ask{})
+		w.stop()
+		w.Relay = w.open()
+		w.pass(time.Hour)
+		refused(t, w.act(ana, m, approve), relay.Conflict, "expired")
+		got := w.check(w.as(key), id)
+		equal(t, "outcome", []any{got.Status, got.Receipt, got.AnsweredBy}, []any{relay.StatusExpired, "", ""})
+		holds(t, "next", got.Next, "no consent")
+	})
+}
+
+func TestAnEventIsHandledOnce(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		_, m := w.ask(w.agent("default"), relay.Ask{})
+		desks := []*relay.Desk{w.Desk(), w.replica().Desk()}
+		for _, user := range []relay.User{stranger, ana} {
+			errs := together(6, func(i int) error {
+				return errOf(desks[i%2].Act(t.Context(), relay.Event{User: user, ID: "from " + user.ID, DeliveryID: m.DeliveryID}, approve))
+			})
+			equal(t, "silent twins", count(errs, func(err error) bool { return errors.Is(err, relay.ErrHandled) }), 5)
+		}
+	})
+}
+
+func TestQuorumCountsPeople(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("pair")
+		action := json.RawMessage(`{"service":"api","replicas":3}`)
+		id, m := w.ask(agent, relay.Ask{Action: action})
+		equal(t, "deliveries, with no link that is nobody's own", w.recorded(agent, id).Deliveries, []relay.Delivery{{Via: "chat", To: "pair", State: "sent"}})
+		equal(t, "mentions", m.Mentions, []string{ana.ID, bo.ID})
+
+		check(w.act(ana, m, approve))
+		refused(t, w.act(anaOnDM, m, approve), relay.Conflict, "1 more approval")
+		w.redrawn(m, func(r relay.Request) bool { return r.Status == relay.StatusPending && len(r.Approvals) == 1 })
+		check(w.act(bo, m, approve))
+		claims := must(receipt.Verify(w.check(agent, id).Receipt, w.JWKS(), receipt.Want{Action: action, MinApprovers: 2}))
+		equal(t, "claims", []any{claims.Issuer, claims.RequestID, claims.Approvers}, []any{"https://relay.example", id, []string{"ana", "bo"}})
+
+		id, m = w.ask(agent, relay.Ask{})
+		check(w.act(ana, m, approve))
+		check(w.act(bo, m, deny))
+		equal(t, "after one denial", w.check(agent, id).Status, relay.StatusDenied)
+	})
+}
+
+func TestAWaitEndsWithTheAnswer(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent, other := w.agent("default"), w.replica()
+		for want, end := range map[relay.Status]func(relay.Message){
+			relay.StatusApproved: func(m relay.Message) { check(w.act(ana, m, approve)) },
+			relay.StatusDenied:   func(m relay.Message) { check(other.act(ana, m, deny)) },
+			relay.StatusExpired:  func(relay.Message) { w.pass(time.Hour) },
+		} {
+			id, m := w.ask(agent, relay.Ask{})
+			time.AfterFunc(50*time.Millisecond, func() { end(m) })
+			ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second) // before the wait's own end
+			equal(t, "status", must(agent.Check(ctx, relay.Check{RequestID: id, WaitSeconds: 3600})).Status, want)
+			cancel()
+		}
+	})
+}
+
+func TestAWaitThatEndsFirstLeavesTheRequestPending(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("default")
+		got := must(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindManual, Task: "x", WaitSeconds: 0.05}))
+		holds(t, "next", got.Next, "call check_request with this request_id and wait_seconds 45")
+
+		ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+		defer cancel()
+		time.AfterFunc(50*time.Millisecond, w.Drain)
+		equal(t, "status on shutdown", must(agent.Check(ctx, relay.Check{RequestID: got.RequestID, WaitSeconds: 45})).Status, relay.StatusPending)
+	})
+}
+
+func TestALinkAnswersAsItsSourceOrItsPerson(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("links")
+		for address, name := range map[string]string{"": "console", "ana@example.com": "ana"} {
+			id, _ := w.ask(agent, relay.Ask{})
+			for _, m := range w.posted(id, 2) {
+				if m.Address != address {
+					continue
+				}
+				token := strings.TrimPrefix(m.Link, "https://relay.example/a/")
+				for _, forged := range []string{"", m.DeliveryID, m.DeliveryID + strings.Repeat("0", 32), token + "0", "\x00" + token} {
+					refused(t, w.Desk().AnswerLink(t.Context(), forged, approve), relay.NotFound, "link")
+				}
+				refused(t, w.Desk().AnswerLink(t.Context(), token, relay.Input{Action: relay.ActionPause}), relay.InvalidArgument, "chat")
+				equal(t, "viewed", must(w.Desk().ViewLink(t.Context(), token)).Request.Status, relay.StatusPending)
+				check(w.Desk().AnswerLink(t.Context(), token, approve))
+				refused(t, w.Desk().AnswerLink(t.Context(), token, deny), relay.Conflict, "already approved")
+				if text := string(must(json.Marshal(w.check(agent, id)))) + w.log.String(); strings.Contains(text, token) {
+					t.Error("the link is in a result or the log")
+				}
+			}
+			got := w.check(agent, id)
+			equal(t, "credit", []string{got.AnsweredBy, got.AnsweredVia}, []string{name, "link"})
+		}
+	})
+}

@@ -1,0 +1,130 @@
+package relay_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func TestOnlyANewDatabaseGetsAFirstKey(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		relays := []*relay.Relay{w.Relay, w.open(), w.open()}
+		made := func(i int) bool {
+			_, made, err := relays[i].FirstKey(t.Context())
+			check(err)
+			return made
+		}
+		equal(t, "first keys", count(together(3, made), func(made bool) bool { return made }), 1)
+		check(w.RevokeKey(t.Context(), "agent"))
+		equal(t, "another after revoking it", made(0), false)
+	})
+}
+
+func TestAKeyThatCannotWorkIsRefused(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		create := func(name string, options relay.KeyOptions) error {
+			return errOf(w.CreateKey(t.Context(), name, options))
+		}
+		refused(t, create("<!channel>", relay.KeyOptions{}), relay.InvalidArgument, "letters")
+		refused(t, create("a", relay.KeyOptions{Plan: "gold"}), relay.InvalidArgument, "pro or free")
+		refused(t, create("a", relay.KeyOptions{Route: "nowhere"}), relay.InvalidArgument, "oncall")
+		refused(t, create("a", relay.KeyOptions{Policy: []byte(`{"default": "alow"}`)}), relay.InvalidArgument, "line 1: default")
+		refused(t, create("anonymous", relay.KeyOptions{}), relay.Conflict, "taken")
+		equal(t, "keys", len(must(w.Keys(t.Context()))), 0)
+	})
+}
+
+func TestRevokingFromAnotherProcessEndsTheKeyAndItsRequests(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		key := w.key(relay.KeyOptions{})
+		agent := w.as(key.Key)
+		_, m := w.ask(agent, relay.Ask{})
+		check(w.open().RevokeKey(t.Context(), key.Name))
+
+		refused(t, errOf(agent.Ask(t.Context(), manual)), relay.Unauthorized, "revoked")
+		w.redrawn(m, status(relay.StatusCancelled))
+		eventually(t, "the key to be refused", func() bool { return errOf(w.Agent(t.Context(), key.Key, "")) != nil })
+		refused(t, errOf(w.CreateKey(t.Context(), key.Name, relay.KeyOptions{})), relay.Conflict, "never reused")
+		refused(t, w.ResumeKey(t.Context(), key.Name), relay.Conflict, "revoked")
+		refused(t, w.RevokeKey(t.Context(), "nobody"), relay.NotFound, "keys list")
+	})
+}
+
+func TestRotationKeepsRequestsAndHonoursTheGrace(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		old, hook := w.key(relay.KeyOptions{}), newReceiver(t)
+		_, first := w.ask(w.as(old.Key), relay.Ask{CallbackURL: hook.URL})
+		id, second := w.ask(w.as(old.Key), relay.Ask{CallbackURL: hook.URL})
+		fresh := must(w.RotateKey(t.Context(), old.Name, 10*time.Minute))
+		signatures := func(m relay.Message, n int) []bool {
+			check(w.act(ana, m, approve))
+			p := hook.await(t, n)[n-1]
+			return []bool{p.signedWith(old.SigningSecret), p.signedWith(fresh.SigningSecret)}
+		}
+
+		equal(t, "read with the old key", w.check(w.as(old.Key), id).Status, relay.StatusPending)
+		equal(t, "signatures in the grace", signatures(first, 1), []bool{true, true})
+		quiet()
+		w.pass(10 * time.Minute)
+		refused(t, errOf(w.Agent(t.Context(), old.Key, "")), relay.Unauthorized, "rotated")
+		equal(t, "signatures after it", signatures(second, 2), []bool{false, true})
+		equal(t, "read with the new key", w.check(w.as(fresh.Key), id).Status, relay.StatusApproved)
+	})
+}
+
+func TestAnUpdateChangesOnlyWhatItNames(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		key := w.key(relay.KeyOptions{Plan: "free", Route: "dm", AllowSites: []string{"shop.example"}, Policy: []byte(`{"default":"deny"}`)})
+		check(w.UpdateKey(t.Context(), key.Name, relay.KeyOptions{Plan: "pro", Policy: []byte{}}))
+		got := must(w.Keys(t.Context()))[0]
+		equal(t, "key", []any{got.Plan, got.Route, got.AllowSites, got.HasPolicy}, []any{"pro", "dm", []string{"shop.example"}, false})
+		_, m := w.ask(w.as(key.Key), manual)
+		equal(t, "prompt's address", m.Address, anaOnDM.ID)
+	})
+}
+
+func TestPausingCancelsAndRefusesUntilResumed(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		key := w.key(relay.KeyOptions{})
+		agent, pause, resume := w.as(key.Key), relay.Input{Action: relay.ActionPause}, relay.Input{Action: relay.ActionResume}
+		_, here := w.ask(agent, relay.Ask{})
+		otherID, other := w.ask(agent, relay.Ask{})
+
+		check(w.act(ana, here, pause))
+		w.redrawn(here, func(r relay.Request) bool { return r.Status == relay.StatusCancelled && r.PausedBy == "ana" })
+		equal(t, "the other request", w.check(agent, otherID).Status, relay.StatusCancelled)
+		refused(t, errOf(agent.Ask(t.Context(), manual)), relay.Forbidden, "paused")
+		refused(t, w.act(ana, other, pause), relay.Conflict, "already paused")
+		refused(t, w.act(ana, other, resume), relay.Conflict, "")
+		equal(t, "state", must(w.Keys(t.Context()))[0].State, "paused")
+
+		check(w.act(ana, here, resume))
+		_, next := w.ask(agent, manual)
+		check(w.act(ana, next, pause))
+		check(w.open().ResumeKey(t.Context(), key.Name))
+		for _, m := range []relay.Message{here, next} {
+			w.redrawn(m, func(r relay.Request) bool { return r.Status == relay.StatusCancelled && r.PausedBy == "" })
+		}
+		w.ask(agent, manual)
+	})
+}
+
+func TestNoRequestSlipsPastAPause(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		key := w.key(relay.KeyOptions{})
+		agent := w.as(key.Key)
+		ids := together(30, func(i int) string {
+			if i == 15 {
+				check(w.PauseKey(t.Context(), key.Name))
+			}
+			result, _ := agent.Ask(t.Context(), manual)
+			return result.RequestID
+		})
+		for _, id := range ids {
+			if id != "" {
+				equal(t, "status", w.check(agent, id).Status, relay.StatusCancelled)
+			}
+		}
+	})
+}
