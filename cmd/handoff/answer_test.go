@@ -70,12 +70,14 @@ func TestTypedReplies(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, databaseURL string) {
 		tm := newTeam(t, databaseURL)
 		id := tm.agent.ask(arguments{"kind": "approval", "task": "Drop the table"})
+		tm.agent.delivered(id)
 		check(t, tm.slack.Type(patient(t), bottest.SlackReply{
 			User: anaSlack, Channel: room, Thread: tm.slackPrompt("Drop the table").TS, Text: "no: use staging",
 		}))
 		equal(t, tm.agent.wait(id), result{ID: id, Status: "denied", AnsweredBy: "ana", AnsweredVia: "slack", Note: "use staging"})
 
 		id = tm.agent.ask(arguments{"kind": "question", "task": "Which region", "options": []string{"europe", "asia"}})
+		tm.agent.delivered(id)
 		tm.discord.Type(anaDiscord, "2", tm.discordPrompt(anaDiscord, "Which region").ID)
 		equal(t, tm.agent.wait(id), result{ID: id, Status: "done", AnsweredBy: "ana", AnsweredVia: "discord", Answer: "asia"})
 	})

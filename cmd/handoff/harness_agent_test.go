@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"sync"
 	"testing"
 
@@ -58,28 +59,38 @@ func (p *process) agent(key string) agent {
 	return a
 }
 
-// try calls a tool. A refusal comes back as an error with the tool's text.
-func (a agent) try(ctx context.Context, tool string, args arguments) (result, error) {
+// try calls a tool and decodes its result. A refusal is an error with the tool's text.
+func (a agent) try(ctx context.Context, tool string, args arguments, into any) error {
 	reply, err := a.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: args})
 	if err != nil {
-		return result{}, err
+		return err
 	}
 	if reply.IsError {
-		return result{}, errors.New(reply.Content[0].(*mcp.TextContent).Text)
+		return errors.New(reply.Content[0].(*mcp.TextContent).Text)
 	}
-	var got result
 	structured, err := json.Marshal(reply.StructuredContent)
-	if err == nil {
-		err = json.Unmarshal(structured, &got)
+	if err != nil {
+		return err
 	}
-	return got, err
+	return json.Unmarshal(structured, into)
 }
 
-func (a agent) call(tool string, args arguments) result {
+func (a agent) call(tool string, args arguments) (got result) {
 	a.t.Helper()
-	got, err := a.try(patient(a.t), tool, args)
-	check(a.t, err)
+	check(a.t, a.try(patient(a.t), tool, args, &got))
 	return got
+}
+
+// delivered waits until the relay has recorded each post. A typed reply is tied
+// to its prompt by that record, and a test can type faster than it is written.
+func (a agent) delivered(id string) {
+	a.t.Helper()
+	type delivery struct{ State string }
+	eventually(a.t, "every delivery", func() bool {
+		var got struct{ Deliveries []delivery }
+		check(a.t, a.try(patient(a.t), "check_request", arguments{"request_id": id}, &got))
+		return !slices.ContainsFunc(got.Deliveries, func(d delivery) bool { return d.State != "sent" })
+	})
 }
 
 // ask makes a request and returns its id.
@@ -100,7 +111,7 @@ func (a agent) hold(tool string, args arguments) func() result {
 	var err error
 	var call sync.WaitGroup
 	ctx := patient(a.t)
-	call.Go(func() { got, err = a.try(ctx, tool, args) })
+	call.Go(func() { err = a.try(ctx, tool, args, &got) })
 	return func() result {
 		a.t.Helper()
 		call.Wait()
