@@ -1,0 +1,146 @@
+// Package link serves the one-tap page, where whoever holds a request's link
+// reads it and answers. The page is plain HTML forms: it runs no script, sets no
+// cookie and loads nothing else.
+package link
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/relay"
+)
+
+const (
+	// maxBody is several times the longest note in its widest encoding, so that
+	// one which is merely too long comes back to be shortened.
+	maxBody = 256 << 10
+	// patience bounds the wait for a database that neither answers nor fails.
+	patience = 10 * time.Second
+	// counted is the query that follows an answer which left the request pending.
+	counted = "counted"
+)
+
+type handler struct {
+	desk    *relay.Desk
+	origins *http.CrossOriginProtection
+	log     *slog.Logger
+}
+
+// New returns the page, to be mounted at [relay.LinkPath]. Forms are accepted
+// from the page's own origin and from publicURL's, which differ behind a proxy.
+func New(desk *relay.Desk, publicURL string, log *slog.Logger) http.Handler {
+	h := &handler{desk: desk, origins: http.NewCrossOriginProtection(), log: log}
+	public, err := url.Parse(publicURL)
+	if err == nil {
+		err = h.origins.AddTrustedOrigin(public.Scheme + "://" + public.Host)
+	}
+	if err != nil {
+		log.Warn("the public URL has no scheme or host, so the one-tap page may refuse answers that come through a proxy")
+	}
+	return h
+}
+
+func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	setHeaders(w.Header())
+	ctx, cancel := context.WithTimeout(r.Context(), patience)
+	defer cancel()
+	r = r.WithContext(ctx)
+	token := strings.TrimPrefix(r.URL.Path, relay.LinkPath)
+
+	switch r.Method {
+	case http.MethodGet, http.MethodHead:
+		h.show(w, r, token)
+	case http.MethodPost:
+		h.answer(w, r, token)
+	default:
+		w.Header().Set("Allow", "GET, HEAD, POST")
+		h.render(w, http.StatusMethodNotAllowed, notAnAnswer())
+	}
+}
+
+func (h *handler) show(w http.ResponseWriter, r *http.Request, token string) {
+	m, err := h.desk.ViewLink(r.Context(), token)
+	if err != nil {
+		h.fail(w, r, err)
+		return
+	}
+	p := newPage(m, time.Now())
+	if r.URL.Query().Has(counted) {
+		p.thankVoter(m.Request)
+	}
+	h.render(w, http.StatusOK, p)
+}
+
+func (h *handler) answer(w http.ResponseWriter, r *http.Request, token string) {
+	if h.origins.Check(r) != nil {
+		h.render(w, http.StatusForbidden, fromAnotherSite())
+		return
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+	err := r.ParseForm()
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		h.render(w, http.StatusRequestEntityTooLarge, tooLong())
+		return
+	}
+	button := r.PostForm.Get("button")
+	// Browsers send each line break as two characters.
+	text := strings.ReplaceAll(r.PostForm.Get("text"), "\r\n", "\n")
+	in, known := card.Input(button, text)
+	if err != nil || !known {
+		h.render(w, http.StatusBadRequest, notAnAnswer())
+		return
+	}
+
+	err = h.desk.AnswerLink(r.Context(), token, in)
+	if err == nil {
+		// Relative, which http.Redirect would undo, so that a proxy's prefix stays.
+		location := "./" + token
+		if in.Action == relay.ActionApprove {
+			location += "?" + counted
+		}
+		w.Header().Set("Location", location)
+		w.WriteHeader(http.StatusSeeOther)
+		return
+	}
+	refusal, refused := errors.AsType[*relay.Error](err)
+	if !refused {
+		h.fail(w, r, err)
+		return
+	}
+	m, err := h.desk.ViewLink(r.Context(), token)
+	if err != nil {
+		h.fail(w, r, err)
+		return
+	}
+	p := newPage(m, time.Now())
+	p.refuse(button, text, refusal.Message)
+	status := http.StatusBadRequest
+	if refusal.Code == relay.Conflict {
+		status = http.StatusConflict
+	}
+	h.render(w, status, p)
+}
+
+// fail is for when there is no request to show.
+func (h *handler) fail(w http.ResponseWriter, r *http.Request, err error) {
+	refusal, refused := errors.AsType[*relay.Error](err)
+	switch {
+	case refused && refusal.Code == relay.NotFound:
+		h.render(w, http.StatusNotFound, deadLink(refusal.Message))
+	case refused:
+		h.render(w, http.StatusForbidden, deadLink(refusal.Message))
+	default:
+		if !errors.Is(r.Context().Err(), context.Canceled) {
+			// Never the path, which is the token.
+			h.log.Error("the one-tap page could not be served", "method", r.Method, "error", err)
+		}
+		w.Header().Set("Retry-After", "5")
+		h.render(w, http.StatusServiceUnavailable, outage(r.Method == http.MethodPost))
+	}
+}
