@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"gorm.io/gorm"
@@ -30,6 +31,7 @@ type writer struct {
 	scrub  chan struct{}
 	quit   chan struct{}
 	ended  chan struct{}
+	stop   func() error
 }
 
 type write struct {
@@ -55,6 +57,11 @@ func startWriter(ctx context.Context, path string) (w *writer, err error) {
 	if err != nil {
 		return nil, errors.Join(err, w.pool.Close())
 	}
+	w.stop = sync.OnceValue(func() error {
+		close(w.quit)
+		<-w.ended
+		return errors.Join(w.conn.Close(), w.pool.Close())
+	})
 	go w.run()
 	return w, nil
 }
@@ -77,12 +84,6 @@ func (w *writer) Scrub() {
 	case w.scrub <- struct{}{}:
 	default:
 	}
-}
-
-func (w *writer) stop() error {
-	close(w.quit)
-	<-w.ended
-	return errors.Join(w.conn.Close(), w.pool.Close())
 }
 
 func (w *writer) run() {

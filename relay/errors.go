@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/handoff/handoff/relay/internal/egress"
 )
 
 // A Code is the word that starts an error, for a program or a model to act on.
@@ -31,6 +33,10 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+
+// ErrPrivateAddress is in the error of a [Relay.Outbound] call that the guard
+// refused.
+var ErrPrivateAddress = egress.ErrPrivate
 
 // ErrHandled is what a [Desk] returns for a platform event that was dealt with
 // before, here or on another replica. The bot does nothing and says nothing.
