@@ -7,6 +7,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/bots/internal/markdown"
 )
 
 const buttonsPerRow = 5
@@ -55,7 +56,7 @@ func rows(deliveryID string, groups ...[]card.Button) []discordgo.ActionsRow {
 func button(deliveryID string, b card.Button) discordgo.Button {
 	// Discord refuses the whole message over a URL that it dislikes, so an odd
 	// one is given on a press instead.
-	if plainURL.MatchString(b.URL) {
+	if markdown.IsPlainURL(b.URL) {
 		return discordgo.Button{Label: b.Label, Style: discordgo.LinkButton, URL: b.URL}
 	}
 	style := discordgo.SecondaryButton
@@ -88,7 +89,7 @@ func form(t target, f *card.Form) modal {
 func confirmation(t target, c *card.Confirm) outgoing {
 	yes, no := t, t
 	yes.step, no.step = stepConfirmed, stepDismissed
-	message := newOutgoing("**" + escape(c.Title) + "**\n" + escape(c.Text))
+	message := newOutgoing("**" + markdown.Escape(c.Title) + "**\n" + markdown.Escape(c.Text))
 	message.Components = append(message.Components, row(
 		discordgo.Button{Label: c.Yes, Style: discordgo.DangerButton, CustomID: yes.String()},
 		discordgo.Button{Label: c.No, Style: discordgo.SecondaryButton, CustomID: no.String()},

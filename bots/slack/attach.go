@@ -8,6 +8,7 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/handoff/handoff/bots/internal/blockkit"
 	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/relay"
 )
@@ -54,7 +55,7 @@ func (b *Bot) spellOut(ctx context.Context, prompt relay.Ref, text string) error
 		label := fmt.Sprintf("The whole request, %d of %d", i+1, len(messages))
 		err := patiently(ctx, func() error {
 			_, _, err := b.api.PostMessageContext(ctx, prompt.Place,
-				slack.MsgOptionTS(prompt.ID), inert(label), slack.MsgOptionBlocks(quoted(label, true, pieces...)))
+				slack.MsgOptionTS(prompt.ID), inert(label), slack.MsgOptionBlocks(blockkit.Quoted(label, true, pieces...)))
 			return err
 		})
 		if err != nil {

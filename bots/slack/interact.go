@@ -7,6 +7,7 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/handoff/handoff/bots/internal/blockkit"
 	"github.com/handoff/handoff/bots/internal/reply"
 	"github.com/handoff/handoff/relay"
 )
@@ -80,7 +81,7 @@ func (s *session) press(ctx context.Context, envelopeID string, in interaction) 
 		return s.replies.Press(ctx, e, button.ID)
 	}, func(response reply.Response) {
 		s.ack(ctx, envelopeID, nil)
-		text := escape(response.Text)
+		text := blockkit.Escape(response.Text)
 		switch {
 		case response.Form != nil:
 			// No retry: the trigger lasts 3 s and works once.
@@ -89,7 +90,7 @@ func (s *session) press(ctx context.Context, envelopeID string, in interaction) 
 				text = notOpened
 			}
 		case response.Link != "":
-			text = "The agent's live view, for you alone: " + link(response.Link)
+			text = "The agent's live view, for you alone: " + blockkit.Link(response.Link)
 		}
 		if text != "" {
 			// Unlike chat.postEphemeral, this reaches somebody who has not joined the channel.

@@ -7,18 +7,10 @@ import (
 )
 
 var (
-	escaper   = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 	unescaper = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">")
 	// reference is Slack's markup for a link or a mention: <target|label>.
 	reference = regexp.MustCompile(`<([^<>|]*)(?:\|([^<>]*))?>`)
 )
-
-// escape keeps text from mentioning or linking. Nothing keeps it from
-// formatting, so agent text goes in rich text instead.
-func escape(text string) string { return escaper.Replace(text) }
-
-// link shows a URL as itself. A bar would let its end pass for a label.
-func link(url string) string { return "<" + escape(strings.ReplaceAll(url, "|", "%7C")) + ">" }
 
 // decode returns what a person typed, before Slack marked it up. Slack takes
 // some codes for telephone numbers, and makes links of them.

@@ -1,21 +1,20 @@
 package slack
 
 import (
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/slack-go/slack"
 
+	"github.com/handoff/handoff/bots/internal/blockkit"
 	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/relay"
 )
 
 // Widths are in UTF-16 units. One breach of a limit loses the whole message.
 const (
-	// maxText is Slack's 3000 for one text, less a margin. It is also all that a
-	// prompt gives to the agent's parts together, as more is not read on a phone.
-	maxText     = 2900
+	// maxText, the limit for one text, is also all that a prompt gives to the
+	// agent's parts together, as more is not read on a phone.
+	maxText     = blockkit.MaxText
 	maxRemark   = 1000
 	maxMentions = 1500
 	maxLabel    = 75
@@ -31,18 +30,18 @@ const cutNotice = "✂️ This is cut short. The whole text is in the thread."
 // prompt lays out a card. The text is what a notification shows.
 func prompt(m relay.Message) (text string, blocks []slack.Block) {
 	c := card.New(m)
-	text, _ = card.Cut(c.Summary(), 2000, escape)
-	heading := c.Icon + " *" + escape(c.Title) + "*\n"
+	text, _ = card.Cut(c.Summary(), 2000, blockkit.Escape)
+	heading := c.Icon + " *" + blockkit.Escape(c.Title) + "*\n"
 	if c.Deadline.IsZero() {
-		heading += escape(c.Outcome)
+		heading += blockkit.Escape(c.Outcome)
 	} else {
-		heading += "Expires " + localTime(c.Deadline)
+		heading += "Expires " + blockkit.LocalTime(c.Deadline)
 		if people := mentions(m); people != "" {
 			heading += " ·" + people
 			text += people
 		}
 	}
-	blocks = append(blocks, slack.NewSectionBlock(markup(heading), nil, nil))
+	blocks = append(blocks, slack.NewSectionBlock(blockkit.Markup(heading), nil, nil))
 
 	parts, cut := c.Fit(maxText, nil)
 	if remark := c.Remark; remark.Text != "" {
@@ -50,13 +49,13 @@ func prompt(m relay.Message) (text string, blocks []slack.Block) {
 		parts = append(parts, remark)
 	}
 	if len(c.Facts) > 0 {
-		blocks = append(blocks, facts(c.Facts))
+		blocks = append(blocks, blockkit.Facts(c.Facts))
 	}
 	for _, part := range parts {
-		blocks = append(blocks, quoted(part.Label, part.Code, part.Text))
+		blocks = append(blocks, blockkit.Quoted(part.Label, part.Code, part.Text))
 	}
 	if cut {
-		blocks = append(blocks, slack.NewSectionBlock(plain(cutNotice), nil, nil))
+		blocks = append(blocks, slack.NewSectionBlock(blockkit.Plain(cutNotice), nil, nil))
 	}
 	for _, row := range [][]card.Button{c.Buttons, c.Controls} {
 		if len(row) > 0 {
@@ -68,14 +67,9 @@ func prompt(m relay.Message) (text string, blocks []slack.Block) {
 		if m.Shared && m.TypedReplies {
 			hint += " Replies go in this message's thread."
 		}
-		blocks = append(blocks, slack.NewContextBlock("", plain(hint)))
+		blocks = append(blocks, slack.NewContextBlock("", blockkit.Plain(hint)))
 	}
 	return text, blocks
-}
-
-// localTime has each reader's Slack show t in their own time zone.
-func localTime(t time.Time) string {
-	return fmt.Sprintf("<!date^%d^{date_short_pretty} at {time}|%s>", t.Unix(), card.Time(t))
 }
 
 // mentions calls as many of a room's people as fit, each after a space.
@@ -85,7 +79,7 @@ func mentions(m relay.Message) string {
 	}
 	var all strings.Builder
 	for _, id := range m.Mentions {
-		mention := " <@" + escape(id) + ">"
+		mention := " <@" + blockkit.Escape(id) + ">"
 		if all.Len()+len(mention) > maxMentions {
 			break
 		}
@@ -94,49 +88,11 @@ func mentions(m relay.Message) string {
 	return all.String()
 }
 
-// markup holds our own words. Verbatim keeps a bare @here from going live.
-func markup(text string) *slack.TextBlockObject {
-	return &slack.TextBlockObject{Type: slack.MarkdownType, Text: text, Verbatim: true}
-}
-
-func plain(text string) *slack.TextBlockObject {
-	return &slack.TextBlockObject{Type: slack.PlainTextType, Text: text, Emoji: new(false)}
-}
-
 // plainWithin leaves room for the entities that Slack stores the text with, and
 // counts against the limit when a message is edited.
 func plainWithin(text string, limit int) *slack.TextBlockObject {
-	text, _ = card.Cut(text, limit, escape)
-	return plain(unescaper.Replace(text))
-}
-
-func bold(text string) slack.RichTextSectionElement {
-	return slack.NewRichTextSectionTextElement(text, &slack.RichTextSectionTextStyle{Bold: true})
-}
-
-func facts(list []card.Fact) slack.Block {
-	var line []slack.RichTextSectionElement
-	separator := ""
-	for _, fact := range list {
-		line = append(line, bold(separator+fact.Label+": "),
-			slack.NewRichTextSectionTextElement(fact.Value, &slack.RichTextSectionTextStyle{Code: true}))
-		separator = "\n"
-	}
-	return slack.NewRichTextBlock("", slack.NewRichTextSection(line...))
-}
-
-// quoted frames untrusted text under a label. Rich text is structure and has no
-// markup, so nothing in the text can ping, link, format or end the frame.
-func quoted(label string, code bool, pieces ...string) slack.Block {
-	elements := make([]slack.RichTextSectionElement, len(pieces))
-	for i, piece := range pieces {
-		elements[i] = slack.NewRichTextSectionTextElement(piece, nil)
-	}
-	var frame slack.RichTextElement = &slack.RichTextQuote{Type: slack.RTEQuote, Elements: elements}
-	if code {
-		frame = &slack.RichTextPreformatted{Type: slack.RTEPreformatted, Elements: elements}
-	}
-	return slack.NewRichTextBlock("", slack.NewRichTextSection(bold(label)), frame)
+	text, _ = card.Cut(text, limit, blockkit.Escape)
+	return blockkit.Plain(unescaper.Replace(text))
 }
 
 func buttons(row []card.Button, deliveryID string) slack.Block {
@@ -155,7 +111,7 @@ func buttons(row []card.Button, deliveryID string) slack.Block {
 		case card.Plain:
 		}
 		if ask := b.Confirm; ask != nil {
-			button.Confirm = slack.NewConfirmationBlockObject(plain(ask.Title), plainWithin(ask.Text, maxDialog), plain(ask.Yes), plain(ask.No))
+			button.Confirm = slack.NewConfirmationBlockObject(blockkit.Plain(ask.Title), plainWithin(ask.Text, maxDialog), blockkit.Plain(ask.Yes), blockkit.Plain(ask.No))
 			button.Confirm.Style = slack.StyleDanger
 		}
 		elements[i] = button
@@ -166,16 +122,16 @@ func buttons(row []card.Button, deliveryID string) slack.Block {
 // modal lays out a form. Its submission names neither the button nor the
 // prompt, so the modal carries both.
 func modal(form *card.Form, buttonID string, click relay.Event) slack.ModalViewRequest {
-	input := slack.NewPlainTextInputBlockElement(plain(form.Placeholder), inputID)
+	input := slack.NewPlainTextInputBlockElement(blockkit.Plain(form.Placeholder), inputID)
 	input.Multiline, input.MaxLength, input.FocusOnLoad = form.Multiline, min(form.MaxLength, maxInput), true
 	return slack.ModalViewRequest{
 		Type:            slack.VTModal,
-		Title:           plain(form.Title),
-		Submit:          plain(form.Submit),
-		Close:           plain("Cancel"),
+		Title:           blockkit.Plain(form.Title),
+		Submit:          blockkit.Plain(form.Submit),
+		Close:           blockkit.Plain("Cancel"),
 		CallbackID:      buttonID,
 		PrivateMetadata: click.DeliveryID + " " + click.Ref.Place + " " + click.Ref.ID,
-		Blocks:          slack.Blocks{BlockSet: []slack.Block{slack.NewInputBlock(inputID, plain(form.Label), plain(form.Hint), input)}},
+		Blocks:          slack.Blocks{BlockSet: []slack.Block{slack.NewInputBlock(inputID, blockkit.Plain(form.Label), blockkit.Plain(form.Hint), input)}},
 	}
 }
 
@@ -190,8 +146,8 @@ func origin(metadata string) (deliveryID string, ref relay.Ref) {
 func notice(text string) *slack.ModalViewRequest {
 	return &slack.ModalViewRequest{
 		Type:   slack.VTModal,
-		Title:  plain("Not sent"),
-		Close:  plain("Close"),
+		Title:  blockkit.Plain("Not sent"),
+		Close:  blockkit.Plain("Close"),
 		Blocks: slack.Blocks{BlockSet: []slack.Block{slack.NewSectionBlock(plainWithin(text, maxText), nil, nil)}},
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/handoff/handoff/bots/internal/blockkit"
 	"github.com/handoff/handoff/bots/internal/reply"
 	"github.com/handoff/handoff/relay"
 )
@@ -82,7 +83,7 @@ func (b *Bot) take(ctx context.Context, m message) reply.Response {
 // tell answers m for its author's eyes alone. A DM is private already, and there
 // an ordinary message also reaches somebody who has put the phone away.
 func (b *Bot) tell(ctx context.Context, m message, text string) {
-	options := []slack.MsgOption{inert(escape(text))}
+	options := []slack.MsgOption{inert(blockkit.Escape(text))}
 	if m.parent() != "" {
 		options = append(options, slack.MsgOptionTS(m.parent()))
 	}

@@ -1,0 +1,104 @@
+// Package markdown writes a card in Discord's markup with untrusted text inert,
+// for the bot and for incoming webhooks alike.
+package markdown
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/handoff/handoff/bots/internal/card"
+)
+
+const (
+	// MaxContent is the most that a message holds, in UTF-16 units.
+	MaxContent = 2000
+	// maxOutcome leaves room for the request, however long its people's names are.
+	maxOutcome = 400
+)
+
+// A Prompt is a card, and what a channel adds to it.
+type Prompt struct {
+	Card      card.Card
+	Lead      string // markup for the line under the title, if any
+	Page      string // a part that is exactly this URL becomes a link
+	CutNotice string // markup that says where the whole text is
+}
+
+// Content fits the prompt into one message, and reports whether that cut it.
+func (p Prompt) Content() (content string, cut bool) {
+	shown := p.Card
+	if shown.Remark.Text != "" {
+		shown.Parts = append(slices.Clip(shown.Parts), shown.Remark)
+	}
+	// What the card takes with its texts left out tells how much room they have.
+	frame := slices.Clone(shown.Parts)
+	for i := range frame {
+		frame[i].Text = ""
+	}
+	parts, cut := shown.Fit(MaxContent-card.Width(p.layout(frame, true)), escapeBlock)
+	return p.layout(parts, cut), cut
+}
+
+// layout writes the card around its parts, whose texts are escaped already and
+// which end with the remark if there is one.
+func (p Prompt) layout(parts []card.Part, cut bool) string {
+	c := p.Card
+	lines := []string{c.Icon + " **" + Escape(c.Title) + "**"}
+	if p.Lead != "" {
+		lines = append(lines, p.Lead)
+	}
+	if c.Outcome != "" {
+		outcome, _ := card.Cut(c.Outcome, maxOutcome, Escape)
+		lines = append(lines, outcome)
+	}
+	for _, fact := range c.Facts {
+		lines = append(lines, Escape(fact.Label)+": "+Span(fact.Value))
+	}
+	if !c.Deadline.IsZero() {
+		lines = append(lines, fmt.Sprintf("Expires <t:%[1]d:R>, at <t:%[1]d:t>", c.Deadline.Unix()))
+	}
+	for _, part := range parts {
+		text := fence(part.Text)
+		if part.Text == p.Page && IsPlainURL(p.Page) {
+			text = "<" + p.Page + ">"
+		}
+		lines = append(lines, "**"+Escape(part.Label)+"**", text)
+	}
+	if cut {
+		lines = append(lines, p.CutNotice)
+	}
+	if c.Hint != "" {
+		lines = append(lines, "-# "+Escape(c.Hint))
+	}
+	return strings.Join(lines, "\n")
+}
+
+var plainURL = regexp.MustCompile(`^https?://[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+(:\d+)?([/?#][\w.~:/?#&=%+,;-]*)?$`)
+
+// IsPlainURL reports whether a URL holds no markup, and its host has the dot that
+// Discord demands of a button's.
+func IsPlainURL(s string) bool { return plainURL.MatchString(s) }
+
+// Block holds untrusted text. Inside a code block nothing formats, links or
+// pings, and its border shows where the agent's words end.
+func Block(text string) string { return fence(escapeBlock(text)) }
+
+func fence(escaped string) string { return "```\n" + escaped + "\n```" }
+
+// Code has no escapes, so backticks that would end it give way to a character
+// that reads the same.
+const falseBacktick = "ˋ"
+
+func escapeBlock(s string) string {
+	return strings.ReplaceAll(s, "```", strings.Repeat(falseBacktick, 3))
+}
+
+// Span holds one line of untrusted text.
+func Span(s string) string { return "`" + strings.ReplaceAll(s, "`", falseBacktick) + "`" }
+
+var markup = regexp.MustCompile("[\\\\*_~`|<>\\[\\]@#]")
+
+// Escape is for our own wording, in which an operator's names may hold markup.
+func Escape(s string) string { return markup.ReplaceAllString(s, `\$0`) }
