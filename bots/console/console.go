@@ -6,9 +6,9 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 	"sync"
 
+	"github.com/handoff/handoff/bots/internal/autolink"
 	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/relay"
 )
@@ -25,7 +25,7 @@ func New(w io.Writer) *Channel { return &Channel{w: w} }
 // Post prints the request's id, its link and a summary. The agent's words come
 // last and their URLs are broken up, so the line has one link: the real one.
 func (c *Channel) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
-	summary := strings.ReplaceAll(card.New(m).Summary(), "://", "[:]//")
+	summary := autolink.Break(card.New(m).Summary())
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if _, err := fmt.Fprintf(c.w, "%s  %s  %s\n", m.Request.ID, m.Link, summary); err != nil {

@@ -19,6 +19,7 @@ import (
 	"strconv"
 
 	"github.com/handoff/handoff/bots/discord"
+	"github.com/handoff/handoff/bots/email"
 	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/relay"
 )
@@ -48,18 +49,12 @@ type Config struct {
 	// Each of these is nil unless its channel is set up.
 	Slack   *slack.Config
 	Discord *discord.Config
-	Email   *Email
+	Email   *email.Config
 
 	// Warnings name settings that have no effect, each with its line.
 	Warnings []string
 
 	publicURL string // as written; empty if it follows Listen
-}
-
-// Email says how mail is sent.
-type Email struct {
-	SMTPURL string // smtp:// or smtps://; it may hold a password
-	From    string
 }
 
 // Load reads the file at path. Without a path it reads $HANDOFF_CONFIG, else

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/handoff/handoff/bots/email"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -54,7 +55,7 @@ func TestEveryKey(t *testing.T) {
 	equal(t, c.TrustedProxies, []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8"), netip.MustParsePrefix("192.0.2.7/32")})
 	equal(t, []string{c.Slack.BotToken, c.Slack.AppToken, c.Slack.APIURL}, []string{"bot", "app", "https://slack.com/api"})
 	equal(t, []string{c.Discord.BotToken, c.Discord.APIURL}, []string{"token", "http://127.0.0.1:7000/api"})
-	equal(t, c.Email, &Email{SMTPURL: "smtp://user:pass@mail.example.com:587", From: "handoff@example.com"})
+	equal(t, c.Email, &email.Config{SMTPURL: "smtp://user:pass@mail.example.com:587", From: "handoff@example.com"})
 	equal(t, c.Warnings, nil)
 	equal(t, c.Relay, relay.Config{
 		DatabaseURL: "postgres://handoff@db/handoff",

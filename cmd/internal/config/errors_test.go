@@ -51,6 +51,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"slack:\n  bot_token: SECRET\n  app_token: ${UNSET}", "line 3: slack.app_token (from $UNSET): is empty"},
 		{"slack: {app_token: SECRET}", "line 1: slack.bot_token: is empty"},
 		{"email: {smtp_url: 'http://u:SECRET@h', from: a@example.com}", "email.smtp_url: is not a valid smtp or smtps URL"},
+		{"email: {smtp_url: 'smtp://u:SECRET@h:99999', from: a@example.com}", "email.smtp_url: the SMTP URL's port must be"},
 		{"email: {smtp_url: 'smtp://u:SECRET@h'}", "email.from: must be the address"},
 		{"people: {Console: {slack: U012}}", "people.Console: this name is reserved"},
 		{"people: {'<b>': {slack: U012}}", `people: "<b>" cannot be a name`},

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/discord"
+	"github.com/handoff/handoff/bots/email"
 	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/relay"
 )
@@ -169,15 +170,19 @@ func readDiscord(v value) *discord.Config {
 	return d
 }
 
-func readEmail(v value) *Email {
+func readEmail(v value) *email.Config {
 	v.section("smtp_url", "from")
-	from := v.get("from")
-	e := &Email{SMTPURL: v.get("smtp_url").url("smtp://user:password@host:587", "smtp", "smtps"), From: from.string()}
+	server, from := v.get("smtp_url"), v.get("from")
+	problems := len(v.report.problems)
+	e := &email.Config{SMTPURL: server.url("smtp://user:password@host:587", "smtp", "smtps"), From: from.string()}
 	if e.SMTPURL == "" {
 		return nil
 	}
 	if _, err := mail.ParseAddress(e.From); err != nil {
 		from.fail("must be the address that mail is sent from; write it like handoff@example.com")
+	}
+	if _, err := email.New(*e); err != nil && len(v.report.problems) == problems {
+		server.fail("%s", err)
 	}
 	return e
 }

@@ -1,0 +1,84 @@
+package email
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"html/template"
+	netmail "net/mail"
+	"strings"
+
+	"github.com/wneessen/go-mail"
+
+	"github.com/handoff/handoff/bots/internal/autolink"
+	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/relay"
+)
+
+const (
+	// maxParts keeps the HTML under the 102 KB at which Gmail hides the rest, even
+	// if every character is escaped or encoded.
+	maxParts = 8000
+
+	cutNotice = "This is cut short. Read all of it at the link before you answer."
+	footer    = "Whoever has the link can answer, so do not forward this mail. Replies are not read."
+)
+
+//go:embed mail.html
+var layoutSource string
+
+var layout = template.Must(template.New("mail").Funcs(template.FuncMap{"time": card.Time}).Parse(layoutSource))
+
+// A letter is what both alternatives say. The one-tap link comes before the
+// agent's words, whose own URLs are broken up.
+type letter struct {
+	card.Card
+	Link   string
+	Notes  []string
+	Footer string
+}
+
+func newLetter(c card.Card, link string) letter {
+	l := letter{Card: c, Link: link, Footer: footer}
+	l.Facts = make([]card.Fact, len(c.Facts))
+	for i, fact := range c.Facts {
+		l.Facts[i] = card.Fact{Label: fact.Label, Value: autolink.Break(fact.Value)}
+	}
+	var cut bool
+	if l.Parts, cut = c.Fit(maxParts, autolink.Break); cut {
+		l.Notes = append(l.Notes, cutNotice)
+	}
+	if c.Hint != "" {
+		l.Notes = append(l.Notes, c.Hint)
+	}
+	return l
+}
+
+func (l letter) text() string {
+	title, details, _ := strings.Cut(l.FullText(), "\n")
+	paragraphs := append([]string{title, "Answer here:\n" + l.Link, strings.TrimSpace(details)}, l.Notes...)
+	return strings.Join(append(paragraphs, l.Footer), "\n\n") + "\n"
+}
+
+func compose(from *netmail.Address, m relay.Message) (*mail.Msg, error) {
+	message := mail.NewMsg(mail.WithNoDefaultUserAgent())
+	if err := message.To(m.Address); err != nil {
+		return nil, errors.New("the recipient is not one email address")
+	}
+	message.FromMailAddress(from)
+	c := card.New(m)
+	// A summary is one line with no control characters, so it cannot add a header.
+	message.Subject(autolink.Break(c.Summary()))
+	// A retry has the same id, by which a mailbox can drop the second copy.
+	message.SetMessageIDWithValue(m.DeliveryID + from.Address[strings.LastIndexByte(from.Address, '@'):])
+	// These hold back out-of-office replies, which would quote the link.
+	message.SetGenHeader("Auto-Submitted", "auto-generated")
+	message.SetGenHeader("X-Auto-Response-Suppress", "All")
+
+	l := newLetter(c, m.Link)
+	message.SetBodyString(mail.TypeTextPlain, l.text())
+	if err := message.AddAlternativeHTMLTemplate(layout, l); err != nil {
+		return nil, fmt.Errorf("lay out the mail: %w", err)
+	}
+	return message, nil
+}

@@ -1,0 +1,16 @@
+// Package autolink disarms the URLs in untrusted text. Terminals and mail
+// clients make a link of whatever looks like one, and beside a one-tap link an
+// agent's look-alike would be a trap for codes.
+package autolink
+
+import (
+	"regexp"
+	"strings"
+)
+
+var www = regexp.MustCompile(`(?i)\b(www)\.`)
+
+// Break returns text with its URLs still legible, as in https[:]//example.com.
+func Break(text string) string {
+	return www.ReplaceAllString(strings.ReplaceAll(text, "://", "[:]//"), "${1}[.]")
+}
