@@ -1,0 +1,77 @@
+package webhook
+
+import (
+	"github.com/slack-go/slack"
+
+	"github.com/handoff/handoff/bots/internal/autolink"
+	"github.com/handoff/handoff/bots/internal/blockkit"
+	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/bots/internal/markdown"
+	"github.com/handoff/handoff/relay"
+)
+
+const (
+	invitation = "Answer here:"
+	cutNotice  = "✂️ This is cut short. Read all of it at the link before you answer."
+
+	suppressEmbeds = 1 << 2
+)
+
+// A body is the prompt twice over. Each platform reads its own fields and
+// ignores the other's.
+type body struct {
+	// Discord's. Content comes first, so that a script's first URL is the link.
+	Content         string   `json:"content"`
+	AllowedMentions mentions `json:"allowed_mentions"`
+	Flags           int      `json:"flags"`
+
+	// Slack's. Unfurling would have Slack fetch the one-tap page.
+	Text        string        `json:"text"`
+	Blocks      []slack.Block `json:"blocks"`
+	UnfurlLinks bool          `json:"unfurl_links"`
+	UnfurlMedia bool          `json:"unfurl_media"`
+}
+
+// mentions lists the kinds of mention that may ping: none.
+type mentions struct {
+	Parse [0]string `json:"parse"`
+}
+
+// render makes the one-tap link the only link. The agent's page and its live
+// view open from there.
+func render(m relay.Message) body {
+	m.Shared = true // there is no telling who reads what a webhook is sent
+	c := card.New(m)
+	content, _ := markdown.Prompt{Card: c, Lead: "**" + invitation + "** <" + m.Link + ">", CutNotice: cutNotice}.Content()
+	return body{Content: content, Flags: suppressEmbeds, Text: notification(c, m.Link), Blocks: blocks(c, m.Link)}
+}
+
+// notification is also all that a receiver without blocks shows. Those read it
+// as one markup or another, and a code span is inert in each.
+func notification(c card.Card, link string) string {
+	return markdown.Span(blockkit.Escape(autolink.Break(c.Summary()))) + "\n" + blockkit.Link(link)
+}
+
+// blocks has a link where a button might be, as Slack marks a button's click as
+// failed unless an app acknowledges it.
+func blocks(c card.Card, link string) []slack.Block {
+	heading := c.Icon + " *" + blockkit.Escape(c.Title) + "*\n*" + invitation + "* " + blockkit.Link(link)
+	if !c.Deadline.IsZero() {
+		heading += "\nExpires " + blockkit.LocalTime(c.Deadline)
+	}
+	list := []slack.Block{slack.NewSectionBlock(blockkit.Markup(heading), nil, nil)}
+	if len(c.Facts) > 0 {
+		list = append(list, blockkit.Facts(c.Facts))
+	}
+	parts, cut := c.Fit(blockkit.MaxText, nil)
+	for _, part := range parts {
+		list = append(list, blockkit.Quoted(part.Label, part.Code, part.Text))
+	}
+	if cut {
+		list = append(list, slack.NewSectionBlock(blockkit.Plain(cutNotice), nil, nil))
+	}
+	if c.Hint != "" {
+		list = append(list, slack.NewContextBlock("", blockkit.Plain(c.Hint)))
+	}
+	return list
+}

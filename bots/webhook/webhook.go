@@ -1,0 +1,65 @@
+// Package webhook posts each request, with its one-tap link, to a URL. Slack's
+// and Discord's incoming webhooks both accept the body as it is. Whoever can
+// read the message can answer.
+package webhook
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+const (
+	timeout = 15 * time.Second
+	// Discord turns away a client that does not introduce itself in this form.
+	userAgent = "DiscordBot (https://github.com/handoff/handoff, 1)"
+)
+
+// A Channel posts to the URL that is a message's address.
+type Channel struct {
+	direct, guarded http.Client
+}
+
+// New returns a Channel. URLs that an agent chose are reached through guarded,
+// which should be [relay.Relay.Outbound]. A route's own URL is the operator's
+// choice, and may be private.
+func New(guarded *http.Client) *Channel {
+	c := &Channel{guarded: *guarded}
+	// A redirect would hand the link to a URL that nobody allowed.
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	c.direct.CheckRedirect, c.guarded.CheckRedirect = stay, stay
+	return c
+}
+
+// Post sends one JSON body. Only a 2xx response counts.
+func (c *Channel) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
+	encoded, err := json.Marshal(render(m))
+	if err != nil {
+		return relay.Ref{}, relay.Permanent(fmt.Errorf("encode the webhook's body: %w", err))
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, m.Address, bytes.NewReader(encoded))
+	if err != nil || request.URL.Host == "" || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
+		return relay.Ref{}, relay.Permanent(errors.New("the webhook is not a valid http or https URL"))
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", userAgent)
+
+	client := &c.direct
+	if m.AgentSupplied {
+		client = &c.guarded
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return relay.Ref{}, unreached(err)
+	}
+	defer response.Body.Close()
+	return relay.Ref{}, verdict(response)
+}
