@@ -25,9 +25,9 @@ const (
 )
 
 type file struct {
-	Version scalar               `json:"version"`
-	Default string               `json:"default"`
-	Tools   map[string]fileEntry `json:"tools"`
+	Version scalar                `json:"version"`
+	Default string                `json:"default"`
+	Tools   map[string]*fileEntry `json:"tools"`
 }
 
 type fileEntry struct {
@@ -137,7 +137,10 @@ func moreSpecific(a, b entry) int {
 	return cmp.Or(cmp.Compare(length(b), length(a)), cmp.Compare(strictness(b), strictness(a)))
 }
 
-func (f fileEntry) check(at jsontext.Pointer, pattern string) (e entry, err error) {
+func (f *fileEntry) check(at jsontext.Pointer, pattern string) (e entry, err error) {
+	if f == nil { // null would otherwise let the tool through
+		return e, wrong(at, "must be an object, in { }")
+	}
 	if strings.TrimSpace(pattern) != pattern || pattern == "" || strings.ContainsAny(pattern, "[]{}\x00") {
 		return e, wrong(at, "is not a tool's name: write the name with no outer spaces, and * or ? as the only wildcards")
 	}

@@ -1,0 +1,111 @@
+package mcpserver_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func TestEachResultFitsItsSchemaAndEqualsItsText(t *testing.T) {
+	s := newSite(t)
+	session := s.connect(s.key, nil)
+	listed, err := session.ListTools(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	unused, readOnly := map[string]*sdk.Tool{}, ""
+	for _, tool := range listed.Tools {
+		unused[tool.Name] = tool
+		if tool.Annotations.ReadOnlyHint {
+			readOnly += tool.Name + " "
+		}
+	}
+	if readOnly != "check_inbox usage_and_upgrade weekly_report " {
+		t.Errorf("read-only tools: %s", readOnly)
+	}
+	use := func(name, arguments string) relay.Result {
+		t.Helper()
+		result, text := call(t, session, name, arguments)
+		raw, _ := json.Marshal(unused[name].OutputSchema)
+		schema, err := decode[*jsonschema.Schema](t, string(raw)).Resolve(nil)
+		if err == nil {
+			err = schema.Validate(result.StructuredContent)
+		}
+		if err != nil || !reflect.DeepEqual(result.StructuredContent, decode[any](t, text)) {
+			t.Errorf("%s gave %s: %v", name, text, err)
+		}
+		delete(unused, name)
+		return decode[relay.Result](t, text)
+	}
+
+	id := use("request_human", `{"kind": "2fa_code", "task": "x", "ttl_seconds": 60.0, "url": null}`).RequestID
+	s.answer(s.prompt(), relay.Input{Action: relay.ActionCode, Text: "007311"})
+	if code := use("check_request", fmt.Sprintf(`{"request_id": %q}`, id)).Code; code != "007311" {
+		t.Errorf("code = %q", code)
+	}
+	use("cancel_request", fmt.Sprintf(`{"handoff_id": %q}`, use("request_handoff", `{"task": "x"}`).HandoffID))
+	use("register_agent", `{"handle": "h"}`)
+	use("check_inbox", `{}`)
+	use("usage_and_upgrade", `{}`)
+	use("weekly_report", `{}`)
+	for name, tool := range unused {
+		if tool.OutputSchema != nil {
+			t.Errorf("%s was not tried", name)
+		}
+	}
+}
+
+func TestBadArgumentsAreNamedAlikeOnMCPAndREST(t *testing.T) {
+	s := newSite(t)
+	session := s.connect(s.key, nil)
+	nested := func(depth int) string { return strings.Repeat(`{"a":`, depth) + "1" + strings.Repeat("}", depth) }
+	for arguments, want := range map[string]string{
+		`{"kind": "manual", "task": "x", "ttl": 5}`:                             "is not an argument of this tool, which takes kind, task",
+		`{"kind": "manual", "task": "x", "Task": "y"}`:                          "is not an argument",
+		`{"kind": "manual", "task": "x", "task": "y"}`:                          "task has the same key twice",
+		`{"kind": "manual", "task": 5}`:                                         "task must be a JSON string",
+		`{"kind": "manual", "task": "x", "ttl_seconds": "60"}`:                  "ttl_seconds must be a JSON integer",
+		`{"kind": "question", "task": "x", "options": [1, 2]}`:                  "options must be a JSON array of strings",
+		`{"kind": "manual", "task": "\ud800"}`:                                  "task is not valid JSON",
+		`{"kind": "manual", "task": "\u0000"}`:                                  "task holds a NUL",
+		`{"kind": "approval", "task": "x", "action": {"a": 1, "a": 2}}`:         "action has the same key twice",
+		`{"kind": "approval", "task": "x", "action": {"id": 9007199254740993}}`: "action has a number beyond",
+		`{"kind": "manual", "task": "x", "context": ` + nested(64) + `}`:        "context is nested over 64 deep",
+	} {
+		result, text := call(t, session, "request_human", arguments)
+		if !result.IsError || result.StructuredContent != nil || !strings.HasPrefix(text, "invalid_argument: ") || !strings.Contains(text, want) {
+			t.Errorf("%.70s: got %s, want %q", arguments, text, want)
+		}
+		s.run("request_human", arguments).want(t, 400, want)
+	}
+	s.run("request_human", `{"kind": "manual", "task": "x", "context": `+nested(63)+`}`).want(t, 200, "pending")
+	s.run("request_human", strings.Repeat("[", 1<<20)).want(t, 400, "nested over 64")
+	s.run("request_human", `["manual"]`).want(t, 400, "one JSON object")
+	s.run("request_human", "{\"kind\": \"manual\", \"task\": \"\xff\"}").want(t, 400, "UTF-8")
+}
+
+func TestOneClientCannotCancelAnothersCall(t *testing.T) {
+	s := newSite(t)
+	rpc := func(key, message string) reply {
+		return s.send("POST", "/mcp", message, "X-API-Key", key, "Accept", "application/json, text/event-stream")
+	}
+	held := make(chan reply)
+	go func() {
+		held <- rpc(s.key, `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "request_human", "arguments": {"kind": "approval", "task": "x", "wait_seconds": 45}}}`)
+	}()
+	m, other := s.prompt(), s.newKey(relay.KeyOptions{})
+	for _, method := range []string{`"method": "notifications/cancelled"`, `"METHOD": "notifications\/cancelled"`} {
+		rpc(other, `{"jsonrpc": "2.0", `+method+`, "params": {"requestId": 1}}`).want(t, 202, "")
+	}
+	time.Sleep(100 * time.Millisecond)
+	s.answer(m, relay.Input{Action: relay.ActionApprove})
+	(<-held).want(t, 200, `"status":"approved"`)
+}
