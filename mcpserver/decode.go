@@ -26,7 +26,7 @@ func decode[In any](arguments []byte, schema *jsonschema.Schema) (in In, err err
 	if err := checkSyntax(arguments); err != nil {
 		return in, err
 	}
-	err = json.Unmarshal(arguments, &in, json.RejectUnknownMembers(true))
+	err = json.Unmarshal(arguments, &in, json.RejectUnknownMembers(schema.AdditionalProperties != nil))
 	if err == nil {
 		return in, nil
 	}

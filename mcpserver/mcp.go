@@ -7,6 +7,8 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"sync"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/mark3labs/mcp-go/mcp"
@@ -14,6 +16,8 @@ import (
 
 	"github.com/handoff/handoff/relay"
 )
+
+const progressEvery = 10 * time.Second
 
 type agentKey struct{}
 
@@ -26,7 +30,7 @@ func agentOf(ctx context.Context) *relay.Agent {
 func (s *server) mcp() agentHandler {
 	protocol := mcpgo.NewMCPServer("handoff", s.cfg.Version,
 		mcpgo.WithToolCapabilities(false), mcpgo.WithInstructions(instructions), mcpgo.WithRecovery())
-	for _, t := range tools() {
+	for _, t := range s.tools() {
 		protocol.AddTool(t.listing(), s.callTool(t))
 	}
 	transport := mcpgo.NewStreamableHTTPServer(protocol,
@@ -58,6 +62,9 @@ func (s *server) mcp() agentHandler {
 }
 
 func (t tool) listing() mcp.Tool {
+	if t.textOnly {
+		t.output = nil
+	}
 	return mcp.Tool{
 		Name:            t.name,
 		Title:           t.title,
@@ -84,6 +91,9 @@ func rawSchema(schema *jsonschema.Schema) json.RawMessage {
 
 func (s *server) callTool(t tool) mcpgo.ToolHandlerFunc {
 	return func(ctx context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		if meta := call.Params.Meta; meta != nil && meta.ProgressToken != nil {
+			defer reportProgress(ctx, meta.ProgressToken)()
+		}
 		// The library's parsed arguments have lost large integers.
 		result, err := t.run(ctx, agentOf(ctx), call.Params.RawArguments)
 		if err != nil {
@@ -93,6 +103,32 @@ func (s *server) callTool(t tool) mcpgo.ToolHandlerFunc {
 		if err != nil {
 			return nil, err
 		}
+		if t.textOnly {
+			return mcp.NewToolResultText(string(text)), nil
+		}
 		return mcp.NewToolResultStructured(json.RawMessage(text), string(text)), nil
+	}
+}
+
+// reportProgress keeps a client from timing a held call out, until stop is called.
+func reportProgress(ctx context.Context, token mcp.ProgressToken) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var reporting sync.WaitGroup
+	reporting.Go(func() {
+		ticker := time.NewTicker(progressEvery)
+		defer ticker.Stop()
+		for round := 1; ; round++ {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticker.C:
+			}
+			progress := map[string]any{"progressToken": token, "progress": round, "message": "Waiting for a person"}
+			_ = mcpgo.ServerFromContext(ctx).SendNotificationToClient(ctx, "notifications/progress", progress) // fails only if the caller has gone
+		}
+	})
+	return func() {
+		cancel()
+		reporting.Wait()
 	}
 }

@@ -67,8 +67,8 @@ func (s *server) describe() apiDocument {
 		"/readyz":                {Get: operation(tool{name: "readyz", title: "Whether the database can be reached, and each bot's state", output: outputSchema[health]()})},
 		"/.well-known/jwks.json": {Get: operation(tool{name: "jwks", title: "The keys that receipts verify against", output: &jsonschema.Schema{Type: "object"}})},
 	}
-	for _, t := range tools() {
-		paths["/api/run/"+t.name] = apiPath{Post: operation(t)}
+	for path, t := range s.routes() {
+		paths[path] = apiPath{Post: operation(t)}
 	}
 	return apiDocument{
 		OpenAPI:  "3.1.0",

@@ -2,32 +2,38 @@ package mcpserver
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/handoff/handoff/relay"
 )
 
-// rest serves each tool as a POST: its arguments in, its result out.
-func (s *server) rest() agentHandler {
-	table := tools()
-	var names []string
-	for _, t := range table {
-		names = append(names, t.name)
+// routes maps each REST path to the tool that serves it.
+func (s *server) routes() map[string]tool {
+	routes := toolCallRoutes()
+	for _, t := range s.tools() {
+		routes["/api/run/"+t.name] = t
 	}
+	return routes
+}
+
+// rest serves a tool as a POST: its arguments in, its result out.
+func (s *server) rest(t tool) agentHandler {
 	return func(w http.ResponseWriter, r *http.Request, agent *relay.Agent, body []byte) {
-		i := slices.Index(names, r.PathValue("tool"))
-		if i < 0 {
-			s.writeError(w, r, &relay.Error{Code: relay.NotFound, Message: "there is no such tool: use one of " + strings.Join(names, ", ")})
-			return
-		}
-		result, err := table[i].run(r.Context(), agent, body)
+		result, err := t.run(r.Context(), agent, body)
 		if err != nil {
 			s.writeError(w, r, err)
 			return
 		}
 		writeJSON(w, http.StatusOK, result)
 	}
+}
+
+func (s *server) unknownTool(w http.ResponseWriter, r *http.Request) {
+	var names []string
+	for _, t := range s.tools() {
+		names = append(names, t.name)
+	}
+	s.writeError(w, r, &relay.Error{Code: relay.NotFound, Message: "there is no such tool: use one of " + strings.Join(names, ", ")})
 }
 
 type freeKey struct {

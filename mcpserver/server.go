@@ -45,7 +45,10 @@ func New(r *relay.Relay, cfg Config) http.Handler {
 	s := &server{relay: r, cfg: cfg, log: cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))}
 	api := http.NewServeMux()
 	api.Handle("/mcp", s.authenticated(s.mcp()))
-	api.Handle("POST /api/run/{tool}", s.authenticated(s.rest()))
+	for path, t := range s.routes() {
+		api.Handle("POST "+path, s.authenticated(s.rest(t)))
+	}
+	api.HandleFunc("POST /api/run/{tool}", s.unknownTool)
 	api.HandleFunc("POST /api/key", s.signUp)
 	api.HandleFunc("GET /openapi.json", s.openAPI())
 	api.HandleFunc("GET /.well-known/jwks.json", func(w http.ResponseWriter, _ *http.Request) {

@@ -17,6 +17,8 @@ const instructions = `handoff reaches a person when you hit a step that only a p
 type tool struct {
 	name, title, description string
 	effects
+	// textOnly keeps the output schema and structured content off MCP.
+	textOnly      bool
 	input, output *jsonschema.Schema
 	run           func(ctx context.Context, agent *relay.Agent, arguments []byte) (any, error)
 }
@@ -26,7 +28,7 @@ type effects struct {
 	readOnly, destructive, idempotent, openWorld bool
 }
 
-func tools() []tool {
+func (s *server) tools() []tool {
 	return []tool{
 		define((*relay.Agent).Ask, tool{
 			name:  "request_human",
@@ -79,6 +81,7 @@ func tools() []tool {
 			description: "Sum up where this key's agents needed a person in the last 7 days, and how fast people answered. Needs a key. It sends nothing: pass the summary on to your user.",
 			effects:     effects{readOnly: true, idempotent: true},
 		}),
+		s.permissionPrompt(),
 	}
 }
 

@@ -80,6 +80,11 @@ func (a *Agent) file(t *tx, d *draft, admit func(*tx) error) (*record, error) {
 	if err := admit(t); err != nil {
 		return nil, err
 	}
+	return a.place(t, d)
+}
+
+// place stores a draft within the limits on the locked key's requests.
+func (a *Agent) place(t *tx, d *draft) (*record, error) {
 	if err := a.spendRequestRate(t); err != nil {
 		return nil, err
 	}

@@ -163,3 +163,43 @@ func loadDelivery(db *gorm.DB, id string) (delivery models.Delivery, err error) 
 	}
 	return delivery, err
 }
+
+// Waiting lists the pending requests that a user may answer, the most urgent
+// first and at most limit, and says how many there are in all.
+func (d *Desk) Waiting(ctx context.Context, user User, limit int) (messages []Message, total int, err error) {
+	person, known := d.r.people[user]
+	if !known {
+		return nil, 0, nil
+	}
+	db := d.r.db.Read(ctx)
+	var pending []models.Request
+	if err := d.r.pendingRequests(db).Select("id", "routes", "approvers").Order("expires_at, id").Find(&pending).Error; err != nil {
+		return nil, 0, err
+	}
+	for _, row := range pending {
+		if !d.r.mayAnswer(person, row.Routes) || slices.Contains(row.Approvers, person) {
+			continue
+		}
+		if total++; len(messages) == limit {
+			continue
+		}
+		rec, err := loadRecord(db, db, row.ID)
+		if err == nil {
+			err = rec.loadPrompts(db)
+		}
+		if err != nil {
+			return nil, 0, err
+		}
+		if len(rec.prompts) == 0 { // buttons need a delivery to name
+			total--
+			continue
+		}
+		// Any delivery will do, and nothing of where it went is passed on.
+		request, err := d.r.request(rec)
+		if err != nil {
+			return nil, 0, err
+		}
+		messages = append(messages, Message{DeliveryID: rec.prompts[0].ID, Address: user.ID, Request: request})
+	}
+	return messages, total, nil
+}

@@ -44,6 +44,28 @@ func (t *tx) giveGrant(rec *record, wholeTool bool, by actor) (err error) {
 	return t.audit(requestEvent("grant.given", rec, by))
 }
 
+// useGrant allows a call that a grant covers, and otherwise returns no verdict.
+// A grant counts only while its giver's one approval would.
+func (c *toolCall) useGrant(t *tx) (Verdict, error) {
+	if c.asksQuestions() || c.watchOnly() || c.r.cfg.Routes[c.key.Route].Approvals > 1 {
+		return Verdict{}, nil
+	}
+	same, err := sameScope(ToolUse{Name: c.ToolName, Input: c.Input, Cwd: c.Cwd})
+	if err != nil {
+		return Verdict{}, err
+	}
+	var grants []models.Grant
+	err = t.Where("key_name = ? AND ends_at > ? AND scope IN (?, ?)", c.key.Name, t.now, same, toolScope(c.ToolName)).Find(&grants).Error
+	for _, g := range grants {
+		if c.r.mayAnswer(g.Person, c.r.escalationChain(c.key.Route)) {
+			event := keyEvent("grant.used", c.key.Name, actor{g.Person, g.Via})
+			event.RequestID, event.Status, event.Rule = g.RequestID, string(StatusApproved), c.rule.Pattern
+			return Verdict{Decision: DecisionAllow, Reason: "Allowed by " + g.Person + " until " + g.EndsAt.UTC().Format("15:04 MST") + "."}, t.audit(event)
+		}
+	}
+	return Verdict{}, err
+}
+
 // revokeGrant ends the grant of a locked request.
 func (t *tx) revokeGrant(rec *record, by actor) error {
 	if rec.grant == nil || rec.grant.EndsAt <= t.now {

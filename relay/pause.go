@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"gorm.io/gorm"
+
 	"github.com/handoff/handoff/models"
 )
 
@@ -111,11 +113,19 @@ func (t *tx) withdrawResume(key *models.Key) error {
 // stopKey cancels a locked key's open requests, then ends its grants. In that
 // order, a grant given by an answer that got in first is ended too.
 func (t *tx) stopKey(name string) error {
-	var open []string
-	if err := t.locking().Model(&models.Request{}).Where("key_name = ? AND "+models.IsOpen, name).Order("id").Pluck("id", &open).Error; err != nil {
+	if err := t.cancelAll(t.Model(&models.Request{}).Where("key_name = ? AND "+models.IsOpen, name)); err != nil {
 		return err
 	}
-	for _, id := range open {
+	return t.endGrants(name)
+}
+
+// cancelAll cancels the open ones among some requests, having locked them all.
+func (t *tx) cancelAll(requests *gorm.DB) error {
+	var ids []string
+	if err := requests.Clauses(rowLock()).Order("id").Pluck("id", &ids).Error; err != nil {
+		return err
+	}
+	for _, id := range ids {
 		rec, err := t.lock(id)
 		if err == nil && rec.status().open() {
 			err = t.transition(rec, StatusCancelled, actor{})
@@ -124,5 +134,5 @@ func (t *tx) stopKey(name string) error {
 			return err
 		}
 	}
-	return t.endGrants(name)
+	return nil
 }

@@ -83,6 +83,14 @@ func (r *Relay) nextRoute(rec *record) (string, bool) {
 	return next, next != "" && !slices.Contains(rec.Routes, next)
 }
 
+// escalationChain returns a route and all that it may escalate to.
+func (r *Relay) escalationChain(route string) (chain []string) {
+	for ; route != "" && !slices.Contains(chain, route); route = r.cfg.Routes[route].EscalateTo {
+		chain = append(chain, route)
+	}
+	return chain
+}
+
 // escalateToAnybody follows the chain of routes until one has somebody new to
 // tell, and returns the prompts for them.
 func (t *tx) escalateToAnybody(rec *record) (prompts []models.Delivery) {

@@ -38,10 +38,11 @@ func (r *Relay) write(ctx context.Context, fn func(*tx) error) error {
 // afterCommit defers what must not be seen unless the transaction commits.
 func (t *tx) afterCommit(effect func()) { t.effects = append(t.effects, effect) }
 
-// locking makes a query lock its rows, though not against foreign-key checks.
-func (t *tx) locking() *gorm.DB {
-	return t.Clauses(clause.Locking{Strength: "NO KEY UPDATE"})
-}
+// locking starts a query that locks its rows.
+func (t *tx) locking() *gorm.DB { return t.Clauses(rowLock()) }
+
+// rowLock holds off other writers, but not foreign-key checks.
+func rowLock() clause.Locking { return clause.Locking{Strength: "NO KEY UPDATE"} }
 
 // find loads the one row that query selects, and reports whether there was one.
 func find[Row any](query *gorm.DB, row *Row) (bool, error) {

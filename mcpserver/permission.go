@@ -1,0 +1,67 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// A permission is what Claude Code takes from a permission prompt tool.
+type permission struct {
+	Behavior     string          `json:"behavior" jsonschema:"allow or deny."`
+	UpdatedInput json.RawMessage `json:"updatedInput,omitempty" jsonschema:"With allow: the input to use."`
+	Message      string          `json:"message,omitempty" jsonschema:"With deny: why."`
+}
+
+// permissionPrompt follows Claude Code's contract. It has no way to say
+// "pending" or "error", so it holds the call, and every failure is a denial.
+func (s *server) permissionPrompt() tool {
+	t := tool{
+		name:  "permission_prompt",
+		title: "Claude Code permission prompt",
+		description: "For claude --permission-prompt-tool, and not for models to call. Decides on a tool call by the key's policy, or asks a person, " +
+			"and holds the call until there is a decision. Anything but a yes is a denial.",
+		effects:  effects{openWorld: true},
+		textOnly: true,
+		input:    inputSchema[relay.PermissionPrompt](),
+		output:   outputSchema[permission](),
+	}
+	t.input.AdditionalProperties = nil // a later Claude Code may send more
+	t.run = func(ctx context.Context, agent *relay.Agent, arguments []byte) (any, error) {
+		prompt, err := decode[relay.PermissionPrompt](arguments, t.input)
+		var verdict relay.Verdict
+		if err == nil {
+			verdict, err = agent.Prompt(ctx, prompt)
+		}
+		if err != nil {
+			return permission{Behavior: "deny", Message: s.refusal(ctx, err).Error()}, nil
+		}
+		if verdict.Decision != relay.DecisionAllow {
+			return permission{Behavior: "deny", Message: verdict.Reason}, nil
+		}
+		for _, input := range []json.RawMessage{verdict.UpdatedInput, prompt.Input} {
+			if len(input) > 0 && input[0] == '{' {
+				return permission{Behavior: "allow", UpdatedInput: input}, nil
+			}
+		}
+		return permission{Behavior: "allow", UpdatedInput: json.RawMessage("{}")}, nil
+	}
+	return t
+}
+
+// toolCallRoutes serve `handoff hook` and `handoff gate`. They are not tools,
+// as no model has any business calling them.
+func toolCallRoutes() map[string]tool {
+	return map[string]tool{
+		"/api/tool-calls": define((*relay.Agent).Permit, tool{
+			name:        "permit_tool_call",
+			title:       "Ask leave for a call of another program's tool",
+			description: "Decides by the key's policy and grants, or asks a person. While the decision is pending, send the same body again. Only allow is leave.",
+		}),
+		"/api/tool-calls/cancel": define((*relay.Agent).Withdraw, tool{
+			name:  "withdraw_tool_call",
+			title: "Withdraw a tool call, and retire its prompts",
+		}),
+	}
+}

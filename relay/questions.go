@@ -1,0 +1,101 @@
+package relay
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+const maxQuestions = 10
+
+// A question is one entry of Claude Code's AskUserQuestion.
+type question struct {
+	Text    string `json:"question"`
+	Options []struct {
+		Label       string `json:"label"`
+		Description string `json:"description"`
+	} `json:"options"`
+	MultiSelect bool `json:"multiSelect"`
+}
+
+// asksQuestions is never so of the gate, whose upstream is not Claude Code.
+func (use ToolCall) asksQuestions() bool {
+	return use.ToolName == "AskUserQuestion" && use.Source != SourceGate
+}
+
+func (use ToolCall) questions() ([]question, error) {
+	var input struct {
+		Questions []question `json:"questions"`
+	}
+	if json.Unmarshal(use.Input, &input) != nil || len(input.Questions) == 0 || len(input.Questions) > maxQuestions {
+		return nil, invalid("input.questions must list 1 to %d objects, each with a question and its options", maxQuestions)
+	}
+	return input.Questions, nil
+}
+
+// hasButtons is false where one tap cannot answer, and the person types instead.
+func (q question) hasButtons() bool {
+	return !q.MultiSelect && len(q.Options) >= 2 && len(q.Options) <= 10
+}
+
+func (q question) ask() Ask {
+	ask := Ask{Kind: KindQuestion}
+	lines := []string{q.Text}
+	for i, option := range q.Options {
+		line := option.Label
+		if option.Description != "" {
+			line += ": " + option.Description
+		}
+		if !q.hasButtons() {
+			lines = append(lines, fmt.Sprintf("%d. %s", i+1, line))
+			continue
+		}
+		ask.Options = append(ask.Options, option.Label)
+		if option.Description != "" {
+			lines = append(lines, "• "+line)
+		}
+	}
+	if q.MultiSelect {
+		lines = append(lines, "Choose any, by number, such as: 1, 2")
+	}
+	ask.Task = strings.Join(lines, "\n")
+	return ask
+}
+
+// answer turns typed numbers into their options' labels, as Claude Code joins
+// them. Any other text is the person's own answer.
+func (q question) answer(said string) string {
+	if q.hasButtons() {
+		return said
+	}
+	var labels []string
+	for _, word := range strings.FieldsFunc(said, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+		n, err := strconv.Atoi(word)
+		if err != nil || n < 1 || n > len(q.Options) {
+			return said
+		}
+		labels = append(labels, q.Options[n-1].Label)
+	}
+	if labels == nil {
+		return said
+	}
+	return strings.Join(labels, ", ")
+}
+
+// answered returns the call's input with the people's answers, and none that
+// the agent may have put there itself.
+func (c *toolCall) answered(asked []*record) Verdict {
+	questions, _ := c.questions() // the requests were made from them
+	answers := map[string]string{}
+	for i, q := range questions {
+		answers[q.Text] = q.answer(asked[i].Answer)
+	}
+	// The input has been checked, and strings and raw JSON always encode.
+	var input map[string]json.RawMessage
+	_ = json.Unmarshal(c.Input, &input)
+	input["answers"], _ = json.Marshal(answers)
+	updated, _ := json.Marshal(input)
+	return Verdict{Decision: DecisionAllow, Reason: "Answered by " + asked[0].AnsweredBy + ".", UpdatedInput: updated}
+}

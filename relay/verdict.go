@@ -1,0 +1,121 @@
+package relay
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/handoff/handoff/models"
+)
+
+const (
+	// promptRound is how long one of several questions is watched before the
+	// others are looked at again.
+	promptRound = 15 * time.Second
+	// withdrawTimeout bounds the tidying up after a caller that has gone.
+	withdrawTimeout = 3 * time.Second
+)
+
+// awaitVerdict waits on a tool call's requests in turn. After a denial none of
+// them is left open.
+func (c *toolCall) awaitVerdict(ctx context.Context, asked []*record, wait time.Duration) (verdict Verdict, err error) {
+	deadline := time.Now().Add(wait)
+	for i := range asked {
+		if verdict = c.verdict(asked); verdict.Decision != DecisionPending {
+			break
+		}
+		if asked[i], err = c.hold(ctx, asked[i], max(0, time.Until(deadline))); err != nil {
+			return Verdict{}, err
+		}
+	}
+	if verdict = c.verdict(asked); verdict.Decision == DecisionDeny && slices.ContainsFunc(asked, (*record).pending) {
+		_, err = c.Withdraw(ctx, ToolCallRef{c.CallID})
+	}
+	for _, rec := range asked {
+		verdict.RequestIDs = append(verdict.RequestIDs, rec.ID)
+	}
+	return verdict, err
+}
+
+func (c *toolCall) verdict(asked []*record) Verdict {
+	pending := false
+	for _, rec := range asked {
+		switch {
+		case rec.awaited():
+			pending = true
+		case rec.pending():
+			return denied("Nobody could be reached to ask, so there is no consent: the relay's operator must fix this key's route.")
+		case rec.status() == StatusDenied && rec.Note != "":
+			return denied("Denied by %s: %s", rec.AnsweredBy, rec.Note)
+		case rec.status() == StatusDenied:
+			return denied("Denied by %s. Do not work around the refusal.", rec.AnsweredBy)
+		case rec.status() == StatusExpired:
+			return denied("The request expired before anybody answered, so there is no consent.")
+		case rec.status() == StatusCancelled:
+			return denied("The request was cancelled, so there is no consent.")
+		}
+	}
+	switch {
+	case pending:
+		return Verdict{Decision: DecisionPending, Reason: "Waiting for a person."}
+	case c.asksQuestions():
+		return c.answered(asked)
+	default:
+		return Verdict{Decision: DecisionAllow, Reason: "Approved by " + strings.Join(asked[0].Approvers, ", ") + "."}
+	}
+}
+
+// Withdraw cancels whatever is still open of a tool call, so that no prompt
+// outlives its waiter. No limit or policy stands in its way.
+func (a *Agent) Withdraw(ctx context.Context, ref ToolCallRef) (Verdict, error) {
+	if err := checkText("call_id", ref.CallID, maxCallID); err != nil {
+		return Verdict{}, err
+	}
+	keys := make([]string, maxQuestions)
+	for i := range keys {
+		keys[i] = callKey(ref.CallID, i)
+	}
+	err := a.r.write(ctx, func(t *tx) error {
+		// The key's lock puts this after a Permit that is under way.
+		if _, err := a.lockKey(t); err != nil {
+			return err
+		}
+		return t.cancelAll(t.Model(&models.Request{}).Where("key_name = ? AND idempotency_key IN ? AND idempotency_key <> ''", a.key.Name, keys))
+	})
+	return denied("The call was withdrawn."), err
+}
+
+// A PermissionPrompt is the arguments of permission_prompt.
+type PermissionPrompt struct {
+	ToolName  string          `json:"tool_name" jsonschema:"The tool that Claude Code wants to call."`
+	Input     json.RawMessage `json:"input,omitempty" jsonschema:"Its arguments."`
+	ToolUseID string          `json:"tool_use_id,omitempty" jsonschema:"Claude Code's id for the call."`
+}
+
+// Prompt is [Agent.Permit] for a caller that cannot come back: it holds on until
+// there is a decision. If it has to stop sooner, it withdraws the request.
+func (a *Agent) Prompt(ctx context.Context, prompt PermissionPrompt) (Verdict, error) {
+	c, err := a.checkToolCall(ToolCall{CallID: rand.Text(), Source: SourcePermissionRequest, ToolName: prompt.ToolName, Input: prompt.Input})
+	if err != nil {
+		return Verdict{}, err
+	}
+	c.outer = new(a.begin(toolPermissionPrompt, prompt))
+	verdict, asked, err := c.judge(ctx)
+	if err != nil || asked == nil {
+		return verdict, err
+	}
+	for held := true; held; {
+		start := time.Now()
+		if verdict, err = c.awaitVerdict(ctx, asked, promptRound); err == nil && verdict.Decision != DecisionPending {
+			return verdict, nil
+		}
+		held = err == nil && time.Since(start) >= promptRound
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), withdrawTimeout)
+	defer cancel()
+	_, err = a.Withdraw(ctx, ToolCallRef{c.CallID})
+	return denied("The relay is shutting down or overloaded, and nobody had answered, so there is no consent: try again shortly."), err
+}
