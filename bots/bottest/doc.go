@@ -6,5 +6,6 @@
 //
 // The suite runs a channel against a real relay. A channel's test implements
 // [Driver] and calls [TestChannel]; a chat bot's implements [ChatDriver] and
-// calls [TestChat], which includes it.
+// calls [TestChat], which includes it. A channel that sends one-tap links needs
+// only an [Inbox], and calls [TestLinks].
 package bottest

@@ -16,6 +16,7 @@ import (
 
 const (
 	worldAgent = "deploybot"
+	worldURL   = "http://127.0.0.1"
 	// Only a failing test waits this long.
 	worldPatience = 30 * time.Second
 )
@@ -63,7 +64,7 @@ func newWorld(t *testing.T, driver Driver) *world {
 	via := w.Target.Via
 	r, err := relay.Open(t.Context(), relay.Config{
 		DataDir:   t.TempDir(),
-		PublicURL: "http://127.0.0.1",
+		PublicURL: worldURL,
 		People:    map[string]relay.Person{"ana": {via: w.Ana}, "bo": {via: w.Bo}},
 		Routes: map[string]relay.Route{
 			"default": {People: []string{"ana", "bo"}, Targets: []relay.Target{w.Target}, TypedReplies: true},

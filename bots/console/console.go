@@ -4,9 +4,12 @@ package console
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"sync"
+	"syscall"
 
 	"github.com/handoff/handoff/bots/internal/autolink"
 	"github.com/handoff/handoff/bots/internal/card"
@@ -29,7 +32,11 @@ func (c *Channel) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if _, err := fmt.Fprintf(c.w, "%s  %s  %s\n", m.Request.ID, m.Link, summary); err != nil {
-		return relay.Ref{}, fmt.Errorf("print the link: %w", err)
+		err = fmt.Errorf("print the link: %w", err)
+		if errors.Is(err, os.ErrClosed) || errors.Is(err, io.ErrClosedPipe) || errors.Is(err, syscall.EPIPE) {
+			err = relay.Permanent(err) // a reader that has gone never comes back
+		}
+		return relay.Ref{}, err
 	}
 	return relay.Ref{}, nil
 }

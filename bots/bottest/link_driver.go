@@ -1,0 +1,175 @@
+package bottest
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+
+	"github.com/handoff/handoff/bots/link"
+	"github.com/handoff/handoff/relay"
+)
+
+var linkPattern = regexp.MustCompile(regexp.QuoteMeta(worldURL+relay.LinkPath) + `[\w.~=-]+`)
+
+// A linkDriver is a person who opens the first one-tap link in each message.
+type linkDriver struct {
+	Inbox
+	links Links
+	t     *testing.T
+	site  *httptest.Server
+	read  []string // the text of every page so far
+}
+
+// A linkPage is the one-tap page as a browser holds it.
+type linkPage struct {
+	message      string // what led to it
+	url          string
+	source, text string
+	forms        []linkForm
+}
+
+type linkForm struct {
+	button string
+	hidden url.Values
+	field  string // the name of its text field, if it has one
+}
+
+func (d *linkDriver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.Channel {
+	t.Helper()
+	d.t, d.site = t, httptest.NewServer(link.New(desk, worldURL, log))
+	t.Cleanup(d.site.Close)
+	return d.Channel()
+}
+
+func (d *linkDriver) Prompts(text string) (prompts []Prompt) {
+	for _, p := range d.Received() {
+		if !strings.Contains(p.Text, text) {
+			continue
+		}
+		// The site stands where a proxy for the public URL would lead.
+		address := d.site.URL + strings.TrimPrefix(linkPattern.FindString(p.Text), worldURL)
+		page, err := d.visit(d.t.Context(), http.MethodGet, address, nil)
+		if err != nil {
+			d.t.Fatalf("%v, by the first link in:\n%s", err, p.Text)
+		}
+		page.message = p.Text
+		if d.links == WithSummary {
+			p.Text += "\n" + page.text
+		}
+		for _, form := range page.forms {
+			p.Buttons = append(p.Buttons, form.button)
+		}
+		p.Native = page
+		prompts = append(prompts, p)
+	}
+	return prompts
+}
+
+func (d *linkDriver) Press(ctx context.Context, p Prompt, label, _ string) error {
+	page := p.Native.(linkPage)
+	i := slices.IndexFunc(page.forms, func(f linkForm) bool { return f.button == label })
+	if i < 0 {
+		return fmt.Errorf("no button %q among %q", label, p.Buttons)
+	}
+	_, err := d.visit(ctx, http.MethodPost, page.url, page.forms[i].hidden)
+	return err
+}
+
+// Open finds the page's one text field, which needs no button to reveal it.
+func (d *linkDriver) Open(_ context.Context, p Prompt, label, _ string) (Submit, error) {
+	page := p.Native.(linkPage)
+	i := slices.IndexFunc(page.forms, func(f linkForm) bool { return f.field != "" })
+	if i < 0 {
+		return nil, fmt.Errorf("the page has no text field for %q", label)
+	}
+	return func(ctx context.Context, text, _ string) error {
+		values := maps.Clone(page.forms[i].hidden)
+		values.Set(page.forms[i].field, text)
+		_, err := d.visit(ctx, http.MethodPost, page.url, values)
+		return err
+	}, nil
+}
+
+func (d *linkDriver) Transcript() string {
+	all := slices.Clone(d.read)
+	for _, p := range d.Received() {
+		all = append(all, p.Text)
+	}
+	return strings.Join(all, "\n")
+}
+
+func (d *linkDriver) visit(ctx context.Context, method, address string, form url.Values) (linkPage, error) {
+	request, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(form.Encode()))
+	if err != nil {
+		return linkPage{}, err
+	}
+	if method == http.MethodPost {
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		request.Header.Set("Origin", worldURL)
+	}
+	response, err := d.site.Client().Do(request)
+	if err != nil {
+		return linkPage{}, err
+	}
+	defer response.Body.Close()
+	source, err := io.ReadAll(response.Body)
+	if err != nil {
+		return linkPage{}, err
+	}
+	document, err := html.Parse(strings.NewReader(string(source)))
+	if err != nil {
+		return linkPage{}, err
+	}
+	page := linkPage{url: address, source: string(source), text: linkText(document)}
+	d.read = append(d.read, page.text)
+	if response.StatusCode != http.StatusOK {
+		return linkPage{}, fmt.Errorf("the page answered %s: %s", response.Status, page.text)
+	}
+	for node := range document.Descendants() {
+		if node.Type == html.ElementNode && node.Data == "form" {
+			page.forms = append(page.forms, readLinkForm(node))
+		}
+	}
+	return page, nil
+}
+
+func readLinkForm(form *html.Node) linkForm {
+	f := linkForm{hidden: url.Values{}}
+	for node := range form.Descendants() {
+		attributes := map[string]string{}
+		for _, a := range node.Attr {
+			attributes[a.Key] = a.Val
+		}
+		switch {
+		case node.Type != html.ElementNode:
+		case node.Data == "button":
+			f.button = linkText(node)
+		case attributes["type"] == "hidden":
+			f.hidden.Set(attributes["name"], attributes["value"])
+		case node.Data == "input", node.Data == "textarea":
+			f.field = attributes["name"]
+		}
+	}
+	return f
+}
+
+func linkText(root *html.Node) string {
+	var text strings.Builder
+	for node := range root.Descendants() {
+		if node.Type == html.TextNode && node.Parent.Data != "style" {
+			text.WriteString(node.Data)
+		}
+	}
+	return strings.TrimSpace(text.String())
+}

@@ -1,0 +1,85 @@
+package email
+
+import (
+	"html"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/relay"
+)
+
+func TestSharedSuite(t *testing.T) {
+	t.Parallel()
+	for name, read := range map[string]func(received) bottest.Prompt{"text": readText, "HTML": readHTML} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			bottest.TestLinks(t, bottest.WithPrompt, func(t *testing.T) bottest.Inbox {
+				s := startServer(t, offer{startTLS: true, mechanism: "PLAIN"})
+				return inbox{s, s.channel(t, "smtp://"+login+remote), read}
+			})
+		})
+	}
+}
+
+var (
+	tags = regexp.MustCompile(`<[^>]*>`)
+	// Mail clients make links of these, in either alternative.
+	urls = regexp.MustCompile(`\w+://[^\s"<]+`)
+	// What a client interprets of HTML.
+	tagsAndURLs = regexp.MustCompile(tags.String() + "|" + urls.String())
+)
+
+func readText(m received) bottest.Prompt {
+	return bottest.Prompt{Text: m.text, Markup: found(urls, m.text)}
+}
+
+func readHTML(m received) bottest.Prompt {
+	return bottest.Prompt{Text: html.UnescapeString(tags.ReplaceAllString(m.html, " ")), Markup: found(tagsAndURLs, m.html)}
+}
+
+func found(pattern *regexp.Regexp, text string) string {
+	return strings.Join(pattern.FindAllString(text, -1), "\n")
+}
+
+type inbox struct {
+	server  *server
+	channel *Channel
+	read    func(received) bottest.Prompt
+}
+
+func (i inbox) Setup() bottest.Setup {
+	return bottest.Setup{
+		Target: relay.Target{Via: "email", Address: mailbox, Person: "ana", Link: true},
+		Ana:    mailbox, Secrets: []string{mailbox, "hush"},
+	}
+}
+
+func (i inbox) Channel() relay.Channel { return i.channel }
+
+func (i inbox) Received() (prompts []bottest.Prompt) {
+	mails, _ := i.server.state()
+	for _, m := range mails {
+		prompts = append(prompts, i.read(m))
+	}
+	return prompts
+}
+
+func (i inbox) Fail(failure bottest.Failure) {
+	if failure == bottest.FailOnce {
+		i.server.refuse(451)
+	} else {
+		i.server.refuse(550)
+	}
+}
+
+func (i inbox) Violations() (violations []string) {
+	mails, _ := i.server.state()
+	for _, m := range mails {
+		if len(m.html) > 100_000 {
+			violations = append(violations, "Gmail would clip the mail")
+		}
+	}
+	return violations
+}

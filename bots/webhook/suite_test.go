@@ -1,0 +1,91 @@
+package webhook
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/relay"
+)
+
+func TestSharedSuite(t *testing.T) {
+	t.Parallel()
+	for name, read := range map[string]reader{"Slack": bottest.SlackWebhook, "Discord": bottest.DiscordWebhook} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			bottest.TestLinks(t, bottest.WithPrompt, func(t *testing.T) bottest.Inbox {
+				h := &hook{read: read}
+				h.url = serve(t, h.receive)
+				return h
+			})
+		})
+	}
+}
+
+const secretPath = "/services/T0/B0/hush"
+
+func serve(t *testing.T, handler http.HandlerFunc) (url string) {
+	t.Helper()
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL + secretPath
+}
+
+type reader func(body []byte) (bottest.Prompt, []string)
+
+// A hook is one platform's incoming webhook.
+type hook struct {
+	url  string
+	read reader
+
+	mu         sync.Mutex
+	received   []bottest.Prompt
+	violations []string
+	failure    bottest.Failure
+}
+
+func (h *hook) receive(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	switch {
+	case err != nil || r.Method != http.MethodPost || r.Header.Get("Content-Type") != "application/json":
+		http.Error(w, "invalid_payload", http.StatusBadRequest)
+	case h.failure == bottest.FailOnce:
+		h.failure = 0
+		w.WriteHeader(http.StatusBadGateway)
+	case h.failure == bottest.FailForGood:
+		http.Error(w, "no_service "+secretPath, http.StatusNotFound)
+	default:
+		prompt, violations := h.read(body)
+		h.received, h.violations = append(h.received, prompt), append(h.violations, violations...)
+	}
+}
+
+func (h *hook) Setup() bottest.Setup {
+	return bottest.Setup{Target: relay.Target{Via: "webhook", Address: h.url, Link: true}, Secrets: []string{secretPath}}
+}
+
+func (h *hook) Channel() relay.Channel { return New(&http.Client{}) }
+
+func (h *hook) Received() []bottest.Prompt {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Clone(h.received)
+}
+
+func (h *hook) Fail(failure bottest.Failure) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.failure = failure
+}
+
+func (h *hook) Violations() []string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Clone(h.violations)
+}
