@@ -37,8 +37,8 @@ type mentions struct {
 	Parse [0]string `json:"parse"`
 }
 
-// render makes the one-tap link the only link. The agent's page and its live
-// view open from there.
+// render makes the one-tap link the only link. The agent's URL stays text, and
+// its live view opens from the page.
 func render(m relay.Message) body {
 	m.Shared = true // there is no telling who reads what a webhook is sent
 	c := card.New(m)
