@@ -1,0 +1,201 @@
+package link_test
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/handoff/handoff/relay"
+)
+
+var (
+	update = flag.Bool("update", false, "redraw docs/page.png")
+	shots  = flag.String("shots", "", "save each state of the page, light and dark, in this `folder`")
+)
+
+const phoneWidth, phoneHeight = 390, 664
+
+// A phone is headless Chromium with a small screen.
+type phone struct {
+	*world
+	ctx context.Context
+}
+
+func newPhone(t *testing.T) phone {
+	t.Helper()
+	program, err := exec.LookPath("chromium")
+	if err != nil && os.Getenv("CI") == "" {
+		t.Skip("install chromium to test the page in a browser")
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	p := phone{world: newWorld(t)}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(cancel)
+	p.ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	p.do(chromedp.EmulateViewport(phoneWidth, phoneHeight, chromedp.EmulateMobile, chromedp.EmulateScale(2)))
+	return p
+}
+
+func (p phone) do(steps ...chromedp.Action[chromedp.Void]) {
+	p.Helper()
+	p.must(chromedp.Do(p.ctx, steps...))
+}
+
+// submit takes a step that must load a page which says text.
+func (p phone) submit(step chromedp.Action[chromedp.Void], text string) {
+	p.Helper()
+	_, err := chromedp.RunResponse(p.ctx, step)
+	p.must(err)
+	p.holds(fmt.Sprintf("document.body.innerText.includes(%q)", text))
+}
+
+func (p phone) holds(expression string) {
+	p.Helper()
+	ok, err := chromedp.Run(p.ctx, chromedp.Evaluate[bool](expression))
+	p.must(err)
+	if !ok {
+		p.Fatalf("not true on the page: %s", expression)
+	}
+}
+
+func (p phone) screenshot(action chromedp.Action[[]byte]) []byte {
+	p.Helper()
+	image, err := chromedp.Run(p.ctx, action)
+	p.must(err)
+	return image
+}
+
+// look checks what must be true of every state of the page.
+func (p phone) look(name string) {
+	p.Helper()
+	p.holds(fmt.Sprintf(`document.documentElement.scrollWidth <= %d`, phoneWidth))
+	p.holds(`[...document.querySelectorAll('.agent')].every(e => e.scrollWidth <= e.clientWidth)`)
+	p.holds(`[...document.querySelectorAll('.button, summary')].every(e => !e.checkVisibility() || e.offsetHeight >= 44)`)
+	p.holds(`[...document.querySelectorAll('[name=text]')].every(e => e.labels.length == 1)`)
+	p.holds(`[...document.images].every(e => e.naturalWidth > 0 && e.alt)`)
+	for _, scheme := range []struct{ name, card string }{{"dark", "rgb(25, 28, 33)"}, {"light", "rgb(255, 255, 255)"}} {
+		_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme.name}},
+		})
+		p.must(err)
+		// This also shows that the CSP lets the style sheet in.
+		p.holds(fmt.Sprintf(`getComputedStyle(document.querySelector('main')).backgroundColor == %q`, scheme.card))
+		if *shots != "" {
+			p.must(os.WriteFile(filepath.Join(*shots, name+"-"+scheme.name+".png"), p.screenshot(chromedp.FullScreenshot(100)), 0o600))
+		}
+	}
+}
+
+func (p phone) visit(name string, ask relay.Ask) (id string) {
+	p.Helper()
+	id, address := p.ask(ask)
+	p.do(chromedp.Navigate(address))
+	p.look(name)
+	return id
+}
+
+func tap(label string) chromedp.Action[chromedp.Void] {
+	return chromedp.Click(fmt.Sprintf(`//button[.=%q]`, label))
+}
+
+// The stories share one browser, which is slow to start.
+func TestInABrowser(t *testing.T) {
+	t.Parallel()
+	browser := newPhone(t)
+	for _, story := range []func(phone){approveByKeyboard, denyWithANote, mendACode, followALiveView, answerQuestions, arriveTooLate} {
+		story(browser)
+	}
+}
+
+func approveByKeyboard(p phone) {
+	id := p.visit("approval", relay.Ask{
+		Kind: relay.KindApproval, Task: "Deploy checkout v2.4.1 to production? All 312 tests pass, and staging has been healthy for an hour.",
+		Action: json.RawMessage(`{"service":"checkout","version":"2.4.1","env":"production"}`),
+	})
+	if *update {
+		p.must(os.WriteFile("../../docs/page.png", p.screenshot(chromedp.Screenshot(chromedp.CSS("body"))), 0o600))
+	}
+	p.do(chromedp.KeyEvent(kb.Tab))
+	p.submit(chromedp.KeyEvent(kb.Enter), "Approved")
+	p.look("approved")
+	p.is(id, relay.StatusApproved)
+}
+
+func denyWithANote(p phone) {
+	id := p.visit("unbroken", relay.Ask{Kind: relay.KindApproval, Task: strings.Repeat("W", 120), Context: json.RawMessage(`{"id":"` + strings.Repeat("0", 120) + `"}`)})
+	p.do(chromedp.Click(chromedp.CSS("summary")), chromedp.SendKeys(chromedp.CSS("textarea"), "Not today."+kb.Enter+"Try Monday."))
+	p.look("note")
+	p.is(id, relay.StatusPending) // Enter only broke the line
+	p.submit(tap("Deny with note"), "Denied")
+	p.look("denied")
+	if note := p.is(id, relay.StatusDenied).Note; note != "Not today.\nTry Monday." {
+		p.Errorf("the note is %q", note)
+	}
+}
+
+func mendACode(p phone) {
+	id := p.visit("code", relay.Ask{Kind: relay.KindCode, Task: "The bank has texted you a code.", Site: "bank.example"})
+	field := chromedp.CSS("[autocomplete=one-time-code]")
+	p.submit(chromedp.SendKeys(field, "Hunter2!"+kb.Enter), "not a one-time code")
+	p.look("code-refused")
+	p.submit(chromedp.SendKeys(field, "012345"+kb.Enter), "Code sent")
+	p.look("code-sent")
+	if code := p.is(id, relay.StatusCodeReady).Code; code != "012345" {
+		p.Errorf("the code is %q", code)
+	}
+}
+
+func followALiveView(p phone) {
+	id := p.visit("captcha", relay.Ask{
+		Kind: relay.KindCaptcha, Task: "A CAPTCHA is blocking the checkout.", URL: "https://shop.example/checkout", LiveViewURL: "https://view.example/s/1",
+		Screenshot: base64.StdEncoding.EncodeToString(p.screenshot(chromedp.Screenshot(chromedp.CSS("main")))),
+	})
+	p.holds(`document.images.length == 1 && document.links[0].href == 'https://view.example/s/1'`)
+	p.submit(tap("Done"), "Done by")
+	p.look("done")
+	p.is(id, relay.StatusDone)
+}
+
+func answerQuestions(p phone) {
+	id := p.visit("options", relay.Ask{Kind: relay.KindQuestion, Task: "Where should the new database go?", Options: []string{"Frankfurt", "Dublin", "Virginia"}})
+	p.submit(tap("Dublin"), "Answered")
+	chosen := p.is(id, relay.StatusDone).Answer
+	id = p.visit("question", relay.Ask{Kind: relay.KindQuestion, Task: "What should it be called?"})
+	p.do(chromedp.SendKeys(chromedp.CSS("textarea"), "orders"))
+	p.submit(tap("Answer"), "Answered")
+	if typed := p.is(id, relay.StatusDone).Answer; chosen != "Dublin" || typed != "orders" {
+		p.Errorf("the answers are %q and %q", chosen, typed)
+	}
+}
+
+func arriveTooLate(p phone) {
+	p.cancel(p.visit("sign-in", relay.Ask{Kind: relay.KindSignIn, Task: "My session has ended. Please sign in again.", URL: "https://id.example/login"}))
+	p.submit(tap("Done"), "nothing was changed")
+	p.look("cancelled")
+	p.visit("manual", relay.Ask{Kind: relay.KindManual, Task: "Plug in the hardware key."})
+	p.ahead.Store(int64(2 * time.Hour))
+	p.submit(chromedp.Reload(), "Expired")
+	p.look("expired")
+	p.submit(chromedp.Navigate(p.origin+prefix+relay.LinkPath+"unknown"), "Nothing to answer here")
+	p.look("unknown")
+}

@@ -1,0 +1,182 @@
+package link_test
+
+import (
+	"encoding/json"
+	"net/http"
+	"os"
+	"path"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+const task = "Ship release 41"
+
+func approval() relay.Ask { return relay.Ask{Kind: relay.KindApproval, Task: task} }
+
+func TestEachButtonAnswersAndLeavesTheOutcomeAlone(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	for _, c := range []struct {
+		kind         relay.Kind
+		options      []string
+		label, typed string
+		status       relay.Status
+		outcome      string
+		agentReads   string
+	}{
+		{relay.KindApproval, nil, "Approve", "", relay.StatusApproved, "Approved by console", ""},
+		{relay.KindApproval, nil, "Deny", "", relay.StatusDenied, "Denied by console", ""},
+		{relay.KindApproval, nil, "Deny with note", "Friday\r\nfreeze", relay.StatusDenied, "Denied by console", "Friday\nfreeze"},
+		{relay.KindCode, nil, "Enter code", "ABCD-1234", relay.StatusCodeReady, "Code sent", "ABCD-1234"},
+		{relay.KindCode, nil, "Can't do it", "", relay.StatusDenied, "can't do it", ""},
+		{relay.KindCaptcha, nil, "Done", "", relay.StatusDone, "Done by console", ""},
+		{relay.KindSignIn, nil, "Done", "", relay.StatusDone, "Done by console", ""},
+		{relay.KindManual, nil, "Can't do it", "", relay.StatusDenied, "can't do it", ""},
+		{relay.KindQuestion, nil, "Answer", "Ask Bo first", relay.StatusDone, "Answered by console", "Ask Bo first"},
+		{relay.KindQuestion, []string{"Paris", "Lisbon"}, "Lisbon", "", relay.StatusDone, "Answered by console", "Lisbon"},
+	} {
+		id, address := w.ask(relay.Ask{Kind: c.kind, Task: task, Site: "shop.example", Options: c.options})
+		after := w.open(address).says(200, task).press(c.label, c.typed).says(200, c.outcome).lacks(task, "shop.example", "<form")
+		if c.agentReads != "" {
+			after.lacks(c.agentReads)
+		}
+		if got := after.Request; got.Method != http.MethodGet || w.origin+got.URL.Path != address {
+			t.Errorf("%s ended at %s %s, want a GET of the link", c.label, got.Method, got.URL)
+		}
+		if got := w.is(id, c.status); got.Note+got.Answer+got.Code != c.agentReads || got.AnsweredVia != "link" {
+			t.Errorf("after %s the agent read %+v, want %q by link", c.label, got, c.agentReads)
+		}
+	}
+}
+
+func TestTheAgentsWordsAreWholeAndStayText(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	long := strings.Repeat("word ", 12_000) + "the end"
+	token := "ghp_" + strings.Repeat("a1", 18)
+	liveView := "https://view.example/" + strings.Repeat("s", 600)
+	_, address := w.ask(relay.Ask{
+		Kind: relay.KindApproval, Task: "<script>alert(1)</script> \u202e " + token, LiveViewURL: liveView,
+		Action: json.RawMessage(`{"sql":"` + long + `"}`), Context: json.RawMessage(`{"why":"</pre><form id=x>"}`),
+	})
+	w.open(address).
+		says(200, "deploy-bot needs your approval", "<script>alert(1)</script>", token, long, "</pre><form id=x>", `href="`+liveView+`"`, "<dd>view.example</dd>").
+		lacks("<script", "<form id", "\u202e", "Pause agent")
+}
+
+func TestOnlyAProperPostActs(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	id, address := w.ask(approval())
+	const approve = "button=approve"
+	for _, c := range []struct {
+		method, address, body string
+		header                http.Header
+		status                int
+	}{
+		{"GET", address + "?" + approve, "", http.Header{}, 200},
+		{"HEAD", address + "?" + approve, "", http.Header{}, 200},
+		{"PUT", address, approve, http.Header{}, 405},
+		{"POST", address + "?" + approve, "", http.Header{}, 400},
+		{"POST", address, approve, http.Header{"Origin": {"https://other.example"}}, 403},
+		{"POST", address, approve, http.Header{"Origin": {"null"}}, 403},
+		{"POST", address, approve, http.Header{"Sec-Fetch-Site": {"same-site"}}, 403},
+		{"POST", address, approve + "&text=" + strings.Repeat("x", 300<<10), http.Header{}, 413},
+		{"POST", address, approve + "&text=%zz", http.Header{}, 400},
+		{"POST", address, "button=done", http.Header{}, 400},
+		{"POST", address, "button=pause", http.Header{}, 400},
+		{"POST", address, "button=grant_tool", http.Header{}, 400},
+		{"POST", address[:len(address)-8] + "00000000", approve, http.Header{}, 404},
+	} {
+		got := w.send(c.method, c.address, c.body, c.header).says(c.status)
+		w.is(id, relay.StatusPending)
+		for name, want := range map[string]string{
+			"Cache-Control": "no-store", "Referrer-Policy": "same-origin", "Content-Security-Policy": "frame-ancestors 'none'",
+			"X-Content-Type-Options": "nosniff", "X-Robots-Tag": "noindex",
+		} {
+			if !strings.Contains(got.Header.Get(name), want) {
+				t.Errorf("a %d has %s: %q, want %q", c.status, name, got.Header.Get(name), want)
+			}
+		}
+	}
+}
+
+func TestARefusedCodeIsNotSentBack(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	id, address := w.ask(relay.Ask{Kind: relay.KindCode, Task: task})
+	w.open(address).says(200, `autocomplete="one-time-code"`).
+		press("Enter code", "MyHunter2").says(400, "not a one-time code", `aria-invalid="true"`, task).lacks("MyHunter2").
+		press("Enter code", "012 345").says(200, "Code sent")
+	if code := w.is(id, relay.StatusCodeReady).Code; code != "012345" {
+		t.Errorf("the code is %q", code)
+	}
+}
+
+func TestALongNoteComesBackToBeShortened(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	id, address := w.ask(approval())
+	fits := strings.Repeat("🙂", relay.MaxText)
+	refused := w.open(address).press("Deny with note", fits+"</textarea>").says(400, "Shorten it to 4000", fits+"</textarea>", " open>").lacks(fits + "</textarea>")
+	w.is(id, relay.StatusPending)
+	refused.press("Deny with note", fits).says(200, "Denied")
+}
+
+func TestTheLoserOfARaceIsToldWhoDecided(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "ana")
+	id, address := w.ask(approval())
+	stale := w.open(address)
+	w.open(address).press("Deny with note", "Friday freeze")
+	stale.press("Approve", "").says(409, "already denied by ana, so nothing was changed").lacks(task, "Friday", "<form")
+	w.is(id, relay.StatusDenied)
+}
+
+func TestAPersonHasOneVote(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "ana", "bo")
+	id, first := w.ask(approval())
+	w.open(first).press("Approve", "").says(200, "Your approval is counted", "1 of 2").
+		press("Approve", "").says(409, "You have already approved this")
+	w.is(id, relay.StatusPending)
+	w.open(w.nextLink()).says(200, "1 of 2").lacks("Your approval").press("Approve", "").says(200, "Approved by", "ana", "bo")
+	w.is(id, relay.StatusApproved)
+}
+
+func TestDeadLinksGetACalmPage(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	id, address := w.ask(approval())
+	for _, unknown := range []string{address[:len(address)-1], address + "/more", strings.TrimSuffix(address, path.Base(address))} {
+		w.open(unknown).says(404, "Nothing to answer here").lacks(task, "deploy-bot", "<form")
+	}
+	w.cancel(id)
+	w.open(address).says(200, "Cancelled").lacks(task, "<form")
+
+	id, address = w.ask(approval())
+	stale := w.open(address)
+	w.ahead.Store(int64(2 * time.Hour))
+	stale.press("Approve", "").says(409, "has expired")
+	w.open(address).says(200, "Expired with no answer").lacks(task, "<form")
+	w.is(id, relay.StatusExpired)
+}
+
+func TestAnOutageSaysToTryAgainAndLogsNoSecret(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	_, address := w.ask(relay.Ask{Kind: relay.KindCode, Task: task})
+	stale := w.open(address)
+	w.must(w.relay.Close())
+	w.open(address).says(503, "try again")
+	stale.press("Enter code", "ZXCV-7731").says(503, "try again", "may not have been kept").lacks("ZXCV")
+
+	logged, err := os.ReadFile(w.logFile)
+	w.must(err)
+	if log := string(logged); !strings.Contains(log, "one-tap page") || strings.Contains(log, path.Base(address)) || strings.Contains(log, "ZXCV") {
+		t.Errorf("want the fault without the token or the code, got:\n%s", log)
+	}
+}
