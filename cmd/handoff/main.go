@@ -80,6 +80,6 @@ needs an approval, a 2FA code or a hand, and a person answers in Slack or Discor
 	}
 	root.SetVersionTemplate("handoff {{.Version}}\n")
 	root.PersistentFlags().String(configFlag, "", "read settings from `FILE` (default $HANDOFF_CONFIG, else ./config.yaml)")
-	root.AddCommand(serveCommand(), keysCommand(), versionCommand())
+	root.AddCommand(serveCommand(), demoCommand(), keysCommand(), versionCommand())
 	return root
 }

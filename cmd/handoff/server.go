@@ -14,7 +14,10 @@ import (
 
 	"github.com/handoff/handoff/bots/console"
 	"github.com/handoff/handoff/bots/discord"
+	"github.com/handoff/handoff/bots/email"
+	"github.com/handoff/handoff/bots/link"
 	"github.com/handoff/handoff/bots/slack"
+	"github.com/handoff/handoff/bots/webhook"
 	"github.com/handoff/handoff/cmd/internal/config"
 	"github.com/handoff/handoff/mcpserver"
 	"github.com/handoff/handoff/relay"
@@ -61,7 +64,16 @@ func openServer(ctx context.Context, cfg *config.Config, stdout io.Writer, log *
 	}
 
 	s := &server{relay: r, listener: listener, log: log}
-	s.channels = map[string]relay.Channel{config.ViaConsole: console.New(stdout)}
+	s.channels = map[string]relay.Channel{
+		config.ViaConsole: console.New(stdout),
+		config.ViaWebhook: webhook.New(r.Outbound()),
+	}
+	if cfg.Email != nil {
+		if s.channels[config.ViaEmail], err = email.New(email.Config(*cfg.Email)); err != nil {
+			s.close()
+			return nil, err
+		}
+	}
 	states := map[string]mcpserver.Bot{}
 	addBot := func(name string, b bot) {
 		s.channels[name], states[name] = b, b
@@ -74,14 +86,17 @@ func openServer(ctx context.Context, cfg *config.Config, stdout io.Writer, log *
 		addBot(config.ViaDiscord, discord.New(*cfg.Discord, r.Desk(), log))
 	}
 
-	s.http = newHTTPServer(mcpserver.New(r, mcpserver.Config{
+	mux := http.NewServeMux()
+	mux.Handle(relay.LinkPath, link.New(r.Desk(), cfg.Relay.PublicURL, log))
+	mux.Handle("/", mcpserver.New(r, mcpserver.Config{
 		Version:        version(),
 		PublicURL:      cfg.Relay.PublicURL,
 		Listen:         cfg.Listen,
 		TrustedProxies: cfg.TrustedProxies,
 		Bots:           states,
 		Log:            log,
-	}), readTimeout, log)
+	}))
+	s.http = newHTTPServer(mux, readTimeout, log)
 	return s, nil
 }
 

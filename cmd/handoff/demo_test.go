@@ -1,0 +1,91 @@
+package main
+
+import (
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"regexp"
+	"testing"
+)
+
+// A demoRun is `handoff demo`, waiting for its answer.
+type demoRun struct {
+	t              *testing.T
+	cmd            *exec.Cmd
+	stdout, stderr output
+	link, temp     string
+}
+
+// startDemo surrounds the demo with settings that would fail it if it read them.
+func startDemo(t *testing.T) *demoRun {
+	program, err := os.Executable()
+	check(t, err)
+	in := install{t, t.TempDir()}
+	d := &demoRun{t: t, cmd: exec.CommandContext(patient(t), program, "demo"), temp: t.TempDir()}
+	d.cmd.Dir, d.cmd.Stdout, d.cmd.Stderr = in.dir, &d.stdout, &d.stderr
+	d.cmd.Env = []string{asProgram + "=1", "TMPDIR=" + d.temp, "DATABASE_URL=nonsense", "HANDOFF_CONFIG=" + in.write("config.yaml", "nonsense: [")}
+	check(t, d.cmd.Start())
+	pattern := regexp.MustCompile(`http://\S+/a/\w+`)
+	eventually(t, "the link", func() bool {
+		equal(t, d.stderr.String(), "")
+		d.link = pattern.FindString(d.stdout.String())
+		return d.link != ""
+	})
+	equal(t, d.leftBehind(), 1)
+	return d
+}
+
+func (d *demoRun) leftBehind() int {
+	entries, err := os.ReadDir(d.temp)
+	check(d.t, err)
+	return len(entries)
+}
+
+// answer returns the page that a browser would end on.
+func (d *demoRun) answer(form url.Values) string {
+	response, err := http.PostForm(d.link, form)
+	check(d.t, err)
+	defer response.Body.Close()
+	page, err := io.ReadAll(response.Body)
+	check(d.t, err)
+	return string(page)
+}
+
+func (d *demoRun) endsCleanly(saying ...string) {
+	d.t.Helper()
+	err := d.cmd.Wait()
+	equal(d.t, d.stderr.String(), "")
+	check(d.t, err)
+	holds(d.t, d.stdout.String(), saying...)
+	equal(d.t, d.leftBehind(), 0)
+}
+
+func TestDemoApproved(t *testing.T) {
+	t.Parallel()
+	d := startDemo(t)
+	holds(t, get(t, d.link), "deploy-bot needs your approval", "Deploy checkout")
+	holds(t, d.answer(url.Values{"button": {"approve"}}), "Approved")
+	d.endsCleanly("status    approved", "receipt   eyJ", "request.approved, signature verified", "docs/slack.md", "docs/discord.md")
+}
+
+func TestDemoDenied(t *testing.T) {
+	t.Parallel()
+	d := startDemo(t)
+	d.answer(url.Values{"button": {"deny_note"}, "text": {"Not on a Friday"}})
+	d.endsCleanly("status    denied", `"Not on a Friday"`, "request.denied, signature verified")
+}
+
+func TestDemoInterrupted(t *testing.T) {
+	t.Parallel()
+	d := startDemo(t)
+	check(t, d.cmd.Process.Signal(os.Interrupt))
+	d.endsCleanly("Stopped.")
+}
+
+func TestDemoBelievesNoUnsignedCallback(t *testing.T) {
+	t.Parallel()
+	_, err := demoCallback{http.Header{}, []byte(`{"type":"request.approved"}`)}.verify("whsec_c2VjcmV0")
+	equal(t, err != nil, true)
+}
