@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -43,14 +42,13 @@ func (d *demoRun) leftBehind() int {
 	return len(entries)
 }
 
-// answer returns the page that a browser would end on.
-func (d *demoRun) answer(form url.Values) string {
-	response, err := http.PostForm(d.link, form)
+// answer does not follow the redirect, which would race with the demo's end.
+func (d *demoRun) answer(form url.Values) {
+	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.PostForm(d.link, form)
 	check(d.t, err)
 	defer response.Body.Close()
-	page, err := io.ReadAll(response.Body)
-	check(d.t, err)
-	return string(page)
+	equal(d.t, response.StatusCode, http.StatusSeeOther)
 }
 
 func (d *demoRun) endsCleanly(saying ...string) {
@@ -66,7 +64,7 @@ func TestDemoApproved(t *testing.T) {
 	t.Parallel()
 	d := startDemo(t)
 	holds(t, get(t, d.link), "deploy-bot needs your approval", "Deploy checkout")
-	holds(t, d.answer(url.Values{"button": {"approve"}}), "Approved")
+	d.answer(url.Values{"button": {"approve"}})
 	d.endsCleanly("status    approved", "receipt   eyJ", "request.approved, signature verified", "docs/slack.md", "docs/discord.md")
 }
 
