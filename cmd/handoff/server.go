@@ -69,7 +69,7 @@ func openServer(ctx context.Context, cfg *config.Config, stdout io.Writer, log *
 		config.ViaWebhook: webhook.New(r.Outbound()),
 	}
 	if cfg.Email != nil {
-		if s.channels[config.ViaEmail], err = email.New(email.Config(*cfg.Email)); err != nil {
+		if s.channels[config.ViaEmail], err = email.New(*cfg.Email); err != nil {
 			s.close()
 			return nil, err
 		}
