@@ -1,0 +1,87 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// Ask makes a request that lasts ttl, and returns it once it is no longer
+// pending. One that reaches nobody is cancelled, and comes back with Unreachable
+// set. Unless waiting is nil, it is called once if a person is being waited for.
+func (c *Client) Ask(ctx context.Context, ask relay.Ask, ttl time.Duration, waiting func(relay.Result)) (relay.Result, error) {
+	ask.IdempotencyKey = cmp.Or(ask.IdempotencyKey, "ask "+rand.Text())
+	ask.TTLSeconds = new(math.Ceil(ttl.Seconds()))
+	r := &request{wait: c.begin(ttl), ask: ask}
+	err := r.run(ctx, func(ctx context.Context, hold time.Duration) (bool, error) {
+		done, err := r.poll(ctx, hold)
+		if err == nil && !done && !r.answered {
+			r.expiry = time.Now().Add(ttl) // the relay counts from now
+			if waiting != nil {
+				waiting(r.result)
+			}
+		}
+		return done, err
+	})
+	_, refused := errors.AsType[*relay.Error](err)
+	switch {
+	case refused && r.result.RequestID == "":
+		return relay.Result{}, err // whatever has this idempotency key is somebody else's
+	case err != nil:
+		r.tidy(ctx, r.cancel)
+		return relay.Result{}, err
+	case r.result.Status == relay.StatusPending:
+		r.tidy(ctx, r.cancel)
+	}
+	return r.result, nil
+}
+
+// A request is an Ask under way, with the relay's latest word on it.
+type request struct {
+	*wait
+	ask    relay.Ask
+	result relay.Result
+	// limited is set once check_request is over a limit, which a replay never is.
+	limited bool
+}
+
+func (r *request) poll(ctx context.Context, hold time.Duration) (done bool, err error) {
+	var result relay.Result
+	if r.result.RequestID != "" && !r.limited {
+		result, err = post[relay.Result](ctx, r.Client, "/api/run/check_request", relay.Check{RequestID: r.result.RequestID, WaitSeconds: hold.Seconds()})
+		refusal, ok := errors.AsType[*relay.Error](err)
+		r.limited = ok && refusal.Code == relay.RateLimited
+	}
+	if r.result.RequestID == "" || r.limited {
+		r.ask.WaitSeconds = hold.Seconds()
+		result, err = post[relay.Result](ctx, r.Client, "/api/run/request_human", r.ask)
+	}
+	if err != nil {
+		return false, err
+	}
+	if result.Status == "" || result.RequestID == "" && result.Status != relay.StatusWouldRequest {
+		return false, r.stranger(fmt.Sprintf("the status %.40q and no request", result.Status))
+	}
+	r.result = result
+	return result.Status != relay.StatusPending || result.Unreachable, nil
+}
+
+func (r *request) cancel(ctx context.Context) error {
+	// If the reply with the id was lost, the idempotency key finds the request.
+	if r.result.RequestID == "" {
+		if _, err := r.poll(ctx, 0); err != nil || r.result.RequestID == "" {
+			return err
+		}
+	}
+	result, err := post[relay.Result](ctx, r.Client, "/api/run/cancel_request", relay.Cancel{RequestID: r.result.RequestID})
+	if err == nil && result.Status == relay.StatusCancelled {
+		r.result.Status, r.result.Next, r.result.Version = result.Status, result.Next, result.Version
+	}
+	return err
+}

@@ -1,0 +1,53 @@
+package client
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// Permit returns the relay's verdict on a tool call: allow, deny or, for
+// [relay.SourcePreToolUse] alone, none. It fills in the call's id and times.
+// If a person is asked, they have ttl, and waiting is called once unless it is
+// nil. With an error, the verdict is a denial that gives it as the reason.
+func (c *Client) Permit(ctx context.Context, call relay.ToolCall, ttl time.Duration, waiting func()) (relay.Verdict, error) {
+	call.CallID = rand.Text()
+	var verdict relay.Verdict
+	w, asked := c.begin(ttl), false
+	err := w.run(ctx, func(ctx context.Context, hold time.Duration) (done bool, err error) {
+		// A request that is made late, after an outage, still ends with its waiter.
+		call.TTLSeconds = new(max(1, math.Ceil(time.Until(w.expiry).Seconds())))
+		call.WaitSeconds = hold.Seconds()
+		if verdict, err = post[relay.Verdict](ctx, c, "/api/tool-calls", call); err != nil {
+			return false, err
+		}
+		switch decision := verdict.Decision; {
+		case decision == relay.DecisionPending:
+			if !asked && waiting != nil {
+				waiting()
+			}
+			asked = true
+			return false, nil
+		case decision == relay.DecisionAllow, decision == relay.DecisionDeny,
+			decision == relay.DecisionNone && call.Source == relay.SourcePreToolUse:
+			return true, nil
+		default:
+			return false, c.stranger(fmt.Sprintf("the unknown decision %.40q", decision))
+		}
+	})
+	// A verdict that names no request came from a policy that changed in mid-wait.
+	if err != nil || asked && len(verdict.RequestIDs) == 0 {
+		w.tidy(ctx, func(ctx context.Context) error {
+			_, err := post[relay.Verdict](ctx, c, "/api/tool-calls/cancel", relay.ToolCallRef{CallID: call.CallID})
+			return err
+		})
+	}
+	if err != nil {
+		return relay.Verdict{Decision: relay.DecisionDeny, Reason: err.Error()}, err
+	}
+	return verdict, nil
+}
