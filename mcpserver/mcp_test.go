@@ -1,6 +1,7 @@
 package mcpserver_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -108,4 +109,34 @@ func TestOneClientCannotCancelAnothersCall(t *testing.T) {
 	time.Sleep(100 * time.Millisecond)
 	s.answer(m, relay.Input{Action: relay.ActionApprove})
 	(<-held).want(t, 200, `"status":"approved"`)
+}
+
+func TestPermissionPromptAnswersInOneTextBlockAndReportsProgress(t *testing.T) {
+	s := newSite(t)
+	progress := make(chan struct{}, 10)
+	session := s.connect(s.key, &sdk.ClientOptions{
+		ProgressNotificationHandler: func(context.Context, *sdk.ProgressNotificationClientRequest) { progress <- struct{}{} },
+	})
+	go func() {
+		m := s.prompt()
+		<-progress
+		s.answer(m, relay.Input{Action: relay.ActionApprove})
+		s.answer(s.prompt(), relay.Input{Action: relay.ActionDeny, Text: "no"})
+	}()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	for _, c := range [][2]string{
+		{`{"tool_name": "pay", "input": {"id": 12345678901234567890}, "tool_use_id": "a", "newer": 1}`, `{"behavior":"allow","updatedInput":{"id":12345678901234567890}}`},
+		{`{"tool_name": "pay", "input": {"id": 12345678901234567890}, "tool_use_id": "a"}`, `{"behavior":"deny","message":"Denied by ana: no"}`},
+		{`{"tool_name": 5}`, `{"behavior":"deny","message":"invalid_argument: tool_name must be a JSON string"}`},
+	} {
+		params := &sdk.CallToolParams{Name: "permission_prompt", Arguments: json.RawMessage(c[0]), Meta: sdk.Meta{"progressToken": 7}}
+		result, err := session.CallTool(ctx, params)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text := result.Content[0].(*sdk.TextContent).Text; text != c[1] || len(result.Content) != 1 || result.StructuredContent != nil || result.IsError {
+			t.Errorf("got %s in %+v, want %s alone", text, result, c[1])
+		}
+	}
 }

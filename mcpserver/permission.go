@@ -60,8 +60,9 @@ func toolCallRoutes() map[string]tool {
 			description: "Decides by the key's policy and grants, or asks a person. While the decision is pending, send the same body again. Only allow is leave.",
 		}),
 		"/api/tool-calls/cancel": define((*relay.Agent).Withdraw, tool{
-			name:  "withdraw_tool_call",
-			title: "Withdraw a tool call, and retire its prompts",
+			name:        "withdraw_tool_call",
+			title:       "Withdraw a tool call",
+			description: "Cancels whatever is still open of a call, so that no prompt outlives its waiter.",
 		}),
 	}
 }

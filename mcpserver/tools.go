@@ -99,5 +99,5 @@ func define[In, Out any](method func(*relay.Agent, context.Context, In) (Out, er
 }
 
 func withoutArguments[Out any](method func(*relay.Agent, context.Context) (Out, error)) func(*relay.Agent, context.Context, struct{}) (Out, error) {
-	return func(agent *relay.Agent, ctx context.Context, _ struct{}) (Out, error) { return method(agent, ctx) } //nolint:revive // the shape of a method
+	return func(agent *relay.Agent, ctx context.Context, _ struct{}) (Out, error) { return method(agent, ctx) }
 }

@@ -3,7 +3,8 @@ package models
 // A Job is the part of a row that makes its table an outbox.
 type Job struct {
 	// Lane stands for the destination. Lanes do not wait for each other.
-	Lane string
+	Lane     string
+	QueuedAt Time // since when the work has been waiting
 	// DueAt is when to work on the row or, while it has an Owner, when that
 	// lease runs out. Zero means that there is nothing to do.
 	DueAt    Time
@@ -39,7 +40,6 @@ type Delivery struct {
 type Callback struct {
 	ID        string
 	RequestID string
-	CreatedAt Time `gorm:"autoCreateTime:false"`
 	Job
 	Body string
 }

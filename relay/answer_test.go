@@ -182,3 +182,25 @@ func TestALinkAnswersAsItsSourceOrItsPerson(t *testing.T) {
 		}
 	})
 }
+
+func TestWaitingListsWhatAPersonMayStillAnswer(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		later, _ := w.ask(w.agent("links"), relay.Ask{})
+		sooner, _ := w.ask(w.agent("default"), relay.Ask{TTLSeconds: new(60.0)})
+		voted, m := w.ask(w.agent("pair"), relay.Ask{})
+		check(w.act(ana, m, approve))
+		waiting := func(user relay.User, limit int) []any {
+			messages, total, err := w.Desk().Waiting(t.Context(), user, limit)
+			check(err)
+			listed := []any{total}
+			for _, m := range messages {
+				listed = append(listed, m.Request.ID+m.Link)
+			}
+			return listed
+		}
+		equal(t, "ana's", waiting(ana, 10), []any{2, sooner, later})
+		equal(t, "ana's first", waiting(ana, 1), []any{2, sooner})
+		equal(t, "bo's", waiting(bo, 10), []any{1, voted})
+		equal(t, "a stranger's", waiting(stranger, 10), []any{0})
+	})
+}

@@ -171,6 +171,7 @@ func (t *tx) insert(d *draft) (*record, error) {
 	}
 	t.afterCommit(func() {
 		t.r.log.Info("request made", "request_id", rec.ID, "key", rec.KeyName, "kind", rec.Kind, "route", d.route)
+		t.r.cfg.Hooks.made(rec.kind(), StatusPending)
 	})
 	return rec, t.audit(requestEvent("request.created", rec, actor{}))
 }

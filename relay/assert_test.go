@@ -40,13 +40,13 @@ func holds(t *testing.T, what, text, part string) {
 }
 
 // refused fails unless err has that code, and a message that holds part.
-func refused(t *testing.T, err error, code relay.Code, part string) *relay.Error {
+func refused(t *testing.T, err error, code relay.Code, part string) relay.Error {
 	t.Helper()
 	refusal, ok := errors.AsType[*relay.Error](err)
 	if !ok || refusal.Code != code || !strings.Contains(refusal.Message, part) {
 		t.Fatalf("got %v, want %s with %q", err, code, part)
 	}
-	return refusal
+	return *refusal
 }
 
 func eventually(t *testing.T, what string, condition func() bool) {

@@ -47,8 +47,7 @@ func (t *tx) queueCallback(rec *record) error {
 	return t.Create(&models.Callback{
 		ID:        "msg_" + newRowID(t.now),
 		RequestID: rec.ID,
-		CreatedAt: t.now,
-		Job:       models.Job{Lane: t.r.lane(rec.KeyName + " " + receiver), DueAt: t.now},
+		Job:       t.newJob(t.r.lane(rec.KeyName + " " + receiver)),
 		Body:      string(body),
 	}).Error
 }
@@ -64,9 +63,10 @@ func (r *Relay) callBack(ctx context.Context, id string) error {
 		return err
 	}
 	failure := r.postCallback(request)
-	last := errors.Is(failure, errGone) || r.now().Sub(callback.CreatedAt) >= callbackGiveUp
+	last := errors.Is(failure, errGone) || r.now().Sub(callback.QueuedAt) >= callbackGiveUp
 	if failure != nil {
 		r.log.Warn("a callback was not accepted", "request_id", callback.RequestID, "try", callback.Attempts+1, "for_good", last, "error", failure)
+		r.cfg.Hooks.sendFailed("callback", last)
 	}
 	return r.callbacks.finish(ctx, id, func(t *tx) error {
 		if failure == nil || last {
@@ -74,7 +74,7 @@ func (r *Relay) callBack(ctx context.Context, id string) error {
 		}
 		wait := min(firstRetry<<min(2*callback.Attempts, 12), longestRetry)
 		return t.Exec("UPDATE callbacks SET owner = '', attempts = attempts + 1, due_at = ? WHERE id = ? AND owner = ?",
-			min(t.now.Add(wait), callback.CreatedAt.Add(callbackGiveUp)), id, r.owner).Error
+			min(t.now.Add(wait), callback.QueuedAt.Add(callbackGiveUp)), id, r.owner).Error
 	})
 }
 

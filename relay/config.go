@@ -28,8 +28,9 @@ type Config struct {
 	Anonymous Anonymous
 	Plans     Plans
 
-	Log *slog.Logger     // nothing is logged if nil
-	Now func() time.Time // time.Now if nil
+	Hooks Hooks
+	Log   *slog.Logger     // nothing is logged if nil
+	Now   func() time.Time // time.Now if nil
 }
 
 // A Person maps a channel's name to that person's address on it.

@@ -66,7 +66,7 @@ func (t *tx) queueUnder(prompt models.Delivery, purpose string) error {
 	under.ID, under.Purpose, under.State, under.Error = newRowID(t.now), purpose, stateQueued, ""
 	under.Address = t.r.box.Seal(address, under.ID)
 	under.ParentID, under.MessageID, under.PostedAt = prompt.MessageID, "", 0
-	under.Job = models.Job{Lane: prompt.Lane, DueAt: t.now}
+	under.Job = t.newJob(prompt.Lane)
 	t.afterCommit(t.r.deliveries.wake)
 	return t.Create(&under).Error
 }
@@ -185,6 +185,7 @@ func (r *Relay) sendFailed(ctx context.Context, delivery models.Delivery, cause 
 	}
 	r.log.Warn("a message could not be sent", "request_id", delivery.RequestID, "via", delivery.Via, "to", delivery.Recipient,
 		"purpose", delivery.Purpose, "redraw", delivery.State == stateSent, "for_good", permanent, "error", why)
+	r.cfg.Hooks.sendFailed(delivery.Via, permanent)
 
 	return r.deliveries.finish(ctx, delivery.ID, func(t *tx) error {
 		dueAt := t.now.Add(wait)

@@ -105,7 +105,7 @@ func TestARequestThatNobodyCanBeToldOfIsUnreachable(t *testing.T) {
 }
 
 func TestAnAnswerDuringThePostIsStillDrawn(t *testing.T) {
-	each(t, func(t *testing.T, w *world) {
+	each(t, func(_ *testing.T, w *world) {
 		w.chat.setHook(func(_ context.Context, verb string, m relay.Message) error {
 			if verb == "post" {
 				return w.act(ana, m, approve)
@@ -198,5 +198,20 @@ func TestAShortRequestEscalatesHalfWayToExpiry(t *testing.T) {
 		id, _ := w.ask(w.agent("slow"), relay.Ask{TTLSeconds: new(240.0)})
 		w.pass(2 * time.Minute)
 		equal(t, "escalated to", w.posted(id, 2)[1].Address, cy.ID)
+	})
+}
+
+func TestTheBacklogShowsWhatIsStuck(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent, hook := w.agent("default"), newReceiver(t, 503)
+		w.ask(agent, manual)
+		_, m := w.ask(agent, relay.Ask{CallbackURL: hook.URL})
+		eventually(t, "an empty outbox", func() bool { return must(w.Backlog(t.Context())) == relay.Backlog{OpenRequests: 2} })
+		w.pass(10 * time.Minute)
+		w.chat.setHook(func(context.Context, string, relay.Message) error { return errors.New("down") })
+		check(w.act(ana, m, approve))
+		w.pass(5 * time.Minute)
+		got := must(w.Backlog(t.Context()))
+		equal(t, "open, lengths and minutes", []int{got.OpenRequests, got.Deliveries.Length, got.Callbacks.Length, int(got.Deliveries.OldestAge.Minutes()), int(got.Callbacks.OldestAge.Minutes())}, []int{1, 1, 1, 5, 5})
 	})
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"gorm.io/gorm/clause"
+
+	"github.com/handoff/handoff/models"
 )
 
 const (
@@ -61,6 +63,11 @@ type job struct {
 
 func newOutbox(r *Relay, table string, work func(context.Context, string) error) *outbox {
 	return &outbox{r: r, table: table, work: work, due: make(chan struct{}, 1), lanes: map[string]*lane{}, held: map[string]bool{}}
+}
+
+// newJob is the state of a row that is due at once.
+func (t *tx) newJob(lane string) models.Job {
+	return models.Job{Lane: lane, QueuedAt: t.now, DueAt: t.now}
 }
 
 // wake says that a row has fallen due.

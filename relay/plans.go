@@ -34,7 +34,10 @@ func (c call) watch(ctx context.Context, d *draft) (Result, error) {
 }
 
 func (a *Agent) sight(t *tx, d *draft) error {
-	t.afterCommit(func() { a.r.log.Info("would_request", "key", a.key.Name, "kind", d.Kind, "site", d.Site) })
+	t.afterCommit(func() {
+		a.r.log.Info("would_request", "key", a.key.Name, "kind", d.Kind, "site", d.Site)
+		a.r.cfg.Hooks.made(Kind(d.Kind), StatusWouldRequest)
+	})
 	if a.keyless() {
 		return nil
 	}

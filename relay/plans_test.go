@@ -81,9 +81,9 @@ func TestTheWeeklyReport(t *testing.T) {
 		w.ask(agent, relay.Ask{Site: "old.example"})
 		w.pass(7 * 24 * time.Hour)
 		w.ask(w.agent("default"), relay.Ask{Site: "other.example"})
-		for _, minutes := range []time.Duration{5, 1, 40, 3, 2} {
+		for _, minutes := range []int{5, 1, 40, 3, 2} {
 			_, m := w.ask(agent, relay.Ask{Kind: relay.KindCaptcha, URL: "https://shop.example/a"})
-			w.pass(minutes * time.Minute)
+			w.pass(time.Duration(minutes) * time.Minute)
 			check(w.act(ana, m, done))
 		}
 		w.ask(agent, relay.Ask{})

@@ -57,7 +57,7 @@ func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.
 			Link:      to.Link,
 			Address:   t.r.box.Seal(to.Address, id),
 			State:     stateQueued,
-			Job:       models.Job{Lane: lane, DueAt: t.now},
+			Job:       t.newJob(lane),
 		})
 	}
 	return prompts

@@ -54,6 +54,7 @@ func (t *tx) transition(rec *record, to Status, by actor) error {
 	}
 	t.afterCommit(func() {
 		t.r.log.Info("request "+string(to), "request_id", rec.ID, "key", rec.KeyName, "person", by.name, "via", by.via)
+		t.r.cfg.Hooks.changed(rec, by)
 	})
 	return t.fileInInbox(rec)
 }
@@ -92,9 +93,10 @@ func (t *tx) publish(rec *record) error {
 	// wanted_version changed, and goes round again.
 	rec.prompts = nil
 	err := t.Raw(`UPDATE deliveries
-		SET wanted_version = ?, due_at = CASE WHEN due_at = 0 AND message_id <> '' THEN ? ELSE due_at END
+		SET wanted_version = ?, queued_at = CASE WHEN due_at = 0 THEN ? ELSE queued_at END,
+			due_at = CASE WHEN due_at = 0 AND message_id <> '' THEN ? ELSE due_at END
 		WHERE request_id = ? AND purpose = ? RETURNING *`,
-		rec.Version, t.now, rec.ID, purposePrompt).Scan(&rec.prompts).Error
+		rec.Version, t.now, t.now, rec.ID, purposePrompt).Scan(&rec.prompts).Error
 	if err != nil {
 		return err
 	}

@@ -104,6 +104,7 @@ CREATE TABLE deliveries (
     posted_at      BIGINT NOT NULL,
     wanted_version INTEGER NOT NULL,
     lane           TEXT NOT NULL,
+    queued_at      BIGINT NOT NULL,
     due_at         BIGINT NOT NULL,
     owner          TEXT NOT NULL,
     attempts       INTEGER NOT NULL
@@ -115,8 +116,8 @@ CREATE INDEX deliveries_due ON deliveries (due_at) WHERE due_at > 0;
 CREATE TABLE callbacks (
     id         TEXT PRIMARY KEY,
     request_id TEXT NOT NULL REFERENCES requests (id) ON DELETE CASCADE,
-    created_at BIGINT NOT NULL,
     lane       TEXT NOT NULL,
+    queued_at  BIGINT NOT NULL,
     due_at     BIGINT NOT NULL,
     owner      TEXT NOT NULL,
     attempts   INTEGER NOT NULL,

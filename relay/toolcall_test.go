@@ -1,0 +1,211 @@
+package relay_test
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/receipt"
+)
+
+func toolCall(tool, input string) relay.ToolCall {
+	return relay.ToolCall{CallID: rand.Text(), Source: relay.SourcePreToolUse, ToolName: tool, Input: json.RawMessage(input), Cwd: "/srv/app"}
+}
+
+func (w *world) permit(agent *relay.Agent, call relay.ToolCall) relay.Verdict {
+	return must(agent.Permit(w.t.Context(), call))
+}
+
+// prompted makes a tool call that a person is asked about, and returns the prompt.
+func (w *world) prompted(agent *relay.Agent, call relay.ToolCall) relay.Message {
+	w.t.Helper()
+	verdict := w.permit(agent, call)
+	if verdict.Decision != relay.DecisionPending {
+		w.t.Fatalf("nobody was asked: %+v", verdict)
+	}
+	return w.posted(verdict.RequestIDs[0], 1)[0]
+}
+
+func TestEachSourceFollowsThePolicyTable(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		const allow, none, ask, deny = relay.DecisionAllow, relay.DecisionNone, relay.DecisionPending, relay.DecisionDeny
+		agent := w.as(w.key(relay.KeyOptions{Policy: []byte(`{"default": "allow", "tools": {"read_*": {"action": "allow"}, "listed": {},
+			"pay": {"action": "require_approval"}, "drop": {"action": "deny", "reason": "Ask the database team."}}}`)}).Key)
+		for tool, want := range map[string][]relay.Decision{
+			"read_file": {allow, allow, allow},
+			"listed":    {allow, none, ask},
+			"unlisted":  {allow, none, ask},
+			"pay":       {ask, ask, ask},
+			"drop":      {deny, deny, deny},
+		} {
+			var got []relay.Decision
+			for _, source := range []relay.Source{relay.SourceGate, relay.SourcePreToolUse, relay.SourcePermissionRequest} {
+				call := toolCall(tool, `{}`)
+				call.Source = source
+				got = append(got, w.permit(agent, call).Decision)
+			}
+			equal(t, tool, got, want)
+		}
+		holds(t, "reason", w.permit(agent, toolCall("drop", `{}`)).Reason, "Ask the database team.")
+		audited := func(event string) int {
+			return count(w.events(relay.AuditFilter{}), func(e string) bool { return e == event })
+		}
+		equal(t, "audited", []int{audited("tool_call.allowed read_*"), audited("tool_call.passed"), audited("tool_call.asked pay"), audited("tool_call.denied drop")}, []int{3, 1, 3, 4})
+	})
+}
+
+func TestWhatIsNotAYesDenies(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		key := w.key(relay.KeyOptions{Policy: []byte(`{"tools": {"once": {"action": "allow", "rate_limit": {"max": 1, "window": "day"}}, "free": {"action": "allow"}}}`)})
+		agent := w.as(key.Key)
+		denies := func(agent *relay.Agent, call relay.ToolCall, why string) {
+			t.Helper()
+			call.WaitSeconds = 30
+			verdict := w.permit(agent, call)
+			equal(t, "decision", verdict.Decision, relay.DecisionDeny)
+			holds(t, "reason", verdict.Reason, why)
+		}
+		for why, end := range map[string]func(relay.ToolCall, relay.Message){
+			"ana: not today": func(_ relay.ToolCall, m relay.Message) {
+				check(w.act(ana, m, relay.Input{Action: relay.ActionDeny, Text: "not today"}))
+			},
+			"expired": func(relay.ToolCall, relay.Message) { w.pass(time.Hour) },
+			"cancelled": func(c relay.ToolCall, _ relay.Message) {
+				must(agent.Withdraw(t.Context(), relay.ToolCallRef{CallID: c.CallID}))
+			},
+		} {
+			call := toolCall("Bash", `{"command": "id"}`)
+			end(call, w.prompted(agent, call))
+			denies(agent, call, why)
+		}
+		w.permit(agent, toolCall("once", `{}`))
+		denies(agent, toolCall("once", `{}`), "rate_limited")
+		denies(w.as(""), toolCall("Bash", `{}`), "watch-only")
+		refused(t, errOf(agent.Permit(t.Context(), toolCall("free", `{"a": 1, "a": 2}`))), relay.InvalidArgument, "twice")
+
+		w.chat.setHook(func(context.Context, string, relay.Message) error { return relay.Permanent(errors.New("gone")) })
+		denies(agent, toolCall("Bash", `{}`), "Nobody could be reached")
+		check(w.PauseKey(t.Context(), key.Name))
+		denies(agent, toolCall("free", `{}`), "paused")
+	})
+}
+
+func TestAnApprovalIsForThatCallAlone(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent, call := w.agent("default"), toolCall("refund", `{"order":12345678901234567890}`)
+		m := w.prompted(agent, call)
+		equal(t, "shown", *m.Request.Tool, relay.ToolUse{Name: "refund", Input: call.Input, Cwd: "/srv/app"})
+		check(w.act(ana, m, approve))
+		equal(t, "verdict", w.permit(agent, call).Decision, relay.DecisionAllow)
+		equal(t, "action in the receipt", must(receipt.Verify(w.check(agent, m.Request.ID).Receipt, w.JWKS(), receipt.Want{})).ActionSHA256, "")
+
+		w.prompted(agent, toolCall("refund", string(call.Input)))
+		call.Input = json.RawMessage(`{"order":12345678901234567891}`)
+		refused(t, errOf(agent.Permit(t.Context(), call)), relay.Conflict, "")
+	})
+}
+
+func TestGrants(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		key := w.key(relay.KeyOptions{Policy: []byte(`{"tools": {"Bash": {"action": "require_approval",
+			"rules": [{"when": "input.command.contains('sudo')", "action": "deny"}]}}}`)})
+		agent := w.as(key.Key)
+		decision := func(agent *relay.Agent, tool, input, cwd string) relay.Decision {
+			call := toolCall(tool, input)
+			call.Cwd = cwd
+			return w.permit(agent, call).Decision
+		}
+		grant := func(action relay.Action) relay.Message {
+			m := w.prompted(agent, toolCall("Bash", `{"command": "make", "description": "Build"}`))
+			check(w.act(ana, m, relay.Input{Action: action}))
+			w.redrawn(m, func(r relay.Request) bool { return r.Grant != nil && r.Grant.Active })
+			return m
+		}
+		ended := func(m relay.Message) {
+			t.Helper()
+			w.redrawn(m, func(r relay.Request) bool { return !r.Grant.Active })
+			equal(t, "after the grant", decision(agent, "Bash", `{"command": "make"}`, "/srv/app"), relay.DecisionPending)
+		}
+
+		m := grant(relay.ActionGrantSame)
+		for range 45 {
+			equal(t, "the same command", decision(agent, "Bash", `{"description": "Again", "command": "make"}`, "/srv/app"), relay.DecisionAllow)
+		}
+		equal(t, "uses audited", count(w.events(relay.AuditFilter{RequestID: m.Request.ID}), func(e string) bool { return e == "grant.used ana chat Bash" }), 45)
+		equal(t, "others", []relay.Decision{
+			decision(agent, "Bash", `{"command": "make install"}`, "/srv/app"),
+			decision(agent, "Bash", `{"command": "make"}`, "/srv/other"),
+			decision(agent, "Shell", `{"command": "make"}`, "/srv/app"),
+			decision(w.agent("default"), "Bash", `{"command": "make"}`, "/srv/app"),
+		}, []relay.Decision{relay.DecisionPending, relay.DecisionPending, relay.DecisionPending, relay.DecisionPending})
+		refused(t, w.act(stranger, m, relay.Input{Action: relay.ActionRevoke}), relay.Forbidden, "")
+		check(w.act(ana, m, relay.Input{Action: relay.ActionRevoke}))
+		ended(m)
+
+		m = grant(relay.ActionGrantTool)
+		equal(t, "any command", decision(agent, "Bash", `{"command": "ls"}`, "/tmp"), relay.DecisionAllow)
+		equal(t, "a denied one", decision(agent, "Bash", `{"command": "sudo ls"}`, "/tmp"), relay.DecisionDeny)
+		w.pass(15 * time.Minute)
+		ended(m)
+
+		m = grant(relay.ActionGrantSame)
+		check(w.PauseKey(t.Context(), key.Name))
+		check(w.ResumeKey(t.Context(), key.Name))
+		ended(m)
+
+		m = w.prompted(w.agent("pair"), toolCall("Bash", `{}`))
+		refused(t, w.act(ana, m, relay.Input{Action: relay.ActionGrantTool}), relay.InvalidArgument, "")
+	})
+}
+
+func TestQuestionsComeBackWithRealAnswers(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.as(w.key(relay.KeyOptions{Policy: []byte(`{"tools": {"*": {"action": "allow"}}}`)}).Key)
+		const input = `{"answers": {"Where?": "forged"}, "questions": [
+			{"question": "Where?", "options": [{"label": "EU", "description": "Frankfurt"}, {"label": "US"}]},
+			{"question": "What?", "multiSelect": true, "options": [{"label": "api"}, {"label": "web"}, {"label": "db"}]}]}`
+		call := toolCall("AskUserQuestion", input)
+		ids := w.permit(agent, call).RequestIDs
+		where, what := w.posted(ids[0], 1)[0], w.posted(ids[1], 1)[0]
+		equal(t, "first question", []any{where.Request.Task, where.Request.Options}, []any{"Where?\n• EU: Frankfurt", []string{"EU", "US"}})
+		check(w.act(ana, where, relay.Input{Action: relay.ActionChoose, Option: 1}))
+		equal(t, "half answered", w.permit(agent, call).Decision, relay.DecisionPending)
+		check(w.act(ana, what, relay.Input{Action: relay.ActionAnswer, Text: "1, 3"}))
+		var updated struct {
+			Answers   map[string]string
+			Questions []json.RawMessage
+		}
+		check(json.Unmarshal(w.permit(agent, call).UpdatedInput, &updated))
+		equal(t, "updated input", []any{updated.Answers, len(updated.Questions)}, []any{map[string]string{"Where?": "US", "What?": "api, db"}, 2})
+
+		call = toolCall("AskUserQuestion", input)
+		ids = w.permit(agent, call).RequestIDs
+		check(w.act(ana, w.posted(ids[1], 1)[0], deny))
+		equal(t, "one refused", w.permit(agent, call).Decision, relay.DecisionDeny)
+		equal(t, "the other", w.check(agent, ids[0]).Status, relay.StatusCancelled)
+		refused(t, errOf(agent.Permit(t.Context(), toolCall("AskUserQuestion", `{"questions": []}`))), relay.InvalidArgument, "input.questions")
+	})
+}
+
+func TestAPermissionPromptNeverOutlivesItsCaller(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("default")
+		hungUp, hangUp := context.WithCancel(t.Context())
+		defer hangUp()
+		for i, c := range []struct {
+			ctx  context.Context
+			stop func()
+		}{{hungUp, hangUp}, {t.Context(), w.Drain}} {
+			verdicts := make(chan relay.Verdict)
+			go func() { verdicts <- must(agent.Prompt(c.ctx, relay.PermissionPrompt{ToolName: "Bash"})) }()
+			m := w.posted("", i+1)[i]
+			c.stop()
+			equal(t, "decision", (<-verdicts).Decision, relay.DecisionDeny)
+			w.redrawn(m, status(relay.StatusCancelled))
+		}
+	})
+}
