@@ -58,6 +58,8 @@ type Message struct {
 	Mentions []string
 	// Link is the one-tap link, for channels that cannot tell who answers.
 	Link string
+	// Voted is set when Address is a person's own, and they have approved.
+	Voted bool
 	// TypedReplies says whether the route lets people answer by typing.
 	TypedReplies bool
 	// Screenshot is a PNG or JPEG. Edits do not get it.

@@ -3,6 +3,7 @@ package relay
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"gorm.io/gorm"
 
@@ -18,6 +19,7 @@ func (r *Relay) message(rec *record, delivery models.Delivery) (Message, error) 
 		DeliveryID:   delivery.ID,
 		Address:      address,
 		Shared:       !delivery.Personal,
+		Voted:        delivery.Personal && slices.Contains(rec.Approvers, delivery.Recipient),
 		TypedReplies: route.TypedReplies && !delivery.Link,
 		Request:      request,
 	}

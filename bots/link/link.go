@@ -22,8 +22,6 @@ const (
 	maxBody = 256 << 10
 	// patience bounds the wait for a database that neither answers nor fails.
 	patience = 10 * time.Second
-	// counted is the query that follows an answer which left the request pending.
-	counted = "counted"
 )
 
 type handler struct {
@@ -71,7 +69,7 @@ func (h *handler) show(w http.ResponseWriter, r *http.Request, token string) {
 		return
 	}
 	p := newPage(m, time.Now())
-	if r.URL.Query().Has(counted) {
+	if m.Voted {
 		p.thankVoter(m.Request)
 	}
 	h.render(w, http.StatusOK, p)
@@ -100,11 +98,7 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, token string) {
 	err = h.desk.AnswerLink(r.Context(), token, in)
 	if err == nil {
 		// Relative, which http.Redirect would undo, so that a proxy's prefix stays.
-		location := "./" + token
-		if in.Action == relay.ActionApprove {
-			location += "?" + counted
-		}
-		w.Header().Set("Location", location)
+		w.Header().Set("Location", "./"+token)
 		w.WriteHeader(http.StatusSeeOther)
 		return
 	}
