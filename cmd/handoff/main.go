@@ -81,5 +81,6 @@ needs an approval, a 2FA code or a hand, and a person answers in Slack or Discor
 	root.SetVersionTemplate("handoff {{.Version}}\n")
 	root.PersistentFlags().String(configFlag, "", "read settings from `FILE` (default $HANDOFF_CONFIG, else ./config.yaml)")
 	root.AddCommand(serveCommand(), demoCommand(), keysCommand(), versionCommand())
+	root.AddCommand(askCommand(), hookCommand(), connectCommand(), verifyCommand())
 	return root
 }

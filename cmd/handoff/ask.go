@@ -1,0 +1,166 @@
+package main
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/handoff/handoff/cmd/internal/client"
+	"github.com/handoff/handoff/relay"
+)
+
+// Scripts tell a person's no from a fault by these.
+const (
+	exitDenied     = 1
+	exitNotAsked   = 2
+	exitUnanswered = 3
+)
+
+type askFlags struct {
+	ask        relay.Ask
+	screenshot string
+	ttl        lifetime
+	json       bool
+}
+
+func askCommand() *cobra.Command {
+	var f askFlags
+	cmd := &cobra.Command{
+		Use:   "ask TASK",
+		Short: "Ask a person from a script, and wait for the answer",
+		Long: `Ask a person, and wait for the answer. Reads $HANDOFF_URL and $HANDOFF_KEY.
+
+A code or an answer is printed alone on standard output. Interrupting cancels the request.
+Exits 0 for yes, 1 if denied, 2 on an error or if nothing was sent, 3 if expired or cancelled.`,
+		Example: `  handoff ask "Drop the staging database?" && dropdb staging
+  code=$(handoff ask "Code for the npm release" --kind 2fa_code)
+  handoff ask "Which region?" --kind question --option eu --option us
+  handoff ask "Deploy api" --action deploy.json --json`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("give the task as one argument, in quotes")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			f.ask.Task = args[0]
+			err := f.run(cmd)
+			if _, coded := errors.AsType[exitError](err); err == nil || coded {
+				return err
+			}
+			if errors.Is(err, client.ErrInterrupted) || errors.Is(err, client.ErrExpired) {
+				return exitError{err, exitUnanswered}
+			}
+			return exitError{err, exitNotAsked}
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&f.ask.Kind), "kind", string(relay.KindApproval), "the `KIND`: approval, 2fa_code, captcha, sign_in, manual or question")
+	flags.StringVar(&f.ask.URL, "url", "", "the `URL` of the blocked page")
+	flags.StringArrayVar(&f.ask.Options, "option", nil, "an `ANSWER` to offer for a question; give 2 to 10")
+	flags.String("action", "", "bind the approval to the JSON object in `FILE`, or - for standard input")
+	flags.StringVar(&f.ask.IdempotencyKey, "idempotency-key", "", "join the earlier request with this `KEY`, if there is one")
+	flags.StringVar(&f.screenshot, "screenshot", "", "show the PNG or JPEG in `FILE`")
+	flags.Var(&f.ttl, "ttl", "how long the person has (default 1h, or 10m for 2fa_code)")
+	flags.Lookup("ttl").DefValue = "0"
+	flags.BoolVar(&f.json, "json", false, "print the whole result as JSON, with an approval's receipt")
+	return cmd
+}
+
+func (f *askFlags) run(cmd *cobra.Command) error {
+	c, err := client.FromEnv()
+	if err != nil {
+		return err
+	}
+	if err := f.attachFiles(cmd); err != nil {
+		return err
+	}
+	ttl := time.Hour
+	if f.ask.Kind == relay.KindCode {
+		ttl = 10 * time.Minute
+	}
+	ctx, stop := untilHangUp(cmd.Context())
+	defer stop()
+	ticker := countdown{to: cmd.ErrOrStderr()}
+	result, err := c.Ask(ctx, f.ask, cmp.Or(f.ttl.Duration, ttl), ticker.start)
+	ticker.stop()
+	if err != nil {
+		return err
+	}
+
+	outcome := outcomeOf(f.ask.Kind, result)
+	if outcome == nil && (result.Note != "" || onTerminal(cmd.ErrOrStderr())) {
+		fmt.Fprintln(cmd.ErrOrStderr(), "handoff:", whoSaid("answered", result))
+	}
+	out, answer := cmd.OutOrStdout(), cmp.Or(result.Code, result.Answer)
+	switch {
+	case f.json:
+		err = printJSON(out, result)
+	case outcome != nil || answer == "":
+	case onTerminal(out):
+		_, err = fmt.Fprintln(out, inert(answer))
+	default:
+		_, err = fmt.Fprintln(out, answer)
+	}
+	return cmp.Or(outcome, err)
+}
+
+func (f *askFlags) attachFiles(cmd *cobra.Command) (err error) {
+	if f.ask.Action, err = readAction(cmd); err != nil || !cmd.Flag("screenshot").Changed {
+		return err
+	}
+	image, err := readNamed(cmd, f.screenshot)
+	if err != nil {
+		return fmt.Errorf("cannot read --screenshot: %w", err)
+	}
+	if len(image) == 0 || len(image) > 2<<20 {
+		return fmt.Errorf("--screenshot %s has %d bytes: give a PNG or JPEG of up to 2 MiB", f.screenshot, len(image))
+	}
+	f.ask.Screenshot = base64.StdEncoding.EncodeToString(image)
+	return nil
+}
+
+// outcomeOf is nil only for the yes that this kind of request calls for.
+func outcomeOf(kind relay.Kind, result relay.Result) error {
+	switch status := result.Status; {
+	case kind == relay.KindApproval && status == relay.StatusApproved,
+		kind == relay.KindCode && status == relay.StatusCodeReady && result.Code != "",
+		kind != relay.KindApproval && kind != relay.KindCode && status == relay.StatusDone:
+		return nil
+	case status == relay.StatusDenied:
+		return exitError{errors.New(whoSaid("denied", result)), exitDenied}
+	case result.Unreachable:
+		return fmt.Errorf("nobody could be reached, so the relay's operator must fix this key's route%s", inert(failedDeliveries(result)))
+	case status == relay.StatusExpired && result.AnsweredBy != "":
+		return exitError{errors.New("the code expired before it was read"), exitUnanswered}
+	case status == relay.StatusExpired:
+		return client.ErrExpired
+	case status == relay.StatusCancelled:
+		return exitError{errors.New("the request was cancelled"), exitUnanswered}
+	case status == relay.StatusWouldRequest:
+		return errors.New(inert(result.Next))
+	case kind == relay.KindCode && status == relay.StatusDone:
+		return errors.New("the code has already been read, and is given out only once: ask again, with a new --idempotency-key if you gave one")
+	default:
+		return fmt.Errorf("the relay gave the status %.40q, which is no answer to a request of kind %s", status, kind)
+	}
+}
+
+func whoSaid(verb string, result relay.Result) string {
+	text := verb + " by " + result.AnsweredBy
+	if result.Note != "" {
+		text += ": " + result.Note
+	}
+	return inert(text)
+}
+
+func failedDeliveries(result relay.Result) (list string) {
+	for _, d := range result.Deliveries {
+		list += fmt.Sprintf("; %s to %s: %s", d.Via, d.To, d.Error)
+	}
+	return list
+}

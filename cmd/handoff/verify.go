@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/handoff/handoff/relay/receipt"
+)
+
+func verifyCommand() *cobra.Command {
+	var jwks string
+	var want receipt.Want
+	cmd := &cobra.Command{
+		Use:   "verify RECEIPT --jwks FILE_OR_URL",
+		Short: "Check the receipt of an approval",
+		Long: `Check that RECEIPT, or standard input for -, is a genuine and unexpired approval that
+meets the flags. If so, print its claims as JSON and exit 0. Needs no key.`,
+		Example: `  handoff verify "$receipt" --jwks https://handoff.example.com/.well-known/jwks.json
+  handoff verify - --jwks jwks.json --action deploy.json --key ci --min-approvers 2 < receipt.txt`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case len(args) != 1:
+				return errors.New("give one receipt, or - to read it from standard input")
+			case jwks == "":
+				return errors.New("--jwks is required: give the relay's /.well-known/jwks.json, as a URL or a file")
+			case cmd.Flag("key").Changed && want.Key == "": // most likely an unset variable
+				return errors.New("--key is empty: name the key that must have asked, or leave the flag out")
+			case want.MinApprovers < 0:
+				return errors.New("--min-approvers cannot be negative")
+			case args[0] == "-" && cmd.Flag("action").Value.String() == "-":
+				return errors.New("the receipt and --action cannot both come from standard input")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			token := []byte(args[0])
+			if args[0] == "-" {
+				if token, err = readSavedText(cmd, "-"); err != nil {
+					return fmt.Errorf("cannot read the receipt: %w", err)
+				}
+			}
+			if want.Action, err = readAction(cmd); err != nil {
+				return err
+			}
+			keys, err := readKeySet(cmd, jwks)
+			if err != nil {
+				return fmt.Errorf("cannot read --jwks: %w", err)
+			}
+			claims, err := receipt.Verify(strings.TrimSpace(string(token)), keys, want)
+			if err != nil {
+				return err
+			}
+			return printJSON(cmd.OutOrStdout(), claims)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&jwks, "jwks", "", "the relay's public keys, from this `FILE_OR_URL`")
+	flags.String("action", "", "require an approval of exactly the JSON object in `FILE`")
+	flags.StringVar(&want.Key, "key", "", "require that the key of this `NAME` asked")
+	flags.IntVar(&want.MinApprovers, "min-approvers", 0, "require that at least `N` people approved")
+	return cmd
+}
+
+func readKeySet(cmd *cobra.Command, source string) ([]byte, error) {
+	if !strings.HasPrefix(source, "https://") && !strings.HasPrefix(source, "http://") {
+		return readSavedText(cmd, source)
+	}
+	ctx, cancel := context.WithTimeout(cmd.Context(), 15*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, source, nil)
+	if err != nil {
+		return nil, err
+	}
+	// Whoever serves the keys can forge receipts, so only the named server may.
+	direct := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := direct.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("HTTP %d: give the exact URL of the relay's /.well-known/jwks.json", response.StatusCode)
+	}
+	return readInput(ctx, response.Body)
+}
