@@ -1,0 +1,32 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestConnectPrintsEachClientsFile(t *testing.T) {
+	t.Parallel()
+	program, err := os.Executable()
+	check(t, err)
+	const server = `"url":"https://relay.example/team/mcp","headers":{"Authorization":"Bearer `
+	sh := shell{t, "https://relay.example/team/", "secret-key"}
+	for name, want := range map[string][]string{
+		"claude-code":    {`{"mcpServers":{"handoff":{"type":"http",` + server + `${HANDOFF_KEY}"}}}`, `"PreToolUse":[{"matcher":"*"`, `"PermissionRequest":[`, ` hook claude","timeout":600}`, program},
+		"cursor":         {`{"mcpServers":{"handoff":{` + server + `${env:HANDOFF_KEY}"}}}}`},
+		"vscode":         {`"id":"handoff-key"`, `"servers":{"handoff":{"type":"http",` + server + `${input:handoff-key}"}}}}`},
+		"claude-desktop": {`{"mcpServers":{"handoff":{"command":"` + program + `","args":["mcp"]`, `"HANDOFF_URL":"https://relay.example/team"`},
+	} {
+		got := sh.start("", "connect", name).end()
+		equal(t, got.code, 0)
+		var compact bytes.Buffer
+		check(t, json.Compact(&compact, []byte(got.stdout)))
+		holds(t, compact.String(), want...)
+		holds(t, got.stderr, ".json")
+		equal(t, strings.Contains(got.stdout+got.stderr, sh.key), false)
+	}
+	sh.start("", "connect", "emacs").fails(exitUsage, "claude-code, cursor, vscode or claude-desktop")
+}

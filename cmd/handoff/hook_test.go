@@ -1,0 +1,158 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/handoff/handoff/bots/bottest"
+)
+
+func bashInput(command string) string { return fmt.Sprintf(`{"command":%q}`, command) }
+
+func hookStdin(event, tool, input string) string {
+	return fmt.Sprintf(`{"session_id":"s1","cwd":"/srv/app","hook_event_name":%q,"tool_name":%q,"tool_input":%s}`, event, tool, input)
+}
+
+func (s shell) hook(event, tool, input string, flags ...string) job {
+	s.t.Helper()
+	return s.start(hookStdin(event, tool, input), append([]string{"hook", "claude"}, flags...)...)
+}
+
+// decides waits for a PreToolUse hook to print a decision.
+func (j job) decides(decision, reason string) {
+	j.t.Helper()
+	got := j.end()
+	holds(j.t, got.stdout, `"permissionDecision":"`+decision+`"`, reason)
+	equal(j.t, got.code, 0)
+}
+
+func (j job) printsForClaude(fields string) {
+	j.t.Helper()
+	equal(j.t, j.end(), outcome{stdout: `{"hookSpecificOutput":{` + fields + "}}\n"})
+}
+
+func TestHookSpeaksEachEventsShape(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, "")
+	for i, c := range []struct{ event, button, want string }{
+		{preToolUse, "Approve", `"permissionDecision":"allow","permissionDecisionReason":"Approved by ana."`},
+		{preToolUse, "Deny", `"permissionDecision":"deny","permissionDecisionReason":"Denied by ana. Do not work around the refusal."`},
+		{permissionRequest, "Approve", `"decision":{"behavior":"allow"}`},
+		{permissionRequest, "Deny", `"decision":{"behavior":"deny","message":"Denied by ana. Do not work around the refusal."}`},
+	} {
+		command := fmt.Sprintf("rm -r build%d && echo <done>", i)
+		hook := tm.shell().hook(c.event, "Bash", bashInput(command))
+		tm.tapDiscord(command, c.button)
+		hook.printsForClaude(`"hookEventName":"` + c.event + `",` + c.want)
+	}
+}
+
+func TestHookGoesByPolicy(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, "")
+	sh := tm.shellWith("night-shift", "--policy", tm.write("policy.json", `{"version": "1", "default": "allow", "tools": {
+		"mcp__handoff__*": {"action": "allow"}, "Bash": {"allow_commands": ["git status"]},
+		"WebFetch": {"action": "deny", "reason": "Stay offline."}}}`))
+	sh.hook(preToolUse, "Bash", bashInput("git status -s")).decides("allow", "policy")
+	sh.hook(preToolUse, "mcp__handoff__request_human", `{}`).decides("allow", "policy")
+	sh.hook(preToolUse, "WebFetch", `{}`).decides("deny", "Stay offline.")
+	// A default is no decision, so that Claude Code's own prompt still appears.
+	equal(t, sh.hook(preToolUse, "Bash", bashInput("git push -f")).end(), outcome{})
+	equal(t, len(tm.slack.Messages()), 0)
+
+	asked := sh.hook(permissionRequest, "Bash", bashInput("git push -f"))
+	tm.tapSlack("git push -f", "Deny")
+	holds(t, asked.end().stdout, `"behavior":"deny"`)
+	tm.shellWith("trial", "--plan", "free").hook(preToolUse, "Read", `{}`).decides("deny", "watch-only")
+}
+
+func TestHookReturnsAnswersAndPlans(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, "")
+	const questions = `"questions":[{"question":"Which region?","options":[{"label":"Europe"},{"label":"America"}]}]`
+	hook := tm.shell().hook(preToolUse, "AskUserQuestion", `{"answers":{"Which region?":"Europe"},"id":9007199254740993,`+questions+`}`)
+	tm.tapSlack("Which region", "America")
+	hook.decides("allow", `"updatedInput":{"answers":{"Which region?":"America"},"id":9007199254740993,`+questions+`}`)
+
+	const plan = `{"plan":"Rewrite the parser","id":12345678901234567890}`
+	hook = tm.shell().hook(permissionRequest, "ExitPlanMode", plan)
+	tm.tapSlack("Rewrite the parser", "Approve")
+	hook.printsForClaude(`"hookEventName":"PermissionRequest","decision":{"behavior":"allow","updatedInput":` + plan + `}`)
+}
+
+func TestApprovingAfterTheHookGaveUp(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, "")
+	hook := tm.shell().hook(preToolUse, "Bash", bashInput("make deploy"), "--ttl", "4s")
+	stale := tm.slackPrompt("make deploy")
+	holds(t, hook.end().stdout, `"permissionDecision":"deny"`, "expired")
+	check(t, tm.slack.Click(patient(t), stale, "Approve", anaSlack))
+	_, err := tm.slack.Await(patient(t), func(m bottest.SlackMessage) bool {
+		return m.OnlyFor == anaSlack && strings.Contains(m.Text, "has expired, so nothing was changed")
+	})
+	check(t, err)
+	tm.promptSays("make deploy", "Expired with no answer")
+}
+
+func TestHookFailsClosed(t *testing.T) {
+	t.Parallel()
+	gone := newInstall(t, "", "").serve()
+	gone.stop(syscall.SIGTERM)
+	sh := shell{t, gone.url, "key"}
+	for message, stdin := range map[string]string{
+		"unexpected end":         "",
+		"invalid character":      "ls",
+		"cannot unmarshal array": "[]",
+		`hook_event_name is ""`:  "null",
+		"install this hook only": hookStdin("PostToolUse", "Bash", `{}`),
+		"larger than 4 MiB":      hookStdin(preToolUse, "Bash", bashInput(strings.Repeat("x", maxInput))),
+	} {
+		sh.start(stdin, "hook", "claude").fails(exitBlock, message)
+	}
+	for message, args := range map[string][]string{
+		"unknown flag":           {"hook", "claude", "--nope"},
+		"not a length of time":   {"hook", "claude", "--ttl", "soon"},
+		"can only be claude":     {"hook", "cursor"},
+		"name the client":        {"hook"},
+		"cannot reach the relay": {"hook", "claude", "--ttl", "2s"},
+	} {
+		got := sh.start(hookStdin(permissionRequest, "Bash", `{}`), args...).end()
+		equal(t, got.code, exitBlock)
+		holds(t, got.stdout, `"behavior":"deny"`, message)
+	}
+}
+
+func TestGrantsSpareTheHookItsPrompts(t *testing.T) {
+	t.Parallel()
+	for name, tap := range map[string]func(*team, string, string){"slack": (*team).tapSlack, "discord": (*team).tapDiscord} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tm := newTeam(t, "")
+			bash := func(command string) job { return tm.shell().hook(preToolUse, "Bash", bashInput(command)) }
+			answer := func(hook job, words, button, decision string) {
+				t.Helper()
+				tap(tm, words, button)
+				hook.decides(decision, "by ana")
+			}
+
+			answer(bash("make lint"), "make lint", "Allow same for 8 h", "allow")
+			for range 44 { // more than the key may ask in a minute
+				bash("make lint").decides("allow", "Allowed by ana until")
+			}
+			answer(bash("make clean"), "make clean", "Deny", "deny")
+			tap(tm, "make lint", "Revoke")
+			tm.promptSays("make lint", "revoked by ana")
+
+			answer(bash("make lint"), "make lint", "Allow tool for 15 min", "allow")
+			bash("make install").decides("allow", "Allowed by ana until")
+			answer(tm.shell().hook(preToolUse, "Write", `{"file_path":"notes.txt","content":"x"}`), "notes.txt", "Deny", "deny")
+			tap(tm, "make lint", "Revoke")
+			eventually(t, "both grants to end", func() bool {
+				return strings.Count(fmt.Sprint(tm.discord.Messages(anaDiscord)), "revoked by ana") >= 2
+			})
+			answer(bash("make install"), "make install", "Deny", "deny")
+		})
+	}
+}
