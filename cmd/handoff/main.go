@@ -82,5 +82,6 @@ needs an approval, a 2FA code or a hand, and a person answers in Slack or Discor
 	root.PersistentFlags().String(configFlag, "", "read settings from `FILE` (default $HANDOFF_CONFIG, else ./config.yaml)")
 	root.AddCommand(serveCommand(), demoCommand(), keysCommand(), versionCommand())
 	root.AddCommand(askCommand(), hookCommand(), connectCommand(), verifyCommand())
+	root.AddCommand(mcpCommand(), gateCommand())
 	return root
 }

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func TestBridgeServesTheRelaysTools(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, "")
+	for version, words := range map[string]string{legacyMCP: "older", modernMCP: "newer"} {
+		a := startStdio(t, tm.relay.url, tm.credentials.Key, "mcp").client(version)
+		equal(t, a.session.InitializeResult().ProtocolVersion, version)
+		answer := a.hold("request_human", arguments{"kind": "approval", "task": "Ship " + words, "wait_seconds": 45})
+
+		// The relay withdraws this prompt only when its HTTP call closes.
+		ctx, cancel := context.WithCancel(patient(t))
+		a.startTool(ctx, "permission_prompt", `{"tool_name":"Bash","input":{"command":"rm `+words+`"}}`)
+		tm.slackPrompt("rm " + words)
+		cancel()
+		tm.awaitWithdrawn("rm " + words)
+
+		check(t, tm.slack.Click(patient(t), tm.slackPrompt("Ship "+words), "Approve", anaSlack))
+		equal(t, answer().Status, "approved")
+	}
+}
+
+func TestBridgeSurvivesARestart(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, "")
+	url := tm.relay.url
+	a := startStdio(t, url, tm.credentials.Key, "mcp").client(legacyMCP)
+	id := a.ask(arguments{"kind": "approval", "task": "Ship it"})
+	held := a.startTool(patient(t), "request_human", `{"kind":"approval","task":"Hold on","wait_seconds":45}`)
+	tm.slackPrompt("Hold on")
+
+	tm.relay.stop(syscall.SIGKILL)
+	holds(t, held(), "failed: ", "HANDOFF_URL")
+	holds(t, a.toolText("usage_and_upgrade", `{}`), "failed: ", "refused", "HANDOFF_URL")
+
+	settings, err := os.ReadFile(filepath.Join(tm.dir, "config.yaml"))
+	check(t, err)
+	tm.write("config.yaml", strings.Replace(string(settings), "listen: 127.0.0.1:0", "listen: "+strings.TrimPrefix(url, "http://"), 1))
+	tm.start()
+	equal(t, a.call("check_request", arguments{"request_id": id}).Status, "pending")
+}
+
+func TestBridgeAnswersPipedRequests(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t, "", "")
+	right, url := in.key("script").Key, in.serve().url
+	for key, says := range map[string]string{right: `"plan":"pro"`, "wrong": "check HANDOFF_KEY"} {
+		bridge := startStdio(t, url, key, "mcp")
+		bridge.say(`{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"usage_and_upgrade"}}`)
+		bridge.stdin.Close()
+		equal(t, bridge.exitCode(), 0)
+		holds(t, bridge.stdout.String(), `"id":7`, says)
+	}
+}

@@ -1,0 +1,123 @@
+package proxy
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/handoff/handoff/relay"
+)
+
+const progressEvery = 10 * time.Second
+
+// A Judge decides on a tool call, and calls waiting if that takes a person. When
+// ctx ends, it withdraws the question before it returns.
+type Judge func(ctx context.Context, call relay.ToolCall, waiting func()) (relay.Verdict, error)
+
+// hold forwards a tools/call on an allow, and refuses it on anything else.
+func (p *proxy) hold(c *call) {
+	verdict, err := p.decide(c)
+	switch {
+	case c.ctx.Err() != nil: // whoever ended it answers it
+		return
+	case err != nil:
+	case verdict.Decision != relay.DecisionAllow:
+		err = errors.New(verdict.Reason)
+	default:
+		err = p.release(c)
+	}
+	if err != nil {
+		p.answer(c, refusal(c.message, err))
+	}
+}
+
+func (p *proxy) decide(c *call) (verdict relay.Verdict, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the gate failed: %v", cause)
+		}
+	}()
+	use, err := toolCall(c.Params)
+	if err != nil {
+		return verdict, err
+	}
+	waiting, stop := p.reportProgress(c)
+	defer stop()
+	return p.judge(c.ctx, use, waiting)
+}
+
+// toolCall reads params only if every server would read them alike.
+func toolCall(params json.RawMessage) (relay.ToolCall, error) {
+	use := relay.ToolCall{Source: relay.SourceGate}
+	var members map[string]jsontext.Value
+	if jsonv2.Unmarshal(params, &members) != nil {
+		return use, errors.New("params must be an object in valid Unicode")
+	}
+	for name := range members {
+		if resembles(name, "name") || resembles(name, "arguments") {
+			return use, fmt.Errorf("params has the key %.40q: write name and arguments once each, in lower case", name)
+		}
+	}
+	if jsonv2.Unmarshal(members["name"], &use.ToolName) != nil || use.ToolName == "" {
+		return use, errors.New("params.name must be the name of a tool")
+	}
+	use.Input = json.RawMessage(members["arguments"])
+	return use, nil
+}
+
+// refusal is a tool result rather than a JSON-RPC error, so that the model reads it.
+func refusal(request message, reason error) message {
+	result := struct {
+		Content    []mcp.TextContent `json:"content"`
+		IsError    bool              `json:"isError"`
+		ResultType string            `json:"resultType,omitempty"`
+	}{Content: []mcp.TextContent{mcp.NewTextContent(reason.Error() + "\nhandoff gate did not run this call.")}, IsError: true}
+	if mcp.IsModernProtocol(request.meta().Version) {
+		result.ResultType = "complete"
+	}
+	return compose(message{ID: request.ID, Result: encode(result)})
+}
+
+type progress struct {
+	Token    json.RawMessage `json:"progressToken"`
+	Progress float64         `json:"progress"`
+	Message  string          `json:"message"`
+}
+
+// reportProgress keeps the client from timing a held call out: at once when
+// waiting is called, and then at intervals until stop is.
+func (p *proxy) reportProgress(c *call) (waiting, stop func()) {
+	token := c.meta().ProgressToken
+	if keyOf(token) == "" {
+		return func() {}, func() {}
+	}
+	ctx, cancel := context.WithCancel(c.ctx)
+	asked := make(chan struct{})
+	var reporting sync.WaitGroup
+	reporting.Go(func() {
+		report, asked := progress{Token: token, Message: "Waiting for the relay"}, asked
+		for round := 1.0; ; round++ {
+			select {
+			case <-ctx.Done():
+				return
+			case <-asked:
+				report.Message, asked = "Waiting for a person", nil
+			case <-time.After(progressEvery):
+			}
+			// Progress must grow, and the server's own follows under the same token.
+			report.Progress = round / 1e6
+			p.write(compose(message{Method: methodProgress, Params: encode(report)}))
+		}
+	})
+	return sync.OnceFunc(func() { close(asked) }), func() {
+		cancel()
+		reporting.Wait()
+	}
+}
