@@ -71,20 +71,25 @@ func hostOf(hostPort string) string {
 }
 
 // keepBrowsersOut refuses calls that a page on another site makes, and calls by
-// a foreign name, which is how DNS rebinding gets a page onto our origin. An IP
-// address cannot be rebound, so any may be the Host.
+// a foreign name, which is how DNS rebinding gets a page onto our origin.
 func (s *server) keepBrowsersOut(next http.Handler) http.Handler {
-	origins := http.NewCrossOriginProtection()
-	names := []string{"localhost", hostOf(s.cfg.Listen)}
+	listen := hostOf(s.cfg.Listen)
+	names := []string{"localhost", listen}
+	crossSite, publicOrigin := http.NewCrossOriginProtection(), ""
 	if public, err := url.Parse(s.cfg.PublicURL); err == nil && public.Host != "" {
-		names = append(names, hostOf(public.Host))
-		_ = origins.AddTrustedOrigin(public.Scheme + "://" + public.Host) // a scheme and a host are an origin
+		names, publicOrigin = append(names, hostOf(public.Host)), public.Scheme+"://"+public.Host
+		_ = crossSite.AddTrustedOrigin(publicOrigin) // a scheme and a host are an origin
 	}
+	// An address cannot be rebound, and behind a container's port mapping we do
+	// not know our own. So any will do, unless we listen on loopback alone.
+	local := listen == "localhost" || parseHop(listen).IsLoopback()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		addr, origin := parseHop(r.Host), r.Header.Get("Origin")
+		ours := slices.Contains(names, hostOf(r.Host)) || addr.IsLoopback() || (addr.IsValid() && !local)
 		switch {
-		case !slices.Contains(names, hostOf(r.Host)) && !parseHop(r.Host).IsValid():
+		case !ours:
 			s.writeError(w, r, &relay.Error{Code: relay.Forbidden, Message: "this relay does not go by that host name: call it by its public_url, or set public_url to this name"})
-		case origins.Check(r) != nil:
+		case crossSite.Check(r) != nil || !slices.Contains([]string{"", publicOrigin, "http://" + r.Host, "https://" + r.Host}, origin):
 			s.writeError(w, r, &relay.Error{Code: relay.Forbidden, Message: "pages on other sites may not call this relay: call it from a program"})
 		default:
 			next.ServeHTTP(w, r)

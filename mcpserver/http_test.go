@@ -29,6 +29,7 @@ func TestBrowsersAreKeptOut(t *testing.T) {
 	s := newSite(t)
 	for path, body := range doors() {
 		s.send("POST", path, body, "Origin", "https://evil.example").want(t, 403, "other sites")
+		s.send("GET", path, "", "Origin", "https://evil.example").want(t, 403, "other sites")
 		s.send("POST", path, body, "Sec-Fetch-Site", "cross-site").want(t, 403, "other sites")
 		s.send("POST", path, body, "Host", "evil.example", "Origin", "http://evil.example").want(t, 403, "public_url")
 		s.send("POST", path, body, "Origin", "https://relay.example").want(t, 200, "")

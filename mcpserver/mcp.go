@@ -39,21 +39,27 @@ func (s *server) mcp() agentHandler {
 		mcpgo.WithDisableLocalhostProtection(true), // keepBrowsersOut has done that, for REST too
 		mcpgo.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)))
 
+	held := &heldCalls{agents: map[callID][]*relay.Agent{}}
 	return func(w http.ResponseWriter, r *http.Request, agent *relay.Agent, body []byte) {
 		// Read as the library reads it, so that the two agree on the method.
 		var message struct {
 			ID     mcp.RequestId `json:"id"`
 			Method mcp.MCPMethod `json:"method"`
+			Params struct {
+				RequestID mcp.RequestId `json:"requestId"`
+			} `json:"params"`
 		}
 		_ = json.Unmarshal(body, &message) // the library answers what cannot be read
 		switch message.Method {
 		case "notifications/cancelled":
 			// Without sessions the library finds a call by its JSON-RPC id alone, so
 			// one client could end another's. Closing the connection cancels instead.
+			held.cancel(idOf(r, message.Params.RequestID))
 			w.WriteHeader(http.StatusAccepted)
 		case mcp.MethodSubscriptionsListen:
 			writeJSON(w, http.StatusNotFound, mcp.NewJSONRPCError(message.ID, mcp.METHOD_NOT_FOUND, "handoff's tools never change, so there is nothing to subscribe to", nil))
 		default:
+			defer held.add(idOf(r, message.ID), agent)()
 			r = r.WithContext(context.WithValue(r.Context(), agentKey{}, agent))
 			r.Body = io.NopCloser(bytes.NewReader(body))
 			transport.ServeHTTP(w, r)

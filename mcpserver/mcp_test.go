@@ -95,16 +95,13 @@ func TestBadArgumentsAreNamedAlikeOnMCPAndREST(t *testing.T) {
 
 func TestOneClientCannotCancelAnothersCall(t *testing.T) {
 	s := newSite(t)
-	rpc := func(key, message string) reply {
-		return s.send("POST", "/mcp", message, "X-API-Key", key, "Accept", "application/json, text/event-stream")
-	}
 	held := make(chan reply)
 	go func() {
-		held <- rpc(s.key, `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "request_human", "arguments": {"kind": "approval", "task": "x", "wait_seconds": 45}}}`)
+		held <- s.rpc(s.key, `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "request_human", "arguments": {"kind": "approval", "task": "x", "wait_seconds": 45}}}`)
 	}()
 	m, other := s.prompt(), s.newKey(relay.KeyOptions{})
 	for _, method := range []string{`"method": "notifications/cancelled"`, `"METHOD": "notifications\/cancelled"`} {
-		rpc(other, `{"jsonrpc": "2.0", `+method+`, "params": {"requestId": 1}}`).want(t, 202, "")
+		s.rpc(other, `{"jsonrpc": "2.0", `+method+`, "params": {"requestId": 1}}`).want(t, 202, "")
 	}
 	time.Sleep(100 * time.Millisecond)
 	s.answer(m, relay.Input{Action: relay.ActionApprove})
@@ -139,4 +136,17 @@ func TestPermissionPromptAnswersInOneTextBlockAndReportsProgress(t *testing.T) {
 			t.Errorf("got %s in %+v, want %s alone", text, result, c[1])
 		}
 	}
+}
+
+func TestACodeIsNotTakenForACallThatItsClientCancelled(t *testing.T) {
+	s := newSite(t)
+	held := make(chan reply)
+	go func() {
+		held <- s.rpc(s.key, `{"jsonrpc": "2.0", "id": 7, "method": "tools/call", "params": {"name": "request_human", "arguments": {"kind": "2fa_code", "task": "x", "wait_seconds": 45}}}`)
+	}()
+	m := s.prompt()
+	s.rpc(s.key, `{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 7}}`).want(t, 202, "")
+	s.answer(m, relay.Input{Action: relay.ActionCode, Text: "007311"})
+	(<-held).want(t, 200, "A code is waiting")
+	s.run("check_request", fmt.Sprintf(`{"request_id": %q}`, m.Request.ID)).want(t, 200, `"code":"007311"`)
 }

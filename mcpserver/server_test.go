@@ -124,6 +124,10 @@ func (s *site) run(tool, arguments string) reply {
 	return s.send("POST", "/api/run/"+tool, arguments, "Authorization", "Bearer "+s.key)
 }
 
+func (s *site) rpc(key, message string) reply {
+	return s.send("POST", "/mcp", message, "X-API-Key", key, "Accept", "application/json, text/event-stream")
+}
+
 func (r reply) want(t *testing.T, status int, part string) {
 	t.Helper()
 	if r.status != status || !strings.Contains(r.body, part) {

@@ -89,3 +89,21 @@ func TestABadDatabaseURLIsNotQuoted(t *testing.T) {
 		}
 	}
 }
+
+func TestASilentReplicaLosesItsLocks(t *testing.T) {
+	t.Parallel()
+	url := dbtest.Postgres(t)
+	silent, other := mustOpen(t, url, ""), mustOpen(t, url, "")
+	err := silent.Write(t.Context(), func(tx *gorm.DB) error {
+		if err := silent.Serialize(tx, "lock"); err != nil {
+			t.Fatal(err)
+		}
+		if err := other.Write(t.Context(), func(tx *gorm.DB) error { return other.Serialize(tx, "lock") }); err != nil {
+			t.Errorf("the other replica never got the lock: %v", err)
+		}
+		return nil
+	})
+	if err == nil {
+		t.Error("the silent replica could still commit")
+	}
+}

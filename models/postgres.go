@@ -42,13 +42,20 @@ func OpenPostgres(ctx context.Context, url string) (DB, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
 	}
-	db := &postgresDB{config: config, pool: stdlib.OpenDB(*config)}
+	db := &postgresDB{config: config, pool: stdlib.OpenDB(*config, stdlib.OptionAfterConnect(limitIdleLocks))}
 	db.pool.SetMaxOpenConns(postgresConns)
 	db.pool.SetMaxIdleConns(postgresConns)
 	if err := db.open(ctx); err != nil {
 		return nil, errors.Join(err, db.pool.Close())
 	}
 	return db, nil
+}
+
+// limitIdleLocks has the server end a transaction whose relay has gone silent.
+// Its locks would otherwise hold up every other replica until TCP gives up.
+func limitIdleLocks(ctx context.Context, conn *pgx.Conn) error {
+	_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '6s'")
+	return err
 }
 
 func (db *postgresDB) open(ctx context.Context) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/handoff/handoff/models"
@@ -17,9 +18,11 @@ const keyFreshness = 500 * time.Millisecond
 // An Agent is one authenticated caller. It can ask and read, and has no way to
 // answer. Get one for each call, so that changes to its key apply.
 type Agent struct {
-	r       *Relay
-	key     *agentKey
-	address string
+	r           *Relay
+	key         *agentKey
+	keyHash     string // of the key as it was presented
+	address     string
+	mayHaveGone atomic.Bool
 }
 
 // An agentKey is a key's row with its policy compiled.
@@ -43,14 +46,23 @@ func (r *Relay) Agent(ctx context.Context, key, address string) (*Agent, error) 
 	if key != "" {
 		keyHash = hash(key)
 	}
-	found, err := r.keyByHash(ctx, keyHash)
+	found, err := r.validKey(ctx, keyHash)
 	if err != nil {
 		return nil, err
 	}
-	if found == nil || found.RevokedAt != 0 || (found.Hash != keyHash && r.now() >= found.OldUntil) {
-		return nil, errBadKey()
+	return &Agent{r: r, key: found, keyHash: keyHash, address: address}, nil
+}
+
+// MayHaveGone says that the caller may no longer be listening. Its call goes on,
+// but leaves a code for the next one.
+func (a *Agent) MayHaveGone() { a.mayHaveGone.Store(true) }
+
+func (r *Relay) validKey(ctx context.Context, keyHash string) (*agentKey, error) {
+	key, err := r.keyByHash(ctx, keyHash)
+	if err == nil && (key == nil || key.RevokedAt != 0 || (key.Hash != keyHash && r.now() >= key.OldUntil)) {
+		err = errBadKey()
 	}
-	return &Agent{r: r, key: found, address: address}, nil
+	return key, err
 }
 
 func errBadKey() error {

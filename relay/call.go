@@ -72,9 +72,9 @@ func (c call) write(ctx context.Context, fn func(*tx) error) error {
 }
 
 // failed counts a refused call, whose own transaction stored nothing, against
-// the day's quota, and returns the error for it.
+// the day's quota, if there is any left, and returns the error for it.
 func (c call) failed(ctx context.Context, err error) error {
-	if code := codeOf(err); code == "" || code == RateLimited || c.tool == toolUsage {
+	if codeOf(err) == "" || c.tool == toolUsage {
 		return err
 	}
 	if quotaErr := c.r.write(ctx, c.spendQuota); quotaErr != nil {

@@ -134,3 +134,14 @@ func FuzzTypedCode(f *testing.F) {
 		equal(t, "code of the code", again, code)
 	})
 }
+
+func TestAWaitWithARotatedKeyGetsNoCode(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		old := w.key(relay.KeyOptions{})
+		leaked := w.as(old.Key)
+		fresh := w.as(must(w.RotateKey(t.Context(), old.Name, 0)).Key)
+		id := w.codeReady(fresh, "123456")
+		refused(t, errOf(leaked.Check(t.Context(), relay.Check{RequestID: id})), relay.Unauthorized, "rotated")
+		equal(t, "code", w.check(fresh, id).Code, "123456")
+	})
+}

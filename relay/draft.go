@@ -132,12 +132,12 @@ func compactObject(name string, raw json.RawMessage, most int) (string, error) {
 
 func checkOptions(d *draft, ask Ask) error {
 	switch n := len(ask.Options); {
-	case n == 0:
+	case ask.Options == nil, n == 0 && ask.Kind != KindQuestion:
 		return nil
 	case ask.Kind != KindQuestion:
 		return invalid("options is only for kind question")
 	case n < 2 || n > 10:
-		return invalid("options has %d entries: give 2 to 10, or none for a free answer", n)
+		return invalid("options has %d entries: give 2 to 10, or leave it out for a free answer", n)
 	}
 	for i, option := range ask.Options {
 		if err := checkText("one of options", option, maxOption); err != nil {

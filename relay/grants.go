@@ -45,9 +45,10 @@ func (t *tx) giveGrant(rec *record, wholeTool bool, by actor) (err error) {
 }
 
 // useGrant allows a call that a grant covers, and otherwise returns no verdict.
-// A grant counts only while its giver's one approval would.
+// A grant counts only while its giver's one approval would, and not where a rule
+// that could not be evaluated might have denied.
 func (c *toolCall) useGrant(t *tx) (Verdict, error) {
-	if c.asksQuestions() || c.watchOnly() || c.r.cfg.Routes[c.key.Route].Approvals > 1 {
+	if c.rule.Unsure || c.asksQuestions() || c.watchOnly() || c.r.cfg.Routes[c.key.Route].Approvals > 1 {
 		return Verdict{}, nil
 	}
 	same, err := sameScope(ToolUse{Name: c.ToolName, Input: c.Input, Cwd: c.Cwd})

@@ -10,15 +10,15 @@ import (
 )
 
 var (
-	oneTimePassword = regexp.MustCompile(`\b(one[ -]?time|single[ -]use|otp|totp)[ -]+pass ?word`)
+	oneTimePassword = regexp.MustCompile(`\b(one[ -]?time|single[ -]use|otp|totp)[ -]+(\w+ )?pass ?word`)
 	// aboutPasswords are things named after passwords that are not secrets.
-	aboutPasswords = regexp.MustCompile(`\bpassword[ -](reset|manager|polic|rule|change|recovery|length|hash|strength|expir|rotation|requirement|protect|less|log ?in|auth)\w*`)
-	passwordWord   = regexp.MustCompile(`\b(pass ?word|passwd|pass ?phrase)s?\b`)
+	aboutPasswords = regexp.MustCompile(`\bpassword[ -](reset|manager|polic|rule|change|recovery|length|hash|strength|expir|rotation|requirement|protect|less|log ?in|auth|field|step|page|prompt|screen|was\b)\w*`)
+	passwordWord   = regexp.MustCompile(`\b(pass ?word|passwd|pwd|pass ?phrase)s?\b`)
 	clauseEnd      = regexp.MustCompile(`[.!?;,](\s|$)|\n| - `)
 	asking         = regexp.MustCompile(`\b(send|give|enter|type|provide|tell|share|paste|need|needs|want|reply|respond|input|supply|confirm|submit|read|text|know|asks|asking|requires|what|whats|which|have)\b`)
 	notAsking      = regexp.MustCompile(`\b(not|never|no|don'?t|without|after|already|reset|rotate|change|entered|typed|submitted)\b`)
 	// bareRequest is a clause such as "Your GitHub password" or "Password for root".
-	bareRequest = regexp.MustCompile(`^\W*(\S+ ){0,3}password( (for|of|to|please|needed|required|and)\b.*|\W*)$`)
+	bareRequest = regexp.MustCompile(`^\W*(\S+ ){0,6}password( (for|of|to|please|needed|required|and)\b.*|\W*)$`)
 )
 
 // asksForPassword reports whether a task, in English, asks a person to hand
@@ -32,7 +32,7 @@ func asksForPassword(task string) bool {
 		}
 		return unicode.ToLower(r)
 	}, norm.NFKC.String(task))
-	if !strings.Contains(text, "pass") {
+	if !strings.Contains(text, "pass") && !strings.Contains(text, "pwd") {
 		return false
 	}
 	text = strings.ReplaceAll(text, "’", "'")

@@ -107,18 +107,18 @@ func TestPolicyOnTheRelaysOwnTools(t *testing.T) {
 		agent := w.as(w.key(relay.KeyOptions{Policy: []byte(`{"version": "1", "default": "deny", "tools": {
 			"request_handoff": {"limits": [{"counter": "asks", "window": "minute", "max": 2, "scope": "grant"}]},
 			"request_human": {"limits": [{"counter": "asks", "window": 60, "max": 2}],
-				"rules": [{"when": "input.kind == '2fa_code'", "action": "deny", "reason": "No codes."}]},
+				"rules": [{"when": "input.site == 'bank.example'", "action": "deny"}, {"when": "input.kind == '2fa_code'", "action": "deny", "reason": "No codes."}]},
 			"register_agent": {"action": "deny", "reason": "Ask the platform team."}}}`)}).Key)
 		refused(t, errOf(agent.Register(t.Context(), relay.Register{Handle: "h"})), relay.Forbidden, "Ask the platform team.")
 		refused(t, errOf(agent.Report(t.Context())), relay.Forbidden, "denies weekly_report")
-		refused(t, errOf(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindCode, Task: "x"})), relay.Forbidden, "No codes.")
+		refused(t, errOf(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindCode, Task: "x", Context: []byte(`{"a": 1, "A": 2}`)})), relay.Forbidden, "No codes.")
 
 		id, _ := w.ask(agent, manual)
 		must(agent.Handoff(t.Context(), relay.Handoff{Task: "x"}))
 		refused(t, errOf(agent.Ask(t.Context(), manual)), relay.RateLimited, "policy")
 		must(agent.Cancel(t.Context(), relay.Cancel{RequestID: id}))
 		must(agent.Inbox(t.Context(), relay.InboxQuery{}))
-		must(agent.Usage(t.Context()))
+		equal(t, "calls, the refused ones too", must(agent.Usage(t.Context())).CallsToday, 8)
 		equal(t, "polled", w.check(agent, id).Status, relay.StatusCancelled)
 		w.pass(time.Minute)
 		w.ask(agent, manual)

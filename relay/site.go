@@ -1,11 +1,13 @@
 package relay
 
 import (
+	"cmp"
 	"net"
 	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/idna"
@@ -16,6 +18,8 @@ const maxURL = 8000
 
 var (
 	hostShape = regexp.MustCompile(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
+	// endsInNumber finds the old ways to write an address, such as 127.1 or 0x7f000001.
+	endsInNumber = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
 	// hostNames maps a name as browsers do, which admit underscores.
 	hostNames = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
 )
@@ -27,7 +31,7 @@ func asciiHost(host string) (string, bool) {
 		return addr.String(), addr.Zone() == ""
 	}
 	ascii, err := hostNames.ToASCII(strings.TrimSuffix(host, "."))
-	return ascii, err == nil && len(ascii) <= 253 && hostShape.MatchString(ascii)
+	return ascii, err == nil && len(ascii) <= 253 && hostShape.MatchString(ascii) && !endsInNumber.MatchString(ascii)
 }
 
 // parseURL admits only a URL whose host a reader cannot mistake.
@@ -43,8 +47,8 @@ func parseURL(name, raw string) (*url.URL, error) {
 		return nil, invalid("%s has a user name before its host, which can disguise the host: leave out the part up to the @", name)
 	}
 	host, ok := asciiHost(u.Hostname())
-	if !ok {
-		return nil, invalid("%s has no valid host name: check its spelling", name)
+	if _, err := strconv.ParseUint(cmp.Or(u.Port(), "0"), 10, 16); !ok || err != nil {
+		return nil, invalid("%s has no valid host and port: check their spelling", name)
 	}
 	u.Host = strings.TrimSuffix(net.JoinHostPort(host, u.Port()), ":")
 	return u, nil

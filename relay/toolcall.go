@@ -116,7 +116,7 @@ func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
 	use.Input = json.RawMessage(cmp.Or(input, "{}"))
 	rule := a.key.policy.Decide(use.ToolName, func() []byte { return use.Input })
 	switch {
-	case rule.Outcome == policy.Pass && use.Source == SourcePermissionRequest:
+	case rule.Unsure, rule.Outcome == policy.Pass && use.Source == SourcePermissionRequest:
 		rule.Outcome = policy.Ask
 	case rule.Outcome == policy.Pass && use.Source == SourceGate:
 		rule.Outcome = policy.Allow
@@ -162,6 +162,7 @@ func (c *toolCall) judge(ctx context.Context) (verdict Verdict, asked []*record,
 	if c.watchOnly() { // anybody can be, and must not be able to fill the audit trail
 		return verdict, nil, nil
 	}
+	_ = c.r.write(ctx, c.spendQuota) // it is denied either way
 	return verdict, nil, c.r.write(ctx, func(t *tx) error { return c.note(t, "tool_call.denied") })
 }
 
@@ -220,7 +221,7 @@ func (c *toolCall) drafts() ([]*draft, error) {
 			asks = append(asks, q.ask())
 		}
 	}
-	same := hash(fmt.Sprintf("%q %q %s", c.ToolName, c.Cwd, c.Input))
+	same := hash(fmt.Sprintf("%s %q %q %s", c.Source, c.ToolName, c.Cwd, c.Input))
 	drafts := make([]*draft, len(asks))
 	for i, ask := range asks {
 		ask.TTLSeconds = c.TTLSeconds

@@ -149,6 +149,7 @@ func TestGrants(t *testing.T) {
 		m = grant(relay.ActionGrantTool)
 		equal(t, "any command", decision(agent, "Bash", `{"command": "ls"}`, "/tmp"), relay.DecisionAllow)
 		equal(t, "a denied one", decision(agent, "Bash", `{"command": "sudo ls"}`, "/tmp"), relay.DecisionDeny)
+		equal(t, "one that a rule cannot read", decision(agent, "Bash", `{"command": ["sudo", "ls"]}`, "/tmp"), relay.DecisionPending)
 		w.pass(15 * time.Minute)
 		ended(m)
 

@@ -67,14 +67,16 @@ type nearby struct {
 	Approvers                       models.List
 }
 
-// untied judges by the message's own time, as it may be read long after.
+// untied judges by the message's own time, as it may be read long after. Of the
+// query's two bounds on decided_at, SQLite searches by the first, and needs the
+// second to pick the partial index.
 func (d *Desk) untied(ctx context.Context, typed Typed) (models.Delivery, error) {
 	at := models.At(typed.At)
 	var prompts []nearby
 	err := d.r.db.Read(ctx).Raw(`SELECT d.*, r.created_at, r.expires_at, r.decided_at, r.answered_by, r.approvers
 		FROM deliveries d JOIN requests r ON r.id = d.request_id
 		WHERE d.request_id IN (SELECT id FROM requests WHERE `+models.IsOpen+`
-			UNION ALL SELECT id FROM requests WHERE decided_at > 0 AND decided_at > ?)
+			UNION ALL SELECT id FROM requests WHERE decided_at > ? AND decided_at > 0)
 		AND d.via = ? AND d.place = ? AND d.purpose = ? AND d.personal`,
 		at.Add(-afterglow), typed.User.Via, typed.Place, purposePrompt).Scan(&prompts).Error
 	if err != nil {

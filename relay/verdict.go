@@ -31,6 +31,11 @@ func (c *toolCall) awaitVerdict(ctx context.Context, asked []*record, wait time.
 			return Verdict{}, err
 		}
 	}
+	if verdict = c.verdict(asked); verdict.Decision == DecisionPending && len(asked) > 1 {
+		for i := range asked { // the first may have taken all the time
+			asked[i] = c.r.reread(ctx, asked[i])
+		}
+	}
 	if verdict = c.verdict(asked); verdict.Decision == DecisionDeny && slices.ContainsFunc(asked, (*record).pending) {
 		_, err = c.Withdraw(ctx, ToolCallRef{c.CallID})
 	}

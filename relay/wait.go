@@ -31,10 +31,14 @@ func (a *Agent) await(ctx context.Context, rec *record, wait time.Duration) (Res
 	if err != nil {
 		return Result{}, err
 	}
-	if rec.status() == StatusCodeReady {
-		return a.takeCode(ctx, rec.ID)
+	if rec.status() != StatusCodeReady || a.mayHaveGone.Load() {
+		return rec.result(a.r.now()), nil
 	}
-	return rec.result(a.r.now()), nil
+	// The key may have been rotated during the wait, because it had leaked.
+	if _, err := a.r.validKey(ctx, a.keyHash); err != nil {
+		return Result{}, err
+	}
+	return a.takeCode(ctx, rec.ID)
 }
 
 // hold returns the request once it is no longer awaited, or when time is up.

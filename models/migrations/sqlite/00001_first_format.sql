@@ -161,6 +161,7 @@ CREATE TABLE sightings (
     site     TEXT NOT NULL
 );
 CREATE INDEX sightings_report ON sightings (key_name, at, kind, site);
+CREATE INDEX sightings_at ON sightings (at);
 
 CREATE TABLE counters (
     name    TEXT PRIMARY KEY,
@@ -172,6 +173,7 @@ CREATE TABLE claims (
     id TEXT PRIMARY KEY,
     at BIGINT NOT NULL
 ) WITHOUT ROWID;
+CREATE INDEX claims_at ON claims (at);
 
 CREATE TABLE audit_events (
     id            INTEGER PRIMARY KEY,

@@ -120,6 +120,7 @@ func (f file) check() (p *Policy, err error) {
 		}
 		p.entries = append(p.entries, e)
 	}
+	shareCounters(p.entries)
 	slices.SortStableFunc(p.entries, moreSpecific)
 	return p, nil
 }
@@ -179,12 +180,30 @@ func (f *fileEntry) check(at jsontext.Pointer, pattern string) (e entry, err err
 		}
 		e.limits = append(e.limits, checked)
 	}
-	// One call counts once on a counter, against its lowest max.
-	slices.SortFunc(e.limits, func(a, b Limit) int {
-		return cmp.Or(cmp.Compare(a.Counter, b.Counter), cmp.Compare(a.Window, b.Window), cmp.Compare(a.Max, b.Max))
-	})
-	e.limits = slices.CompactFunc(e.limits, func(a, b Limit) bool { return a.Counter == b.Counter && a.Window == b.Window })
 	return e, nil
+}
+
+// shareCounters makes each entry count once in every window that the file gives
+// its counters, against the lowest max that it has for that window itself.
+func shareCounters(entries []entry) {
+	windows := map[string][]time.Duration{}
+	for _, e := range entries {
+		for _, l := range e.limits {
+			windows[l.Counter] = append(windows[l.Counter], l.Window)
+		}
+	}
+	for i := range entries {
+		limits := entries[i].limits
+		for _, l := range entries[i].limits {
+			for _, window := range windows[l.Counter] {
+				limits = append(limits, Limit{Counter: l.Counter, Window: window})
+			}
+		}
+		slices.SortFunc(limits, func(a, b Limit) int {
+			return cmp.Or(cmp.Compare(a.Counter, b.Counter), cmp.Compare(a.Window, b.Window), cmp.Compare(cmp.Or(a.Max, math.MaxInt), cmp.Or(b.Max, math.MaxInt)))
+		})
+		entries[i].limits = slices.CompactFunc(limits, func(a, b Limit) bool { return a.Counter == b.Counter && a.Window == b.Window })
+	}
 }
 
 func (f fileRule) check(at jsontext.Pointer, toolReason string) (r rule, err error) {

@@ -20,13 +20,17 @@ const (
 // A Decision is a policy's word on one call.
 type Decision struct {
 	Outcome Outcome
-	Reason  string // the operator's words for a denial
+	// Unsure is set when a rule could not be evaluated. Outcome is then what the
+	// rest of the entry says, and a person should decide where one can be asked.
+	Unsure bool
+	Reason string // the operator's words for a denial
 	// Pattern is the entry that applied, and is empty if the default did.
 	Pattern string
 	Limits  []Limit // in a fixed order, so that counting them cannot deadlock
 }
 
-// A Limit allows Max calls in a Window. Limits with one Counter count together.
+// A Limit allows Max calls in a Window, or only counts them if Max is zero.
+// Limits with one Counter count together.
 type Limit struct {
 	Counter string
 	Max     int
@@ -61,32 +65,28 @@ func (p *Policy) Decide(tool string, input func() []byte) Decision {
 	}
 	for _, e := range p.entries {
 		if e.matches(tool) {
-			outcome, reason := e.decide(input)
-			return Decision{Outcome: outcome, Reason: reason, Pattern: e.pattern, Limits: e.limits}
+			return e.decide(input)
 		}
 	}
 	return Decision{Outcome: p.fallback}
 }
 
-func (e entry) decide(rawInput func() []byte) (Outcome, string) {
+// decide passes over a rule that cannot be evaluated, and says so.
+func (e entry) decide(rawInput func() []byte) Decision {
+	d := Decision{Outcome: e.outcome, Reason: e.reason, Pattern: e.pattern, Limits: e.limits}
 	if len(e.rules) == 0 && len(e.commands) == 0 {
-		return e.outcome, e.reason
+		return d
 	}
-	input, err := decodeInput(rawInput())
-	if err != nil && len(e.rules) > 0 {
-		return Ask, ""
-	}
+	input := decodeInput(rawInput())
 	for _, r := range e.rules {
 		holds, err := r.holds(input)
-		if err != nil {
-			return Ask, ""
-		}
-		if holds {
-			return r.outcome, r.reason
+		if d.Unsure = d.Unsure || err != nil; holds {
+			d.Outcome, d.Reason = r.outcome, r.reason
+			return d
 		}
 	}
 	if command, ok := input["command"].(string); ok && startsWithOneOf(command, e.commands) {
-		return Allow, ""
+		d.Outcome = Allow
 	}
-	return e.outcome, e.reason
+	return d
 }

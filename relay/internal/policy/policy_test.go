@@ -34,6 +34,7 @@ func decide(p *Policy, tool, input string) Decision {
 }
 
 func TestDecisions(t *testing.T) {
+	const unsure Outcome = -1
 	p := parse(t, sample)
 	for _, c := range []struct {
 		tool, input string
@@ -54,13 +55,18 @@ func TestDecisions(t *testing.T) {
 		{"refund", `{"amount": 500}`, Allow, ""},
 		{"refund", `{"amount": 500.5}`, Ask, ""},
 		{"refund", `{"amount": 9007199254740993}`, Deny, "Absurd."},
-		{"refund", `{"amount": "900"}`, Ask, ""},
-		{"refund", `{}`, Ask, ""},
-		{"refund", `{"amount": 1, "Amount": 900}`, Ask, ""},
+		{"refund", `{"amount": "900"}`, unsure, ""},
+		{"refund", `{}`, unsure, ""},
+		{"refund", `{"amount": 1, "Amount": 900}`, unsure, ""},
+		{"refund", `{"amount": 1, "note": {"a": 1, "A": 2}}`, Allow, ""},
 		{"scan", `{"xs": [1, 2]}`, Allow, ""},
-		{"scan", `{"xs": [` + strings.Repeat("1,", 2000) + `1]}`, Ask, ""}, // over the cost limit
+		{"scan", `{"xs": [` + strings.Repeat("1,", 2000) + `1]}`, unsure, ""}, // over the cost limit
 	} {
-		if got := decide(p, c.tool, c.input); got.Outcome != c.want || got.Reason != c.reason {
+		got := decide(p, c.tool, c.input)
+		if got.Unsure {
+			got.Outcome = unsure
+		}
+		if got.Outcome != c.want || got.Reason != c.reason {
 			t.Errorf("%s %.50s: got %+v, want outcome %d and reason %q", c.tool, c.input, got, c.want, c.reason)
 		}
 	}
@@ -119,6 +125,16 @@ func TestAMistakeIsRefusedWithItsPlace(t *testing.T) {
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestEntriesThatNameOneCounterShareEachOfItsWindows(t *testing.T) {
+	p := parse(t, `{"tools": {"a": {"limits": [{"counter": "c", "window": "minute", "max": 5}, {"counter": "c", "window": 60, "max": 2}]},
+		"b": {"rate_limit": {"counter": "c", "window": "hour", "max": 9}}}}`)
+	for tool, want := range map[string][]Limit{"a": {{"c", 2, time.Minute}, {"c", 0, time.Hour}}, "b": {{"c", 0, time.Minute}, {"c", 9, time.Hour}}} {
+		if got := decide(p, tool, `{}`).Limits; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, want %v", tool, got, want)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/ext"
 )
 
@@ -62,47 +63,42 @@ func (r rule) holds(input map[string]any) (bool, error) {
 	return holds, nil
 }
 
-// decodeInput reads a call's input for rules, with its integers exact.
-func decodeInput(raw []byte) (map[string]any, error) {
+// decodeInput reads a call's input for rules. What cannot be read is empty, so
+// the rules that look at it cannot be evaluated.
+func decodeInput(raw []byte) (input map[string]any) {
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.UseNumber()
-	var input map[string]any
-	if err := decoder.Decode(&input); err != nil {
-		return nil, err
-	}
-	if _, err := forCEL(input); err != nil {
-		return nil, err
-	}
-	return input, nil
+	_ = decoder.Decode(&input)
+	forCEL(input)
+	return input
 }
 
-// forCEL converts numbers in place. It refuses keys that differ only in case, as
-// some servers would act on another one than the rule has read.
-func forCEL(value any) (_ any, err error) {
+// forCEL converts numbers in place, keeping integers exact. Keys that differ only
+// in case get an error for a value, as some servers would act on another one than
+// the rule has read.
+func forCEL(value any) any {
 	switch value := value.(type) {
 	case json.Number:
 		if whole, err := value.Int64(); err == nil {
-			return whole, nil
+			return whole
 		}
-		return value.Float64()
+		number, _ := value.Float64() // infinite if out of range, which compares rightly
+		return number
 	case []any:
 		for i := range value {
-			if value[i], err = forCEL(value[i]); err != nil {
-				return nil, err
-			}
+			value[i] = forCEL(value[i])
 		}
 	case map[string]any:
-		seen := make(map[string]bool, len(value))
+		seen := make(map[string]string, len(value))
 		for key := range value {
+			value[key] = forCEL(value[key])
 			folded := strings.ToLower(strings.ToUpper(key))
-			if seen[folded] {
-				return nil, errors.New("two keys differ only in case")
+			if twin, ok := seen[folded]; ok {
+				value[key] = types.NewErr("two keys differ only in case")
+				value[twin] = value[key]
 			}
-			seen[folded] = true
-			if value[key], err = forCEL(value[key]); err != nil {
-				return nil, err
-			}
+			seen[folded] = key
 		}
 	}
-	return value, nil
+	return value
 }

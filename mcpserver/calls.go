@@ -1,0 +1,50 @@
+package mcpserver
+
+import (
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// heldCalls are the MCP calls under way, for notifications/cancelled to find.
+//
+// Some clients give up on a call with that notification, and leave its
+// connection open. Without sessions it may also match a call of another client
+// with the same key, so it ends no call. It only keeps a code from being handed
+// to a caller that may have stopped listening; one that has not is told to ask again.
+type heldCalls struct {
+	mu     sync.Mutex
+	agents map[callID][]*relay.Agent
+}
+
+type callID struct{ authorization, apiKey, id string }
+
+func idOf(r *http.Request, id mcp.RequestId) callID {
+	return callID{r.Header.Get("Authorization"), r.Header.Get("X-API-Key"), id.String()}
+}
+
+func (h *heldCalls) add(id callID, agent *relay.Agent) (remove func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.agents[id] = append(h.agents[id], agent)
+	return func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.agents[id] = slices.DeleteFunc(h.agents[id], func(other *relay.Agent) bool { return other == agent })
+		if len(h.agents[id]) == 0 {
+			delete(h.agents, id)
+		}
+	}
+}
+
+func (h *heldCalls) cancel(id callID) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, agent := range h.agents[id] {
+		agent.MayHaveGone()
+	}
+}
