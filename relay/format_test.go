@@ -1,0 +1,185 @@
+package relay_test
+
+import (
+	"database/sql"
+	"encoding/json"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/models/dbtest"
+	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/receipt"
+)
+
+// Each folder under testdata/formats holds databases as one release left them,
+// and is never changed. A release that adds a migration adds a folder:
+//
+//	go test ./relay -run StoredFormat -write-format 2
+var writeFormat = flag.String("write-format", "", "write the `folder` of that name under testdata/formats (needs Postgres and pg_dump)")
+
+// A legacy is what the user of a stored database knows about it.
+type legacy struct {
+	Now             time.Time
+	Key             relay.Credentials
+	Paused, Revoked string
+	HandleSecret    string
+	Results         map[string]relay.Result // by what became of the request
+	Prompts         map[string]string       // the delivery of each
+	LinkToken       string
+	Audit           []string
+}
+
+func TestEveryStoredFormatStillWorks(t *testing.T) {
+	t.Parallel()
+	if *writeFormat != "" {
+		dir := filepath.Join("testdata", "formats", *writeFormat)
+		check(os.MkdirAll(dir, 0o750))
+		storeFormat(t, dir, "sqlite", "")
+		storeFormat(t, dir, "postgres", dbtest.Postgres(t))
+	}
+	dirs := must(filepath.Glob("testdata/formats/*"))
+	if len(dirs) == 0 {
+		t.Fatal("testdata/formats is empty")
+	}
+	for _, dir := range dirs {
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			dbtest.Each(t, func(t *testing.T, databaseURL string) { useFormat(restoreFormat(t, dir, databaseURL)) })
+		})
+	}
+}
+
+func restoreFormat(t *testing.T, dir, databaseURL string) (*world, legacy) {
+	name, dataDir := "sqlite", t.TempDir()
+	if databaseURL == "" {
+		check(os.WriteFile(filepath.Join(dataDir, "handoff.db"), must(os.ReadFile(filepath.Join(dir, "sqlite.db"))), 0o600))
+	} else {
+		name = "postgres"
+		db := must(sql.Open("pgx", databaseURL))
+		defer db.Close()
+		must(db.ExecContext(t.Context(), string(must(os.ReadFile(filepath.Join(dir, "postgres.sql"))))))
+	}
+	var known legacy
+	check(json.Unmarshal(must(os.ReadFile(filepath.Join(dir, name+".json"))), &known))
+	return newWorld(t, databaseURL, func(c *relay.Config) {
+		// The stored callback names a port that this test does not own, so the guard stays shut.
+		c.DataDir, c.OutboundAllow = dataDir, nil
+		now, back := c.Now, time.Until(known.Now)
+		c.Now = func() time.Time { return now().Add(back) }
+	}), known
+}
+
+func useFormat(w *world, known legacy) {
+	t, ctx, agent := w.t, w.t.Context(), w.as(known.Key.Key)
+	equal(t, "audit trail", w.events(relay.AuditFilter{}), known.Audit)
+	for name, want := range known.Results {
+		got := w.check(agent, want.RequestID)
+		if name == "code_ready" {
+			equal(t, "code", got.Code, "007311")
+			want.Code, want.CodeAgeSeconds = got.Code, got.CodeAgeSeconds
+		}
+		want.Next, want.Deliveries = got.Next, got.Deliveries
+		equal(t, name, got, want)
+	}
+	must(receipt.Verify(known.Results["approved"].Receipt, w.JWKS(), receipt.Want{Now: known.Now, Action: []byte(`{"replicas":3}`)}))
+
+	waiting := must(w.Desk().View(ctx, ana, known.Prompts["pending"]))
+	equal(t, "pending request", []string{waiting.Address, waiting.Request.Task, waiting.Request.LiveViewURL}, []string{"room", "Déploy 🚀", "https://live.example/v"})
+	equal(t, "its replay", must(agent.Ask(ctx, pendingAsk())).RequestID, waiting.Request.ID)
+	equal(t, "its screenshot", string(must(w.Desk().ViewLink(ctx, known.LinkToken)).Screenshot), png)
+	check(w.act(ana, waiting, approve))
+	w.redrawn(waiting, status(relay.StatusApproved))
+
+	equal(t, "grant", w.permit(agent, toolCall("Bash", `{"command": "make"}`)).Decision, relay.DecisionAllow)
+	equal(t, "policy", w.permit(agent, toolCall("drop", `{}`)).Decision, relay.DecisionDeny)
+	equal(t, "inbox", endings(must(agent.Inbox(ctx, relay.InboxQuery{Handle: "h", Secret: known.HandleSecret}))), []string{known.Results["handoff"].RequestID + " done signed"})
+	refused(t, errOf(agent.Ask(ctx, relay.Ask{Kind: relay.KindCode, Task: "x", Site: "bank.example"})), relay.Forbidden, "shop.example")
+	refused(t, errOf(w.as(known.Paused).Ask(ctx, manual)), relay.Forbidden, "paused")
+	refused(t, errOf(w.Agent(ctx, known.Revoked, "")), relay.Unauthorized, "")
+	w.pass(time.Minute)
+	eventually(t, "another try at the stored callback", func() bool { return strings.Contains(w.log.String(), "a callback was not accepted") })
+
+	w.stop()
+	hook := newReceiver(t)
+	w.cfg.OutboundAllow = []string{strings.TrimPrefix(hook.URL, "http://")}
+	w.start()
+	_, m := w.ask(w.as(known.Key.Key), relay.Ask{CallbackURL: hook.URL})
+	check(w.act(ana, m, deny))
+	equal(t, "signing secret", hook.await(t, 1)[0].signedWith(known.Key.SigningSecret), true)
+}
+
+func pendingAsk() relay.Ask {
+	return relay.Ask{
+		Kind: relay.KindApproval, Task: "Déploy 🚀", IdempotencyKey: "once", TTLSeconds: new(86400.0), Context: []byte(`{"b": 1, "a": 2}`),
+		Screenshot: base64Of(png), LiveViewURL: "https://live.example/v", NotifyEmail: "owner@example.com",
+	}
+}
+
+// storeFormat fills a database with keys and a request in every state.
+func storeFormat(t *testing.T, dir, name, databaseURL string) {
+	w, ctx := newWorld(t, databaseURL), t.Context()
+	known := legacy{Results: map[string]relay.Result{}, Prompts: map[string]string{}, Key: w.key(relay.KeyOptions{
+		AllowNotify: []string{"owner@example.com"}, AllowSites: []string{"shop.example"}, Policy: []byte(`{"tools": {"drop": {"action": "deny"}}}`),
+	})}
+	paused, revoked := w.key(relay.KeyOptions{}), w.key(relay.KeyOptions{})
+	check(w.PauseKey(ctx, paused.Name))
+	check(w.RevokeKey(ctx, revoked.Name))
+	agent := w.as(known.Key.Key)
+	known.Paused, known.Revoked, known.HandleSecret = paused.Key, revoked.Key, must(agent.Register(ctx, relay.Register{Handle: "h"})).Secret
+	keep := func(name string, m relay.Message, inputs ...relay.Input) {
+		w.recorded(agent, m.Request.ID)
+		for _, in := range inputs {
+			check(w.act(ana, m, in))
+		}
+		known.Results[name], known.Prompts[name] = w.check(agent, m.Request.ID), m.DeliveryID
+	}
+	ask := func(ask relay.Ask) relay.Message {
+		_, m := w.ask(agent, ask)
+		return m
+	}
+	code, askCode := relay.Input{Action: relay.ActionCode, Text: "007311"}, relay.Ask{Kind: relay.KindCode, Site: "shop.example"}
+
+	expired, cancelled := ask(relay.Ask{}), ask(relay.Ask{})
+	must(agent.Cancel(ctx, relay.Cancel{RequestID: cancelled.Request.ID}))
+	w.pass(time.Hour)
+	keep("expired", expired)
+	keep("cancelled", cancelled)
+	keep("approved", ask(relay.Ask{Action: []byte(`{"replicas": 3}`)}), approve)
+	keep("denied", ask(relay.Ask{CallbackURL: newReceiver(t, 503).URL}), relay.Input{Action: relay.ActionDeny, Text: "not today"})
+	keep("answered", ask(relay.Ask{Kind: relay.KindQuestion, Options: []string{"eu", "us"}}), relay.Input{Action: relay.ActionChoose, Option: 1})
+	keep("granted", w.prompted(agent, toolCall("Bash", `{"command": "make"}`)), relay.Input{Action: relay.ActionGrantSame})
+	_, handoff := w.handOff(agent, relay.Handoff{Handle: "h", Secret: known.HandleSecret})
+	keep("handoff", handoff, relay.Input{Action: relay.ActionDone, Text: "signed"})
+	read := ask(askCode)
+	keep("code read", read, code)
+	keep("code read", read)
+
+	prompts := w.posted(ask(pendingAsk()).Request.ID, 2)
+	slices.SortFunc(prompts, func(a, b relay.Message) int { return strings.Compare(a.Link, b.Link) })
+	keep("pending", prompts[0])
+	known.LinkToken = filepath.Base(prompts[1].Link)
+
+	unread := ask(askCode)
+	check(w.act(ana, unread, code))
+	agent.MayHaveGone()
+	keep("code_ready", unread)
+
+	known.Now, known.Audit = w.cfg.Now(), w.events(relay.AuditFilter{})
+	w.stop()
+	check(os.WriteFile(filepath.Join(dir, name+".json"), append(must(json.MarshalIndent(known, "", "  ")), '\n'), 0o600))
+	if databaseURL == "" {
+		db := must(sql.Open("sqlite", filepath.Join(w.cfg.DataDir, "handoff.db")))
+		defer db.Close()
+		must(db.ExecContext(ctx, "VACUUM INTO ?", filepath.Join(dir, "sqlite.db")))
+		return
+	}
+	dump := must(exec.CommandContext(ctx, "pg_dump", "--inserts", "--no-owner", "--no-privileges", databaseURL).Output())
+	forPsqlOnly := regexp.MustCompile(`(?m)^(--.*|\\.*|SET .*|)\n`)
+	check(os.WriteFile(filepath.Join(dir, "postgres.sql"), forPsqlOnly.ReplaceAll(dump, nil), 0o600))
+}
