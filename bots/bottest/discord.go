@@ -42,6 +42,7 @@ type Discord struct {
 	faults       []*DiscordFault
 	logins       []DiscordLogin
 	heartbeat    time.Duration
+	account      DiscordAccount
 	identifies   int
 	resumes      int
 	calls        []DiscordCall
@@ -93,6 +94,7 @@ func StartDiscord() *Discord {
 		sessions:     map[string]*discordSession{},
 		sockets:      map[*discordSocket]bool{},
 		heartbeat:    41250 * time.Millisecond,
+		account:      DiscordAccount{SessionsLeft: 1000},
 	}
 	d.server = httptest.NewServer(d.routes())
 	d.APIURL = d.server.URL + "/api"

@@ -167,7 +167,7 @@ func (d *Discord) receive(s *discordSocket, frame discordFrame) {
 		id := rand.Text()
 		d.sessions[id] = &discordSession{intents: login.Intents, socket: s}
 		d.sessions[id].push("READY", discordJSON(map[string]any{
-			"v": 9, "session_id": id, "user": discordUser{discordBotID, true}, "application": discordUser{ID: discordBotID},
+			"v": 9, "session_id": id, "user": discordUser{ID: discordBotID, Bot: true}, "application": discordUser{ID: discordBotID},
 		}))
 	case login.Sequence < 0 || login.Sequence > len(session.events):
 		s.close(4007)

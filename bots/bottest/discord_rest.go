@@ -45,6 +45,7 @@ func (d *Discord) routes() http.Handler {
 	mux.Handle("GET /api/v9/channels/{channel}/messages", d.endpoint(discordBotOnly(d.history)))
 	mux.Handle("POST /api/v9/channels/{channel}/messages", d.endpoint(discordBotOnly(d.createMessage)))
 	mux.Handle("PATCH /api/v9/channels/{channel}/messages/{message}", d.endpoint(discordBotOnly(d.editMessage)))
+	d.accountRoutes(mux)
 	mux.Handle("/", d.endpoint(func(r discordRequest) discordResponse { return d.invalid(r, "no such route") }))
 	return mux
 }

@@ -24,8 +24,9 @@ const (
 )
 
 type discordUser struct {
-	ID  string `json:"id"`
-	Bot bool   `json:"bot,omitempty"`
+	ID   string `json:"id"`
+	Name string `json:"username,omitempty"`
+	Bot  bool   `json:"bot,omitempty"`
 }
 
 type discordReference struct {

@@ -1,8 +1,10 @@
 package discord
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -12,6 +14,8 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 	"golang.org/x/sync/singleflight"
+
+	"github.com/handoff/handoff/bots/internal/supervise"
 )
 
 const (
@@ -19,6 +23,8 @@ const (
 	httpTimeout   = 10 * time.Second
 	// idleConnections is enough that a burst of posts needs no new handshakes.
 	idleConnections = 64
+	// rateLimitTries bounds how often one call waits out a rate limit.
+	rateLimitTries = 3
 )
 
 // api makes Discord's REST calls. It neither retries nor waits, and its errors
@@ -41,7 +47,7 @@ func newAPI(cfg Config) *api {
 	}
 	return &api{
 		token:  "Bot " + strings.TrimPrefix(cfg.BotToken, "Bot "),
-		client: &http.Client{Timeout: httpTimeout, Transport: transport{strings.TrimRight(cfg.APIURL, "/"), pool}},
+		client: &http.Client{Timeout: httpTimeout, Transport: transport{strings.TrimRight(cmp.Or(cfg.APIURL, defaultAPIURL), "/"), pool}},
 	}
 }
 
@@ -81,6 +87,18 @@ func (a *api) call(ctx context.Context, method, endpoint string, body, result an
 		return errNotDiscord
 	}
 	return nil
+}
+
+// callPatiently waits out rate limits, for calls that the relay does not retry.
+func (a *api) callPatiently(ctx context.Context, method, endpoint string, body, result any) (err error) {
+	for range rateLimitTries {
+		err = a.call(ctx, method, endpoint, body, result)
+		refusal, ok := errors.AsType[*apiError](err)
+		if !ok || refusal.retryAfter == 0 || !supervise.Sleep(ctx, refusal.retryAfter) {
+			break
+		}
+	}
+	return err
 }
 
 func encode(body any, files []*discordgo.File) (contentType string, encoded []byte, err error) {

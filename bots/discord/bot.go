@@ -7,7 +7,6 @@
 package discord
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -53,7 +52,6 @@ type Bot struct {
 
 // New returns a bot that can post at once, and hears answers while [Bot.Run] runs.
 func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
-	cfg.APIURL = cmp.Or(cfg.APIURL, defaultAPIURL)
 	log = log.With("channel", via)
 	b := &Bot{
 		api:      newAPI(cfg),

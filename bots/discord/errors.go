@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 // HTTP statuses.
 const (
 	codeUnknownChannel     = 10003
+	codeUnknownMember      = 10007
 	codeUnknownMessage     = 10008
 	codeUnknownUser        = 10013
 	codeUnknownInteraction = 10062
@@ -27,6 +29,7 @@ const (
 	codeAlreadyAnswered    = 40060
 	codeDMsClosed          = 50007
 	codeInvalidRecipient   = 50033
+	codeInvalidForm        = 50035
 	codeNoSharedServer     = 50278
 )
 
@@ -70,7 +73,7 @@ func (e *apiError) Error() string {
 func (e *apiError) explain() string {
 	switch e.code {
 	case codeDMsClosed:
-		return "this person does not accept DMs from the bot; they must unblock it and allow DMs from a server that it is in"
+		return "this person does not accept DMs from the bot (closed DMs); they must unblock it, and turn on Direct Messages in the Privacy Settings of a Discord server that it is in"
 	case codeNoSharedServer:
 		return "this person shares no Discord server with the bot; invite it to one of theirs"
 	case codeUnknownUser, codeInvalidRecipient:
@@ -96,6 +99,12 @@ func (e *apiError) permanent() bool {
 	}
 	// Without a code, the refusal may be a proxy's and not Discord's.
 	return e.status == http.StatusUnauthorized || e.code != 0 && e.status < http.StatusInternalServerError
+}
+
+// hasCode reports whether err is a refusal with one of these codes.
+func hasCode(err error, codes ...int) bool {
+	refusal, ok := errors.AsType[*apiError](err)
+	return ok && slices.Contains(codes, refusal.code)
 }
 
 // classify marks err for the relay's retries.

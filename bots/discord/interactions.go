@@ -3,7 +3,6 @@ package discord
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"time"
 
@@ -120,7 +119,7 @@ func privateMessage(t target, r reply.Response) (message outgoing, ok bool) {
 func (b *Bot) answer(ctx context.Context, i interaction, c callback) {
 	message, _ := c.Data.(outgoing)
 	err := b.api.call(ctx, http.MethodPost, discordgo.EndpointInteractionResponse(i.ID, i.Token), c, nil, message.files()...)
-	if refusal, ok := errors.AsType[*apiError](err); ok && (refusal.code == codeAlreadyAnswered || refusal.code == codeUnknownInteraction) {
+	if hasCode(err, codeAlreadyAnswered, codeUnknownInteraction) {
 		return // Another replica was first, or the click was made during an outage.
 	}
 	b.report(ctx, "answer a click", err)

@@ -11,15 +11,10 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"github.com/handoff/handoff/bots/internal/reply"
-	"github.com/handoff/handoff/bots/internal/supervise"
 	"github.com/handoff/handoff/relay"
 )
 
-const (
-	pageSize = 100
-	// rateLimitTries bounds how often one call waits out a rate limit.
-	rateLimitTries = 3
-)
+const pageSize = 100
 
 var errNotStored = errors.New("a typed reply could not be stored")
 
@@ -71,7 +66,7 @@ func (b *Bot) tell(ctx context.Context, m incoming, r reply.Response) {
 	if r.Failed {
 		message.Nonce = "err" + m.ID
 	}
-	b.report(ctx, "reply to a typed message", b.callPatiently(ctx, http.MethodPost, discordgo.EndpointChannelMessages(m.ChannelID), message, nil))
+	b.report(ctx, "reply to a typed message", b.api.callPatiently(ctx, http.MethodPost, discordgo.EndpointChannelMessages(m.ChannelID), message, nil))
 }
 
 // noteGap records that messages may have been missed, and has them read.
@@ -122,7 +117,7 @@ func (b *Bot) readMissed(ctx context.Context, dm, after string) error {
 	for {
 		var page []incoming
 		endpoint := fmt.Sprintf("%s?limit=%d&after=%s", discordgo.EndpointChannelMessages(dm), pageSize, after)
-		if err := b.callPatiently(ctx, http.MethodGet, endpoint, nil, &page); err != nil {
+		if err := b.api.callPatiently(ctx, http.MethodGet, endpoint, nil, &page); err != nil {
 			return err
 		}
 		slices.SortFunc(page, func(a, b incoming) int { return compareIDs(a.ID, b.ID) })
@@ -145,15 +140,3 @@ func (b *Bot) readMissed(ctx context.Context, dm, after string) error {
 
 // compareIDs orders snowflakes, which are decimal and grow with time.
 func compareIDs(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
-
-// callPatiently waits out rate limits, for calls that the relay does not retry.
-func (b *Bot) callPatiently(ctx context.Context, method, endpoint string, body, result any) (err error) {
-	for range rateLimitTries {
-		err = b.api.call(ctx, method, endpoint, body, result)
-		refusal, ok := errors.AsType[*apiError](err)
-		if !ok || refusal.retryAfter == 0 || !supervise.Sleep(ctx, refusal.retryAfter) {
-			break
-		}
-	}
-	return err
-}

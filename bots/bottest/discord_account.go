@@ -1,0 +1,74 @@
+package bottest
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+)
+
+// A DiscordAccount is what Discord reports about the bot's set-up. It has no
+// bearing on messages or the gateway.
+type DiscordAccount struct {
+	InteractionsURL string
+	CodeGrant       bool
+	SessionsLeft    int
+	Users           map[string]string   // names by id, besides the bot's own
+	Servers         map[string][]string // members' ids by the server's id
+}
+
+// SetAccount replaces the set-up, which at first has no users and no servers.
+func (d *Discord) SetAccount(account DiscordAccount) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.account = account
+}
+
+func (d *Discord) accountRoutes(mux *http.ServeMux) {
+	for path, handle := range map[string]func(discordRequest) discordResponse{
+		"/applications/@me":               d.application,
+		"/gateway/bot":                    d.sessionLimit,
+		"/users/{user}":                   d.user,
+		"/users/@me/guilds":               d.servers,
+		"/guilds/{server}/members/{user}": d.member,
+	} {
+		mux.Handle("GET /api/v9"+path, d.endpoint(discordBotOnly(handle)))
+	}
+}
+
+func (d *Discord) application(discordRequest) discordResponse {
+	return discordResponse{http.StatusOK, map[string]any{
+		"id": discordBotID, "interactions_endpoint_url": d.account.InteractionsURL, "bot_require_code_grant": d.account.CodeGrant,
+	}}
+}
+
+func (d *Discord) sessionLimit(discordRequest) discordResponse {
+	return discordResponse{http.StatusOK, map[string]any{
+		"session_start_limit": map[string]int{"total": 1000, "remaining": d.account.SessionsLeft, "reset_after": 5_400_000},
+	}}
+}
+
+func (d *Discord) user(r discordRequest) discordResponse {
+	switch id := r.PathValue("user"); {
+	case id == "@me" || id == discordBotID:
+		return discordResponse{http.StatusOK, discordUser{ID: discordBotID, Name: "handoff", Bot: true}}
+	case d.account.Users[id] != "":
+		return discordResponse{http.StatusOK, discordUser{ID: id, Name: d.account.Users[id]}}
+	}
+	return discordRefusal(http.StatusNotFound, 10013, "Unknown User")
+}
+
+func (d *Discord) servers(discordRequest) discordResponse {
+	servers := []map[string]string{}
+	for _, id := range slices.Sorted(maps.Keys(d.account.Servers)) {
+		servers = append(servers, map[string]string{"id": id, "name": "Server " + id})
+	}
+	return discordResponse{http.StatusOK, servers}
+}
+
+func (d *Discord) member(r discordRequest) discordResponse {
+	id := r.PathValue("user")
+	if !slices.Contains(d.account.Servers[r.PathValue("server")], id) {
+		return discordRefusal(http.StatusNotFound, 10007, "Unknown Member")
+	}
+	return discordResponse{http.StatusOK, map[string]discordUser{"user": {ID: id}}}
+}

@@ -1,0 +1,236 @@
+package discord
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/handoff/handoff/relay"
+)
+
+const (
+	// maxServers is one page of the bot's servers. An unverified bot can join 100.
+	maxServers = 200
+	// fewSessions is where the day's allowance points to a bot that keeps restarting.
+	fewSessions = 100
+
+	fixToken  = "At https://discord.com/developers/applications open the application's Bot page, press Reset Token, and put the result in discord.bot_token." //nolint:gosec // It is advice.
+	fixUserID = "In Discord turn on Settings > Advanced > Developer Mode, right-click the person, choose Copy User ID, and put that in people.%s.discord."
+)
+
+// Diagnose checks a bot's set-up, and that it can reach people, given as names
+// and user ids. It only reads: it opens no gateway session and no DM.
+func Diagnose(ctx context.Context, cfg Config, people map[string]string) []relay.Finding {
+	e := examination{api: newAPI(cfg)}
+	if e.checkToken(ctx, strings.TrimPrefix(cfg.BotToken, "Bot ")) {
+		invite := e.checkApplication(ctx)
+		e.checkSessions(ctx)
+		servers := e.checkServers(ctx, invite)
+		for _, name := range slices.Sorted(maps.Keys(people)) {
+			if e.checkUser(ctx, name, people[name]) && len(servers) > 0 {
+				e.checkMembership(ctx, name, people[name], servers, invite)
+			}
+		}
+		if len(people) > 0 {
+			e.fine("Discord does not reveal who has closed their DMs; only a real message shows that, which `handoff doctor --send` posts.")
+		}
+	}
+	return e.findings
+}
+
+type examination struct {
+	api      *api
+	botID    string
+	findings []relay.Finding
+}
+
+// An account is a user or a bot.
+type account struct {
+	ID   string `json:"id"`
+	Name string `json:"username"`
+	Bot  bool   `json:"bot"`
+}
+
+type server struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+func (e *examination) add(severity relay.Severity, text, fix string) {
+	e.findings = append(e.findings, relay.Finding{Severity: severity, Text: text, Fix: fix})
+}
+
+func (e *examination) fine(format string, args ...any) {
+	e.add(relay.Fine, fmt.Sprintf(format, args...), "")
+}
+
+// unchecked records a question that Discord did not answer.
+func (e *examination) unchecked(what string, err error) {
+	e.add(relay.Warning, fmt.Sprintf("Could not check %s: %v.", what, err), "Run this again in a minute.")
+}
+
+func (e *examination) get(ctx context.Context, endpoint string, result any) error {
+	return e.api.callPatiently(ctx, http.MethodGet, endpoint, nil, result)
+}
+
+// mistakenFor names what a value is if it has the shape of something that gets
+// pasted in a bot token's place.
+func mistakenFor(token string) string {
+	for _, shape := range []struct{ pattern, is string }{
+		{`^$`, "is empty"},
+		{`^(xox[a-z]|xapp)[-.]`, "is a Slack token"},
+		{`^https?://`, "is a URL, such as a webhook's"},
+		{`^\d{17,20}$`, "is an application id"},
+		{`^[0-9a-f]{64}$`, "is an application's public key"},
+		{`\s`, "has a space or a line break in it"},
+	} {
+		if regexp.MustCompile(shape.pattern).MatchString(token) {
+			return shape.is
+		}
+	}
+	return ""
+}
+
+var clientSecret = regexp.MustCompile(`^[\w-]{32}$`)
+
+func (e *examination) checkToken(ctx context.Context, token string) (works bool) {
+	// This comes first, so that Discord is not sent another service's secret.
+	if is := mistakenFor(token); is != "" {
+		e.add(relay.Problem, "discord.bot_token "+is+".", fixToken)
+		return false
+	}
+	var bot account
+	err := e.get(ctx, discordgo.EndpointUser("@me"), &bot)
+	refusal, _ := errors.AsType[*apiError](err)
+	refused := refusal != nil && refusal.status == http.StatusUnauthorized
+	switch {
+	case refused && clientSecret.MatchString(token):
+		e.add(relay.Problem, "Discord refused discord.bot_token, which looks like the client secret from the OAuth2 page.", fixToken)
+	case refused:
+		e.add(relay.Problem, "Discord refused discord.bot_token: it is mistyped, or has been reset.", fixToken)
+	case err != nil || bot.ID == "":
+		e.add(relay.Problem, fmt.Sprintf("Could not check discord.bot_token: %v.", cmp.Or(err, errNotDiscord)),
+			"Let this machine reach discord.com on port 443, leave discord.api_url unset, and look at https://discordstatus.com.")
+	default:
+		e.botID = bot.ID
+		e.fine("discord.bot_token works, as the bot %q.", bot.Name)
+		return true
+	}
+	return false
+}
+
+// checkApplication returns the URL that adds the bot to a server.
+func (e *examination) checkApplication(ctx context.Context) (invite string) {
+	var app struct {
+		ID        string `json:"id"`
+		Endpoint  string `json:"interactions_endpoint_url"`
+		CodeGrant bool   `json:"bot_require_code_grant"`
+	}
+	if err := e.get(ctx, discordgo.EndpointApplication("@me"), &app); err != nil {
+		e.unchecked("the Discord application's settings", err)
+	}
+	// Only the oldest applications have an id that is not their bot's.
+	invite = "https://discord.com/oauth2/authorize?client_id=" + cmp.Or(app.ID, e.botID) + "&scope=bot&permissions=0"
+	e.fine("To invite the bot to a Discord server, open %s", invite)
+	if app.Endpoint != "" {
+		e.add(relay.Problem, "The Discord application has an Interactions Endpoint URL, so every click goes there and none reaches the relay.",
+			"Clear that field on the application's General Information page, or give handoff an application of its own.")
+	}
+	if app.CodeGrant {
+		e.add(relay.Warning, "The Discord application requires an OAuth2 code grant, so the invite URL will not add the bot.",
+			"Turn off Requires OAuth2 Code Grant on the application's Bot page.")
+	}
+	return invite
+}
+
+func (e *examination) checkSessions(ctx context.Context) {
+	var gateway struct {
+		Limit struct {
+			Total      int   `json:"total"`
+			Remaining  int   `json:"remaining"`
+			ResetAfter int64 `json:"reset_after"` // in milliseconds
+		} `json:"session_start_limit"`
+	}
+	if err := e.get(ctx, discordgo.EndpointGatewayBot, &gateway); err != nil {
+		e.unchecked("Discord's session limit", err)
+		return
+	}
+	limit := gateway.Limit
+	if limit.Remaining >= fewSessions {
+		return
+	}
+	severity := relay.Warning
+	if limit.Remaining == 0 {
+		severity = relay.Problem
+	}
+	reset := (time.Duration(limit.ResetAfter) * time.Millisecond).Round(time.Second)
+	e.add(severity, fmt.Sprintf("The bot has %d of its %d daily Discord sessions left. With none it cannot connect, and Discord resets its token.", limit.Remaining, limit.Total),
+		fmt.Sprintf("Stop whatever keeps restarting with this token. The allowance returns in %s.", reset))
+}
+
+func (e *examination) checkServers(ctx context.Context, invite string) (servers []server) {
+	if err := e.get(ctx, fmt.Sprintf("%s?limit=%d", discordgo.EndpointUserGuilds("@me"), maxServers), &servers); err != nil {
+		e.unchecked("which Discord servers the bot is in", err)
+	} else if len(servers) == 0 {
+		e.add(relay.Problem, "The bot is in no Discord server, and can DM only people who share one with it.",
+			"Add it to a server that your people are in: "+invite)
+	}
+	return servers
+}
+
+var snowflake = regexp.MustCompile(`^\d{1,20}$`)
+
+func (e *examination) checkUser(ctx context.Context, name, id string) (isPerson bool) {
+	fix := fmt.Sprintf(fixUserID, name)
+	if !snowflake.MatchString(id) {
+		e.add(relay.Problem, name+"'s Discord id is not a number; a user name will not do.", fix)
+		return false
+	}
+	var user account
+	switch err := e.get(ctx, discordgo.EndpointUser(id), &user); {
+	case hasCode(err, codeUnknownUser, codeInvalidForm):
+		e.add(relay.Problem, fmt.Sprintf("Discord knows no user with %s's id, %s. It may be a server's or a channel's.", name, id), fix)
+	case err != nil:
+		e.unchecked(name+"'s Discord id", err)
+	case user.Bot:
+		e.add(relay.Problem, fmt.Sprintf("%s's Discord id belongs to the bot %q, and bots cannot answer.", name, user.Name), fix)
+	default:
+		e.fine("%s is %q on Discord.", name, user.Name)
+		return true
+	}
+	return false
+}
+
+// checkMembership asks each server in turn, as listing members takes a
+// privileged intent.
+func (e *examination) checkMembership(ctx context.Context, name, id string, servers []server, invite string) {
+	var doubt error
+	for _, s := range servers {
+		err := e.get(ctx, discordgo.EndpointGuildMember(s.ID, id), nil)
+		if err == nil {
+			e.fine("%s shares the Discord server %q with the bot.", name, s.Name)
+			return
+		}
+		if !hasCode(err, codeUnknownMember) {
+			doubt = err
+		}
+	}
+	if len(servers) == maxServers {
+		doubt = errors.New("the bot is in too many servers to search")
+	}
+	if doubt != nil {
+		e.unchecked("that "+name+" shares a Discord server with the bot", doubt)
+		return
+	}
+	e.add(relay.Problem, name+" shares no Discord server with the bot, so it cannot DM them.",
+		"Have them join a server that the bot is in, or add it to one of theirs: "+invite)
+}
