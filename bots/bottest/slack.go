@@ -14,19 +14,21 @@ import (
 
 // The only tokens that a [Slack] accepts.
 const (
-	SlackBotToken = "xoxb-bottest" //nolint:gosec // opens nothing but the stand-in
-	SlackAppToken = "xapp-bottest" //nolint:gosec // likewise
+	SlackBotToken = "xoxb-bottest"                    //nolint:gosec // opens nothing but the stand-in
+	SlackAppToken = "xapp-1-" + slackApp + "-bottest" //nolint:gosec // likewise
 )
 
 const (
 	slackBotUser = "U0HANDOFF"
 	slackBotID   = "B0HANDOFF"
+	slackApp     = "A0HANDOFF"
 	slackTeam    = "T0BOTTEST"
 )
 
 // Slack stands in for a Slack workspace on loopback. It speaks the Web API and
 // Socket Mode, refuses what Slack's documented limits refuse, and plays the
-// people in the workspace. Any channel or user id exists.
+// people in the workspace. Any channel or user id exists, until [Slack.SetID]
+// says otherwise.
 type Slack struct {
 	server *httptest.Server
 	closed chan struct{}
@@ -46,6 +48,10 @@ type Slack struct {
 	faults     map[string][]SlackFault
 	calls      map[string][]time.Time
 	violations []string
+	scopes     string
+	app        string // the one that the bot token belongs to
+	ids        map[string]SlackIDState
+	homes      map[string]SlackMessage // by user
 }
 
 // A SlackMessage is a copy of a message as it stood when it was read.
@@ -85,6 +91,10 @@ func NewSlack() *Slack {
 		acks:     map[string]chan slackAck{},
 		faults:   map[string][]SlackFault{},
 		calls:    map[string][]time.Time{},
+		scopes:   "chat:write,im:history,channels:history,groups:history,files:write,channels:read,groups:read,users:read",
+		app:      slackApp,
+		ids:      map[string]SlackIDState{},
+		homes:    map[string]SlackMessage{},
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /api/{method}", s.serveAPI)

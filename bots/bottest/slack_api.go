@@ -18,7 +18,10 @@ type slackResult struct {
 	TeamID    string          `json:"team_id,omitempty"`
 	UserID    string          `json:"user_id,omitempty"`
 	BotID     string          `json:"bot_id,omitempty"`
-	Channel   string          `json:"channel,omitempty"`
+	Team      string          `json:"team,omitempty"`
+	Channel   any             `json:"channel,omitempty"` // an id, or what a look-up finds
+	User      any             `json:"user,omitempty"`    // a name, or likewise
+	Bot       slackObject     `json:"bot,omitempty"`
 	TS        string          `json:"ts,omitempty"`
 	MessageTS string          `json:"message_ts,omitempty"`
 	UploadURL string          `json:"upload_url,omitempty"`
@@ -53,6 +56,7 @@ func (s *Slack) serveAPI(w http.ResponseWriter, r *http.Request) {
 	case want:
 		s.mu.Lock()
 		result := s.call(method, args)
+		w.Header().Set("X-OAuth-Scopes", s.scopes)
 		s.mu.Unlock()
 		slackWrite(w, result)
 	case SlackBotToken, SlackAppToken:
@@ -132,7 +136,13 @@ func (s *Slack) serveResponseURL(w http.ResponseWriter, r *http.Request) {
 func (s *Slack) call(method string, args url.Values) slackResult {
 	switch method {
 	case "auth.test":
-		return slackResult{TeamID: slackTeam, UserID: slackBotUser, BotID: slackBotID}
+		return slackResult{Team: "Bottest", TeamID: slackTeam, User: "handoff", UserID: slackBotUser, BotID: slackBotID}
+	case "bots.info":
+		return s.scoped("users:read", slackResult{Bot: slackObject{"id": slackBotID, "app_id": s.app}})
+	case "users.info":
+		return s.scoped("users:read", s.userInfo(args.Get("user")))
+	case "conversations.info":
+		return s.scoped("channels:read", s.channelInfo(args.Get("channel")))
 	case "apps.connections.open":
 		return slackResult{URL: "ws" + strings.TrimPrefix(s.server.URL, "http") + "/link?ticket=" + s.stamp()}
 	case "chat.postMessage":

@@ -59,7 +59,7 @@ func (s *session) stayConnected(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		s.state.Down(why.text)
+		s.state.Down(why.Error())
 		if healthy {
 			backoff.Reset()
 		}

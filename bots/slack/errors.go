@@ -28,13 +28,20 @@ const unstatedWait = 5 * time.Second
 // the library's error, which can hold a URL with a secret in it.
 type failure struct {
 	text      string
+	fix       string // empty if there is nothing to do but try again
+	code      string // Slack's word for it, if that is a refusal for good
 	permanent bool
 	wait      time.Duration // set for a rate limit
 }
 
-func (f *failure) Error() string { return f.text }
+func (f *failure) Error() string {
+	if f.fix == "" {
+		return f.text
+	}
+	return f.text + ": " + f.fix
+}
 
-var errUnreadable = &failure{text: "Slack's answer could not be read: check slack.api_url"}
+var errUnreadable = &failure{text: "Slack's answer could not be read", fix: "check slack.api_url"}
 
 // forRelay turns the result of a call with the bot token into a channel's error.
 func forRelay(err error) error {
@@ -64,7 +71,7 @@ func explain(err error, token string) *failure {
 		case http.StatusTooManyRequests:
 			return rateLimited(unstatedWait)
 		case http.StatusNotFound:
-			return &failure{text: "Slack answered HTTP 404: check slack.api_url"}
+			return &failure{text: "Slack answered HTTP 404", fix: "check slack.api_url"}
 		}
 		return &failure{text: fmt.Sprintf("Slack answered HTTP %d", status.Code)}
 	}
@@ -75,7 +82,7 @@ func explain(err error, token string) *failure {
 	case ok && netErr.Timeout():
 		return &failure{text: "Slack did not answer in time"}
 	case ok:
-		return &failure{text: "Slack cannot be reached: check the network and slack.api_url"}
+		return &failure{text: "Slack cannot be reached", fix: "check the network and slack.api_url"}
 	}
 	return errUnreadable
 }
@@ -94,7 +101,7 @@ func refused(refusal slack.SlackErrorResponse, token string) *failure {
 		code = "unknown_error"
 	}
 	permanent := func(what, fix string) *failure {
-		return &failure{text: fmt.Sprintf("Slack refused %s (%s): %s", what, code, fix), permanent: true}
+		return &failure{text: fmt.Sprintf("Slack refused %s (%s)", what, code), fix: fix, code: code, permanent: true}
 	}
 	if strings.HasPrefix(code, "restricted_action") {
 		code = "restricted_action"

@@ -68,7 +68,7 @@ func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 		replies: reply.Handler{Desk: desk, Log: log},
 		log:     log,
 		http:    client,
-		api:     slack.New(cfg.BotToken, slack.OptionAPIURL(cfg.APIURL), slack.OptionHTTPClient(client)),
+		api:     slack.New(cfg.BotToken, slack.OptionAppLevelToken(cfg.AppToken), slack.OptionAPIURL(cfg.APIURL), slack.OptionHTTPClient(client)),
 		state:   supervise.NewState(log),
 	}
 }

@@ -1,0 +1,122 @@
+package slack_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack"
+	"github.com/handoff/handoff/relay"
+)
+
+func manifest(t *testing.T) (scopes, events []string) {
+	t.Helper()
+	var m struct {
+		OAuth    struct{ Scopes struct{ Bot []string } } `json:"oauth_config"`
+		Settings struct {
+			Events struct {
+				Bot []string `json:"bot_events"`
+			} `json:"event_subscriptions"`
+		}
+	}
+	if err := json.Unmarshal(slack.Manifest(), &m); err != nil {
+		t.Fatal(err)
+	}
+	return m.OAuth.Scopes.Bot, m.Settings.Events.Bot
+}
+
+func TestTheManifestAsksForNoMoreThanIsUsed(t *testing.T) {
+	t.Parallel()
+	const want = "[chat:write im:history channels:history groups:history files:write channels:read groups:read users:read] " +
+		"[app_home_opened message.im message.channels message.groups]"
+	if got := fmt.Sprint(manifest(t)); got != want {
+		t.Errorf("the manifest asks for %s", got)
+	}
+}
+
+func TestDiagnoseNamesEachMistakeAndItsFix(t *testing.T) {
+	t.Parallel()
+	type spoil func(*bottest.Slack, *slack.Config)
+	scopes, _ := manifest(t)
+	tokens := func(bot, app string) spoil {
+		return func(_ *bottest.Slack, c *slack.Config) { c.BotToken, c.AppToken = bot, app }
+	}
+	fail := func(method string, fault bottest.SlackFault) spoil {
+		return func(s *bottest.Slack, _ *slack.Config) { s.Fail(method, fault) }
+	}
+	id := func(id string, state bottest.SlackIDState) spoil {
+		return func(s *bottest.Slack, _ *slack.Config) { s.SetID(id, state) }
+	}
+	without := func(scope string) spoil {
+		return func(s *bottest.Slack, _ *slack.Config) {
+			s.SetScopes(slices.DeleteFunc(slices.Clone(scopes), func(name string) bool { return name == scope })...)
+		}
+	}
+	const bot, app = bottest.SlackBotToken, bottest.SlackAppToken
+	for _, c := range []struct {
+		spoil     spoil
+		worst     relay.Severity
+		text, fix string
+	}{
+		{without(""), relay.Fine, "the bot is in #c0agents", ""},
+		{tokens("xoxb-wrong", app), relay.Problem, "slack.bot_token (invalid_auth)", "OAuth & Permissions"},
+		{tokens(bot, "xapp-wrong"), relay.Problem, "slack.app_token (invalid_auth)", "connections:write"},
+		{tokens(bot, bot), relay.Problem, "slack.app_token (not_allowed_token_type)", "connections:write"},
+		{tokens(app, bot), relay.Problem, "swapped", "starts with xoxb-"},
+		{fail("auth.test", bottest.SlackFault{Error: "token_revoked"}), relay.Problem, "token_revoked", "OAuth & Permissions"},
+		{fail("auth.test", bottest.SlackFault{Status: 404}), relay.Problem, "HTTP 404", "slack.api_url"},
+		{fail(openConnection, bottest.SlackFault{RetryAfter: 60}), relay.Warning, "slack.app_token was not checked", "try again"},
+		{func(s *bottest.Slack, _ *slack.Config) { s.SetBotApp("A0OTHER") }, relay.Problem, "different Slack apps", "A0OTHER"},
+		{without("chat:write"), relay.Problem, "chat:write", "reinstall"},
+		{without("im:history"), relay.Problem, "im:history", "reinstall"},
+		{without("channels:history"), relay.Problem, "channels:history", "reinstall"},
+		{without("groups:history"), relay.Warning, "groups:history", "reinstall"},
+		{func(s *bottest.Slack, c *slack.Config) {
+			s.SetID(room, bottest.SlackPrivate)
+			without("groups:history")(s, c)
+		}, relay.Problem, "groups:history", "reinstall"},
+		{without("users:read"), relay.Warning, "users:read", "reinstall"},
+		{without("channels:read"), relay.Warning, "channels:read", "reinstall"},
+		{id(room, bottest.SlackNotJoined), relay.Problem, "not in #c0agents", "/invite @handoff"},
+		{id(room, bottest.SlackUnknown), relay.Problem, room + " does not exist", "slack_channel"},
+		{id(room, bottest.SlackRetired), relay.Problem, "archived", "unarchive"},
+		{id(room, bottest.SlackExternal), relay.Warning, "another organisation", "of your own"},
+		{id(bo, bottest.SlackUnknown), relay.Problem, "bo's Slack id U0BO is nobody's", "Copy member ID"},
+		{id(bo, bottest.SlackRetired), relay.Problem, "deactivated", "take bo off"},
+		{id(bo, bottest.SlackBot), relay.Problem, "is a bot", "Copy member ID"},
+	} {
+		s := bottest.NewSlack()
+		cfg := config(s)
+		c.spoil(s, &cfg)
+		targets := []relay.Target{inRoom, inDM, inRoom, {Via: "webhook", Address: "http://127.0.0.1/hook", Link: true}}
+		findings := slack.Diagnose(t.Context(), cfg, targets, map[string]string{"ana": ana, "bo": bo})
+		s.Close()
+
+		worst := slices.MaxFunc(findings, func(a, b relay.Finding) int { return int(a.Severity - b.Severity) }).Severity
+		if worst != c.worst || !slices.ContainsFunc(findings, func(f relay.Finding) bool {
+			return f.Severity == c.worst && strings.Contains(f.Text, c.text) && strings.Contains(f.Fix, c.fix)
+		}) {
+			t.Errorf("want %q and %q at severity %d, got %+v", c.text, c.fix, c.worst, findings)
+		}
+		if all := fmt.Sprint(findings); strings.Contains(all, cfg.BotToken) || strings.Contains(all, cfg.AppToken) || strings.Contains(all, "127.0.0.1") {
+			t.Errorf("a secret is among %s", all)
+		}
+		if len(s.Messages())+len(s.Violations()) > 0 || len(s.Calls("conversations.info")) > 1 {
+			t.Errorf("%s: posted %v, broke %v, or looked a channel up twice", c.text, s.Messages(), s.Violations())
+		}
+	}
+}
+
+func TestDiagnoseSaysOnceThatSlackIsUnreachable(t *testing.T) {
+	t.Parallel()
+	s := bottest.NewSlack()
+	s.Close()
+	got := slack.Diagnose(t.Context(), config(s), []relay.Target{inRoom}, map[string]string{"ana": ana})
+	want := []relay.Finding{{Severity: relay.Problem, Text: "Slack cannot be reached", Fix: "check the network and slack.api_url"}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
