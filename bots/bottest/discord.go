@@ -64,11 +64,12 @@ type DiscordMessage struct {
 	AuthorID  string
 	Content   string
 	Buttons   []DiscordButton
-	Files     map[string]string // by name
-	ReplyTo   string            // the id of the message that it replies to
-	Private   bool              // only the person who clicked can see it
-	Pings     bool              // mentions in Content are live
-	Unfurls   bool              // links in Content get previews
+	Files     []DiscordFile
+	Mentions  []string // the users whom the bot chose to ping
+	ReplyTo   string   // the id of the message that it replies to
+	Private   bool     // only the person who clicked can see it
+	Pings     bool     // every mention in Content is live
+	Unfurls   bool     // links in Content get previews
 }
 
 // A DiscordButton has either a CustomID or a URL.
@@ -76,6 +77,23 @@ type DiscordButton struct {
 	Label    string
 	CustomID string
 	URL      string
+}
+
+// A DiscordFile is an attachment. Each upload gets a new ID.
+type DiscordFile struct {
+	ID      string `json:"id"`
+	Name    string `json:"filename"`
+	Content string `json:"-"`
+}
+
+// File returns the content of the attachment with that name, if there is one.
+func (m DiscordMessage) File(name string) string {
+	for _, file := range m.Files {
+		if file.Name == name {
+			return file.Content
+		}
+	}
+	return ""
 }
 
 // FromBot reports whether the bot wrote m.

@@ -19,7 +19,7 @@ import (
 type discordRequest struct {
 	*http.Request
 	payload []byte
-	files   map[string]string
+	files   []DiscordFile
 }
 
 // A discordResponse with a nil body is sent with none.
@@ -68,6 +68,9 @@ func (d *Discord) endpoint(handle func(discordRequest) discordResponse) http.Han
 		var response discordResponse
 		d.mu.Lock()
 		d.calls = append(d.calls, call)
+		for i := range r.files {
+			r.files[i].ID = d.snowflake()
+		}
 		fault := d.takeFault(call)
 		switch {
 		case err != nil:
@@ -103,7 +106,6 @@ func discordRead(req *http.Request) (discordRequest, error) {
 		r.payload = body
 		return r, err
 	}
-	r.files = map[string]string{}
 	for parts := multipart.NewReader(bytes.NewReader(body), params["boundary"]); ; {
 		part, err := parts.NextPart()
 		if errors.Is(err, io.EOF) {
@@ -118,7 +120,7 @@ func discordRead(req *http.Request) (discordRequest, error) {
 		if part.FormName() == "payload_json" {
 			r.payload = content
 		} else {
-			r.files[part.FileName()] = string(content)
+			r.files = append(r.files, DiscordFile{Name: part.FileName(), Content: string(content)})
 		}
 	}
 }

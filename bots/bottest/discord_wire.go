@@ -1,7 +1,6 @@
 package bottest
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -47,19 +46,20 @@ type discordComponent struct {
 
 // A discordWireMessage is a message as the bot is sent it.
 type discordWireMessage struct {
-	ID        string            `json:"id"`
-	ChannelID string            `json:"channel_id"`
-	Type      int               `json:"type"`
-	Author    discordUser       `json:"author"`
-	Content   string            `json:"content"`
-	Timestamp time.Time         `json:"timestamp"`
-	Flags     int               `json:"flags"`
-	Reference *discordReference `json:"message_reference,omitempty"`
+	ID          string            `json:"id"`
+	ChannelID   string            `json:"channel_id"`
+	Type        int               `json:"type"`
+	Author      discordUser       `json:"author"`
+	Content     string            `json:"content"`
+	Timestamp   time.Time         `json:"timestamp"`
+	Flags       int               `json:"flags"`
+	Reference   *discordReference `json:"message_reference,omitempty"`
+	Attachments []DiscordFile     `json:"attachments,omitempty"`
 }
 
 func (m DiscordMessage) wire() discordWireMessage {
 	w := discordWireMessage{
-		ID: m.ID, ChannelID: m.ChannelID, Content: m.Content,
+		ID: m.ID, ChannelID: m.ChannelID, Content: m.Content, Attachments: m.Files,
 		Author:    discordUser{ID: m.AuthorID, Bot: m.FromBot()},
 		Timestamp: time.UnixMilli(discordNumber(m.ID)>>22 + discordEpoch).UTC(),
 	}
@@ -86,14 +86,15 @@ type discordBody struct {
 	Nonce           string             `json:"nonce"`
 	EnforceNonce    bool               `json:"enforce_nonce"`
 	Reference       *discordReference  `json:"message_reference"`
-	Attachments     []json.RawMessage  `json:"attachments"`
+	Attachments     []DiscordFile      `json:"attachments"`
 	AllowedMentions *struct {
 		Parse []string `json:"parse"`
+		Users []string `json:"users"`
 	} `json:"allowed_mentions"`
 	Title    string `json:"title"`
 	CustomID string `json:"custom_id"`
 
-	files map[string]string
+	files []DiscordFile
 }
 
 // applyTo changes what the body names and, like Discord, leaves the rest.
@@ -101,13 +102,17 @@ func (b discordBody) applyTo(m *DiscordMessage) {
 	if b.Content != nil {
 		m.Content = strings.TrimSpace(*b.Content)
 		m.Pings = b.AllowedMentions == nil || len(b.AllowedMentions.Parse) > 0
+		if b.AllowedMentions != nil {
+			m.Mentions = slices.DeleteFunc(b.AllowedMentions.Users, func(id string) bool { return !strings.Contains(m.Content, "<@"+id+">") })
+		}
 	}
 	if b.Flags != nil {
 		m.Unfurls = *b.Flags&discordSuppressEmbeds == 0
 	}
-	if b.Attachments != nil || len(b.files) > 0 {
-		m.Files = b.files
-	}
+	// Uploads are added to the files that are listed or, with no list, to all.
+	m.Files = append(slices.DeleteFunc(slices.Clone(m.Files), func(old DiscordFile) bool {
+		return b.Attachments != nil && !slices.ContainsFunc(b.Attachments, func(kept DiscordFile) bool { return kept.ID == old.ID })
+	}), b.files...)
 	if b.Components != nil {
 		m.Buttons = nil
 	}
@@ -143,8 +148,9 @@ func (b discordBody) checkMessage() (l discordLimits) {
 		l.length("content", *b.Content, 1, 2000)
 	}
 	l.length("nonce", b.Nonce, 0, 25)
+	l.count("the number of files", len(b.files), 0, 10)
 	for _, file := range b.files {
-		l.count("the size of a file", len(file), 1, 10<<20)
+		l.count("the size of a file", len(file.Content), 1, 10<<20)
 	}
 	l.count("the number of rows", len(b.Components), 0, 5)
 	var ids []string

@@ -17,8 +17,8 @@ type Driver interface {
 	// t.Cleanup.
 	Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.Channel
 
-	// Prompts returns the messages at the target that show text, oldest first,
-	// as they stand now. It does not wait.
+	// Prompts returns the prompts that show text, at the target or in the
+	// stranger's DM, as they stand now. It does not wait.
 	Prompts(text string) []Prompt
 	// Press has user press the button with that label, and agree to its
 	// confirmation if there is one. The prompt may be an old copy, as it is on a
@@ -53,8 +53,9 @@ type ChatDriver interface {
 type Setup struct {
 	// Target is the route's one target. Its Person is "ana" or empty.
 	Target relay.Target
-	// These are addresses on the channel. The route's people are ana and bo. A
-	// link channel may leave them empty.
+	// These are addresses on the channel. The route's people are ana and bo, and
+	// the stranger is cy of the route that it may escalate to. A link channel may
+	// leave them empty.
 	Ana, Bo, Stranger string
 	// Secrets must reach neither the log nor the agent.
 	Secrets []string
@@ -115,6 +116,19 @@ func TestChat(t *testing.T, newDriver func(*testing.T) ChatDriver) {
 		{"a click after the deadline is no consent", refusesExpiredClicks},
 		{"buttons work on a duplicate post", answersDuplicates},
 		{"an agent is paused and resumed", pausesAndResumes},
+		{"a screenshot is shown once, and outlasts redraws", showsScreenshots},
+		{"the live view is for the route's people", guardsLiveView},
+		{"a grant covers later calls until it is revoked", grantsAndRevokes},
+	})
+	runStories(t, driver, []story{
+		{"a quorum counts people, and shows its progress", countsPeople},
+		{"one denial settles a quorum", deniesAfterApproving},
+	}, func(r *relay.Route) { r.Approvals = 2 })
+	runStories(t, driver, []story{
+		{"a reminder calls the people once", remindsOnce},
+		{"an escalation adds people, and says so", escalates},
+	}, func(r *relay.Route) {
+		r.RemindAfter, r.EscalateAfter, r.EscalateTo = worldRemindAfter, worldEscalateAfter, "oncall"
 	})
 }
 
@@ -123,12 +137,13 @@ type story struct {
 	run  func(*world)
 }
 
-func runStories(t *testing.T, newDriver func(*testing.T) Driver, stories []story) {
+// runStories gives each story a world, whose default route has these changes.
+func runStories(t *testing.T, newDriver func(*testing.T) Driver, stories []story, changes ...func(*relay.Route)) {
 	t.Helper()
 	for _, s := range stories {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			s.run(newWorld(t, newDriver(t)))
+			s.run(newWorld(t, newDriver(t), changes))
 		})
 	}
 }

@@ -155,18 +155,3 @@ func answersDuplicates(w *world) {
 	w.redrawn(r, first, "Approved by ana")
 	w.redrawn(r, second, "Approved by ana")
 }
-
-func pausesAndResumes(w *world) {
-	r, p := w.approval()
-	other, _ := w.approval()
-	w.press(p, "Pause agent", w.Ana)
-	w.ends(other, relay.StatusCancelled)
-	paused := w.redrawn(r, p, "paused by ana", "Resume")
-	if _, err := w.agent.Ask(w.Context(), relay.Ask{Kind: relay.KindManual, Task: "Once more"}); err == nil {
-		w.Error("a paused agent's request was accepted")
-	}
-
-	w.press(paused, "Resume", w.Bo)
-	w.redrawn(r, p, "Cancelled")
-	w.approval()
-}

@@ -19,6 +19,9 @@ const (
 	worldURL   = "http://127.0.0.1"
 	// Only a failing test waits this long.
 	worldPatience = 30 * time.Second
+	// Stories reach these by moving the clock.
+	worldRemindAfter   = 10 * time.Minute
+	worldEscalateAfter = 20 * time.Minute
 )
 
 // A world is one story's relay, channel and agent.
@@ -54,7 +57,7 @@ func (r *worldRecord) String() string {
 	return r.text.String()
 }
 
-func newWorld(t *testing.T, driver Driver) *world {
+func newWorld(t *testing.T, driver Driver, changes []func(*relay.Route)) *world {
 	t.Helper()
 	w := &world{T: t, Setup: driver.Setup(), driver: driver}
 	w.chat, _ = driver.(ChatDriver)
@@ -62,15 +65,23 @@ func newWorld(t *testing.T, driver Driver) *world {
 
 	log := slog.New(slog.NewTextHandler(&w.seen, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	via := w.Target.Via
+	people := map[string]relay.Person{"ana": {via: w.Ana}, "bo": {via: w.Bo}}
+	route := relay.Route{People: []string{"ana", "bo"}, Targets: []relay.Target{w.Target}, TypedReplies: true}
+	for _, change := range changes {
+		change(&route)
+	}
+	routes := map[string]relay.Route{"default": route}
+	if route.EscalateTo != "" {
+		people["cy"] = relay.Person{via: w.Stranger}
+		routes[route.EscalateTo] = relay.Route{People: []string{"cy"}, Targets: []relay.Target{{Via: via, Address: w.Stranger, Person: "cy"}}}
+	}
 	r, err := relay.Open(t.Context(), relay.Config{
 		DataDir:   t.TempDir(),
 		PublicURL: worldURL,
-		People:    map[string]relay.Person{"ana": {via: w.Ana}, "bo": {via: w.Bo}},
-		Routes: map[string]relay.Route{
-			"default": {People: []string{"ana", "bo"}, Targets: []relay.Target{w.Target}, TypedReplies: true},
-		},
-		Log: log,
-		Now: func() time.Time { return time.Now().Add(time.Duration(w.ahead.Load())) },
+		People:    people,
+		Routes:    routes,
+		Log:       log,
+		Now:       func() time.Time { return time.Now().Add(time.Duration(w.ahead.Load())) },
 	})
 	w.must(err)
 	t.Cleanup(func() { w.must(r.Close()) })

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -27,6 +28,7 @@ type scene struct {
 	agent   *relay.Agent
 	request string
 	prompt  bottest.DiscordMessage
+	ahead   atomic.Int64 // how far the relay's clock has been moved on
 
 	mu  sync.Mutex
 	log strings.Builder
@@ -42,7 +44,9 @@ func newScene(t *testing.T) *scene {
 		People:    map[string]relay.Person{"ana": {via: ana}},
 		Routes: map[string]relay.Route{"default": {
 			People: []string{"ana"}, Targets: []relay.Target{{Via: via, Address: ana, Person: "ana"}}, TypedReplies: true,
+			RemindAfter: 10 * time.Minute,
 		}},
+		Now: func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) },
 	})
 	s.must(err)
 	t.Cleanup(func() { s.must(r.Close()) })
@@ -167,6 +171,37 @@ func TestALiveReplyDoesNotOvertakeAMissedOne(t *testing.T) {
 		t.Error("a click got no modal during the catch-up")
 	}
 	s.Type(ana, "yes", s.prompt.ID)
+	s.ends(relay.StatusDenied)
+}
+
+// remind returns the reminder, once the relay has recorded it.
+func (s *scene) remind() bottest.DiscordMessage {
+	s.t.Helper()
+	s.ahead.Store(int64(10 * time.Minute))
+	s.told("Reminder")
+	m := s.Messages(ana)[1]
+	eventually(s.t, "the reminder to be recorded", func() bool {
+		_, err := s.desk.Locate(s.t.Context(), relay.Typed{User: relay.User{Via: via, ID: ana}, Place: m.ChannelID, Parent: m.ID, At: time.Now()})
+		return err == nil
+	})
+	return m
+}
+
+func TestAReplyToAReminderAnswersThePrompt(t *testing.T) {
+	s := newScene(t)
+	s.listen()
+	s.Type(ana, "yes", s.remind().ID)
+	s.ends(relay.StatusApproved)
+	eventually(t, "the prompt to be redrawn", func() bool { return strings.Contains(s.Messages(ana)[0].Content, "Approved by ana") })
+	if reminder := s.Messages(ana)[1]; !strings.Contains(reminder.Content, "Reminder") {
+		t.Errorf("the reminder became %q", reminder.Content)
+	}
+}
+
+func TestAReplyToAReminderIsCaughtUpOn(t *testing.T) {
+	s := newScene(t)
+	s.Type(ana, "no", s.remind().ID)
+	s.listen()
 	s.ends(relay.StatusDenied)
 }
 

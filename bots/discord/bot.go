@@ -9,7 +9,6 @@ package discord
 import (
 	"context"
 	"log/slog"
-	"net/http"
 	"sync"
 	"sync/atomic"
 
@@ -33,8 +32,8 @@ type Config struct {
 	APIURL   string // https://discord.com/api if empty
 }
 
-// A Bot is the [relay.Channel] and [relay.Editor] named "discord". Its addresses
-// are user ids.
+// A Bot is the [relay.Channel], [relay.Editor] and [relay.Reminder] named
+// "discord". Its addresses are user ids.
 type Bot struct {
 	api     *api
 	gateway *gateway
@@ -100,31 +99,4 @@ func (b *Bot) receive(ctx context.Context, event *discordgo.Event) {
 			b.noteGap()
 		}
 	}
-}
-
-// Post sends the prompt to the user's DM. A retry within a few minutes finds the
-// first message instead of making a second.
-func (b *Bot) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
-	dm, err := b.api.dm(ctx, m.Address)
-	if err != nil {
-		return relay.Ref{}, classify(err)
-	}
-	prompt := render(m)
-	prompt.Nonce, prompt.EnforceNonce = m.DeliveryID, true
-	var posted incoming
-	if err := b.api.call(ctx, http.MethodPost, discordgo.EndpointChannelMessages(dm), prompt, &posted, prompt.files()...); err != nil {
-		return relay.Ref{}, classify(err)
-	}
-	ref := relay.Ref{Place: dm, ID: posted.ID}
-	if posted.Content != prompt.Content {
-		// It is the first try's message, and the request has moved on since.
-		return ref, b.Edit(ctx, ref, m)
-	}
-	return ref, nil
-}
-
-// Edit redraws a prompt.
-func (b *Bot) Edit(ctx context.Context, ref relay.Ref, m relay.Message) error {
-	prompt := render(m)
-	return classify(b.api.call(ctx, http.MethodPatch, discordgo.EndpointChannelMessage(ref.Place, ref.ID), prompt, nil, prompt.files()...))
 }

@@ -24,8 +24,10 @@ const (
 	codeUnknownMessage     = 10008
 	codeUnknownUser        = 10013
 	codeUnknownInteraction = 10062
+	codeExplicitContent    = 20009
 	codeTooManyEdits       = 30046
 	codeOpeningDMsTooFast  = 40003
+	codeTooLarge           = 40005
 	codeAlreadyAnswered    = 40060
 	codeDMsClosed          = 50007
 	codeInvalidRecipient   = 50033

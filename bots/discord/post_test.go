@@ -86,7 +86,7 @@ func TestTheLargestCardsFit(t *testing.T) {
 
 	for _, m := range []relay.Message{pending, unknownTool, question, settled} {
 		got := post(t, m)
-		if !strings.Contains(got.Content, cutNotice) || !strings.Contains(got.Files[fullTextFile], "lastword") {
+		if !strings.Contains(got.Content, cutNotice) || !strings.Contains(got.File(fullTextFile), "lastword") {
 			t.Errorf("the whole text is not offered:\n%s", got.Content)
 		}
 	}
@@ -101,8 +101,74 @@ func TestARedrawThatIsCutBringsTheFile(t *testing.T) {
 	if err := errors.Join(err, bot.Edit(t.Context(), ref, m)); err != nil {
 		t.Fatal(err)
 	}
-	if got := d.Messages(ana)[0]; len(got.Buttons) > 0 || got.Pings || !strings.Contains(got.Files[fullTextFile], "lastword") {
+	if got := d.Messages(ana)[0]; len(got.Buttons) > 0 || got.Pings || !strings.Contains(got.File(remarkFile), "lastword") {
 		t.Errorf("redrawn as %+v", got)
+	}
+}
+
+func TestRedrawsKeepFilesAndUploadEachOnce(t *testing.T) {
+	t.Parallel()
+	bot, d := poster(t)
+	m := approval(strings.Repeat("word ", 700))
+	m.Screenshot, m.Request.ApprovalsNeeded = []byte("\xff\xd8\xff picture"), 3
+	ref, err := bot.Post(t.Context(), m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	first := d.Messages(ana)[0]
+	if len(first.Files) != 2 || first.File("screenshot.jpeg") != string(m.Screenshot) {
+		t.Fatalf("posted with %q", first.Files)
+	}
+
+	m.Screenshot, m.Request.Approvals = nil, []string{"bo"}
+	err = bot.Edit(t.Context(), ref, m)
+	if got := d.Messages(ana)[0].Files; err != nil || !slices.Equal(got, first.Files) || len(d.Calls(http.MethodPatch, "")) != 1 {
+		t.Errorf("Edit: %v; after a vote the files are %q", err, got)
+	}
+
+	m.Request.Status, m.Request.Note = relay.StatusDenied, strings.Repeat("why ", 900)
+	err = errors.Join(bot.Edit(t.Context(), ref, m), bot.Edit(t.Context(), ref, m))
+	if got := d.Messages(ana)[0].Files; err != nil || len(got) != 3 || !slices.Equal(got[:2], first.Files) || got[2].Name != remarkFile {
+		t.Errorf("Edit: %v; after a long note the files are %q", err, got)
+	}
+}
+
+func TestARefusedScreenshotDoesNotLoseThePrompt(t *testing.T) {
+	t.Parallel()
+	bot, d := poster(t)
+	d.Fail(bottest.DiscordFault{Method: http.MethodPost, Path: "/messages", Status: http.StatusBadRequest, Code: 20009})
+	m := approval("look")
+	m.Screenshot = []byte("\xff\xd8\xff picture")
+	_, err := bot.Post(t.Context(), m)
+	if got := d.Messages(ana); err != nil || len(got) != 1 || len(got[0].Files) > 0 {
+		t.Errorf("Post: %v; the DM holds %+v", err, got)
+	}
+}
+
+func TestARetriedReminderPingsOnce(t *testing.T) {
+	t.Parallel()
+	bot, d := poster(t)
+	m := approval("@everyone")
+	prompt, err := bot.Post(t.Context(), m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d.Fail(bottest.DiscordFault{Method: http.MethodPost, Path: "/messages", Status: http.StatusBadGateway, Applied: true})
+	m.DeliveryID, m.Mentions = "d2", []string{ana}
+	if _, err := bot.Remind(t.Context(), prompt, m); err == nil {
+		t.Fatal("the lost response went unnoticed")
+	}
+	ref, err := bot.Remind(t.Context(), prompt, m)
+	all := d.Messages(ana)
+	if err != nil || len(all) != 2 {
+		t.Fatalf("Remind: %v; the DM holds %+v", err, all)
+	}
+	want := bottest.DiscordMessage{
+		ID: ref.ID, ChannelID: ref.Place, AuthorID: botID, ReplyTo: prompt.ID, Mentions: []string{ana},
+		Content: "<@" + ana + "> Reminder: deploy\\_bot still needs your approval.",
+	}
+	if !reflect.DeepEqual(all[1], want) {
+		t.Errorf("the reminder is %+v\nwant %+v", all[1], want)
 	}
 }
 

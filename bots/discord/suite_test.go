@@ -79,7 +79,7 @@ func isNote(m bottest.DiscordMessage) bool { return m.FromBot() && (m.Private ||
 
 func (d driver) Prompts(text string) []bottest.Prompt {
 	var prompts []bottest.Prompt
-	for _, m := range d.Messages(ana) {
+	for _, m := range slices.Concat(d.Messages(ana), d.Messages(stranger)) {
 		if !m.FromBot() || isNote(m) || !strings.Contains(shown(m.Content), text) {
 			continue
 		}

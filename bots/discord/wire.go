@@ -1,9 +1,10 @@
 package discord
 
 import (
+	"bytes"
 	"encoding/json"
 	"log/slog"
-	"strings"
+	"strconv"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
@@ -34,12 +35,20 @@ type outgoing struct {
 
 type mentions struct {
 	Parse []string `json:"parse"`
+	Users []string `json:"users,omitempty"`
 }
 
+// An attachment is a file to upload or, with no content, one that Discord has.
 type attachment struct {
-	ID   string `json:"id"` // its index among the files
+	ID   string `json:"id"` // Discord's, or for an upload its index among the files
 	Name string `json:"filename"`
-	text string
+
+	mediaType string
+	content   []byte
+}
+
+func textFile(name, text string) attachment {
+	return attachment{Name: name, mediaType: "text/plain; charset=utf-8", content: []byte(text)}
 }
 
 type reference struct {
@@ -59,15 +68,20 @@ func newOutgoing(content string) outgoing {
 	}
 }
 
-// attach gives the message a text file, in place of any that it had.
-func (o *outgoing) attach(name, text string) {
-	o.Attachments = []attachment{{ID: "0", Name: name, text: text}}
+// attach adds files to upload.
+func (o *outgoing) attach(files ...attachment) {
+	for _, file := range files {
+		file.ID = strconv.Itoa(len(o.files()))
+		o.Attachments = append(o.Attachments, file)
+	}
 }
 
 func (o outgoing) files() []*discordgo.File {
 	var files []*discordgo.File
 	for _, a := range o.Attachments {
-		files = append(files, &discordgo.File{Name: a.Name, ContentType: "text/plain; charset=utf-8", Reader: strings.NewReader(a.text)})
+		if a.content != nil {
+			files = append(files, &discordgo.File{Name: a.Name, ContentType: a.mediaType, Reader: bytes.NewReader(a.content)})
+		}
 	}
 	return files
 }
@@ -86,17 +100,18 @@ type callback struct {
 
 // An incoming is a message as Discord reports it.
 type incoming struct {
-	ID        string                 `json:"id"`
-	ChannelID string                 `json:"channel_id"`
-	GuildID   string                 `json:"guild_id"`
-	WebhookID string                 `json:"webhook_id"`
-	Type      discordgo.MessageType  `json:"type"`
-	Flags     discordgo.MessageFlags `json:"flags"`
-	Content   string                 `json:"content"`
-	SentAt    time.Time              `json:"timestamp"`
-	EditedAt  time.Time              `json:"edited_timestamp"`
-	Reference reference              `json:"message_reference"`
-	Author    struct {
+	ID          string                 `json:"id"`
+	ChannelID   string                 `json:"channel_id"`
+	GuildID     string                 `json:"guild_id"`
+	WebhookID   string                 `json:"webhook_id"`
+	Type        discordgo.MessageType  `json:"type"`
+	Flags       discordgo.MessageFlags `json:"flags"`
+	Content     string                 `json:"content"`
+	SentAt      time.Time              `json:"timestamp"`
+	EditedAt    time.Time              `json:"edited_timestamp"`
+	Reference   reference              `json:"message_reference"`
+	Attachments []attachment           `json:"attachments"`
+	Author      struct {
 		ID  string `json:"id"`
 		Bot bool   `json:"bot"`
 	} `json:"author"`

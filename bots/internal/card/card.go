@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -72,6 +73,10 @@ func build(m relay.Message, clean cleaner) Card {
 	c.Deadline = r.ExpiresAt
 	c.Hint = hint(m)
 	c.Buttons = answers(r, clean)
+	if m.Voted && m.Link == "" { // A link's page thanks its voter itself.
+		c.Icon, c.Title, c.Hint = "☑️", votedTitle(r), votedHint
+		c.Buttons = slices.DeleteFunc(c.Buttons, func(b Button) bool { return b.ID == idApprove })
+	}
 	return c
 }
 
@@ -98,7 +103,7 @@ func facts(m relay.Message, clean cleaner) []Fact {
 	if r.ApprovalsNeeded > 1 {
 		progress := fmt.Sprintf("%d of %d", len(r.Approvals), r.ApprovalsNeeded)
 		if len(r.Approvals) > 0 {
-			progress += " (" + strings.Join(r.Approvals, ", ") + ")"
+			progress += " (" + strings.Join(r.Approvals, ", ") + "); " + moreApprovals(r) + " needed"
 		}
 		add("Approvals", progress)
 	}

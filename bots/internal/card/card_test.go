@@ -48,7 +48,7 @@ func TestPendingCard(t *testing.T) {
 	equal(t, New(m).FullText(), strings.Join([]string{
 		"deploy-bot needs your approval",
 		"Site: shop.example",
-		"Approvals: 1 of 2 (bo)",
+		"Approvals: 1 of 2 (bo); 1 more needed",
 		"Another try: replaces an earlier request",
 		"Escalated: more people have been asked",
 		"Expires: 4 Mar 15:30 UTC",

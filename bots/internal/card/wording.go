@@ -26,6 +26,17 @@ func title(r relay.Request) string {
 	return name(r.Agent) + " " + settled
 }
 
+const votedHint = "Your approval is counted. You can still deny until the request is settled."
+
+// votedTitle is for somebody who has approved, while others have yet to.
+func votedTitle(r relay.Request) string {
+	return name(r.Agent) + " has your approval, and needs " + moreApprovals(r)
+}
+
+func moreApprovals(r relay.Request) string {
+	return fmt.Sprintf("%d more", r.ApprovalsNeeded-len(r.Approvals))
+}
+
 // wish says what the agent wants, as it reads before and after the answer.
 func wish(r relay.Request) (pending, settled string) {
 	switch r.Kind {
