@@ -40,7 +40,7 @@ type Slack struct {
 	messages   []*SlackMessage
 	byTS       map[string]*SlackMessage
 	byWord     map[string][]*SlackMessage // messages that were posted with buttons
-	uploads    map[string]string          // by file id
+	uploads    map[string]slackFile       // by file id
 	triggers   map[string]*slackTrigger
 	sockets    []*slackSocket
 	acks       map[string]chan slackAck // by envelope id
@@ -64,6 +64,7 @@ type SlackMessage struct {
 	Markup              string // the part of Text and Shown that Slack reads as markup
 	Buttons             []SlackButton
 	File                string // the content of a shared file
+	FileName            string
 	Edits               int
 
 	blocks         string
@@ -86,7 +87,7 @@ func NewSlack() *Slack {
 		signals:  map[string]chan struct{}{},
 		byTS:     map[string]*SlackMessage{},
 		byWord:   map[string][]*SlackMessage{},
-		uploads:  map[string]string{},
+		uploads:  map[string]slackFile{},
 		triggers: map[string]*slackTrigger{},
 		acks:     map[string]chan slackAck{},
 		faults:   map[string][]SlackFault{},

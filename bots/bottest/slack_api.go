@@ -34,6 +34,11 @@ type slackResult struct {
 	} `json:"response_metadata,omitzero"`
 }
 
+type slackFile struct {
+	Name    string `json:"name"`
+	content string
+}
+
 type slackID struct {
 	ID string `json:"id"`
 }
@@ -99,7 +104,7 @@ func slackWrite(w http.ResponseWriter, result slackResult) {
 }
 
 func (s *Slack) serveUpload(w http.ResponseWriter, r *http.Request) {
-	file, _, err := r.FormFile("file")
+	file, header, err := r.FormFile("file")
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
@@ -111,7 +116,7 @@ func (s *Slack) serveUpload(w http.ResponseWriter, r *http.Request) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.uploads[r.PathValue("file")] = string(content)
+	s.uploads[r.PathValue("file")] = slackFile{Name: header.Filename, content: string(content)}
 }
 
 // serveResponseURL takes the private replies to a click.
@@ -155,6 +160,8 @@ func (s *Slack) call(method string, args url.Values) slackResult {
 		return slackResult{Error: result.Error, MessageTS: result.TS}
 	case "chat.update":
 		return s.update(args)
+	case "views.publish":
+		return s.publish(args)
 	case "views.open":
 		return s.openView(args)
 	case "files.getUploadURLExternal":

@@ -8,6 +8,7 @@ import (
 )
 
 // A SlackFault is one way for a Web API call to go wrong. The call has no effect.
+// The zero SlackFault lets a call through, so that a later one can fail.
 type SlackFault struct {
 	Error      string // an error word, sent with HTTP 200
 	Status     int    // an HTTP status
@@ -48,7 +49,7 @@ func (s *Slack) misbehave(w http.ResponseWriter, r *http.Request, method string)
 		s.faults[method] = faults[1:]
 	}
 	s.mu.Unlock()
-	if len(faults) == 0 {
+	if len(faults) == 0 || faults[0] == (SlackFault{}) {
 		return false
 	}
 	switch fault := faults[0]; {

@@ -122,12 +122,12 @@ func (s *Slack) share(args url.Values) slackResult {
 		return s.violate("invalid_arguments", "a file is shared with no conversation")
 	}
 	for _, file := range files {
-		content, ok := s.uploads[file.ID]
+		upload, ok := s.uploads[file.ID]
 		if !ok {
 			return s.violate("file_not_found", "a file was not uploaded, or is shared twice")
 		}
 		delete(s.uploads, file.ID)
-		s.keep(&SlackMessage{Channel: channel, Thread: args.Get("thread_ts"), User: slackBotUser, subtype: "file_share", File: content})
+		s.keep(&SlackMessage{Channel: channel, Thread: args.Get("thread_ts"), User: slackBotUser, subtype: "file_share", File: upload.content, FileName: upload.Name})
 	}
 	return slackResult{Files: files}
 }

@@ -49,6 +49,7 @@ type slackWireText struct {
 	BotID       string          `json:"bot_id,omitempty"`
 	Text        string          `json:"text"`
 	Blocks      json.RawMessage `json:"blocks,omitempty"`
+	Files       []slackFile     `json:"files,omitempty"`
 	TS          string          `json:"ts"`
 	Thread      string          `json:"thread_ts,omitempty"`
 	Channel     string          `json:"channel,omitempty"` // in events only
@@ -56,8 +57,12 @@ type slackWireText struct {
 }
 
 func (m *SlackMessage) wire() slackWireText {
+	var files []slackFile
+	if m.FileName != "" {
+		files = []slackFile{{Name: m.FileName}}
+	}
 	return slackWireText{
-		Type: "message", Subtype: m.subtype, User: m.User, BotID: m.botID,
+		Files: files, Type: "message", Subtype: m.subtype, User: m.User, BotID: m.botID,
 		Text: m.Text, Blocks: json.RawMessage(m.blocks), TS: m.TS, Thread: m.Thread,
 	}
 }
@@ -100,15 +105,21 @@ func (s *Slack) press(ctx context.Context, m SlackMessage, label, user string) (
 	s.triggers[now] = trigger
 	s.mu.Unlock()
 	button := m.Buttons[i]
-	_, err := s.emit(ctx, "interactive", slackObject{
+	click := slackObject{
 		"type": "block_actions", "team": slackID{slackTeam}, "user": slackID{user}, "trigger_id": now,
-		"channel": slackID{m.Channel}, "message": m.wire(),
-		"container":    slackObject{"type": "message", "channel_id": m.Channel, "message_ts": m.TS, "is_ephemeral": m.OnlyFor != ""},
-		"response_url": s.server.URL + "/respond/" + m.Channel + "/" + user,
 		"actions": []slackObject{{
 			"type": "button", "block_id": cmp.Or(button.blockID, "auto"), "action_id": button.actionID, "value": button.value, "action_ts": now,
 		}},
-	})
+	}
+	if m.Channel == "" { // a Home tab
+		click["container"] = slackObject{"type": "view", "view_id": "VHOME"}
+		click["view"] = slackObject{"id": "VHOME", "type": "home"}
+	} else {
+		click["container"] = slackObject{"type": "message", "channel_id": m.Channel, "message_ts": m.TS, "is_ephemeral": m.OnlyFor != ""}
+		click["channel"], click["message"] = slackID{m.Channel}, m.wire()
+		click["response_url"] = s.server.URL + "/respond/" + m.Channel + "/" + user
+	}
+	_, err := s.emit(ctx, "interactive", click)
 	return trigger, err
 }
 

@@ -1,9 +1,12 @@
 package slack
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
+	"strings"
 	"unicode/utf16"
 
 	"github.com/slack-go/slack"
@@ -17,42 +20,104 @@ import (
 // of all its blocks.
 const textsPerMessage = 3
 
-// HasAttachments reports whether the prompt had to be cut.
+const wholeTextFile = "request.txt"
+
+// HasAttachments reports whether there is a screenshot, or the prompt had to be
+// cut.
 func (b *Bot) HasAttachments(m relay.Message) bool {
 	_, cut := card.New(m).Fit(maxText, nil)
-	return cut
+	return cut || len(m.Screenshot) > 0
 }
 
-// Attach puts the whole text in the prompt's thread: as a file or, where the
-// bot may not upload, as messages.
+// Attach puts in the prompt's thread the whole of a text that was cut, and then
+// the screenshot.
 func (b *Bot) Attach(ctx context.Context, prompt relay.Ref, m relay.Message) error {
-	text := card.New(m).FullText()
-	_, err := b.api.UploadFileContext(ctx, slack.UploadFileParameters{
-		Channel:         prompt.Place,
-		ThreadTimestamp: prompt.ID,
-		Filename:        "request.txt",
-		Title:           "The whole request",
-		SnippetType:     "text",
-		Content:         text,
-		FileSize:        len(text),
-	})
-	if err == nil {
+	c := card.New(m)
+	if _, cut := c.Fit(maxText, nil); cut {
+		var sent map[string]bool
+		if len(m.Screenshot) > 0 { // This may be a retry for its sake alone.
+			sent = b.sentUnder(ctx, prompt)
+		}
+		if err := b.attachText(ctx, prompt, c.FullText(), sent); err != nil {
+			return b.forRelay(err)
+		}
+	}
+	if len(m.Screenshot) == 0 {
 		return nil
 	}
-	why := explain(err, botTokenSetting)
-	if !why.permanent {
-		return forRelay(err)
+	return b.forRelay(b.attachScreenshot(ctx, prompt, m.Screenshot))
+}
+
+// sentUnder returns the file names and texts that a prompt's author has put in
+// its thread. If that cannot be read, the worst that follows is a duplicate.
+func (b *Bot) sentUnder(ctx context.Context, prompt relay.Ref) map[string]bool {
+	sent := map[string]bool{}
+	thread, _, _ := b.thread(ctx, prompt)("")
+	for _, m := range thread {
+		if m.User != thread[0].User { // the prompt comes first
+			continue
+		}
+		sent[m.Text] = true
+		for _, file := range m.Files {
+			sent[file.Name] = true
+		}
 	}
-	b.log.Warn("could not upload a long request, so it goes as messages", "error", why)
-	return forRelay(b.spellOut(ctx, prompt, text))
+	return sent
+}
+
+// attachText sends a file or, where the bot may not upload, messages.
+func (b *Bot) attachText(ctx context.Context, prompt relay.Ref, text string, sent map[string]bool) error {
+	if sent[wholeTextFile] {
+		return nil
+	}
+	refused, err := b.upload(ctx, prompt, slack.UploadFileParameters{
+		Filename: wholeTextFile, Title: "The whole request", SnippetType: "text", Content: text, FileSize: len(text),
+	})
+	if refused == nil {
+		return err
+	}
+	return b.spellOut(ctx, prompt, text, sent)
+}
+
+// attachScreenshot sends the picture or, where the bot may not upload, says that
+// there is one to be missed.
+func (b *Bot) attachScreenshot(ctx context.Context, prompt relay.Ref, image []byte) error {
+	refused, err := b.upload(ctx, prompt, slack.UploadFileParameters{
+		Filename: "screenshot." + strings.TrimPrefix(http.DetectContentType(image), "image/"),
+		Title:    "The agent's screenshot",
+		AltTxt:   "A screenshot that the agent supplied",
+		Reader:   bytes.NewReader(image),
+		FileSize: len(image),
+	})
+	if refused == nil {
+		return err
+	}
+	note := "The agent sent a screenshot, which could not be uploaded. " + refused.Error() + "."
+	_, _, err = b.api.PostMessageContext(ctx, prompt.Place, slack.MsgOptionTS(prompt.ID), inert(blockkit.Escape(note)))
+	return err
+}
+
+// upload returns a refusal for good apart from an error that is worth a retry.
+func (b *Bot) upload(ctx context.Context, prompt relay.Ref, file slack.UploadFileParameters) (refused *failure, err error) {
+	file.Channel, file.ThreadTimestamp = prompt.Place, prompt.ID
+	if _, err = b.api.UploadFileContext(ctx, file); err != nil {
+		if why := b.failed(err); why.permanent {
+			b.log.Warn("could not upload a file", "file", file.Filename, "error", why)
+			return why, nil
+		}
+	}
+	return nil, err
 }
 
 // spellOut sits out rate limits, as a retry would start again from the top and
 // meet the same limit.
-func (b *Bot) spellOut(ctx context.Context, prompt relay.Ref, text string) error {
+func (b *Bot) spellOut(ctx context.Context, prompt relay.Ref, text string, sent map[string]bool) error {
 	messages := slices.Collect(slices.Chunk(split(text, maxText), textsPerMessage))
 	for i, pieces := range messages {
 		label := fmt.Sprintf("The whole request, %d of %d", i+1, len(messages))
+		if sent[label] {
+			continue
+		}
 		err := patiently(ctx, func() error {
 			_, _, err := b.api.PostMessageContext(ctx, prompt.Place,
 				slack.MsgOptionTS(prompt.ID), inert(label), slack.MsgOptionBlocks(blockkit.Quoted(label, true, pieces...)))

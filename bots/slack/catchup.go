@@ -19,30 +19,64 @@ const (
 	postingTime = time.Second
 )
 
+// noteGap records that messages may have been missed, and has them read.
+func (s *session) noteGap() {
+	s.gaps.Add(1)
+	s.catchUp.Request()
+}
+
 // readMissed takes the replies that were typed while no connection was open.
 //
 // It reads from each pending prompt's own timestamp, so this machine's clock
 // plays no part. No request stays pending for as long as the relay remembers an
 // event, so whatever was handled before is recognised and skipped.
-func (b *Bot) readMissed(ctx context.Context) error {
-	prompts, err := b.desk.Pending(ctx, via)
-	if err != nil || len(prompts) == 0 {
-		return err
-	}
-	// Newest first: Slack allows about a thread a second, and somebody is
-	// likeliest to be waiting on a recent one.
-	slices.SortFunc(prompts, func(a, b relay.Prompt) int { return strings.Compare(b.Ref.ID, a.Ref.ID) })
-	if newest := prompts[0]; !b.clock.known() {
-		b.clock.learn(newest.Ref.ID, newest.PostedAt.Add(-postingTime), newest.PostedAt)
-	}
-	var failed error
+func (s *session) readMissed(ctx context.Context) error {
+	gaps := s.gaps.Load()
+	prompts, failed := s.pending(ctx)
 	for _, group := range byConversation(prompts) {
-		failed = cmp.Or(b.readConversation(ctx, group), failed)
+		missed, err := s.readConversation(ctx, group)
+		failed = cmp.Or(err, s.takeAll(ctx, missed), failed)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}
+	if failed == nil {
+		s.gapsRead.Store(gaps)
+	}
 	return failed
+}
+
+// readBefore takes what was typed earlier in a live message's conversation,
+// without waiting for the catch-up to come round to it.
+func (s *session) readBefore(ctx context.Context, live message) error {
+	limited, cancel := context.WithTimeout(ctx, followUpTimeout)
+	defer cancel()
+	prompts, err := s.pending(limited)
+	prompts = slices.DeleteFunc(prompts, func(p relay.Prompt) bool {
+		return p.Ref.Place != live.Channel || p.Shared && p.Ref.ID != live.Thread
+	})
+	if len(prompts) == 0 {
+		return err
+	}
+	missed, err := s.readConversation(limited, prompts)
+	if err != nil {
+		return err
+	}
+	return s.takeAll(ctx, slices.DeleteFunc(missed, func(m message) bool { return m.TS >= live.TS }))
+}
+
+// pending lists the prompts newest first: Slack allows about a thread a second,
+// and somebody is likeliest to be waiting on a recent one.
+func (b *Bot) pending(ctx context.Context) ([]relay.Prompt, error) {
+	prompts, err := b.desk.Pending(ctx, via)
+	if err != nil || len(prompts) == 0 {
+		return nil, err
+	}
+	slices.SortFunc(prompts, func(a, b relay.Prompt) int { return strings.Compare(b.Ref.ID, a.Ref.ID) })
+	if newest := prompts[0]; !b.clock.known() {
+		b.clock.learn(newest.Ref.ID, newest.PostedAt.Add(-postingTime), newest.PostedAt)
+	}
+	return prompts, nil
 }
 
 // byConversation puts the prompts of one DM together, as a loose reply there
@@ -62,9 +96,9 @@ func byConversation(prompts []relay.Prompt) (groups [][]relay.Prompt) {
 	return groups
 }
 
-// readConversation takes the replies to prompts, which are newest first, in the
+// readConversation returns the replies to prompts, which are newest first, in the
 // order in which they were typed.
-func (b *Bot) readConversation(ctx context.Context, prompts []relay.Prompt) error {
+func (b *Bot) readConversation(ctx context.Context, prompts []relay.Prompt) ([]message, error) {
 	oldest := prompts[len(prompts)-1]
 	place := oldest.Ref.Place
 	var sources []pager
@@ -78,18 +112,21 @@ func (b *Bot) readConversation(ctx context.Context, prompts []relay.Prompt) erro
 	for _, source := range sources {
 		found, err := b.readAll(ctx, place, source)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		missed = append(missed, found...)
 	}
 	slices.SortFunc(missed, func(a, b message) int { return strings.Compare(a.TS, b.TS) })
+	return missed, nil
+}
+
+func (s *session) takeAll(ctx context.Context, missed []message) error {
 	for _, m := range missed {
-		switch response := b.take(ctx, m); {
-		case response.Failed:
+		response := s.take(ctx, m)
+		if response.Failed {
 			return errors.New("a reply could not be stored")
-		case response.Text != "":
-			b.tell(ctx, m, response.Text)
 		}
+		s.hint(ctx, m, response.Text)
 	}
 	return nil
 }
@@ -123,7 +160,7 @@ func (b *Bot) readAll(ctx context.Context, place string, fetch pager) (found []m
 		var page []slack.Message
 		var next string
 		if err := patiently(ctx, func() (err error) { page, next, err = fetch(cursor); return err }); err != nil {
-			why := explain(err, botTokenSetting)
+			why := b.failed(err)
 			if !why.permanent {
 				return nil, why
 			}

@@ -32,13 +32,16 @@ type session struct {
 	permit  *permit
 	events  *supervise.Runner
 	catchUp *supervise.CatchUp
+	// gaps counts the times that messages may have been missed, and gapsRead how
+	// many of those a catch-up has covered.
+	gaps, gapsRead atomic.Int64
 }
 
 // Run keeps a Socket Mode connection open, and handles what people do, until
 // ctx ends. Failures show in [Bot.State] and are retried.
 func (b *Bot) Run(ctx context.Context) {
 	s := &session{Bot: b, permit: &permit{client: b.http}, events: supervise.NewRunner(maxEvents, b.log)}
-	s.catchUp = supervise.NewCatchUp(b.readMissed, b.log)
+	s.catchUp = supervise.NewCatchUp(s.readMissed, b.log)
 	s.socket = socketmode.New(
 		slack.New("", slack.OptionAppLevelToken(b.cfg.AppToken), slack.OptionAPIURL(b.cfg.APIURL), slack.OptionHTTPClient(s.permit)),
 		socketmode.OptionDialer(&websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: callTimeout}),
@@ -135,7 +138,7 @@ func (s *session) connect(ctx context.Context) (healthy bool, why *failure) {
 
 func (s *session) greet(connections int) {
 	s.state.Up()
-	s.catchUp.Request()
+	s.noteGap()
 	if connections > 1 {
 		s.log.Info("the Slack app has other connections; each must be a replica on this database, as Slack shares clicks among them", "connections", connections)
 	}

@@ -136,3 +136,42 @@ func TestCatchingUpHoldsUpNeitherClicksNorShutdown(t *testing.T) {
 	o.is(id, relay.StatusApproved)
 	stop()
 }
+
+func TestAMissedNoBeatsALiveYes(t *testing.T) {
+	t.Parallel()
+	// The first fault meets the catch-up, and the second the live reply's own look back.
+	for name, faults := range map[string][]bottest.SlackFault{
+		"the catch-up is held up": {{RetryAfter: 3600}},
+		"looking back fails":      {{RetryAfter: 1}, {Status: 500}},
+		"looking back is slow":    {{RetryAfter: 3600}, {RetryAfter: 4}},
+	} {
+		for _, target := range []relay.Target{inRoom, inDM} {
+			t.Run(name+" in "+target.Address, func(t *testing.T) {
+				t.Parallel()
+				o := newOffice(t, target)
+				id, prompt := o.approval()
+				o.reply(prompt, bottest.SlackReply{Text: "no", Missed: true})
+				o.slack.Fail("conversations.replies", faults...)
+				run(t, o.bot)
+				o.until("the catch-up", func() bool { return len(o.slack.Calls("conversations.replies")) > 0 })
+				o.reply(prompt, bottest.SlackReply{Text: "yes"})
+				o.is(id, relay.StatusDenied)
+				o.until("the late reply to be answered", func() bool { return o.timesSaid("") == 2 })
+			})
+		}
+	}
+}
+
+func TestATokenRevokedWhileRunningShowsInTheState(t *testing.T) {
+	t.Parallel()
+	o := openOffice(t, inRoom)
+	o.reports(o.bot, true, "connected")
+	for _, c := range []struct {
+		refusal, state string
+		up             bool
+	}{{"not_in_channel", "connected", true}, {"token_revoked", "slack.bot_token (token_revoked)", false}, {"", "connected", true}} {
+		o.slack.Fail("chat.postMessage", bottest.SlackFault{Error: c.refusal})
+		_, _ = o.bot.Post(t.Context(), pendingMessage())
+		o.reports(o.bot, c.up, c.state)
+	}
+}

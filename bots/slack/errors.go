@@ -31,6 +31,7 @@ type failure struct {
 	fix       string // empty if there is nothing to do but try again
 	code      string // Slack's word for it, if that is a refusal for good
 	permanent bool
+	badToken  bool          // no call with this token will work
 	wait      time.Duration // set for a rate limit
 }
 
@@ -44,11 +45,12 @@ func (f *failure) Error() string {
 var errUnreadable = &failure{text: "Slack's answer could not be read", fix: "check slack.api_url"}
 
 // forRelay turns the result of a call with the bot token into a channel's error.
-func forRelay(err error) error {
+func (b *Bot) forRelay(err error) error {
 	if err == nil {
+		b.badToken.Store(nil)
 		return nil
 	}
-	switch f := explain(err, botTokenSetting); {
+	switch f := b.failed(err); {
 	case f.permanent:
 		return relay.Permanent(f)
 	case f.wait > 0:
@@ -56,6 +58,16 @@ func forRelay(err error) error {
 	default:
 		return f
 	}
+}
+
+// failed explains the error of a call with the bot token and, if the token is to
+// blame, has [Bot.State] say so.
+func (b *Bot) failed(err error) *failure {
+	why := explain(err, botTokenSetting)
+	if why.badToken && b.badToken.Swap(why) == nil {
+		b.log.Error("the bot token has stopped working", "error", why)
+	}
+	return why
 }
 
 // explain classifies the error of a call that was made with the named token.
@@ -110,7 +122,9 @@ func refused(refusal slack.SlackErrorResponse, token string) *failure {
 	case "ratelimited", "rate_limited":
 		return rateLimited(unstatedWait)
 	case "invalid_auth", "not_authed", "account_inactive", "token_revoked", "token_expired":
-		return permanent(token, "copy a current token from the Slack app's settings")
+		why := permanent(token, "copy a current token from the Slack app's settings")
+		why.badToken = true
+		return why
 	case "not_allowed_token_type":
 		return permanent(token, "bot_token starts with xoxb- and app_token with xapp-")
 	case "missing_scope":

@@ -35,15 +35,24 @@ func (s *session) dispatch(ctx context.Context, event socketmode.Event) bool {
 		handle = func() { s.interact(ctx, id, envelope.Payload) }
 	case socketmode.RequestTypeEventsAPI:
 		var payload struct {
-			Event message `json:"event"`
+			Event struct {
+				message
+				Tab string `json:"tab"`
+			} `json:"event"`
 		}
-		if json.Unmarshal(envelope.Payload, &payload) == nil && s.mayAnswer(payload.Event) {
-			queue, handle = payload.Event.conversation(), func() { s.hear(ctx, id, payload.Event) }
+		err := json.Unmarshal(envelope.Payload, &payload)
+		switch e := payload.Event; {
+		case err != nil:
+		case e.Type == eventHomeOpened && e.Tab == "home":
+			s.refreshHome(ctx, e.User, "")
+		case s.mayAnswer(e.message):
+			queue, handle = e.conversation(), func() { s.hear(ctx, id, e.message) }
 		}
 	}
 	if !s.events.Go(queue, handle) {
 		// With no acknowledgement Slack sends a message again, and warns of a click.
 		s.log.Warn("too many events at once; one was left unacknowledged")
+		s.noteGap()
 	}
 	return true
 }
@@ -65,6 +74,6 @@ func (b *Bot) followUp(ctx context.Context, what string, call func(context.Conte
 	limited, cancel := context.WithTimeout(ctx, followUpTimeout)
 	defer cancel()
 	if err := patiently(limited, func() error { return call(limited) }); err != nil && ctx.Err() == nil {
-		b.log.Warn("could not "+what, "error", explain(err, botTokenSetting))
+		b.log.Warn("could not "+what, "error", b.failed(err))
 	}
 }

@@ -29,6 +29,7 @@ type interaction struct {
 		ID string `json:"id"`
 	} `json:"user"`
 	Container struct {
+		Type    string `json:"type"`
 		Channel string `json:"channel_id"`
 		TS      string `json:"message_ts"`
 	} `json:"container"`
@@ -42,6 +43,9 @@ type interaction struct {
 		State      slack.ViewState `json:"state"`
 	} `json:"view"`
 }
+
+// inHome reports whether a click was in the Home tab, our one view with buttons.
+func (in interaction) inHome() bool { return in.Container.Type == "view" }
 
 func (in interaction) event(deliveryID string, ref relay.Ref) relay.Event {
 	return relay.Event{User: relay.User{Via: via, ID: in.User.ID}, ID: in.TriggerID, DeliveryID: deliveryID, Ref: ref}
@@ -86,13 +90,18 @@ func (s *session) press(ctx context.Context, envelopeID string, in interaction) 
 		case response.Form != nil:
 			// No retry: the trigger lasts 3 s and works once.
 			if _, err := s.api.OpenViewContext(ctx, in.TriggerID, modal(response.Form, button.ID, e)); err != nil {
-				s.log.Warn("could not open a form", "error", explain(err, botTokenSetting))
+				s.log.Warn("could not open a form", "error", s.failed(err))
 				text = notOpened
 			}
 		case response.Link != "":
 			text = "The agent's live view, for you alone: " + blockkit.Link(response.Link)
 		}
-		if text != "" {
+		switch {
+		case in.inHome():
+			if !response.Handled && (response.Form == nil || text != "") {
+				s.answerInHome(ctx, in, unescaper.Replace(text))
+			}
+		case text != "":
 			// Unlike chat.postEphemeral, this reaches somebody who has not joined the channel.
 			s.followUp(ctx, "answer a click", func(ctx context.Context) error {
 				return slack.PostWebhookCustomHTTPContext(ctx, in.ResponseURL, s.http, &slack.WebhookMessage{ResponseType: slack.ResponseTypeEphemeral, Text: text})
@@ -116,6 +125,9 @@ func (s *session) submit(ctx context.Context, envelopeID string, in interaction)
 			next = slack.NewUpdateViewSubmissionResponse(notice(response.Text))
 		}
 		s.ack(ctx, envelopeID, next)
+		if e.DeliveryID != "" && e.Ref.ID == "" && !response.Handled { // no message opened the form, so the Home tab did
+			s.refreshHome(ctx, in.User.ID, "")
+		}
 		s.redrawStray(ctx, e.Ref, response)
 	})
 }

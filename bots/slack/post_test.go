@@ -161,3 +161,21 @@ func TestLiveViewIsPrivate(t *testing.T) {
 	}
 	o.must(o.slack.Click(t.Context(), prompt, "Open live view", ana))
 }
+
+func TestAReminderMentionsPeopleEvenInADM(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	for _, address := range []string{room, ana} {
+		m := pendingMessage()
+		m.Address, m.Shared, m.Mentions = address, address == room, []string{ana}
+		prompt, err := o.bot.Post(t.Context(), m)
+		o.must(err)
+		ref, err := o.bot.Remind(t.Context(), prompt, m)
+		o.must(err)
+		got := o.said("deploybot still needs your approval")
+		if got.TS != ref.ID || got.Channel != prompt.Place || got.Thread != prompt.ID ||
+			!strings.Contains(got.Text, "<@"+ana+">") || !strings.Contains(got.Markup, "<@"+ana+">") {
+			t.Errorf("the reminder under %v is %+v", prompt, got)
+		}
+	}
+}

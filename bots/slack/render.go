@@ -31,18 +31,43 @@ const cutNotice = "✂️ This is cut short. The whole text is in the thread."
 func prompt(m relay.Message) (text string, blocks []slack.Block) {
 	c := card.New(m)
 	text, _ = card.Cut(c.Summary(), 2000, blockkit.Escape)
-	heading := c.Icon + " *" + blockkit.Escape(c.Title) + "*\n"
-	if c.Deadline.IsZero() {
-		heading += blockkit.Escape(c.Outcome)
-	} else {
-		heading += "Expires " + blockkit.LocalTime(c.Deadline)
-		if people := mentions(m); people != "" {
-			heading += " ·" + people
-			text += people
-		}
+	var people string
+	if m.Shared && !c.Deadline.IsZero() {
+		people = mentions(m)
 	}
-	blocks = append(blocks, slack.NewSectionBlock(blockkit.Markup(heading), nil, nil))
+	text += people
+	words, cut := body(c)
+	blocks = append([]slack.Block{heading(c, people)}, words...)
+	if cut {
+		blocks = append(blocks, paragraph(cutNotice))
+	}
+	blocks = append(blocks, rows(c, m.DeliveryID)...)
+	if c.Hint != "" {
+		hint := c.Hint
+		if m.Shared && m.TypedReplies {
+			hint += " Replies go in this message's thread."
+		}
+		blocks = append(blocks, slack.NewContextBlock("", blockkit.Plain(hint)))
+	}
+	return text, blocks
+}
 
+func heading(c card.Card, people string) slack.Block {
+	text := c.Icon + " *" + blockkit.Escape(c.Title) + "*\n"
+	if c.Deadline.IsZero() {
+		text += blockkit.Escape(c.Outcome)
+	} else {
+		text += "Expires " + blockkit.LocalTime(c.Deadline)
+	}
+	if people != "" {
+		text += " ·" + people
+	}
+	return slack.NewSectionBlock(blockkit.Markup(text), nil, nil)
+}
+
+// body lays out a card's facts and parts, and reports whether the agent's words
+// were cut.
+func body(c card.Card) (blocks []slack.Block, cut bool) {
 	parts, cut := c.Fit(maxText, nil)
 	if remark := c.Remark; remark.Text != "" {
 		remark.Text, _ = card.Cut(remark.Text, maxRemark, nil)
@@ -54,29 +79,24 @@ func prompt(m relay.Message) (text string, blocks []slack.Block) {
 	for _, part := range parts {
 		blocks = append(blocks, blockkit.Quoted(part.Label, part.Code, part.Text))
 	}
-	if cut {
-		blocks = append(blocks, slack.NewSectionBlock(blockkit.Plain(cutNotice), nil, nil))
-	}
-	for _, row := range [][]card.Button{c.Buttons, c.Controls} {
-		if len(row) > 0 {
-			blocks = append(blocks, buttons(row, m.DeliveryID))
-		}
-	}
-	if c.Hint != "" {
-		hint := c.Hint
-		if m.Shared && m.TypedReplies {
-			hint += " Replies go in this message's thread."
-		}
-		blocks = append(blocks, slack.NewContextBlock("", blockkit.Plain(hint)))
-	}
-	return text, blocks
+	return blocks, cut
 }
 
-// mentions calls as many of a room's people as fit, each after a space.
-func mentions(m relay.Message) string {
-	if !m.Shared {
-		return ""
+func rows(c card.Card, deliveryID string) (blocks []slack.Block) {
+	for _, row := range [][]card.Button{c.Buttons, c.Controls} {
+		if len(row) > 0 {
+			blocks = append(blocks, buttons(row, deliveryID))
+		}
 	}
+	return blocks
+}
+
+func paragraph(text string) slack.Block {
+	return slack.NewSectionBlock(plainWithin(text, maxText), nil, nil)
+}
+
+// mentions calls as many of the people as fit, each after a space.
+func mentions(m relay.Message) string {
 	var all strings.Builder
 	for _, id := range m.Mentions {
 		mention := " <@" + blockkit.Escape(id) + ">"
@@ -142,12 +162,13 @@ func origin(metadata string) (deliveryID string, ref relay.Ref) {
 	return deliveryID, ref
 }
 
-// notice takes the place of a form that there is no point in sending again.
+// notice takes the place of a form that there is no point in sending again, or
+// answers a click in the Home tab.
 func notice(text string) *slack.ModalViewRequest {
 	return &slack.ModalViewRequest{
 		Type:   slack.VTModal,
 		Title:  blockkit.Plain("Not sent"),
 		Close:  blockkit.Plain("Close"),
-		Blocks: slack.Blocks{BlockSet: []slack.Block{slack.NewSectionBlock(plainWithin(text, maxText), nil, nil)}},
+		Blocks: slack.Blocks{BlockSet: []slack.Block{paragraph(text)}},
 	}
 }

@@ -17,6 +17,8 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/handoff/handoff/bots/internal/blockkit"
+	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/bots/internal/reply"
 	"github.com/handoff/handoff/bots/internal/supervise"
 	"github.com/handoff/handoff/relay"
@@ -38,8 +40,8 @@ type Config struct {
 	APIURL   string // https://slack.com/api if empty
 }
 
-// A Bot is the channel named "slack". It is a [relay.Channel], a [relay.Editor]
-// and a [relay.Attacher].
+// A Bot is the channel named "slack". It is a [relay.Channel], a [relay.Editor],
+// a [relay.Attacher] and a [relay.Reminder].
 type Bot struct {
 	cfg     Config
 	desk    *relay.Desk
@@ -50,6 +52,9 @@ type Bot struct {
 	state   *supervise.State
 	self    atomic.Pointer[string] // the bot's user id, known before any event arrives
 	clock   clock
+	// badToken is set while Slack refuses the bot token. The socket has a token of
+	// its own, so it can stay open all the same.
+	badToken atomic.Pointer[failure]
 }
 
 // New returns a Bot that takes answers to desk once [Bot.Run] is called.
@@ -73,18 +78,36 @@ func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 	}
 }
 
-// State reports whether answers can arrive and, if not, why. The detail holds
-// no secret.
-func (b *Bot) State() (connected bool, detail string) { return b.state.Get() }
+// State reports whether prompts can go out and answers arrive and, if not, why.
+// The detail holds no secret.
+func (b *Bot) State() (connected bool, detail string) {
+	connected, detail = b.state.Get()
+	if why := b.badToken.Load(); connected && why != nil {
+		return false, why.Error()
+	}
+	return connected, detail
+}
 
 // Post sends a prompt to a channel or, if the address is a user id, as a DM.
 func (b *Bot) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
 	text, blocks := prompt(m)
+	return b.post(ctx, m.Address, inert(text), slack.MsgOptionBlocks(blocks...))
+}
+
+// Remind replies in the prompt's thread. It mentions the person in a DM too, as
+// they may not be following a thread that they have not written in.
+func (b *Bot) Remind(ctx context.Context, prompt relay.Ref, m relay.Message) (relay.Ref, error) {
+	text := "⏰ " + blockkit.Escape(card.Reminder(m)) + mentions(m)
+	return b.post(ctx, prompt.Place, slack.MsgOptionTS(prompt.ID), inert(text),
+		slack.MsgOptionBlocks(slack.NewSectionBlock(blockkit.Markup(text), nil, nil)))
+}
+
+func (b *Bot) post(ctx context.Context, address string, content ...slack.MsgOption) (relay.Ref, error) {
 	start := time.Now()
 	// The reply names a DM by its own id, which is the one that edits need.
-	place, ts, err := b.api.PostMessageContext(ctx, m.Address, inert(text), slack.MsgOptionBlocks(blocks...))
-	if err != nil {
-		return relay.Ref{}, forRelay(err)
+	place, ts, err := b.api.PostMessageContext(ctx, address, content...)
+	if err := b.forRelay(err); err != nil {
+		return relay.Ref{}, err
 	}
 	if ts == "" {
 		return relay.Ref{}, errUnreadable
@@ -95,7 +118,7 @@ func (b *Bot) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
 
 // Edit redraws a prompt.
 func (b *Bot) Edit(ctx context.Context, ref relay.Ref, m relay.Message) error {
-	return forRelay(b.redraw(ctx, ref, m))
+	return b.forRelay(b.redraw(ctx, ref, m))
 }
 
 func (b *Bot) redraw(ctx context.Context, ref relay.Ref, m relay.Message) error {

@@ -121,7 +121,7 @@ func (d *driver) Notes(user string) []string {
 		switch {
 		case m.OnlyFor != "":
 			d.notes[m.OnlyFor] = append(d.notes[m.OnlyFor], m.Shown)
-		case m.Channel == anaDM && m.Thread != "" && m.File == "" && fromBot(m):
+		case m.Channel == anaDM && m.Thread != "" && m.File == "" && fromBot(m) && !strings.Contains(m.Shown, "Reminder:"):
 			d.notes[d.typist] = append(d.notes[d.typist], m.Shown)
 		}
 	}

@@ -2,7 +2,10 @@ package slack
 
 import (
 	"context"
+	"errors"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/slack-go/slack"
 
@@ -60,15 +63,36 @@ func (b *Bot) mayAnswer(m message) bool {
 // hear handles a live message. One that could not be stored is left for Slack to
 // send again, and for a catch-up to find should Slack give up first.
 func (s *session) hear(ctx context.Context, envelopeID string, m message) {
+	ack := sync.OnceFunc(func() { s.ack(ctx, envelopeID, nil) })
+	if s.gapsRead.Load() < s.gaps.Load() {
+		// A "no" from the outage must not be overtaken by a "yes" from after it. If
+		// Slack is slow to say what came before m, or fails to, m is acknowledged all
+		// the same: it is in the history too, where the catch-up finds it in its turn.
+		slow := time.AfterFunc(storeTimeout, ack)
+		err := s.readBefore(ctx, m)
+		slow.Stop()
+		if err != nil {
+			if _, ofSlack := errors.AsType[*failure](err); ofSlack {
+				ack()
+			}
+			s.noteGap()
+			return
+		}
+	}
 	response := s.take(ctx, m)
 	if response.Failed {
-		s.catchUp.Request()
+		s.noteGap()
 		return
 	}
-	s.ack(ctx, envelopeID, nil)
-	if response.Text != "" {
-		// In a queue of its own, so that a slow hint does not hold up the answer that follows it.
-		s.events.Go("hints "+m.conversation(), func() { s.tell(ctx, m, response.Text) })
+	ack()
+	s.hint(ctx, m, response.Text)
+}
+
+// hint has a queue of its own, so that a slow one does not hold up the answer
+// that follows it.
+func (s *session) hint(ctx context.Context, m message, text string) {
+	if text != "" {
+		s.events.Go("hints "+m.conversation(), func() { s.tell(ctx, m, text) })
 	}
 }
 
