@@ -33,7 +33,8 @@ func demoCommand() *cobra.Command {
 		Short: "Try one whole approval, with no set-up",
 		Long: `Start a throwaway relay, have a pretend agent ask it for an approval, and answer
 in your browser. It needs no account, reads no config and leaves nothing behind.`,
-		Args: cobra.NoArgs,
+		Example: "  handoff demo",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			err := demo(cmd.Context(), cmd.OutOrStdout())
 			if cmd.Context().Err() != nil {

@@ -43,6 +43,11 @@ type post struct {
 func newTeam(t *testing.T, databaseURL string, routes ...string) *team {
 	t.Helper()
 	tm := &team{slack: bottest.NewSlack(), discord: bottest.StartDiscord(), callbacks: make(chan post, 100)}
+	tm.discord.SetAccount(bottest.DiscordAccount{
+		SessionsLeft: 1000,
+		Users:        map[string]string{anaDiscord: "ana", boDiscord: "bo"},
+		Servers:      map[string][]string{"1": {anaDiscord, boDiscord}},
+	})
 	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		if body, err := io.ReadAll(r.Body); err == nil {
 			tm.callbacks <- post{r.Header, body}

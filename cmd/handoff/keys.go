@@ -1,15 +1,22 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/cmd/internal/config"
 	"github.com/handoff/handoff/relay"
+)
+
+// The states of a [relay.Key].
+const (
+	keyActive  = "active"
+	keyPaused  = "paused"
+	keyRevoked = "revoked"
 )
 
 func keysCommand() *cobra.Command {
@@ -17,14 +24,16 @@ func keysCommand() *cobra.Command {
 		Use:   "keys",
 		Short: "Manage the keys that agents call with",
 		Long: `Manage the keys that agents call with. These commands open the database
-themselves, so they work before serve has run and beside it.`,
+themselves, so they work before serve has run and beside it. A running relay
+follows a change within a second.`,
 		Example: `  handoff keys create deploy-bot
   handoff keys list`,
 		// Cobra would take an unknown subcommand for a call for help, and exit 0.
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(keysCreateCommand(), keysListCommand(), keysRevokeCommand())
+	cmd.AddCommand(keysCreateCommand(), keysListCommand(), keysUpdateCommand(), keysRotateCommand())
+	cmd.AddCommand(keysPauseCommand(), keysResumeCommand(), keysRevokeCommand())
 	return cmd
 }
 
@@ -37,25 +46,32 @@ func keysCreateCommand() *cobra.Command {
 		Long: `Make a key and its signing secret, and print them once.
 
 NAME heads every prompt that the key sends, so choose one that people will know.
-A name is never reused.`,
+A name is never reused. The plan is pro and the route "default", unless given.`,
 		Example: `  handoff keys create deploy-bot
   handoff keys create shopper --route finance --allow-site shop.example.com --json`,
 		Args: oneName,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options, err := flags.options()
+			options, err := flags.options(cmd)
 			if err != nil {
 				return err
 			}
-			return withRelay(cmd, func(r *relay.Relay, cfg *config.Config) error {
-				made, err := r.CreateKey(cmd.Context(), args[0], options)
-				if err != nil {
-					return err
-				}
-				if asJSON {
-					return printJSON(cmd.OutOrStdout(), made)
-				}
-				return printCredentials(cmd.OutOrStdout(), made, cfg.Relay.PublicURL)
-			})
+			cfg, err := loadConfig(cmd)
+			if err != nil {
+				return err
+			}
+			r, err := relay.Open(cmd.Context(), cfg.Relay)
+			if err != nil {
+				return err
+			}
+			defer r.Close()
+			made, err := r.CreateKey(cmd.Context(), args[0], options)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), made)
+			}
+			return printCredentials(cmd.OutOrStdout(), made, cfg.Relay.PublicURL)
 		},
 	}
 	flags.addTo(cmd)
@@ -71,25 +87,39 @@ func keysListCommand() *cobra.Command {
 		Example: "  handoff keys list",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return withRelay(cmd, func(r *relay.Relay, _ *config.Config) error {
-				keys, err := r.Keys(cmd.Context())
-				if err != nil {
-					return err
-				}
-				if asJSON {
-					return printJSON(cmd.OutOrStdout(), keys)
-				}
-				table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-				fmt.Fprintln(table, "NAME\tSTATE\tPLAN\tROUTE\tCREATED\tRULES")
-				for _, key := range keys {
-					fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", key.Name, key.State, key.Plan, key.Route, key.CreatedAt.Format(time.DateOnly), rules(key))
-				}
-				return table.Flush()
-			})
+			keys, err := listKeys(cmd)
+			if errors.Is(err, errNoDatabase) { // a set-up script may look before it creates
+				cmd.PrintErrln("handoff:", err)
+				keys, err = []relay.Key{}, nil
+			}
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), keys)
+			}
+			return printKeys(cmd.OutOrStdout(), keys...)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array")
 	return cmd
+}
+
+func listKeys(cmd *cobra.Command) (keys []relay.Key, err error) {
+	err = withRelay(cmd, func(r *relay.Relay) error {
+		keys, err = r.Keys(cmd.Context())
+		return err
+	})
+	return keys, err
+}
+
+func printKeys(w io.Writer, keys ...relay.Key) error {
+	table := newTable(w)
+	fmt.Fprintln(table, "NAME\tSTATE\tPLAN\tROUTE\tCREATED\tRULES")
+	for _, key := range keys {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", key.Name, key.State, key.Plan, key.Route, key.CreatedAt.Format(time.DateOnly), rules(key))
+	}
+	return table.Flush()
 }
 
 func rules(key relay.Key) string {
@@ -107,22 +137,4 @@ func rules(key relay.Key) string {
 		return "-"
 	}
 	return strings.Join(list, "; ")
-}
-
-func keysRevokeCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "revoke NAME",
-		Short:   "End a key for good, and cancel its open requests",
-		Example: "  handoff keys revoke deploy-bot",
-		Args:    oneName,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return withRelay(cmd, func(r *relay.Relay, _ *config.Config) error {
-				if err := r.RevokeKey(cmd.Context(), args[0]); err != nil {
-					return err
-				}
-				fmt.Fprintf(cmd.OutOrStdout(), "Revoked %s, and cancelled its open requests.\n", args[0])
-				return nil
-			})
-		},
-	}
 }

@@ -73,7 +73,8 @@ func rootCommand() *cobra.Command {
 		Long: `handoff is a relay between agents and people. An agent calls an MCP tool when it
 needs an approval, a 2FA code or a hand, and a person answers in Slack or Discord.`,
 		Example: `  handoff serve
-  handoff keys create deploy-bot`,
+  handoff keys create deploy-bot
+  handoff doctor`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -83,5 +84,11 @@ needs an approval, a 2FA code or a hand, and a person answers in Slack or Discor
 	root.AddCommand(serveCommand(), demoCommand(), keysCommand(), versionCommand())
 	root.AddCommand(askCommand(), hookCommand(), connectCommand(), verifyCommand())
 	root.AddCommand(mcpCommand(), gateCommand())
+	root.AddCommand(doctorCommand(), manifestCommand(), auditCommand(), backupCommand(), completionCommand())
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Example = "  handoff help keys rotate"
+	}
+	addCompletions(root)
 	return root
 }

@@ -17,8 +17,9 @@ func mcpCommand() *cobra.Command {
 		Short: "Serve the relay's tools over stdio",
 		Long: `Speaks MCP on stdin and stdout, for a client that can only start local commands.
 Each message goes to the relay at $HANDOFF_URL, with $HANDOFF_KEY.`,
-		Example: "  handoff connect claude-desktop   # prints settings that start this command",
-		Args:    cobra.NoArgs,
+		Example: `  HANDOFF_URL=http://127.0.0.1:8080 HANDOFF_KEY=hk_... handoff mcp
+  handoff connect claude-desktop   # prints settings that start this command`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			c, err := client.FromEnv()
 			if err != nil {

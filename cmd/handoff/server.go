@@ -12,12 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/handoff/handoff/bots/console"
-	"github.com/handoff/handoff/bots/discord"
-	"github.com/handoff/handoff/bots/email"
 	"github.com/handoff/handoff/bots/link"
-	"github.com/handoff/handoff/bots/slack"
-	"github.com/handoff/handoff/bots/webhook"
 	"github.com/handoff/handoff/cmd/internal/config"
 	"github.com/handoff/handoff/mcpserver"
 	"github.com/handoff/handoff/relay"
@@ -30,74 +25,89 @@ const (
 	workersGrace = 4 * time.Second
 )
 
-// A bot is a channel with a connection to keep up.
-type bot interface {
-	relay.Channel
-	mcpserver.Bot
-	Run(ctx context.Context)
-}
-
 // A server is a relay with its channels and its HTTP side.
 type server struct {
 	relay    *relay.Relay
 	channels map[string]relay.Channel
-	bots     []bot
-	listener net.Listener
-	http     *http.Server
+	bots     map[string]bot
+	api      port
+	metrics  port // has no listener unless metrics_listen is set
 	log      *slog.Logger
 }
 
-// openServer binds the port, which it records in cfg, and opens the database.
-// The port comes first, so that a relay that cannot serve changes nothing.
-// The console channel prints to stdout.
-func openServer(ctx context.Context, cfg *config.Config, stdout io.Writer, log *slog.Logger) (*server, error) {
-	listener, err := net.Listen("tcp", cfg.Listen)
-	if err != nil {
-		return nil, fmt.Errorf("%w; stop whatever holds that address, or set listen in the config to another", err)
+// A port is an address that has been bound, and what will be served on it.
+type port struct {
+	listener net.Listener
+	http     *http.Server
+}
+
+func (p *port) bind(address, setting string) (err error) {
+	if p.listener, err = net.Listen("tcp", address); err != nil {
+		return fmt.Errorf("%w; stop whatever holds that address, or set %s in the config to another", err, setting)
 	}
-	cfg.SetPort(listener.Addr().(*net.TCPAddr).Port)
-	cfg.Relay.Log = log
-	r, err := relay.Open(ctx, cfg.Relay)
-	if err != nil {
-		listener.Close()
+	return nil
+}
+
+func (p *port) serve() error {
+	if err := p.http.Serve(p.listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// openServer binds the ports, records the main one in cfg, and opens the
+// database. The ports come first, so that a relay that cannot serve changes
+// nothing. The console channel prints to stdout.
+func openServer(ctx context.Context, cfg *config.Config, stdout io.Writer, log *slog.Logger) (_ *server, err error) {
+	s := &server{log: log}
+	defer func() {
+		if err != nil {
+			s.close()
+		}
+	}()
+	if err := s.api.bind(cfg.Listen, "listen"); err != nil {
 		return nil, err
 	}
-
-	s := &server{relay: r, listener: listener, log: log}
-	s.channels = map[string]relay.Channel{
-		config.ViaConsole: console.New(stdout),
-		config.ViaWebhook: webhook.New(r.Outbound()),
-	}
-	if cfg.Email != nil {
-		if s.channels[config.ViaEmail], err = email.New(*cfg.Email); err != nil {
-			s.close()
+	cfg.SetPort(s.api.listener.Addr().(*net.TCPAddr).Port)
+	var counts *metrics
+	if cfg.MetricsListen != "" {
+		if err := s.metrics.bind(cfg.MetricsListen, "metrics_listen"); err != nil {
 			return nil, err
 		}
-	}
-	states := map[string]mcpserver.Bot{}
-	addBot := func(name string, b bot) {
-		s.channels[name], states[name] = b, b
-		s.bots = append(s.bots, b)
-	}
-	if cfg.Slack != nil {
-		addBot(config.ViaSlack, slack.New(*cfg.Slack, r.Desk(), log))
-	}
-	if cfg.Discord != nil {
-		addBot(config.ViaDiscord, discord.New(*cfg.Discord, r.Desk(), log))
+		counts = newMetrics()
+		cfg.Relay.Hooks = counts.hooks()
 	}
 
+	cfg.Relay.Log = log
+	if s.relay, err = relay.Open(ctx, cfg.Relay); err != nil {
+		return nil, err
+	}
+	if s.channels, s.bots, err = newChannels(cfg, s.relay.Desk(), s.relay.Outbound(), stdout, log); err != nil {
+		return nil, err
+	}
+	s.api.http = newHTTPServer(s.routes(cfg), readTimeout, log)
+	if counts != nil {
+		s.metrics.http = newHTTPServer(counts.handler(s), readTimeout, log)
+	}
+	return s, nil
+}
+
+func (s *server) routes(cfg *config.Config) http.Handler {
+	states := map[string]mcpserver.Bot{}
+	for name, b := range s.bots {
+		states[name] = b
+	}
 	mux := http.NewServeMux()
-	mux.Handle(relay.LinkPath, link.New(r.Desk(), cfg.Relay.PublicURL, log))
-	mux.Handle("/", mcpserver.New(r, mcpserver.Config{
+	mux.Handle(relay.LinkPath, link.New(s.relay.Desk(), cfg.Relay.PublicURL, s.log))
+	mux.Handle("/", mcpserver.New(s.relay, mcpserver.Config{
 		Version:        version(),
 		PublicURL:      cfg.Relay.PublicURL,
 		Listen:         cfg.Listen,
 		TrustedProxies: cfg.TrustedProxies,
 		Bots:           states,
-		Log:            log,
+		Log:            s.log,
 	}))
-	s.http = newHTTPServer(mux, readTimeout, log)
-	return s, nil
+	return mux
 }
 
 // newHTTPServer bounds how long a client may take to send. Calls can still be
@@ -127,12 +137,11 @@ func (s *server) run(ctx context.Context) error {
 			return nil
 		})
 	}
-	parts.Go(func() error {
-		if err := s.http.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
-			return err
-		}
-		return nil
-	})
+	parts.Go(s.api.serve)
+	if s.metrics.listener != nil {
+		s.log.Info("serving metrics", "address", s.metrics.listener.Addr())
+		parts.Go(s.metrics.serve)
+	}
 
 	<-ctx.Done()
 	s.log.Info("stopping")
@@ -155,12 +164,22 @@ func (s *server) endCalls() {
 	s.relay.Drain()
 	ctx, cancel := context.WithTimeout(context.Background(), callsGrace)
 	defer cancel()
-	if s.http.Shutdown(ctx) != nil {
-		s.http.Close()
+	if s.api.http.Shutdown(ctx) != nil {
+		s.api.http.Close()
+	}
+	if s.metrics.listener != nil {
+		s.metrics.http.Close()
 	}
 }
 
+// close lets go of as much as has been opened.
 func (s *server) close() {
-	s.listener.Close()
-	s.relay.Close()
+	for _, p := range []port{s.api, s.metrics} {
+		if p.listener != nil {
+			p.listener.Close()
+		}
+	}
+	if s.relay != nil {
+		s.relay.Close()
+	}
 }

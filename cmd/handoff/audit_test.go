@@ -1,0 +1,37 @@
+package main
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/handoff/handoff/models/dbtest"
+	"github.com/handoff/handoff/relay"
+)
+
+func TestAuditNamesWhoAnswered(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, databaseURL string) {
+		tm := newTeam(t, databaseURL)
+		other := tm.agent.ask(arguments{"kind": "manual", "task": "Plug it in"})
+		id := tm.agent.ask(arguments{"kind": "approval", "task": "Refund Zelda", "action": arguments{"to": "Zelda"}})
+		check(t, tm.slack.Click(patient(t), tm.slackPrompt("Refund Zelda"), "Approve", anaSlack))
+		equal(t, tm.agent.wait(id).Status, "approved")
+
+		lines := tm.do("audit", "--request", id, "--json")
+		lacks(t, lines, other, "key.created", "Zelda")
+		var last relay.AuditEvent
+		for line := range strings.Lines(lines) {
+			check(t, json.Unmarshal([]byte(line), &last))
+		}
+		equal(t, len(last.ActionSHA256), 64)
+		equal(t, last, relay.AuditEvent{
+			At: last.At, Event: "request.approved", Key: "deployer", RequestID: id,
+			Status: "approved", Person: "ana", Via: "slack", ActionSHA256: last.ActionSHA256,
+		})
+
+		holds(t, squeezed(tm.do("audit", "--since", "1d")), "key.created deployer - -", "request.created deployer "+other,
+			"request.approved deployer "+id+" by ana via slack action "+last.ActionSHA256[:12])
+		eventually(t, "the events to be too old", func() bool { return tm.do("audit", "--since", "1ms", "--json") == "" })
+	})
+}

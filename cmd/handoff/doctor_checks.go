@@ -1,0 +1,162 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+
+	"github.com/handoff/handoff/bots/discord"
+	"github.com/handoff/handoff/bots/email"
+	"github.com/handoff/handoff/bots/slack"
+	"github.com/handoff/handoff/cmd/internal/config"
+	"github.com/handoff/handoff/relay"
+)
+
+const publicURLFix = "set public_url to the https address at which people reach the relay"
+
+func setUpChecks(cfg *config.Config) []checkup {
+	checks := []checkup{
+		{"Config", func(context.Context) []relay.Finding { return checkConfig(cfg) }},
+		{"Database", func(ctx context.Context) []relay.Finding { return checkDatabase(ctx, cfg) }},
+		{"Links", func(context.Context) []relay.Finding { return []relay.Finding{checkLinks(cfg)} }},
+	}
+	if cfg.Slack != nil {
+		var targets []relay.Target
+		for _, p := range places(cfg) {
+			targets = append(targets, p.Target)
+		}
+		checks = append(checks, checkup{"Slack", func(ctx context.Context) []relay.Finding {
+			return slack.Diagnose(ctx, *cfg.Slack, targets, idsOn(cfg, config.ViaSlack))
+		}})
+	}
+	if cfg.Discord != nil {
+		checks = append(checks, checkup{"Discord", func(ctx context.Context) []relay.Finding {
+			return discord.Diagnose(ctx, *cfg.Discord, idsOn(cfg, config.ViaDiscord))
+		}})
+	}
+	if cfg.Email != nil {
+		checks = append(checks, checkup{"Email", func(ctx context.Context) []relay.Finding {
+			return []relay.Finding{checkEmail(ctx, *cfg.Email)}
+		}})
+	}
+	return checks
+}
+
+// idsOn maps the names of the people who are on a channel to their ids there.
+func idsOn(cfg *config.Config, via string) map[string]string {
+	ids := map[string]string{}
+	for name, person := range cfg.Relay.People {
+		if id := person[via]; id != "" {
+			ids[name] = id
+		}
+	}
+	return ids
+}
+
+// splitFix parts a message of the form "cause; fix".
+func splitFix(message string) (text, fix string) {
+	text, fix, _ = strings.Cut(message, "; ")
+	return text, fix
+}
+
+func configMistakes(err error) (findings []relay.Finding) {
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		findings = append(findings, problem(splitFix(line)))
+	}
+	return findings
+}
+
+func checkConfig(cfg *config.Config) []relay.Finding {
+	first := fine(fmt.Sprintf("%s is valid, with %s", cfg.Path, counted(len(cfg.Relay.Routes), "route")))
+	if cfg.Path == "" {
+		first = warning("there is no config.yaml here, so these are the defaults", "if the relay has a config, name it with --config or HANDOFF_CONFIG")
+	}
+	findings := []relay.Finding{first}
+	for _, line := range cfg.Warnings {
+		findings = append(findings, warning(splitFix(line)))
+	}
+	return findings
+}
+
+func checkDatabase(ctx context.Context, cfg *config.Config) []relay.Finding {
+	if err := findDatabase(cfg); errors.Is(err, errNoDatabase) {
+		return []relay.Finding{warning(err.Error(), noDatabaseFix)}
+	}
+	name, fix := "SQLite at "+databasePath(cfg), "check data_dir and the master key, and run this as the relay's user"
+	if cfg.Relay.DatabaseURL != "" {
+		name, fix = "Postgres", "check database_url and master_key"
+	}
+	r, err := relay.Open(ctx, cfg.Relay)
+	if err != nil {
+		return []relay.Finding{problem(err.Error(), fix)}
+	}
+	defer r.Close()
+	keys, err := r.Keys(ctx)
+	if err != nil {
+		return []relay.Finding{problem("cannot read the keys: "+err.Error(), fix)}
+	}
+	return append([]relay.Finding{fine(name + " opens, and the master key fits")}, checkKeys(cfg, keys)...)
+}
+
+func checkKeys(cfg *config.Config, keys []relay.Key) (findings []relay.Finding) {
+	for _, key := range keys {
+		if key.State == keyRevoked {
+			continue
+		}
+		if key.State == keyPaused {
+			findings = append(findings, warning("the key "+key.Name+" is paused", "when it may ask again, run: handoff keys resume "+key.Name))
+		}
+		if key.Plan == "free" { // it uses neither its route nor its notify targets
+			continue
+		}
+		if _, ok := cfg.Relay.Routes[key.Route]; !ok {
+			findings = append(findings, problem(
+				fmt.Sprintf("the key %s uses the route %q, which is not in the config", key.Name, key.Route),
+				"put the route back, or run: handoff keys update "+key.Name+" --route ROUTE"))
+		}
+		if key.NotifyTargets > 0 && isLoopbackURL(cfg.Relay.PublicURL) {
+			findings = append(findings, warning("the key "+key.Name+" may send links, but they point at loopback and open only on this machine", publicURLFix))
+		}
+	}
+	return findings
+}
+
+func checkLinks(cfg *config.Config) relay.Finding {
+	base := cfg.Relay.PublicURL
+	loopback := isLoopbackURL(base)
+	switch {
+	case loopback && (cfg.Uses(config.ViaEmail) || cfg.Uses(config.ViaWebhook)):
+		return warning("links sent by email or webhook point at "+base+", a loopback address that opens only on this machine", publicURLFix)
+	case loopback:
+		return fine(base + " is a loopback address, and no route sends a link off this machine")
+	case strings.HasPrefix(strings.ToLower(base), "http:"):
+		return warning(base+" is plain http, so keys, links and codes cross the network unencrypted", "put a TLS proxy in front, and "+publicURLFix)
+	}
+	return fine("links start with " + base)
+}
+
+func isLoopbackURL(base string) bool {
+	parsed, err := url.Parse(base)
+	if err != nil {
+		return false
+	}
+	host := strings.TrimSuffix(strings.ToLower(parsed.Hostname()), ".")
+	ip := net.ParseIP(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
+}
+
+func checkEmail(ctx context.Context, cfg email.Config) relay.Finding {
+	channel, err := email.New(cfg)
+	if err == nil {
+		err = channel.Check(ctx)
+	}
+	if err != nil {
+		text, fix := splitFix(err.Error())
+		return problem(text, cmp.Or(fix, "check the host, port and login in email.smtp_url"))
+	}
+	return fine("the mail server lets the relay in")
+}

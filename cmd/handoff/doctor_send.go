@@ -1,0 +1,113 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"log/slog"
+	"maps"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/handoff/handoff/cmd/internal/config"
+	"github.com/handoff/handoff/relay"
+)
+
+// sendsAtOnce keeps a large team's test under the platforms' rate limits.
+const sendsAtOnce = 4
+
+// A place is a target, and the first route that has it.
+type place struct {
+	relay.Target
+	route string
+}
+
+// places lists the distinct targets of all the routes.
+func places(cfg *config.Config) (all []place) {
+	for _, route := range slices.Sorted(maps.Keys(cfg.Relay.Routes)) {
+		for _, target := range cfg.Relay.Routes[route].Targets {
+			if !slices.ContainsFunc(all, func(p place) bool { return p.Target == target }) {
+				all = append(all, place{target, route})
+			}
+		}
+	}
+	return all
+}
+
+// String never gives a webhook's address, which is a secret.
+func (p place) String() string {
+	switch {
+	case p.Person != "":
+		return p.Person + " by " + p.Via
+	case p.Link:
+		return fmt.Sprintf("the %s of the route %q", p.Via, p.route)
+	}
+	return fmt.Sprintf("the %s channel %s", p.Via, p.Address)
+}
+
+// fix is for a failure whose own message offers none.
+func (p place) fix() string {
+	switch {
+	case p.Via == config.ViaWebhook:
+		return "check routes." + p.route + ".webhook"
+	case p.Via == config.ViaEmail:
+		return "check email.smtp_url, email.from and people." + p.Person + ".email"
+	case p.Person == "":
+		return "check routes." + p.route + ".slack_channel, and invite the bot to that channel"
+	}
+	return fmt.Sprintf("check people.%s.%s, and that the bot may send them direct messages", p.Person, p.Via)
+}
+
+// sendTests posts straight through the channels, so it needs no database and
+// leaves no request behind.
+func sendTests(ctx context.Context, cfg *config.Config) []relay.Finding {
+	// Nothing is answered and no address is an agent's, so there is no desk or guard.
+	channels, _, err := newChannels(cfg, nil, http.DefaultClient, io.Discard, slog.New(slog.DiscardHandler))
+	if err != nil {
+		return []relay.Finding{problem(splitFix(err.Error()))}
+	}
+	all := places(cfg)
+	findings := make([]relay.Finding, len(all))
+	// Each channel has its own queue, so that one which hangs holds up no other.
+	turns := map[string]chan struct{}{}
+	for via := range channels {
+		turns[via] = make(chan struct{}, sendsAtOnce)
+	}
+	var sends sync.WaitGroup
+	for i, p := range all {
+		sends.Go(func() {
+			turns[p.Via] <- struct{}{}
+			defer func() { <-turns[p.Via] }()
+			findings[i] = sendTest(ctx, channels[p.Via], p)
+		})
+	}
+	sends.Wait()
+	return findings
+}
+
+func sendTest(ctx context.Context, channel relay.Channel, to place) relay.Finding {
+	if to.Via == config.ViaConsole {
+		return fine("the console needs no test: it is the output of `handoff serve`")
+	}
+	now := time.Now()
+	_, err := channel.Post(ctx, relay.Message{
+		DeliveryID: "test" + rand.Text()[:16],
+		Address:    to.Address,
+		Shared:     to.Person == "",
+		// A settled request has no buttons, and says that it needs no answer.
+		Request: relay.Request{
+			ID: "test", Agent: "handoff doctor (test)", Kind: relay.KindManual, Status: relay.StatusCancelled,
+			CreatedAt: now, ExpiresAt: now,
+			Task: "This is a test message from handoff doctor. Requests from agents will arrive here. There is nothing to do.",
+		},
+	})
+	if err != nil {
+		text, fix := splitFix(err.Error())
+		return problem(fmt.Sprintf("could not reach %s: %s", to, text), cmp.Or(fix, to.fix()))
+	}
+	return fine("sent to " + to.String())
+}

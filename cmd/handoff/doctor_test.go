@@ -1,0 +1,142 @@
+package main
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/emersion/go-smtp"
+
+	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/models/dbtest"
+	"github.com/handoff/handoff/relay"
+)
+
+// edit replaces what matches pattern in the config.
+func (in install) edit(pattern, with string) {
+	in.t.Helper()
+	settings, err := os.ReadFile(filepath.Join(in.dir, "config.yaml"))
+	check(in.t, err)
+	in.write("config.yaml", regexp.MustCompile(pattern).ReplaceAllLiteralString(string(settings), with))
+}
+
+// doctor returns the report, which must come with this exit code.
+func (in install) doctor(code int, flags ...string) string {
+	in.t.Helper()
+	got := in.try(append([]string{"doctor"}, flags...)...)
+	if got.code != code {
+		in.t.Fatalf("doctor exited %d, want %d:\n%s%s", got.code, code, got.stdout, got.stderr)
+	}
+	lacks(in.t, got.stdout+got.stderr, "SECRET", bottest.SlackBotToken, bottest.SlackAppToken, bottest.DiscordToken)
+	return squeezed(got.stdout + got.stderr)
+}
+
+func TestDoctorBesideARunningRelay(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, databaseURL string) {
+		tm := newTeam(t, databaseURL, "spare: {console: true}")
+		tm.key("orphan", "--route", "spare")
+		holds(t, tm.doctor(0), "the master key fits", "Slack ok", "Discord ok", "oauth2/authorize", "Found no problems")
+		equal(t, len(tm.slack.Messages())+len(tm.discord.Messages(anaDiscord)), 0)
+
+		tm.edit("spare:", "renamed:")
+		tm.edit(bottest.SlackBotToken, "xoxb-SECRET")
+		tm.edit(bottest.DiscordToken, "SECRET")
+		holds(t, tm.doctor(exitFailure), `PROBLEM the key orphan uses the route "spare"`, "fix: put the route back",
+			"slack.bot_token", "discord.bot_token", "found 3 problems")
+
+		tm.edit(`(?m)^master_key.*\n`, "")
+		tm.edit(`(?m)^listen:`, "master_key: "+base64.StdEncoding.EncodeToString(make([]byte, 32))+"\nlisten:")
+		holds(t, tm.doctor(exitFailure), "PROBLEM the master key is not the one", "slack.bot_token")
+	})
+}
+
+func TestDoctorFindings(t *testing.T) {
+	t.Parallel()
+	const hook = "routes: {default: {webhook: 'http://127.0.0.1:1/SECRET'}}\n"
+	for _, tc := range []struct {
+		databaseURL, settings string
+		code                  int
+		want                  string
+	}{
+		{"", "retension: 30d", exitFailure, `line 1: the file: unknown key "retension" fix: did you mean "retention"?`},
+		{"", "people: {ana: {slack: U012}}\nroutes: {a: {people: [ana], console: true}}", 0, "line 2: routes.a.people: ana is never asked fix: give them"},
+		{"", hook, 0, "warning links sent by email or webhook point at http://127.0.0.1"},
+		{"", hook + "public_url: https://LOCALHOST:8443", 0, "a loopback address that opens only on this machine fix: set public_url"},
+		{"", hook + "public_url: http://handoff.example", 0, "warning http://handoff.example is plain http"},
+		{"", hook + "public_url: https://handoff.example", 0, "ok links start with https://handoff.example"},
+		{"", "data_dir: config.yaml", exitFailure, "fix: check data_dir"},
+		{"", "email: {smtp_url: 'smtp://u:SECRET@127.0.0.1:1', from: a@example.com}", exitFailure, "PROBLEM the connection to the mail server failed fix: check"},
+		{"postgres://u:SECRET@127.0.0.1:1/handoff", "", exitFailure, "PROBLEM cannot reach the database"},
+	} {
+		holds(t, newInstall(t, tc.databaseURL, tc.settings).doctor(tc.code), tc.want)
+	}
+}
+
+func TestDoctorSendsOnceToEachChat(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, "", "again: {people: [ana], slack_channel: "+room+"}")
+	holds(t, tm.doctor(0, "--send"), "sent to the slack channel "+room, "sent to ana by discord", "sent to bo by discord")
+	inRoom, inDM := tm.slack.Messages(), tm.discord.Messages(anaDiscord)
+	equal(t, len(inRoom), 1)
+	equal(t, len(inDM), 1)
+	equal(t, len(inRoom[0].Buttons)+len(inDM[0].Buttons), 0)
+	holds(t, inRoom[0].Shown, "This is a test message")
+	holds(t, inDM[0].Content, "This is a test message")
+
+	tm.discord.CloseDMs(boDiscord)
+	tm.slack.Fail("chat.postMessage", bottest.SlackFault{Error: "not_in_channel"})
+	holds(t, tm.doctor(exitFailure, "--send"), "sent to ana by discord", "PROBLEM could not reach bo by discord", "closed DMs",
+		"PROBLEM could not reach the slack channel "+room, "invite the bot", "found 2 problems")
+}
+
+func TestDoctorSendsNoLink(t *testing.T) {
+	t.Parallel()
+	var mails, posts output
+	listener, err := net.Listen("tcp", freePort)
+	check(t, err)
+	mailServer := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return mailSink{&mails}, nil }))
+	go mailServer.Serve(listener) //nolint:errcheck // a failure shows as a mail that never comes
+	t.Cleanup(func() { mailServer.Close() })
+	hook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.URL.Path, "gone") {
+			w.WriteHeader(http.StatusNotFound)
+			return
+		}
+		_, _ = io.Copy(&posts, r.Body)
+	}))
+	t.Cleanup(hook.Close)
+
+	in := newInstall(t, "", fmt.Sprintf(`
+email: {smtp_url: "smtp://%s", from: handoff@example.com}
+people: {ana: {email: ana@example.com}}
+routes: {a: {people: [ana], webhook: %[2]s/SECRET}, b: {webhook: %[2]s/gone/SECRET}}`, listener.Addr(), hook.URL))
+	holds(t, in.doctor(exitFailure, "--send"), "Email ok", "sent to ana by email", `sent to the webhook of the route "a"`,
+		`PROBLEM could not reach the webhook of the route "b"`, "found 1 problem")
+	for _, sent := range []string{mails.String(), posts.String()} {
+		holds(t, sent, "This is a test message")
+		lacks(t, sent, relay.LinkPath)
+	}
+}
+
+func TestAStuckCheckIsLeftBehind(t *testing.T) {
+	t.Parallel()
+	stuck := checkup{run: func(context.Context) []relay.Finding {
+		<-t.Context().Done()
+		return nil
+	}}
+	findings := stuck.start(t.Context(), time.Millisecond)()
+	equal(t, len(findings), 1)
+	equal(t, findings[0].Severity, relay.Problem)
+	holds(t, findings[0].Text, "did not finish")
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"net/http"
+	"runtime"
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// metrics counts what happens in this process. Every label's values come from
+// a fixed set, so an agent can neither write to them nor multiply them.
+type metrics struct {
+	registry                           *prometheus.Registry
+	made, watchOnly, settled, failures *prometheus.CounterVec
+	answerTime                         *prometheus.HistogramVec
+}
+
+func newMetrics() *metrics {
+	const minute, hour, day = 60, 3600, 86400
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{Namespace: "handoff"}))
+	add := promauto.With(registry)
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return add.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
+	}
+	add.NewGauge(prometheus.GaugeOpts{
+		Name: "handoff_build_info", Help: "Always 1; the labels say which build this is.",
+		ConstLabels: prometheus.Labels{"version": version(), "go_version": runtime.Version()},
+	}).Set(1)
+	m := &metrics{
+		registry:  registry,
+		made:      counter("handoff_requests_total", "Requests made to people.", "kind"),
+		watchOnly: counter("handoff_watch_only_calls_total", "Calls by free or keyless callers that reached nobody.", "kind"),
+		settled:   counter("handoff_requests_settled_total", "Requests that reached their last status.", "kind", "outcome"),
+		failures:  counter("handoff_delivery_failures_total", "Failed tries at a message or a callback; final ones are not retried.", "channel", "final"),
+		answerTime: add.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "handoff_time_to_answer_seconds", Help: "Time from a request to a person's answer.",
+			Buckets: []float64{5, 15, 30, minute, 2 * minute, 5 * minute, 10 * minute, 30 * minute, hour, 4 * hour, 12 * hour, day, 2 * day, 7 * day},
+		}, []string{"kind"}),
+	}
+	// A series that first appears at 1 shows no increase, so each starts at 0.
+	for _, kind := range relay.Kinds() {
+		m.made.WithLabelValues(string(kind))
+		m.watchOnly.WithLabelValues(string(kind))
+		m.answerTime.WithLabelValues(string(kind))
+		yes := relay.StatusDone
+		if kind == relay.KindApproval {
+			yes = relay.StatusApproved
+		}
+		for _, outcome := range []relay.Status{yes, relay.StatusDenied, relay.StatusExpired, relay.StatusCancelled} {
+			m.settled.WithLabelValues(string(kind), string(outcome))
+		}
+	}
+	return m
+}
+
+func (m *metrics) hooks() relay.Hooks {
+	return relay.Hooks{
+		Made: func(kind relay.Kind, status relay.Status) {
+			counter := m.made
+			if status == relay.StatusWouldRequest {
+				counter = m.watchOnly
+			}
+			counter.WithLabelValues(string(kind)).Inc()
+		},
+		Answered: func(kind relay.Kind, took time.Duration) {
+			m.answerTime.WithLabelValues(string(kind)).Observe(took.Seconds())
+		},
+		Settled: func(kind relay.Kind, status relay.Status) {
+			m.settled.WithLabelValues(string(kind), string(status)).Inc()
+		},
+		SendFailed: func(via string, forGood bool) {
+			m.failures.WithLabelValues(via, strconv.FormatBool(forGood)).Inc()
+		},
+	}
+}
+
+// handler adds what only an open server can tell, and serves it all. Call it once.
+func (m *metrics) handler(s *server) http.Handler {
+	for _, final := range []string{"false", "true"} {
+		m.failures.WithLabelValues("callback", final)
+		for via := range s.channels {
+			m.failures.WithLabelValues(via, final)
+		}
+	}
+	for name, b := range s.bots {
+		promauto.With(m.registry).NewGaugeFunc(prometheus.GaugeOpts{
+			Name: "handoff_bot_connected", Help: "1 while the bot can hear answers.", ConstLabels: prometheus.Labels{"bot": name},
+		}, func() float64 {
+			if connected, _ := b.State(); connected {
+				return 1
+			}
+			return 0
+		})
+	}
+	m.registry.MustRegister(newBacklogCollector(s.relay))
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes}))
+	return mux
+}
