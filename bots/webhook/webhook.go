@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
+	"regexp"
 	"time"
 
 	"github.com/handoff/handoff/relay"
@@ -49,6 +51,7 @@ func (c *Channel) Post(ctx context.Context, m relay.Message) (relay.Ref, error) 
 	if err != nil || request.URL.Host == "" || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
 		return relay.Ref{}, relay.Permanent(errors.New("the webhook is not a valid http or https URL"))
 	}
+	useCurrentDiscordAPI(request.URL)
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", userAgent)
 
@@ -62,4 +65,18 @@ func (c *Channel) Post(ctx context.Context, m relay.Message) (relay.Ref, error) 
 	}
 	defer response.Body.Close()
 	return relay.Ref{}, verdict(response)
+}
+
+var discordWebhook = regexp.MustCompile(`^(?:(?:ptb|canary)\.)?discord(?:app)?\.com/api(?:/v\d+)?(/webhooks/\d+/[\w-]+)(?:/slack)?/?$`)
+
+// useCurrentDiscordAPI rewrites a Discord webhook's URL, and no other. As copied
+// from Discord it reaches a deprecated version, whose Retry-After has been in
+// milliseconds, and reports success before the message is saved. Its Slack
+// flavour cannot turn pings off.
+func useCurrentDiscordAPI(u *url.URL) {
+	if match := discordWebhook.FindStringSubmatch(u.Host + u.Path); match != nil {
+		query := u.Query()
+		query.Set("wait", "true")
+		u.Path, u.RawQuery = "/api/v10"+match[1], query.Encode()
+	}
 }

@@ -69,6 +69,31 @@ func TestResponsesAreJudgedByStatus(t *testing.T) {
 	}
 }
 
+// A recorder is a transport that notes a URL, and dials nothing.
+type recorder struct{ url string }
+
+func (r *recorder) RoundTrip(request *http.Request) (*http.Response, error) {
+	r.url = request.URL.String()
+	return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
+}
+
+func TestOnlyDiscordsURLsAreRewritten(t *testing.T) {
+	t.Parallel()
+	for address, want := range map[string]string{
+		"https://discord.com/api/webhooks/1/a-B_c":                "https://discord.com/api/v10/webhooks/1/a-B_c?wait=true",
+		"https://discordapp.com/api/webhooks/1/a/slack":           "https://discordapp.com/api/v10/webhooks/1/a?wait=true",
+		"https://ptb.discord.com/api/v6/webhooks/1/a?thread_id=2": "https://ptb.discord.com/api/v10/webhooks/1/a?thread_id=2&wait=true",
+		"https://discord.com.example/api/webhooks/1/a":            "https://discord.com.example/api/webhooks/1/a",
+		"https://chat.example/hook?b=1&a=2":                       "https://chat.example/hook?b=1&a=2",
+	} {
+		seen, m := &recorder{}, message(address)
+		m.AgentSupplied = true // which sends it through the recorder
+		if _, err := New(&http.Client{Transport: seen}).Post(t.Context(), m); err != nil || seen.url != want {
+			t.Errorf("%s went to %s (%v), want %s", address, seen.url, err, want)
+		}
+	}
+}
+
 func TestRedirectsAreNotFollowed(t *testing.T) {
 	t.Parallel()
 	elsewhere := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("the redirect was followed") })
