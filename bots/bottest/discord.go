@@ -29,25 +29,26 @@ type Discord struct {
 	server  *httptest.Server
 	closing chan struct{}
 
-	mu           sync.Mutex
-	changed      chan struct{} // closed and replaced at each change, for whoever waits
-	lastID       int64
-	dms          map[string]*discordDM // by user id
-	channels     map[string]*discordDM // by channel id
-	messages     map[string]*DiscordMessage
-	nonces       map[string]*DiscordMessage
-	interactions map[string]*discordInteraction // by token
-	sessions     map[string]*discordSession
-	sockets      map[*discordSocket]bool
-	faults       []*DiscordFault
-	logins       []DiscordLogin
-	heartbeat    time.Duration
-	account      DiscordAccount
-	identifies   int
-	resumes      int
-	calls        []DiscordCall
-	violations   []string
-	repeat       func() // dispatches the last thing that a person did
+	mu              sync.Mutex
+	changed         chan struct{} // closed and replaced at each change, for whoever waits
+	lastID          int64
+	dms             map[string]*discordDM // by user id
+	channels        map[string]*discordDM // by channel id
+	messages        map[string]*DiscordMessage
+	nonces          map[string]*DiscordMessage
+	interactions    map[string]*discordInteraction // by token
+	sessions        map[string]*discordSession
+	sockets         map[*discordSocket]bool
+	faults          []*DiscordFault
+	logins          []DiscordLogin
+	heartbeat       time.Duration
+	account         DiscordAccount
+	identifies      int
+	resumes         int
+	resumeHostTried bool
+	calls           []DiscordCall
+	violations      []string
+	repeat          func() // dispatches the last thing that a person did
 }
 
 type discordDM struct {

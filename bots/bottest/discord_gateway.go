@@ -42,6 +42,7 @@ type discordSession struct {
 
 type discordSocket struct {
 	conn  *websocket.Conn
+	host  string // that the bot dialled
 	login DiscordLogin
 }
 
@@ -86,7 +87,7 @@ func (d *Discord) serveGateway(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	conn.SetReadLimit(4096)
-	s := &discordSocket{conn: conn}
+	s := &discordSocket{conn: conn, host: r.Host}
 	d.greet(s)
 	for {
 		var frame discordFrame
@@ -98,10 +99,14 @@ func (d *Discord) serveGateway(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// discordResumeHost is the stand-in under its other name.
+func discordResumeHost(host string) string { return strings.Replace(host, "127.0.0.1", "localhost", 1) }
+
 func (d *Discord) greet(s *discordSocket) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.sockets[s] = true
+	d.resumeHostTried = d.resumeHostTried || s.host == discordResumeHost(s.host)
 	if len(d.logins) > 0 {
 		s.login, d.logins = d.logins[0], d.logins[1:]
 	}
@@ -142,6 +147,9 @@ func (d *Discord) receive(s *discordSocket, frame discordFrame) {
 		d.identifies++
 	case discordOpResume:
 		d.resumes++
+		if !d.resumeHostTried {
+			d.violations = append(d.violations, "gateway: a Resume, and resume_gateway_url was never tried")
+		}
 	default:
 		d.violations = append(d.violations, "gateway: unknown opcode")
 		s.close(4001)
@@ -168,6 +176,7 @@ func (d *Discord) receive(s *discordSocket, frame discordFrame) {
 		d.sessions[id] = &discordSession{intents: login.Intents, socket: s}
 		d.sessions[id].push("READY", discordJSON(map[string]any{
 			"v": 9, "session_id": id, "user": discordUser{ID: discordBotID, Bot: true}, "application": discordUser{ID: discordBotID},
+			"resume_gateway_url": "ws://" + discordResumeHost(s.host) + "/gateway",
 		}))
 	case login.Sequence < 0 || login.Sequence > len(session.events):
 		s.close(4007)

@@ -2,6 +2,7 @@ package bottest
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,9 @@ const (
 	discordSuppressEmbeds = 1 << 2
 	discordEphemeral      = 1 << 6
 )
+
+// discordLinkURL wants a top-level domain or an IPv4 address.
+var discordLinkURL = regexp.MustCompile(`^https?://([^/?#\s]+\.[A-Za-z]{2,}|\d+(\.\d+){3})(:\d+)?([/?#]\S*)?$`)
 
 type discordUser struct {
 	ID   string `json:"id"`
@@ -163,6 +167,7 @@ func (b discordBody) checkMessage() (l discordLimits) {
 			l.length("a button's label", c.Label, 1, 80)
 			if c.Style == discordLinkStyle {
 				l.length("a button's url", c.URL, 1, 512)
+				l.require(discordLinkURL.MatchString(c.URL), "a button's url is not well formed")
 				l.require(c.CustomID == "", "a link button has a custom_id")
 				continue
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net"
-	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -30,6 +29,7 @@ const (
 
 var (
 	errDropped = errors.New("the connection to Discord dropped")
+	errRefused = errors.New("the Discord gateway put off a new session")
 	errSilent  = errors.New("the Discord gateway did not answer in time")
 )
 
@@ -45,6 +45,7 @@ type gateway struct {
 	// is needed to resume and be sent the events that were missed.
 	session   *discordgo.Session
 	resumable atomic.Bool
+	resumeAt  resumeHost
 	budget    identifyBudget
 }
 
@@ -65,7 +66,7 @@ func (g *gateway) run(ctx context.Context) {
 		if lasted >= healthyAfter {
 			backoff.Reset()
 		}
-		if !supervise.Sleep(ctx, max(backoff.Next(), g.budget.wait(time.Now()))) {
+		if !supervise.Sleep(ctx, max(askedWait(err)+backoff.Next(), g.budget.wait(time.Now()))) {
 			return
 		}
 	}
@@ -73,8 +74,10 @@ func (g *gateway) run(ctx context.Context) {
 
 // connect holds one connection, and returns how long it was up and why it ended.
 func (g *gateway) connect(ctx context.Context) (time.Duration, error) {
-	if !g.resumable.Load() {
+	fresh := !g.resumable.Load()
+	if fresh {
 		g.session = g.api.session()
+		g.resumeAt.forget()
 	}
 	c := g.watch(ctx)
 	defer c.release()
@@ -91,6 +94,9 @@ func (g *gateway) connect(ctx context.Context) (time.Duration, error) {
 	g.state.Down("reconnecting: " + cause.Error())
 	if _, closed := await(ctx, c.closed); !closed || errors.Is(cause, errSessionEnded) {
 		g.resumable.Store(false)
+	}
+	if fresh && !c.heard.Load() && errors.Is(cause, errSessionEnded) {
+		cause = errRefused
 	}
 	supervise.Sleep(ctx, settleTime)
 	return lasted, cause
@@ -150,7 +156,7 @@ func (g *gateway) watch(ctx context.Context) *connection {
 	watchdog := time.AfterFunc(g.patience, func() { end(errSilent) })
 
 	g.session.Dialer = &websocket.Dialer{
-		Proxy: http.ProxyFromEnvironment,
+		Proxy: g.resumeAt.steer,
 		NetDial: func(network, address string) (net.Conn, error) {
 			conn, err := new(net.Dialer).DialContext(ctx, network, address)
 			if err != nil {
@@ -177,6 +183,7 @@ func (g *gateway) watch(ctx context.Context) *connection {
 			if isGreeting(event) && ctx.Err() == nil {
 				watchdog.Stop()
 				g.resumable.Store(true)
+				g.resumeAt.greeted(event.RawData)
 				g.state.Up()
 			}
 			g.onEvent(event)

@@ -1,9 +1,12 @@
 package discord
 
 import (
+	"context"
 	"log/slog"
 	"net/http"
+	"net/http/httptest"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -87,6 +90,9 @@ func TestGatewayRecovers(t *testing.T) {
 			if connected, detail := l.state.Get(); !connected {
 				t.Errorf("the state is %q", detail)
 			}
+			if broken := d.Violations(); len(broken) > 0 {
+				t.Errorf("Discord's rules were broken: %q", broken)
+			}
 		})
 	}
 }
@@ -111,6 +117,71 @@ func TestGatewayStopsWhenRefusedForGood(t *testing.T) {
 		if identifies, _ := d.Logins(); identifies != 1 {
 			t.Errorf("%s: %d Identifies, want 1", want, identifies)
 		}
+	}
+}
+
+func TestGatewayStopsAtEachFatalCodeOnAResume(t *testing.T) {
+	t.Parallel()
+	for _, code := range []int{4004, 4010, 4011, 4012, 4013, 4014} {
+		t.Run(strconv.Itoa(code), func(t *testing.T) {
+			t.Parallel()
+			d := startDiscord(t)
+			l := newListener(d, bottest.DiscordToken)
+			var stopped atomic.Bool
+			background(t, func(ctx context.Context) { l.run(ctx); stopped.Store(true) })
+			eventually(t, "READY", func() bool { return l.greetings.Load() == 1 })
+			d.FailLogins(bottest.DiscordLogin{CloseCode: code})
+			d.Disconnect(bottest.DiscordDrop)
+			eventually(t, "the bot to give up", stopped.Load)
+			identifies, resumes := d.Logins()
+			if _, detail := l.state.Get(); identifies != 1 || resumes != 1 || !strings.Contains(detail, strconv.Itoa(code)) {
+				t.Errorf("%d Identifies and %d Resumes, and the state is %q", identifies, resumes, detail)
+			}
+		})
+	}
+}
+
+func TestGatewayWaitsBetweenTries(t *testing.T) {
+	t.Parallel()
+	// Each new session starts by asking for the gateway's URL, which times the tries.
+	for name, tc := range map[string]struct {
+		faults []bottest.DiscordFault
+		logins []bottest.DiscordLogin
+		least  time.Duration
+	}{
+		"a rate limit":            {faults: []bottest.DiscordFault{{Method: http.MethodGet, Path: "/gateway", Status: 429, RetryAfter: 2 * time.Second}}, least: 2 * time.Second},
+		"op 9 to an Identify":     {logins: []bottest.DiscordLogin{{Invalid: true}}, least: identifyGap},
+		"a gateway that hangs up": {logins: slices.Repeat([]bottest.DiscordLogin{{CloseCode: 4000}}, 4), least: 1750 * time.Millisecond},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := startDiscord(t)
+			d.Fail(tc.faults...)
+			d.FailLogins(tc.logins...)
+			l := newListener(d, bottest.DiscordToken)
+			background(t, l.run)
+			eventually(t, "READY", func() bool { return l.greetings.Load() == 1 })
+			tries := d.Calls(http.MethodGet, "/gateway")
+			if took := tries[len(tries)-1].At.Sub(tries[0].At); took < tc.least {
+				t.Errorf("%d tries within %s, want at least %s", len(tries), took, tc.least)
+			}
+		})
+	}
+}
+
+func TestGatewayResumesOnTheMainHostIfItsOwnIsDown(t *testing.T) {
+	t.Parallel()
+	down := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(down.Close)
+	d := startDiscord(t)
+	l := newListener(d, bottest.DiscordToken)
+	background(t, l.run)
+	eventually(t, "READY", func() bool { return l.greetings.Load() == 1 })
+	l.resumeAt.greeted([]byte(`{"resume_gateway_url": "ws://` + down.Listener.Addr().String() + `"}`))
+	d.Disconnect(bottest.DiscordDrop)
+	eventually(t, "RESUMED", func() bool { return l.greetings.Load() == 2 })
+	if identifies, resumes := d.Logins(); identifies != 1 || resumes != 1 {
+		t.Errorf("%d Identifies and %d Resumes, want one of each", identifies, resumes)
 	}
 }
 

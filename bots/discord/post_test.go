@@ -45,10 +45,9 @@ func TestPromptIsPlainContent(t *testing.T) {
 	m.Request.Site, m.Request.URL = "ci.example", "https://ci.example/job/7"
 	want := "✋ **deploy\\_bot needs your approval**\n" +
 		"Site: `ci.example`\n" +
-		"Expires <t:1800000000:R>, at <t:1800000000:t>\n" +
 		"**The agent says**\n```\nrm -r build\n```\n" +
 		"**The agent's page**\n<https://ci.example/job/7>\n" +
-		"-# Use a button"
+		"Expires <t:1800000000:R>, at <t:1800000000:t>\n-# Use a button"
 	if got := post(t, m); !strings.HasPrefix(got.Content, want) || got.Pings || got.Unfurls || len(got.Files) > 0 {
 		t.Errorf("posted %+v\nwant it to start with\n%s", got, want)
 	}
@@ -174,7 +173,10 @@ func TestARetriedReminderPingsOnce(t *testing.T) {
 
 func TestOnlyAPlainURLBecomesALinkButton(t *testing.T) {
 	t.Parallel()
-	for link, direct := range map[string]bool{"https://live.example/s?id=1": true, "http://browser:9222/": false} {
+	for link, direct := range map[string]bool{
+		"https://live.example/s?id=1": true, "http://10.0.0.5:6080/vnc.html": true,
+		"http://browser:9222/": false, "http://browser.1/": false, "https://-a.example/": false, "http://10.0.0.500/": false,
+	} {
 		m := approval("look")
 		m.Request.LiveViewURL = link
 		if got := post(t, m).Buttons[3]; got.Label != "Open live view" || (got.URL == link) != direct {

@@ -1,9 +1,12 @@
 package discord
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
+	"sync"
 	"time"
 )
 
@@ -39,6 +42,61 @@ func hopeless(err error) string {
 		return fmt.Sprintf("Discord refused the bot's shard, version or intents (%d): give handoff an application of its own, update it, and restart", int(code))
 	}
 	return ""
+}
+
+// identifyGap is the time in which Discord lets one session of a token start. It
+// meets the others, such as those of replicas that start together, with op 9.
+const identifyGap = 5 * time.Second
+
+// askedWait returns how long Discord wants the bot to stay away after err.
+func askedWait(err error) time.Duration {
+	if refusal, ok := errors.AsType[*apiError](err); ok {
+		return refusal.retryAfter
+	}
+	if errors.Is(err, errRefused) {
+		return identifyGap
+	}
+	return 0
+}
+
+// A resumeHost is where Discord wants a session resumed, which the library
+// ignores. It gets one try for each connection lost, so that a host which is down
+// does not keep the bot from the main one.
+type resumeHost struct {
+	mu    sync.Mutex
+	host  string
+	tried bool
+}
+
+// greeted takes the data of READY, which names the host, or of RESUMED.
+func (r *resumeHost) greeted(data json.RawMessage) {
+	var ready struct {
+		URL string `json:"resume_gateway_url"`
+	}
+	_ = json.Unmarshal(data, &ready) // With no host, the main one will do.
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if u, err := url.Parse(ready.URL); err == nil && u.Host != "" {
+		r.host = u.Host
+	}
+	r.tried = false
+}
+
+func (r *resumeHost) forget() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.host = ""
+}
+
+// steer is a dialer's Proxy function, the only hook that sees the handshake
+// before its host is dialled.
+func (r *resumeHost) steer(handshake *http.Request) (*url.URL, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.host != "" && !r.tried {
+		handshake.URL.Host, handshake.Host, r.tried = r.host, r.host, true
+	}
+	return http.ProxyFromEnvironment(handshake)
 }
 
 // Discord resets a token that identifies 1000 times in a day. At this pace three

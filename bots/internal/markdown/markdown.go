@@ -56,9 +56,6 @@ func (p Prompt) layout(parts []card.Part, cut bool) string {
 	for _, fact := range c.Facts {
 		lines = append(lines, Escape(fact.Label)+": "+Span(fact.Value))
 	}
-	if !c.Deadline.IsZero() {
-		lines = append(lines, fmt.Sprintf("Expires <t:%[1]d:R>, at <t:%[1]d:t>", c.Deadline.Unix()))
-	}
 	for _, part := range parts {
 		text := fence(part.Text)
 		if part.Text == p.Page && IsPlainURL(p.Page) {
@@ -69,16 +66,25 @@ func (p Prompt) layout(parts []card.Part, cut bool) string {
 	if cut {
 		lines = append(lines, p.CutNotice)
 	}
+	// A lock screen shows only the first lines, which are kept for what is asked.
+	if !c.Deadline.IsZero() {
+		lines = append(lines, fmt.Sprintf("Expires <t:%[1]d:R>, at <t:%[1]d:t>", c.Deadline.Unix()))
+	}
 	if c.Hint != "" {
 		lines = append(lines, "-# "+Escape(c.Hint))
 	}
 	return strings.Join(lines, "\n")
 }
 
-var plainURL = regexp.MustCompile(`^https?://[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+(:\d+)?([/?#][\w.~:/?#&=%+,;-]*)?$`)
+const (
+	domainName = `([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?\.)+[A-Za-z]{2,63}`
+	octet      = `(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
+)
 
-// IsPlainURL reports whether a URL holds no markup, and its host has the dot that
-// Discord demands of a button's.
+var plainURL = regexp.MustCompile(`^https?://(` + domainName + `|(` + octet + `\.){3}` + octet + `)(:\d{2,5})?([/?#][\w.~:/?#&=%+,;-]*)?$`)
+
+// IsPlainURL reports whether a URL holds no markup, and its host is one that
+// Discord takes for a button's: an IPv4 address, or a name with a top-level domain.
 func IsPlainURL(s string) bool { return plainURL.MatchString(s) }
 
 // Block holds untrusted text. Inside a code block nothing formats, links or
