@@ -132,6 +132,9 @@ func (s *Slack) serveResponseURL(w http.ResponseWriter, r *http.Request) {
 		slackWrite(w, s.violate("invalid_payload", "a reply to a click would be public, or replace the prompt"))
 		return
 	}
+	if args.Get("unfurl_links") != "false" || args.Get("unfurl_media") != "false" {
+		s.violate("unfurl", "Slack might fetch the links of a reply to a click")
+	}
 	args.Set("channel", r.PathValue("channel"))
 	slackWrite(w, s.post(args, r.PathValue("user")))
 }

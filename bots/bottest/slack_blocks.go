@@ -187,6 +187,7 @@ func (l *slackLayout) button(blockID string, e slackNode) {
 	b := SlackButton{Label: l.plain("button text", e.Text, 75), URL: e.URL, blockID: blockID, actionID: e.ActionID, value: e.Value}
 	l.within("button value", slackLength(e.Value), 0, 2000)
 	l.within("button url", slackLength(e.URL), 0, 3000)
+	l.require(!strings.ContainsAny(e.URL, " \"<>\\^`{|}"), "button url is malformed")
 	if dialog := e.Confirm; dialog != nil {
 		l.plain("confirm title", dialog.Title, 100)
 		l.plain("confirm button", dialog.Confirm, 30)

@@ -55,6 +55,9 @@ func (s *Slack) update(args url.Values) slackResult {
 	case m.User != slackBotUser:
 		return s.violate("cant_update_message", "the message is somebody else's")
 	}
+	if strings.Contains(m.blocks, `"rich_text"`) && !strings.Contains(args.Get("blocks"), `"rich_text"`) {
+		return s.violate("block_mismatch", "rich text is replaced by other blocks")
+	}
 	if result := s.draw(m, args, 4000); result.Error != "" {
 		return result
 	}

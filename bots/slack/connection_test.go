@@ -25,15 +25,15 @@ func TestReconnectsWithOneCallEachTime(t *testing.T) {
 	o := newOffice(t, inRoom)
 	o.reports(o.bot, false, "connecting")
 	stop := run(t, o.bot)
-	for _, interrupt := range []func(){func() {}, o.slack.Drop, func() { o.slack.Disconnect("refresh_requested") }} {
+	for _, interrupt := range []func(){func() {}, o.slack.Drop, func() { o.slack.Disconnect("refresh_requested") }, func() { o.slack.Disconnect("warning") }} {
 		id, prompt := o.approval()
 		interrupt()
 		o.must(o.slack.Click(o.limited(), prompt, "Approve", ana))
 		o.is(id, relay.StatusApproved)
 		o.reports(o.bot, true, "connected")
 	}
-	if n := len(o.slack.Calls(openConnection)); n != 3 {
-		t.Errorf("asked for %d connections, want 3", n)
+	if n := len(o.slack.Calls(openConnection)); n != 4 {
+		t.Errorf("asked for %d connections, want 4", n)
 	}
 	stop()
 	o.reports(o.bot, false, "stopped")
@@ -60,6 +60,29 @@ func TestConnectingOutlastsFaults(t *testing.T) {
 	if calls := o.slack.Calls(openConnection); len(calls) != 3 || calls[2].Sub(calls[1]) < 2*time.Second {
 		t.Errorf("asked at %v, want three times and the last after Retry-After", calls)
 	}
+}
+
+func TestConnectingOutlastsAHang(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	o.slack.Fail(openConnection, bottest.SlackFault{Hang: true})
+	run(t, o.bot)
+	id, prompt := o.approval() // posting does not wait for the socket
+	o.reports(o.bot, true, "connected")
+	o.must(o.slack.Click(o.limited(), prompt, "Approve", ana))
+	o.is(id, relay.StatusApproved)
+}
+
+// Slack's reference says that a bot token may not read a channel's threads.
+func TestALiveReplyCountsIfHistoryIsRefused(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	id, prompt := o.approval()
+	o.slack.Fail("conversations.replies", bottest.SlackFault{Error: "not_allowed_token_type", Always: true})
+	run(t, o.bot)
+	o.reply(prompt, bottest.SlackReply{Text: "yes"})
+	o.is(id, relay.StatusApproved)
+	o.reports(o.bot, true, "connected")
 }
 
 func TestABadTokenIsNamedAndNotHammered(t *testing.T) {

@@ -21,6 +21,8 @@ const (
 	appTokenSetting = "slack.app_token" //nolint:gosec // likewise
 )
 
+const askAdmin = "ask a workspace admin to allow it"
+
 // unstatedWait stands in for a Retry-After that Slack left out.
 const unstatedWait = 5 * time.Second
 
@@ -115,8 +117,8 @@ func refused(refusal slack.SlackErrorResponse, token string) *failure {
 	permanent := func(what, fix string) *failure {
 		return &failure{text: fmt.Sprintf("Slack refused %s (%s)", what, code), fix: fix, code: code, permanent: true}
 	}
-	if strings.HasPrefix(code, "restricted_action") {
-		code = "restricted_action"
+	if strings.HasPrefix(code, "restricted_action") || strings.HasPrefix(code, "slack_connect_") {
+		return permanent("the call", askAdmin)
 	}
 	switch code {
 	case "ratelimited", "rate_limited":
@@ -133,21 +135,22 @@ func refused(refusal slack.SlackErrorResponse, token string) *failure {
 			scope = refusal.Needed
 		}
 		return permanent(token, "add "+scope+" to the Slack app and reinstall it")
-	case "channel_not_found", "user_not_found", "user_disabled", "cannot_dm_bot":
+	case "channel_not_found", "invalid_channel", "user_not_found", "user_disabled", "cannot_dm_bot":
 		return permanent("the destination", "check the Slack id in the config, and invite the bot if the channel is private")
 	case "not_in_channel":
 		return permanent("the destination", "invite the bot to the channel")
-	case "is_archived":
+	case "is_archived", "is_inactive":
 		return permanent("the destination", "unarchive the channel or choose another")
 	case "messages_tab_disabled":
 		return permanent("the destination", "turn on the Messages tab under the Slack app's App Home")
-	case "restricted_action", "ekm_access_denied", "cannot_reply_to_message", "no_permission", "access_denied", "team_access_not_granted",
+	case "ekm_access_denied", "cannot_reply_to_message", "no_permission", "access_denied", "team_access_not_granted",
 		"posting_to_channel_denied", "file_uploads_disabled", "file_uploads_except_images_disabled", "file_type_not_allowed",
-		"file_upload_size_restricted", "storage_limit_reached":
-		return permanent("the call", "ask a workspace admin to allow it")
+		"file_upload_size_restricted", "storage_limit_reached", "enterprise_is_restricted":
+		return permanent("the call", askAdmin)
 	case "message_not_found", "thread_not_found", "cant_update_message", "edit_window_closed":
 		return permanent("the call", "the prompt was deleted or can no longer be changed")
-	case "invalid_blocks", "invalid_blocks_format", "invalid_arguments", "msg_too_long", "msg_blocks_too_long", "no_text":
+	case "invalid_blocks", "invalid_blocks_format", "invalid_arguments", "msg_too_long", "msg_blocks_too_long", "no_text",
+		"block_mismatch", "snippet_too_large", "unknown_snippet_type":
 		return permanent("the message", "this is a bug in handoff, please report it")
 	}
 	return &failure{text: "Slack failed the call (" + code + ")"}

@@ -20,8 +20,7 @@ const (
 	// homeBlocks is Slack's 100, less those above and below the cards.
 	homeBlocks = 96
 	// homeBytes leaves a margin under the 250 kB at which Slack refuses a view.
-	homeBytes    = 200_000
-	maxButtonURL = 3000
+	homeBytes = 200_000
 )
 
 const (
@@ -97,7 +96,7 @@ func homeCard(m relay.Message) []slack.Block {
 	}
 	// The tab is private and has nowhere to reply, so the live view is a link or nothing.
 	if i := slices.IndexFunc(c.Controls, func(b card.Button) bool { return b.ID == card.LiveView }); i >= 0 {
-		if c.Controls[i].URL = m.Request.LiveViewURL; card.Width(m.Request.LiveViewURL) > maxButtonURL {
+		if c.Controls[i].URL = m.Request.LiveViewURL; !fitsButton(m.Request.LiveViewURL) {
 			c.Controls = slices.Delete(c.Controls, i, i+1)
 		}
 	}

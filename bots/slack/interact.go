@@ -104,7 +104,10 @@ func (s *session) press(ctx context.Context, envelopeID string, in interaction) 
 		case text != "":
 			// Unlike chat.postEphemeral, this reaches somebody who has not joined the channel.
 			s.followUp(ctx, "answer a click", func(ctx context.Context) error {
-				return slack.PostWebhookCustomHTTPContext(ctx, in.ResponseURL, s.http, &slack.WebhookMessage{ResponseType: slack.ResponseTypeEphemeral, Text: text})
+				return slack.PostWebhookCustomHTTPContext(ctx, in.ResponseURL, s.http, &slack.WebhookMessage{
+					ResponseType: slack.ResponseTypeEphemeral, Text: text,
+					UnfurlLinks: new(false), UnfurlMedia: new(false), // Slack is not to fetch a live view
+				})
 			})
 		}
 		s.redrawStray(ctx, e.Ref, response)

@@ -63,6 +63,8 @@ func TestErrorsNameCauseAndFix(t *testing.T) {
 		{bottest.SlackFault{Error: "not_in_channel"}, "(not_in_channel): invite the bot", permanent},
 		{bottest.SlackFault{Error: "invalid_auth"}, "slack.bot_token (invalid_auth)", permanent},
 		{bottest.SlackFault{Error: "restricted_action_read_only_channel"}, "workspace admin", permanent},
+		{bottest.SlackFault{Error: "is_inactive"}, "(is_inactive): unarchive", permanent},
+		{bottest.SlackFault{Error: "slack_connect_file_link_sharing_blocked"}, "workspace admin", permanent},
 		{bottest.SlackFault{RetryAfter: 7}, "rate limiting the bot for 7s", limited},
 		{bottest.SlackFault{Status: 429}, "rate limiting", limited},
 		{bottest.SlackFault{Error: "internal_error"}, "(internal_error)", ""},
@@ -177,5 +179,15 @@ func TestAReminderMentionsPeopleEvenInADM(t *testing.T) {
 			!strings.Contains(got.Text, "<@"+ana+">") || !strings.Contains(got.Markup, "<@"+ana+">") {
 			t.Errorf("the reminder under %v is %+v", prompt, got)
 		}
+	}
+}
+
+func TestAnOddLiveViewDoesNotLoseThePrompt(t *testing.T) {
+	t.Parallel()
+	o := openOffice(t, inDM)
+	_, prompt := o.ask(relay.Ask{Kind: relay.KindCaptcha, Task: "Solve it", LiveViewURL: "https://live.example/?tab={one two}"})
+	o.must(o.slack.Click(o.limited(), prompt, "Open live view", ana))
+	if link := o.said("live.example/?tab="); link.OnlyFor != ana {
+		t.Errorf("the link went to %q", link.OnlyFor)
 	}
 }

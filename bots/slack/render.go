@@ -1,6 +1,7 @@
 package slack
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/slack-go/slack"
@@ -14,12 +15,13 @@ import (
 const (
 	// maxText, the limit for one text, is also all that a prompt gives to the
 	// agent's parts together, as more is not read on a phone.
-	maxText     = blockkit.MaxText
-	maxRemark   = 1000
-	maxMentions = 1500
-	maxLabel    = 75
-	maxDialog   = 300
-	maxInput    = 3000
+	maxText      = blockkit.MaxText
+	maxRemark    = 1000
+	maxMentions  = 1500
+	maxLabel     = 75
+	maxDialog    = 300
+	maxInput     = 3000
+	maxButtonURL = 3000
 )
 
 // inputID names both the block and the element of a form's one input.
@@ -115,11 +117,17 @@ func plainWithin(text string, limit int) *slack.TextBlockObject {
 	return blockkit.Plain(unescaper.Replace(text))
 }
 
+var wellFormedURL = regexp.MustCompile(`^https?://([\w.~:/?#@!$&'()*+,;=-]|%[[:xdigit:]]{2})+$`)
+
+// fitsButton reports whether a button can open url. One that Slack finds
+// malformed would lose the whole message, so an odd one is given on a press.
+func fitsButton(url string) bool { return len(url) <= maxButtonURL && wellFormedURL.MatchString(url) }
+
 func buttons(row []card.Button, deliveryID string) slack.Block {
 	elements := make([]slack.BlockElement, len(row))
 	for i, b := range row {
 		button := slack.NewButtonBlockElement(b.ID, deliveryID, plainWithin(b.Label, maxLabel))
-		if b.URL != "" {
+		if fitsButton(b.URL) {
 			// Slack reports this click too. With no delivery it is only acknowledged.
 			button.URL, button.Value = b.URL, ""
 		}
