@@ -41,6 +41,18 @@ func TestBrowsersAreKeptOut(t *testing.T) {
 	s.send("GET", "/healthz", "", "Host", "probe.internal").want(t, 200, "ok")
 }
 
+func TestMCPTakesPOSTAloneAndAsksProxiesNotToBuffer(t *testing.T) {
+	s := newSite(t)
+	for _, method := range []string{"GET", "DELETE", "PUT"} {
+		if got := s.send(method, "/mcp", ""); got.status != 405 || got.header.Get("Allow") != "POST" {
+			t.Errorf("%s gave %d with Allow %q", method, got.status, got.header.Get("Allow"))
+		}
+	}
+	if got := s.rpc(s.key, ping).header.Get("X-Accel-Buffering"); got != "no" {
+		t.Errorf("X-Accel-Buffering is %q", got)
+	}
+}
+
 func TestErrorsHaveTheirStatus(t *testing.T) {
 	s := newSite(t)
 	s.run("check_request", `{"request_id": "req_none"}`).want(t, 404, `{"error":{"code":"not_found"`)

@@ -35,12 +35,19 @@ func (s *server) mcp() agentHandler {
 	}
 	transport := mcpgo.NewStreamableHTTPServer(protocol,
 		mcpgo.WithStateLess(true),
-		mcpgo.WithDisableStreaming(true),           // GET would hold a stream with nothing to say
 		mcpgo.WithDisableLocalhostProtection(true), // keepBrowsersOut has done that, for REST too
 		mcpgo.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)))
 
 	held := &heldCalls{agents: map[callID][]*relay.Agent{}}
 	return func(w http.ResponseWriter, r *http.Request, agent *relay.Agent, body []byte) {
+		if r.Method != http.MethodPost { // there is no stream to GET, and no session to DELETE
+			w.Header().Set("Allow", http.MethodPost)
+			http.Error(w, "MCP is served by POST alone", http.StatusMethodNotAllowed)
+			return
+		}
+		// Or nginx holds back the progress that keeps a client waiting.
+		w.Header().Set("X-Accel-Buffering", "no")
+
 		// Read as the library reads it, so that the two agree on the method.
 		var message struct {
 			ID     mcp.RequestId `json:"id"`
