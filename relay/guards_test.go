@@ -1,0 +1,211 @@
+package relay_test
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay"
+)
+
+// database opens the world's SQLite file a second time, to see what is stored.
+func (w *world) database() models.DB {
+	db := must(models.OpenSQLite(w.t.Context(), w.cfg.DataDir))
+	w.t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+// personalLink returns the delivery and token of a request's link to Ana.
+func (w *world) personalLink(agent *relay.Agent) (deliveryID, token string) {
+	id, _ := w.ask(agent, relay.Ask{})
+	for _, m := range w.posted(id, 2) {
+		if !m.Shared {
+			deliveryID, token = m.DeliveryID, strings.TrimPrefix(m.Link, w.cfg.PublicURL+relay.LinkPath)
+		}
+	}
+	return deliveryID, token
+}
+
+func TestAChatPromptHasNoLinkThatWorks(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "")
+	_, prompt := w.ask(w.agent("default"), relay.Ask{})
+	equal(t, "link of a chat prompt", prompt.Link, "")
+
+	// No token is ever made for a chat prompt, so turn a link's delivery into one.
+	id, token := w.personalLink(w.agent("links"))
+	must(w.Desk().ViewLink(t.Context(), token))
+	check(w.database().Write(t.Context(), func(tx *gorm.DB) error {
+		return tx.Model(&models.Delivery{}).Where("id = ?", id).Update("link", false).Error
+	}))
+	refused(t, errOf(w.Desk().ViewLink(t.Context(), token)), relay.NotFound, "link")
+	refused(t, w.Desk().AnswerLink(t.Context(), token, approve), relay.NotFound, "link")
+}
+
+func TestSomebodyTakenOffTheRouteLosesTheirLink(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "")
+	_, token := w.personalLink(w.agent("links"))
+	w.stop()
+	w.cfg.Routes["links"] = relay.Route{People: []string{"bo"}, Targets: w.cfg.Routes["default"].Targets}
+	w.start()
+	refused(t, errOf(w.Desk().ViewLink(t.Context(), token)), relay.Forbidden, "no longer")
+	refused(t, w.Desk().AnswerLink(t.Context(), token, approve), relay.Forbidden, "no longer")
+}
+
+func TestARouteWithNoPeopleAdmitsNobody(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "", func(c *relay.Config) { c.Routes["default"] = relay.Route{Targets: c.Routes["default"].Targets} })
+	agent := w.agent("default")
+	id, m := w.ask(agent, relay.Ask{})
+	for _, user := range []relay.User{ana, stranger, {}} {
+		refused(t, w.act(user, m, approve), relay.Forbidden, "not one of the people")
+	}
+	equal(t, "status", w.check(agent, id).Status, relay.StatusPending)
+}
+
+func TestADeletedCodeLeavesTheFiles(t *testing.T) {
+	t.Parallel()
+	for name, end := range map[string]func(*world, *relay.Agent, string){
+		"read": func(w *world, agent *relay.Agent, id string) { w.check(agent, id) },
+		"cancelled": func(w *world, agent *relay.Agent, id string) {
+			must(agent.Cancel(w.t.Context(), relay.Cancel{RequestID: id}))
+		},
+		"expired": func(w *world, _ *relay.Agent, _ string) { w.pass(time.Hour) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t, "")
+			agent := w.agent("default")
+			id := w.codeReady(agent, "123456")
+			var code models.Code
+			check(w.database().Read(t.Context()).Take(&code).Error)
+			stored := func() bool { return strings.Contains(w.files(), string(code.Sealed)) }
+			equal(t, "sealed code in the files", stored(), true)
+			end(w, agent, id)
+			eventually(t, "the sealed code to leave the files", func() bool { return !stored() })
+		})
+	}
+}
+
+// The clock is the test's way into a call: the caller hangs up at the first time
+// that the relay reads it, then at the second, and so on until a call gets through.
+func TestACallerThatLeavesDuringTheReadLeavesTheCode(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		key := w.key(relay.KeyOptions{}).Key
+		id := w.codeReady(w.as(key), "123456")
+		w.stop()
+		tick := func() {}
+		w.cfg.Now = func() time.Time { tick(); return time.Now() }
+		agent := must(w.open().Agent(t.Context(), key, "192.0.2.1"))
+		for patience := 1; ; patience++ {
+			ctx, hangUp := context.WithCancel(t.Context())
+			var left atomic.Int64
+			left.Store(int64(patience))
+			tick = func() {
+				if left.Add(-1) == 0 {
+					hangUp()
+				}
+			}
+			result, err := agent.Check(ctx, relay.Check{RequestID: id})
+			hangUp()
+			if left.Load() > 0 {
+				equal(t, "the caller that stayed", []any{result.Code, err}, []any{"123456", nil})
+				return
+			}
+			equal(t, "code of a caller that left", result.Code, "")
+		}
+	})
+}
+
+func TestALookAlikeHostIsShownInPunycode(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "")
+	_, m := w.ask(w.agent("default"), relay.Ask{URL: "https://\u0430pple.com/login"})
+	equal(t, "page", []string{m.Request.URL, m.Request.Site}, []string{"https://xn--pple-43d.com/login", "xn--pple-43d.com"})
+}
+
+func TestSecretsAreTooLongToGuess(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "")
+	key := w.key(relay.KeyOptions{Route: "links"})
+	agent := w.as(key.Key)
+	id, _ := w.ask(agent, relay.Ask{})
+	deliveryID, token := w.personalLink(agent)
+	// 26 characters of base32 are 130 bits, and 32 of hex are 128.
+	for secret, shape := range map[string]string{
+		key.Key:           `^hk_[A-Z2-7]{26,}$`,
+		key.SigningSecret: `^whsec_[A-Za-z0-9+/]{43}=$`,
+		id:                `^req_[a-z0-9]{8}[a-z2-7]{26,}$`, // the time comes first
+		token:             `^` + deliveryID + `[0-9a-f]{32}$`,
+		must(agent.Register(t.Context(), relay.Register{Handle: "h"})).Secret: `[A-Z2-7]{26}$`,
+	} {
+		if !regexp.MustCompile(shape).MatchString(secret) {
+			t.Errorf("%s does not match %s", secret, shape)
+		}
+	}
+}
+
+func TestACallbackFollowsNoRedirect(t *testing.T) {
+	t.Parallel()
+	w, elsewhere := newWorld(t, ""), newReceiver(t)
+	hook := httptest.NewServer(http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect))
+	t.Cleanup(hook.Close)
+	_, m := w.ask(w.agent("default"), relay.Ask{CallbackURL: hook.URL})
+	check(w.act(ana, m, deny))
+	eventually(t, "the first try", func() bool { return strings.Contains(w.log.String(), "answered 307") || len(elsewhere.got()) > 0 })
+	equal(t, "posts that were redirected", len(elsewhere.got()), 0)
+}
+
+func TestAFailedConnectionDoesNotLogTheCallbackURL(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "")
+	hook := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	t.Cleanup(hook.Close)
+	_, m := w.ask(w.agent("default"), relay.Ask{CallbackURL: hook.URL + "/marker-token"})
+	check(w.act(ana, m, deny))
+	eventually(t, "the failure", func() bool { return strings.Contains(w.log.String(), "a callback was not accepted") })
+	equal(t, "URL in the log", strings.Contains(w.log.String(), "marker-token"), false)
+}
+
+func TestParkedCallsAreCapped(t *testing.T) {
+	t.Parallel()
+	const mostPerAddress, extra = 64, 3
+	w := newWorld(t, "", func(c *relay.Config) { c.Anonymous.Route = "default" })
+	agent := w.as("")
+	id := must(agent.Handoff(t.Context(), relay.Handoff{Task: "x"})).RequestID
+	statuses := make(chan relay.Status, mostPerAddress+extra)
+	for range cap(statuses) {
+		go func() {
+			result, _ := agent.Check(t.Context(), relay.Check{RequestID: id, WaitSeconds: 45})
+			statuses <- result.Status
+		}()
+	}
+	eventually(t, "the calls past the cap to return", func() bool { return len(statuses) >= extra })
+	check(w.act(ana, w.posted(id, 1)[0], done))
+	seen := map[relay.Status]int{}
+	for range cap(statuses) {
+		seen[<-statuses]++
+	}
+	equal(t, "results", seen, map[relay.Status]int{relay.StatusPending: extra, relay.StatusDone: mostPerAddress})
+}
+
+// The mark is what sends a webhook's POST through the outbound guard.
+func TestATargetThatTheAgentChoseIsMarked(t *testing.T) {
+	t.Parallel()
+	const hook = "https://chat.example/hook"
+	w := newWorld(t, "")
+	agent := w.as(w.key(relay.KeyOptions{Route: "links", AllowNotify: []string{hook}}).Key)
+	id, _ := w.ask(agent, relay.Ask{NotifyWebhook: hook})
+	for _, m := range w.posted(id, 3) {
+		equal(t, "mark on "+m.Address, m.AgentSupplied, m.Address == hook)
+	}
+}
