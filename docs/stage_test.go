@@ -1,0 +1,58 @@
+package docs_test
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"sync"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// A stage is a running relay with one key, and one person who approves everything.
+type stage struct {
+	*relay.Relay
+	key   relay.Credentials
+	close func()
+}
+
+func newStage() *stage {
+	ctx, stop := context.WithCancel(context.Background())
+	dir := must(os.MkdirTemp("", "handoff-docs-"))
+	s := &stage{Relay: must(relay.Open(ctx, relay.Config{
+		DataDir:       dir,
+		People:        map[string]relay.Person{"ana": {"chat": "ana"}},
+		Routes:        map[string]relay.Route{"default": {People: []string{"ana"}, Targets: []relay.Target{{Via: "chat", Address: "room"}}}},
+		OutboundAllow: []string{"127.0.0.1"},
+		Log:           slog.New(slog.DiscardHandler),
+	}))}
+	s.key = must(s.CreateKey(ctx, "deploy-bot", relay.KeyOptions{}))
+	var running sync.WaitGroup
+	running.Go(func() { _ = s.Run(ctx, map[string]relay.Channel{"chat": s}) })
+	s.close = func() {
+		stop()
+		running.Wait()
+		_ = s.Close()
+		_ = os.RemoveAll(dir)
+	}
+	return s
+}
+
+func (s *stage) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
+	click := relay.Event{User: relay.User{Via: "chat", ID: "ana"}, DeliveryID: m.DeliveryID}
+	_, err := s.Desk().Act(ctx, click, relay.Input{Action: relay.ActionApprove})
+	return relay.Ref{}, err
+}
+
+func (s *stage) approve(ask relay.Ask) relay.Result {
+	ctx := context.Background()
+	ask.Kind, ask.Task, ask.WaitSeconds = relay.KindApproval, "Deploy the api", 45
+	return must(must(s.Agent(ctx, s.key.Key, "127.0.0.1")).Ask(ctx, ask))
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
