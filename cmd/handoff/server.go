@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	readTimeout = 30 * time.Second
+	readTimeout  = 30 * time.Second
+	writeTimeout = 30 * time.Second
 	// Together these stay under the 10 s that a container gets before it is killed.
 	callsGrace   = 4 * time.Second
 	workersGrace = 4 * time.Second
@@ -49,7 +50,7 @@ func (p *port) bind(address, setting string) (err error) {
 }
 
 func (p *port) serve() error {
-	if err := p.http.Serve(p.listener); !errors.Is(err, http.ErrServerClosed) {
+	if err := p.http.Serve(impatientListener{p.listener, writeTimeout}); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil
@@ -112,7 +113,7 @@ func (s *server) routes(cfg *config.Config) http.Handler {
 
 // newHTTPServer bounds how long a client may take to send. Calls can still be
 // held for as long as a person needs: net/http lifts the read deadline once the
-// body is in, and there is no write deadline.
+// body is in, and writes are bounded one by one, by an impatientListener.
 func newHTTPServer(handler http.Handler, read time.Duration, log *slog.Logger) *http.Server {
 	return &http.Server{
 		Handler:           handler,
