@@ -42,7 +42,8 @@ func OpenPostgres(ctx context.Context, url string) (DB, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
 	}
-	db := &postgresDB{config: config, pool: stdlib.OpenDB(*config, stdlib.OptionAfterConnect(limitIdleLocks))}
+	config.Tracer = readLimiter{}
+	db := &postgresDB{config: config, pool: stdlib.OpenDB(*config, stdlib.OptionAfterConnect(limitIdleLocks), stdlib.OptionShouldPing(failsPing))}
 	db.pool.SetMaxOpenConns(postgresConns)
 	db.pool.SetMaxIdleConns(postgresConns)
 	if err := db.open(ctx); err != nil {
@@ -73,7 +74,9 @@ func (db *postgresDB) open(ctx context.Context) error {
 	return err
 }
 
-func (db *postgresDB) Read(ctx context.Context) *gorm.DB { return db.gorm.WithContext(ctx) }
+func (db *postgresDB) Read(ctx context.Context) *gorm.DB {
+	return db.gorm.WithContext(context.WithValue(ctx, isRead{}, true))
+}
 
 func (db *postgresDB) Write(ctx context.Context, fn func(tx *gorm.DB) error) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)

@@ -13,6 +13,9 @@ import (
 const (
 	// maxWait is below the minute after which most MCP clients give up on a call.
 	maxWait = 45 * time.Second
+	// rereadTimeout keeps a silent database from holding a call past its wait, or
+	// past a shutdown.
+	rereadTimeout = 2 * time.Second
 	// Past these caps a call returns at once instead of being held.
 	maxParkedPerKey     = 16_384
 	maxParkedPerAddress = 64
@@ -81,6 +84,8 @@ func (a *Agent) hold(ctx context.Context, rec *record, wait time.Duration) (*rec
 // reread returns the request as it stands or, during a database outage, as it
 // was last seen. That is safe, as pending promises nothing.
 func (r *Relay) reread(ctx context.Context, last *record) *record {
+	ctx, cancel := context.WithTimeout(ctx, rereadTimeout)
+	defer cancel()
 	rec, err := r.current(ctx, last.ID)
 	if err != nil || rec.loadPrompts(r.db.Read(ctx)) != nil {
 		return last
