@@ -42,6 +42,14 @@ type post struct {
 // newTeam takes further routes, a line each, as in "pair: {people: [ana, bo]}".
 func newTeam(t *testing.T, databaseURL string, routes ...string) *team {
 	t.Helper()
+	tm := newIdleTeam(t, databaseURL, routes...)
+	tm.start()
+	return tm
+}
+
+// newIdleTeam leaves the relay to be started, so that its config can be edited first.
+func newIdleTeam(t *testing.T, databaseURL string, routes ...string) *team {
+	t.Helper()
 	tm := &team{slack: bottest.NewSlack(), discord: bottest.StartDiscord(), callbacks: make(chan post, 100)}
 	tm.discord.SetAccount(bottest.DiscordAccount{
 		SessionsLeft: 1000,
@@ -80,7 +88,6 @@ routes:
 	}
 	tm.install = newInstall(t, databaseURL, settings)
 	tm.credentials = tm.key("deployer")
-	tm.start()
 	return tm
 }
 

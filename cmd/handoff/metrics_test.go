@@ -1,12 +1,9 @@
 package main
 
 import (
-	"io"
 	"net"
 	"net/http"
-	"net/url"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -68,56 +65,13 @@ func TestMetricsFollowRequests(t *testing.T) {
 	})
 }
 
-// A lossyWriter drops what it is given while silent is set.
-type lossyWriter struct {
-	io.Writer
-	silent *atomic.Bool
-}
-
-func (w lossyWriter) Write(p []byte) (int, error) {
-	if w.silent.Load() {
-		return len(p), nil
-	}
-	return w.Writer.Write(p)
-}
-
-// silenceable forwards to address. Once silent, its connections stay open and
-// nothing comes back, which is the outage that only a deadline ends.
-func silenceable(t *testing.T, address string, silent *atomic.Bool) string {
-	listener, err := net.Listen("tcp", freePort)
-	check(t, err)
-	t.Cleanup(func() { listener.Close() })
-	go func() {
-		for {
-			near, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			go func() {
-				defer near.Close()
-				far, err := net.Dial("tcp", address)
-				if err != nil {
-					return
-				}
-				defer far.Close()
-				go io.Copy(lossyWriter{near, silent}, far) //nolint:errcheck // it ends when either side is closed
-				_, _ = io.Copy(far, near)
-			}()
-		}
-	}()
-	return listener.Addr().String()
-}
-
 func TestScrapeOutlastsASilentDatabase(t *testing.T) {
 	t.Parallel()
-	database, err := url.Parse(dbtest.Postgres(t))
-	check(t, err)
-	var silent atomic.Bool
-	database.Host = silenceable(t, database.Host, &silent)
-	p := newInstall(t, database.String(), "metrics_listen: "+freePort).serve()
+	database := newCable(t)
+	p := newInstall(t, database.url, "metrics_listen: "+freePort).serve()
 	p.awaitSamples("handoff_database_up 1")
 
-	silent.Store(true)
+	database.set(silent)
 	scraped := p.scrape()
 	holds(t, scraped, "handoff_database_up 0", "handoff_requests_total")
 	lacks(t, scraped, "handoff_open_requests", "handoff_outbox_length")
