@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	netmail "net/mail"
+	"slices"
 	"strings"
 
 	"github.com/wneessen/go-mail"
@@ -56,8 +57,11 @@ func newLetter(c card.Card, link string) letter {
 
 func (l letter) text() string {
 	title, details, _ := strings.Cut(l.FullText(), "\n")
-	paragraphs := append([]string{title, "Answer here:\n" + l.Link, strings.TrimSpace(details)}, l.Notes...)
-	return strings.Join(append(paragraphs, l.Footer), "\n\n") + "\n"
+	paragraphs := append([]string{title, strings.TrimSpace(details)}, l.Notes...)
+	if l.Link != "" { // a test message has none
+		paragraphs = append(slices.Insert(paragraphs, 1, "Answer here:\n"+l.Link), l.Footer)
+	}
+	return strings.Join(paragraphs, "\n\n") + "\n"
 }
 
 func compose(from *netmail.Address, m relay.Message) (*mail.Msg, error) {

@@ -42,20 +42,28 @@ type mentions struct {
 func render(m relay.Message) body {
 	m.Shared = true // there is no telling who reads what a webhook is sent
 	c := card.New(m)
-	content, _ := markdown.Prompt{Card: c, Lead: "**" + invitation + "** <" + m.Link + ">", CutNotice: cutNotice}.Content()
-	return body{Content: content, Flags: suppressEmbeds, Text: notification(c, m.Link), Blocks: blocks(c, m.Link)}
+	prompt := markdown.Prompt{Card: c, CutNotice: cutNotice}
+	b := body{Flags: suppressEmbeds, Text: notification(c)}
+	heading := c.Icon + " *" + blockkit.Escape(c.Title) + "*"
+	if m.Link != "" { // a test message has none
+		prompt.Lead = "**" + invitation + "** <" + m.Link + ">"
+		b.Text += "\n" + blockkit.Link(m.Link)
+		heading += "\n*" + invitation + "* " + blockkit.Link(m.Link)
+	}
+	b.Content, _ = prompt.Content()
+	b.Blocks = blocks(c, heading)
+	return b
 }
 
 // notification is also all that a receiver without blocks shows. Those read it
 // as one markup or another, and a code span is inert in each.
-func notification(c card.Card, link string) string {
-	return markdown.Span(blockkit.Escape(autolink.Break(c.Summary()))) + "\n" + blockkit.Link(link)
+func notification(c card.Card) string {
+	return markdown.Span(blockkit.Escape(autolink.Break(c.Summary())))
 }
 
 // blocks has a link where a button might be, as Slack marks a button's click as
 // failed unless an app acknowledges it.
-func blocks(c card.Card, link string) []slack.Block {
-	heading := c.Icon + " *" + blockkit.Escape(c.Title) + "*\n*" + invitation + "* " + blockkit.Link(link)
+func blocks(c card.Card, heading string) []slack.Block {
 	if !c.Deadline.IsZero() {
 		heading += "\nExpires " + blockkit.LocalTime(c.Deadline)
 	}

@@ -125,7 +125,7 @@ routes: {a: {people: [ana], webhook: %[2]s/SECRET}, b: {webhook: %[2]s/gone/SECR
 		`PROBLEM could not reach the webhook of the route "b"`, "found 1 problem")
 	for _, sent := range []string{mails.String(), posts.String()} {
 		holds(t, sent, "This is a test message")
-		lacks(t, sent, relay.LinkPath)
+		lacks(t, sent, relay.LinkPath, "Answer here", "Open and answer")
 	}
 }
 
