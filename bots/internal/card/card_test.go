@@ -177,12 +177,12 @@ func TestToolCallsAreShownWhole(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ tool, input, want string }{
 		{"Bash", `{"timeout":9007199254740993,"command":"rm \"a b\"\nls","description":"Tidy"}`,
-			"command=rm \"a b\"\nls;description of it=Tidy;other input={\n  \"timeout\": 9007199254740993\n};"},
+			"command=rm \"a b\"\nls;description=Tidy;other input={\n  \"timeout\": 9007199254740993\n};"},
 		{"Bash", `{"command":"ls","command":"reboot"}`, "input={\n  \"command\": \"ls\",\n  \"command\": \"reboot\"\n};"},
 		{"Bash", `{"command":null}`, "input={\n  \"command\": null\n};"},
 		{"Edit", `{"file_path":"a.go","old_string":"x","new_string":"y\n- z"}`, "file=a.go;change=- x\n+ y\n+ - z;"},
 		{"Edit", `{"file_path":"a.go","new_string":"y"}`, "file=a.go;other input={\n  \"new_string\": \"y\"\n};"},
-		{"MultiEdit", `{"edits":[{"old_string":"a","new_string":""},{"old_string":"c","new_string":"d","replace_all":true}]}`,
+		{"MultiEdit", `{"edits":[{"old_string":"a","new_string":"","replace_all":false},{"old_string":"c","new_string":"d","replace_all":true}]}`,
 			"change=Edit 1 of 2\n- a\n+ ‹blank›\nEdit 2 of 2, with {\n  \"replace_all\": true\n}\n- c\n+ d;"},
 		{"MultiEdit", `{"edits":[7]}`, "input={\n  \"edits\": [\n    7\n  ]\n};"},
 		{"Write", `{"file_path":"a","content":"b"}`, "file=a;new content=b;"},

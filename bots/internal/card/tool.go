@@ -28,7 +28,7 @@ func viewOf(tool string) toolView {
 	case "Bash":
 		return toolView{deed: "run a command", fields: []toolField{
 			{key: "command", label: "The agent's command"},
-			{key: "description", label: "The agent's description of it", prose: true},
+			{key: "description", label: "The agent's description", prose: true},
 		}}
 	case "Edit":
 		return toolView{deed: "edit a file", fields: []toolField{file}, change: takeEdit}
@@ -98,6 +98,9 @@ func takeEdit(edit object, clean cleaner) (string, bool) {
 	}
 	delete(edit, "old_string")
 	delete(edit, "new_string")
+	if string(edit["replace_all"]) == "false" { // the default, which Claude Code always sends
+		delete(edit, "replace_all")
+	}
 	return prefixLines("- ", clean.code(before)) + "\n" + prefixLines("+ ", clean.code(after)), true
 }
 
