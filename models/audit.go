@@ -3,7 +3,7 @@ package models
 // An AuditEvent records who did what. It outlives its request, so it holds
 // nothing that an agent wrote.
 type AuditEvent struct {
-	ID           int64 `gorm:"->"` // read-only, which spares each insert a RETURNING
+	ID           int64 `gorm:"->;autoIncrement:false"` // the database assigns it, and an insert need not ask for it back
 	At           Time
 	Event        string
 	KeyName      string

@@ -18,8 +18,11 @@ type DB interface {
 	// Read returns a handle for queries outside a transaction.
 	Read(ctx context.Context) *gorm.DB
 	// Write runs fn in a transaction, and returns nil only once that is durable.
-	// fn must use tx alone, and must not wait for anything but the database.
+	// fn must use tx alone, and must neither panic nor wait for anything but the database.
 	Write(ctx context.Context, fn func(tx *gorm.DB) error) error
+	// Later marks the next statement of tx as one whose result nobody reads. It
+	// still runs in order, but its error may come from a later one, or the commit.
+	Later(tx *gorm.DB) *gorm.DB
 	// OneOf is the condition that column has one of these values, as a single
 	// statement however many they are.
 	OneOf(column string, values []string) clause.Expr

@@ -107,3 +107,26 @@ func TestASilentReplicaLosesItsLocks(t *testing.T) {
 		t.Error("the silent replica could still commit")
 	}
 }
+
+func TestAStatementLeftForLaterRunsInOrderAndCanFailTheWrite(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, databaseURL string) {
+		db := mustOpen(t, databaseURL, t.TempDir())
+		insert := func(tx *gorm.DB, id string) error { return db.Later(tx).Create(&models.Claim{ID: id}).Error }
+		var seen []string
+		list := func(tx *gorm.DB) error { return tx.Model(&models.Claim{}).Pluck("id", &seen).Error }
+		for name, fail := range map[string]func(*gorm.DB) error{
+			"at the commit": func(tx *gorm.DB) error { return errors.Join(insert(tx, "a"), insert(tx, "a")) },
+			"at a query":    func(tx *gorm.DB) error { return errors.Join(insert(tx, "a"), insert(tx, "a"), list(tx)) },
+			"unsent":        func(tx *gorm.DB) error { return errors.Join(insert(tx, "a"), errors.New("refused")) },
+		} {
+			if db.Write(t.Context(), fail) == nil {
+				t.Errorf("a write that failed %s was acknowledged", name)
+			}
+		}
+		err := db.Write(t.Context(), func(tx *gorm.DB) error { return errors.Join(insert(tx, "b"), list(tx)) })
+		if err != nil || fmt.Sprint(seen) != "[b]" {
+			t.Errorf("got %v, %v, want only b", seen, err)
+		}
+	})
+}

@@ -43,7 +43,8 @@ func OpenPostgres(ctx context.Context, url string) (DB, error) {
 		config.ConnectTimeout = connectTimeout
 	}
 	config.Tracer = readLimiter{}
-	db := &postgresDB{config: config, pool: stdlib.OpenDB(*config, stdlib.OptionAfterConnect(limitIdleLocks), stdlib.OptionShouldPing(failsPing))}
+	connector := stdlib.GetConnector(*config, stdlib.OptionAfterConnect(limitIdleLocks), stdlib.OptionShouldPing(failsPing))
+	db := &postgresDB{config: config, pool: sql.OpenDB(pipelineConnector{connector})}
 	db.pool.SetMaxOpenConns(postgresConns)
 	db.pool.SetMaxIdleConns(postgresConns)
 	if err := db.open(ctx); err != nil {
@@ -60,14 +61,16 @@ func limitIdleLocks(ctx context.Context, conn *pgx.Conn) error {
 }
 
 func (db *postgresDB) open(ctx context.Context) error {
-	if err := db.pool.PingContext(ctx); err != nil {
+	plain := stdlib.OpenDB(*db.config)
+	defer plain.Close()
+	if err := plain.PingContext(ctx); err != nil {
 		return fmt.Errorf("cannot reach the database: check database_url and that Postgres is running: %w", err)
 	}
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
 	if err != nil {
 		return err
 	}
-	if err := migrate(ctx, db.pool, goose.DialectPostgres, "postgres", goose.WithSessionLocker(locker)); err != nil {
+	if err := migrate(ctx, plain, goose.DialectPostgres, "postgres", goose.WithSessionLocker(locker)); err != nil {
 		return err
 	}
 	db.gorm, err = gorm.Open(postgres.New(postgres.Config{Conn: db.pool}), gormConfig())
@@ -84,6 +87,10 @@ func (db *postgresDB) Write(ctx context.Context, fn func(tx *gorm.DB) error) err
 	return db.gorm.WithContext(ctx).Transaction(fn)
 }
 
+func (*postgresDB) Later(tx *gorm.DB) *gorm.DB {
+	return tx.WithContext(context.WithValue(tx.Statement.Context, laterKey{}, true))
+}
+
 func (*postgresDB) OneOf(column string, values []string) clause.Expr {
 	// GORM would spread a plain slice over as many parameters.
 	list := pgtype.Array[string]{Elements: values, Dims: []pgtype.ArrayDimension{{Length: int32(len(values)), LowerBound: 1}}, Valid: true}
@@ -94,8 +101,8 @@ func (*postgresDB) Serialize(tx *gorm.DB, name string) error {
 	return tx.Exec("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", name).Error
 }
 
-func (*postgresDB) Announce(tx *gorm.DB, id string) error {
-	return tx.Exec("SELECT pg_notify(?, ?)", changeChannel, id).Error
+func (db *postgresDB) Announce(tx *gorm.DB, id string) error {
+	return db.Later(tx).Exec("SELECT pg_notify(?, ?)", changeChannel, id).Error
 }
 
 func (db *postgresDB) Listen(ctx context.Context, heard func(id string)) {

@@ -115,6 +115,9 @@ func sqliteGORM(conn gorm.ConnPool) (*gorm.DB, error) {
 // is thrown away with its prepared statements.
 func (db *sqliteDB) Read(context.Context) *gorm.DB { return db.read }
 
+// There is no round trip to save.
+func (*sqliteDB) Later(tx *gorm.DB) *gorm.DB { return tx }
+
 func (*sqliteDB) OneOf(column string, values []string) clause.Expr {
 	list, _ := json.Marshal(append([]string{}, values...)) // strings always encode
 	return gorm.Expr(column+" IN (SELECT value FROM json_each(?))", string(list))

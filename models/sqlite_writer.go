@@ -4,8 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -167,15 +165,10 @@ func (w *writer) transact(group []*write) error {
 
 // call runs a write without its caller's context, as cancelling a statement
 // would interrupt the connection that the whole group is using.
-func (w *writer) call(each *write) (err error) {
+func (w *writer) call(each *write) error {
 	if err := each.ctx.Err(); err != nil {
 		return err
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic in a transaction: %v\n%s", cause, debug.Stack())
-		}
-	}()
 	return each.fn(w.tx)
 }
 

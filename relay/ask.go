@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -52,11 +53,7 @@ func (a *Agent) Ask(ctx context.Context, ask Ask) (Result, error) {
 	if a.watchOnly() {
 		return c.watch(ctx, d)
 	}
-	var rec *record
-	err = c.write(ctx, func(t *tx) (err error) {
-		rec, err = a.file(t, d, c.admit)
-		return err
-	})
+	rec, err := c.store(ctx, d)
 	if err != nil {
 		return Result{}, err
 	}
@@ -80,21 +77,27 @@ func (a *Agent) file(t *tx, d *draft, admit func(*tx) error) (*record, error) {
 	if err := admit(t); err != nil {
 		return nil, err
 	}
-	return a.place(t, d)
+	recs, err := a.place(t, d)
+	if err != nil {
+		return nil, err
+	}
+	return recs[0], nil
 }
 
-// place stores a draft within the limits on the locked key's requests.
-func (a *Agent) place(t *tx, d *draft) (*record, error) {
-	if err := a.spendRequestRate(t); err != nil {
+// place stores drafts within the limits on the locked key's requests.
+func (a *Agent) place(t *tx, drafts ...*draft) ([]*record, error) {
+	if err := a.spendRequestRate(t, len(drafts)); err != nil {
 		return nil, err
 	}
-	if err := a.cancelReplaced(t, d.replaces); err != nil {
+	for _, d := range drafts {
+		if err := a.cancelReplaced(t, d.replaces); err != nil {
+			return nil, err
+		}
+	}
+	if err := a.checkOpenRequests(t, len(drafts)); err != nil {
 		return nil, err
 	}
-	if err := a.checkOpenRequests(t); err != nil {
-		return nil, err
-	}
-	return t.insert(d)
+	return t.insert(drafts)
 }
 
 // lockKey reads the key afresh, as the agent's copy may be a moment old.
@@ -140,8 +143,33 @@ func (a *Agent) cancelReplaced(t *tx, id string) error {
 	return t.transition(rec, StatusCancelled, actor{})
 }
 
-// insert stores a new request with its prompts and its audit event.
-func (t *tx) insert(d *draft) (*record, error) {
+// insert stores new requests with their prompts and audit events, in one
+// statement a table.
+func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
+	var (
+		requests    []*models.Request
+		screenshots []models.Screenshot
+		prompts     []models.Delivery
+		events      []models.AuditEvent
+	)
+	for _, d := range drafts {
+		rec := t.newRecord(d)
+		t.sendOnCommit(rec)
+		t.afterCommit(func() {
+			t.r.log.Info("request made", "request_id", rec.ID, "key", rec.KeyName, "kind", rec.Kind, "route", d.route)
+			t.r.cfg.Hooks.made(rec.kind(), StatusPending)
+		})
+		recs, requests, prompts = append(recs, rec), append(requests, &rec.Request), append(prompts, rec.prompts...)
+		events = append(events, requestEvent("request.created", rec, actor{}))
+		if rec.HasScreenshot {
+			screenshots = append(screenshots, models.Screenshot{RequestID: rec.ID, Image: d.screenshot})
+		}
+	}
+	return recs, cmp.Or(create(t, requests), create(t, screenshots), create(t, prompts), t.audit(events...))
+}
+
+// newRecord gives a draft its route's people, prompts and deadlines.
+func (t *tx) newRecord(d *draft) *record {
 	route := t.r.cfg.Routes[d.route]
 	rec := &record{Request: d.Request}
 	rec.Status, rec.Version, rec.Routes = string(StatusPending), 1, models.List{d.route}
@@ -151,27 +179,10 @@ func (t *tx) insert(d *draft) (*record, error) {
 		rec.ApprovalsNeeded = max(1, route.Approvals)
 	}
 	rec.RemindAt = rec.timer(t.now, route.RemindAfter)
-	prompts := t.enterRoute(rec, d.route, d.notify)
-	if len(prompts) == 0 {
-		prompts = t.escalateToAnybody(rec)
+	if rec.prompts = t.enterRoute(rec, d.route, d.notify); len(rec.prompts) == 0 {
+		rec.prompts = t.escalateToAnybody(rec)
 	}
-	rec.Unreachable = len(prompts) == 0
+	rec.Unreachable = len(rec.prompts) == 0
 	rec.DueAt = rec.nextDeadline(t.now)
-
-	if err := t.Create(&rec.Request).Error; err != nil {
-		return nil, err
-	}
-	if rec.HasScreenshot {
-		if err := t.Create(&models.Screenshot{RequestID: rec.ID, Image: d.screenshot}).Error; err != nil {
-			return nil, err
-		}
-	}
-	if err := t.queueFirstPrompts(rec, prompts, d.screenshot); err != nil {
-		return nil, err
-	}
-	t.afterCommit(func() {
-		t.r.log.Info("request made", "request_id", rec.ID, "key", rec.KeyName, "kind", rec.Kind, "route", d.route)
-		t.r.cfg.Hooks.made(rec.kind(), StatusPending)
-	})
-	return rec, t.audit(requestEvent("request.created", rec, actor{}))
+	return rec
 }

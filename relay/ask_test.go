@@ -3,6 +3,7 @@ package relay_test
 import (
 	"encoding/base64"
 	"encoding/json"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -216,5 +217,23 @@ func TestKeysSeeOnlyTheirOwn(t *testing.T) {
 			refused(t, errOf(other.Cancel(t.Context(), relay.Cancel{HandoffID: id})), relay.NotFound, "request_id")
 		}
 		equal(t, "status", w.check(agent, id).Status, relay.StatusPending)
+	})
+}
+
+func TestRequestsThatShareACommitStayApart(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		w.atNoon()
+		agent := w.agent("both")
+		task := func(i int) string { return "Task " + strconv.Itoa(i) }
+		for i, result := range together(100, func(i int) relay.Result {
+			return must(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindManual, Task: task(i)}))
+		}) {
+			for _, m := range w.posted(result.RequestID, 2) {
+				equal(t, "posted", m.Request.Task, task(i))
+				equal(t, "stored", must(w.Desk().View(t.Context(), ana, m.DeliveryID)).Request.Task, task(i))
+			}
+		}
+		equal(t, "calls counted", must(agent.Usage(t.Context())).CallsToday, 100)
+		equal(t, "audit events", len(w.events(relay.AuditFilter{})), 101)
 	})
 }

@@ -54,9 +54,11 @@ func (r *Relay) Audit(ctx context.Context, filter AuditFilter) iter.Seq2[AuditEv
 	}
 }
 
-func (t *tx) audit(event models.AuditEvent) error {
-	event.At = t.now
-	return t.Omit("id").Create(&event).Error
+func (t *tx) audit(events ...models.AuditEvent) error {
+	for i := range events {
+		events[i].At = t.now
+	}
+	return create(t, events)
 }
 
 func keyEvent(event, keyName string, by actor) models.AuditEvent {

@@ -41,6 +41,9 @@ func (a *Agent) begin(tool string, arguments any) call {
 	return call{Agent: a, tool: tool, rule: rule}
 }
 
+// restricted reports whether the policy has anything to do at admit.
+func (c call) restricted() bool { return c.rule.Outcome == policy.Deny || len(c.rule.Limits) > 0 }
+
 // admit counts the call against the day's quota, then applies the policy.
 func (c call) admit(t *tx) error {
 	if err := c.spendQuota(t); err != nil {

@@ -44,7 +44,7 @@ func (t *tx) queueCallback(rec *record) error {
 	}
 	receiver, _, _ := strings.Cut(target, "?")
 	t.afterCommit(t.r.callbacks.wake)
-	return t.Create(&models.Callback{
+	return t.later().Create(&models.Callback{
 		ID:        "msg_" + newRowID(t.now),
 		RequestID: rec.ID,
 		Job:       t.newJob(t.r.lane(rec.KeyName + " " + receiver)),
@@ -70,7 +70,7 @@ func (r *Relay) callBack(ctx context.Context, id string) error {
 	}
 	return r.callbacks.finish(ctx, id, func(t *tx) error {
 		if failure == nil || last {
-			return t.Where("id = ?", id).Delete(&models.Callback{}).Error
+			return t.later().Where("id = ?", id).Delete(&models.Callback{}).Error
 		}
 		wait := min(firstRetry<<min(2*callback.Attempts, 12), longestRetry)
 		return t.Exec("UPDATE callbacks SET owner = '', attempts = attempts + 1, due_at = ? WHERE id = ? AND owner = ?",

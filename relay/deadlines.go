@@ -93,10 +93,8 @@ func (t *tx) escalate(rec *record, nobodyReached bool) error {
 		rec.Routes = append(rec.Routes, next)
 		prompts = t.enterRoute(rec, next, nil)
 	}
-	if len(prompts) > 0 {
-		if err := t.Create(&prompts).Error; err != nil {
-			return err
-		}
+	if err := create(t, prompts); err != nil {
+		return err
 	}
 	if len(rec.Routes) > routes {
 		if err := t.audit(requestEvent("request.escalated", rec, actor{})); err != nil {

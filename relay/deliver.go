@@ -3,8 +3,6 @@ package relay
 import (
 	"context"
 	"errors"
-	"slices"
-	"time"
 
 	"github.com/handoff/handoff/models"
 )
@@ -24,36 +22,22 @@ const (
 	stateSkipped = "skipped"
 )
 
-const (
-	maxBackoff    = time.Minute
-	maxRetryAfter = time.Hour
-	// maxRedraws is about a day's tries. A prompt has no such limit: it is tried
-	// for as long as its request is pending.
-	maxRedraws = 1500
-	maxError   = 300
-)
-
-// queueFirstPrompts stores a new request's prompts. Where there is room they are
-// leased at birth and posted straight from memory once the request is committed.
-func (t *tx) queueFirstPrompts(rec *record, prompts []models.Delivery, screenshot []byte) error {
-	if len(prompts) == 0 {
-		return nil
-	}
-	for i := range prompts {
-		prompt := &prompts[i]
-		if !t.r.deliveries.hasRoom(prompt.Lane) {
+// sendOnCommit has a new request's prompts sent. Where there is room they are
+// leased at birth and posted straight from memory.
+func (t *tx) sendOnCommit(rec *record) {
+	for i := range rec.prompts {
+		prompt := &rec.prompts[i]
+		if rec.HasScreenshot || !t.r.deliveries.hasRoom(prompt.Lane) { // an image is too large to wait in memory
 			t.afterCommit(t.r.deliveries.wake)
 			continue
 		}
 		prompt.Owner, prompt.DueAt = t.r.owner, t.now.Add(lease)
 		t.afterCommit(func() {
 			t.r.deliveries.queue(job{ID: prompt.ID, Lane: prompt.Lane, fresh: func(ctx context.Context) error {
-				return t.r.send(ctx, rec, *prompt, screenshot)
+				return t.r.send(ctx, rec, *prompt, nil)
 			}})
 		})
 	}
-	rec.prompts = prompts
-	return t.Create(&prompts).Error
 }
 
 // queueUnder stores a message that goes under a posted prompt.
@@ -115,20 +99,13 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 		return r.sendFailed(ctx, delivery, err)
 	}
 
-	attacher, attaches := channel.(Attacher)
-	attach := attaches && posting && delivery.Purpose == purposePrompt && attacher.HasAttachments(m)
 	delivery.Place, delivery.MessageID = ref.Place, ref.ID
-	if posting {
-		delivery.PostedAt = r.now()
+	sent := &sending{Delivery: delivery, shown: rec.Version}
+	if attacher, attaches := channel.(Attacher); posting {
+		sent.PostedAt = r.now()
+		sent.attach = attaches && delivery.Purpose == purposePrompt && attacher.HasAttachments(m)
 	}
-	return r.deliveries.finish(ctx, delivery.ID, func(t *tx) error {
-		if attach {
-			if err := t.queueUnder(delivery, purposeAttachment); err != nil {
-				return err
-			}
-		}
-		return t.markSent(delivery, rec.Version)
-	})
+	return r.recordSent(ctx, sent)
 }
 
 func post(ctx context.Context, channel Channel, delivery models.Delivery, m Message) (Ref, error) {
@@ -147,75 +124,4 @@ func post(ctx context.Context, channel Channel, delivery models.Delivery, m Mess
 	default:
 		return Ref{}, nil
 	}
-}
-
-// markSent lets go of a delivery that shows the given version. If the request
-// has moved on meanwhile, the delivery is due again at once.
-func (t *tx) markSent(delivery models.Delivery, shown int) error {
-	var dueAt []models.Time
-	err := t.Raw(`UPDATE deliveries SET state = ?, error = '', place = ?, message_id = ?, posted_at = ?, owner = '', attempts = 0,
-		due_at = CASE WHEN ? AND wanted_version > ? THEN CAST(? AS BIGINT) ELSE 0 END WHERE id = ? AND owner = ? RETURNING due_at`,
-		stateSent, delivery.Place, delivery.MessageID, delivery.PostedAt,
-		delivery.Purpose == purposePrompt && delivery.MessageID != "", shown, t.now, delivery.ID, t.r.owner).Scan(&dueAt).Error
-	if len(dueAt) > 0 && dueAt[0] != 0 {
-		t.afterCommit(t.r.deliveries.wake)
-	}
-	return err
-}
-
-// endDelivery lets go of a delivery that was never posted. If a click has
-// meanwhile shown that it was, it stays sent and is redrawn.
-func (t *tx) endDelivery(delivery models.Delivery, state, why string) error {
-	return t.Exec(`UPDATE deliveries SET owner = '', error = ?,
-		state = CASE WHEN message_id = '' THEN ? ELSE state END,
-		due_at = CASE WHEN message_id = '' THEN 0 ELSE CAST(? AS BIGINT) END WHERE id = ? AND owner = ?`,
-		why, state, t.now, delivery.ID, t.r.owner).Error
-}
-
-// sendFailed schedules another try, or gives the delivery up.
-func (r *Relay) sendFailed(ctx context.Context, delivery models.Delivery, cause error) error {
-	why := storable(cause.Error()[:min(len(cause.Error()), maxError)])
-	_, permanent := errors.AsType[permanentError](cause)
-	wait := min(time.Second<<min(delivery.Attempts, 6), maxBackoff)
-	if limited, ok := errors.AsType[retryAfterError](cause); ok {
-		wait = min(max(limited.wait, pollEvery), maxRetryAfter)
-		r.deliveries.pause(delivery.Lane, wait)
-	} else {
-		delivery.Attempts++
-	}
-	r.log.Warn("a message could not be sent", "request_id", delivery.RequestID, "via", delivery.Via, "to", delivery.Recipient,
-		"purpose", delivery.Purpose, "redraw", delivery.State == stateSent, "for_good", permanent, "error", why)
-	r.cfg.Hooks.sendFailed(delivery.Via, permanent)
-
-	return r.deliveries.finish(ctx, delivery.ID, func(t *tx) error {
-		dueAt := t.now.Add(wait)
-		switch {
-		case permanent && delivery.State == stateQueued:
-			return t.giveUp(delivery, why)
-		case delivery.State == stateSent && (permanent || delivery.Attempts > maxRedraws):
-			dueAt = 0
-		}
-		return t.Exec("UPDATE deliveries SET owner = '', error = ?, attempts = ?, due_at = ? WHERE id = ? AND owner = ?",
-			why, delivery.Attempts, dueAt, delivery.ID, r.owner).Error
-	})
-}
-
-// giveUp fails a delivery for good. The last prompt to fail escalates the
-// request, or makes it unreachable.
-func (t *tx) giveUp(delivery models.Delivery, why string) error {
-	rec, err := t.lock(delivery.RequestID)
-	if err != nil {
-		return err
-	}
-	if err := t.endDelivery(delivery, stateFailed, why); err != nil {
-		return err
-	}
-	if err := rec.loadPrompts(t.DB); err != nil {
-		return err
-	}
-	hope := slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool { return p.State != stateFailed })
-	if hope || !rec.awaited() {
-		return nil
-	}
-	return t.escalate(rec, true)
 }

@@ -78,9 +78,9 @@ func (c call) admitHandoff(t *tx) error {
 	if err := c.admit(t); err != nil {
 		return err
 	}
-	err := t.spend(limit{"handoffs by " + c.subject(), handoffsPerMinute, t.now.Add(time.Minute), "handoffs a minute"})
+	err := t.spend(limit{"handoffs by " + c.subject(), handoffsPerMinute, t.now.Add(time.Minute), "handoffs a minute"}, 1)
 	if err != nil || !c.watchOnly() {
 		return err
 	}
-	return t.spend(limit{"strangers' handoffs", strangersHandoffsPerDay, nextMidnight(t.now), "handoffs a day from all callers without a pro key"})
+	return t.spend(limit{"strangers' handoffs", strangersHandoffsPerDay, nextMidnight(t.now), "handoffs a day from all callers without a pro key"}, 1)
 }

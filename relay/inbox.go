@@ -96,7 +96,7 @@ func (c call) admitHandle(t *tx) error {
 	most := int64(maxHandlesPerKey)
 	if c.keyless() {
 		most = maxKeylessHandles
-		if err := t.spend(limit{"handles by " + c.subject(), keylessHandlesPerDay, t.now.Add(day), "handles a day without a key"}); err != nil {
+		if err := t.spend(limit{"handles by " + c.subject(), keylessHandlesPerDay, t.now.Add(day), "handles a day without a key"}, 1); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"time"
+
+	"github.com/handoff/handoff/models"
 )
 
 // byAge orders jobs by id, which starts with the time of its making.
@@ -34,6 +36,20 @@ func (o *outbox) fullLanes() (full []string, room bool) {
 	room = len(o.held) < maxHeld
 	o.backlog = len(full) > 0 || !room
 	return full, room
+}
+
+// wakeFor says that prompts are out of date. One that is in hand falls due only
+// as its worker finishes.
+func (o *outbox) wakeFor(prompts []models.Delivery) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, prompt := range prompts {
+		if _, inHand := o.held[prompt.ID]; inHand {
+			o.held[prompt.ID] = true
+		} else if prompt.DueAt != 0 {
+			time.AfterFunc(redrawDelay, o.wake)
+		}
+	}
 }
 
 // queue takes on a job whose row is leased to this process.
@@ -84,7 +100,9 @@ func (o *outbox) serve(ctx context.Context, l *lane) {
 		case paused > 0:
 			time.Sleep(min(paused, pollEvery))
 		default:
-			o.do(ctx, j)
+			if err := o.do(ctx, j); err != nil {
+				o.r.log.Error("a job was interrupted, and will be done again", "outbox", o.table, "id", j.ID, "error", err)
+			}
 			o.release(l, j)
 		}
 	}
@@ -105,6 +123,9 @@ func (o *outbox) take(l *lane) (j job, paused time.Duration, ok bool) {
 	j = l.waiting[0]
 	l.waiting[0] = job{}
 	l.waiting = l.waiting[1:]
+	if changed := o.held[j.ID]; changed {
+		o.held[j.ID], j.fresh = false, nil
+	}
 	return j, 0, true
 }
 
@@ -113,7 +134,8 @@ func (o *outbox) release(l *lane, j job) {
 	defer o.mu.Unlock()
 	if again := o.held[j.ID]; again {
 		o.held[j.ID] = false
-		l.waiting = append(l.waiting, job{ID: j.ID, Lane: j.Lane})
+		l.waiting = append(l.waiting, job{ID: j.ID, Lane: j.Lane}) // if it is still ours
+		o.wake()                                                   // and if it is not
 		return
 	}
 	delete(o.held, j.ID)

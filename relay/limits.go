@@ -25,16 +25,19 @@ type limit struct {
 	what    string      // completes "over the limit of MAX ..."
 }
 
-// spend counts one use, or refuses it. A refusal rolls the count back with the
+// spend counts n uses, or refuses them. A refusal rolls the count back with the
 // rest of the transaction.
-func (t *tx) spend(l limit) error {
-	var counter models.Counter
-	err := t.Raw(`INSERT INTO counters (name, used, ends_at) VALUES (?, 1, ?)
+func (t *tx) spend(l limit, n int) error {
+	const count = `INSERT INTO counters (name, used, ends_at) VALUES (?, ?, ?)
 		ON CONFLICT (name) DO UPDATE SET
-			used = CASE WHEN counters.ends_at <= ? THEN 1 ELSE counters.used + 1 END,
-			ends_at = CASE WHEN counters.ends_at <= ? THEN excluded.ends_at ELSE counters.ends_at END
-		RETURNING used, ends_at`, l.counter, l.endsAt, t.now, t.now).Scan(&counter).Error
-	if err != nil || l.max == 0 || counter.Used <= l.max {
+			used = CASE WHEN counters.ends_at <= ? THEN 0 ELSE counters.used END + excluded.used,
+			ends_at = CASE WHEN counters.ends_at <= ? THEN excluded.ends_at ELSE counters.ends_at END`
+	if l.max == 0 {
+		return t.later().Exec(count, l.counter, n, l.endsAt, t.now, t.now).Error
+	}
+	var counter models.Counter
+	err := t.Raw(count+" RETURNING used, ends_at", l.counter, n, l.endsAt, t.now, t.now).Scan(&counter).Error
+	if err != nil || counter.Used <= l.max {
 		return err
 	}
 	return tooSoon(counter.EndsAt.Sub(t.now), fmt.Sprintf("over the limit of %d %s", l.max, l.what))
@@ -60,9 +63,9 @@ func (a *Agent) quota(now models.Time) limit {
 }
 
 func (a *Agent) spendQuota(t *tx) error {
-	err := t.spend(a.quota(t.now))
+	err := t.spend(a.quota(t.now), 1)
 	if a.keyless() && (err == nil || codeOf(err) != "") {
-		err = errors.Join(err, t.spend(limit{"keyless calls", keylessCallsPerDay, nextMidnight(t.now), "calls a day from all callers without a key"}))
+		err = errors.Join(err, t.spend(limit{"keyless calls", keylessCallsPerDay, nextMidnight(t.now), "calls a day from all callers without a key"}, 1))
 	}
 	return err
 }
@@ -70,7 +73,7 @@ func (a *Agent) spendQuota(t *tx) error {
 func (a *Agent) spendPolicyLimits(t *tx, rule policy.Decision) error {
 	for _, l := range rule.Limits {
 		counter := fmt.Sprintf("policy of %s: %s per %s", a.key.Name, l.Counter, l.Window)
-		if err := t.spend(limit{counter, l.Max, t.now.Add(l.Window), "calls in " + inWords(l.Window) + " that this key's policy sets"}); err != nil {
+		if err := t.spend(limit{counter, l.Max, t.now.Add(l.Window), "calls in " + inWords(l.Window) + " that this key's policy sets"}, 1); err != nil {
 			return err
 		}
 	}
@@ -78,15 +81,15 @@ func (a *Agent) spendPolicyLimits(t *tx, rule policy.Decision) error {
 }
 
 // spendRequestRate and checkOpenRequests keep one key from wearing people down.
-func (a *Agent) spendRequestRate(t *tx) error {
+func (a *Agent) spendRequestRate(t *tx, n int) error {
 	if a.r.cfg.Limits.RequestsPerMinute == 0 {
 		return nil
 	}
-	return t.spend(limit{"requests by " + a.key.Name, a.r.cfg.Limits.RequestsPerMinute, t.now.Add(time.Minute), "requests a minute"})
+	return t.spend(limit{"requests by " + a.key.Name, a.r.cfg.Limits.RequestsPerMinute, t.now.Add(time.Minute), "requests a minute"}, n)
 }
 
 // checkOpenRequests is exact only while the caller holds the key's lock.
-func (a *Agent) checkOpenRequests(t *tx) error {
+func (a *Agent) checkOpenRequests(t *tx, n int) error {
 	most := a.r.cfg.Limits.OpenRequests
 	if most == 0 {
 		return nil
@@ -97,7 +100,7 @@ func (a *Agent) checkOpenRequests(t *tx) error {
 	}
 	err := t.Raw("SELECT count(*) AS count, coalesce(min(expires_at), 0) AS soonest FROM requests WHERE key_name = ? AND "+models.IsOpen+" AND expires_at > ?",
 		a.key.Name, t.now).Scan(&open).Error
-	if err != nil || open.Count < most {
+	if err != nil || open.Count+n <= most {
 		return err
 	}
 	return tooSoon(min(open.Soonest.Sub(t.now), time.Minute), fmt.Sprintf("this key has its limit of %s open, so cancel one or wait for an answer", counted(most, "request")))

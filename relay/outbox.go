@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -21,12 +20,17 @@ const (
 	jobTimeout = 30 * time.Second
 	stopGrace  = 3 * time.Second
 
+	// redrawDelay lets the waiting agent hear of an answer before the work of
+	// redrawing competes for the processor.
+	redrawDelay = 2 * time.Millisecond
+
 	claimBatch  = 32
-	laneWorkers = 8
-	laneDepth   = 128  // jobs waiting in memory; the rest wait in the database
+	laneWorkers = 16
+	laneDepth   = 256  // jobs waiting in memory; the rest wait in the database
 	maxHeld     = 4096 // jobs of one outbox, waiting or running
-	// freshFor is how long a job may go by what its transaction knew.
-	freshFor = 200 * time.Millisecond
+	// freshFor is how long a job may go by what its transaction knew, unless
+	// this process has heard of a change. At worst a prompt is posted and redrawn.
+	freshFor = time.Second
 )
 
 // An outbox works through the due rows of one table. A row is leased to one
@@ -152,24 +156,15 @@ func skipLocked() clause.Locking {
 	return clause.Locking{Strength: clause.LockingStrengthUpdate, Options: clause.LockingOptionsSkipLocked}
 }
 
-// do runs one job. A panic in a channel must not take the relay down.
-func (o *outbox) do(ctx context.Context, j job) {
+// do runs one job.
+func (o *outbox) do(ctx context.Context, j job) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, jobTimeout)
 	defer cancel()
-	var err error
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-		if err != nil {
-			o.r.log.Error("a job was interrupted, and will be done again", "outbox", o.table, "id", j.ID, "error", err)
-		}
-	}()
+	defer survive(&err)
 	if j.fresh != nil && time.Since(j.queuedAt) < freshFor {
-		err = j.fresh(ctx)
-	} else {
-		err = o.work(ctx, j.ID)
+		return j.fresh(ctx)
 	}
+	return o.work(ctx, j.ID)
 }
 
 // finish stores a job's outcome, and lets go of its row. It keeps trying through

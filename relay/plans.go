@@ -99,7 +99,7 @@ func (r *Relay) SignUp(ctx context.Context, address string) (credentials Credent
 			{"sign-ups from " + address, signupsPerAddress, t.now.Add(day), "keys a day for one address"},
 			{"sign-ups", signupsPerDay, t.now.Add(day), "new keys a day"},
 		} {
-			if err := t.spend(l); err != nil {
+			if err := t.spend(l, 1); err != nil {
 				return err
 			}
 		}

@@ -41,6 +41,8 @@ type Relay struct {
 	callbacks  *outbox
 	waiters    *waiters
 	keys       keyCache
+	filings    grouper[*filing]  // by key
+	sendings   grouper[*sending] // by lane
 }
 
 // Open opens the database, migrates it and checks the master key. The relay

@@ -253,12 +253,8 @@ func (c *toolCall) replayAll(t *tx, drafts []*draft) (asked []*record, err error
 }
 
 func (c *toolCall) askPeople(t *tx, drafts []*draft) (asked []*record, err error) {
-	for _, d := range drafts {
-		rec, err := c.place(t, d)
-		if err != nil {
-			return nil, err
-		}
-		asked = append(asked, rec)
+	if asked, err = c.place(t, drafts...); err != nil {
+		return nil, err
 	}
 	return asked, t.audit(models.AuditEvent{Event: "tool_call.asked", KeyName: c.key.Name, RequestID: asked[0].ID, Rule: c.rule.Pattern})
 }

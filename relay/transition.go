@@ -102,7 +102,7 @@ func (t *tx) publish(rec *record) error {
 	}
 	t.afterCommit(func() {
 		t.r.waiters.wake(rec.ID, rec)
-		t.r.deliveries.wake()
+		t.r.deliveries.wakeFor(rec.prompts)
 	})
 	return t.r.db.Announce(t.DB, rec.ID)
 }
@@ -110,7 +110,7 @@ func (t *tx) publish(rec *record) error {
 // save writes every column that can change after a request is made.
 func (t *tx) save(rec *record) error {
 	rec.DueAt = rec.nextDeadline(t.now)
-	return t.Exec(`UPDATE requests SET status = ?, version = ?, routes = ?, unreachable = ?,
+	return t.later().Exec(`UPDATE requests SET status = ?, version = ?, routes = ?, unreachable = ?,
 		expires_at = ?, remind_at = ?, escalate_at = ?, due_at = ?, decided_at = ?,
 		approvers = ?, answered_by = ?, answered_via = ?, answered_at = ?, note = ?, answer = ?,
 		receipt = ?, code_read_at = ?, paused_by = ?, live_view_url = ? WHERE id = ?`,

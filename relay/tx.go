@@ -2,6 +2,8 @@ package relay
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -22,7 +24,8 @@ type tx struct {
 // write runs fn in a transaction and, once that is durable, its effects.
 func (r *Relay) write(ctx context.Context, fn func(*tx) error) error {
 	t := &tx{r: r}
-	err := r.db.Write(ctx, func(db *gorm.DB) error {
+	err := r.db.Write(ctx, func(db *gorm.DB) (err error) {
+		defer survive(&err)
 		t.DB, t.now = db, r.now()
 		return fn(t)
 	})
@@ -35,14 +38,33 @@ func (r *Relay) write(ctx context.Context, fn func(*tx) error) error {
 	return nil
 }
 
+// survive turns a panic into an error, where it would otherwise take down a
+// goroutine that others depend on.
+func survive(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+	}
+}
+
 // afterCommit defers what must not be seen unless the transaction commits.
 func (t *tx) afterCommit(effect func()) { t.effects = append(t.effects, effect) }
+
+// later starts a statement whose result is not needed, which saves a round trip.
+func (t *tx) later() *gorm.DB { return t.r.db.Later(t.DB) }
 
 // locking starts a query that locks its rows.
 func (t *tx) locking() *gorm.DB { return t.Clauses(rowLock()) }
 
 // rowLock holds off other writers, but not foreign-key checks.
 func rowLock() clause.Locking { return clause.Locking{Strength: "NO KEY UPDATE"} }
+
+// create inserts rows, if there are any.
+func create[Row any](t *tx, rows []Row) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	return t.later().Create(&rows).Error
+}
 
 // find loads the one row that query selects, and reports whether there was one.
 func find[Row any](query *gorm.DB, row *Row) (bool, error) {

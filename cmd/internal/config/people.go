@@ -5,12 +5,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/handoff/handoff/relay"
 )
 
 var (
-	plainName      = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._@'+-]{0,63}$`)
+	plainName      = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._@'+-]*$`) // a bounded repeat of these classes takes 5 ms to compile
 	slackUserID    = regexp.MustCompile(`^[UW][A-Z0-9]{2,}$`)
 	slackChannelID = regexp.MustCompile(`^[CG][A-Z0-9]{2,}$`)
 	discordUserID  = regexp.MustCompile(`^[1-9]\d{16,19}$`)
@@ -22,7 +23,7 @@ func personalChannels() []string { return []string{ViaSlack, ViaDiscord, ViaEmai
 // names lists the keys of a section whose keys the operator chooses.
 func names(v value, example string) []string {
 	return slices.DeleteFunc(v.keys(example), func(name string) bool {
-		if plainName.MatchString(name) {
+		if plainName.MatchString(name) && utf8.RuneCountInString(name) <= 64 {
 			return false
 		}
 		v.line = v.get(name).line
