@@ -1,0 +1,90 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// An agent makes MCP calls with as little work of its own as it can, as it
+// shares the cores with what it measures.
+type agent struct {
+	ctx      context.Context
+	http     *http.Client
+	url, key string
+}
+
+// A result has the fields that the benchmark checks, of any tool.
+type result struct {
+	ID     string `json:"request_id,omitempty"`
+	Status string `json:"status"`
+	Sent   int    `json:"sent,omitempty"`
+}
+
+// call fails unless the result has the wanted status.
+func (a agent) call(tool, arguments, want string) (result, error) {
+	body := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `","arguments":` + arguments + `}}`
+	request, err := http.NewRequestWithContext(a.ctx, http.MethodPost, a.url+"/mcp", strings.NewReader(body))
+	if err != nil {
+		return result{}, err
+	}
+	request.Header = http.Header{
+		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
+		"Mcp-Protocol-Version": {"2025-11-25"}, "Authorization": {"Bearer " + a.key},
+	}
+	response, err := a.http.Do(request)
+	if err != nil {
+		return result{}, err
+	}
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	if err != nil {
+		return result{}, err
+	}
+	var reply struct {
+		Result struct{ StructuredContent *result }
+	}
+	if json.Unmarshal(text, &reply) != nil || reply.Result.StructuredContent == nil || reply.Result.StructuredContent.Status != want {
+		return result{}, fmt.Errorf("%s did not give the status %q: %.300s", tool, want, text)
+	}
+	return *reply.Result.StructuredContent, nil
+}
+
+func (a agent) ask(task string) (id string, err error) {
+	got, err := a.call("request_human", `{"kind":"approval","task":"Deploy `+task+`","url":"https://ci.example/deploy"}`, "pending")
+	return got.ID, err
+}
+
+func (a agent) check(id string, waitSeconds int, want string) error {
+	_, err := a.call("check_request", fmt.Sprintf(`{"request_id":%q,"wait_seconds":%d}`, id, waitSeconds), want)
+	return err
+}
+
+// awaitApproval parks a call, and returns where its outcome will come.
+func (a agent) awaitApproval(id string) <-chan error {
+	outcome := make(chan error, 1)
+	go func() { outcome <- a.check(id, 45, "approved") }()
+	return outcome
+}
+
+const callers = 32
+
+// askMany makes n requests from 32 callers at once.
+func (a agent) askMany(n int) (ids []string, err error) {
+	ids = make([]string, n)
+	var group errgroup.Group
+	for first := range callers {
+		group.Go(func() (err error) {
+			for i := first; i < n && err == nil; i += callers {
+				ids[i], err = a.ask("the api")
+			}
+			return err
+		})
+	}
+	return ids, group.Wait()
+}

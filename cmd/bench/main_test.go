@@ -1,0 +1,34 @@
+package main
+
+import (
+	"io"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func TestMain(m *testing.M) {
+	if os.Getenv(floorAddress) != "" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
+// Each measure checks the relay's answers as it goes. No figure is judged here.
+func TestAQuickRunMeasuresEverything(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("skipping: the benchmark reads /proc")
+	}
+	s, wantRows := settings{quick: true, postgres: os.Getenv("HANDOFF_TEST_POSTGRES")}, 13
+	if s.postgres != "" {
+		wantRows += 14
+	}
+	var table strings.Builder
+	if err := run(t.Context(), s, &table, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	if rows := strings.Count(table.String(), "| met |") + strings.Count(table.String(), "| short |"); rows != wantRows {
+		t.Errorf("got %d figures, want %d:\n%s", rows, wantRows, &table)
+	}
+}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/prometheus/procfs"
+)
+
+// usage returns a process's resident memory in KiB, and its processor time so far.
+func (p process) usage() (kib float64, cpu time.Duration, err error) {
+	proc, err := procfs.NewProc(p.pid)
+	if err != nil {
+		return 0, 0, err
+	}
+	stat, err := proc.Stat()
+	return float64(stat.ResidentMemory()) / 1024, time.Duration(stat.CPUTime() * float64(time.Second)), err
+}
+
+func idle(s *stage) ([]row, error) {
+	si, err := s.site()
+	if err != nil {
+		return nil, err
+	}
+	period := time.Duration(s.size(20_000)) * time.Millisecond
+	time.Sleep(period / 10)
+	_, before, beforeErr := si.usage()
+	time.Sleep(period)
+	kib, after, err := si.usage()
+	percent := 100 * (after - before).Seconds() / period.Seconds()
+	return []row{
+		{"Idle memory, both bots connected", fmt.Sprintf("%.0f MiB", kib/1024), "60 MiB", kib <= 60<<10},
+		{"Idle processor time", fmt.Sprintf("%.1f%% of a core", percent), "1%", percent <= 1},
+	}, cmp.Or(beforeErr, err)
+}
+
+// parked holds a call on each of many requests, and clicks on others meanwhile.
+func parked(s *stage) ([]row, error) {
+	si, err := s.site()
+	if err != nil {
+		return nil, err
+	}
+	db, err := openDatabase(si.source)
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	n := s.size(10_000)
+	ids, err := si.console.askMany(n)
+	if err := cmp.Or(err, s.until("the prompts to be sent", noRows(db, "deliveries WHERE due_at > 0"))); err != nil {
+		return nil, err
+	}
+	before, _, err := si.usage()
+	if err != nil {
+		return nil, err
+	}
+
+	returned := make(chan error, n)
+	for i, id := range ids {
+		go func() { returned <- si.console.check(id, 45, "pending") }()
+		if i%100 == 99 {
+			time.Sleep(100 * time.Millisecond)
+		}
+	}
+	// The relay counts a call just before it parks it.
+	if err := s.until("the calls to be parked", noRows(db, fmt.Sprintf("counters WHERE name LIKE '%%console' AND used < %d", 2*n))); err != nil {
+		return nil, err
+	}
+	time.Sleep(time.Duration(s.size(2000)) * time.Millisecond)
+	after, _, err := si.usage()
+
+	var slowest time.Duration
+	var clicks series
+	for range 20 {
+		m, _, promptErr := si.prompt()
+		clicks.time(func() error { return cmp.Or(promptErr, si.approve(m)) })
+		slowest = max(slowest, clicks.times[len(clicks.times)-1])
+	}
+	if len(returned) > 0 {
+		return nil, fmt.Errorf("a call was not held: %w", cmp.Or(<-returned, errors.New("its 45 s ran out")))
+	}
+	each := (after - before) / float64(n)
+	return []row{
+		{fmt.Sprintf("Memory for each of %d parked calls", n), fmt.Sprintf("%.0f KiB", each), "100 KiB", each <= 100},
+		within("Slowest of 20 clicks acknowledged meanwhile", slowest, time.Second),
+	}, cmp.Or(err, clicks.err)
+}
