@@ -3,9 +3,13 @@ package main
 import (
 	"fmt"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 )
+
+// release is written here because a source archive has no tag to read it from.
+const release = "v0.1.0"
 
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
@@ -19,10 +23,27 @@ func versionCommand() *cobra.Command {
 	}
 }
 
-// version is the tag or commit that the go command stamped into the binary.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return versionOf(build)
 	}
-	return "(devel)"
+	return release
+}
+
+// versionOf adds to the release whatever the go command knew about the source.
+func versionOf(build *debug.BuildInfo) string {
+	for _, setting := range build.Settings {
+		if setting.Key != "vcs.revision" {
+			continue
+		}
+		stamped := fmt.Sprintf("%s+%.12s", release, setting.Value)
+		if slices.Contains(build.Settings, debug.BuildSetting{Key: "vcs.modified", Value: "true"}) {
+			stamped += ".dirty"
+		}
+		return stamped
+	}
+	if build.Main.Sum != "" { // fetched by go install, at a tag or a commit
+		return build.Main.Version
+	}
+	return release
 }
