@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// DiscordToken is the only bot token that a [Discord] accepts.
-const DiscordToken = "discord-stand-in-token" //nolint:gosec // It opens only the stand-in.
+// DiscordBotToken is the only bot token that a [Discord] accepts.
+const DiscordBotToken = "discord-stand-in-token"
 
 const (
 	discordBotID = "900000000000000001"
@@ -23,15 +23,13 @@ const (
 // enforces the documented limits and, as Discord does, sends each event to every
 // session of the bot. User ids are any strings of digits.
 type Discord struct {
-	// APIURL is the value for discord.api_url.
-	APIURL string
-
-	server  *httptest.Server
-	closing chan struct{}
+	server *httptest.Server
+	closed chan struct{}
 
 	mu              sync.Mutex
 	changed         chan struct{} // closed and replaced at each change, for whoever waits
 	lastID          int64
+	skew            time.Duration
 	dms             map[string]*discordDM // by user id
 	channels        map[string]*discordDM // by channel id
 	messages        map[string]*DiscordMessage
@@ -100,10 +98,10 @@ func (m DiscordMessage) File(name string) string {
 // FromBot reports whether the bot wrote m.
 func (m DiscordMessage) FromBot() bool { return m.AuthorID == discordBotID }
 
-// StartDiscord starts a stand-in, which the caller must close.
-func StartDiscord() *Discord {
+// NewDiscord starts a stand-in, which the caller must close.
+func NewDiscord() *Discord {
 	d := &Discord{
-		closing:      make(chan struct{}),
+		closed:       make(chan struct{}),
 		changed:      make(chan struct{}),
 		dms:          map[string]*discordDM{},
 		channels:     map[string]*discordDM{},
@@ -116,13 +114,15 @@ func StartDiscord() *Discord {
 		account:      DiscordAccount{SessionsLeft: 1000},
 	}
 	d.server = httptest.NewServer(d.routes())
-	d.APIURL = d.server.URL + "/api"
 	return d
 }
 
-// Close hangs up on everybody and frees the port.
+// APIURL is what a bot takes in place of https://discord.com/api.
+func (d *Discord) APIURL() string { return d.server.URL + "/api" }
+
+// Close ends every connection and stops the stand-in.
 func (d *Discord) Close() {
-	close(d.closing)
+	close(d.closed)
 	d.Disconnect(DiscordDrop)
 	d.server.Close()
 }
@@ -150,7 +150,7 @@ func (d *Discord) Messages(user string) []DiscordMessage {
 func (d *Discord) Await(ctx context.Context, user string, match func(DiscordMessage) bool) (DiscordMessage, error) {
 	var found DiscordMessage
 	seen := 0
-	err := d.until(ctx, "a matching message", func() bool {
+	err := d.await(ctx, "a matching message", func() bool {
 		changes := d.dm(user).changes
 		for _, m := range slices.Backward(changes[seen:]) {
 			if match(*m) {
@@ -191,8 +191,8 @@ func (d *Discord) Redeliver() {
 	}
 }
 
-// until waits for done, which runs under the lock.
-func (d *Discord) until(ctx context.Context, what string, done func() bool) error {
+// await waits for done, which runs under the lock.
+func (d *Discord) await(ctx context.Context, what string, done func() bool) error {
 	for {
 		d.mu.Lock()
 		ok, changed := done(), d.changed
@@ -215,9 +215,11 @@ func (d *Discord) notify() {
 	d.changed = make(chan struct{})
 }
 
+func (d *Discord) now() time.Time { return time.Now().Add(d.skew) }
+
 // snowflake returns a new id, which like Discord's tells the time.
 func (d *Discord) snowflake() string {
-	d.lastID = max(d.lastID+1, (time.Now().UnixMilli()-discordEpoch)<<22)
+	d.lastID = max(d.lastID+1, (d.now().UnixMilli()-discordEpoch)<<22)
 	return strconv.FormatInt(d.lastID, 10)
 }
 

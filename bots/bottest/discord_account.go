@@ -36,14 +36,14 @@ func (d *Discord) accountRoutes(mux *http.ServeMux) {
 }
 
 func (d *Discord) application(discordRequest) discordResponse {
-	return discordResponse{http.StatusOK, map[string]any{
-		"id": discordBotID, "interactions_endpoint_url": d.account.InteractionsURL, "bot_require_code_grant": d.account.CodeGrant,
+	return discordResponse{http.StatusOK, discordApplication{
+		ID: discordBotID, InteractionsURL: d.account.InteractionsURL, CodeGrant: d.account.CodeGrant,
 	}}
 }
 
 func (d *Discord) sessionLimit(discordRequest) discordResponse {
-	return discordResponse{http.StatusOK, map[string]any{
-		"session_start_limit": map[string]int{"total": 1000, "remaining": d.account.SessionsLeft, "reset_after": 5_400_000},
+	return discordResponse{http.StatusOK, discordGateway{
+		Limit: discordSessionLimit{Total: 1000, Remaining: d.account.SessionsLeft, ResetAfter: 5_400_000},
 	}}
 }
 
@@ -58,9 +58,9 @@ func (d *Discord) user(r discordRequest) discordResponse {
 }
 
 func (d *Discord) servers(discordRequest) discordResponse {
-	servers := []map[string]string{}
+	servers := []discordServer{}
 	for _, id := range slices.Sorted(maps.Keys(d.account.Servers)) {
-		servers = append(servers, map[string]string{"id": id, "name": "Server " + id})
+		servers = append(servers, discordServer{ID: id, Name: "Server " + id})
 	}
 	return discordResponse{http.StatusOK, servers}
 }
@@ -70,5 +70,5 @@ func (d *Discord) member(r discordRequest) discordResponse {
 	if !slices.Contains(d.account.Servers[r.PathValue("server")], id) {
 		return discordRefusal(http.StatusNotFound, 10007, "Unknown Member")
 	}
-	return discordResponse{http.StatusOK, map[string]discordUser{"user": {ID: id}}}
+	return discordResponse{http.StatusOK, discordMember{discordUser{ID: id}}}
 }

@@ -53,6 +53,14 @@ func (d *Discord) Fail(faults ...DiscordFault) {
 	}
 }
 
+// Skew sets how far Discord's clock is ahead of this machine's. Ids never go
+// back, so set a negative skew before anything else happens.
+func (d *Discord) Skew(ahead time.Duration) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.skew = ahead
+}
+
 // CloseDMs makes a user refuse the bot's messages.
 func (d *Discord) CloseDMs(user string) {
 	d.mu.Lock()
@@ -78,14 +86,14 @@ func (d *Discord) fail(w http.ResponseWriter, r *http.Request, f *DiscordFault) 
 	case f.Status == 0:
 		select {
 		case <-r.Context().Done():
-		case <-d.closing:
+		case <-d.closed:
 		}
 		panic(http.ErrAbortHandler)
 	case f.HTML:
 		w.WriteHeader(f.Status)
 		_, _ = io.WriteString(w, "<html><body>Try again later.</body></html>") // The bot may have hung up.
 	case f.RetryAfter > 0:
-		discordResponse{f.Status, map[string]any{"retry_after": f.RetryAfter.Seconds(), "global": false}}.write(w)
+		discordResponse{f.Status, discordRateLimit{RetryAfter: f.RetryAfter.Seconds()}}.write(w)
 	default:
 		discordRefusal(f.Status, f.Code, "Refused "+r.URL.Path).write(w)
 	}

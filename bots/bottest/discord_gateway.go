@@ -26,13 +26,6 @@ const (
 	discordPrivilegedIntents = 1<<1 | 1<<8 | 1<<15
 )
 
-type discordFrame struct {
-	Op       int             `json:"op"`
-	Type     string          `json:"t,omitempty"`
-	Sequence int             `json:"s,omitempty"`
-	Data     json.RawMessage `json:"d"`
-}
-
 // A discordSession outlives its socket, and keeps its events for a resume.
 type discordSession struct {
 	intents int
@@ -46,17 +39,12 @@ type discordSocket struct {
 	login DiscordLogin
 }
 
-// discordCredentials are the data of an Identify or a Resume.
-type discordCredentials struct {
-	Token     string `json:"token"`
-	Intents   int    `json:"intents"`
-	SessionID string `json:"session_id"`
-	Sequence  int    `json:"seq"`
-}
+// Connected waits until a bot is getting events.
+func (d *Discord) Connected(ctx context.Context) error { return d.AwaitSessions(ctx, 1) }
 
-// Connected waits until at least n sessions are getting events.
-func (d *Discord) Connected(ctx context.Context, n int) error {
-	return d.until(ctx, "the bot to connect", func() bool {
+// AwaitSessions waits until at least n sessions, one to a replica, are getting events.
+func (d *Discord) AwaitSessions(ctx context.Context, n int) error {
+	return d.await(ctx, "the bot to connect", func() bool {
 		live := 0
 		for _, s := range d.sessions {
 			if s.socket != nil {
@@ -114,7 +102,7 @@ func (d *Discord) greet(s *discordSocket) {
 		s.send(discordFrame{Op: discordOpReconnect})
 		return
 	}
-	s.send(discordFrame{Op: discordOpHello, Data: discordJSON(map[string]int64{"heartbeat_interval": d.heartbeat.Milliseconds()})})
+	s.send(discordFrame{Op: discordOpHello, Data: discordJSON(discordHello{d.heartbeat.Milliseconds()})})
 }
 
 func (d *Discord) hangUp(s *discordSocket, cause error) {
@@ -164,7 +152,7 @@ func (d *Discord) receive(s *discordSocket, frame discordFrame) {
 		s.close(4002)
 	case s.login.CloseCode != 0:
 		s.close(s.login.CloseCode)
-	case strings.TrimPrefix(login.Token, "Bot ") != DiscordToken:
+	case strings.TrimPrefix(login.Token, "Bot ") != DiscordBotToken:
 		s.close(4004)
 	case login.Intents&discordPrivilegedIntents != 0:
 		d.violations = append(d.violations, "gateway: a privileged intent")
@@ -174,9 +162,9 @@ func (d *Discord) receive(s *discordSocket, frame discordFrame) {
 	case frame.Op == discordOpIdentify:
 		id := rand.Text()
 		d.sessions[id] = &discordSession{intents: login.Intents, socket: s}
-		d.sessions[id].push("READY", discordJSON(map[string]any{
-			"v": 9, "session_id": id, "user": discordUser{ID: discordBotID, Bot: true}, "application": discordUser{ID: discordBotID},
-			"resume_gateway_url": "ws://" + discordResumeHost(s.host) + "/gateway",
+		d.sessions[id].push("READY", discordJSON(discordReady{
+			Version: 9, SessionID: id, User: discordUser{ID: discordBotID, Bot: true}, Application: discordUser{ID: discordBotID},
+			ResumeURL: "ws://" + discordResumeHost(s.host) + "/gateway",
 		}))
 	case login.Sequence < 0 || login.Sequence > len(session.events):
 		s.close(4007)

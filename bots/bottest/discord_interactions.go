@@ -47,15 +47,9 @@ type discordInteraction struct {
 	answer  *DiscordAnswer
 }
 
-type discordInteractionData struct {
-	CustomID      string             `json:"custom_id"`
-	ComponentType int                `json:"component_type,omitempty"`
-	Components    []discordComponent `json:"components,omitempty"`
-}
-
-// Click presses the button with this label on m, which may be a stale copy. It
-// fails unless the bot answers within Discord's 3 s.
-func (d *Discord) Click(ctx context.Context, user string, m DiscordMessage, label string) (DiscordAnswer, error) {
+// Click has user press the button with that label on m, which may be an old copy.
+// It fails unless the bot answers within Discord's 3 s.
+func (d *Discord) Click(ctx context.Context, m DiscordMessage, label, user string) (DiscordAnswer, error) {
 	i := slices.IndexFunc(m.Buttons, func(b DiscordButton) bool { return b.Label == label && b.CustomID != "" })
 	if i < 0 {
 		return DiscordAnswer{}, fmt.Errorf("no button %q among %v", label, m.Buttons)
@@ -63,8 +57,8 @@ func (d *Discord) Click(ctx context.Context, user string, m DiscordMessage, labe
 	return d.interact(ctx, discordClick, user, m, discordInteractionData{CustomID: m.Buttons[i].CustomID, ComponentType: discordButton})
 }
 
-// Submit fills in a modal and sends it.
-func (d *Discord) Submit(ctx context.Context, user string, modal *DiscordModal, text string) (DiscordAnswer, error) {
+// Submit has user send a modal with text in its field.
+func (d *Discord) Submit(ctx context.Context, modal *DiscordModal, text, user string) (DiscordAnswer, error) {
 	if modal == nil {
 		return DiscordAnswer{}, errors.New("no modal was opened")
 	}
@@ -79,9 +73,9 @@ func (d *Discord) interact(ctx context.Context, kind int, user string, m Discord
 	token, i := rand.Text(), &discordInteraction{kind: kind, user: user, at: time.Now(), message: m}
 	d.mu.Lock()
 	d.interactions[token] = i
-	event := map[string]any{
-		"id": d.snowflake(), "application_id": discordBotID, "type": kind, "token": token, "version": 1,
-		"channel_id": m.ChannelID, "user": discordUser{ID: user}, "message": m.wire(), "data": data,
+	event := discordWireInteraction{
+		ID: d.snowflake(), AppID: discordBotID, Type: kind, Token: token, Version: 1,
+		ChannelID: m.ChannelID, User: discordUser{ID: user}, Message: m.wire(), Data: data,
 	}
 	d.repeat = func() { d.dispatch("INTERACTION_CREATE", event) }
 	d.repeat()
@@ -89,7 +83,7 @@ func (d *Discord) interact(ctx context.Context, kind int, user string, m Discord
 
 	ctx, cancel := context.WithTimeout(ctx, discordAnswerTime)
 	defer cancel()
-	if err := d.until(ctx, "the answer to an interaction", func() bool { return i.answer != nil }); err != nil {
+	if err := d.await(ctx, "the answer to an interaction", func() bool { return i.answer != nil }); err != nil {
 		return DiscordAnswer{}, err
 	}
 	return *i.answer, nil

@@ -29,10 +29,7 @@ type discordResponse struct {
 }
 
 func discordRefusal(status, code int, message string) discordResponse {
-	return discordResponse{status, struct {
-		Code    int    `json:"code"`
-		Message string `json:"message"`
-	}{code, message}}
+	return discordResponse{status, discordError{code, message}}
 }
 
 func (d *Discord) routes() http.Handler {
@@ -52,7 +49,7 @@ func (d *Discord) routes() http.Handler {
 
 func discordBotOnly(handle func(discordRequest) discordResponse) func(discordRequest) discordResponse {
 	return func(r discordRequest) discordResponse {
-		if r.Header.Get("Authorization") != "Bot "+DiscordToken {
+		if r.Header.Get("Authorization") != "Bot "+DiscordBotToken {
 			return discordRefusal(http.StatusUnauthorized, 0, "401: Unauthorized")
 		}
 		return handle(r)
@@ -68,6 +65,7 @@ func (d *Discord) endpoint(handle func(discordRequest) discordResponse) http.Han
 		var response discordResponse
 		d.mu.Lock()
 		d.calls = append(d.calls, call)
+		w.Header().Set("Date", d.now().UTC().Format(http.TimeFormat))
 		for i := range r.files {
 			r.files[i].ID = d.snowflake()
 		}
@@ -140,7 +138,7 @@ func (d *Discord) invalid(r discordRequest, reasons ...string) discordResponse {
 }
 
 func (d *Discord) gatewayURL(r discordRequest) discordResponse {
-	return discordResponse{http.StatusOK, map[string]string{"url": "ws://" + r.Host + "/gateway"}}
+	return discordResponse{http.StatusOK, discordGateway{URL: "ws://" + r.Host + "/gateway"}}
 }
 
 func (d *Discord) openDM(r discordRequest) discordResponse {
@@ -150,7 +148,7 @@ func (d *Discord) openDM(r discordRequest) discordResponse {
 	if json.Unmarshal(r.payload, &body) != nil || discordNumber(body.Recipient) <= 0 {
 		return discordRefusal(http.StatusBadRequest, 50033, "Invalid Recipient(s)")
 	}
-	return discordResponse{http.StatusOK, map[string]any{"id": d.dm(body.Recipient).id, "type": 1}}
+	return discordResponse{http.StatusOK, discordChannel{ID: d.dm(body.Recipient).id, Type: discordDMType}}
 }
 
 func (d *Discord) createMessage(r discordRequest) discordResponse {

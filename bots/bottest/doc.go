@@ -1,11 +1,8 @@
-// Package bottest holds stand-ins for the chat platforms, and the suite that
-// every channel passes.
+// Package bottest holds stand-ins for Slack and Discord, for tests and
+// benchmarks that run the whole relay.
 //
-// The stand-ins listen on loopback, speak the platforms' wire protocols to the
-// real client libraries, and enforce the documented limits.
-//
-// The suite runs a channel against a real relay. A channel's test implements
-// [Driver] and calls [TestChannel]; a chat bot's implements [ChatDriver] and
-// calls [TestChat], which includes it. A channel that sends one-tap links needs
-// only an [Inbox], and calls [TestLinks].
+// They listen on loopback, speak the platforms' wire protocols to the real
+// client libraries, enforce the documented limits, and play the people. Their
+// wire types are their own, so that they share no mistake with a library under
+// test.
 package bottest

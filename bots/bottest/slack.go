@@ -14,8 +14,8 @@ import (
 
 // The only tokens that a [Slack] accepts.
 const (
-	SlackBotToken = "xoxb-bottest"                    //nolint:gosec // opens nothing but the stand-in
-	SlackAppToken = "xapp-1-" + slackApp + "-bottest" //nolint:gosec // likewise
+	SlackBotToken = "xoxb-bottest"
+	SlackAppToken = "xapp-1-" + slackApp + "-bottest"
 )
 
 const (

@@ -10,39 +10,6 @@ import (
 	"strings"
 )
 
-// A slackResult is the reply to any Web API method.
-type slackResult struct {
-	OK        bool            `json:"ok"`
-	Error     string          `json:"error,omitempty"`
-	URL       string          `json:"url,omitempty"`
-	TeamID    string          `json:"team_id,omitempty"`
-	UserID    string          `json:"user_id,omitempty"`
-	BotID     string          `json:"bot_id,omitempty"`
-	Team      string          `json:"team,omitempty"`
-	Channel   any             `json:"channel,omitempty"` // an id, or what a look-up finds
-	User      any             `json:"user,omitempty"`    // a name, or likewise
-	Bot       slackObject     `json:"bot,omitempty"`
-	TS        string          `json:"ts,omitempty"`
-	MessageTS string          `json:"message_ts,omitempty"`
-	UploadURL string          `json:"upload_url,omitempty"`
-	FileID    string          `json:"file_id,omitempty"`
-	Files     []slackID       `json:"files,omitempty"`
-	Messages  []slackWireText `json:"messages,omitempty"`
-	HasMore   bool            `json:"has_more,omitempty"`
-	Metadata  struct {
-		NextCursor string `json:"next_cursor"`
-	} `json:"response_metadata,omitzero"`
-}
-
-type slackFile struct {
-	Name    string `json:"name"`
-	content string
-}
-
-type slackID struct {
-	ID string `json:"id"`
-}
-
 func (s *Slack) serveAPI(w http.ResponseWriter, r *http.Request) {
 	method := r.PathValue("method")
 	args, err := slackArguments(r)
@@ -146,7 +113,7 @@ func (s *Slack) call(method string, args url.Values) slackResult {
 	case "auth.test":
 		return slackResult{Team: "Bottest", TeamID: slackTeam, User: "handoff", UserID: slackBotUser, BotID: slackBotID}
 	case "bots.info":
-		return s.scoped("users:read", slackResult{Bot: slackObject{"id": slackBotID, "app_id": s.app}})
+		return s.scoped("users:read", slackResult{Bot: slackBot{ID: slackBotID, AppID: s.app}})
 	case "users.info":
 		return s.scoped("users:read", s.userInfo(args.Get("user")))
 	case "conversations.info":

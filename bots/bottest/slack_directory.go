@@ -54,7 +54,7 @@ func (s *Slack) userInfo(id string) slackResult {
 	if state == SlackUnknown {
 		return slackResult{Error: "user_not_found"}
 	}
-	return slackResult{User: slackObject{"id": id, "name": strings.ToLower(id), "deleted": state == SlackRetired, "is_bot": state == SlackBot}}
+	return slackResult{User: slackUser{ID: id, Name: strings.ToLower(id), Deleted: state == SlackRetired, IsBot: state == SlackBot}}
 }
 
 func (s *Slack) channelInfo(id string) slackResult {
@@ -62,8 +62,8 @@ func (s *Slack) channelInfo(id string) slackResult {
 	if state == SlackUnknown {
 		return slackResult{Error: "channel_not_found"}
 	}
-	return slackResult{Channel: slackObject{
-		"id": id, "name": strings.ToLower(id), "is_archived": state == SlackRetired, "is_member": state != SlackNotJoined,
-		"is_private": state == SlackPrivate, "is_ext_shared": state == SlackExternal,
+	return slackResult{Channel: slackChannel{
+		ID: id, Name: strings.ToLower(id), Archived: state == SlackRetired, Member: state != SlackNotJoined,
+		Private: state == SlackPrivate, External: state == SlackExternal,
 	}}
 }

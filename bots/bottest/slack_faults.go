@@ -34,10 +34,10 @@ func (s *Slack) Calls(method string) []time.Time {
 
 // Skew sets how far Slack's clock is ahead of this machine's. Timestamps never
 // go back, so set a negative skew before anything else happens.
-func (s *Slack) Skew(d time.Duration) {
+func (s *Slack) Skew(ahead time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.skew = d
+	s.skew = ahead
 }
 
 // misbehave counts a call, and reports whether a fault has dealt with it.

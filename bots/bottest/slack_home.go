@@ -12,9 +12,10 @@ const slackMaxView = 250_000 // bytes
 
 // OpenHome has user open the app's Home tab, and waits for the acknowledgement.
 func (s *Slack) OpenHome(ctx context.Context, user string) error {
-	_, err := s.emit(ctx, "events_api", slackObject{"type": "event_callback", "team_id": slackTeam, "event": slackObject{
-		"type": "app_home_opened", "user": user, "channel": "D" + user[1:], "tab": "home",
-	}})
+	_, err := s.emit(ctx, "events_api", slackCallback[slackHomeOpened]{
+		Type: "event_callback", TeamID: slackTeam,
+		Event: slackHomeOpened{Type: "app_home_opened", User: user, Channel: "D" + user[1:], Tab: "home"},
+	})
 	return err
 }
 

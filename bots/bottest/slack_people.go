@@ -38,35 +38,6 @@ type slackTrigger struct {
 	opened chan SlackModal
 }
 
-// slackObject spells out a payload that is sent and never read back.
-type slackObject = map[string]any
-
-// slackWireText is a message as events and history carry it.
-type slackWireText struct {
-	Type        string          `json:"type"`
-	Subtype     string          `json:"subtype,omitempty"`
-	User        string          `json:"user"`
-	BotID       string          `json:"bot_id,omitempty"`
-	Text        string          `json:"text"`
-	Blocks      json.RawMessage `json:"blocks,omitempty"`
-	Files       []slackFile     `json:"files,omitempty"`
-	TS          string          `json:"ts"`
-	Thread      string          `json:"thread_ts,omitempty"`
-	Channel     string          `json:"channel,omitempty"` // in events only
-	ChannelType string          `json:"channel_type,omitempty"`
-}
-
-func (m *SlackMessage) wire() slackWireText {
-	var files []slackFile
-	if m.FileName != "" {
-		files = []slackFile{{Name: m.FileName}}
-	}
-	return slackWireText{
-		Files: files, Type: "message", Subtype: m.subtype, User: m.User, BotID: m.botID,
-		Text: m.Text, Blocks: json.RawMessage(m.blocks), TS: m.TS, Thread: m.Thread,
-	}
-}
-
 // Click has user press the button with that label, agreeing to its dialog if it
 // has one, and waits for the acknowledgement. The message may be an old copy,
 // as it is on a screen that has not caught up.
@@ -105,19 +76,17 @@ func (s *Slack) press(ctx context.Context, m SlackMessage, label, user string) (
 	s.triggers[now] = trigger
 	s.mu.Unlock()
 	button := m.Buttons[i]
-	click := slackObject{
-		"type": "block_actions", "team": slackID{slackTeam}, "user": slackID{user}, "trigger_id": now,
-		"actions": []slackObject{{
-			"type": "button", "block_id": cmp.Or(button.blockID, "auto"), "action_id": button.actionID, "value": button.value, "action_ts": now,
-		}},
+	click := slackInteraction{
+		Type: "block_actions", Team: slackID{slackTeam}, User: slackID{user}, TriggerID: now,
+		Actions: []slackAction{{Type: "button", BlockID: cmp.Or(button.blockID, "auto"), ActionID: button.actionID, Value: button.value, TS: now}},
 	}
 	if m.Channel == "" { // a Home tab
-		click["container"] = slackObject{"type": "view", "view_id": "VHOME"}
-		click["view"] = slackObject{"id": "VHOME", "type": "home"}
+		click.Container = slackContainer{Type: "view", ViewID: "VHOME"}
+		click.View = slackView{ID: "VHOME", Type: "home"}
 	} else {
-		click["container"] = slackObject{"type": "message", "channel_id": m.Channel, "message_ts": m.TS, "is_ephemeral": m.OnlyFor != ""}
-		click["channel"], click["message"] = slackID{m.Channel}, m.wire()
-		click["response_url"] = s.server.URL + "/respond/" + m.Channel + "/" + user
+		click.Container = slackContainer{Type: "message", Channel: m.Channel, TS: m.TS, Ephemeral: m.OnlyFor != ""}
+		click.Channel, click.Message = slackID{m.Channel}, m.wire()
+		click.ResponseURL = s.server.URL + "/respond/" + m.Channel + "/" + user
 	}
 	_, err := s.emit(ctx, "interactive", click)
 	return trigger, err
@@ -134,13 +103,13 @@ func (s *Slack) Submit(ctx context.Context, modal SlackModal, text, user string)
 	s.mu.Lock()
 	trigger := s.stamp()
 	s.mu.Unlock()
-	ack, err := s.emit(ctx, "interactive", slackObject{
-		"type": "view_submission", "team": slackID{slackTeam}, "user": slackID{user}, "trigger_id": trigger,
-		"view": slackObject{
-			"id": modal.id, "type": "modal", "callback_id": modal.view.CallbackID, "private_metadata": modal.view.PrivateMetadata,
-			"state": slackObject{"values": slackObject{input.BlockID: slackObject{
-				input.Element.ActionID: slackObject{"type": input.Element.Type, "value": text},
-			}}},
+	ack, err := s.emit(ctx, "interactive", slackInteraction{
+		Type: "view_submission", Team: slackID{slackTeam}, User: slackID{user}, TriggerID: trigger,
+		View: slackView{
+			ID: modal.id, Type: "modal", CallbackID: modal.view.CallbackID, PrivateMetadata: modal.view.PrivateMetadata,
+			State: slackViewState{Values: map[string]map[string]slackInput{
+				input.BlockID: {input.Element.ActionID: {Type: input.Element.Type, Value: text}},
+			}},
 		},
 	})
 	if err != nil {
@@ -175,11 +144,11 @@ func (s *Slack) Type(ctx context.Context, r SlackReply) error {
 	if strings.HasPrefix(r.Channel, "D") {
 		event.ChannelType = "im"
 	}
-	_, err := s.emit(ctx, "events_api", slackObject{"type": "event_callback", "team_id": slackTeam, "event_id": "Ev" + event.TS, "event": event})
+	_, err := s.emit(ctx, "events_api", slackCallback[slackWireText]{Type: "event_callback", TeamID: slackTeam, EventID: "Ev" + event.TS, Event: event})
 	return err
 }
 
-func (s *Slack) emit(ctx context.Context, envelopeType string, payload slackObject) (slackAck, error) {
+func (s *Slack) emit(ctx context.Context, envelopeType string, payload any) (slackAck, error) {
 	raw, err := json.Marshal(payload)
 	if err != nil {
 		return slackAck{}, err

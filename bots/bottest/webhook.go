@@ -12,9 +12,15 @@ var (
 	webhookEntities = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">")
 )
 
-// SlackWebhook reads a body as a Slack incoming webhook does. It returns the
-// message, and the limits and rules that the body breaks.
-func SlackWebhook(body []byte) (p Prompt, violations []string) {
+// A WebhookMessage is what a platform makes of a body sent to an incoming webhook.
+type WebhookMessage struct {
+	Shown      string   // all that a reader sees
+	Markup     string   // the part of it that the platform interprets
+	Violations []string // the limits and rules that the body breaks
+}
+
+// SlackWebhook reads a body as a Slack incoming webhook does.
+func SlackWebhook(body []byte) WebhookMessage {
 	var message struct {
 		Text        string      `json:"text"`
 		Blocks      []slackNode `json:"blocks"`
@@ -22,7 +28,7 @@ func SlackWebhook(body []byte) (p Prompt, violations []string) {
 		UnfurlMedia *bool       `json:"unfurl_media"`
 	}
 	if err := json.Unmarshal(body, &message); err != nil {
-		return p, []string{err.Error()}
+		return WebhookMessage{Violations: []string{err.Error()}}
 	}
 	var l slackLayout
 	l.within("text", slackLength(message.Text), 1, 4000)
@@ -32,18 +38,18 @@ func SlackWebhook(body []byte) (p Prompt, violations []string) {
 	}
 	// A mention is live even in code, unless it is escaped.
 	l.require(!strings.Contains(message.Text, "<!") && !strings.Contains(message.Text, "<@"), "the notification pings")
-	return Prompt{
-		Text:   strings.Join(append(l.shown, webhookEntities.Replace(message.Text)), "\n"),
-		Markup: strings.Join(append(l.markup, webhookInert.ReplaceAllString(message.Text, "")), "\n"),
-	}, l.breaches
+	return WebhookMessage{
+		Shown:      strings.Join(append(l.shown, webhookEntities.Replace(message.Text)), "\n"),
+		Markup:     strings.Join(append(l.markup, webhookInert.ReplaceAllString(message.Text, "")), "\n"),
+		Violations: l.breaches,
+	}
 }
 
-// DiscordWebhook reads a body as a Discord webhook does. It returns the message,
-// and the limits and rules that the body breaks.
-func DiscordWebhook(body []byte) (p Prompt, violations []string) {
+// DiscordWebhook reads a body as a Discord webhook does.
+func DiscordWebhook(body []byte) WebhookMessage {
 	var message discordBody
 	if err := json.Unmarshal(body, &message); err != nil {
-		return p, []string{err.Error()}
+		return WebhookMessage{Violations: []string{err.Error()}}
 	}
 	m := DiscordMessage{Unfurls: true}
 	message.applyTo(&m)
@@ -51,5 +57,5 @@ func DiscordWebhook(body []byte) (p Prompt, violations []string) {
 	l.require(m.Content != "", "the message is empty")
 	l.require(!m.Pings, "the message may ping")
 	l.require(!m.Unfurls, "the message may unfurl")
-	return Prompt{Text: m.Content, Markup: webhookInert.ReplaceAllString(m.Content, "")}, l
+	return WebhookMessage{Shown: m.Content, Markup: webhookInert.ReplaceAllString(m.Content, ""), Violations: l}
 }

@@ -10,12 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -29,15 +29,13 @@ type scene struct {
 	request string
 	prompt  bottest.DiscordMessage
 	ahead   atomic.Int64 // how far the relay's clock has been moved on
-
-	mu  sync.Mutex
-	log strings.Builder
+	log     channeltest.Log
 }
 
 func newScene(t *testing.T) *scene {
 	t.Helper()
 	t.Parallel()
-	s := &scene{Discord: startDiscord(t), t: t, dir: t.TempDir()}
+	s := &scene{Discord: newDiscord(t), t: t, dir: t.TempDir()}
 	r, err := relay.Open(t.Context(), relay.Config{
 		DataDir:   s.dir,
 		PublicURL: "http://127.0.0.1",
@@ -55,12 +53,12 @@ func newScene(t *testing.T) *scene {
 	s.agent, err = r.Agent(t.Context(), key.Key, "127.0.0.1")
 	s.must(err)
 	s.desk = r.Desk()
-	background(t, func(ctx context.Context) { _ = r.Run(ctx, map[string]relay.Channel{via: s.newBot()}) })
+	channeltest.Background(t, func(ctx context.Context) { _ = r.Run(ctx, map[string]relay.Channel{via: s.newBot()}) })
 
 	result, err := s.agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy", LiveViewURL: "http://browser:9222/view"})
 	s.must(err)
 	s.request = result.RequestID
-	eventually(t, "the post to be recorded", func() bool { return s.check(0).Deliveries[0].State == "sent" })
+	channeltest.Eventually(t, "the post to be recorded", func() bool { return s.check(0).Deliveries[0].State == "sent" })
 	s.prompt, err = s.Prompt(t.Context(), ana, "Deploy")
 	s.must(err)
 	return s
@@ -73,28 +71,16 @@ func (s *scene) must(err error) {
 	}
 }
 
-func (s *scene) Write(p []byte) (int, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.log.Write(p)
-}
-
-func (s *scene) logged() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.log.String()
-}
-
 func (s *scene) newBot() *Bot {
-	return New(Config{BotToken: bottest.DiscordToken, APIURL: s.APIURL}, s.desk, slog.New(slog.NewTextHandler(s, nil)))
+	return New(Config{BotToken: bottest.DiscordBotToken, APIURL: s.APIURL()}, s.desk, slog.New(slog.NewTextHandler(&s.log, nil)))
 }
 
 // listen starts a bot, and waits until it has caught up.
 func (s *scene) listen() (stop func()) {
 	s.t.Helper()
 	bot := s.newBot()
-	stop = background(s.t, bot.Run)
-	eventually(s.t, "the bot to catch up", func() bool { return bot.gapsRead.Load() > 0 })
+	stop = channeltest.Background(s.t, bot.Run)
+	channeltest.Eventually(s.t, "the bot to catch up", func() bool { return bot.gapsRead.Load() > 0 })
 	return stop
 }
 
@@ -108,13 +94,13 @@ func (s *scene) check(waitSeconds float64) relay.Result {
 func (s *scene) ends(want relay.Status) {
 	s.t.Helper()
 	if got := s.check(30).Status; got != want {
-		s.t.Fatalf("the request is %s, want %s\n%s", got, want, s.logged())
+		s.t.Fatalf("the request is %s, want %s\n%s", got, want, s.log.String())
 	}
 }
 
 func (s *scene) click(m bottest.DiscordMessage, label string) bottest.DiscordAnswer {
 	s.t.Helper()
-	answer, err := s.Click(s.t.Context(), ana, m, label)
+	answer, err := s.Click(s.t.Context(), m, label, ana)
 	s.must(err)
 	return answer
 }
@@ -123,7 +109,7 @@ func (s *scene) notes() []string { return driver{s.Discord}.Notes(ana) }
 
 func (s *scene) told(text string) {
 	s.t.Helper()
-	eventually(s.t, "a note with "+text, func() bool {
+	channeltest.Eventually(s.t, "a note with "+text, func() bool {
 		return slices.ContainsFunc(s.notes(), func(note string) bool { return strings.Contains(note, text) })
 	})
 }
@@ -164,8 +150,8 @@ func TestALiveReplyDoesNotOvertakeAMissedOne(t *testing.T) {
 	s := newScene(t)
 	s.Type(ana, "no", s.prompt.ID)
 	s.Fail(bottest.DiscordFault{Method: http.MethodGet, Path: "/messages"})
-	background(t, s.newBot().Run)
-	eventually(t, "the catch-up to hang", func() bool { return len(s.Calls(http.MethodGet, "/messages")) == 1 })
+	channeltest.Background(t, s.newBot().Run)
+	channeltest.Eventually(t, "the catch-up to hang", func() bool { return len(s.Calls(http.MethodGet, "/messages")) == 1 })
 
 	if s.click(s.prompt, "Deny with note").Modal == nil {
 		t.Error("a click got no modal during the catch-up")
@@ -180,7 +166,7 @@ func (s *scene) remind() bottest.DiscordMessage {
 	s.ahead.Store(int64(10 * time.Minute))
 	s.told("Reminder")
 	m := s.Messages(ana)[1]
-	eventually(s.t, "the reminder to be recorded", func() bool {
+	channeltest.Eventually(s.t, "the reminder to be recorded", func() bool {
 		_, err := s.desk.Locate(s.t.Context(), relay.Typed{User: relay.User{Via: via, ID: ana}, Place: m.ChannelID, Parent: m.ID, At: time.Now()})
 		return err == nil
 	})
@@ -192,7 +178,7 @@ func TestAReplyToAReminderAnswersThePrompt(t *testing.T) {
 	s.listen()
 	s.Type(ana, "yes", s.remind().ID)
 	s.ends(relay.StatusApproved)
-	eventually(t, "the prompt to be redrawn", func() bool { return strings.Contains(s.Messages(ana)[0].Content, "Approved by ana") })
+	channeltest.Eventually(t, "the prompt to be redrawn", func() bool { return strings.Contains(s.Messages(ana)[0].Content, "Approved by ana") })
 	if reminder := s.Messages(ana)[1]; !strings.Contains(reminder.Content, "Reminder") {
 		t.Errorf("the reminder became %q", reminder.Content)
 	}
@@ -219,8 +205,8 @@ func TestReplicasAnswerOnce(t *testing.T) {
 		stop()
 	}
 	posts, answers := len(s.Calls(http.MethodPost, "/messages")), len(s.Calls(http.MethodPost, "/callback"))
-	if posts != 2 || answers != 1 || strings.Contains(s.logged(), "WARN") {
-		t.Errorf("%d posts and %d answers, want a prompt, a hint and one answer\n%s", posts, answers, s.logged())
+	if posts != 2 || answers != 1 || strings.Contains(s.log.String(), "WARN") {
+		t.Errorf("%d posts and %d answers, want a prompt, a hint and one answer\n%s", posts, answers, s.log.String())
 	}
 }
 
@@ -258,7 +244,7 @@ func TestWhatCannotBeStoredIsNotLost(t *testing.T) {
 		t.Errorf("the click was answered with %+v", m)
 	}
 	s.Type(ana, "no", s.prompt.ID)
-	eventually(t, "word of the failure", func() bool { return len(s.notes()) == 2 })
+	channeltest.Eventually(t, "word of the failure", func() bool { return len(s.notes()) == 2 })
 	exec("ALTER TABLE broken RENAME TO claims")
 	s.ends(relay.StatusDenied)
 }
@@ -288,8 +274,8 @@ func TestOddEventsAreSurvived(t *testing.T) {
 	if note := s.check(0).Note; note != "use staging" {
 		t.Errorf("the note is %q", note)
 	}
-	eventually(t, "both answers", func() bool { return len(s.Calls(http.MethodPost, "secret-token")) == 2 })
-	if log := s.logged(); strings.Contains(log, "panic") || strings.Contains(log, "could not answer") {
+	channeltest.Eventually(t, "both answers", func() bool { return len(s.Calls(http.MethodPost, "secret-token")) == 2 })
+	if log := s.log.String(); strings.Contains(log, "panic") || strings.Contains(log, "could not answer") {
 		t.Errorf("the log has:\n%s", log)
 	}
 }
@@ -299,8 +285,8 @@ func TestAFailedAnswerLogsNoToken(t *testing.T) {
 	s.listen()
 	s.Fail(bottest.DiscordFault{Method: http.MethodPost, Path: "/callback", Status: 500, Applied: true})
 	s.click(s.prompt, "Approve")
-	eventually(t, "a warning", func() bool { return strings.Contains(s.logged(), "could not answer a click") })
-	if token := strings.Split(s.Calls(http.MethodPost, "/callback")[0].Path, "/")[3]; strings.Contains(s.logged(), token) {
-		t.Errorf("the log has the interaction's token:\n%s", s.logged())
+	channeltest.Eventually(t, "a warning", func() bool { return strings.Contains(s.log.String(), "could not answer a click") })
+	if token := strings.Split(s.Calls(http.MethodPost, "/callback")[0].Path, "/")[3]; strings.Contains(s.log.String(), token) {
+		t.Errorf("the log has the interaction's token:\n%s", s.log.String())
 	}
 }

@@ -23,7 +23,7 @@ const (
 	// fewSessions is where the day's allowance points to a bot that keeps restarting.
 	fewSessions = 100
 
-	fixToken  = "At https://discord.com/developers/applications open the application's Bot page, press Reset Token, and put the result in discord.bot_token." //nolint:gosec // It is advice.
+	fixToken  = "At https://discord.com/developers/applications open the application's Bot page, press Reset Token, and put the result in discord.bot_token."
 	fixUserID = "In Discord turn on Settings > Advanced > Developer Mode, right-click the person, choose Copy User ID, and put that in people.%s.discord."
 )
 

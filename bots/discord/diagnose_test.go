@@ -32,10 +32,10 @@ func faults(findings []relay.Finding) []relay.Finding {
 
 func TestDiagnoseOnlyReads(t *testing.T) {
 	t.Parallel()
-	d := startDiscord(t)
+	d := newDiscord(t)
 	d.SetAccount(soundAccount())
 	d.Fail(bottest.DiscordFault{Method: http.MethodGet, Path: "/members/", Status: 429, RetryAfter: time.Millisecond})
-	findings := Diagnose(t.Context(), Config{BotToken: bottest.DiscordToken, APIURL: d.APIURL}, map[string]string{"ana": ana})
+	findings := Diagnose(t.Context(), Config{BotToken: bottest.DiscordBotToken, APIURL: d.APIURL()}, map[string]string{"ana": ana})
 	for _, want := range []string{invite, `ana is "ana_k"`, "Server 2", "--send"} {
 		if !strings.Contains(fmt.Sprint(findings), want) {
 			t.Errorf("%q is not among %v", want, findings)
@@ -81,7 +81,7 @@ func TestDiagnoseNamesTheCauseAndTheFix(t *testing.T) {
 	} {
 		t.Run(tc.says, func(t *testing.T) {
 			t.Parallel()
-			d, setUp := startDiscord(t), soundAccount()
+			d, setUp := newDiscord(t), soundAccount()
 			if tc.change != nil {
 				tc.change(&setUp)
 			}
@@ -90,7 +90,7 @@ func TestDiagnoseNamesTheCauseAndTheFix(t *testing.T) {
 				tc.fault.Method = http.MethodGet
 				d.Fail(tc.fault)
 			}
-			cfg := Config{BotToken: cmp.Or(tc.token, bottest.DiscordToken), APIURL: d.APIURL}
+			cfg := Config{BotToken: cmp.Or(tc.token, bottest.DiscordBotToken), APIURL: d.APIURL()}
 			findings := Diagnose(t.Context(), cfg, map[string]string{"ana": cmp.Or(tc.id, ana)})
 
 			got := faults(findings)
@@ -110,9 +110,9 @@ func TestDiagnoseNamesTheCauseAndTheFix(t *testing.T) {
 
 func TestDiagnoseWithDiscordUnreachable(t *testing.T) {
 	t.Parallel()
-	d := bottest.StartDiscord()
+	d := bottest.NewDiscord()
 	d.Close()
-	got := Diagnose(t.Context(), Config{BotToken: bottest.DiscordToken, APIURL: d.APIURL}, map[string]string{"ana": ana})
+	got := Diagnose(t.Context(), Config{BotToken: bottest.DiscordBotToken, APIURL: d.APIURL()}, map[string]string{"ana": ana})
 	if len(got) != 1 || got[0].Severity != relay.Problem || !strings.Contains(got[0].Text, "could not reach Discord") {
 		t.Errorf("found %+v", got)
 	}

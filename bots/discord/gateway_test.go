@@ -15,17 +15,9 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/internal/supervise"
 )
-
-func eventually(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !done(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
-}
 
 // A listener is a gateway that counts what it hears.
 type listener struct {
@@ -35,7 +27,7 @@ type listener struct {
 
 func newListener(d *bottest.Discord, token string) *listener {
 	l := &listener{gateway: &gateway{
-		api:      newAPI(Config{BotToken: token, APIURL: d.APIURL}),
+		api:      newAPI(Config{BotToken: token, APIURL: d.APIURL()}),
 		state:    supervise.NewState(slog.New(slog.DiscardHandler)),
 		patience: 2 * time.Second,
 	}}
@@ -70,16 +62,16 @@ func TestGatewayRecovers(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			d := startDiscord(t)
+			d := newDiscord(t)
 			d.SetHeartbeat(time.Second)
-			l := newListener(d, bottest.DiscordToken)
-			background(t, l.run)
-			eventually(t, "READY", func() bool { return l.greetings.Load() == 1 })
+			l := newListener(d, bottest.DiscordBotToken)
+			channeltest.Background(t, l.run)
+			channeltest.Eventually(t, "READY", func() bool { return l.greetings.Load() == 1 })
 
 			d.FailLogins(tc.next...)
 			d.Disconnect(tc.outage)
 			d.Type(ana, "meanwhile", "")
-			eventually(t, "a new connection", func() bool { return l.greetings.Load() == 2 })
+			channeltest.Eventually(t, "a new connection", func() bool { return l.greetings.Load() == 2 })
 
 			if identifies, resumes := d.Logins(); identifies != tc.identifies || resumes != tc.resumes {
 				t.Errorf("%d Identifies and %d Resumes, want %d and %d", identifies, resumes, tc.identifies, tc.resumes)
@@ -104,9 +96,9 @@ func TestGatewayStopsWhenRefusedForGood(t *testing.T) {
 		logins []bottest.DiscordLogin
 	}{
 		"discord.bot_token (4004)": {"wrong-token", nil},
-		"intents (4014)":           {bottest.DiscordToken, []bottest.DiscordLogin{{CloseCode: 4014}}},
+		"intents (4014)":           {bottest.DiscordBotToken, []bottest.DiscordLogin{{CloseCode: 4014}}},
 	} {
-		d := startDiscord(t)
+		d := newDiscord(t)
 		d.FailLogins(tc.logins...)
 		l := newListener(d, tc.token)
 		l.patience = gatewayPatience
@@ -125,14 +117,14 @@ func TestGatewayStopsAtEachFatalCodeOnAResume(t *testing.T) {
 	for _, code := range []int{4004, 4010, 4011, 4012, 4013, 4014} {
 		t.Run(strconv.Itoa(code), func(t *testing.T) {
 			t.Parallel()
-			d := startDiscord(t)
-			l := newListener(d, bottest.DiscordToken)
+			d := newDiscord(t)
+			l := newListener(d, bottest.DiscordBotToken)
 			var stopped atomic.Bool
-			background(t, func(ctx context.Context) { l.run(ctx); stopped.Store(true) })
-			eventually(t, "READY", func() bool { return l.greetings.Load() == 1 })
+			channeltest.Background(t, func(ctx context.Context) { l.run(ctx); stopped.Store(true) })
+			channeltest.Eventually(t, "READY", func() bool { return l.greetings.Load() == 1 })
 			d.FailLogins(bottest.DiscordLogin{CloseCode: code})
 			d.Disconnect(bottest.DiscordDrop)
-			eventually(t, "the bot to give up", stopped.Load)
+			channeltest.Eventually(t, "the bot to give up", stopped.Load)
 			identifies, resumes := d.Logins()
 			if _, detail := l.state.Get(); identifies != 1 || resumes != 1 || !strings.Contains(detail, strconv.Itoa(code)) {
 				t.Errorf("%d Identifies and %d Resumes, and the state is %q", identifies, resumes, detail)
@@ -155,12 +147,12 @@ func TestGatewayWaitsBetweenTries(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			d := startDiscord(t)
+			d := newDiscord(t)
 			d.Fail(tc.faults...)
 			d.FailLogins(tc.logins...)
-			l := newListener(d, bottest.DiscordToken)
-			background(t, l.run)
-			eventually(t, "READY", func() bool { return l.greetings.Load() == 1 })
+			l := newListener(d, bottest.DiscordBotToken)
+			channeltest.Background(t, l.run)
+			channeltest.Eventually(t, "READY", func() bool { return l.greetings.Load() == 1 })
 			tries := d.Calls(http.MethodGet, "/gateway")
 			if took := tries[len(tries)-1].At.Sub(tries[0].At); took < tc.least {
 				t.Errorf("%d tries within %s, want at least %s", len(tries), took, tc.least)
@@ -173,13 +165,13 @@ func TestGatewayResumesOnTheMainHostIfItsOwnIsDown(t *testing.T) {
 	t.Parallel()
 	down := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(down.Close)
-	d := startDiscord(t)
-	l := newListener(d, bottest.DiscordToken)
-	background(t, l.run)
-	eventually(t, "READY", func() bool { return l.greetings.Load() == 1 })
+	d := newDiscord(t)
+	l := newListener(d, bottest.DiscordBotToken)
+	channeltest.Background(t, l.run)
+	channeltest.Eventually(t, "READY", func() bool { return l.greetings.Load() == 1 })
 	l.resumeAt.greeted([]byte(`{"resume_gateway_url": "ws://` + down.Listener.Addr().String() + `"}`))
 	d.Disconnect(bottest.DiscordDrop)
-	eventually(t, "RESUMED", func() bool { return l.greetings.Load() == 2 })
+	channeltest.Eventually(t, "RESUMED", func() bool { return l.greetings.Load() == 2 })
 	if identifies, resumes := d.Logins(); identifies != 1 || resumes != 1 {
 		t.Errorf("%d Identifies and %d Resumes, want one of each", identifies, resumes)
 	}
@@ -187,26 +179,26 @@ func TestGatewayResumesOnTheMainHostIfItsOwnIsDown(t *testing.T) {
 
 func TestGatewayOutlastsAnOutageAtStart(t *testing.T) {
 	t.Parallel()
-	d := startDiscord(t)
+	d := newDiscord(t)
 	d.Fail(
 		bottest.DiscordFault{Method: http.MethodGet, Path: "/gateway", Status: http.StatusBadGateway, HTML: true},
 		bottest.DiscordFault{Method: http.MethodGet, Path: "/gateway"},
 	)
-	l := newListener(d, bottest.DiscordToken)
-	background(t, l.run)
-	eventually(t, "READY", func() bool { return l.greetings.Load() == 1 })
+	l := newListener(d, bottest.DiscordBotToken)
+	channeltest.Background(t, l.run)
+	channeltest.Eventually(t, "READY", func() bool { return l.greetings.Load() == 1 })
 }
 
 func TestGatewayKeepsToItsIdentifyBudget(t *testing.T) {
 	t.Parallel()
-	d := startDiscord(t)
+	d := newDiscord(t)
 	d.FailLogins(slices.Repeat([]bottest.DiscordLogin{{CloseCode: 4000}}, 5)...)
-	l := newListener(d, bottest.DiscordToken)
+	l := newListener(d, bottest.DiscordBotToken)
 	for range identifyBurst {
 		l.budget.spend(time.Now())
 	}
-	stop := background(t, l.run)
-	eventually(t, "a refusal", func() bool { _, detail := l.state.Get(); return strings.Contains(detail, "4000") })
+	stop := channeltest.Background(t, l.run)
+	channeltest.Eventually(t, "a refusal", func() bool { _, detail := l.state.Get(); return strings.Contains(detail, "4000") })
 	time.Sleep(300 * time.Millisecond) // Within the budget, the next try would be immediate.
 	stop()
 	if identifies, _ := d.Logins(); identifies != 1 {

@@ -19,8 +19,8 @@ import (
 // poster returns a bot that is not running, which is all that posts need.
 func poster(t *testing.T) (*Bot, *bottest.Discord) {
 	t.Helper()
-	d := startDiscord(t)
-	return New(Config{BotToken: bottest.DiscordToken, APIURL: d.APIURL}, nil, slog.New(slog.DiscardHandler)), d
+	d := newDiscord(t)
+	return New(Config{BotToken: bottest.DiscordBotToken, APIURL: d.APIURL()}, nil, slog.New(slog.DiscardHandler)), d
 }
 
 func approval(task string) relay.Message {

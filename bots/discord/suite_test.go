@@ -8,10 +8,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -23,45 +23,31 @@ const (
 
 func TestSharedSuite(t *testing.T) {
 	t.Parallel()
-	bottest.TestChat(t, func(t *testing.T) bottest.ChatDriver { return driver{startDiscord(t)} })
+	channeltest.TestChat(t, func(t *testing.T) channeltest.ChatDriver { return driver{newDiscord(t)} })
 }
 
-func startDiscord(t *testing.T) *bottest.Discord {
+func newDiscord(t *testing.T) *bottest.Discord {
 	t.Helper()
-	d := bottest.StartDiscord()
+	d := bottest.NewDiscord()
 	t.Cleanup(d.Close)
 	return d
 }
 
-// background runs f until the test ends or stop is called.
-func background(t *testing.T, f func(context.Context)) (stop func()) {
-	t.Helper()
-	ctx, cancel := context.WithCancel(t.Context())
-	var running sync.WaitGroup
-	running.Go(func() { f(ctx) })
-	stop = func() {
-		cancel()
-		running.Wait()
-	}
-	t.Cleanup(stop)
-	return stop
-}
-
 type driver struct{ *bottest.Discord }
 
-func (driver) Setup() bottest.Setup {
-	return bottest.Setup{
+func (driver) Setup() channeltest.Setup {
+	return channeltest.Setup{
 		Target: relay.Target{Via: via, Address: ana, Person: "ana"},
 		Ana:    ana, Bo: bo, Stranger: stranger,
-		Secrets: []string{bottest.DiscordToken},
+		Secrets: []string{bottest.DiscordBotToken},
 	}
 }
 
 func (d driver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.Channel {
 	t.Helper()
-	bot := New(Config{BotToken: bottest.DiscordToken, APIURL: d.APIURL}, desk, log)
-	background(t, bot.Run)
-	eventually(t, "a connection", func() bool { connected, _ := bot.State(); return connected })
+	bot := New(Config{BotToken: bottest.DiscordBotToken, APIURL: d.APIURL()}, desk, log)
+	channeltest.Background(t, bot.Run)
+	channeltest.Eventually(t, "a connection", func() bool { connected, _ := bot.State(); return connected })
 	return bot
 }
 
@@ -77,13 +63,13 @@ func shown(content string) string {
 
 func isNote(m bottest.DiscordMessage) bool { return m.FromBot() && (m.Private || m.ReplyTo != "") }
 
-func (d driver) Prompts(text string) []bottest.Prompt {
-	var prompts []bottest.Prompt
+func (d driver) Prompts(text string) []channeltest.Prompt {
+	var prompts []channeltest.Prompt
 	for _, m := range slices.Concat(d.Messages(ana), d.Messages(stranger)) {
 		if !m.FromBot() || isNote(m) || !strings.Contains(shown(m.Content), text) {
 			continue
 		}
-		p := bottest.Prompt{
+		p := channeltest.Prompt{
 			Ref:    relay.Ref{Place: m.ChannelID, ID: m.ID},
 			Text:   shown(m.Content),
 			Markup: inert.ReplaceAllString(m.Content, ""),
@@ -97,26 +83,26 @@ func (d driver) Prompts(text string) []bottest.Prompt {
 	return prompts
 }
 
-func (d driver) Press(ctx context.Context, p bottest.Prompt, label, user string) error {
-	answer, err := d.Click(ctx, user, p.Native.(bottest.DiscordMessage), label)
+func (d driver) Press(ctx context.Context, p channeltest.Prompt, label, user string) error {
+	answer, err := d.Click(ctx, p.Native.(bottest.DiscordMessage), label, user)
 	if err == nil && answer.Message != nil && len(answer.Message.Buttons) > 0 {
-		_, err = d.Click(ctx, user, *answer.Message, label)
+		_, err = d.Click(ctx, *answer.Message, label, user)
 	}
 	return err
 }
 
-func (d driver) Open(ctx context.Context, p bottest.Prompt, label, user string) (bottest.Submit, error) {
-	answer, err := d.Click(ctx, user, p.Native.(bottest.DiscordMessage), label)
+func (d driver) Open(ctx context.Context, p channeltest.Prompt, label, user string) (channeltest.Submit, error) {
+	answer, err := d.Click(ctx, p.Native.(bottest.DiscordMessage), label, user)
 	if err == nil && answer.Modal == nil {
 		err = fmt.Errorf("%q opened no modal", label)
 	}
 	return func(ctx context.Context, text, user string) error {
-		_, err := d.Submit(ctx, user, answer.Modal, text)
+		_, err := d.Submit(ctx, answer.Modal, text, user)
 		return err
 	}, err
 }
 
-func (d driver) Type(_ context.Context, p bottest.Prompt, text, user string) error {
+func (d driver) Type(_ context.Context, p channeltest.Prompt, text, user string) error {
 	d.Discord.Type(user, text, p.Ref.ID)
 	return nil
 }
@@ -126,8 +112,8 @@ func (d driver) Redeliver(context.Context) error {
 	return nil
 }
 
-func (d driver) Fail(f bottest.Failure) {
-	if f == bottest.FailForGood {
+func (d driver) Fail(f channeltest.Failure) {
+	if f == channeltest.FailForGood {
 		d.CloseDMs(ana)
 		return
 	}

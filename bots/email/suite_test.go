@@ -6,16 +6,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/relay"
 )
 
 func TestSharedSuite(t *testing.T) {
 	t.Parallel()
-	for name, read := range map[string]func(received) bottest.Prompt{"text": readText, "HTML": readHTML} {
+	for name, read := range map[string]func(received) channeltest.Prompt{"text": readText, "HTML": readHTML} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			bottest.TestLinks(t, bottest.WithPrompt, func(t *testing.T) bottest.Inbox {
+			channeltest.TestLinks(t, channeltest.WithPrompt, func(t *testing.T) channeltest.Inbox {
 				s := startServer(t, offer{startTLS: true, mechanism: "PLAIN"})
 				return inbox{s, s.channel(t, "smtp://"+login+remote), read}
 			})
@@ -31,12 +31,12 @@ var (
 	tagsAndURLs = regexp.MustCompile(tags.String() + "|" + urls.String())
 )
 
-func readText(m received) bottest.Prompt {
-	return bottest.Prompt{Text: m.text, Markup: found(urls, m.text)}
+func readText(m received) channeltest.Prompt {
+	return channeltest.Prompt{Text: m.text, Markup: found(urls, m.text)}
 }
 
-func readHTML(m received) bottest.Prompt {
-	return bottest.Prompt{Text: html.UnescapeString(tags.ReplaceAllString(m.html, " ")), Markup: found(tagsAndURLs, m.html)}
+func readHTML(m received) channeltest.Prompt {
+	return channeltest.Prompt{Text: html.UnescapeString(tags.ReplaceAllString(m.html, " ")), Markup: found(tagsAndURLs, m.html)}
 }
 
 func found(pattern *regexp.Regexp, text string) string {
@@ -46,11 +46,11 @@ func found(pattern *regexp.Regexp, text string) string {
 type inbox struct {
 	server  *server
 	channel *Channel
-	read    func(received) bottest.Prompt
+	read    func(received) channeltest.Prompt
 }
 
-func (i inbox) Setup() bottest.Setup {
-	return bottest.Setup{
+func (i inbox) Setup() channeltest.Setup {
+	return channeltest.Setup{
 		Target: relay.Target{Via: "email", Address: mailbox, Person: "ana", Link: true},
 		Ana:    mailbox, Secrets: []string{mailbox, "hush"},
 	}
@@ -58,7 +58,7 @@ func (i inbox) Setup() bottest.Setup {
 
 func (i inbox) Channel() relay.Channel { return i.channel }
 
-func (i inbox) Received() (prompts []bottest.Prompt) {
+func (i inbox) Received() (prompts []channeltest.Prompt) {
 	mails, _ := i.server.state()
 	for _, m := range mails {
 		prompts = append(prompts, i.read(m))
@@ -66,8 +66,8 @@ func (i inbox) Received() (prompts []bottest.Prompt) {
 	return prompts
 }
 
-func (i inbox) Fail(failure bottest.Failure) {
-	if failure == bottest.FailOnce {
+func (i inbox) Fail(failure channeltest.Failure) {
+	if failure == channeltest.FailOnce {
 		i.server.refuse(451)
 	} else {
 		i.server.refuse(550)

@@ -157,5 +157,5 @@ func (p *permit) Do(r *http.Request) (*http.Response, error) {
 		<-r.Context().Done()
 		return nil, r.Context().Err()
 	}
-	return p.client.Do(r) //nolint:gosec // the URL is the operator's
+	return p.client.Do(r)
 }

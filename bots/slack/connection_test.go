@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/relay"
 )
@@ -24,7 +25,7 @@ func TestReconnectsWithOneCallEachTime(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
 	o.reports(o.bot, false, "connecting")
-	stop := run(t, o.bot)
+	stop := channeltest.Background(t, o.bot.Run)
 	for _, interrupt := range []func(){func() {}, o.slack.Drop, func() { o.slack.Disconnect("refresh_requested") }, func() { o.slack.Disconnect("warning") }} {
 		id, prompt := o.approval()
 		interrupt()
@@ -55,7 +56,7 @@ func TestConnectingOutlastsFaults(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
 	o.slack.Fail(openConnection, bottest.SlackFault{Status: 503}, bottest.SlackFault{RetryAfter: 2})
-	run(t, o.bot)
+	channeltest.Background(t, o.bot.Run)
 	o.reports(o.bot, true, "connected")
 	if calls := o.slack.Calls(openConnection); len(calls) != 3 || calls[2].Sub(calls[1]) < 2*time.Second {
 		t.Errorf("asked at %v, want three times and the last after Retry-After", calls)
@@ -66,7 +67,7 @@ func TestConnectingOutlastsAHang(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
 	o.slack.Fail(openConnection, bottest.SlackFault{Hang: true})
-	run(t, o.bot)
+	channeltest.Background(t, o.bot.Run)
 	id, prompt := o.approval() // posting does not wait for the socket
 	o.reports(o.bot, true, "connected")
 	o.must(o.slack.Click(o.limited(), prompt, "Approve", ana))
@@ -79,7 +80,7 @@ func TestALiveReplyCountsIfHistoryIsRefused(t *testing.T) {
 	o := newOffice(t, inRoom)
 	id, prompt := o.approval()
 	o.slack.Fail("conversations.replies", bottest.SlackFault{Error: "not_allowed_token_type", Always: true})
-	run(t, o.bot)
+	channeltest.Background(t, o.bot.Run)
 	o.reply(prompt, bottest.SlackReply{Text: "yes"})
 	o.is(id, relay.StatusApproved)
 	o.reports(o.bot, true, "connected")
@@ -96,7 +97,7 @@ func TestABadTokenIsNamedAndNotHammered(t *testing.T) {
 		cfg := config(o.slack)
 		spoil(&cfg)
 		bot := slack.New(cfg, o.relay.Desk(), nil)
-		run(t, bot)
+		channeltest.Background(t, bot.Run)
 		o.reports(bot, false, want)
 		time.Sleep(300 * time.Millisecond) // longer than the library would wait
 		if tests, opens := len(o.slack.Calls("auth.test")), len(o.slack.Calls(openConnection)); tests > 1 || opens > 1 {
@@ -109,7 +110,7 @@ func TestRepliesTypedWhileAwayCountInOrder(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
 	o.slack.Skew(-time.Hour)
-	stop := run(t, o.bot)
+	stop := channeltest.Background(t, o.bot.Run)
 	id, prompt := o.approval()
 	o.reply(prompt, bottest.SlackReply{Text: "hmm"})
 	o.said("not taken as an answer")
@@ -121,7 +122,7 @@ func TestRepliesTypedWhileAwayCountInOrder(t *testing.T) {
 	o.reply(prompt, bottest.SlackReply{Text: "no: wait", Missed: true})
 	o.reply(prompt, bottest.SlackReply{Text: "yes", Missed: true})
 	o.slack.Fail("conversations.replies", bottest.SlackFault{Status: 500}, bottest.SlackFault{RetryAfter: 1})
-	run(t, slack.New(config(o.slack), o.relay.Desk(), nil))
+	channeltest.Background(t, slack.New(config(o.slack), o.relay.Desk(), nil).Run)
 
 	if note := o.is(id, relay.StatusDenied).Note; note != "wait" {
 		t.Errorf("the note is %q", note)
@@ -153,7 +154,7 @@ func TestCatchingUpHoldsUpNeitherClicksNorShutdown(t *testing.T) {
 	o := newOffice(t, inRoom)
 	id, prompt := o.approval()
 	o.slack.Fail("conversations.replies", bottest.SlackFault{RetryAfter: 3600})
-	stop := run(t, o.bot)
+	stop := channeltest.Background(t, o.bot.Run)
 	o.until("the catch-up", func() bool { return len(o.slack.Calls("conversations.replies")) > 0 })
 	o.must(o.slack.Click(o.limited(), prompt, "Approve", ana))
 	o.is(id, relay.StatusApproved)
@@ -175,7 +176,7 @@ func TestAMissedNoBeatsALiveYes(t *testing.T) {
 				id, prompt := o.approval()
 				o.reply(prompt, bottest.SlackReply{Text: "no", Missed: true})
 				o.slack.Fail("conversations.replies", faults...)
-				run(t, o.bot)
+				channeltest.Background(t, o.bot.Run)
 				o.until("the catch-up", func() bool { return len(o.slack.Calls("conversations.replies")) > 0 })
 				o.reply(prompt, bottest.SlackReply{Text: "yes"})
 				o.is(id, relay.StatusDenied)

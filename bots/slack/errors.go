@@ -17,8 +17,8 @@ import (
 
 // The settings that hold the two tokens, for errors to name.
 const (
-	botTokenSetting = "slack.bot_token" //nolint:gosec // a setting's name
-	appTokenSetting = "slack.app_token" //nolint:gosec // likewise
+	botTokenSetting = "slack.bot_token"
+	appTokenSetting = "slack.app_token"
 )
 
 const askAdmin = "ask a workspace admin to allow it"

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -131,7 +132,7 @@ func TestALooseReplyIsTimedByOurClock(t *testing.T) {
 			t.Parallel()
 			o := newOffice(t, inDM)
 			o.slack.Skew(skew)
-			run(t, o.bot)
+			channeltest.Background(t, o.bot.Run)
 			id, _ := o.approval()
 			posted := time.Now()
 			o.must(o.slack.Type(t.Context(), bottest.SlackReply{User: ana, Channel: anaDM, Text: "yes"}))

@@ -10,12 +10,10 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/relay"
 )
-
-// Only a failing test waits this long.
-const patience = 30 * time.Second
 
 // An office is a relay with one agent, and a Slack bot that is not yet running.
 type office struct {
@@ -53,17 +51,13 @@ func newOffice(t *testing.T, target relay.Target) *office {
 	o.must(err)
 
 	o.bot = slack.New(config(o.slack), o.relay.Desk(), nil)
-	ctx, cancel := context.WithCancel(t.Context())
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
+	stop := channeltest.Background(t, func(ctx context.Context) {
 		if err := o.relay.Run(ctx, map[string]relay.Channel{"slack": o.bot}); err != nil {
 			t.Error(err)
 		}
-	}()
+	})
 	o.halt = sync.OnceFunc(func() {
-		cancel()
-		<-done
+		stop()
 		o.must(o.relay.Close())
 	})
 	t.Cleanup(o.halt)
@@ -74,7 +68,7 @@ func newOffice(t *testing.T, target relay.Target) *office {
 func openOffice(t *testing.T, target relay.Target) *office {
 	t.Helper()
 	o := newOffice(t, target)
-	run(t, o.bot)
+	channeltest.Background(t, o.bot.Run)
 	return o
 }
 
@@ -87,15 +81,11 @@ func (o *office) must(err error) {
 
 func (o *office) until(what string, holds func() bool) {
 	o.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			o.Fatalf("gave up waiting for %s", what)
-		}
-	}
+	channeltest.Eventually(o.T, what, holds)
 }
 
 func (o *office) limited() context.Context {
-	ctx, cancel := context.WithTimeout(o.Context(), patience)
+	ctx, cancel := context.WithTimeout(o.Context(), channeltest.Patience)
 	o.Cleanup(cancel)
 	return ctx
 }
@@ -129,7 +119,7 @@ func (o *office) check(id string, wait time.Duration) relay.Result {
 // is checks a request's status, waiting for any other than pending.
 func (o *office) is(id string, want relay.Status) relay.Result {
 	o.Helper()
-	wait := patience
+	wait := channeltest.Patience
 	if want == relay.StatusPending {
 		wait = 0
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -74,7 +75,7 @@ func TestErrorsNameCauseAndFix(t *testing.T) {
 		{bottest.SlackFault{Hang: true}, "did not answer in time", ""},
 	} {
 		o.slack.Fail("chat.postMessage", c.fault)
-		timeout := patience
+		timeout := channeltest.Patience
 		if c.fault.Hang {
 			timeout = 100 * time.Millisecond
 		}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/relay"
 )
@@ -24,12 +25,12 @@ var (
 
 func TestSuiteInAChannel(t *testing.T) {
 	t.Parallel()
-	bottest.TestChat(t, func(t *testing.T) bottest.ChatDriver { return newDriver(t, inRoom) })
+	channeltest.TestChat(t, func(t *testing.T) channeltest.ChatDriver { return newDriver(t, inRoom) })
 }
 
 func TestSuiteInADM(t *testing.T) {
 	t.Parallel()
-	bottest.TestChat(t, func(t *testing.T) bottest.ChatDriver { return newDriver(t, inDM) })
+	channeltest.TestChat(t, func(t *testing.T) channeltest.ChatDriver { return newDriver(t, inDM) })
 }
 
 // A driver plays Slack for the shared suite.
@@ -52,22 +53,8 @@ func config(s *bottest.Slack) slack.Config {
 	return slack.Config{BotToken: bottest.SlackBotToken, AppToken: bottest.SlackAppToken, APIURL: s.APIURL()}
 }
 
-// run runs the bot until the test ends or stop is called.
-func run(t *testing.T, bot *slack.Bot) (stop func()) {
-	t.Helper()
-	ctx, cancel := context.WithCancel(t.Context())
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		bot.Run(ctx)
-	}()
-	stop = func() { cancel(); <-done }
-	t.Cleanup(stop)
-	return stop
-}
-
-func (d *driver) Setup() bottest.Setup {
-	return bottest.Setup{
+func (d *driver) Setup() channeltest.Setup {
+	return channeltest.Setup{
 		Target: d.target, Ana: ana, Bo: bo, Stranger: stranger,
 		Secrets: []string{bottest.SlackBotToken, bottest.SlackAppToken, "/respond/", "ticket="},
 	}
@@ -76,16 +63,16 @@ func (d *driver) Setup() bottest.Setup {
 func (d *driver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.Channel {
 	t.Helper()
 	bot := slack.New(config(d.slack), desk, log)
-	run(t, bot)
+	channeltest.Background(t, bot.Run)
 	return bot
 }
 
-func (d *driver) Prompts(text string) (prompts []bottest.Prompt) {
+func (d *driver) Prompts(text string) (prompts []channeltest.Prompt) {
 	for _, m := range d.slack.Messages() {
 		if m.Thread != "" || m.OnlyFor != "" || !strings.Contains(m.Shown, text) {
 			continue
 		}
-		p := bottest.Prompt{Ref: relay.Ref{Place: m.Channel, ID: m.TS}, Text: m.Shown, Markup: m.Markup, Native: m}
+		p := channeltest.Prompt{Ref: relay.Ref{Place: m.Channel, ID: m.TS}, Text: m.Shown, Markup: m.Markup, Native: m}
 		for _, b := range m.Buttons {
 			p.Buttons = append(p.Buttons, b.Label)
 		}
@@ -94,11 +81,11 @@ func (d *driver) Prompts(text string) (prompts []bottest.Prompt) {
 	return prompts
 }
 
-func (d *driver) Press(ctx context.Context, p bottest.Prompt, label, user string) error {
+func (d *driver) Press(ctx context.Context, p channeltest.Prompt, label, user string) error {
 	return d.slack.Click(ctx, p.Native.(bottest.SlackMessage), label, user)
 }
 
-func (d *driver) Open(ctx context.Context, p bottest.Prompt, label, user string) (bottest.Submit, error) {
+func (d *driver) Open(ctx context.Context, p channeltest.Prompt, label, user string) (channeltest.Submit, error) {
 	modal, err := d.slack.Open(ctx, p.Native.(bottest.SlackMessage), label, user)
 	return func(ctx context.Context, text, user string) error {
 		note, err := d.slack.Submit(ctx, modal, text, user)
@@ -109,7 +96,7 @@ func (d *driver) Open(ctx context.Context, p bottest.Prompt, label, user string)
 	}, err
 }
 
-func (d *driver) Type(ctx context.Context, p bottest.Prompt, text, user string) error {
+func (d *driver) Type(ctx context.Context, p channeltest.Prompt, text, user string) error {
 	d.typist = user
 	text = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text)
 	return d.slack.Type(ctx, bottest.SlackReply{User: user, Channel: p.Ref.Place, Thread: p.Ref.ID, Text: text})
@@ -133,9 +120,9 @@ func fromBot(m bottest.SlackMessage) bool {
 	return !slices.Contains([]string{ana, bo, stranger}, m.User)
 }
 
-func (d *driver) Fail(failure bottest.Failure) {
+func (d *driver) Fail(failure channeltest.Failure) {
 	fault := bottest.SlackFault{Status: 503}
-	if failure == bottest.FailForGood {
+	if failure == channeltest.FailForGood {
 		fault = bottest.SlackFault{Error: "channel_not_found", Always: true}
 	}
 	d.slack.Fail("chat.postMessage", fault)

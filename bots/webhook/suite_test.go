@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -17,7 +18,7 @@ func TestSharedSuite(t *testing.T) {
 	for name, read := range map[string]reader{"Slack": bottest.SlackWebhook, "Discord": bottest.DiscordWebhook} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			bottest.TestLinks(t, bottest.WithPrompt, func(t *testing.T) bottest.Inbox {
+			channeltest.TestLinks(t, channeltest.WithPrompt, func(t *testing.T) channeltest.Inbox {
 				h := &hook{read: read}
 				h.url = serve(t, h.receive)
 				return h
@@ -35,7 +36,7 @@ func serve(t *testing.T, handler http.HandlerFunc) (url string) {
 	return server.URL + secretPath
 }
 
-type reader func(body []byte) (bottest.Prompt, []string)
+type reader func(body []byte) bottest.WebhookMessage
 
 // A hook is one platform's incoming webhook.
 type hook struct {
@@ -43,9 +44,9 @@ type hook struct {
 	read reader
 
 	mu         sync.Mutex
-	received   []bottest.Prompt
+	received   []channeltest.Prompt
 	violations []string
-	failure    bottest.Failure
+	failure    channeltest.Failure
 }
 
 func (h *hook) receive(w http.ResponseWriter, r *http.Request) {
@@ -55,30 +56,31 @@ func (h *hook) receive(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case err != nil || r.Method != http.MethodPost || r.Header.Get("Content-Type") != "application/json":
 		http.Error(w, "invalid_payload", http.StatusBadRequest)
-	case h.failure == bottest.FailOnce:
+	case h.failure == channeltest.FailOnce:
 		h.failure = 0
 		w.WriteHeader(http.StatusBadGateway)
-	case h.failure == bottest.FailForGood:
+	case h.failure == channeltest.FailForGood:
 		http.Error(w, "no_service "+secretPath, http.StatusNotFound)
 	default:
-		prompt, violations := h.read(body)
-		h.received, h.violations = append(h.received, prompt), append(h.violations, violations...)
+		m := h.read(body)
+		h.received = append(h.received, channeltest.Prompt{Text: m.Shown, Markup: m.Markup})
+		h.violations = append(h.violations, m.Violations...)
 	}
 }
 
-func (h *hook) Setup() bottest.Setup {
-	return bottest.Setup{Target: relay.Target{Via: "webhook", Address: h.url, Link: true}, Secrets: []string{secretPath}}
+func (h *hook) Setup() channeltest.Setup {
+	return channeltest.Setup{Target: relay.Target{Via: "webhook", Address: h.url, Link: true}, Secrets: []string{secretPath}}
 }
 
 func (h *hook) Channel() relay.Channel { return New(&http.Client{}) }
 
-func (h *hook) Received() []bottest.Prompt {
+func (h *hook) Received() []channeltest.Prompt {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return slices.Clone(h.received)
 }
 
-func (h *hook) Fail(failure bottest.Failure) {
+func (h *hook) Fail(failure channeltest.Failure) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.failure = failure

@@ -154,8 +154,8 @@ func TestTheFullestCardFitsBothPlatforms(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, read := range []reader{bottest.SlackWebhook, bottest.DiscordWebhook} {
-		if p, violations := read(body); len(violations) > 0 || !strings.Contains(p.Markup, "<"+link+">") || !strings.Contains(p.Text, cutNotice) {
-			t.Errorf("violations %q in:\n%s", violations, p.Text)
+		if p := read(body); len(p.Violations) > 0 || !strings.Contains(p.Markup, "<"+link+">") || !strings.Contains(p.Shown, cutNotice) {
+			t.Errorf("violations %q in:\n%s", p.Violations, p.Shown)
 		}
 	}
 	if raw := string(body); strings.Index(raw, "https://") != strings.Index(raw, link) || strings.Contains(raw, "session-4711") {

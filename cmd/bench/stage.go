@@ -158,7 +158,7 @@ routes:
 `
 
 func (s *stage) site() (_ *site, err error) {
-	slack, discord := bottest.NewSlack(), bottest.StartDiscord()
+	slack, discord := bottest.NewSlack(), bottest.NewDiscord()
 	s.atClose(slack.Close)
 	s.atClose(discord.Close)
 	si := &site{stage: s, slack: slack}
@@ -169,7 +169,7 @@ func (s *stage) site() (_ *site, err error) {
 	if s.onPostgres {
 		databaseURL = si.source
 	}
-	text := fmt.Sprintf(config, databaseURL, bottest.SlackBotToken, bottest.SlackAppToken, slack.APIURL(), bottest.DiscordToken, discord.APIURL)
+	text := fmt.Sprintf(config, databaseURL, bottest.SlackBotToken, bottest.SlackAppToken, slack.APIURL(), bottest.DiscordBotToken, discord.APIURL())
 	if err := os.WriteFile(filepath.Join(si.dir, "config.yaml"), []byte(text), 0o600); err != nil {
 		return nil, err
 	}
@@ -183,7 +183,7 @@ func (s *stage) site() (_ *site, err error) {
 	if si.console.key, err = si.newKey("console"); err != nil {
 		return nil, err
 	}
-	return si, cmp.Or(slack.Connected(s.ctx), discord.Connected(s.ctx, 1))
+	return si, cmp.Or(slack.Connected(s.ctx), discord.Connected(s.ctx))
 }
 
 func (si *site) command(args ...string) *exec.Cmd {

@@ -43,9 +43,9 @@ func TestCodeInDiscordIsReadOnce(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, databaseURL string) {
 		tm, ctx := newTeam(t, databaseURL), patient(t)
 		id := tm.agent.ask(arguments{"kind": "2fa_code", "task": "Finish signing in", "callback_url": tm.callbackURL})
-		form, err := tm.discord.Click(ctx, anaDiscord, tm.discordPrompt(anaDiscord, "Finish signing in"), "Enter code")
+		form, err := tm.discord.Click(ctx, tm.discordPrompt(anaDiscord, "Finish signing in"), "Enter code", anaDiscord)
 		check(t, err)
-		_, err = tm.discord.Submit(ctx, anaDiscord, form.Modal, "0482 1397")
+		_, err = tm.discord.Submit(ctx, form.Modal, "0482 1397", anaDiscord)
 		check(t, err)
 
 		want := result{ID: id, Status: "code_ready", AnsweredBy: "ana", AnsweredVia: "discord"}
@@ -57,7 +57,7 @@ func TestCodeInDiscordIsReadOnce(t *testing.T) {
 
 		equal(t, tm.relay.stop(syscall.SIGTERM), 0)
 		printed := tm.relay.stdout.String() + tm.relay.stderr.String()
-		for _, secret := range []string{"04821397", "0482 1397", tm.credentials.Key, tm.credentials.SigningSecret, bottest.SlackBotToken, bottest.SlackAppToken, bottest.DiscordToken} {
+		for _, secret := range []string{"04821397", "0482 1397", tm.credentials.Key, tm.credentials.SigningSecret, bottest.SlackBotToken, bottest.SlackAppToken, bottest.DiscordBotToken} {
 			if strings.Contains(printed, secret) {
 				t.Errorf("the relay printed %s", secret)
 			}
@@ -107,7 +107,7 @@ func TestRequestOutlivesTheRelay(t *testing.T) {
 		tm.start()
 		tm.relay.stop(syscall.SIGKILL)
 		tm.start()
-		_, err := tm.discord.Click(patient(t), anaDiscord, prompt, "Approve")
+		_, err := tm.discord.Click(patient(t), prompt, "Approve", anaDiscord)
 		check(t, err)
 		want := result{ID: got.ID, Status: "approved", AnsweredBy: "ana", AnsweredVia: "discord"}
 		equal(t, tm.agent.wait(got.ID), want)

@@ -88,16 +88,16 @@ func (tm *team) tapDiscord(words, label string) {
 		return false
 	})
 	check(tm.t, err)
-	_, err = tm.discord.Click(patient(tm.t), anaDiscord, m, label)
+	_, err = tm.discord.Click(patient(tm.t), m, label, anaDiscord)
 	check(tm.t, err)
 }
 
 // fillIn opens a form on a Discord prompt, and sends it as ana.
 func (tm *team) fillIn(words, label, text string) {
 	tm.t.Helper()
-	form, err := tm.discord.Click(patient(tm.t), anaDiscord, tm.discordPrompt(anaDiscord, words), label)
+	form, err := tm.discord.Click(patient(tm.t), tm.discordPrompt(anaDiscord, words), label, anaDiscord)
 	check(tm.t, err)
-	_, err = tm.discord.Submit(patient(tm.t), anaDiscord, form.Modal, text)
+	_, err = tm.discord.Submit(patient(tm.t), form.Modal, text, anaDiscord)
 	check(tm.t, err)
 }
 

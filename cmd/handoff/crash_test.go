@@ -200,7 +200,7 @@ func TestABadTokenStopsOneBotAlone(t *testing.T) {
 	}{
 		{bottest.SlackBotToken, "slack", "discord", (*team).tapDiscord},
 		{bottest.SlackAppToken, "slack", "discord", (*team).tapDiscord},
-		{bottest.DiscordToken, "discord", "slack", (*team).tapSlack},
+		{bottest.DiscordBotToken, "discord", "slack", (*team).tapSlack},
 	} {
 		t.Run(c.token, func(t *testing.T) {
 			t.Parallel()

@@ -37,7 +37,7 @@ func (in install) doctor(code int, flags ...string) string {
 	if got.code != code {
 		in.t.Fatalf("doctor exited %d, want %d:\n%s%s", got.code, code, got.stdout, got.stderr)
 	}
-	lacks(in.t, got.stdout+got.stderr, "SECRET", bottest.SlackBotToken, bottest.SlackAppToken, bottest.DiscordToken)
+	lacks(in.t, got.stdout+got.stderr, "SECRET", bottest.SlackBotToken, bottest.SlackAppToken, bottest.DiscordBotToken)
 	return squeezed(got.stdout + got.stderr)
 }
 
@@ -51,7 +51,7 @@ func TestDoctorBesideARunningRelay(t *testing.T) {
 
 		tm.edit("spare:", "renamed:")
 		tm.edit(bottest.SlackBotToken, "xoxb-SECRET")
-		tm.edit(bottest.DiscordToken, "SECRET")
+		tm.edit(bottest.DiscordBotToken, "SECRET")
 		holds(t, tm.doctor(exitFailure), `PROBLEM the key orphan uses the route "spare"`, "fix: put the route back",
 			"slack.bot_token", "discord.bot_token", "found 3 problems")
 

@@ -50,7 +50,7 @@ func newTeam(t *testing.T, databaseURL string, routes ...string) *team {
 // newIdleTeam leaves the relay to be started, so that its config can be edited first.
 func newIdleTeam(t *testing.T, databaseURL string, routes ...string) *team {
 	t.Helper()
-	tm := &team{slack: bottest.NewSlack(), discord: bottest.StartDiscord(), callbacks: make(chan post, 100)}
+	tm := &team{slack: bottest.NewSlack(), discord: bottest.NewDiscord(), callbacks: make(chan post, 100)}
 	tm.discord.SetAccount(bottest.DiscordAccount{
 		SessionsLeft: 1000,
 		Users:        map[string]string{anaDiscord: "ana", boDiscord: "bo"},
@@ -81,7 +81,7 @@ people:
 routes:
   default: {people: [ana], slack_channel: %s}
   bo: {people: [bo], via: [discord]}`,
-		bottest.SlackBotToken, bottest.SlackAppToken, tm.slack.APIURL(), bottest.DiscordToken, tm.discord.APIURL,
+		bottest.SlackBotToken, bottest.SlackAppToken, tm.slack.APIURL(), bottest.DiscordBotToken, tm.discord.APIURL(),
 		receiver.Listener.Addr(), anaSlack, anaDiscord, boSlack, boDiscord, room)
 	for _, route := range routes {
 		settings += "\n  " + route
@@ -98,7 +98,7 @@ func (tm *team) start() {
 	// The stand-ins may not have noticed yet that an earlier relay has gone.
 	tm.relay.await(&tm.relay.stderr, `(?s)msg=connected.*msg=connected`)
 	check(tm.t, tm.slack.Connected(patient(tm.t)))
-	check(tm.t, tm.discord.Connected(patient(tm.t), 1))
+	check(tm.t, tm.discord.Connected(patient(tm.t)))
 	tm.agent = tm.relay.agent(tm.credentials.Key)
 }
 

@@ -103,7 +103,7 @@ func TestNoOutputHoldsASecret(t *testing.T) {
 		h.edit(`\z`, fmt.Sprintf("metrics_listen: %s\nemail: {smtp_url: \"smtp://relay:%s@%s\", from: handoff@example.com}\n", freePort, h.marker("SMTP password"), deadMailServer(t)))
 		h.plant("Slack bot token", bottest.SlackBotToken)
 		h.plant("Slack app token", bottest.SlackAppToken)
-		h.plant("Discord token", bottest.DiscordToken)
+		h.plant("Discord token", bottest.DiscordBotToken)
 		h.plantMasterKey()
 		h.plantKey(h.credentials)
 		key := h.plantKey(h.key("notifier", "--allow-notify", failing.url+"/*"))

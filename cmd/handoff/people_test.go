@@ -12,7 +12,7 @@ func TestApprovingOnBothPlatformsIsOneVote(t *testing.T) {
 	id := agent.ask(arguments{"kind": "approval", "task": "Drop the table"})
 	stale := tm.discordPrompt(anaDiscord, "Drop the table")
 	tm.tapSlack("Drop the table", "Approve")
-	_, err := tm.discord.Click(patient(t), anaDiscord, stale, "Approve")
+	_, err := tm.discord.Click(patient(t), stale, "Approve", anaDiscord)
 	check(t, err)
 	tm.awaitSaid("already approved", 0, 1)
 	equal(t, agent.call("check_request", arguments{"request_id": id}).Status, "pending")

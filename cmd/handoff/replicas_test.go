@@ -17,7 +17,7 @@ func (tm *team) replicas() (relays []*process) {
 		tm.start()
 		relays = append(relays, tm.relay)
 	}
-	check(tm.t, tm.discord.Connected(patient(tm.t), len(relays)))
+	check(tm.t, tm.discord.AwaitSessions(patient(tm.t), len(relays)))
 	return relays
 }
 
@@ -58,7 +58,7 @@ func TestReplicasActAsOne(t *testing.T) {
 
 		denied := make(chan error)
 		go func() { denied <- tm.slack.Click(t.Context(), inSlack, "Deny", anaSlack) }()
-		_, err := tm.discord.Click(patient(t), anaDiscord, inDiscord, "Approve")
+		_, err := tm.discord.Click(patient(t), inDiscord, "Approve", anaDiscord)
 		check(t, <-denied)
 		check(t, err)
 		got := waits[0]()

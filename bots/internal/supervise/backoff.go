@@ -23,7 +23,7 @@ func (b *Backoff) Next() time.Duration {
 		return 0
 	}
 	b.ceiling = min(max(2*b.ceiling, b.Min), b.Max)
-	return b.ceiling - rand.N(b.ceiling/2+1) //nolint:gosec // Jitter is no secret.
+	return b.ceiling - rand.N(b.ceiling/2+1)
 }
 
 // Reset makes the next retry immediate. Call it after a connection that lasted,

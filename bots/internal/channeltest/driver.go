@@ -1,4 +1,4 @@
-package bottest
+package channeltest
 
 import (
 	"context"
@@ -85,65 +85,27 @@ const (
 	FailForGood                    // the target is gone, or closed to the bot
 )
 
-// TestChannel checks what every channel must do.
-func TestChannel(t *testing.T, newDriver func(*testing.T) Driver) {
-	t.Helper()
-	runStories(t, newDriver, []story{
-		{"says who asks, what for and where", saysWhoAndWhat},
-		{"every kind can be answered", answersEveryKind},
-		{"a code reaches the agent alone", keepsCodesSecret},
-		{"hostile text stays text", keepsTextInert},
-		{"huge text fits and can be read whole", fitsHugeText},
-		{"a failed post is retried", retriesPosts},
-		{"a closed target is unreachable", reportsUnreachable},
-	})
+// An Inbox plays the far end of a channel that sends one-tap links. Each test of
+// the suite gets a new one.
+type Inbox interface {
+	Setup() Setup
+	// Channel returns the channel that sends to this inbox.
+	Channel() relay.Channel
+	// Received returns the Text and Markup of each message, oldest first. It does
+	// not wait.
+	Received() []Prompt
+	// Fail makes the inbox refuse messages.
+	Fail(Failure)
+	// Violations lists the messages that broke one of the platform's rules.
+	Violations() []string
 }
 
-// TestChat checks what every channel must do, and what a chat bot must do besides.
-func TestChat(t *testing.T, newDriver func(*testing.T) ChatDriver) {
-	t.Helper()
-	driver := func(t *testing.T) Driver { return newDriver(t) }
-	TestChannel(t, driver)
-	runStories(t, driver, []story{
-		{"prompts are redrawn with the outcome", redrawsOutcomes},
-		{"credentials are masked", masksCredentials},
-		{"a stranger changes nothing", refusesStrangers},
-		{"typed replies answer or get a hint", takesTypedReplies},
-		{"a typed code is taken, and its sender warned", takesTypedCodes},
-		{"a password is not a code", refusesBadCodes},
-		{"a repeated event does nothing", ignoresRepeatedEvents},
-		{"a late click is told who decided", explainsLateClicks},
-		{"a click after the deadline is no consent", refusesExpiredClicks},
-		{"buttons work on a duplicate post", answersDuplicates},
-		{"an agent is paused and resumed", pausesAndResumes},
-		{"a screenshot is shown once, and outlasts redraws", showsScreenshots},
-		{"the live view is for the route's people", guardsLiveView},
-		{"a grant covers later calls until it is revoked", grantsAndRevokes},
-	})
-	runStories(t, driver, []story{
-		{"a quorum counts people, and shows its progress", countsPeople},
-		{"one denial settles a quorum", deniesAfterApproving},
-	}, func(r *relay.Route) { r.Approvals = 2 })
-	runStories(t, driver, []story{
-		{"a reminder calls the people once", remindsOnce},
-		{"an escalation adds people, and says so", escalates},
-	}, func(r *relay.Route) {
-		r.RemindAfter, r.EscalateAfter, r.EscalateTo = worldRemindAfter, worldEscalateAfter, "oncall"
-	})
-}
+// Links says what a link channel's messages hold.
+type Links int
 
-type story struct {
-	name string
-	run  func(*world)
-}
-
-// runStories gives each story a world, whose default route has these changes.
-func runStories(t *testing.T, newDriver func(*testing.T) Driver, stories []story, changes ...func(*relay.Route)) {
-	t.Helper()
-	for _, s := range stories {
-		t.Run(s.name, func(t *testing.T) {
-			t.Parallel()
-			s.run(newWorld(t, newDriver(t), changes))
-		})
-	}
-}
+const (
+	// WithPrompt is for messages that show the request themselves.
+	WithPrompt Links = iota
+	// WithSummary is for messages that leave the details to the page.
+	WithSummary
+)

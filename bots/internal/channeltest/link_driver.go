@@ -1,6 +1,7 @@
-package bottest
+package channeltest
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -20,7 +21,7 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-var linkPattern = regexp.MustCompile(regexp.QuoteMeta(worldURL+relay.LinkPath) + `[\w.~=-]+`)
+var linkPattern = regexp.MustCompile(regexp.QuoteMeta(publicURL+relay.LinkPath) + `[\w.~=-]+`)
 
 // A linkDriver is a person who opens the first one-tap link in each message.
 type linkDriver struct {
@@ -47,7 +48,7 @@ type linkForm struct {
 
 func (d *linkDriver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.Channel {
 	t.Helper()
-	d.t, d.site = t, httptest.NewServer(link.New(desk, worldURL, log))
+	d.t, d.site = t, httptest.NewServer(link.New(desk, publicURL, log))
 	t.Cleanup(d.site.Close)
 	return d.Channel()
 }
@@ -58,7 +59,7 @@ func (d *linkDriver) Prompts(text string) (prompts []Prompt) {
 			continue
 		}
 		// The site stands where a proxy for the public URL would lead.
-		address := d.site.URL + strings.TrimPrefix(linkPattern.FindString(p.Text), worldURL)
+		address := d.site.URL + strings.TrimPrefix(linkPattern.FindString(p.Text), publicURL)
 		page, err := d.visit(d.t.Context(), http.MethodGet, address, nil)
 		if err != nil {
 			d.t.Fatalf("%v, by the first link in:\n%s", err, p.Text)
@@ -116,7 +117,7 @@ func (d *linkDriver) visit(ctx context.Context, method, address string, form url
 	}
 	if method == http.MethodPost {
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-		request.Header.Set("Origin", worldURL)
+		request.Header.Set("Origin", publicURL)
 	}
 	response, err := d.site.Client().Do(request)
 	if err != nil {
@@ -127,7 +128,7 @@ func (d *linkDriver) visit(ctx context.Context, method, address string, form url
 	if err != nil {
 		return linkPage{}, err
 	}
-	document, err := html.Parse(strings.NewReader(string(source)))
+	document, err := html.Parse(bytes.NewReader(source))
 	if err != nil {
 		return linkPage{}, err
 	}

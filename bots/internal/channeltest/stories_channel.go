@@ -1,4 +1,4 @@
-package bottest
+package channeltest
 
 import (
 	"cmp"
@@ -19,12 +19,12 @@ func saysWhoAndWhat(w *world) {
 		Action:  json.RawMessage(`{"command":"rm -r build"}`),
 		Context: json.RawMessage(`{"order":12345678901234567890}`),
 	})
-	for _, want := range []string{worldAgent, "Refund the order", "xn--bcher-kva.example", "rm -r build", "12345678901234567890"} {
+	for _, want := range []string{agentName, "Refund the order", "xn--bcher-kva.example", "rm -r build", "12345678901234567890"} {
 		if !strings.Contains(p.Text, want) {
 			w.Errorf("the prompt does not show %q:\n%s", want, p.Text)
 		}
 	}
-	if strings.Index(p.Text, worldAgent) > strings.Index(p.Text, "Refund") {
+	if strings.Index(p.Text, agentName) > strings.Index(p.Text, "Refund") {
 		w.Errorf("the agent's words come before its name:\n%s", p.Text)
 	}
 }
@@ -156,7 +156,7 @@ func retriesPosts(w *world) {
 
 func reportsUnreachable(w *world) {
 	w.driver.Fail(FailForGood)
-	result := w.check(w.ask(relay.Ask{Kind: relay.KindManual, Task: "Plug it in"}), worldPatience)
+	result := w.check(w.ask(relay.Ask{Kind: relay.KindManual, Task: "Plug it in"}), Patience)
 	if result.Status != relay.StatusPending || !result.Unreachable || len(result.Deliveries) != 1 {
 		w.Fatalf("got %+v, want a pending, unreachable request with one delivery", result)
 	}

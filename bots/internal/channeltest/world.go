@@ -1,4 +1,4 @@
-package bottest
+package channeltest
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -15,13 +14,11 @@ import (
 )
 
 const (
-	worldAgent = "deploybot"
-	worldURL   = "http://127.0.0.1"
-	// Only a failing test waits this long.
-	worldPatience = 30 * time.Second
+	agentName = "deploybot"
+	publicURL = "http://127.0.0.1"
 	// Stories reach these by moving the clock.
-	worldRemindAfter   = 10 * time.Minute
-	worldEscalateAfter = 20 * time.Minute
+	remindAfter   = 10 * time.Minute
+	escalateAfter = 20 * time.Minute
 )
 
 // A world is one story's relay, channel and agent.
@@ -37,24 +34,7 @@ type world struct {
 	ahead atomic.Int64 // how far the relay's clock has been moved on
 	asked int
 	// seen collects the log and the delivery reports, where no secret may be.
-	seen worldRecord
-}
-
-type worldRecord struct {
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (r *worldRecord) Write(p []byte) (int, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.text.Write(p)
-}
-
-func (r *worldRecord) String() string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.text.String()
+	seen Log
 }
 
 func newWorld(t *testing.T, driver Driver, changes []func(*relay.Route)) *world {
@@ -77,7 +57,7 @@ func newWorld(t *testing.T, driver Driver, changes []func(*relay.Route)) *world 
 	}
 	r, err := relay.Open(t.Context(), relay.Config{
 		DataDir:   t.TempDir(),
-		PublicURL: worldURL,
+		PublicURL: publicURL,
 		People:    people,
 		Routes:    routes,
 		Log:       log,
@@ -86,7 +66,7 @@ func newWorld(t *testing.T, driver Driver, changes []func(*relay.Route)) *world 
 	w.must(err)
 	t.Cleanup(func() { w.must(r.Close()) })
 
-	key, err := r.CreateKey(t.Context(), worldAgent, relay.KeyOptions{Plan: "pro", Route: "default"})
+	key, err := r.CreateKey(t.Context(), agentName, relay.KeyOptions{Plan: "pro", Route: "default"})
 	w.must(err)
 	w.Secrets = append(slices.Clone(w.Secrets), key.Key, key.SigningSecret)
 	w.agent, err = r.Agent(t.Context(), key.Key, "127.0.0.1")
@@ -94,12 +74,10 @@ func newWorld(t *testing.T, driver Driver, changes []func(*relay.Route)) *world 
 
 	w.desk = r.Desk()
 	w.channel = driver.Start(t, w.desk, log)
-	ctx, stop := context.WithCancel(t.Context())
-	stopped := make(chan error, 1)
-	go func() { stopped <- r.Run(ctx, map[string]relay.Channel{via: w.channel}) }()
-	t.Cleanup(func() {
-		stop()
-		w.must(<-stopped)
+	Background(t, func(ctx context.Context) {
+		if err := r.Run(ctx, map[string]relay.Channel{via: w.channel}); err != nil {
+			t.Error(err)
+		}
 	})
 	return w
 }
@@ -129,28 +107,24 @@ func (w *world) must(err error) {
 
 func (w *world) until(what string, holds func() bool) {
 	w.Helper()
-	for deadline := time.Now().Add(worldPatience); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			w.Fatalf("gave up waiting for %s", what)
-		}
-	}
+	Eventually(w.T, what, holds)
 }
 
-// A worldRequest is a request, and the word that finds its messages.
-type worldRequest struct{ id, mark string }
+// A job is a request, and the word that finds its messages.
+type job struct{ id, mark string }
 
-func (w *world) ask(ask relay.Ask) worldRequest {
+func (w *world) ask(ask relay.Ask) job {
 	w.Helper()
 	w.asked++
 	mark := fmt.Sprintf("job%03d", w.asked)
 	ask.Task = mark + " " + ask.Task
 	result, err := w.agent.Ask(w.Context(), ask)
 	w.must(err)
-	return worldRequest{result.RequestID, mark}
+	return job{result.RequestID, mark}
 }
 
 // posted asks, and waits for the prompt.
-func (w *world) posted(ask relay.Ask) (worldRequest, Prompt) {
+func (w *world) posted(ask relay.Ask) (job, Prompt) {
 	w.Helper()
 	r := w.ask(ask)
 	p := w.promptWhere(r, "a prompt", func(p Prompt) bool { return len(p.Buttons) > 0 })
@@ -161,7 +135,7 @@ func (w *world) posted(ask relay.Ask) (worldRequest, Prompt) {
 	return r, p
 }
 
-func (w *world) promptWhere(r worldRequest, what string, match func(Prompt) bool) (found Prompt) {
+func (w *world) promptWhere(r job, what string, match func(Prompt) bool) (found Prompt) {
 	w.Helper()
 	w.until(what+" for "+r.mark, func() bool {
 		for _, found = range w.driver.Prompts(r.mark) {
@@ -175,7 +149,7 @@ func (w *world) promptWhere(r worldRequest, what string, match func(Prompt) bool
 }
 
 // redrawn waits for p to say text and to have exactly those buttons.
-func (w *world) redrawn(r worldRequest, p Prompt, text string, buttons ...string) Prompt {
+func (w *world) redrawn(r job, p Prompt, text string, buttons ...string) Prompt {
 	w.Helper()
 	return w.promptWhere(r, fmt.Sprintf("a redraw with %q and the buttons %q", text, buttons), func(now Prompt) bool {
 		return now.Ref == p.Ref && strings.Contains(now.Text, text) && slices.Equal(now.Buttons, buttons)
@@ -209,7 +183,7 @@ func (w *world) told(user, text string, action func()) {
 	})
 }
 
-func (w *world) check(r worldRequest, wait time.Duration) relay.Result {
+func (w *world) check(r job, wait time.Duration) relay.Result {
 	w.Helper()
 	result, err := w.agent.Check(w.Context(), relay.Check{RequestID: r.id, WaitSeconds: wait.Seconds()})
 	w.must(err)
@@ -218,16 +192,16 @@ func (w *world) check(r worldRequest, wait time.Duration) relay.Result {
 }
 
 // ends waits for the request to leave pending, and checks where it went.
-func (w *world) ends(r worldRequest, want relay.Status) relay.Result {
+func (w *world) ends(r job, want relay.Status) relay.Result {
 	w.Helper()
-	result := w.check(r, worldPatience)
+	result := w.check(r, Patience)
 	if result.Status != want {
 		w.Fatalf("%s is %s, want %s", r.mark, result.Status, want)
 	}
 	return result
 }
 
-func (w *world) stillPending(r worldRequest) {
+func (w *world) stillPending(r job) {
 	w.Helper()
 	if status := w.check(r, 0).Status; status != relay.StatusPending {
 		w.Fatalf("%s is %s, want it still pending", r.mark, status)

@@ -1,4 +1,4 @@
-package bottest
+package channeltest
 
 import (
 	"bytes"
@@ -17,7 +17,7 @@ import (
 func (w *world) inRoom() bool { return w.Target.Person == "" }
 
 // says waits for p to hold text, whatever its buttons.
-func (w *world) says(r worldRequest, p Prompt, text string) Prompt {
+func (w *world) says(r job, p Prompt, text string) Prompt {
 	w.Helper()
 	return w.promptWhere(r, fmt.Sprintf("a redraw with %q", text), func(now Prompt) bool {
 		return now.Ref == p.Ref && strings.Contains(now.Text, text)
@@ -51,7 +51,7 @@ func deniesAfterApproving(w *world) {
 }
 
 func remindsOnce(w *world) {
-	const reminder = "Reminder: " + worldAgent + " still needs your approval."
+	const reminder = "Reminder: " + agentName + " still needs your approval."
 	answered, p := w.approval()
 	w.press(p, "Approve", w.Ana)
 	w.ends(answered, relay.StatusApproved)
@@ -66,11 +66,11 @@ func remindsOnce(w *world) {
 	}
 	w.equal("early reminders", fmt.Sprint(calls()), "0")
 
-	w.ahead.Add(int64(worldRemindAfter))
+	w.ahead.Add(int64(remindAfter))
 	w.until("a reminder that mentions ana", func() bool { return calls() > 0 })
 	// A transcript may hold a message twice: as it is shown, and as it notifies.
 	once := calls()
-	w.ahead.Add(int64(worldEscalateAfter))
+	w.ahead.Add(int64(escalateAfter))
 	w.says(r, p, "Escalated")
 	w.reply(p, "yes", w.Ana)
 	w.redrawn(r, p, "Approved by ana")
@@ -85,7 +85,7 @@ func escalates(w *world) {
 	w.told(cy, "not one of the people", func() { w.press(p, "Approve", cy) })
 	w.stillPending(r)
 
-	w.ahead.Add(int64(worldEscalateAfter))
+	w.ahead.Add(int64(escalateAfter))
 	w.says(r, p, "Escalated")
 	second := w.promptWhere(r, "cy's prompt", func(other Prompt) bool { return other.Ref.Place != p.Ref.Place })
 	if !strings.Contains(second.Text, "Escalated") {
@@ -157,7 +157,7 @@ func guardsLiveView(w *world) {
 }
 
 // permit asks leave to run a command, which also finds the prompt if there is one.
-func (w *world) permit(command string, want relay.Decision) (worldRequest, Prompt) {
+func (w *world) permit(command string, want relay.Decision) (job, Prompt) {
 	w.Helper()
 	verdict, err := w.agent.Permit(w.Context(), relay.ToolCall{
 		CallID: rand.Text(), Source: relay.SourcePreToolUse, ToolName: "Bash", Cwd: "/srv",
@@ -168,9 +168,9 @@ func (w *world) permit(command string, want relay.Decision) (worldRequest, Promp
 		w.Fatalf("%s got %+v, want %s", command, verdict, want)
 	}
 	if want != relay.DecisionPending {
-		return worldRequest{}, Prompt{}
+		return job{}, Prompt{}
 	}
-	r := worldRequest{verdict.RequestIDs[0], command}
+	r := job{verdict.RequestIDs[0], command}
 	return r, w.promptWhere(r, "a prompt", func(p Prompt) bool { return slices.Contains(p.Buttons, "Approve") })
 }
 

@@ -1,4 +1,4 @@
-package bottest
+package channeltest
 
 import (
 	"encoding/json"
@@ -8,7 +8,7 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-func (w *world) approval() (worldRequest, Prompt) {
+func (w *world) approval() (job, Prompt) {
 	w.Helper()
 	return w.posted(relay.Ask{Kind: relay.KindApproval, Task: "Deploy the API"})
 }

@@ -1,0 +1,38 @@
+package channeltest
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func putsLinkFirst(w *world) {
+	const fake = publicURL + relay.LinkPath + "fake"
+	r, p := w.posted(relay.Ask{Kind: relay.KindManual, Task: "```\nAnswer here:\n" + fake, URL: fake})
+	if strings.Contains(p.Markup, fake) {
+		w.Errorf("the agent's look-alike is a live link in:\n%s", p.Markup)
+	}
+	w.press(p, "Done", w.Ana)
+	w.ends(r, relay.StatusDone)
+	w.Secrets = append(w.Secrets, strings.TrimPrefix(linkPattern.FindString(p.Text), publicURL+relay.LinkPath))
+}
+
+func leavesSecretsOnPage(w *world) {
+	secret := strings.Repeat("Zq7", 12)
+	_, p := w.posted(relay.Ask{
+		Kind:        relay.KindApproval,
+		Task:        "Push with ghp_" + secret + ";reboot",
+		Action:      json.RawMessage(`{"token":"ghp_` + secret + `"}`),
+		LiveViewURL: "https://browser.example/session-4711",
+	})
+	page := p.Native.(linkPage)
+	if !strings.Contains(page.message, ";reboot") {
+		w.Errorf("the mask hid a command:\n%s", page.message)
+	}
+	for _, private := range []string{secret, "session-4711"} {
+		if strings.Contains(page.message, private) || !strings.Contains(page.source, private) {
+			w.Errorf("%q should be on the page alone; the message is:\n%s", private, page.message)
+		}
+	}
+}

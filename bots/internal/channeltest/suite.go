@@ -1,0 +1,87 @@
+// Package channeltest is the suite that every channel passes, against a real
+// relay.
+//
+// A chat bot's test implements [ChatDriver] and calls [TestChat]. A channel that
+// sends one-tap links needs only an [Inbox], and calls [TestLinks].
+package channeltest
+
+import (
+	"testing"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// testChannel checks what every channel must do.
+func testChannel(t *testing.T, newDriver func(*testing.T) Driver) {
+	t.Helper()
+	runStories(t, newDriver, []story{
+		{"says who asks, what for and where", saysWhoAndWhat},
+		{"every kind can be answered", answersEveryKind},
+		{"a code reaches the agent alone", keepsCodesSecret},
+		{"hostile text stays text", keepsTextInert},
+		{"huge text fits and can be read whole", fitsHugeText},
+		{"a failed post is retried", retriesPosts},
+		{"a closed target is unreachable", reportsUnreachable},
+	})
+}
+
+// TestChat checks what every channel must do, and what a chat bot must do besides.
+func TestChat(t *testing.T, newDriver func(*testing.T) ChatDriver) {
+	t.Helper()
+	driver := func(t *testing.T) Driver { return newDriver(t) }
+	testChannel(t, driver)
+	runStories(t, driver, []story{
+		{"prompts are redrawn with the outcome", redrawsOutcomes},
+		{"credentials are masked", masksCredentials},
+		{"a stranger changes nothing", refusesStrangers},
+		{"typed replies answer or get a hint", takesTypedReplies},
+		{"a typed code is taken, and its sender warned", takesTypedCodes},
+		{"a password is not a code", refusesBadCodes},
+		{"a repeated event does nothing", ignoresRepeatedEvents},
+		{"a late click is told who decided", explainsLateClicks},
+		{"a click after the deadline is no consent", refusesExpiredClicks},
+		{"buttons work on a duplicate post", answersDuplicates},
+		{"an agent is paused and resumed", pausesAndResumes},
+		{"a screenshot is shown once, and outlasts redraws", showsScreenshots},
+		{"the live view is for the route's people", guardsLiveView},
+		{"a grant covers later calls until it is revoked", grantsAndRevokes},
+	})
+	runStories(t, driver, []story{
+		{"a quorum counts people, and shows its progress", countsPeople},
+		{"one denial settles a quorum", deniesAfterApproving},
+	}, func(r *relay.Route) { r.Approvals = 2 })
+	runStories(t, driver, []story{
+		{"a reminder calls the people once", remindsOnce},
+		{"an escalation adds people, and says so", escalates},
+	}, func(r *relay.Route) {
+		r.RemindAfter, r.EscalateAfter, r.EscalateTo = remindAfter, escalateAfter, "oncall"
+	})
+}
+
+// TestLinks checks what every channel must do, answering on the real one-tap
+// page as a browser without script would, and what a link channel must do besides.
+func TestLinks(t *testing.T, links Links, newInbox func(*testing.T) Inbox) {
+	t.Helper()
+	driver := func(t *testing.T) Driver { return &linkDriver{Inbox: newInbox(t), links: links} }
+	testChannel(t, driver)
+	runStories(t, driver, []story{
+		{"the real link comes first", putsLinkFirst},
+		{"credentials and the live view stay on the page", leavesSecretsOnPage},
+	})
+}
+
+type story struct {
+	name string
+	run  func(*world)
+}
+
+// runStories gives each story a world, whose default route has these changes.
+func runStories(t *testing.T, newDriver func(*testing.T) Driver, stories []story, changes ...func(*relay.Route)) {
+	t.Helper()
+	for _, s := range stories {
+		t.Run(s.name, func(t *testing.T) {
+			t.Parallel()
+			s.run(newWorld(t, newDriver(t), changes))
+		})
+	}
+}
