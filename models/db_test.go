@@ -17,7 +17,7 @@ func open(t *testing.T, databaseURL, dir string) (models.DB, error) {
 	if databaseURL != "" {
 		return models.OpenPostgres(t.Context(), databaseURL)
 	}
-	return models.OpenSQLite(t.Context(), dir)
+	return models.OpenSQLite(t.Context(), dir, true)
 }
 
 func mustOpen(t *testing.T, databaseURL, dir string) models.DB {

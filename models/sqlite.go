@@ -36,12 +36,19 @@ type sqliteDB struct {
 	read    *gorm.DB
 }
 
-// OpenSQLite opens the database in dir, and creates both if need be.
-func OpenSQLite(ctx context.Context, dir string) (DB, error) {
+// OpenSQLite opens the database in dir. With create, it makes both if need be.
+func OpenSQLite(ctx context.Context, dir string, create bool) (DB, error) {
+	path, err := filepath.Abs(filepath.Join(dir, sqliteFile))
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) && !create {
+		return nil, fmt.Errorf("no database at %s: %w", path, os.ErrNotExist)
+	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("data_dir must be a folder that handoff can write to: %w", err)
 	}
-	db := &sqliteDB{path: filepath.Join(dir, sqliteFile)}
+	db := &sqliteDB{path: path}
 	if err := db.open(ctx); err != nil {
 		return nil, fmt.Errorf("open %s: %w", db.path, err)
 	}

@@ -103,9 +103,8 @@ func (a *Agent) subject() string {
 	return "key " + a.key.Name
 }
 
-// lockOwn is lock for the caller's requests. Another key's does not exist.
-func (a *Agent) lockOwn(t *tx, id string) (*record, error) {
-	rec, err := t.lock(id)
+// own passes on a request that is the caller's. Another key's does not exist.
+func (a *Agent) own(rec *record, err error) (*record, error) {
 	if err == nil && rec.KeyName != a.key.Name {
 		return nil, errNoRequest()
 	}

@@ -122,9 +122,3 @@ func tooLate(rec *record) error {
 	}
 	return refuse(Conflict, "This request %s, so nothing was changed.", what)
 }
-
-// storable makes a person's or a platform's text fit for both databases. Unlike
-// an agent, they cannot be asked to send it again.
-func storable(text string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "")
-}

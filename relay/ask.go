@@ -133,7 +133,7 @@ func (a *Agent) cancelReplaced(t *tx, id string) error {
 	if id == "" {
 		return nil
 	}
-	rec, err := a.lockOwn(t, id)
+	rec, err := a.own(t.lock(id))
 	if codeOf(err) == NotFound {
 		return refuse(NotFound, "replaces names no request of this key: pass an earlier request_id, or leave it out")
 	}

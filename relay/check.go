@@ -26,13 +26,10 @@ func (a *Agent) Check(ctx context.Context, check Check) (Result, error) {
 	if err != nil {
 		return Result{}, c.failed(ctx, err)
 	}
-	var rec *record
-	err = c.write(ctx, func(t *tx) (err error) {
-		if rec, err = c.admitFor(t, check.RequestID, check.HandoffID); err != nil {
-			return err
-		}
-		return rec.loadPrompts(t.DB)
-	})
+	rec, err := c.admitFor(ctx, check.RequestID, check.HandoffID)
+	if err == nil {
+		err = rec.loadPrompts(a.r.db.Read(ctx))
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -42,10 +39,12 @@ func (a *Agent) Check(ctx context.Context, check Check) (Result, error) {
 // Cancel withdraws an open request, and wipes its unread code. On a settled
 // request it changes nothing.
 func (a *Agent) Cancel(ctx context.Context, cancel Cancel) (Result, error) {
-	c := a.begin(toolCancelRequest, cancel)
-	var rec *record
-	err := c.write(ctx, func(t *tx) (err error) {
-		if rec, err = c.admitFor(t, cancel.RequestID, cancel.HandoffID); err != nil {
+	rec, err := a.begin(toolCancelRequest, cancel).admitFor(ctx, cancel.RequestID, cancel.HandoffID)
+	if err != nil {
+		return Result{}, err
+	}
+	err = a.r.write(ctx, func(t *tx) (err error) {
+		if rec, err = t.lock(rec.ID); err != nil {
 			return err
 		}
 		if rec.status().open() {
@@ -59,9 +58,23 @@ func (a *Agent) Cancel(ctx context.Context, cancel Cancel) (Result, error) {
 	return rec.result(a.r.now()), nil
 }
 
-// admitFor admits a call about one request, and locks it. The quota never keeps
-// an agent from a request that is still open.
-func (c call) admitFor(t *tx, requestID, handoffID string) (*record, error) {
+// admitFor admits a call about one request, and returns that. The quota never
+// keeps an agent from a request that is still open. The request is read first,
+// as all of a key's calls queue for its counter.
+func (c call) admitFor(ctx context.Context, requestID, handoffID string) (*record, error) {
+	rec, err := c.named(ctx, requestID, handoffID)
+	if err != nil {
+		return nil, c.failed(ctx, err)
+	}
+	return rec, c.write(ctx, func(t *tx) error {
+		if err := c.spendQuota(t); err != nil && (codeOf(err) == "" || !rec.status().open()) {
+			return err
+		}
+		return c.obeyPolicy(t)
+	})
+}
+
+func (a *Agent) named(ctx context.Context, requestID, handoffID string) (*record, error) {
 	id := cmp.Or(requestID, handoffID)
 	if id == "" {
 		return nil, invalid("request_id is required: pass the one that request_human or request_handoff returned")
@@ -69,16 +82,5 @@ func (c call) admitFor(t *tx, requestID, handoffID string) (*record, error) {
 	if handoffID != "" && handoffID != id {
 		return nil, invalid("request_id and handoff_id differ: pass only one")
 	}
-	overQuota := c.spendQuota(t)
-	if overQuota != nil && codeOf(overQuota) == "" {
-		return nil, overQuota
-	}
-	if err := c.obeyPolicy(t); err != nil {
-		return nil, err
-	}
-	rec, err := c.lockOwn(t, id)
-	if err != nil || rec.status().open() {
-		return rec, err
-	}
-	return rec, overQuota
+	return a.own(a.r.current(ctx, id))
 }

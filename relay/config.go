@@ -11,7 +11,10 @@ type Config struct {
 	// and a master key unless MasterKey is given, in DataDir.
 	DatabaseURL string
 	DataDir     string
-	MasterKey   []byte // 32 bytes; required with Postgres
+	// MustExist makes a missing SQLite file an error that wraps [io/fs.ErrNotExist],
+	// where Open would otherwise create it.
+	MustExist bool
+	MasterKey []byte // 32 bytes; required with Postgres
 
 	PublicURL string        // the base of links, with no final slash
 	CodeTTL   time.Duration // how long a code waits to be read; 10 minutes if zero

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -61,17 +60,6 @@ func checkWords(_ *draft, ask Ask) error {
 	}
 	if (ask.Kind == KindCode || ask.Kind == KindQuestion) && asksForPassword(ask.Task) {
 		return invalid("task asks for a password, which handoff never carries: use kind sign_in, so that the person signs in themselves")
-	}
-	return nil
-}
-
-// checkText also refuses what one of the databases could not store.
-func checkText(name, text string, most int) error {
-	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return invalid("%s holds a NUL or is not UTF-8: send plain text", name)
-	}
-	if n := utf8.RuneCountInString(text); n > most {
-		return invalid("%s has %d characters: shorten it to %d", name, n, most)
 	}
 	return nil
 }

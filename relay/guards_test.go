@@ -18,7 +18,7 @@ import (
 
 // database opens the world's SQLite file a second time, to see what is stored.
 func (w *world) database() models.DB {
-	db := must(models.OpenSQLite(w.t.Context(), w.cfg.DataDir))
+	db := must(models.OpenSQLite(w.t.Context(), w.cfg.DataDir, false))
 	w.t.Cleanup(func() { _ = db.Close() })
 	return db
 }

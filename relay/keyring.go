@@ -80,7 +80,7 @@ func (r *Relay) masterKey(newDatabase bool) ([]byte, error) {
 		return key, writeDurably(path, base64.StdEncoding.EncodeToString(key)+"\n")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("this database needs the master key that it was made with: restore the file, or set master_key: %w", err)
+		return nil, fmt.Errorf("this database needs the master key that it was made with: restore the file, or set master_key: %v", err) //nolint:errorlint // not to be taken for a missing database
 	}
 	key, err := base64.StdEncoding.DecodeString(strings.TrimSpace(string(text)))
 	if err != nil {

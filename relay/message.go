@@ -93,8 +93,3 @@ func (rec *record) loadScreenshot(db *gorm.DB) ([]byte, error) {
 	err := db.Where("request_id = ?", rec.ID).Find(&screenshot).Error
 	return screenshot.Image, err
 }
-
-// pendingRequests selects by way of the index on open requests.
-func (r *Relay) pendingRequests(db *gorm.DB) *gorm.DB {
-	return db.Model(&models.Request{}).Where(models.IsOpen+" AND status = ? AND expires_at > ?", StatusPending, r.now())
-}

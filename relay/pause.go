@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"gorm.io/gorm"
-
 	"github.com/handoff/handoff/models"
 )
 
@@ -117,22 +115,4 @@ func (t *tx) stopKey(name string) error {
 		return err
 	}
 	return t.endGrants(name)
-}
-
-// cancelAll cancels the open ones among some requests, having locked them all.
-func (t *tx) cancelAll(requests *gorm.DB) error {
-	var ids []string
-	if err := requests.Clauses(rowLock()).Order("id").Pluck("id", &ids).Error; err != nil {
-		return err
-	}
-	for _, id := range ids {
-		rec, err := t.lock(id)
-		if err == nil && rec.status().open() {
-			err = t.transition(rec, StatusCancelled, actor{})
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

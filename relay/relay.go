@@ -77,7 +77,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 	if cfg.DatabaseURL != "" {
 		r.db, err = models.OpenPostgres(ctx, cfg.DatabaseURL)
 	} else {
-		r.db, err = models.OpenSQLite(ctx, cfg.DataDir)
+		r.db, err = models.OpenSQLite(ctx, cfg.DataDir, !cfg.MustExist)
 	}
 	if err != nil {
 		return nil, err

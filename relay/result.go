@@ -117,24 +117,3 @@ func (rec *record) next(now models.Time) string {
 		return "It was cancelled, so there is no consent: do not go ahead."
 	}
 }
-
-// inWords rounds a duration to one unit that a person would use.
-func inWords(d time.Duration) string {
-	unit, name := time.Second, "second"
-	switch {
-	case d >= 48*time.Hour:
-		unit, name = 24*time.Hour, "day"
-	case d >= 2*time.Hour:
-		unit, name = time.Hour, "hour"
-	case d >= 2*time.Minute:
-		unit, name = time.Minute, "minute"
-	}
-	return counted(max(1, int(d.Round(unit)/unit)), name)
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gorm.io/gorm"
+
 	"github.com/handoff/handoff/models"
 )
 
@@ -118,4 +120,22 @@ func (t *tx) save(rec *record) error {
 		rec.ExpiresAt, rec.RemindAt, rec.EscalateAt, rec.DueAt, rec.DecidedAt,
 		rec.Approvers, rec.AnsweredBy, rec.AnsweredVia, rec.AnsweredAt, rec.Note, rec.Answer,
 		rec.Receipt, rec.CodeReadAt, rec.PausedBy, rec.LiveViewURL, rec.ID).Error
+}
+
+// cancelAll cancels the open ones among some requests, having locked them all.
+func (t *tx) cancelAll(requests *gorm.DB) error {
+	var ids []string
+	if err := requests.Clauses(rowLock()).Order("id").Pluck("id", &ids).Error; err != nil {
+		return err
+	}
+	for _, id := range ids {
+		rec, err := t.lock(id)
+		if err == nil && rec.status().open() {
+			err = t.transition(rec, StatusCancelled, actor{})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -108,17 +108,3 @@ func (d *Desk) untied(ctx context.Context, typed Typed) (models.Delivery, error)
 	}
 	return pending[0].Delivery, nil
 }
-
-// Pending lists a channel's posted prompts whose requests are pending, oldest
-// first, so that a bot can read the replies that it missed while disconnected.
-func (d *Desk) Pending(ctx context.Context, via string) ([]Prompt, error) {
-	db := d.r.db.Read(ctx)
-	var deliveries []models.Delivery
-	err := db.Where("request_id IN (?)", d.r.pendingRequests(db).Select("id")).
-		Where("via = ? AND purpose = ? AND message_id <> ''", via, purposePrompt).Order("posted_at").Find(&deliveries).Error
-	prompts := make([]Prompt, len(deliveries))
-	for i, delivery := range deliveries {
-		prompts[i] = Prompt{Ref: Ref{Place: delivery.Place, ID: delivery.MessageID}, Shared: !delivery.Personal, PostedAt: delivery.PostedAt.UTC()}
-	}
-	return prompts, err
-}

@@ -1,0 +1,199 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/policy"
+)
+
+// A toolCall is a checked ToolCall with the policy's word on it.
+type toolCall struct {
+	*Agent
+	ToolCall
+	rule policy.Decision
+	// outer is the relay's own tool that brought it, if one did.
+	outer *call
+}
+
+// Permit decides on a tool call by the key's policy and grants or, failing
+// those, asks a person. Whatever is not a clear yes is a denial.
+func (a *Agent) Permit(ctx context.Context, use ToolCall) (Verdict, error) {
+	wait, err := waitFor(use.WaitSeconds)
+	if err != nil {
+		return Verdict{}, err
+	}
+	c, err := a.checkToolCall(use)
+	if err != nil {
+		return Verdict{}, err
+	}
+	verdict, asked, err := c.judge(ctx)
+	if err != nil || asked == nil {
+		return verdict, err
+	}
+	return c.awaitVerdict(ctx, asked, wait)
+}
+
+func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
+	switch {
+	case use.CallID == "":
+		return nil, invalid("call_id is required: use a new random string for each call")
+	case strings.TrimSpace(use.ToolName) == "":
+		return nil, invalid("tool_name is required: name the tool that the agent wants to call")
+	case !slices.Contains([]Source{SourceGate, SourcePreToolUse, SourcePermissionRequest}, use.Source):
+		return nil, invalid("source must be gate, pre_tool_use or permission_request")
+	}
+	input, err := compactObject("input", use.Input, len(use.Input))
+	if err := cmp.Or(err, checkText("call_id", use.CallID, maxCallID), checkText("tool_name", use.ToolName, maxName), checkText("cwd", use.Cwd, maxPath)); err != nil {
+		return nil, err
+	}
+	use.Input = json.RawMessage(cmp.Or(input, "{}"))
+	rule := a.key.policy.Decide(use.ToolName, func() []byte { return use.Input })
+	switch {
+	case rule.Unsure, rule.Outcome == policy.Pass && use.Source == SourcePermissionRequest:
+		rule.Outcome = policy.Ask
+	case rule.Outcome == policy.Pass && use.Source == SourceGate:
+		rule.Outcome = policy.Allow
+	}
+	// To allow a question is to answer it with nothing.
+	if rule.Outcome == policy.Allow && use.asksQuestions() {
+		rule.Outcome = policy.Ask
+	}
+	return &toolCall{Agent: a, ToolCall: use, rule: rule}, nil
+}
+
+// judge returns either a verdict, or the requests that people have been asked.
+func (c *toolCall) judge(ctx context.Context) (verdict Verdict, asked []*record, err error) {
+	drafts, draftErr := c.drafts()
+	err = c.r.write(ctx, func(t *tx) (err error) {
+		key, err := c.lockKey(t)
+		if err != nil {
+			return err
+		}
+		if asked, err = c.replayAll(t, drafts); asked != nil || err != nil {
+			return err
+		}
+		if key.PausedAt != 0 {
+			return errPaused()
+		}
+		if verdict, err = c.decide(t); verdict.Decision != "" || err != nil {
+			return err
+		}
+		if draftErr != nil {
+			return draftErr
+		}
+		if c.watchOnly() {
+			verdict = Verdict{Decision: DecisionDeny, Reason: c.watchOnlyAdvice()}
+			return cmp.Or(c.sight(t, drafts[0]), c.note(t, "tool_call.denied"))
+		}
+		asked, err = c.askPeople(t, drafts)
+		return err
+	})
+	if code := codeOf(err); code != Forbidden && code != RateLimited {
+		return verdict, asked, err
+	}
+	verdict = denied("%v", err)
+	if c.watchOnly() { // anybody can be, and must not be able to fill the audit trail
+		return verdict, nil, nil
+	}
+	_ = c.r.write(ctx, c.spendQuota) // it is denied either way
+	return verdict, nil, c.r.write(ctx, func(t *tx) error { return c.note(t, "tool_call.denied") })
+}
+
+// decide counts the call, and returns the verdict if no person is needed.
+func (c *toolCall) decide(t *tx) (Verdict, error) {
+	if err := c.spendQuota(t); err != nil {
+		return Verdict{}, err
+	}
+	// An entry such as * that covers both counts the call once.
+	if c.outer != nil && c.outer.rule.Pattern != c.rule.Pattern {
+		if err := c.outer.obeyPolicy(t); err != nil {
+			return Verdict{}, err
+		}
+	}
+	if c.rule.Outcome == policy.Deny {
+		return denied("%s: %s", Forbidden, deniedByPolicy(c.ToolName, c.rule)), c.note(t, "tool_call.denied")
+	}
+	if err := c.spendPolicyLimits(t, c.rule); err != nil {
+		return Verdict{}, err
+	}
+	switch c.rule.Outcome {
+	case policy.Allow:
+		return Verdict{Decision: DecisionAllow, Reason: "Allowed by this key's policy."}, c.note(t, "tool_call.allowed")
+	case policy.Pass:
+		return Verdict{Decision: DecisionNone, Reason: "This key's policy leaves it to the client."}, c.note(t, "tool_call.passed")
+	default:
+		return c.useGrant(t)
+	}
+}
+
+// note audits a decision under the policy's entry. The tool's name is the
+// agent's text, and stays out.
+func (c *toolCall) note(t *tx, event string) error {
+	if c.keyless() {
+		return nil
+	}
+	return t.audit(models.AuditEvent{Event: event, KeyName: c.key.Name, Rule: c.rule.Pattern})
+}
+
+// drafts returns what people would be asked, if they are.
+func (c *toolCall) drafts() ([]*draft, error) {
+	if c.rule.Outcome != policy.Ask {
+		return nil, nil
+	}
+	if len(c.Input) > maxToolInput {
+		return nil, invalid("input has %d bytes, and a person can be asked about at most 1 MiB: split the call", len(c.Input))
+	}
+	asks := []Ask{{Kind: KindApproval, Task: "Use " + c.ToolName}}
+	if c.asksQuestions() {
+		questions, err := c.questions()
+		if err != nil {
+			return nil, err
+		}
+		asks = asks[:0]
+		for _, q := range questions {
+			asks = append(asks, q.ask())
+		}
+	}
+	same := hash(fmt.Sprintf("%s %q %q %s", c.Source, c.ToolName, c.Cwd, c.Input))
+	drafts := make([]*draft, len(asks))
+	for i, ask := range asks {
+		ask.TTLSeconds = c.TTLSeconds
+		d, err := c.draft(ask)
+		if err != nil {
+			return nil, err
+		}
+		if ask.Kind == KindApproval {
+			d.ToolName, d.ToolInput, d.ToolCwd = c.ToolName, string(c.Input), c.Cwd
+		}
+		d.IdempotencyKey, d.Fingerprint = callKey(c.CallID, i), same
+		drafts[i] = d
+	}
+	return drafts, nil
+}
+
+// callKey is the idempotency key of one of a tool call's requests.
+func callKey(callID string, n int) string { return fmt.Sprintf("tool call %s #%d", callID, n) }
+
+func (c *toolCall) replayAll(t *tx, drafts []*draft) (asked []*record, err error) {
+	for _, d := range drafts {
+		rec, err := c.replay(t, d)
+		if rec == nil || err != nil {
+			return nil, err
+		}
+		asked = append(asked, rec)
+	}
+	return asked, nil
+}
+
+func (c *toolCall) askPeople(t *tx, drafts []*draft) (asked []*record, err error) {
+	if asked, err = c.place(t, drafts...); err != nil {
+		return nil, err
+	}
+	return asked, t.audit(models.AuditEvent{Event: "tool_call.asked", KeyName: c.key.Name, RequestID: asked[0].ID, Rule: c.rule.Pattern})
+}
