@@ -57,7 +57,7 @@ func New(address, key string) (*Client, error) {
 	base.Path = strings.TrimSuffix(base.Path, "/mcp")
 	key = strings.TrimSpace(key)
 	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return nil, errors.New("HANDOFF_KEY holds characters that no key has: set it to the key alone, as `handoff keys create` printed it")
+		return nil, errors.New("HANDOFF_KEY holds characters that no key has; set it to the key alone, as `handoff keys create` printed it")
 	}
 	// A redirect would take the key, and the decision, to another server.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
@@ -123,5 +123,5 @@ func (c *Client) failure(status int, content []byte) error {
 
 // stranger describes a reply that no relay of this version gives.
 func (c *Client) stranger(what string) error {
-	return fmt.Errorf("%s replied with %s: check that HANDOFF_URL is the address of an up-to-date handoff relay", c.URL, what)
+	return fmt.Errorf("%s replied with %s; check that HANDOFF_URL is the address of an up-to-date handoff relay", c.URL, what)
 }

@@ -76,7 +76,7 @@ func (w *wait) run(ctx context.Context, next round) error {
 		pause(ctx, earliest)
 		switch overdue := time.Since(w.expiry) >= moment; {
 		case !w.answered && (overdue || time.Since(w.start) >= w.startPatience):
-			return fmt.Errorf("cannot reach the relay at %s (%w): check that it is running, and HANDOFF_URL", w.URL, down)
+			return fmt.Errorf("cannot reach the relay at %s (%w); check that it is running, and HANDOFF_URL", w.URL, down)
 		case overdue && down != nil:
 			return fmt.Errorf("lost the relay at %s (%w), and the time to answer ran out", w.URL, down)
 		case overdue:

@@ -16,7 +16,7 @@ func (p *proxy) begin(ctx context.Context, m message) error {
 	id := keyOf(m.ID)
 	switch {
 	case p.calls[id] != nil:
-		return fmt.Errorf("the id %.40s belongs to a call in flight: give each request its own", m.ID)
+		return fmt.Errorf("the id %.40s belongs to a call in flight; give each request its own", m.ID)
 	case len(p.calls) >= maxCalls:
 		return errBusy
 	}

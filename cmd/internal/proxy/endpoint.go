@@ -50,7 +50,7 @@ func (t target) unreachable(err error) error {
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
-	return fmt.Errorf("no answer from %s (%w): check that it is running and that %s is right, then try again", t.name, err, t.address)
+	return fmt.Errorf("no answer from %s (%w); check that it is running and that %s is right, then try again", t.name, err, t.address)
 }
 
 // rejected explains a response that is not MCP. Its body is left out, as it may
@@ -71,5 +71,5 @@ func (t target) rejected(status int) error {
 	case status/100 == 3:
 		advice = "redirects are not followed, so give " + t.address + " the final address"
 	}
-	return fmt.Errorf("%s replied with HTTP %d %s and no MCP message: %s", t.name, status, http.StatusText(status), advice)
+	return fmt.Errorf("%s replied with HTTP %d %s and no MCP message; %s", t.name, status, http.StatusText(status), advice)
 }

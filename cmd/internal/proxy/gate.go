@@ -62,7 +62,7 @@ func toolCall(params json.RawMessage) (relay.ToolCall, error) {
 	}
 	for name := range members {
 		if resembles(name, "name") || resembles(name, "arguments") {
-			return use, fmt.Errorf("params has the key %.40q: write name and arguments once each, in lower case", name)
+			return use, fmt.Errorf("params has the key %.40q; write name and arguments once each, in lower case", name)
 		}
 	}
 	if jsonv2.Unmarshal(members["name"], &use.ToolName) != nil || use.ToolName == "" {

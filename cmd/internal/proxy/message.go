@@ -78,11 +78,11 @@ func (m message) answers(request message) bool {
 func (m message) check() error {
 	var members map[string]jsontext.Value
 	if err := jsonv2.Unmarshal(m.line, &members, jsontext.AllowInvalidUTF8(true)); err != nil {
-		return errors.New("the message has the same key twice in one object: keep one")
+		return errors.New("the message has the same key twice in one object; keep one")
 	}
 	for name := range members {
 		if !slices.Contains([]string{"jsonrpc", "id", "method", "params", "result", "error"}, name) {
-			return fmt.Errorf("%.40q is no member of a JSON-RPC message: leave it out", name)
+			return fmt.Errorf("%.40q is no member of a JSON-RPC message; leave it out", name)
 		}
 	}
 	switch {

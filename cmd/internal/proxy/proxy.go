@@ -28,7 +28,7 @@ const (
 var (
 	errHungUp  = errors.New("stdin closed before the call was answered")
 	errStopped = errors.New("stopped before the call was answered")
-	errBusy    = errors.New("too many messages are waiting for the server: try again once it has answered some")
+	errBusy    = errors.New("too many messages are waiting for the server; try again once it has answered some")
 )
 
 // An Upstream is the server behind the proxy: see [Command], [Endpoint] and [Relay].
@@ -140,7 +140,7 @@ func (p *proxy) accept(ctx context.Context, line []byte) {
 		p.write(failure(nil, mcp.PARSE_ERROR, errors.New("each line must hold exactly one JSON value")))
 		return
 	case err != nil:
-		err = errors.New("a message must be one object whose method is a string: send a batch as separate lines")
+		err = errors.New("a message must be one object whose method is a string; send a batch as separate lines")
 	default:
 		err = m.check()
 	}

@@ -139,7 +139,7 @@ func (r *remote) do(ctx context.Context, method string, m message, lastEventID s
 		if err == nil {
 			// Only the client can start a session, and over stdio it does so by starting us.
 			if method == http.MethodPost && response.StatusCode == http.StatusNotFound && header.Get(mcp.HeaderSessionID) != "" {
-				r.p.end(fmt.Errorf("%s has ended the session: reconnect to start a new one", r.name))
+				r.p.end(fmt.Errorf("%s has ended the session; reconnect to start a new one", r.name))
 			}
 			return response, nil
 		}
