@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/handoff/handoff/cmd/internal/client"
+	"github.com/handoff/handoff/cmd/internal/input"
+	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -20,15 +22,18 @@ const (
 	exitUnanswered = 3
 )
 
+// maxScreenshot is the relay's limit, checked here so that the error names the file.
+const maxScreenshot = 2 << 20
+
 type askFlags struct {
 	ask        relay.Ask
 	screenshot string
-	ttl        lifetime
+	ttl        durationFlag
 	json       bool
 }
 
 func askCommand() *cobra.Command {
-	var f askFlags
+	f := askFlags{ttl: timeLimit(0)}
 	cmd := &cobra.Command{
 		Use:   "ask TASK",
 		Short: "Ask a person from a script, and wait for the answer",
@@ -66,7 +71,6 @@ Exits 0 for yes, 1 if denied, 2 on an error or if nothing was sent, 3 if expired
 	flags.StringVar(&f.ask.IdempotencyKey, "idempotency-key", "", "join the earlier request with this `KEY`, if there is one")
 	flags.StringVar(&f.screenshot, "screenshot", "", "show the PNG or JPEG in `FILE`")
 	flags.Var(&f.ttl, "ttl", "how long the person has (default 1h, or 10m for 2fa_code)")
-	flags.Lookup("ttl").DefValue = "0"
 	flags.BoolVar(&f.json, "json", false, "print the whole result as JSON, with an approval's receipt")
 	return cmd
 }
@@ -85,15 +89,15 @@ func (f *askFlags) run(cmd *cobra.Command) error {
 	}
 	ctx, stop := untilHangUp(cmd.Context())
 	defer stop()
-	ticker := countdown{to: cmd.ErrOrStderr()}
-	result, err := c.Ask(ctx, f.ask, cmp.Or(f.ttl.Duration, ttl), ticker.start)
-	ticker.stop()
+	countdown := terminal.Countdown{To: cmd.ErrOrStderr()}
+	result, err := c.Ask(ctx, f.ask, cmp.Or(f.ttl.Duration, ttl), func(asked relay.Result) { countdown.Start(asked.ExpiresAt) })
+	countdown.Stop()
 	if err != nil {
 		return err
 	}
 
 	outcome := outcomeOf(f.ask.Kind, result)
-	if outcome == nil && (result.Note != "" || onTerminal(cmd.ErrOrStderr())) {
+	if outcome == nil && (result.Note != "" || terminal.Is(cmd.ErrOrStderr())) {
 		fmt.Fprintln(cmd.ErrOrStderr(), "handoff:", whoSaid("answered", result))
 	}
 	out, answer := cmd.OutOrStdout(), cmp.Or(result.Code, result.Answer)
@@ -101,8 +105,8 @@ func (f *askFlags) run(cmd *cobra.Command) error {
 	case f.json:
 		err = printJSON(out, result)
 	case outcome != nil || answer == "":
-	case onTerminal(out):
-		_, err = fmt.Fprintln(out, inert(answer))
+	case terminal.Is(out):
+		_, err = fmt.Fprintln(out, terminal.Inert(answer))
 	default:
 		_, err = fmt.Fprintln(out, answer)
 	}
@@ -113,12 +117,12 @@ func (f *askFlags) attachFiles(cmd *cobra.Command) (err error) {
 	if f.ask.Action, err = readAction(cmd); err != nil || !cmd.Flag("screenshot").Changed {
 		return err
 	}
-	image, err := readNamed(cmd, f.screenshot)
+	image, err := input.File(cmd.Context(), cmd.InOrStdin(), f.screenshot)
 	if err != nil {
 		return fmt.Errorf("cannot read --screenshot: %w", err)
 	}
-	if len(image) == 0 || len(image) > 2<<20 {
-		return fmt.Errorf("--screenshot %s has %d bytes: give a PNG or JPEG of up to 2 MiB", f.screenshot, len(image))
+	if len(image) == 0 || len(image) > maxScreenshot {
+		return fmt.Errorf("--screenshot %s has %d bytes; give a PNG or JPEG of up to 2 MiB", f.screenshot, len(image))
 	}
 	f.ask.Screenshot = base64.StdEncoding.EncodeToString(image)
 	return nil
@@ -134,7 +138,7 @@ func outcomeOf(kind relay.Kind, result relay.Result) error {
 	case status == relay.StatusDenied:
 		return exitError{errors.New(whoSaid("denied", result)), exitDenied}
 	case result.Unreachable:
-		return fmt.Errorf("nobody could be reached, so the relay's operator must fix this key's route%s", inert(failedDeliveries(result)))
+		return fmt.Errorf("nobody could be reached, so the relay's operator must fix this key's route%s", terminal.Inert(failedDeliveries(result)))
 	case status == relay.StatusExpired && result.AnsweredBy != "":
 		return exitError{errors.New("the code expired before it was read"), exitUnanswered}
 	case status == relay.StatusExpired:
@@ -142,9 +146,9 @@ func outcomeOf(kind relay.Kind, result relay.Result) error {
 	case status == relay.StatusCancelled:
 		return exitError{errors.New("the request was cancelled"), exitUnanswered}
 	case status == relay.StatusWouldRequest:
-		return errors.New(inert(result.Next))
+		return errors.New(terminal.Inert(result.Next))
 	case kind == relay.KindCode && status == relay.StatusDone:
-		return errors.New("the code has already been read, and is given out only once: ask again, with a new --idempotency-key if you gave one")
+		return errors.New("the code has already been read, and is given out only once; ask again, with a new --idempotency-key if you gave one")
 	default:
 		return fmt.Errorf("the relay gave the status %.40q, which is no answer to a request of kind %s", status, kind)
 	}
@@ -155,7 +159,7 @@ func whoSaid(verb string, result relay.Result) string {
 	if result.Note != "" {
 		text += ": " + result.Note
 	}
-	return inert(text)
+	return terminal.Inert(text)
 }
 
 func failedDeliveries(result relay.Result) (list string) {

@@ -4,6 +4,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/handoff/handoff/cmd/internal/hook"
 	"github.com/handoff/handoff/models/dbtest"
 )
 
@@ -80,12 +81,12 @@ func TestInterruptedWaitersRetireTheirPrompts(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, "")
 	for name, signal := range map[string]syscall.Signal{"int": syscall.SIGINT, "term": syscall.SIGTERM, "hup": syscall.SIGHUP} {
-		ask, hook := tm.shell().ask("ask"+name), tm.shell().hook(permissionRequest, "Bash", bashInput("hook"+name))
+		ask, waiter := tm.shell().ask("ask"+name), tm.shell().hook(hook.PermissionRequest, "Bash", bashInput("hook"+name))
 		tm.slackPrompt("ask" + name)
 		tm.slackPrompt("hook" + name)
 		equal(t, ask.stop(signal), exitUnanswered)
-		equal(t, hook.stop(signal), exitBlock)
-		holds(t, hook.stdout.String(), `"behavior":"deny"`, "interrupted")
+		equal(t, waiter.stop(signal), hook.ExitBlock)
+		holds(t, waiter.stdout.String(), `"behavior":"deny"`, "interrupted")
 		tm.promptSays("ask"+name, "Cancelled")
 		tm.promptSays("hook"+name, "Cancelled")
 	}
@@ -95,7 +96,7 @@ func TestWaitersRideOutRestarts(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, databaseURL string) {
 		tm := newTeam(t, databaseURL)
-		ask, hook := tm.shell().ask("Ship the release"), tm.shell().hook(preToolUse, "Bash", bashInput("make deploy"))
+		ask, waiter := tm.shell().ask("Ship the release"), tm.shell().hook(hook.PreToolUse, "Bash", bashInput("make deploy"))
 		tm.slackPrompt("Ship the release")
 		tm.slackPrompt("make deploy")
 		tm.restartInPlace(syscall.SIGTERM)
@@ -103,6 +104,6 @@ func TestWaitersRideOutRestarts(t *testing.T) {
 		equal(t, ask.end(), outcome{})
 		tm.restartInPlace(syscall.SIGKILL)
 		tm.tapSlack("make deploy", "Approve")
-		hook.decides("allow", "Approved by ana")
+		waiter.decides("allow", "Approved by ana")
 	})
 }

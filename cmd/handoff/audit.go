@@ -15,7 +15,7 @@ import (
 
 func auditCommand() *cobra.Command {
 	var filter relay.AuditFilter
-	var since span
+	var since durationFlag
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "audit",

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+
+	"github.com/handoff/handoff/cmd/internal/database"
 )
 
 func backupCommand() *cobra.Command {
@@ -35,7 +37,7 @@ with the original master key. Back up Postgres with pg_dump.`,
 				return errors.New(`this relay uses Postgres; back it up with pg_dump, and keep master_key apart from the dump:
   pg_dump --format=custom --exclude-table-data=codes --file=handoff.dump "$DATABASE_URL"`)
 			}
-			r, err := openExisting(cmd.Context(), cfg)
+			r, err := database.OpenExisting(cmd.Context(), cfg.Relay)
 			if err != nil {
 				return err
 			}
@@ -43,12 +45,13 @@ with the original master key. Back up Postgres with pg_dump.`,
 			if err := r.Backup(cmd.Context(), args[0]); err != nil {
 				return err
 			}
-			masterKey := filepath.Join(filepath.Dir(databasePath(cfg)), "master.key")
+			dir := database.Dir(cfg.Relay)
+			masterKey := filepath.Join(dir, "master.key")
 			if len(cfg.Relay.MasterKey) > 0 {
 				masterKey = "the config's master_key"
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Copied %s to %s.\nThe master key is not in it, and a restore needs it: keep %s somewhere else.\n",
-				databasePath(cfg), args[0], masterKey)
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Copied the database in %s to %s.\nThe master key is not in it, and a restore needs it: keep %s somewhere else.\n",
+				dir, args[0], masterKey)
 			return err
 		},
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -26,12 +25,7 @@ Bash needs the bash-completion package.`,
   handoff completion zsh > "${fpath[1]}/_handoff"
   handoff completion fish > ~/.config/fish/completions/handoff.fish`,
 		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 1 || cobra.OnlyValidArgs(cmd, args) != nil {
-				return errors.New("name one shell: bash, zsh, fish or powershell")
-			}
-			return nil
-		},
+		Args:      oneOf("shell"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			root, w := cmd.Root(), cmd.OutOrStdout()
 			switch args[0] {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/handoff/handoff/cmd/internal/client"
+	"github.com/handoff/handoff/cmd/internal/hook"
 )
 
 // clientSettings are the parts of the clients' files that connect prints.
@@ -61,12 +61,7 @@ error where it goes. The key is never printed, and no file is changed.`,
 		Example: `  handoff connect claude-code
   handoff connect vscode > .vscode/mcp.json`,
 		ValidArgs: []string{"claude-code", "cursor", "vscode", "claude-desktop"},
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 1 || cobra.OnlyValidArgs(cmd, args) != nil {
-				return errors.New("name one client: claude-code, cursor, vscode or claude-desktop")
-			}
-			return nil
-		},
+		Args:      oneOf("client"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			c, err := client.New(os.Getenv("HANDOFF_URL"), "")
 			if err != nil {
@@ -96,9 +91,9 @@ func settingsFor(name, baseURL, program string) (settings clientSettings, guidan
 	switch name {
 	case "claude-code":
 		quoted, err := syntax.Quote(program, syntax.LangPOSIX)
-		hook := []hookMatcher{{"*", []hookEntry{{"command", quoted + " hook claude", (hookTTL + time.Minute).Seconds()}}}}
+		everyTool := []hookMatcher{{"*", []hookEntry{{"command", quoted + " hook claude", (hookTTL + time.Minute).Seconds()}}}}
 		settings.MCPServers = remote("http", "${HANDOFF_KEY}")
-		settings.Hooks = map[string][]hookMatcher{preToolUse: hook, permissionRequest: hook}
+		settings.Hooks = map[string][]hookMatcher{hook.PreToolUse: everyTool, hook.PermissionRequest: everyTool}
 		return settings, `Put "mcpServers" in .mcp.json, and "hooks" in ~/.claude/settings.json.
 Start Claude Code with HANDOFF_KEY set, and HANDOFF_URL=` + baseURL + `.
 PreToolUse sees every tool call, and with no policy asks about each: give the key

@@ -2,29 +2,14 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"strings"
+	"log/slog"
 
 	"github.com/spf13/cobra"
 
+	"github.com/handoff/handoff/cmd/internal/config"
+	"github.com/handoff/handoff/cmd/internal/demo"
 	"github.com/handoff/handoff/relay"
-)
-
-const (
-	demoTask   = "Deploy checkout v2.4.1 to production? (This is a demo: nothing will be deployed.)"
-	demoAction = `{"service":"checkout","version":"2.4.1","env":"production"}`
-
-	demoNextSteps = `
-That is the whole round trip. Next, get requests where you already are:
-
-   Slack     docs/slack.md
-   Discord   docs/discord.md
-
-Then run "handoff serve". It prints a key, and how to connect your agent.
-`
 )
 
 func demoCommand() *cobra.Command {
@@ -36,7 +21,7 @@ in your browser. It needs no account, reads no config and leaves nothing behind.
 		Example: "  handoff demo",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			err := demo(cmd.Context(), cmd.OutOrStdout())
+			err := demo.Run(cmd.Context(), cmd.OutOrStdout(), version(), serveInBackground)
 			if cmd.Context().Err() != nil {
 				fmt.Fprintln(cmd.OutOrStdout(), "\nStopped. The demo's relay and its data are gone.")
 				return nil
@@ -46,61 +31,18 @@ in your browser. It needs no account, reads no config and leaves nothing behind.
 	}
 }
 
-func demo(ctx context.Context, out io.Writer) (err error) {
-	stage, err := startDemoStage(ctx)
+// serveInBackground gives the demo the same server that serve runs.
+func serveInBackground(ctx context.Context, cfg *config.Config, console relay.Channel) (*relay.Relay, func() error, error) {
+	s, err := openServer(ctx, cfg, console, slog.New(slog.DiscardHandler))
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	defer func() { err = errors.Join(err, stage.stop()) }()
-	fmt.Fprintf(out, "1. A throwaway relay is running at %s.\n\n", stage.url)
-
-	agent, err := connectDemoAgent(ctx, stage.url, stage.key.Key)
-	if err != nil {
-		return err
-	}
-	defer agent.Close()
-	result, err := agent.call(ctx, "request_human", relay.Ask{
-		Kind: relay.KindApproval, Task: demoTask, Action: json.RawMessage(demoAction), CallbackURL: stage.callbackURL,
-	})
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(out, "2. An agent, %s, calls the MCP tool request_human:\n\n   %s\n\n", stage.key.Name, strings.Replace(demoTask, " (", "\n   (", 1))
-
-	link, err := stage.links.next(ctx, "the link")
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(out, "3. You decide. Open this link, which the agent never sees:\n\n   %s\n\n   Waiting for your answer (Ctrl-C quits)...\n\n", link)
-	for result.Status == relay.StatusPending {
-		if result, err = agent.call(ctx, "check_request", relay.Check{RequestID: result.RequestID, WaitSeconds: 45}); err != nil {
-			return err
-		}
-	}
-	fmt.Fprint(out, "4. The agent's wait ends, and it reads:\n\n")
-	printDemoResult(out, result)
-
-	callback, err := stage.callbacks.next(ctx, "the callback")
-	if err != nil {
-		return err
-	}
-	event, err := callback.verify(stage.key.SigningSecret)
-	if err != nil {
-		return fmt.Errorf("verify the callback: %w", err)
-	}
-	fmt.Fprintf(out, "\n5. Its callback URL gets the news too:\n\n   %s, signature verified (Standard Webhooks)\n", event)
-	fmt.Fprint(out, demoNextSteps)
-	stage.linger(ctx)
-	return nil
-}
-
-func printDemoResult(out io.Writer, result relay.Result) {
-	fmt.Fprintf(out, "   status    %s\n", result.Status)
-	if result.Note != "" {
-		fmt.Fprintf(out, "   note      %q\n", result.Note)
-	}
-	if result.Receipt != "" {
-		fmt.Fprintf(out, "   receipt   %.16s... (signed proof of this exact action)\n", result.Receipt)
-	}
-	fmt.Fprintf(out, "   next      %s\n", result.Next)
+	ctx, cancel := context.WithCancel(ctx)
+	stopped := make(chan error, 1)
+	go func() { stopped <- s.run(ctx) }()
+	return s.relay, func() error {
+		defer s.close()
+		cancel()
+		return <-stopped
+	}, nil
 }

@@ -4,34 +4,22 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"os/exec"
-	"regexp"
 	"testing"
 )
 
 // A demoRun is `handoff demo`, waiting for its answer.
 type demoRun struct {
-	t              *testing.T
-	cmd            *exec.Cmd
-	stdout, stderr output
-	link, temp     string
+	*process
+	link, temp string
 }
 
 // startDemo surrounds the demo with settings that would fail it if it read them.
 func startDemo(t *testing.T) *demoRun {
-	program, err := os.Executable()
-	check(t, err)
-	in := install{t, t.TempDir()}
-	d := &demoRun{t: t, cmd: exec.CommandContext(patient(t), program, "demo"), temp: t.TempDir()}
-	d.cmd.Dir, d.cmd.Stdout, d.cmd.Stderr = in.dir, &d.stdout, &d.stderr
-	d.cmd.Env = []string{asProgram + "=1", "TMPDIR=" + d.temp, "DATABASE_URL=nonsense", "HANDOFF_CONFIG=" + in.write("config.yaml", "nonsense: [")}
-	check(t, d.cmd.Start())
-	pattern := regexp.MustCompile(`http://\S+/a/\w+`)
-	eventually(t, "the link", func() bool {
-		equal(t, d.stderr.String(), "")
-		d.link = pattern.FindString(d.stdout.String())
-		return d.link != ""
-	})
+	in, d := install{t, t.TempDir()}, &demoRun{temp: t.TempDir()}
+	d.process = newProcess(t, []string{"TMPDIR=" + d.temp, "DATABASE_URL=nonsense", "HANDOFF_CONFIG=" + in.write("config.yaml", "nonsense: [")}, "demo")
+	d.cmd.Dir = in.dir
+	d.start(os.Kill)
+	d.link = d.await(&d.stdout, `http://\S+/a/\w+`)
 	equal(t, d.leftBehind(), 1)
 	return d
 }
@@ -53,9 +41,9 @@ func (d *demoRun) answer(form url.Values) {
 
 func (d *demoRun) endsCleanly(saying ...string) {
 	d.t.Helper()
-	err := d.cmd.Wait()
+	code := d.exitCode()
 	equal(d.t, d.stderr.String(), "")
-	check(d.t, err)
+	equal(d.t, code, 0)
 	holds(d.t, d.stdout.String(), saying...)
 	equal(d.t, d.leftBehind(), 0)
 }
@@ -80,10 +68,4 @@ func TestDemoInterrupted(t *testing.T) {
 	d := startDemo(t)
 	check(t, d.cmd.Process.Signal(os.Interrupt))
 	d.endsCleanly("Stopped.")
-}
-
-func TestDemoBelievesNoUnsignedCallback(t *testing.T) {
-	t.Parallel()
-	_, err := demoCallback{http.Header{}, []byte(`{"type":"request.approved"}`)}.verify("whsec_c2VjcmV0")
-	equal(t, err != nil, true)
 }

@@ -1,34 +1,18 @@
 package main
 
 import (
-	"context"
 	"encoding/base64"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/emersion/go-smtp"
 
 	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 )
-
-// edit replaces what matches pattern in the config.
-func (in install) edit(pattern, with string) {
-	in.t.Helper()
-	settings, err := os.ReadFile(filepath.Join(in.dir, "config.yaml"))
-	check(in.t, err)
-	in.write("config.yaml", regexp.MustCompile(pattern).ReplaceAllLiteralString(string(settings), with))
-}
 
 // doctor returns the report, which must come with this exit code.
 func (in install) doctor(code int, flags ...string) string {
@@ -103,11 +87,6 @@ func TestDoctorSendsOnceToEachChat(t *testing.T) {
 func TestDoctorSendsNoLink(t *testing.T) {
 	t.Parallel()
 	var mails, posts output
-	listener, err := net.Listen("tcp", freePort)
-	check(t, err)
-	mailServer := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return mailSink{&mails}, nil }))
-	go mailServer.Serve(listener) //nolint:errcheck // a failure shows as a mail that never comes
-	t.Cleanup(func() { mailServer.Close() })
 	hook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.Contains(r.URL.Path, "gone") {
 			w.WriteHeader(http.StatusNotFound)
@@ -120,23 +99,11 @@ func TestDoctorSendsNoLink(t *testing.T) {
 	in := newInstall(t, "", fmt.Sprintf(`
 email: {smtp_url: "smtp://%s", from: handoff@example.com}
 people: {ana: {email: ana@example.com}}
-routes: {a: {people: [ana], webhook: %[2]s/SECRET}, b: {webhook: %[2]s/gone/SECRET}}`, listener.Addr(), hook.URL))
+routes: {a: {people: [ana], webhook: %[2]s/SECRET}, b: {webhook: %[2]s/gone/SECRET}}`, mailServer(t, &mails), hook.URL))
 	holds(t, in.doctor(exitFailure, "--send"), "Email ok", "sent to ana by email", `sent to the webhook of the route "a"`,
 		`PROBLEM could not reach the webhook of the route "b"`, "found 1 problem")
 	for _, sent := range []string{mails.String(), posts.String()} {
 		holds(t, sent, "This is a test message")
 		lacks(t, sent, relay.LinkPath, "Answer here", "Open and answer")
 	}
-}
-
-func TestAStuckCheckIsLeftBehind(t *testing.T) {
-	t.Parallel()
-	stuck := checkup{run: func(context.Context) []relay.Finding {
-		<-t.Context().Done()
-		return nil
-	}}
-	findings := stuck.start(t.Context(), time.Millisecond)()
-	equal(t, len(findings), 1)
-	equal(t, findings[0].Severity, relay.Problem)
-	holds(t, findings[0].Text, "did not finish")
 }

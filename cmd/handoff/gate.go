@@ -13,20 +13,21 @@ import (
 )
 
 type gateFlags struct {
-	ttl     lifetime
+	ttl     durationFlag
 	url     string
 	headers []string
 }
 
 func gateCommand() *cobra.Command {
-	f := gateFlags{ttl: lifetime{time.Hour}}
+	f := gateFlags{ttl: timeLimit(time.Hour)}
 	cmd := &cobra.Command{
 		Use:   "gate [flags] (-- COMMAND... | --upstream URL)",
 		Short: "Put the key's policy, and a person, in front of another MCP server",
-		Long: `Speaks MCP on stdin and stdout in place of another server: a command that it
-starts, or a Streamable HTTP endpoint. Each tool call is forwarded only if the
-relay at $HANDOFF_URL allows it, by the policy of $HANDOFF_KEY or by a person's
-answer. Everything else passes through. The server is not given the key.`,
+		Long: `Serve MCP over stdio in place of another server: a command to start, or a
+Streamable HTTP endpoint. Reads $HANDOFF_URL and $HANDOFF_KEY.
+
+A tool call is forwarded only if the key's policy or a person allows it.
+Everything else passes through. The server is not given the key.`,
 		Example: `  handoff gate -- npx -y @modelcontextprotocol/server-filesystem ~/notes
   handoff gate --upstream https://shop.example.com/mcp --header "Authorization: Bearer $SHOP_TOKEN"`,
 		DisableFlagsInUseLine: true,
@@ -48,7 +49,7 @@ answer. Everything else passes through. The server is not given the key.`,
 	flags.SetInterspersed(false) // the command's flags are its own
 	flags.Var(&f.ttl, "ttl", "how long a person has, if asked")
 	flags.StringVar(&f.url, "upstream", "", "stand in front of the Streamable HTTP server at `URL`")
-	flags.StringArrayVar(&f.headers, "header", nil, "send `\"Name: value\"` to --upstream; may be repeated")
+	flags.StringArrayVar(&f.headers, "header", nil, "send `\"Name: value\"` to --upstream; repeatable")
 	return cmd
 }
 
@@ -59,7 +60,7 @@ func (f *gateFlags) upstream(argv []string) (proxy.Upstream, error) {
 	case f.url != "":
 		return proxy.Endpoint(f.url, f.headers)
 	case len(f.headers) > 0:
-		return nil, errors.New("--header is for --upstream: a command takes its settings from the environment")
+		return nil, errors.New("--header is for --upstream; a command takes its settings from the environment")
 	default:
 		return proxy.Command(argv), nil
 	}

@@ -43,7 +43,7 @@ func TestGatePassesEverythingElseThrough(t *testing.T) {
 
 			tools, err := a.session.ListTools(ctx, nil)
 			check(t, err)
-			equal(t, len(tools.Tools), 7)
+			equal(t, len(tools.Tools), 8)
 			hours, err := a.session.ReadResource(ctx, &mcp.ReadResourceParams{URI: "shop://hours"})
 			check(t, err)
 			equal(t, hours.Contents[0].Text, "9 to 5")
@@ -70,6 +70,7 @@ func TestGatePassesEverythingElseThrough(t *testing.T) {
 
 			if c.gets == legacyMCP {
 				equal(t, a.toolText("confirm", `{}`), "decline")
+				equal(t, a.toolText("consult", `{}`), "I have read file:///stock")
 			}
 			if c.http == nil {
 				equal(t, a.toolText("key", `{}`), "key=")
@@ -102,7 +103,7 @@ func TestGateAsksAPerson(t *testing.T) {
 
 	tm.slackPrompt("dropped")
 	cancel()
-	tm.awaitWithdrawn("dropped")
+	tm.promptSays("dropped", "Cancelled")
 	check(t, tm.slack.Click(ctx, tm.slackPrompt("doubtful"), "Deny", anaSlack))
 	holds(t, denied(), "refused: Denied by ana")
 	check(t, tm.slack.Click(ctx, tm.slackPrompt("sound"), "Approve", anaSlack))
@@ -145,7 +146,7 @@ func TestGateLeavesNothingBehind(t *testing.T) {
 			equal(t, gate.exitCode(), c.code)
 			equal(t, shop.Signal(syscall.Signal(0)), os.ErrProcessDone)
 			equal(t, strings.Contains(gate.stderr.String(), "ran refund"), false)
-			tm.awaitWithdrawn("order" + name)
+			tm.promptSays("order"+name, "Cancelled")
 		})
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"net/http"
 	"slices"
 	"sync"
@@ -118,18 +117,4 @@ func (a agent) hold(tool string, args arguments) func() result {
 		check(a.t, err)
 		return got
 	}
-}
-
-// get returns the body of a page that must be there.
-func get(t *testing.T, url string) string {
-	t.Helper()
-	request, err := http.NewRequestWithContext(patient(t), http.MethodGet, url, nil)
-	check(t, err)
-	response, err := http.DefaultClient.Do(request)
-	check(t, err)
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	check(t, err)
-	equal(t, response.StatusCode, http.StatusOK)
-	return string(body)
 }

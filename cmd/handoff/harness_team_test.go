@@ -6,6 +6,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"strings"
 	"testing"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
@@ -135,4 +137,87 @@ func (tm *team) callback() callback {
 		tm.t.Fatal("no callback came")
 	}
 	return got
+}
+
+// tapSlack and tapDiscord press a button as ana, once a prompt with these words has it.
+func (tm *team) tapSlack(words, label string) {
+	tm.t.Helper()
+	m, err := tm.slack.Await(patient(tm.t), func(m bottest.SlackMessage) bool {
+		for _, b := range m.Buttons {
+			if b.Label == label {
+				return strings.Contains(m.Shown, words)
+			}
+		}
+		return false
+	})
+	check(tm.t, err)
+	check(tm.t, tm.slack.Click(patient(tm.t), m, label, anaSlack))
+}
+
+func (tm *team) tapDiscord(words, label string) {
+	tm.t.Helper()
+	m, err := tm.discord.Await(patient(tm.t), anaDiscord, func(m bottest.DiscordMessage) bool {
+		for _, b := range m.Buttons {
+			if b.Label == label {
+				return strings.Contains(m.Content, words)
+			}
+		}
+		return false
+	})
+	check(tm.t, err)
+	_, err = tm.discord.Click(patient(tm.t), m, label, anaDiscord)
+	check(tm.t, err)
+}
+
+// fillIn opens a form on a Discord prompt, and sends it as ana.
+func (tm *team) fillIn(words, label, text string) {
+	tm.t.Helper()
+	form, err := tm.discord.Click(patient(tm.t), tm.discordPrompt(anaDiscord, words), label, anaDiscord)
+	check(tm.t, err)
+	_, err = tm.discord.Submit(patient(tm.t), form.Modal, text, anaDiscord)
+	check(tm.t, err)
+}
+
+// promptSays waits until the Slack prompt with these words shows a state.
+func (tm *team) promptSays(words, state string) {
+	tm.t.Helper()
+	_, err := tm.slack.Await(patient(tm.t), func(m bottest.SlackMessage) bool {
+		return strings.Contains(m.Shown, words) && strings.Contains(m.Shown, state)
+	})
+	check(tm.t, err)
+}
+
+// said counts the messages in Slack and in ana's Discord DM that hold these words.
+func (tm *team) said(words string) (inSlack, inDiscord int) {
+	for _, m := range tm.slack.Messages() {
+		if strings.Contains(m.Text+m.Shown, words) {
+			inSlack++
+		}
+	}
+	for _, m := range tm.discord.Messages(anaDiscord) {
+		if strings.Contains(m.Content, words) {
+			inDiscord++
+		}
+	}
+	return inSlack, inDiscord
+}
+
+func (tm *team) awaitSaid(words string, inSlack, inDiscord int) {
+	tm.t.Helper()
+	eventually(tm.t, fmt.Sprintf("%q, %d times in Slack and %d in Discord", words, inSlack, inDiscord), func() bool {
+		s, d := tm.said(words)
+		return s >= inSlack && d >= inDiscord
+	})
+}
+
+func inThread(prompt bottest.SlackMessage, text string) bottest.SlackReply {
+	return bottest.SlackReply{User: anaSlack, Channel: prompt.Channel, Thread: prompt.TS, Text: text}
+}
+
+// restartInPlace brings the relay back on the address that its waiters know.
+func (tm *team) restartInPlace(signal os.Signal) {
+	tm.t.Helper()
+	tm.edit(`listen: .*`, "listen: "+strings.TrimPrefix(tm.relay.url, "http://"))
+	tm.relay.stop(signal)
+	tm.start()
 }

@@ -1,19 +1,15 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -23,6 +19,8 @@ import (
 // asProgram makes the test binary run as handoff itself, so that a relay has
 // its own environment and meets real signals with no build step.
 const asProgram = "HANDOFF_TEST_AS_PROGRAM"
+
+const freePort = "127.0.0.1:0"
 
 // patience is long because it only matters when a test is failing.
 const patience = time.Minute
@@ -62,6 +60,18 @@ func holds(t *testing.T, text string, parts ...string) {
 		}
 	}
 }
+
+func lacks(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Fatalf("%q is in:\n%s", part, text)
+		}
+	}
+}
+
+// squeezed drops the padding of a table or a list.
+func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func eventually(t *testing.T, what string, done func() bool) {
 	t.Helper()
@@ -110,6 +120,14 @@ func (in install) write(name, content string) (path string) {
 	return path
 }
 
+// edit replaces what matches pattern in the config.
+func (in install) edit(pattern, with string) {
+	in.t.Helper()
+	settings, err := os.ReadFile(filepath.Join(in.dir, "config.yaml"))
+	check(in.t, err)
+	in.write("config.yaml", regexp.MustCompile(pattern).ReplaceAllLiteralString(string(settings), with))
+}
+
 func (in install) try(args ...string) outcome {
 	return handoff(in.t, append([]string{"--config", filepath.Join(in.dir, "config.yaml")}, args...)...)
 }
@@ -129,86 +147,4 @@ func (in install) key(name string, flags ...string) relay.Credentials {
 	var made relay.Credentials
 	check(in.t, json.Unmarshal([]byte(in.do(append([]string{"keys", "create", name, "--json"}, flags...)...)), &made))
 	return made
-}
-
-// A process is a running `handoff serve`.
-type process struct {
-	t              *testing.T
-	url            string
-	stdout, stderr output
-	cmd            *exec.Cmd
-	exited         chan struct{}
-}
-
-// serve starts a relay that sees no variables but env, and waits until it answers.
-func (in install) serve(env ...string) *process {
-	t := in.t
-	t.Helper()
-	program, err := os.Executable()
-	check(t, err)
-	p := &process{t: t, cmd: exec.Command(program, "serve"), exited: make(chan struct{})}
-	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = in.dir, &p.stdout, &p.stderr
-	p.cmd.Env = append([]string{asProgram + "=1", "GORACE=halt_on_error=1 atexit_sleep_ms=0"}, env...)
-	check(t, p.cmd.Start())
-	go func() {
-		defer close(p.exited)
-		_ = p.cmd.Wait() // stop reads the exit code
-	}()
-	t.Cleanup(func() {
-		p.stop(syscall.SIGKILL)
-		if t.Failed() || strings.Contains(p.stderr.String(), "DATA RACE") {
-			t.Errorf("the relay's log:\n%s", p.stderr.String())
-		}
-	})
-	p.url = p.await(&p.stderr, `msg=listening .*url=(\S+)`)
-	get(t, p.url+"/healthz")
-	return p
-}
-
-// await returns the pattern's last group once the relay has printed a match.
-func (p *process) await(in *output, pattern string) string {
-	p.t.Helper()
-	expression := regexp.MustCompile(pattern)
-	var match []string
-	eventually(p.t, pattern, func() bool {
-		p.t.Helper()
-		select {
-		case <-p.exited:
-			p.t.Fatalf("the relay exited %d", p.cmd.ProcessState.ExitCode())
-		default:
-		}
-		match = expression.FindStringSubmatch(in.String())
-		return match != nil
-	})
-	return match[len(match)-1]
-}
-
-// stop sends a signal and returns the exit code.
-func (p *process) stop(signal os.Signal) int {
-	p.t.Helper()
-	_ = p.cmd.Process.Signal(signal) // it may have ended already
-	select {
-	case <-p.exited:
-	case <-time.After(patience):
-		p.t.Fatalf("the relay outlived %v", signal)
-	}
-	return p.cmd.ProcessState.ExitCode()
-}
-
-// An output can be read while it is being written.
-type output struct {
-	mu     sync.Mutex
-	buffer bytes.Buffer
-}
-
-func (o *output) Write(p []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.buffer.Write(p)
-}
-
-func (o *output) String() string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.buffer.String()
 }

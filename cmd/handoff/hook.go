@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"slices"
@@ -13,19 +12,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/handoff/handoff/cmd/internal/client"
+	"github.com/handoff/handoff/cmd/internal/hook"
 	"github.com/handoff/handoff/relay"
 )
 
-const (
-	// hookTTL ends a wait before Claude Code's default timeout of ten minutes,
-	// past which it would run the tool.
-	hookTTL = 9 * time.Minute
-	// exitBlock is the only failure that stops Claude Code from running the tool.
-	exitBlock = 2
-)
+// hookTTL ends a wait before Claude Code's default timeout of ten minutes, past
+// which it would run the tool.
+const hookTTL = 9 * time.Minute
 
 func hookCommand() *cobra.Command {
-	ttl := lifetime{hookTTL}
+	ttl := timeLimit(hookTTL)
 	cmd := &cobra.Command{
 		Use:   "hook claude",
 		Short: "Decide on Claude Code's tool calls, as its hook",
@@ -39,52 +35,35 @@ Claude Code runs a tool whose hook timed out. "handoff connect claude-code" prin
 		Args:      cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !slices.Equal(args, []string{"claude"}) {
-				return misusedHook(cmd, errors.New("name the client, which can only be claude"))
+				return blockMisuse(cmd, errors.New("name the client, which can only be claude"))
 			}
 			return runHook(cmd, ttl.Duration)
 		},
 	}
 	cmd.Flags().Var(&ttl, "ttl", "how long a person has, if asked")
-	cmd.SetFlagErrorFunc(misusedHook)
+	cmd.SetFlagErrorFunc(blockMisuse)
 	return cmd
 }
 
-func runHook(cmd *cobra.Command, ttl time.Duration) (err error) {
+func runHook(cmd *cobra.Command, ttl time.Duration) error {
 	// To die of a signal, even a second one, would let the tool run.
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	var event hookEvent
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("the hook crashed: %v", fault)
-		}
+	err := hook.Run(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), min(ttl, 10*time.Second), func(ctx context.Context, call relay.ToolCall) (relay.Verdict, error) {
+		c, err := client.FromEnv() // in here, so that a bad variable is a denial too
 		if err != nil {
-			err = event.block(cmd.OutOrStdout(), err)
+			return relay.Verdict{}, err
 		}
-	}()
-
-	if err := event.read(ctx, cmd.InOrStdin(), min(ttl, 10*time.Second)); err != nil {
-		return err
-	}
-	call, err := event.toolCall()
+		return c.Permit(ctx, call, ttl, nil)
+	})
 	if err != nil {
-		return err
+		return exitError{err, hook.ExitBlock}
 	}
-	c, err := client.FromEnv()
-	if err != nil {
-		return err
-	}
-	verdict, err := c.Permit(ctx, call, ttl, nil)
-	if err != nil || verdict.Decision == relay.DecisionNone {
-		return err
-	}
-	return event.answer(cmd.OutOrStdout(), verdict)
+	return nil
 }
 
-// misusedHook blocks the call that met a bad command line. A person who typed
-// it sends no event, and is not kept waiting for one.
-func misusedHook(cmd *cobra.Command, err error) error {
-	var event hookEvent
-	_ = event.read(context.Background(), cmd.InOrStdin(), time.Second) // with no event, the exit code still blocks
-	return event.block(cmd.OutOrStdout(), err)
+// blockMisuse denies the call that met a bad command line.
+func blockMisuse(cmd *cobra.Command, err error) error {
+	hook.Deny(cmd.InOrStdin(), cmd.OutOrStdout(), err)
+	return exitError{err, hook.ExitBlock}
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/cmd/internal/hook"
+	"github.com/handoff/handoff/cmd/internal/input"
 )
 
 func bashInput(command string) string { return fmt.Sprintf(`{"command":%q}`, command) }
@@ -37,15 +39,15 @@ func TestHookSpeaksEachEventsShape(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, "")
 	for i, c := range []struct{ event, button, want string }{
-		{preToolUse, "Approve", `"permissionDecision":"allow","permissionDecisionReason":"Approved by ana."`},
-		{preToolUse, "Deny", `"permissionDecision":"deny","permissionDecisionReason":"Denied by ana. Do not work around the refusal."`},
-		{permissionRequest, "Approve", `"decision":{"behavior":"allow"}`},
-		{permissionRequest, "Deny", `"decision":{"behavior":"deny","message":"Denied by ana. Do not work around the refusal."}`},
+		{hook.PreToolUse, "Approve", `"permissionDecision":"allow","permissionDecisionReason":"Approved by ana."`},
+		{hook.PreToolUse, "Deny", `"permissionDecision":"deny","permissionDecisionReason":"Denied by ana. Do not work around the refusal."`},
+		{hook.PermissionRequest, "Approve", `"decision":{"behavior":"allow"}`},
+		{hook.PermissionRequest, "Deny", `"decision":{"behavior":"deny","message":"Denied by ana. Do not work around the refusal."}`},
 	} {
 		command := fmt.Sprintf("rm -r build%d && echo <done>", i)
-		hook := tm.shell().hook(c.event, "Bash", bashInput(command))
+		waiter := tm.shell().hook(c.event, "Bash", bashInput(command))
 		tm.tapDiscord(command, c.button)
-		hook.printsForClaude(`"hookEventName":"` + c.event + `",` + c.want)
+		waiter.printsForClaude(`"hookEventName":"` + c.event + `",` + c.want)
 	}
 }
 
@@ -55,39 +57,39 @@ func TestHookGoesByPolicy(t *testing.T) {
 	sh := tm.shellWith("night-shift", "--policy", tm.write("policy.json", `{"version": "1", "default": "allow", "tools": {
 		"mcp__handoff__*": {"action": "allow"}, "Bash": {"allow_commands": ["git status"]},
 		"WebFetch": {"action": "deny", "reason": "Stay offline."}}}`))
-	sh.hook(preToolUse, "Bash", bashInput("git status -s")).decides("allow", "policy")
-	sh.hook(preToolUse, "mcp__handoff__request_human", `{}`).decides("allow", "policy")
-	sh.hook(preToolUse, "WebFetch", `{}`).decides("deny", "Stay offline.")
+	sh.hook(hook.PreToolUse, "Bash", bashInput("git status -s")).decides("allow", "policy")
+	sh.hook(hook.PreToolUse, "mcp__handoff__request_human", `{}`).decides("allow", "policy")
+	sh.hook(hook.PreToolUse, "WebFetch", `{}`).decides("deny", "Stay offline.")
 	// A default is no decision, so that Claude Code's own prompt still appears.
-	equal(t, sh.hook(preToolUse, "Bash", bashInput("git push -f")).end(), outcome{})
+	equal(t, sh.hook(hook.PreToolUse, "Bash", bashInput("git push -f")).end(), outcome{})
 	equal(t, len(tm.slack.Messages()), 0)
 
-	asked := sh.hook(permissionRequest, "Bash", bashInput("git push -f"))
+	asked := sh.hook(hook.PermissionRequest, "Bash", bashInput("git push -f"))
 	tm.tapSlack("git push -f", "Deny")
 	holds(t, asked.end().stdout, `"behavior":"deny"`)
-	tm.shellWith("trial", "--plan", "free").hook(preToolUse, "Read", `{}`).decides("deny", "watch-only")
+	tm.shellWith("trial", "--plan", "free").hook(hook.PreToolUse, "Read", `{}`).decides("deny", "watch-only")
 }
 
 func TestHookReturnsAnswersAndPlans(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, "")
 	const questions = `"questions":[{"question":"Which region?","options":[{"label":"Europe"},{"label":"America"}]}]`
-	hook := tm.shell().hook(preToolUse, "AskUserQuestion", `{"answers":{"Which region?":"Europe"},"id":9007199254740993,`+questions+`}`)
+	waiter := tm.shell().hook(hook.PreToolUse, "AskUserQuestion", `{"answers":{"Which region?":"Europe"},"id":9007199254740993,`+questions+`}`)
 	tm.tapSlack("Which region", "America")
-	hook.decides("allow", `"updatedInput":{"answers":{"Which region?":"America"},"id":9007199254740993,`+questions+`}`)
+	waiter.decides("allow", `"updatedInput":{"answers":{"Which region?":"America"},"id":9007199254740993,`+questions+`}`)
 
 	const plan = `{"plan":"Rewrite the parser","id":12345678901234567890}`
-	hook = tm.shell().hook(permissionRequest, "ExitPlanMode", plan)
+	waiter = tm.shell().hook(hook.PermissionRequest, "ExitPlanMode", plan)
 	tm.tapSlack("Rewrite the parser", "Approve")
-	hook.printsForClaude(`"hookEventName":"PermissionRequest","decision":{"behavior":"allow","updatedInput":` + plan + `}`)
+	waiter.printsForClaude(`"hookEventName":"PermissionRequest","decision":{"behavior":"allow","updatedInput":` + plan + `}`)
 }
 
 func TestApprovingAfterTheHookGaveUp(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, "")
-	hook := tm.shell().hook(preToolUse, "Bash", bashInput("make deploy"), "--ttl", "4s")
+	waiter := tm.shell().hook(hook.PreToolUse, "Bash", bashInput("make deploy"), "--ttl", "4s")
 	stale := tm.slackPrompt("make deploy")
-	holds(t, hook.end().stdout, `"permissionDecision":"deny"`, "expired")
+	holds(t, waiter.end().stdout, `"permissionDecision":"deny"`, "expired")
 	check(t, tm.slack.Click(patient(t), stale, "Approve", anaSlack))
 	_, err := tm.slack.Await(patient(t), func(m bottest.SlackMessage) bool {
 		return m.OnlyFor == anaSlack && strings.Contains(m.Text, "has expired, so nothing was changed")
@@ -107,9 +109,9 @@ func TestHookFailsClosed(t *testing.T) {
 		"cannot unmarshal array": "[]",
 		`hook_event_name is ""`:  "null",
 		"install this hook only": hookStdin("PostToolUse", "Bash", `{}`),
-		"larger than 4 MiB":      hookStdin(preToolUse, "Bash", bashInput(strings.Repeat("x", maxInput))),
+		"larger than 4 MiB":      hookStdin(hook.PreToolUse, "Bash", bashInput(strings.Repeat("x", input.Max))),
 	} {
-		sh.start(stdin, "hook", "claude").fails(exitBlock, message)
+		sh.start(stdin, "hook", "claude").fails(hook.ExitBlock, message)
 	}
 	for message, args := range map[string][]string{
 		"unknown flag":           {"hook", "claude", "--nope"},
@@ -118,8 +120,8 @@ func TestHookFailsClosed(t *testing.T) {
 		"name the client":        {"hook"},
 		"cannot reach the relay": {"hook", "claude", "--ttl", "2s"},
 	} {
-		got := sh.start(hookStdin(permissionRequest, "Bash", `{}`), args...).end()
-		equal(t, got.code, exitBlock)
+		got := sh.start(hookStdin(hook.PermissionRequest, "Bash", `{}`), args...).end()
+		equal(t, got.code, hook.ExitBlock)
 		holds(t, got.stdout, `"behavior":"deny"`, message)
 	}
 }
@@ -130,11 +132,11 @@ func TestGrantsSpareTheHookItsPrompts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			tm := newTeam(t, "")
-			bash := func(command string) job { return tm.shell().hook(preToolUse, "Bash", bashInput(command)) }
-			answer := func(hook job, words, button, decision string) {
+			bash := func(command string) job { return tm.shell().hook(hook.PreToolUse, "Bash", bashInput(command)) }
+			answer := func(waiter job, words, button, decision string) {
 				t.Helper()
 				tap(tm, words, button)
-				hook.decides(decision, "by ana")
+				waiter.decides(decision, "by ana")
 			}
 
 			answer(bash("make lint"), "make lint", "Allow same for 8 h", "allow")
@@ -147,7 +149,7 @@ func TestGrantsSpareTheHookItsPrompts(t *testing.T) {
 
 			answer(bash("make lint"), "make lint", "Allow tool for 15 min", "allow")
 			bash("make install").decides("allow", "Allowed by ana until")
-			answer(tm.shell().hook(preToolUse, "Write", `{"file_path":"notes.txt","content":"x"}`), "notes.txt", "Deny", "deny")
+			answer(tm.shell().hook(hook.PreToolUse, "Write", `{"file_path":"notes.txt","content":"x"}`), "notes.txt", "Deny", "deny")
 			tap(tm, "make lint", "Revoke")
 			eventually(t, "both grants to end", func() bool {
 				return strings.Count(fmt.Sprint(tm.discord.Messages(anaDiscord)), "revoked by ana") >= 2

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"strings"
-	"time"
+	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -37,104 +35,48 @@ follows a change within a second.`,
 	return cmd
 }
 
-func keysCreateCommand() *cobra.Command {
-	var flags keyFlags
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "create NAME",
-		Short: "Make a key, and print it once",
-		Long: `Make a key and its signing secret, and print them once.
-
-NAME heads every prompt that the key sends, so choose one that people will know.
-A name is never reused. The plan is pro and the route "default", unless given.`,
-		Example: `  handoff keys create deploy-bot
-  handoff keys create shopper --route finance --allow-site shop.example.com --json`,
-		Args: oneName,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			options, err := flags.options(cmd)
-			if err != nil {
-				return err
-			}
-			cfg, err := loadConfig(cmd)
-			if err != nil {
-				return err
-			}
-			r, err := relay.Open(cmd.Context(), cfg.Relay)
-			if err != nil {
-				return err
-			}
-			defer r.Close()
-			made, err := r.CreateKey(cmd.Context(), args[0], options)
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				return printJSON(cmd.OutOrStdout(), made)
-			}
-			return printCredentials(cmd.OutOrStdout(), made, cfg.Relay.PublicURL)
-		},
+// oneName accepts a command line that names exactly one key.
+func oneName(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("give the name of one key, as in: %s deploy-bot", cmd.CommandPath())
 	}
-	flags.addTo(cmd)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print name, key and signing_secret as JSON")
-	return cmd
+	return nil
 }
 
-func keysListCommand() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:     "list",
-		Short:   "List the keys, without their secrets",
-		Example: "  handoff keys list",
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			keys, err := listKeys(cmd)
-			if errors.Is(err, errNoDatabase) { // a set-up script may look before it creates
-				cmd.PrintErrln("handoff:", err)
-				keys, err = []relay.Key{}, nil
-			}
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				return printJSON(cmd.OutOrStdout(), keys)
-			}
-			return printKeys(cmd.OutOrStdout(), keys...)
-		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array")
-	return cmd
+// keyFlags are a key's settings as the command line gives them. The relay
+// fills in whatever is left unset.
+type keyFlags struct {
+	settings   relay.KeyOptions
+	policyFile string
 }
 
-func listKeys(cmd *cobra.Command) (keys []relay.Key, err error) {
-	err = withRelay(cmd, func(r *relay.Relay) error {
-		keys, err = r.Keys(cmd.Context())
-		return err
-	})
-	return keys, err
+func (f *keyFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.settings.Plan, "plan", "", "the `PLAN`: pro, or free, whose requests reach nobody")
+	flags.StringVar(&f.settings.Route, "route", "", "send its requests along this `ROUTE` of the config")
+	// Not a slice flag, which would split a URL at its commas.
+	flags.StringArrayVar(&f.settings.AllowNotify, "allow-notify", nil, "let it send a one-tap link to this `TARGET`, a webhook URL or an email address; repeatable")
+	flags.StringSliceVar(&f.settings.AllowSites, "allow-site", nil, "confine its 2fa_code and sign_in requests to this `HOST`; repeatable")
+	flags.StringVar(&f.policyFile, "policy", "", "enforce the policy in this JSON `FILE`")
 }
 
-func printKeys(w io.Writer, keys ...relay.Key) error {
-	table := newTable(w)
-	fmt.Fprintln(table, "NAME\tSTATE\tPLAN\tROUTE\tCREATED\tRULES")
-	for _, key := range keys {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", key.Name, key.State, key.Plan, key.Route, key.CreatedAt.Format(time.DateOnly), rules(key))
+// options turns a flag with an empty value into an empty setting, which clears.
+func (f *keyFlags) options(cmd *cobra.Command) (relay.KeyOptions, error) {
+	options := f.settings
+	options.AllowNotify = slices.DeleteFunc(options.AllowNotify, func(target string) bool { return target == "" })
+	if f.policyFile == "" {
+		if cmd.Flags().Changed("policy") {
+			options.Policy = []byte{}
+		}
+		return options, nil
 	}
-	return table.Flush()
-}
-
-func rules(key relay.Key) string {
-	var list []string
-	if key.HasPolicy {
-		list = append(list, "policy")
+	var err error
+	if options.Policy, err = os.ReadFile(f.policyFile); err != nil {
+		return options, fmt.Errorf("cannot read the policy: %w", err)
 	}
-	if len(key.AllowSites) > 0 {
-		list = append(list, "sites: "+strings.Join(key.AllowSites, ", "))
+	// The relay would take this for no policy, which nobody who names a file wants.
+	if len(options.Policy) == 0 {
+		return options, fmt.Errorf("the policy file %s is empty; write a policy in it, or leave out --policy", f.policyFile)
 	}
-	if key.NotifyTargets > 0 {
-		list = append(list, fmt.Sprintf("notify targets: %d", key.NotifyTargets))
-	}
-	if len(list) == 0 {
-		return "-"
-	}
-	return strings.Join(list, "; ")
+	return options, nil
 }

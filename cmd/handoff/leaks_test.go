@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -67,19 +66,6 @@ func hangUp(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 // echoFailure is a receiver that repeats its secret address in an error.
 func echoFailure(w http.ResponseWriter, r *http.Request) {
 	http.Error(w, r.URL.String(), http.StatusBadGateway)
-}
-
-// deadMailServer takes connections and closes them.
-func deadMailServer(t *testing.T) string {
-	listener, err := net.Listen("tcp", freePort)
-	check(t, err)
-	t.Cleanup(func() { listener.Close() })
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			conn.Close()
-		}
-	}()
-	return listener.Addr().String()
 }
 
 func TestNoOutputHoldsASecret(t *testing.T) {

@@ -1,6 +1,7 @@
 // Command handoff runs and manages the relay through which an agent hands a
 // blocked step to a person. Each subcommand has a file of its name, and
-// server.go puts the packages together.
+// serve.go puts the packages together. What commands share is in flags.go,
+// open.go, print.go and signals.go.
 package main
 
 import (
@@ -72,7 +73,8 @@ func rootCommand() *cobra.Command {
 		Short: "Let an agent hand a blocked step to a person",
 		Long: `handoff is a relay between agents and people. An agent calls an MCP tool when it
 needs an approval, a 2FA code or a hand, and a person answers in Slack or Discord.`,
-		Example: `  handoff serve
+		Example: `  handoff demo
+  handoff serve
   handoff keys create deploy-bot
   handoff doctor`,
 		Version:       version(),
@@ -81,14 +83,22 @@ needs an approval, a 2FA code or a hand, and a person answers in Slack or Discor
 	}
 	root.SetVersionTemplate("handoff {{.Version}}\n")
 	root.PersistentFlags().String(configFlag, "", "read settings from `FILE` (default $HANDOFF_CONFIG, else ./config.yaml)")
-	root.AddCommand(serveCommand(), demoCommand(), keysCommand(), versionCommand())
-	root.AddCommand(askCommand(), hookCommand(), connectCommand(), verifyCommand())
-	root.AddCommand(mcpCommand(), gateCommand())
-	root.AddCommand(doctorCommand(), manifestCommand(), auditCommand(), backupCommand(), completionCommand())
+	addGroup(root, "Where the relay runs:", serveCommand(), demoCommand(), keysCommand(), doctorCommand(), manifestCommand(), auditCommand(), backupCommand())
+	addGroup(root, "Where an agent runs:", askCommand(), mcpCommand(), hookCommand(), gateCommand(), connectCommand(), verifyCommand())
+	root.AddCommand(versionCommand(), completionCommand())
 	root.InitDefaultHelpCmd()
 	if help, _, err := root.Find([]string{"help"}); err == nil {
 		help.Example = "  handoff help keys rotate"
 	}
 	addCompletions(root)
 	return root
+}
+
+// addGroup adds commands that help lists under one title.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+	}
+	root.AddCommand(commands...)
 }

@@ -2,9 +2,6 @@ package main
 
 import (
 	"context"
-	"os"
-	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 )
@@ -22,7 +19,7 @@ func TestBridgeServesTheRelaysTools(t *testing.T) {
 		a.startTool(ctx, "permission_prompt", `{"tool_name":"Bash","input":{"command":"rm `+words+`"}}`)
 		tm.slackPrompt("rm " + words)
 		cancel()
-		tm.awaitWithdrawn("rm " + words)
+		tm.promptSays("rm "+words, "Cancelled")
 
 		check(t, tm.slack.Click(patient(t), tm.slackPrompt("Ship "+words), "Approve", anaSlack))
 		equal(t, answer().Status, "approved")
@@ -32,8 +29,7 @@ func TestBridgeServesTheRelaysTools(t *testing.T) {
 func TestBridgeSurvivesARestart(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, "")
-	url := tm.relay.url
-	a := startStdio(t, url, tm.credentials.Key, "mcp").client(legacyMCP)
+	a := startStdio(t, tm.relay.url, tm.credentials.Key, "mcp").client(legacyMCP)
 	id := a.ask(arguments{"kind": "approval", "task": "Ship it"})
 	held := a.startTool(patient(t), "request_human", `{"kind":"approval","task":"Hold on","wait_seconds":45}`)
 	tm.slackPrompt("Hold on")
@@ -42,10 +38,7 @@ func TestBridgeSurvivesARestart(t *testing.T) {
 	holds(t, held(), "failed: ", "HANDOFF_URL")
 	holds(t, a.toolText("usage_and_upgrade", `{}`), "failed: ", "refused", "HANDOFF_URL")
 
-	settings, err := os.ReadFile(filepath.Join(tm.dir, "config.yaml"))
-	check(t, err)
-	tm.write("config.yaml", strings.Replace(string(settings), "listen: 127.0.0.1:0", "listen: "+strings.TrimPrefix(url, "http://"), 1))
-	tm.start()
+	tm.restartInPlace(syscall.SIGKILL)
 	equal(t, a.call("check_request", arguments{"request_id": id}).Status, "pending")
 }
 

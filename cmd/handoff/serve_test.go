@@ -1,19 +1,13 @@
 package main
 
 import (
-	"fmt"
-	"io"
-	"log/slog"
 	"net"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
 func TestShippedConfig(t *testing.T) {
@@ -62,39 +56,5 @@ func TestTakenPortChangesNothing(t *testing.T) {
 	holds(t, got.stderr, taken.Addr().String(), "set listen")
 	if _, err := os.Stat(filepath.Join(in.dir, "data")); err == nil {
 		t.Error("a database was made")
-	}
-}
-
-func TestReadTimeoutCutsSlowSendersButNotHeldCalls(t *testing.T) {
-	t.Parallel()
-	const timeout = 1500 * time.Millisecond
-	s := httptest.NewUnstartedServer(nil)
-	s.Config = newHTTPServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if _, err := io.ReadAll(r.Body); err != nil {
-			return
-		}
-		select {
-		case <-time.After(timeout + timeout/3):
-			fmt.Fprint(w, "held to the end")
-		case <-r.Context().Done():
-		}
-	}), timeout, slog.New(slog.DiscardHandler))
-	s.Start()
-	t.Cleanup(s.Close)
-
-	const head = "POST / HTTP/1.1\r\nHost: x\r\nConnection: close\r\nContent-Length: 2\r\n"
-	conns := map[string]net.Conn{}
-	for _, sent := range []string{head, head + "\r\n{", head + "\r\n{}"} {
-		conn, err := net.Dial("tcp", s.Listener.Addr().String())
-		check(t, err)
-		t.Cleanup(func() { conn.Close() })
-		check(t, conn.SetDeadline(time.Now().Add(patience)))
-		fmt.Fprint(conn, sent)
-		conns[sent] = conn
-	}
-	for sent, conn := range conns {
-		reply, err := io.ReadAll(conn)
-		check(t, err)
-		equal(t, strings.HasSuffix(string(reply), "held to the end"), strings.HasSuffix(sent, "}"))
 	}
 }

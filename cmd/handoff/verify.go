@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/handoff/handoff/cmd/internal/input"
 	"github.com/handoff/handoff/relay/receipt"
 )
 
@@ -28,9 +29,9 @@ meets the flags. If so, print its claims as JSON and exit 0. Needs no key.`,
 			case len(args) != 1:
 				return errors.New("give one receipt, or - to read it from standard input")
 			case jwks == "":
-				return errors.New("--jwks is required: give the relay's /.well-known/jwks.json, as a URL or a file")
+				return errors.New("--jwks is required; give the relay's /.well-known/jwks.json, as a URL or a file")
 			case cmd.Flag("key").Changed && want.Key == "": // most likely an unset variable
-				return errors.New("--key is empty: name the key that must have asked, or leave the flag out")
+				return errors.New("--key is empty; name the key that must have asked, or leave the flag out")
 			case want.MinApprovers < 0:
 				return errors.New("--min-approvers cannot be negative")
 			case args[0] == "-" && cmd.Flag("action").Value.String() == "-":
@@ -41,7 +42,7 @@ meets the flags. If so, print its claims as JSON and exit 0. Needs no key.`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			token := []byte(args[0])
 			if args[0] == "-" {
-				if token, err = readSavedText(cmd, "-"); err != nil {
+				if token, err = input.Text(cmd.Context(), cmd.InOrStdin(), "-"); err != nil {
 					return fmt.Errorf("cannot read the receipt: %w", err)
 				}
 			}
@@ -69,7 +70,7 @@ meets the flags. If so, print its claims as JSON and exit 0. Needs no key.`,
 
 func readKeySet(cmd *cobra.Command, source string) ([]byte, error) {
 	if !strings.HasPrefix(source, "https://") && !strings.HasPrefix(source, "http://") {
-		return readSavedText(cmd, source)
+		return input.Text(cmd.Context(), cmd.InOrStdin(), source)
 	}
 	ctx, cancel := context.WithTimeout(cmd.Context(), 15*time.Second)
 	defer cancel()
@@ -85,7 +86,7 @@ func readKeySet(cmd *cobra.Command, source string) ([]byte, error) {
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("HTTP %d: give the exact URL of the relay's /.well-known/jwks.json", response.StatusCode)
+		return nil, fmt.Errorf("HTTP %d; give the exact URL of the relay's /.well-known/jwks.json", response.StatusCode)
 	}
-	return readInput(ctx, response.Body)
+	return input.Read(ctx, response.Body)
 }

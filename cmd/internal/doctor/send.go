@@ -1,14 +1,11 @@
-package main
+package doctor
 
 import (
 	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
-	"io"
-	"log/slog"
 	"maps"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -62,20 +59,19 @@ func (p place) fix() string {
 	return fmt.Sprintf("check people.%s.%s, and that the bot may send them direct messages", p.Person, p.Via)
 }
 
-// sendTests posts straight through the channels, so it needs no database and
-// leaves no request behind.
-func sendTests(ctx context.Context, cfg *config.Config) []relay.Finding {
-	// Nothing is answered and no address is an agent's, so there is no desk or guard.
-	channels, _, err := newChannels(cfg, nil, http.DefaultClient, io.Discard, slog.New(slog.DiscardHandler))
-	if err != nil {
-		return []relay.Finding{problem(splitFix(err.Error()))}
-	}
-	all := places(cfg)
+// TestMessages is the check that writes to every place that a route reaches. It
+// posts straight through the channels, so it needs no database and leaves no
+// request behind.
+func TestMessages(cfg *config.Config, channels map[string]relay.Channel) Check {
+	return Check{"Test messages", func(ctx context.Context) []relay.Finding { return sendTests(ctx, places(cfg), channels) }}
+}
+
+func sendTests(ctx context.Context, all []place, channels map[string]relay.Channel) []relay.Finding {
 	findings := make([]relay.Finding, len(all))
 	// Each channel has its own queue, so that one which hangs holds up no other.
 	turns := map[string]chan struct{}{}
-	for via := range channels {
-		turns[via] = make(chan struct{}, sendsAtOnce)
+	for _, p := range all {
+		turns[p.Via] = make(chan struct{}, sendsAtOnce)
 	}
 	var sends sync.WaitGroup
 	for i, p := range all {

@@ -1,4 +1,4 @@
-package main
+package doctor
 
 import (
 	"cmp"
@@ -13,13 +13,15 @@ import (
 	"github.com/handoff/handoff/bots/email"
 	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/cmd/internal/config"
+	"github.com/handoff/handoff/cmd/internal/database"
 	"github.com/handoff/handoff/relay"
 )
 
 const publicURLFix = "set public_url to the https address at which people reach the relay"
 
-func setUpChecks(cfg *config.Config) []checkup {
-	checks := []checkup{
+// Checks returns those that apply to cfg. None of them sends a message.
+func Checks(cfg *config.Config) []Check {
+	checks := []Check{
 		{"Config", func(context.Context) []relay.Finding { return checkConfig(cfg) }},
 		{"Database", func(ctx context.Context) []relay.Finding { return checkDatabase(ctx, cfg) }},
 		{"Links", func(context.Context) []relay.Finding { return []relay.Finding{checkLinks(cfg)} }},
@@ -29,17 +31,17 @@ func setUpChecks(cfg *config.Config) []checkup {
 		for _, p := range places(cfg) {
 			targets = append(targets, p.Target)
 		}
-		checks = append(checks, checkup{"Slack", func(ctx context.Context) []relay.Finding {
+		checks = append(checks, Check{"Slack", func(ctx context.Context) []relay.Finding {
 			return slack.Diagnose(ctx, *cfg.Slack, targets, idsOn(cfg, config.ViaSlack))
 		}})
 	}
 	if cfg.Discord != nil {
-		checks = append(checks, checkup{"Discord", func(ctx context.Context) []relay.Finding {
+		checks = append(checks, Check{"Discord", func(ctx context.Context) []relay.Finding {
 			return discord.Diagnose(ctx, *cfg.Discord, idsOn(cfg, config.ViaDiscord))
 		}})
 	}
 	if cfg.Email != nil {
-		checks = append(checks, checkup{"Email", func(ctx context.Context) []relay.Finding {
+		checks = append(checks, Check{"Email", func(ctx context.Context) []relay.Finding {
 			return []relay.Finding{checkEmail(ctx, *cfg.Email)}
 		}})
 	}
@@ -57,19 +59,6 @@ func idsOn(cfg *config.Config, via string) map[string]string {
 	return ids
 }
 
-// splitFix parts a message of the form "cause; fix".
-func splitFix(message string) (text, fix string) {
-	text, fix, _ = strings.Cut(message, "; ")
-	return text, fix
-}
-
-func configMistakes(err error) (findings []relay.Finding) {
-	for line := range strings.SplitSeq(err.Error(), "\n") {
-		findings = append(findings, problem(splitFix(line)))
-	}
-	return findings
-}
-
 func checkConfig(cfg *config.Config) []relay.Finding {
 	first := fine(fmt.Sprintf("%s is valid, with %s", cfg.Path, counted(len(cfg.Relay.Routes), "route")))
 	if cfg.Path == "" {
@@ -83,14 +72,14 @@ func checkConfig(cfg *config.Config) []relay.Finding {
 }
 
 func checkDatabase(ctx context.Context, cfg *config.Config) []relay.Finding {
-	if err := findDatabase(cfg); errors.Is(err, errNoDatabase) {
-		return []relay.Finding{warning(err.Error(), noDatabaseFix)}
-	}
-	name, fix := "SQLite at "+databasePath(cfg), "check data_dir and the master key, and run this as the relay's user"
+	name, fix := "SQLite in "+database.Dir(cfg.Relay), "check data_dir and the master key, and run this as the relay's user"
 	if cfg.Relay.DatabaseURL != "" {
 		name, fix = "Postgres", "check database_url and master_key"
 	}
-	r, err := relay.Open(ctx, cfg.Relay)
+	r, err := database.OpenExisting(ctx, cfg.Relay)
+	if errors.As(err, new(database.MissingError)) {
+		return []relay.Finding{warning(splitFix(err.Error()))}
+	}
 	if err != nil {
 		return []relay.Finding{problem(err.Error(), fix)}
 	}
@@ -104,10 +93,10 @@ func checkDatabase(ctx context.Context, cfg *config.Config) []relay.Finding {
 
 func checkKeys(cfg *config.Config, keys []relay.Key) (findings []relay.Finding) {
 	for _, key := range keys {
-		if key.State == keyRevoked {
+		if key.State == "revoked" {
 			continue
 		}
-		if key.State == keyPaused {
+		if key.State == "paused" {
 			findings = append(findings, warning("the key "+key.Name+" is paused", "when it may ask again, run: handoff keys resume "+key.Name))
 		}
 		if key.Plan == "free" { // it uses neither its route nor its notify targets

@@ -8,14 +8,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/handoff/handoff/bots/bottest"
 )
 
 const (
@@ -53,6 +49,17 @@ func newShop(log io.Writer) *mcp.Server {
 			return "", err
 		}
 		return answer.Action, nil
+	})
+	add("consult", func(ctx context.Context, call *mcp.CallToolRequest) (string, error) {
+		roots, err := call.Session.ListRoots(ctx, nil)
+		if err != nil {
+			return "", err
+		}
+		sample, err := call.Session.CreateMessage(ctx, &mcp.CreateMessageParams{SystemPrompt: roots.Roots[0].URI, MaxTokens: 1})
+		if err != nil {
+			return "", err
+		}
+		return sample.Content.(*mcp.TextContent).Text, nil
 	})
 	add("slow", func(ctx context.Context, call *mcp.CallToolRequest) (string, error) {
 		if token := call.Params.GetProgressToken(); token != nil {
@@ -110,39 +117,19 @@ type stdioServer struct {
 
 func startStdio(t *testing.T, relayURL, key string, args ...string) *stdioServer {
 	t.Helper()
-	program, err := os.Executable()
-	check(t, err)
 	replies, written, err := os.Pipe()
 	check(t, err)
-	s := &stdioServer{process: &process{t: t, cmd: exec.Command(program, args...), exited: make(chan struct{})}, replies: replies}
-	s.cmd.Env = []string{asProgram + "=1", "GORACE=halt_on_error=1 atexit_sleep_ms=0", "PATH=" + os.Getenv("PATH"), "HANDOFF_URL=" + relayURL, "HANDOFF_KEY=" + key}
-	s.cmd.Stdout, s.cmd.Stderr = io.MultiWriter(&s.stdout, written), &s.stderr
+	s := &stdioServer{process: newProcess(t, shell{t, relayURL, key}.env(), args...), replies: replies}
+	s.cmd.Stdout = io.MultiWriter(&s.stdout, written)
 	s.stdin, err = s.cmd.StdinPipe()
 	check(t, err)
-	check(t, s.cmd.Start())
+	s.start(os.Interrupt) // a gate that was killed would leave its server behind
 	go func() {
-		defer close(s.exited)
-		defer written.Close()
-		_ = s.cmd.Wait() // exitCode reads the outcome
+		<-s.exited
+		written.Close()
 	}()
-	t.Cleanup(func() {
-		replies.Close()
-		s.stop(os.Interrupt)
-		if t.Failed() || strings.Contains(s.stderr.String(), "DATA RACE") {
-			t.Errorf("stdout:\n%.4000s\nstderr:\n%s", s.stdout.String(), s.stderr.String())
-		}
-	})
+	t.Cleanup(func() { replies.Close() })
 	return s
-}
-
-func (s *stdioServer) exitCode() int {
-	s.t.Helper()
-	select {
-	case <-s.exited:
-	case <-time.After(patience):
-		s.t.Fatal("it did not exit")
-	}
-	return s.cmd.ProcessState.ExitCode()
 }
 
 // client connects the official SDK, speaking the given revision.
@@ -156,7 +143,11 @@ func (s *stdioServer) client(version string) agent {
 		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 			return &mcp.ElicitResult{Action: "decline"}, nil
 		},
+		CreateMessageHandler: func(_ context.Context, r *mcp.CreateMessageRequest) (*mcp.CreateMessageResult, error) {
+			return &mcp.CreateMessageResult{Role: "assistant", Content: &mcp.TextContent{Text: "I have read " + r.Params.SystemPrompt}}, nil
+		},
 	})
+	client.AddRoots(&mcp.Root{URI: "file:///stock"})
 	session, err := client.Connect(patient(s.t), &mcp.IOTransport{Reader: s.replies, Writer: s.stdin}, &mcp.ClientSessionOptions{ProtocolVersion: version})
 	check(s.t, err)
 	return agent{s.t, session}
@@ -191,14 +182,4 @@ func (a agent) toolText(tool, args string) string { return a.startTool(patient(a
 // shopKey makes a key with the shop's policy.
 func (in install) shopKey() string {
 	return in.key("shop", "--policy", in.write("policy.json", shopPolicy)).Key
-}
-
-// awaitWithdrawn waits until the prompt that holds words says that it was cancelled.
-func (tm *team) awaitWithdrawn(words string) {
-	tm.t.Helper()
-	_, err := tm.slack.Await(patient(tm.t), func(m bottest.SlackMessage) bool {
-		shown := strings.ToLower(m.Shown)
-		return strings.Contains(shown, words) && strings.Contains(shown, "cancelled")
-	})
-	check(tm.t, err)
 }

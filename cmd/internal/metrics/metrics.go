@@ -1,4 +1,6 @@
-package main
+// Package metrics tells Prometheus how a relay is doing. Every label's values come
+// from a fixed set, so an agent can neither write to them nor multiply them.
+package metrics
 
 import (
 	"net/http"
@@ -14,15 +16,20 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-// metrics counts what happens in this process. Every label's values come from
-// a fixed set, so an agent can neither write to them nor multiply them.
-type metrics struct {
+// A bot is a channel whose connection may be down.
+type bot interface {
+	State() (connected bool, detail string)
+}
+
+// Metrics counts what happens in this process.
+type Metrics struct {
 	registry                           *prometheus.Registry
 	made, watchOnly, settled, failures *prometheus.CounterVec
 	answerTime                         *prometheus.HistogramVec
 }
 
-func newMetrics() *metrics {
+// New returns metrics at zero. They are made before the relay, which takes their [Metrics.Hooks].
+func New(version string) *Metrics {
 	const minute, hour, day = 60, 3600, 86400
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{Namespace: "handoff"}))
@@ -32,9 +39,9 @@ func newMetrics() *metrics {
 	}
 	add.NewGauge(prometheus.GaugeOpts{
 		Name: "handoff_build_info", Help: "Always 1; the labels say which build this is.",
-		ConstLabels: prometheus.Labels{"version": version(), "go_version": runtime.Version()},
+		ConstLabels: prometheus.Labels{"version": version, "go_version": runtime.Version()},
 	}).Set(1)
-	m := &metrics{
+	m := &Metrics{
 		registry:  registry,
 		made:      counter("handoff_requests_total", "Requests made to people.", "kind"),
 		watchOnly: counter("handoff_watch_only_calls_total", "Calls by free or keyless callers that reached nobody.", "kind"),
@@ -46,6 +53,7 @@ func newMetrics() *metrics {
 		}, []string{"kind"}),
 	}
 	// A series that first appears at 1 shows no increase, so each starts at 0.
+	m.startFailures("callback")
 	for _, kind := range relay.Kinds() {
 		m.made.WithLabelValues(string(kind))
 		m.watchOnly.WithLabelValues(string(kind))
@@ -61,7 +69,8 @@ func newMetrics() *metrics {
 	return m
 }
 
-func (m *metrics) hooks() relay.Hooks {
+// Hooks is how the relay reports what is to be counted.
+func (m *Metrics) Hooks() relay.Hooks {
 	return relay.Hooks{
 		Made: func(kind relay.Kind, status relay.Status) {
 			counter := m.made
@@ -82,25 +91,32 @@ func (m *metrics) hooks() relay.Hooks {
 	}
 }
 
-// handler adds what only an open server can tell, and serves it all. Call it once.
-func (m *metrics) handler(s *server) http.Handler {
-	for _, final := range []string{"false", "true"} {
-		m.failures.WithLabelValues("callback", final)
-		for via := range s.channels {
-			m.failures.WithLabelValues(via, final)
+// AddChannel starts a channel's failures at zero and, if it is a bot, follows
+// its connection.
+func (m *Metrics) AddChannel(via string, channel relay.Channel) {
+	m.startFailures(via)
+	b, ok := channel.(bot)
+	if !ok {
+		return
+	}
+	promauto.With(m.registry).NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "handoff_bot_connected", Help: "1 while the bot can hear answers.", ConstLabels: prometheus.Labels{"bot": via},
+	}, func() float64 {
+		if connected, _ := b.State(); connected {
+			return 1
 		}
-	}
-	for name, b := range s.bots {
-		promauto.With(m.registry).NewGaugeFunc(prometheus.GaugeOpts{
-			Name: "handoff_bot_connected", Help: "1 while the bot can hear answers.", ConstLabels: prometheus.Labels{"bot": name},
-		}, func() float64 {
-			if connected, _ := b.State(); connected {
-				return 1
-			}
-			return 0
-		})
-	}
-	m.registry.MustRegister(newBacklogCollector(s.relay))
+		return 0
+	})
+}
+
+func (m *Metrics) startFailures(via string) {
+	m.failures.WithLabelValues(via, "false")
+	m.failures.WithLabelValues(via, "true")
+}
+
+// Handler serves /metrics, with the backlog in r's database. Call it once.
+func (m *Metrics) Handler(r *relay.Relay) http.Handler {
+	m.registry.MustRegister(newBacklogCollector(r))
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes}))
 	return mux

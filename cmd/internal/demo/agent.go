@@ -1,4 +1,4 @@
-package main
+package demo
 
 import (
 	"context"
@@ -13,36 +13,36 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-// A demoAgent reaches the relay as any agent does: over MCP, with a key.
-type demoAgent struct{ *client.Client }
+// An agent reaches the relay as any agent does: over MCP, with a key.
+type agent struct{ *client.Client }
 
-func connectDemoAgent(ctx context.Context, relayURL, key string) (demoAgent, error) {
+func connectAgent(ctx context.Context, relayURL, key, version string) (agent, error) {
 	c, err := client.NewStreamableHttpClient(relayURL+"/mcp",
 		transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + key}),
 		transport.WithHTTPLogger(slog.New(slog.DiscardHandler)))
 	if err != nil {
-		return demoAgent{}, err
+		return agent{}, err
 	}
 	if err = c.Start(ctx); err == nil {
 		_, err = c.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{
 			ProtocolVersion: mcp.LATEST_PROTOCOL_VERSION,
-			ClientInfo:      mcp.Implementation{Name: "handoff demo", Version: version()},
+			ClientInfo:      mcp.Implementation{Name: "handoff demo", Version: version},
 		}})
 	}
 	if err != nil {
 		c.Close()
-		return demoAgent{}, fmt.Errorf("connect to the demo's relay: %w", err)
+		return agent{}, fmt.Errorf("cannot connect to the demo's relay: %w", err)
 	}
-	return demoAgent{c}, nil
+	return agent{c}, nil
 }
 
-func (a demoAgent) call(ctx context.Context, tool string, arguments any) (result relay.Result, err error) {
+func (a agent) call(ctx context.Context, tool string, arguments any) (result relay.Result, err error) {
 	reply, err := a.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}})
 	if err != nil {
-		return result, fmt.Errorf("call %s: %w", tool, err)
+		return result, fmt.Errorf("cannot call %s: %w", tool, err)
 	}
 	if reply.IsError {
-		return result, fmt.Errorf("call %s: %s", tool, mcp.GetTextFromContent(reply.Content[0]))
+		return result, fmt.Errorf("cannot call %s: %s", tool, mcp.GetTextFromContent(reply.Content[0]))
 	}
 	err = json.Unmarshal(reply.RawStructuredContent, &result)
 	return result, err

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func keysCreateCommand() *cobra.Command {
+	var flags keyFlags
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "create NAME",
+		Short: "Make a key, and print it once",
+		Long: `Make a key and its signing secret, and print them once.
+
+NAME heads every prompt that the key sends, so choose one that people will know.
+A name is never reused. The plan is pro and the route "default", unless given.`,
+		Example: `  handoff keys create deploy-bot
+  handoff keys create shopper --route finance --allow-site shop.example.com --json`,
+		Args: oneName,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			options, err := flags.options(cmd)
+			if err != nil {
+				return err
+			}
+			cfg, err := loadConfig(cmd)
+			if err != nil {
+				return err
+			}
+			r, err := relay.Open(cmd.Context(), cfg.Relay)
+			if err != nil {
+				return err
+			}
+			defer r.Close()
+			made, err := r.CreateKey(cmd.Context(), args[0], options)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), made)
+			}
+			return printCredentials(cmd.OutOrStdout(), made, cfg.Relay.PublicURL)
+		},
+	}
+	flags.addTo(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print name, key and signing_secret as JSON")
+	return cmd
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func keysUpdateCommand() *cobra.Command {
+	var flags keyFlags
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "update NAME",
+		Short: "Change a key's settings",
+		Long: `Change the settings whose flags are given, and leave the others as they are.
+
+A list replaces the old list. An empty value clears the policy or a list.`,
+		Example: `  handoff keys update deploy-bot --route oncall --policy policy.json
+  handoff keys update deploy-bot --policy "" --allow-site ""`,
+		Args:              cobra.MatchAll(oneName, func(cmd *cobra.Command, _ []string) error { return flags.checkChange(cmd) }),
+		ValidArgsFunction: completeKeys(keyActive, keyPaused),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			options, err := flags.options(cmd)
+			if err != nil {
+				return err
+			}
+			return withRelay(cmd, func(r *relay.Relay) error {
+				if err := r.UpdateKey(cmd.Context(), args[0], options); err != nil {
+					return err
+				}
+				keys, err := r.Keys(cmd.Context())
+				if err != nil {
+					return err
+				}
+				// Keys are never deleted, so it is there.
+				key := keys[slices.IndexFunc(keys, func(key relay.Key) bool { return key.Name == args[0] })]
+				if asJSON {
+					return printJSON(cmd.OutOrStdout(), key)
+				}
+				return printKeys(cmd.OutOrStdout(), key)
+			})
+		},
+	}
+	flags.addTo(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the key's settings as JSON")
+	return cmd
+}
+
+// checkChange refuses an update that would change nothing.
+func (f *keyFlags) checkChange(cmd *cobra.Command) error {
+	given := cmd.Flags().Changed
+	switch {
+	case given("plan") && f.settings.Plan == "":
+		return errors.New("a key always has a plan; give --plan pro or --plan free")
+	case given("route") && f.settings.Route == "":
+		return errors.New("a key always has a route; give one, such as --route default")
+	case !slices.ContainsFunc([]string{"plan", "route", "allow-notify", "allow-site", "policy"}, given):
+		return errors.New("say what to change, with --plan, --route, --allow-notify, --allow-site or --policy")
+	}
+	return nil
+}

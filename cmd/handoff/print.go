@@ -1,0 +1,37 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func newTable(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
+
+func printJSON(w io.Writer, v any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
+}
+
+func printCredentials(w io.Writer, c relay.Credentials, baseURL string) error {
+	_, err := fmt.Fprintf(w, `Made the key %q. Save it now, as it cannot be shown again:
+
+  export HANDOFF_URL=%s
+  export HANDOFF_KEY=%s
+
+Its callbacks are signed with this secret:
+
+  %s
+
+To connect Claude Code:
+
+  claude mcp add --transport http handoff %[2]s/mcp --header "Authorization: Bearer $HANDOFF_KEY"
+
+Any other MCP client takes the same URL and header.
+`, c.Name, baseURL, c.Key, c.SigningSecret)
+	return err
+}

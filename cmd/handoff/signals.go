@@ -1,0 +1,33 @@
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/handoff/handoff/cmd/internal/proxy"
+)
+
+// untilHangUp also ends ctx when the terminal closes, so that a waiter still
+// takes its prompt down. Under nohup it does not.
+func untilHangUp(ctx context.Context) (context.Context, context.CancelFunc) {
+	if signal.Ignored(syscall.SIGHUP) {
+		return context.WithCancel(ctx)
+	}
+	return signal.NotifyContext(ctx, syscall.SIGHUP)
+}
+
+// serveStdio runs a proxy that lives to withdraw its requests, however its client goes.
+func serveStdio(cmd *cobra.Command, upstream proxy.Upstream, judge proxy.Judge) error {
+	ctx, stop := untilHangUp(cmd.Context())
+	defer stop()
+	// Otherwise a write to a client that has gone kills the process, with its
+	// requests still open.
+	brokenPipe := make(chan os.Signal, 1)
+	signal.Notify(brokenPipe, syscall.SIGPIPE)
+	defer signal.Stop(brokenPipe)
+	return proxy.Serve(ctx, proxy.Stdio{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Log: cmd.ErrOrStderr()}, upstream, judge)
+}

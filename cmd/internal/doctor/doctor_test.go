@@ -1,0 +1,21 @@
+package doctor
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func TestAStuckCheckIsLeftBehind(t *testing.T) {
+	stuck := Check{run: func(context.Context) []relay.Finding {
+		<-t.Context().Done()
+		return nil
+	}}
+	findings := <-stuck.start(t.Context(), time.Millisecond)
+	if len(findings) != 1 || findings[0].Severity != relay.Problem || !strings.Contains(findings[0].Text, "did not finish") {
+		t.Fatalf("found %+v", findings)
+	}
+}

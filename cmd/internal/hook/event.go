@@ -1,0 +1,89 @@
+package hook
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/handoff/handoff/cmd/internal/input"
+	"github.com/handoff/handoff/relay"
+)
+
+// The events that ask for a decision on a tool call.
+const (
+	PreToolUse        = "PreToolUse"
+	PermissionRequest = "PermissionRequest"
+)
+
+// An event is what Claude Code writes to a hook. The input stays raw, so
+// that its numbers keep every digit.
+type event struct {
+	Name  string          `json:"hook_event_name"`
+	Tool  string          `json:"tool_name"`
+	Input json.RawMessage `json:"tool_input"`
+	Cwd   string          `json:"cwd"`
+}
+
+// An output has the flat fields for PreToolUse, or Decision for PermissionRequest.
+type output struct {
+	Event        string          `json:"hookEventName"`
+	Permission   relay.Decision  `json:"permissionDecision,omitempty"`
+	Reason       string          `json:"permissionDecisionReason,omitempty"`
+	UpdatedInput json.RawMessage `json:"updatedInput,omitempty"`
+	Decision     decision        `json:"decision,omitzero"`
+}
+
+type decision struct {
+	Behavior     relay.Decision  `json:"behavior"`
+	Message      string          `json:"message,omitempty"`
+	UpdatedInput json.RawMessage `json:"updatedInput,omitempty"`
+}
+
+func (e *event) read(ctx context.Context, stdin io.Reader, limit time.Duration) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, errors.New("it did not end"))
+	defer cancel()
+	content, err := input.Read(ctx, stdin)
+	if err == nil {
+		err = json.Unmarshal(content, e)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot read Claude Code's event on standard input: %w", err)
+	}
+	return nil
+}
+
+func (e *event) toolCall() (relay.ToolCall, error) {
+	call := relay.ToolCall{ToolName: e.Tool, Input: e.Input, Cwd: e.Cwd}
+	switch e.Name {
+	case PreToolUse:
+		call.Source = relay.SourcePreToolUse
+	case PermissionRequest:
+		call.Source = relay.SourcePermissionRequest
+	default:
+		return call, fmt.Errorf("hook_event_name is %.40q; install this hook only for %s and %s", e.Name, PreToolUse, PermissionRequest)
+	}
+	return call, nil
+}
+
+// answer prints an allow or a deny.
+func (e *event) answer(stdout io.Writer, verdict relay.Verdict) error {
+	answer := decision{Behavior: verdict.Decision}
+	switch {
+	case verdict.Decision != relay.DecisionAllow:
+		answer.Message = verdict.Reason
+	case e.Tool == "ExitPlanMode":
+		answer.UpdatedInput = e.Input // without it, Claude Code shows its own dialog all the same
+	default:
+		answer.UpdatedInput = verdict.UpdatedInput
+	}
+	out := output{Event: e.Name, Decision: answer}
+	if e.Name == PreToolUse {
+		out = output{Event: e.Name, Permission: verdict.Decision, Reason: verdict.Reason, UpdatedInput: answer.UpdatedInput}
+	}
+	return json.NewEncoder(stdout).Encode(struct {
+		Output output `json:"hookSpecificOutput"`
+	}{out})
+}

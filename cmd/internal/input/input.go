@@ -1,0 +1,64 @@
+// Package input reads what a command is handed: a file, standard input or a
+// download. A read has a bound, and ends when the command is interrupted.
+package input
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Max is the most that the relay takes in one call.
+const Max = 4 << 20
+
+// Read reads r to its end, unless ctx ends first: a read of standard input
+// cannot be cancelled, only left behind.
+func Read(ctx context.Context, r io.Reader) ([]byte, error) {
+	var content []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		content, err = io.ReadAll(io.LimitReader(r, Max+1))
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	case err := <-done:
+		if len(content) > Max {
+			return nil, errors.New("it is larger than 4 MiB")
+		}
+		return content, err
+	}
+}
+
+// File reads a file, or standard input for "-".
+func File(ctx context.Context, stdin io.Reader, name string) ([]byte, error) {
+	if name == "-" {
+		return Read(ctx, stdin)
+	}
+	if name == "" {
+		return nil, errors.New("the file name is empty")
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(ctx, file)
+}
+
+// Text is [File] for text, which Windows tools save with a byte
+// order mark or as UTF-16.
+func Text(ctx context.Context, stdin io.Reader, name string) ([]byte, error) {
+	content, err := File(ctx, stdin, name)
+	if err != nil {
+		return nil, err
+	}
+	content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	return content, err
+}
