@@ -27,6 +27,7 @@ type scene struct {
 	desk    *relay.Desk
 	agent   *relay.Agent
 	request string
+	asked   time.Time
 	prompt  bottest.DiscordMessage
 	ahead   atomic.Int64 // how far the relay's clock has been moved on
 	log     channeltest.Log
@@ -34,8 +35,15 @@ type scene struct {
 
 func newScene(t *testing.T) *scene {
 	t.Helper()
+	return newSkewedScene(t, 0)
+}
+
+// newSkewedScene is a scene in which Discord's clock is ahead by skew.
+func newSkewedScene(t *testing.T, skew time.Duration) *scene {
+	t.Helper()
 	t.Parallel()
 	s := &scene{Discord: newDiscord(t), t: t, dir: t.TempDir()}
+	s.Skew(skew)
 	r, err := relay.Open(t.Context(), relay.Config{
 		DataDir:   s.dir,
 		PublicURL: "http://127.0.0.1",
@@ -55,6 +63,7 @@ func newScene(t *testing.T) *scene {
 	s.desk = r.Desk()
 	channeltest.Background(t, func(ctx context.Context) { _ = r.Run(ctx, map[string]relay.Channel{via: s.newBot()}) })
 
+	s.asked = time.Now()
 	result, err := s.agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy", LiveViewURL: "http://browser:9222/view"})
 	s.must(err)
 	s.request = result.RequestID
@@ -78,9 +87,10 @@ func (s *scene) newBot() *Bot {
 // listen starts a bot, and waits until it has caught up.
 func (s *scene) listen() (stop func()) {
 	s.t.Helper()
-	bot := s.newBot()
+	reads := func() int { return len(s.Calls(http.MethodGet, "/messages")) }
+	bot, before := s.newBot(), reads()
 	stop = channeltest.Background(s.t, bot.Run)
-	channeltest.Eventually(s.t, "the bot to catch up", func() bool { return bot.gapsRead.Load() > 0 })
+	channeltest.Eventually(s.t, "the bot to catch up", func() bool { return reads() > before && !bot.catchUp.Behind() })
 	return stop
 }
 
@@ -158,6 +168,27 @@ func TestALiveReplyDoesNotOvertakeAMissedOne(t *testing.T) {
 	}
 	s.Type(ana, "yes", s.prompt.ID)
 	s.ends(relay.StatusDenied)
+}
+
+func TestALooseReplyIsTimedByOurClock(t *testing.T) {
+	for _, skew := range []time.Duration{10 * time.Minute, -10 * time.Minute} {
+		t.Run(skew.String(), func(t *testing.T) {
+			s := newSkewedScene(t, skew)
+			s.Type(ana, "yes", "")
+			if time.Since(s.asked) > 1500*time.Millisecond {
+				t.Skip("this machine was too busy to reply before the prompt could be read")
+			}
+			s.listen() // Like one after a restart, this bot has posted nothing.
+			channeltest.Eventually(t, "a hint", func() bool { return len(s.notes()) == 1 })
+			if status := s.check(0).Status; status != relay.StatusPending {
+				t.Fatalf("a reply that came before the prompt could be read left it %s", status)
+			}
+
+			s.Skew(skew + 10*time.Second) // time passes
+			s.Type(ana, "no", "")
+			s.ends(relay.StatusDenied)
+		})
+	}
 }
 
 // remind returns the reminder, once the relay has recorded it.

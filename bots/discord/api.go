@@ -7,48 +7,37 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/bwmarrin/discordgo"
 	"golang.org/x/sync/singleflight"
 
+	"github.com/handoff/handoff/bots/internal/network"
 	"github.com/handoff/handoff/bots/internal/supervise"
 )
 
 const (
 	defaultAPIURL = "https://discord.com/api"
-	httpTimeout   = 10 * time.Second
-	// idleConnections is enough that a burst of posts needs no new handshakes.
-	idleConnections = 64
 	// rateLimitTries bounds how often one call waits out a rate limit.
 	rateLimitTries = 3
 )
 
-// api makes Discord's REST calls. It neither retries nor waits, and its errors
-// are safe to log and to show to an agent.
+// An api makes Discord's REST calls. Its errors are safe to log and to show to an
+// agent.
 type api struct {
 	token  string
 	client *http.Client
+	clock  *supervise.Clock // kept by the client's transport
 
 	dms     sync.Map // a user's id to the id of their DM, which never changes
 	opening singleflight.Group
 }
 
 func newAPI(cfg Config) *api {
-	pool := &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
-		ForceAttemptHTTP2:   true,
-		HTTP2:               &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
-		MaxIdleConnsPerHost: idleConnections,
-		IdleConnTimeout:     90 * time.Second,
-	}
-	return &api{
-		token:  "Bot " + strings.TrimPrefix(cfg.BotToken, "Bot "),
-		client: &http.Client{Timeout: httpTimeout, Transport: transport{strings.TrimRight(cmp.Or(cfg.APIURL, defaultAPIURL), "/"), pool}},
-	}
+	client, clock := network.NewClient(), new(supervise.Clock)
+	client.Transport = transport{base: strings.TrimRight(cmp.Or(cfg.APIURL, defaultAPIURL), "/"), next: client.Transport, clock: clock}
+	return &api{token: "Bot " + strings.TrimPrefix(cfg.BotToken, "Bot "), client: client, clock: clock}
 }
 
 // session returns a discordgo session with the library's own retries,
@@ -68,7 +57,7 @@ func (a *api) session() *discordgo.Session {
 }
 
 // call sends body, with any files, and decodes the response into result. Either
-// may be nil.
+// may be nil. It neither retries nor waits.
 func (a *api) call(ctx context.Context, method, endpoint string, body, result any, files ...*discordgo.File) error {
 	contentType, encoded, err := encode(body, files)
 	if err != nil {
@@ -126,27 +115,4 @@ func (a *api) dm(ctx context.Context, userID string) (string, error) {
 		return channel.ID, err
 	})
 	return id.(string), err
-}
-
-// transport points discordgo, which has no such option, at the configured API.
-// It also turns each refusal into an [apiError], as the library loses the status
-// of some and quotes the body of others.
-type transport struct {
-	base string
-	next http.RoundTripper
-}
-
-func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	target, err := url.Parse(t.base + strings.TrimPrefix(req.URL.RequestURI(), "/api"))
-	if err != nil {
-		return nil, err
-	}
-	req = req.Clone(req.Context())
-	req.URL, req.Host = target, ""
-	resp, err := t.next.RoundTrip(req)
-	if err != nil || resp.StatusCode < http.StatusMultipleChoices {
-		return resp, err
-	}
-	defer resp.Body.Close()
-	return nil, readAPIError(resp)
 }

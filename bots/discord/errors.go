@@ -2,17 +2,16 @@ package discord
 
 import (
 	"context"
-	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/handoff/handoff/bots/internal/network"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -129,13 +128,5 @@ func withoutAddress(err error) error {
 	if errors.Is(err, context.Canceled) {
 		return context.Canceled
 	}
-	cause := "the connection failed"
-	if _, ok := errors.AsType[*net.DNSError](err); ok {
-		cause = "its name did not resolve"
-	} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		cause = "its certificate is not trusted"
-	} else if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() {
-		cause = "it did not answer in time"
-	}
-	return fmt.Errorf("could not reach Discord: %s; check the relay's network and discord.api_url", cause)
+	return fmt.Errorf("could not reach Discord: %s; check the relay's network and discord.api_url", network.Explain("the server", err))
 }

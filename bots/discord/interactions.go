@@ -19,8 +19,6 @@ const (
 	// yieldTime is how long a replica that could not store a click holds back,
 	// so that one that could is the first to answer.
 	yieldTime = 500 * time.Millisecond
-	// storeTimeout bounds the relay's work on one event.
-	storeTimeout = 10 * time.Second
 )
 
 // interact handles a click or a submission. Success is only acknowledged: the
@@ -68,16 +66,16 @@ func (b *Bot) decide(ctx context.Context, i interaction, t target) reply.Respons
 		return reply.Response{Text: "Nothing was changed."}
 	case stepConfirmed:
 		// The event has no Ref, as the pressed message is not the prompt.
-		response := b.handler.Press(ctx, e, t.buttonID)
+		response := b.replies.Press(ctx, e, t.buttonID)
 		response.Text = cmp.Or(response.Text, "Done.")
 		return response
 	case stepPrompt:
 		e.Ref = i.ref()
 	}
 	if i.Type == discordgo.InteractionModalSubmit {
-		return b.handler.Submit(ctx, e, t.buttonID, i.entered())
+		return b.replies.Submit(ctx, e, t.buttonID, i.entered())
 	}
-	return b.handler.Confirm(ctx, e, t.buttonID)
+	return b.replies.Confirm(ctx, e, t.buttonID)
 }
 
 func (i interaction) ref() relay.Ref { return relay.Ref{Place: i.Message.ChannelID, ID: i.Message.ID} }
@@ -133,12 +131,5 @@ func (b *Bot) followUp(ctx context.Context, i interaction, t target, r reply.Res
 	if message, ok := privateMessage(t, r); ok {
 		endpoint := discordgo.EndpointFollowupMessage(i.AppID, i.Token)
 		b.report(ctx, "follow up on a click", b.api.call(ctx, http.MethodPost, endpoint, message, nil, message.files()...))
-	}
-}
-
-// report logs the failure of a call that nobody will repeat.
-func (b *Bot) report(ctx context.Context, what string, err error) {
-	if err != nil && ctx.Err() == nil {
-		b.log.Warn("could not "+what, "error", err)
 	}
 }

@@ -203,6 +203,21 @@ func TestARetriedPostMakesOneCurrentMessage(t *testing.T) {
 	}
 }
 
+func TestARetriedPostIsNotTakenForDrift(t *testing.T) {
+	t.Parallel()
+	bot, d := poster(t)
+	d.Skew(-time.Minute)
+	first, err := bot.Post(t.Context(), approval("once"))
+	d.Skew(0) // a minute passes
+	again, retryErr := bot.Post(t.Context(), approval("once"))
+	if err := errors.Join(err, retryErr); err != nil || again != first {
+		t.Fatalf("posted %v and then %v: %v", first, again, err)
+	}
+	if now := time.Now(); !bot.api.clock.Local(now).Equal(now) {
+		t.Errorf("Discord's clock is thought to be %s ahead", now.Sub(bot.api.clock.Local(now)))
+	}
+}
+
 func TestPostErrors(t *testing.T) {
 	t.Parallel()
 	retried := func(err error) error { return err }

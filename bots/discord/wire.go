@@ -2,8 +2,6 @@ package discord
 
 import (
 	"bytes"
-	"encoding/json"
-	"log/slog"
 	"strconv"
 	"time"
 
@@ -155,13 +153,4 @@ func (i interaction) entered() string {
 		return row.Fields[0].Value
 	}
 	return row.Field.Value
-}
-
-func decode[T any](log *slog.Logger, event *discordgo.Event) (payload T, ok bool) {
-	if json.Unmarshal(event.RawData, &payload) != nil {
-		// The error is left out, as it may quote what was typed.
-		log.Warn("ignored an event that could not be decoded", "type", event.Type)
-		return payload, false
-	}
-	return payload, true
 }

@@ -5,12 +5,12 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
 	"net/textproto"
 	"strings"
 
 	"github.com/wneessen/go-mail"
 
+	"github.com/handoff/handoff/bots/internal/network"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -18,11 +18,9 @@ import (
 // server's name and its replies, and those repeat mailboxes.
 func explain(ctx context.Context, err error) error {
 	var (
-		send        *mail.SendError
-		reply       *textproto.Error
-		lookup      *net.DNSError
-		certificate *tls.CertificateVerificationError
-		plainText   tls.RecordHeaderError
+		send      *mail.SendError
+		reply     *textproto.Error
+		plainText tls.RecordHeaderError
 	)
 	// The library has no error values for these causes.
 	says := func(words string) bool { return strings.Contains(err.Error(), words) }
@@ -41,12 +39,8 @@ func explain(ctx context.Context, err error) error {
 		return relay.Permanent(errors.New("the mail server offers no way to log in with a password; try another port, or leave the login out of the SMTP URL"))
 	case errors.As(err, &plainText):
 		return relay.Permanent(errors.New("the mail server does not speak TLS on that port; try smtp:// or another port"))
-	case errors.As(err, &certificate):
-		return errors.New("the mail server's TLS certificate is not trusted")
-	case errors.As(err, &lookup):
-		return errors.New("the mail server's name could not be looked up")
 	}
-	return errors.New("the connection to the mail server failed")
+	return errors.New(network.Explain("the mail server", err))
 }
 
 func refusal(code int, what string) error {

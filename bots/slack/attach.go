@@ -20,7 +20,7 @@ import (
 // of all its blocks.
 const textsPerMessage = 3
 
-const wholeTextFile = "request.txt"
+const fullTextFile = "request.txt"
 
 // HasAttachments reports whether there is a screenshot, or the prompt had to be
 // cut.
@@ -67,11 +67,11 @@ func (b *Bot) sentUnder(ctx context.Context, prompt relay.Ref) map[string]bool {
 
 // attachText sends a file or, where the bot may not upload, messages.
 func (b *Bot) attachText(ctx context.Context, prompt relay.Ref, text string, sent map[string]bool) error {
-	if sent[wholeTextFile] {
+	if sent[fullTextFile] {
 		return nil
 	}
 	refused, err := b.upload(ctx, prompt, slack.UploadFileParameters{
-		Filename: wholeTextFile, Title: "The whole request", SnippetType: "text", Content: text, FileSize: len(text),
+		Filename: fullTextFile, Title: "The whole request", SnippetType: "text", Content: text, FileSize: len(text),
 	})
 	if refused == nil {
 		return err

@@ -3,27 +3,16 @@ package slack
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/slack-go/slack"
-
+	"github.com/handoff/handoff/bots/internal/reply"
 	"github.com/handoff/handoff/relay"
 )
 
-const (
-	pageSize = 200
-	// postingTime is about how long the relay may take to record a post.
-	postingTime = time.Second
-)
-
-// noteGap records that messages may have been missed, and has them read.
-func (s *session) noteGap() {
-	s.gaps.Add(1)
-	s.catchUp.Request()
-}
+// postingTime is about how long the relay may take to record a post.
+const postingTime = time.Second
 
 // readMissed takes the replies that were typed while no connection was open.
 //
@@ -31,7 +20,6 @@ func (s *session) noteGap() {
 // plays no part. No request stays pending for as long as the relay remembers an
 // event, so whatever was handled before is recognised and skipped.
 func (s *session) readMissed(ctx context.Context) error {
-	gaps := s.gaps.Load()
 	prompts, failed := s.pending(ctx)
 	for _, group := range byConversation(prompts) {
 		missed, err := s.readConversation(ctx, group)
@@ -39,9 +27,6 @@ func (s *session) readMissed(ctx context.Context) error {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-	}
-	if failed == nil {
-		s.gapsRead.Store(gaps)
 	}
 	return failed
 }
@@ -73,8 +58,8 @@ func (b *Bot) pending(ctx context.Context) ([]relay.Prompt, error) {
 		return nil, err
 	}
 	slices.SortFunc(prompts, func(a, b relay.Prompt) int { return strings.Compare(b.Ref.ID, a.Ref.ID) })
-	if newest := prompts[0]; !b.clock.known() {
-		b.clock.learn(newest.Ref.ID, newest.PostedAt.Add(-postingTime), newest.PostedAt)
+	if newest := prompts[0]; !b.clock.Known() { // Nothing was posted since the start.
+		b.clock.Learn(parseTimestamp(newest.Ref.ID), newest.PostedAt.Add(-postingTime), newest.PostedAt)
 	}
 	return prompts, nil
 }
@@ -124,60 +109,9 @@ func (s *session) takeAll(ctx context.Context, missed []message) error {
 	for _, m := range missed {
 		response := s.take(ctx, m)
 		if response.Failed {
-			return errors.New("a reply could not be stored")
+			return reply.ErrNotStored
 		}
 		s.hint(ctx, m, response.Text)
 	}
 	return nil
-}
-
-// A pager fetches the page at a cursor, and returns the cursor of the next.
-type pager func(cursor string) (page []slack.Message, next string, err error)
-
-func (b *Bot) thread(ctx context.Context, prompt relay.Ref) pager {
-	return func(cursor string) ([]slack.Message, string, error) {
-		page, _, next, err := b.api.GetConversationRepliesContext(ctx,
-			&slack.GetConversationRepliesParameters{ChannelID: prompt.Place, Timestamp: prompt.ID, Cursor: cursor, Limit: pageSize})
-		return page, next, err
-	}
-}
-
-func (b *Bot) historySince(ctx context.Context, prompt relay.Ref) pager {
-	return func(cursor string) ([]slack.Message, string, error) {
-		history, err := b.api.GetConversationHistoryContext(ctx,
-			&slack.GetConversationHistoryParameters{ChannelID: prompt.Place, Oldest: prompt.ID, Cursor: cursor, Limit: pageSize})
-		if err != nil {
-			return nil, "", err
-		}
-		return history.Messages, history.ResponseMetaData.NextCursor, nil
-	}
-}
-
-// readAll returns the messages that may be answers. A refusal for good, such as
-// for a deleted prompt, counts as none: a retry would fare no better.
-func (b *Bot) readAll(ctx context.Context, place string, fetch pager) (found []message, err error) {
-	for cursor := ""; ; {
-		var page []slack.Message
-		var next string
-		if err := patiently(ctx, func() (err error) { page, next, err = fetch(cursor); return err }); err != nil {
-			why := b.failed(err)
-			if !why.permanent {
-				return nil, why
-			}
-			b.log.Warn("could not look for replies typed while disconnected", "error", why)
-			return nil, nil
-		}
-		for _, raw := range page {
-			m := message{
-				Type: raw.Type, Subtype: raw.SubType, User: raw.User, BotID: raw.BotID, Edited: raw.Edited,
-				Channel: place, TS: raw.Timestamp, Thread: raw.ThreadTimestamp, Text: raw.Text,
-			}
-			if b.mayAnswer(m) {
-				found = append(found, m)
-			}
-		}
-		if cursor = next; cursor == "" {
-			return found, nil
-		}
-	}
 }

@@ -11,13 +11,11 @@ import (
 	"github.com/slack-go/slack"
 	"github.com/slack-go/slack/socketmode"
 
+	"github.com/handoff/handoff/bots/internal/network"
 	"github.com/handoff/handoff/bots/internal/supervise"
 )
 
 const (
-	// healthyAfter is how long a connection must last for its end to be routine.
-	// One that has brought an event is healthy at once.
-	healthyAfter = 5 * time.Second
 	// refusedWait spaces out tries with a token that Slack has refused. They go
 	// on because a scope or a setting can be put right on Slack's side alone.
 	refusedWait = time.Minute
@@ -32,9 +30,6 @@ type session struct {
 	permit  *permit
 	events  *supervise.Runner
 	catchUp *supervise.CatchUp
-	// gaps counts the times that messages may have been missed, and gapsRead how
-	// many of those a catch-up has covered.
-	gaps, gapsRead atomic.Int64
 }
 
 // Run keeps a Socket Mode connection open, and handles what people do, until
@@ -44,7 +39,7 @@ func (b *Bot) Run(ctx context.Context) {
 	s.catchUp = supervise.NewCatchUp(s.readMissed, b.log)
 	s.socket = socketmode.New(
 		slack.New("", slack.OptionAppLevelToken(b.cfg.AppToken), slack.OptionAPIURL(b.cfg.APIURL), slack.OptionHTTPClient(s.permit)),
-		socketmode.OptionDialer(&websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: callTimeout}),
+		socketmode.OptionDialer(&websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: network.CallTimeout}),
 	)
 	var background sync.WaitGroup
 	background.Go(func() { s.catchUp.Run(ctx) })
@@ -76,7 +71,8 @@ func (s *session) stayConnected(ctx context.Context) {
 	}
 }
 
-// connect serves one connection, and says why it ended or never began.
+// connect serves one connection, and says why it ended or never began. One
+// that has brought an event was healthy, however short.
 func (s *session) connect(ctx context.Context) (healthy bool, why *failure) {
 	if s.self.Load() == nil {
 		identity, err := s.api.AuthTestContext(ctx)
@@ -97,7 +93,7 @@ func (s *session) connect(ctx context.Context) (healthy bool, why *failure) {
 	end := func(cause *failure) {
 		if why == nil {
 			why = cause
-			healthy = healthy || !greeted.IsZero() && time.Since(greeted) >= healthyAfter
+			healthy = healthy || !greeted.IsZero() && time.Since(greeted) >= supervise.HealthyAfter
 			hangUp()
 		}
 	}
@@ -138,7 +134,7 @@ func (s *session) connect(ctx context.Context) (healthy bool, why *failure) {
 
 func (s *session) greet(connections int) {
 	s.state.Up()
-	s.noteGap()
+	s.catchUp.NoteGap()
 	if connections > 1 {
 		s.log.Info("the Slack app has other connections; each must be a replica on this database, as Slack shares clicks among them", "connections", connections)
 	}

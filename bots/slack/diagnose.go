@@ -30,14 +30,14 @@ var appInToken = regexp.MustCompile(`^xapp-\d+-(A[A-Z0-9]+)-`)
 func Diagnose(ctx context.Context, cfg Config, targets []relay.Target, people map[string]string) []relay.Finding {
 	b := New(cfg, nil, nil)
 	defer b.http.CloseIdleConnections()
-	e := &exam{api: b.api, needed: map[string]bool{scopeWrite: true}}
+	e := &examination{api: b.api, needed: map[string]bool{scopeWrite: true}}
 	if strings.HasPrefix(cfg.BotToken, "xapp-") && strings.HasPrefix(cfg.AppToken, "xoxb-") {
 		e.add(relay.Problem, botTokenSetting+" and "+appTokenSetting+" are swapped", "bot_token starts with xoxb- and app_token with xapp-")
 		return e.findings
 	}
-	bot, reachable := e.botToken(ctx, cfg.BotToken)
+	bot, reachable := e.checkBotToken(ctx, cfg.BotToken)
 	if reachable {
-		e.appToken(ctx, cfg.AppToken, bot)
+		e.checkAppToken(ctx, cfg.AppToken, bot)
 	}
 	if bot == nil {
 		return e.findings
@@ -51,36 +51,36 @@ func Diagnose(ctx context.Context, cfg Config, targets []relay.Target, people ma
 			e.needed[scopeDMHistory] = true
 		case !rooms[target.Address]:
 			rooms[target.Address] = true
-			e.room(ctx, target.Address, bot)
+			e.checkRoom(ctx, target.Address, bot)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(people)) {
 		if id := people[name]; id != "" {
-			e.person(ctx, name, id)
+			e.checkPerson(ctx, name, id)
 		}
 	}
-	e.scopes(bot.Header.Get("X-OAuth-Scopes"))
+	e.checkScopes(bot.Header.Get("X-OAuth-Scopes"))
 	return e.findings
 }
 
-// An exam is one [Diagnose].
-type exam struct {
+// An examination is one [Diagnose].
+type examination struct {
 	api      *slack.Client
 	needed   map[string]bool // the scopes without which these targets do not work
 	findings []relay.Finding
 }
 
-func (e *exam) add(severity relay.Severity, text, fix string) {
+func (e *examination) add(severity relay.Severity, text, fix string) {
 	e.findings = append(e.findings, relay.Finding{Severity: severity, Text: text, Fix: fix})
 }
 
 // unchecked reports a look-up that failed, which says nothing of its subject.
-func (e *exam) unchecked(subject string, why *failure) {
+func (e *examination) unchecked(subject string, why *failure) {
 	e.add(relay.Warning, subject+" was not checked: "+why.text, cmp.Or(why.fix, "try again in a minute"))
 }
 
-// botToken returns who the bot is, if the token is good.
-func (e *exam) botToken(ctx context.Context, token string) (bot *slack.AuthTestResponse, reachable bool) {
+// checkBotToken returns who the bot is, if the token is good.
+func (e *examination) checkBotToken(ctx context.Context, token string) (bot *slack.AuthTestResponse, reachable bool) {
 	bot, err := e.api.AuthTestContext(ctx)
 	switch {
 	case err != nil:
@@ -103,9 +103,9 @@ func (e *exam) botToken(ctx context.Context, token string) (bot *slack.AuthTestR
 	return nil, true
 }
 
-// appToken asks for a socket's URL, and leaves it unused: a connection would be
+// checkAppToken asks for a socket's URL, and leaves it unused: a connection would be
 // given its share of people's clicks.
-func (e *exam) appToken(ctx context.Context, token string, bot *slack.AuthTestResponse) {
+func (e *examination) checkAppToken(ctx context.Context, token string, bot *slack.AuthTestResponse) {
 	if _, _, err := e.api.StartSocketModeContext(ctx); err != nil {
 		if why := explain(err, appTokenSetting); why.permanent {
 			e.add(relay.Problem, why.text, findAppToken)
@@ -125,7 +125,7 @@ func (e *exam) appToken(ctx context.Context, token string, bot *slack.AuthTestRe
 	e.add(relay.Fine, appTokenSetting+" can open a Socket Mode connection", "")
 }
 
-func (e *exam) room(ctx context.Context, id string, bot *slack.AuthTestResponse) {
+func (e *examination) checkRoom(ctx context.Context, id string, bot *slack.AuthTestResponse) {
 	invite := "type /invite @" + bot.User + " in the channel"
 	room, err := e.api.GetConversationInfoContext(ctx, &slack.GetConversationInfoInput{ChannelID: id})
 	if err != nil {
@@ -155,7 +155,7 @@ func (e *exam) room(ctx context.Context, id string, bot *slack.AuthTestResponse)
 	}
 }
 
-func (e *exam) person(ctx context.Context, name, id string) {
+func (e *examination) checkPerson(ctx context.Context, name, id string) {
 	subject := fmt.Sprintf("%s's Slack id %s", name, id)
 	switch user, err := e.api.GetUserInfoContext(ctx, id); {
 	case err != nil:
@@ -173,9 +173,9 @@ func (e *exam) person(ctx context.Context, name, id string) {
 	}
 }
 
-// scopes compares the token's scopes with the manifest's. The lack of one is a
+// checkScopes compares the token's scopes with the manifest's. The lack of one is a
 // problem only if the targets rely on it.
-func (e *exam) scopes(header string) {
+func (e *examination) checkScopes(header string) {
 	if header == "" {
 		e.add(relay.Warning, "Slack did not list the bot's scopes", "compare the app's OAuth & Permissions page with `handoff manifest`")
 		return

@@ -12,8 +12,8 @@ import (
 const (
 	// ackTimeout is how long Slack waits for an acknowledgement.
 	ackTimeout = 3 * time.Second
-	// followUpTimeout bounds what is said to a person after an acknowledgement.
-	followUpTimeout = time.Minute
+	// storeTimeout leaves time to acknowledge before Slack gives up.
+	storeTimeout = ackTimeout - 700*time.Millisecond
 )
 
 // dispatch hands an envelope to its handler without blocking, and reports
@@ -52,7 +52,7 @@ func (s *session) dispatch(ctx context.Context, event socketmode.Event) bool {
 	if !s.events.Go(queue, handle) {
 		// With no acknowledgement Slack sends a message again, and warns of a click.
 		s.log.Warn("too many events at once; one was left unacknowledged")
-		s.noteGap()
+		s.catchUp.NoteGap()
 	}
 	return true
 }
@@ -66,14 +66,5 @@ func (s *session) ack(ctx context.Context, envelopeID string, next *slack.ViewSu
 	}
 	if err := s.socket.SendCtx(ctx, response); err != nil {
 		s.log.Debug("could not acknowledge an event", "error", err)
-	}
-}
-
-// followUp makes a call whose failure loses no answer, and so is only logged.
-func (b *Bot) followUp(ctx context.Context, what string, call func(context.Context) error) {
-	limited, cancel := context.WithTimeout(ctx, followUpTimeout)
-	defer cancel()
-	if err := patiently(limited, func() error { return call(limited) }); err != nil && ctx.Err() == nil {
-		b.log.Warn("could not "+what, "error", b.failed(err))
 	}
 }

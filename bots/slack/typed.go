@@ -3,6 +3,7 @@ package slack
 import (
 	"context"
 	"errors"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -48,6 +49,13 @@ func (m message) conversation() string {
 	return m.Channel + "/" + m.Thread
 }
 
+// parseTimestamp reads "seconds.microseconds". Anything else comes out as 1970,
+// when no request was pending.
+func parseTimestamp(ts string) time.Time {
+	micros, _ := strconv.ParseInt(strings.Replace(ts, ".", "", 1), 10, 64)
+	return time.UnixMicro(micros)
+}
+
 // mayAnswer reports whether m is a person's own words, as first sent, in a place
 // where a prompt can be answered. The rest of a busy channel costs no query.
 func (b *Bot) mayAnswer(m message) bool {
@@ -64,9 +72,8 @@ func (b *Bot) mayAnswer(m message) bool {
 // send again, and for a catch-up to find should Slack give up first.
 func (s *session) hear(ctx context.Context, envelopeID string, m message) {
 	ack := sync.OnceFunc(func() { s.ack(ctx, envelopeID, nil) })
-	if s.gapsRead.Load() < s.gaps.Load() {
-		// A "no" from the outage must not be overtaken by a "yes" from after it. If
-		// Slack is slow to say what came before m, or fails to, m is acknowledged all
+	if s.catchUp.Behind() {
+		// If Slack is slow to say what came before m, or fails to, m is acknowledged all
 		// the same: it is in the history too, where the catch-up finds it in its turn.
 		slow := time.AfterFunc(storeTimeout, ack)
 		err := s.readBefore(ctx, m)
@@ -75,13 +82,13 @@ func (s *session) hear(ctx context.Context, envelopeID string, m message) {
 			if _, ofSlack := errors.AsType[*failure](err); ofSlack {
 				ack()
 			}
-			s.noteGap()
+			s.catchUp.NoteGap()
 			return
 		}
 	}
 	response := s.take(ctx, m)
 	if response.Failed {
-		s.noteGap()
+		s.catchUp.NoteGap()
 		return
 	}
 	ack()
@@ -99,7 +106,7 @@ func (s *session) hint(ctx context.Context, m message, text string) {
 func (b *Bot) take(ctx context.Context, m message) reply.Response {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	typed := relay.Typed{User: relay.User{Via: via, ID: m.User}, Place: m.Channel, Parent: m.parent(), At: b.clock.local(m.TS)}
+	typed := relay.Typed{User: relay.User{Via: via, ID: m.User}, Place: m.Channel, Parent: m.parent(), At: b.clock.Local(parseTimestamp(m.TS))}
 	// History has no event ids, so a message goes by its place and timestamp.
 	return b.replies.Typed(ctx, typed, m.Channel+"/"+m.TS, decode(m.Text), m.direct())
 }

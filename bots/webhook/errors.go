@@ -1,39 +1,25 @@
 package webhook
 
 import (
-	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"strconv"
 	"time"
 
+	"github.com/handoff/handoff/bots/internal/network"
 	"github.com/handoff/handoff/relay"
 )
 
 // maxWait keeps one response from silencing a webhook for days.
 const maxWait = time.Hour
 
-// unreached says why no response came, in words of its own: the library's hold
-// the URL, which is a secret.
+// unreached says why no response came.
 func unreached(err error) error {
-	var (
-		lookup      *net.DNSError
-		certificate *tls.CertificateVerificationError
-		network     net.Error
-	)
-	switch {
-	case errors.Is(err, relay.ErrPrivateAddress):
+	if errors.Is(err, relay.ErrPrivateAddress) {
 		return relay.Permanent(errors.New("the webhook is at a private address; the operator can admit it under outbound.allow"))
-	case errors.As(err, &lookup):
-		return errors.New("the webhook's host name could not be looked up")
-	case errors.As(err, &certificate):
-		return errors.New("the webhook's TLS certificate is not trusted")
-	case errors.As(err, &network) && network.Timeout():
-		return errors.New("the webhook did not answer in time")
 	}
-	return errors.New("the connection to the webhook failed")
+	return errors.New(network.Explain("the webhook", err))
 }
 
 // verdict judges a response by its status, and repeats nothing else of it.

@@ -18,7 +18,7 @@ import (
 // A Handler takes people's actions to the relay.
 type Handler struct {
 	Desk *relay.Desk
-	Log  *slog.Logger // nothing is logged if nil
+	Log  *slog.Logger
 }
 
 // A Response is what the bot should show to the person who acted, and to nobody
@@ -134,19 +134,12 @@ func (h Handler) explain(ctx context.Context, e relay.Event, err error) (Respons
 	}
 	refusal, ok := errors.AsType[*relay.Error](err)
 	if !ok {
-		h.log().ErrorContext(ctx, "could not store a person's action", "via", e.User.Via, "error", err)
+		h.Log.ErrorContext(ctx, "could not store a person's action", "via", e.User.Via, "error", err)
 		return Response{Failed: true, Text: "That could not be saved. Please try again in a moment."}, ""
 	}
 	if refusal.Code == relay.NotFound && e.DeliveryID != "" {
-		h.log().WarnContext(ctx, "a click names an unknown delivery; if two relays with separate databases share this app, give each its own",
+		h.Log.WarnContext(ctx, "a click names an unknown delivery; if two relays with separate databases share this app, give each its own",
 			"via", e.User.Via, "delivery", e.DeliveryID)
 	}
 	return Response{Text: refusal.Message}, refusal.Code
-}
-
-func (h Handler) log() *slog.Logger {
-	if h.Log == nil {
-		return slog.New(slog.DiscardHandler)
-	}
-	return h.Log
 }

@@ -2,10 +2,15 @@ package reply
 
 import (
 	"context"
+	"errors"
 
 	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/relay"
 )
+
+// ErrNotStored ends a catch-up at a reply whose [Response] has Failed, so that no
+// later reply is taken ahead of it.
+var ErrNotStored = errors.New("a typed reply could not be stored")
 
 const deleteIt = "Please delete your message: it may hold a secret, and the bot cannot delete it for you."
 

@@ -4,33 +4,47 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync/atomic"
 	"time"
 )
 
-// A CatchUp runs a job, such as reading the replies typed during an outage,
-// each time that it is asked to and until the job succeeds.
+// A CatchUp reads the replies that were typed while a bot was not listening. It
+// does so after each gap, and again until a reading succeeds.
 type CatchUp struct {
-	job   func(context.Context) error
+	read  func(context.Context) error
 	log   *slog.Logger
 	asked chan struct{}
+	// gaps counts the times that messages may have been missed, and gapsRead how
+	// many of those a reading has covered.
+	gaps, gapsRead atomic.Int64
 }
 
-// NewCatchUp returns a CatchUp for job, which must be safe to repeat. Its
-// errors are logged.
-func NewCatchUp(job func(context.Context) error, log *slog.Logger) *CatchUp {
-	return &CatchUp{job: job, log: log, asked: make(chan struct{}, 1)}
+// NewCatchUp returns a CatchUp that calls read, which must be safe to repeat.
+// Its errors are logged.
+func NewCatchUp(read func(context.Context) error, log *slog.Logger) *CatchUp {
+	return &CatchUp{read: read, log: log, asked: make(chan struct{}, 1)}
 }
 
-// Request asks for a run that starts after this call, and never blocks.
-// Requests made before that run starts share it.
-func (c *CatchUp) Request() {
+// NoteGap records that messages may have been missed, and never blocks. The
+// gaps that are noted before a reading starts share it.
+func (c *CatchUp) NoteGap() {
+	c.gaps.Add(1)
+	c.ask()
+}
+
+// Behind reports whether a gap is still unread. While one is, a bot reads what
+// came before a live message first: a "no" from the outage must not be overtaken
+// by a "yes" from after it.
+func (c *CatchUp) Behind() bool { return c.gapsRead.Load() < c.gaps.Load() }
+
+func (c *CatchUp) ask() {
 	select {
 	case c.asked <- struct{}{}:
 	default:
 	}
 }
 
-// Run serves requests until ctx ends.
+// Run reads after each gap, until ctx ends.
 func (c *CatchUp) Run(ctx context.Context) {
 	backoff := Backoff{Min: 500 * time.Millisecond, Max: 30 * time.Second}
 	for {
@@ -39,9 +53,14 @@ func (c *CatchUp) Run(ctx context.Context) {
 			return
 		case <-c.asked:
 		}
-		err := errors.New("the job panicked")
-		survive(c.log, func() { err = c.job(ctx) })
-		if err == nil || ctx.Err() != nil {
+		gaps := c.gaps.Load()
+		err := errors.New("the reading panicked")
+		survive(c.log, func() { err = c.read(ctx) })
+		if ctx.Err() != nil {
+			return
+		}
+		if err == nil {
+			c.gapsRead.Store(gaps)
 			backoff.Reset()
 			continue
 		}
@@ -50,6 +69,6 @@ func (c *CatchUp) Run(ctx context.Context) {
 		if !Sleep(ctx, wait) {
 			return
 		}
-		c.Request()
+		c.ask()
 	}
 }

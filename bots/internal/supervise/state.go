@@ -1,6 +1,3 @@
-// Package supervise holds what every chat bot needs to stay connected and to
-// keep up with its events: a connection state to report, waits between tries,
-// an ordered event runner and a catch-up loop. It knows no platform.
 package supervise
 
 import (

@@ -79,12 +79,50 @@ func TestCatchUpCoalescesAndRetries(t *testing.T) {
 			}
 			return nil
 		}, slog.New(slog.DiscardHandler))
-		c.Request()
-		c.Request()
+		c.NoteGap()
+		c.NoteGap()
 		go c.Run(t.Context())
+		synctest.Wait()
+		if !c.Behind() {
+			t.Error("two failures passed for having caught up")
+		}
 		time.Sleep(time.Hour)
+		if c.Behind() {
+			t.Error("still behind after a success")
+		}
 		if len(runs) != 3 {
 			t.Errorf("ran %d times, want two failures and one success", len(runs))
 		}
 	})
+}
+
+func TestAGapDuringAReadingNeedsAnother(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		finish := make(chan error)
+		c := NewCatchUp(func(context.Context) error { return <-finish }, slog.New(slog.DiscardHandler))
+		go c.Run(t.Context())
+		c.NoteGap()
+		synctest.Wait()
+		c.NoteGap()
+		for reading, want := range []bool{true, false} {
+			finish <- nil
+			synctest.Wait()
+			if c.Behind() != want {
+				t.Errorf("after %d readings Behind() is %t", reading+1, !want)
+			}
+		}
+	})
+}
+
+func TestClockTakesNoDelayForDrift(t *testing.T) {
+	t.Parallel()
+	from := time.Unix(1800000000, 0)
+	for offset, drift := range map[time.Duration]time.Duration{-time.Minute: -time.Minute, time.Second: 0, time.Minute: 58 * time.Second} {
+		var c Clock
+		c.Learn(from.Add(offset), from, from.Add(2*time.Second))
+		if got := from.Sub(c.Local(from)); got != drift {
+			t.Errorf("a timestamp %s into a call of 2s gave a drift of %s, want %s", offset, got, drift)
+		}
+	}
 }

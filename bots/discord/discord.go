@@ -7,10 +7,10 @@
 package discord
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"sync"
-	"sync/atomic"
 
 	"github.com/bwmarrin/discordgo"
 
@@ -19,49 +19,43 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-const (
-	via = "discord"
-	// maxEvents bounds the clicks, and apart from them the messages, that are
-	// being handled at once.
-	maxEvents = 1024
-)
+// via is the channel's name in routes, people and results.
+const via = "discord"
 
-// Config is the discord section of config.yaml.
+// Config says which Discord application a [Bot] is.
 type Config struct {
 	BotToken string
 	APIURL   string // https://discord.com/api if empty
 }
 
-// A Bot is the [relay.Channel], [relay.Editor] and [relay.Reminder] named
-// "discord". Its addresses are user ids.
+// A Bot is the channel named "discord", whose addresses are user ids. It is a
+// [relay.Channel], a [relay.Editor] and a [relay.Reminder].
 type Bot struct {
 	api     *api
 	gateway *gateway
 	desk    *relay.Desk
-	handler reply.Handler
+	replies reply.Handler
 	log     *slog.Logger
 
 	// These are separate, so that a flood of DMs cannot crowd out a click.
 	clicks, messages *supervise.Runner
 	catchUp          *supervise.CatchUp
-	// gaps counts the times that messages may have been missed, and gapsRead how
-	// many of those a catch-up has covered.
-	gaps, gapsRead atomic.Int64
 }
 
-// New returns a bot that can post at once, and hears answers while [Bot.Run] runs.
+// New returns a Bot that takes answers to desk once [Bot.Run] is called.
+// Nothing is logged if log is nil.
 func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
-	log = log.With("channel", via)
+	log = cmp.Or(log, slog.New(slog.DiscardHandler)).With("channel", via)
 	b := &Bot{
 		api:      newAPI(cfg),
 		desk:     desk,
-		handler:  reply.Handler{Desk: desk, Log: log},
+		replies:  reply.Handler{Desk: desk, Log: log},
 		log:      log,
 		clicks:   supervise.NewRunner(maxEvents, log),
 		messages: supervise.NewRunner(maxEvents, log),
 	}
 	b.gateway = &gateway{api: b.api, state: supervise.NewState(log), patience: gatewayPatience}
-	b.catchUp = supervise.NewCatchUp(b.readAllMissed, log)
+	b.catchUp = supervise.NewCatchUp(b.readMissed, log)
 	return b
 }
 
@@ -70,7 +64,7 @@ func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 func (b *Bot) Run(ctx context.Context) {
 	var background sync.WaitGroup
 	background.Go(func() { b.catchUp.Run(ctx) })
-	b.gateway.onEvent = func(event *discordgo.Event) { b.receive(ctx, event) }
+	b.gateway.onEvent = func(event *discordgo.Event) { b.dispatch(ctx, event) }
 	b.gateway.run(ctx)
 
 	<-ctx.Done()
@@ -82,21 +76,3 @@ func (b *Bot) Run(ctx context.Context) {
 
 // State reports whether the bot can hear answers, and if not, why.
 func (b *Bot) State() (connected bool, detail string) { return b.gateway.state.Get() }
-
-// receive runs on the gateway's reader, so it only hands events on.
-func (b *Bot) receive(ctx context.Context, event *discordgo.Event) {
-	switch {
-	case isGreeting(event):
-		b.noteGap()
-	case event.Type == "INTERACTION_CREATE":
-		i, ok := decode[interaction](b.log, event)
-		if ok && !b.clicks.Go(i.ID, func() { b.interact(ctx, i) }) {
-			b.log.Warn("dropped a click, as too many are being handled")
-		}
-	case event.Type == "MESSAGE_CREATE":
-		m, ok := decode[incoming](b.log, event)
-		if ok && m.typedInDM() && !b.messages.Go(m.ChannelID, func() { b.hear(ctx, m) }) {
-			b.noteGap()
-		}
-	}
-}

@@ -3,7 +3,6 @@ package slack
 import (
 	"context"
 	"encoding/json"
-	"time"
 
 	"github.com/slack-go/slack"
 
@@ -11,9 +10,6 @@ import (
 	"github.com/handoff/handoff/bots/internal/reply"
 	"github.com/handoff/handoff/relay"
 )
-
-// storeTimeout leaves time to acknowledge before Slack gives up.
-const storeTimeout = ackTimeout - 700*time.Millisecond
 
 const (
 	notSaved  = "That may not have been saved. If the prompt does not change, please try again."

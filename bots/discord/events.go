@@ -1,0 +1,52 @@
+package discord
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+)
+
+const (
+	// maxEvents bounds the clicks, and apart from them the messages, that are
+	// being handled at once.
+	maxEvents = 1024
+	// storeTimeout bounds the relay's work on one event.
+	storeTimeout = 10 * time.Second
+)
+
+// dispatch runs on the gateway's reader, so it only hands events on.
+func (b *Bot) dispatch(ctx context.Context, event *discordgo.Event) {
+	switch {
+	case isGreeting(event):
+		b.catchUp.NoteGap()
+	case event.Type == "INTERACTION_CREATE":
+		i, ok := decode[interaction](b.log, event)
+		if ok && !b.clicks.Go(i.ID, func() { b.interact(ctx, i) }) {
+			b.log.Warn("dropped a click, as too many are being handled")
+		}
+	case event.Type == "MESSAGE_CREATE":
+		m, ok := decode[incoming](b.log, event)
+		if ok && m.typedInDM() && !b.messages.Go(m.ChannelID, func() { b.hear(ctx, m) }) {
+			b.catchUp.NoteGap()
+		}
+	}
+}
+
+func decode[T any](log *slog.Logger, event *discordgo.Event) (payload T, ok bool) {
+	if json.Unmarshal(event.RawData, &payload) != nil {
+		// The error is left out, as it may quote what was typed.
+		log.Warn("ignored an event that could not be decoded", "type", event.Type)
+		return payload, false
+	}
+	return payload, true
+}
+
+// report logs the failure of a call that nobody will repeat.
+func (b *Bot) report(ctx context.Context, what string, err error) {
+	if err != nil && ctx.Err() == nil {
+		b.log.Warn("could not "+what, "error", err)
+	}
+}

@@ -1,0 +1,88 @@
+package slack
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"github.com/handoff/handoff/bots/internal/blockkit"
+	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/relay"
+)
+
+// inputID names both the block and the element of a form's one input.
+const inputID = "text"
+
+func rows(c card.Card, deliveryID string) (blocks []slack.Block) {
+	for _, row := range [][]card.Button{c.Buttons, c.Controls} {
+		if len(row) > 0 {
+			blocks = append(blocks, buttons(row, deliveryID))
+		}
+	}
+	return blocks
+}
+
+var wellFormedURL = regexp.MustCompile(`^https?://([\w.~:/?#@!$&'()*+,;=-]|%[[:xdigit:]]{2})+$`)
+
+// fitsButton reports whether a button can open url. One that Slack finds
+// malformed would lose the whole message, so an odd one is given on a press.
+func fitsButton(url string) bool { return len(url) <= maxButtonURL && wellFormedURL.MatchString(url) }
+
+func buttons(row []card.Button, deliveryID string) slack.Block {
+	elements := make([]slack.BlockElement, len(row))
+	for i, b := range row {
+		button := slack.NewButtonBlockElement(b.ID, deliveryID, plainWithin(b.Label, maxLabel))
+		if fitsButton(b.URL) {
+			// Slack reports this click too. With no delivery it is only acknowledged.
+			button.URL, button.Value = b.URL, ""
+		}
+		switch b.Style {
+		case card.Primary:
+			button.Style = slack.StylePrimary
+		case card.Danger:
+			button.Style = slack.StyleDanger
+		case card.Plain:
+		}
+		if ask := b.Confirm; ask != nil {
+			button.Confirm = slack.NewConfirmationBlockObject(blockkit.Plain(ask.Title), plainWithin(ask.Text, maxDialog), blockkit.Plain(ask.Yes), blockkit.Plain(ask.No))
+			button.Confirm.Style = slack.StyleDanger
+		}
+		elements[i] = button
+	}
+	return slack.NewActionBlock("", elements...)
+}
+
+// modal lays out a form. Its submission names neither the button nor the
+// prompt, so the modal carries both.
+func modal(form *card.Form, buttonID string, click relay.Event) slack.ModalViewRequest {
+	input := slack.NewPlainTextInputBlockElement(blockkit.Plain(form.Placeholder), inputID)
+	input.Multiline, input.MaxLength, input.FocusOnLoad = form.Multiline, min(form.MaxLength, maxInput), true
+	return slack.ModalViewRequest{
+		Type:            slack.VTModal,
+		Title:           blockkit.Plain(form.Title),
+		Submit:          blockkit.Plain(form.Submit),
+		Close:           blockkit.Plain("Cancel"),
+		CallbackID:      buttonID,
+		PrivateMetadata: click.DeliveryID + " " + click.Ref.Place + " " + click.Ref.ID,
+		Blocks:          slack.Blocks{BlockSet: []slack.Block{slack.NewInputBlock(inputID, blockkit.Plain(form.Label), blockkit.Plain(form.Hint), input)}},
+	}
+}
+
+// origin reads what [modal] put in a view's private metadata.
+func origin(metadata string) (deliveryID string, ref relay.Ref) {
+	deliveryID, rest, _ := strings.Cut(metadata, " ")
+	ref.Place, ref.ID, _ = strings.Cut(rest, " ")
+	return deliveryID, ref
+}
+
+// notice takes the place of a form that there is no point in sending again, or
+// answers a click in the Home tab.
+func notice(text string) *slack.ModalViewRequest {
+	return &slack.ModalViewRequest{
+		Type:   slack.VTModal,
+		Title:  blockkit.Plain("Not sent"),
+		Close:  blockkit.Plain("Close"),
+		Blocks: slack.Blocks{BlockSet: []slack.Block{paragraph(text)}},
+	}
+}
