@@ -33,8 +33,6 @@ type DiscordAnswer struct {
 
 // A DiscordModal is an open form with one field.
 type DiscordModal struct {
-	Title, Label, Placeholder string
-
 	customID, fieldID string
 	over              DiscordMessage
 }
@@ -117,11 +115,7 @@ func (d *Discord) answerInteraction(r discordRequest) discordResponse {
 		d.touch(m)
 		i.answer.Message = new(*m)
 	case discordAnswerModal:
-		field := body.Components[0].Components[0]
-		i.answer.Modal = &DiscordModal{
-			Title: body.Title, Label: field.Label, Placeholder: field.Placeholder,
-			customID: body.CustomID, fieldID: field.CustomID, over: i.message,
-		}
+		i.answer.Modal = &DiscordModal{customID: body.CustomID, fieldID: body.Components[0].Components[0].CustomID, over: i.message}
 	}
 	d.notify()
 	return discordResponse{status: http.StatusNoContent}

@@ -65,7 +65,6 @@ type SlackMessage struct {
 	Buttons             []SlackButton
 	File                string // the content of a shared file
 	FileName            string
-	Edits               int
 
 	blocks         string
 	subtype, botID string

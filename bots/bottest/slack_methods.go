@@ -61,7 +61,6 @@ func (s *Slack) update(args url.Values) slackResult {
 	if result := s.draw(m, args, 4000); result.Error != "" {
 		return result
 	}
-	m.Edits++
 	s.signal(slackAnyMessage)
 	return slackResult{Channel: m.Channel, TS: m.TS}
 }

@@ -16,18 +16,17 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-// A Channel prints one line for each request.
-type Channel struct {
+type channel struct {
 	mu sync.Mutex
 	w  io.Writer
 }
 
-// New returns a Channel that prints to w.
-func New(w io.Writer) *Channel { return &Channel{w: w} }
+// New returns a channel that prints one line to w for each request.
+func New(w io.Writer) relay.Channel { return &channel{w: w} }
 
 // Post prints the request's id, its link and a summary. The agent's words come
 // last and their URLs are broken up, so the line has one link: the real one.
-func (c *Channel) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
+func (c *channel) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
 	summary := autolink.Break(card.New(m).Summary())
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -23,16 +23,16 @@ const (
 	userAgent = "DiscordBot (https://github.com/handoff/handoff, 1)"
 )
 
-// A Channel posts to the URL that is a message's address.
-type Channel struct {
+type channel struct {
 	direct, guarded http.Client
 }
 
-// New returns a Channel. URLs that an agent chose are reached through guarded,
-// which should be [relay.Relay.Outbound]. A route's own URL is the operator's
-// choice, and may be private.
-func New(guarded *http.Client) *Channel {
-	c := &Channel{guarded: *guarded}
+// New returns a channel that posts to the URL that is a message's address. URLs
+// that an agent chose are reached through guarded, which should be
+// [relay.Relay.Outbound]. A route's own URL is the operator's choice, and may be
+// private.
+func New(guarded *http.Client) relay.Channel {
+	c := &channel{guarded: *guarded}
 	// A redirect would hand the link to a URL that nobody allowed.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	c.direct.CheckRedirect, c.guarded.CheckRedirect = stay, stay
@@ -40,7 +40,7 @@ func New(guarded *http.Client) *Channel {
 }
 
 // Post sends one JSON body. Only a 2xx response counts.
-func (c *Channel) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
+func (c *channel) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
 	encoded, err := json.Marshal(render(m))
 	if err != nil {
 		return relay.Ref{}, relay.Permanent(fmt.Errorf("encode the webhook's body: %w", err))
