@@ -91,6 +91,8 @@ func (h Handler) open(ctx context.Context, e relay.Event, buttonID string) Respo
 	var response Response
 	c := card.New(m)
 	switch button, ok := c.Button(buttonID); {
+	case m.Request.Status != relay.StatusPending && card.HasForm(buttonID):
+		return h.openTooLate(ctx, e, buttonID, c)
 	case m.Request.Status != relay.StatusPending:
 		response.Text = tooLate(c)
 	case !ok:
@@ -101,6 +103,18 @@ func (h Handler) open(ctx context.Context, e relay.Event, buttonID string) Respo
 		response.Form, response.Confirm = button.Form, button.Confirm
 	}
 	return h.once(ctx, e, response)
+}
+
+// openTooLate sends the form empty, which the relay is sure to refuse, as no
+// request becomes pending again. The refusal has the pressed message redrawn if
+// it is a duplicate, which would otherwise keep its buttons for good.
+func (h Handler) openTooLate(ctx context.Context, e relay.Event, buttonID string, c card.Card) Response {
+	in, _ := card.Input(buttonID, "")
+	response, refused := h.act(ctx, e, in)
+	if refused == relay.Conflict {
+		response.Text = tooLate(c)
+	}
+	return response
 }
 
 func tooLate(c card.Card) string { return "This request no longer needs an answer. " + c.Outcome }

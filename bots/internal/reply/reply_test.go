@@ -147,13 +147,23 @@ func TestEveryEventIsAnsweredOnce(t *testing.T) {
 func TestStrayDuplicateIsRedrawn(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, relay.Ask{Kind: relay.KindApproval})
-	for _, button := range []string{"approve", "deny"} {
+	for _, button := range []string{"approve", "deny", "deny_note"} {
 		e := s.click(ana)
 		e.Ref = relay.Ref{Place: "room", ID: "copy"}
 		if got := s.Press(t.Context(), e, button); got.Redraw == nil || got.Redraw.Request.Status != relay.StatusApproved {
 			t.Errorf("%s got %+v, want the approved request to redraw", button, got)
 		}
 	}
+}
+
+func TestALateFormButtonLeavesTheRealPromptToTheRelay(t *testing.T) {
+	t.Parallel()
+	ctx, s := t.Context(), newScene(t, relay.Ask{Kind: relay.KindApproval})
+	is(t, s.Press(ctx, s.click(ana), "approve"), Response{})
+	e := s.click(ana)
+	e.Ref = relay.Ref{Place: "room", ID: "prompt"}
+	says(t, s.Press(ctx, e, "deny_note"), "no longer needs an answer. Approved by ana")
+	is(t, s.Press(ctx, e, "deny_note"), Response{Handled: true})
 }
 
 func TestUnknownDeliveryIsLogged(t *testing.T) {
