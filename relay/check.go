@@ -66,12 +66,21 @@ func (c call) admitFor(ctx context.Context, requestID, handoffID string) (*recor
 	if err != nil {
 		return nil, c.failed(ctx, err)
 	}
+	if !c.keyless() && !c.restricted() {
+		if err := c.r.checks.write(ctx, c.r, c.key.Name, c.Agent, countTogether); codeOf(err) == "" {
+			return rec, err
+		}
+	}
 	return rec, c.write(ctx, func(t *tx) error {
 		if err := c.spendQuota(t); err != nil && (codeOf(err) == "" || !rec.status().open()) {
 			return err
 		}
 		return c.obeyPolicy(t)
 	})
+}
+
+func countTogether(t *tx, callers []*Agent) error {
+	return t.spend(callers[0].quota(t.now), len(callers))
 }
 
 func (a *Agent) named(ctx context.Context, requestID, handoffID string) (*record, error) {

@@ -24,33 +24,23 @@ type sending struct {
 	models.Delivery
 	shown  int  // the request's version
 	attach bool // its attachments are to follow
-	stored chan error
 }
 
 // recordSent stores a sending with the others of its lane or, if that fails, alone.
 func (r *Relay) recordSent(ctx context.Context, s *sending) error {
-	s.stored = make(chan error, 1)
-	r.sendings.add(s.Lane, s, r.storeSendings)
-	if <-s.stored == nil {
+	if r.sendings.write(ctx, r, s.Lane, s, storeTogether) == nil {
 		return nil
 	}
 	return r.deliveries.finish(ctx, s.ID, s.store)
 }
 
-func (r *Relay) storeSendings(group []*sending) {
+func storeTogether(t *tx, group []*sending) (err error) {
 	// The order in which a pause locks them.
 	slices.SortFunc(group, func(a, b *sending) int { return cmp.Compare(a.RequestID, b.RequestID) })
-	ctx, cancel := context.WithTimeout(context.Background(), stopGrace)
-	defer cancel()
-	err := r.write(ctx, func(t *tx) (err error) {
-		for _, s := range group {
-			err = cmp.Or(err, s.store(t))
-		}
-		return err
-	})
 	for _, s := range group {
-		s.stored <- err
+		err = cmp.Or(err, s.store(t))
 	}
+	return err
 }
 
 // store lets go of the delivery. If its request has moved on from the version

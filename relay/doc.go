@@ -17,8 +17,8 @@
 // [Desk] answers, and only channels hold one. The [Relay] itself is the
 // operator's. The one way out is a [Channel].
 //
-// A request's path is ask.go (check and store it), deliver.go (post it), desk.go
-// and answer.go (take the answer), transition.go (the only writer of status),
-// then wait.go and callback.go (tell the agent). A call of another program's tool
-// starts at permit.go instead, and joins that path if a person has to be asked.
+// A request's path is ask.go (check it), file.go (store it), deliver.go (post it),
+// desk.go and answer.go (take the answer), transition.go (the only writer of
+// status), then wait.go and callback.go (tell the agent). A call of another
+// program's tool starts at permit.go, and joins that path if a person is asked.
 package relay

@@ -1,48 +1,68 @@
 package relay
 
-import "sync"
+import (
+	"context"
+	"slices"
+	"sync"
+)
 
-const maxGroup = 32
+const maxGroup = 64
 
-// A grouper lets writes that come at the same moment share a transaction. What
+// A grouper lets writes that would queue for one lock share a transaction. What
 // arrives under a name while one group is being stored makes up the next, so
 // nobody waits for a group to fill, and a lone caller loses nothing.
 type grouper[Item any] struct {
 	mu      sync.Mutex
-	waiting map[string][]Item // a name is present while one of its groups is being stored
+	waiting map[string][]member[Item] // a name is present while one of its groups is being stored
 }
 
-// add has store called with a group that holds item. It returns either after
-// that or before, so store has to tell each item's caller when it is done.
-func (g *grouper[Item]) add(name string, item Item, store func([]Item)) {
+type member[Item any] struct {
+	ctx    context.Context
+	item   Item
+	stored chan error
+}
+
+// write stores item with whatever else is waiting under name, all or nothing, and
+// returns how that went. Calls with one name must pass stores that do the same.
+func (g *grouper[Item]) write(ctx context.Context, r *Relay, name string, item Item, store func(*tx, []Item) error) error {
+	commit := func(ctx context.Context, items []Item) error {
+		return r.write(ctx, func(t *tx) error { return store(t, items) })
+	}
+	m := member[Item]{ctx, item, make(chan error, 1)}
+	if first := g.join(name, m); first {
+		err := commit(ctx, []Item{item})
+		if group := g.next(name); group != nil {
+			go g.serve(name, group, commit)
+		}
+		return err
+	}
+	select {
+	case err := <-m.stored:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (g *grouper[Item]) join(name string, m member[Item]) (first bool) {
 	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.waiting == nil {
+		g.waiting = map[string][]member[Item]{}
+	}
 	waiting, busy := g.waiting[name]
 	if busy {
-		g.waiting[name] = append(waiting, item)
-		g.mu.Unlock()
-		return
+		waiting = append(waiting, m)
 	}
-	if g.waiting == nil {
-		g.waiting = map[string][]Item{}
-	}
-	g.waiting[name] = nil
-	g.mu.Unlock()
-
-	store([]Item{item})
-	if group := g.next(name); group != nil {
-		go func() {
-			for ; group != nil; group = g.next(name) {
-				store(group)
-			}
-		}()
-	}
+	g.waiting[name] = waiting
+	return !busy
 }
 
 // next takes a name's next group. If there is none, the name is free again.
-func (g *grouper[Item]) next(name string) []Item {
+func (g *grouper[Item]) next(name string) []member[Item] {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	waiting := g.waiting[name]
+	waiting := slices.DeleteFunc(g.waiting[name], func(m member[Item]) bool { return m.ctx.Err() != nil })
 	if len(waiting) == 0 {
 		delete(g.waiting, name)
 		return nil
@@ -50,4 +70,17 @@ func (g *grouper[Item]) next(name string) []Item {
 	n := min(len(waiting), maxGroup)
 	g.waiting[name] = waiting[n:]
 	return waiting[:n:n]
+}
+
+func (g *grouper[Item]) serve(name string, group []member[Item], commit func(context.Context, []Item) error) {
+	for ; group != nil; group = g.next(name) {
+		items := make([]Item, len(group))
+		for i, m := range group {
+			items[i] = m.item
+		}
+		err := commit(context.Background(), items) // no one member may call it off
+		for _, m := range group {
+			m.stored <- err
+		}
+	}
 }

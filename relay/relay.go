@@ -43,6 +43,7 @@ type Relay struct {
 	keys       keyCache
 	filings    grouper[*filing]  // by key
 	sendings   grouper[*sending] // by lane
+	checks     grouper[*Agent]   // by key
 }
 
 // Open opens the database, migrates it and checks the master key. The relay

@@ -65,7 +65,12 @@ func parked(s *stage) ([]row, error) {
 		}
 	}
 	// The relay counts a call just before it parks it.
-	if err := s.until("the calls to be parked", noRows(db, fmt.Sprintf("counters WHERE name LIKE '%%console' AND used < %d", 2*n))); err != nil {
+	counted := noRows(db, fmt.Sprintf("counters WHERE name LIKE '%%console' AND used < %d", 2*n))
+	err = s.until("the calls to be parked", func() (bool, error) {
+		done, err := counted()
+		return done, cmp.Or(err, allHeld(returned))
+	})
+	if err != nil {
 		return nil, err
 	}
 	time.Sleep(time.Duration(s.size(2000)) * time.Millisecond)
@@ -78,12 +83,18 @@ func parked(s *stage) ([]row, error) {
 		clicks.time(func() error { return cmp.Or(promptErr, si.approve(m)) })
 		slowest = max(slowest, clicks.times[len(clicks.times)-1])
 	}
-	if len(returned) > 0 {
-		return nil, fmt.Errorf("a call was not held: %w", cmp.Or(<-returned, errors.New("its 45 s ran out")))
-	}
 	each := (after - before) / float64(n)
 	return []row{
 		{fmt.Sprintf("Memory for each of %d parked calls", n), fmt.Sprintf("%.0f KiB", each), "100 KiB", each <= 100},
 		within("Slowest of 20 clicks acknowledged meanwhile", slowest, time.Second),
-	}, cmp.Or(err, clicks.err)
+	}, cmp.Or(err, clicks.err, allHeld(returned))
+}
+
+func allHeld(returned <-chan error) error {
+	select {
+	case err := <-returned:
+		return fmt.Errorf("a call was not held: %w", cmp.Or(err, errors.New("its 45 s ran out")))
+	default:
+		return nil
+	}
 }
