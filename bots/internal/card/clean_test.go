@@ -45,6 +45,7 @@ func TestOnlyBareTokensAreMasked(t *testing.T) {
 	body := strings.Repeat("a1B", 12)
 	for text, want := range map[string]string{
 		"use ghp_BODY.":                    "use ghp_‹masked›.",
+		"hk_ABCDEFGHIJKLMNOPQRSTUVW234":    "hk_‹masked›",
 		"T=sk-ant-api03-BODY;reboot":       "T=sk-ant-‹masked›;reboot",
 		"xoxb-123-BODY$(reboot)":           "xoxb-‹masked›$(reboot)",
 		"'sk_live_BODY' 'sk-BODY'":         "'sk_live_‹masked›' 'sk-‹masked›'",

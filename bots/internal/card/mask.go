@@ -16,6 +16,7 @@ var token = regexp.MustCompile(`\b(?:` + strings.Join([]string{
 	`(sk-)[A-Za-z0-9]{20,}`,                      // OpenAI's older keys
 	`([sr]k_(?:live|test)_)[A-Za-z0-9]{16,}`,     // Stripe
 	`(whsec_)[A-Za-z0-9]{24,}`,                   // webhook signing secrets
+	`(h[ks]_)[A-Z2-7]{26}`,                       // handoff's own keys and handle secrets
 	`(AKIA|ASIA)[A-Z0-9]{16}`,                    // AWS
 	`(AIza|ya29\.)[\w-]{30,}`,                    // Google
 	`(npm_|hf_|do[opr]_v1_)[A-Za-z0-9]{30,}`,     // npm, Hugging Face, DigitalOcean
