@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	postgresConns  = 16
+	poolSize       = 8
 	connectTimeout = 5 * time.Second
 	// writeTimeout bounds a transaction on a connection that has gone silent.
 	writeTimeout  = 15 * time.Second
@@ -27,8 +27,9 @@ const (
 
 type postgresDB struct {
 	config *pgx.ConnConfig
-	pool   *sql.DB
-	gorm   *gorm.DB
+	// With a pool each, a flood of reads cannot keep an answer from being stored.
+	readers, writers *sql.DB
+	read, write      *gorm.DB
 }
 
 // OpenPostgres connects to the database at url. Any number of processes may do
@@ -43,14 +44,24 @@ func OpenPostgres(ctx context.Context, url string) (DB, error) {
 		config.ConnectTimeout = connectTimeout
 	}
 	config.Tracer = readLimiter{}
+	if err := migratePostgres(ctx, config); err != nil {
+		return nil, err
+	}
 	connector := stdlib.GetConnector(*config, stdlib.OptionAfterConnect(limitIdleLocks), stdlib.OptionShouldPing(failsPing))
-	db := &postgresDB{config: config, pool: sql.OpenDB(pipelineConnector{connector})}
-	db.pool.SetMaxOpenConns(postgresConns)
-	db.pool.SetMaxIdleConns(postgresConns)
-	if err := db.open(ctx); err != nil {
-		return nil, errors.Join(err, db.pool.Close())
+	db := &postgresDB{config: config, readers: sql.OpenDB(connector), writers: sql.OpenDB(pipelineConnector{connector})}
+	if db.read, err = postgresGORM(db.readers); err == nil {
+		db.write, err = postgresGORM(db.writers)
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+func postgresGORM(pool *sql.DB) (*gorm.DB, error) {
+	pool.SetMaxOpenConns(poolSize)
+	pool.SetMaxIdleConns(poolSize)
+	return gorm.Open(postgres.New(postgres.Config{Conn: pool}), gormConfig())
 }
 
 // limitIdleLocks has the server end a transaction whose relay has gone silent.
@@ -60,31 +71,27 @@ func limitIdleLocks(ctx context.Context, conn *pgx.Conn) error {
 	return err
 }
 
-func (db *postgresDB) open(ctx context.Context) error {
-	plain := stdlib.OpenDB(*db.config)
-	defer plain.Close()
-	if err := plain.PingContext(ctx); err != nil {
+func migratePostgres(ctx context.Context, config *pgx.ConnConfig) error {
+	pool := stdlib.OpenDB(*config)
+	defer pool.Close()
+	if err := pool.PingContext(ctx); err != nil {
 		return fmt.Errorf("cannot reach the database: check database_url and that Postgres is running: %w", err)
 	}
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
 	if err != nil {
 		return err
 	}
-	if err := migrate(ctx, plain, goose.DialectPostgres, "postgres", goose.WithSessionLocker(locker)); err != nil {
-		return err
-	}
-	db.gorm, err = gorm.Open(postgres.New(postgres.Config{Conn: db.pool}), gormConfig())
-	return err
+	return migrate(ctx, pool, goose.DialectPostgres, "postgres", goose.WithSessionLocker(locker))
 }
 
 func (db *postgresDB) Read(ctx context.Context) *gorm.DB {
-	return db.gorm.WithContext(context.WithValue(ctx, isRead{}, true))
+	return db.read.WithContext(context.WithValue(ctx, isRead{}, true))
 }
 
 func (db *postgresDB) Write(ctx context.Context, fn func(tx *gorm.DB) error) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	return db.gorm.WithContext(ctx).Transaction(fn)
+	return db.write.WithContext(ctx).Transaction(fn)
 }
 
 func (*postgresDB) Later(tx *gorm.DB) *gorm.DB {
@@ -142,4 +149,4 @@ func (*postgresDB) Backup(context.Context, string) error {
 	return errors.New("this relay uses Postgres: back it up with pg_dump --exclude-table-data=codes, and keep master_key apart from the dump")
 }
 
-func (db *postgresDB) Close() error { return db.pool.Close() }
+func (db *postgresDB) Close() error { return errors.Join(db.readers.Close(), db.writers.Close()) }
