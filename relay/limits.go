@@ -73,7 +73,11 @@ func (a *Agent) spendQuota(t *tx) error {
 func (a *Agent) spendPolicyLimits(t *tx, rule policy.Decision) error {
 	for _, l := range rule.Limits {
 		counter := fmt.Sprintf("policy of %s: %s per %s", a.key.Name, l.Counter, l.Window)
-		if err := t.spend(limit{counter, l.Max, t.now.Add(l.Window), "calls in " + inWords(l.Window) + " that this key's policy sets"}, 1); err != nil {
+		what := "in " + inWords(l.Window) + " that this key's policy sets"
+		if rule.Reason != "" {
+			what += " (" + rule.Reason + ")"
+		}
+		if err := t.spend(limit{counter, l.Max, t.now.Add(l.Window), what}, 1); err != nil {
 			return err
 		}
 	}

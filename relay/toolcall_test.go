@@ -60,7 +60,7 @@ func TestEachSourceFollowsThePolicyTable(t *testing.T) {
 
 func TestWhatIsNotAYesDenies(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		key := w.key(relay.KeyOptions{Policy: []byte(`{"tools": {"once": {"action": "allow", "rate_limit": {"max": 1, "window": "day"}}, "free": {"action": "allow"}}}`)})
+		key := w.key(relay.KeyOptions{Policy: []byte(`{"tools": {"once": {"action": "allow", "reason": "Slow down.", "rate_limit": {"max": 1, "window": "day"}}, "free": {"action": "allow"}}}`)})
 		agent := w.as(key.Key)
 		denies := func(agent *relay.Agent, call relay.ToolCall, why string) {
 			t.Helper()
@@ -83,7 +83,7 @@ func TestWhatIsNotAYesDenies(t *testing.T) {
 			denies(agent, call, why)
 		}
 		w.permit(agent, toolCall("once", `{}`))
-		denies(agent, toolCall("once", `{}`), "rate_limited")
+		denies(agent, toolCall("once", `{}`), "rate_limited: over the limit of 1 in 24 hours that this key's policy sets (Slow down.)")
 		denies(w.as(""), toolCall("Bash", `{}`), "watch-only")
 		refused(t, errOf(agent.Permit(t.Context(), toolCall("free", `{"a": 1, "a": 2}`))), relay.InvalidArgument, "twice")
 
