@@ -8,10 +8,8 @@ RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o /out/handoff ./cmd/hand
 # Alpine rather than scratch, for the health check's wget.
 FROM alpine:3.22
 RUN apk add --no-cache ca-certificates \
- && addgroup -g 10001 handoff \
- && adduser -D -H -u 10001 -G handoff handoff \
  && mkdir -m 700 /data \
- && chown handoff:handoff /data
+ && chown 10001:10001 /data
 COPY --from=build /out/handoff /usr/local/bin/handoff
 # data_dir defaults to "data" beside the config, so one that is mounted over
 # this file finds the volume too.
