@@ -42,7 +42,7 @@ routes:
 
 # --- Where it listens --------------------------------------------------------
 
-# Default: 127.0.0.1:8080, this machine alone. In a container use 0.0.0.0:8080.
+# Default: 127.0.0.1:8080, loopback only. The Docker image sets 0.0.0.0:8080.
 listen: ${HANDOFF_LISTEN}
 # The address that agents and browsers use. Default: http://<listen>.
 public_url: ${HANDOFF_PUBLIC_URL}

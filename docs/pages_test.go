@@ -4,7 +4,9 @@ package docs_test
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -48,7 +50,56 @@ func TestTheCallbacksPageShowsTheCodeThatTheExamplesRun(t *testing.T) {
 	}
 }
 
-// read undoes the line ends of a checkout on Windows.
+func TestEveryLinkResolves(t *testing.T) {
+	for _, page := range append(must(filepath.Glob("*.md")), "../README.md") {
+		for _, link := range links(page) {
+			file, anchor, _ := strings.Cut(link, "#")
+			target := page
+			if file != "" {
+				target = filepath.Join(filepath.Dir(page), file)
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s links to %s, which does not exist", page, link)
+			} else if anchor != "" && !slices.Contains(anchors(target), anchor) {
+				t.Errorf("%s links to %s, but that page has only %v", page, link, anchors(target))
+			}
+		}
+	}
+}
+
+func TestTheReadmeListsEveryPage(t *testing.T) {
+	listed := links("../README.md")
+	for _, page := range must(filepath.Glob("*.md")) {
+		if !slices.Contains(listed, "docs/"+page) {
+			t.Errorf("README.md does not link to docs/%s", page)
+		}
+	}
+}
+
+// links returns the targets of a page's links and images within the repository.
+func links(page string) (targets []string) {
+	for _, match := range regexp.MustCompile(`(?:\]\(|src=")([^)"]+)`).FindAllStringSubmatch(prose(page), -1) {
+		if !strings.Contains(match[1], "://") {
+			targets = append(targets, match[1])
+		}
+	}
+	return targets
+}
+
+// anchors names a page's headings as GitHub does.
+func anchors(page string) (names []string) {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.+)`).FindAllStringSubmatch(prose(page), -1) {
+		names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
+	}
+	return names
+}
+
+// prose is a page without its code blocks, where a comment looks like a heading.
+func prose(page string) string {
+	return regexp.MustCompile("(?s)```.*?```").ReplaceAllString(read(page), "")
+}
+
 func read(name string) string {
-	return strings.ReplaceAll(string(must(os.ReadFile(name))), "\r\n", "\n")
+	return string(must(os.ReadFile(name)))
 }
