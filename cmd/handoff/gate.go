@@ -34,7 +34,7 @@ Everything else passes through. The server is not given the key.`,
 		RunE: func(cmd *cobra.Command, argv []string) error {
 			upstream, err := f.upstream(argv)
 			if err != nil {
-				return exitError{err, exitUsage}
+				return exitError{pointToHelp(cmd, err), exitUsage}
 			}
 			c, err := client.FromEnv()
 			if err != nil {

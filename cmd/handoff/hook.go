@@ -65,5 +65,5 @@ func runHook(cmd *cobra.Command, ttl time.Duration) error {
 // blockMisuse denies the call that met a bad command line.
 func blockMisuse(cmd *cobra.Command, err error) error {
 	hook.Deny(cmd.InOrStdin(), cmd.OutOrStdout(), err)
-	return exitError{err, hook.ExitBlock}
+	return exitError{pointToHelp(cmd, err), hook.ExitBlock}
 }

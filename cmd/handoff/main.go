@@ -54,7 +54,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return 0
 	}
 	if !understood {
-		err = exitError{fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath()), exitUsage}
+		err = exitError{pointToHelp(cmd, err), exitUsage}
 	}
 	message := err.Error()
 	if refusal, ok := errors.AsType[*relay.Error](err); ok {
@@ -65,6 +65,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exit.code
 	}
 	return exitFailure
+}
+
+func pointToHelp(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 }
 
 func rootCommand() *cobra.Command {
