@@ -13,6 +13,8 @@ func TestAskEndsAsThePersonSays(t *testing.T) {
 	tm := newTeam(t, "")
 	sh := tm.shell()
 
+	ignored := sh.ask("Nobody looks", "--ttl", briefTTL.String())
+
 	yes := sh.ask("Ship the release")
 	tm.tapSlack("Ship the release", "Approve")
 	equal(t, yes.end(), outcome{})
@@ -29,7 +31,7 @@ func TestAskEndsAsThePersonSays(t *testing.T) {
 	tm.tapDiscord("Solve the puzzle", "Done")
 	equal(t, captcha.end(), outcome{})
 
-	sh.ask("Nobody looks", "--ttl", "1s").fails(exitUnanswered, "expired")
+	ignored.fails(exitUnanswered, "expired")
 }
 
 func TestAskPrintsACodeOnce(t *testing.T) {

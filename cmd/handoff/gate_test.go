@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -28,7 +29,7 @@ func TestGatePassesEverythingElseThrough(t *testing.T) {
 		{"HTTP session, after falling back", modernMCP, legacyMCP, &mcp.StreamableHTTPOptions{}},
 		{"HTTP, without initialize", modernMCP, modernMCP, &mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true}},
 	} {
-		t.Run(c.name, func(t *testing.T) {
+		t.Run(c.name, func(t *testing.T) { // in turn, as the large echo is all computing
 			log, args, ctx := &output{}, shopCommand(t), patient(t)
 			shop := newShop(log)
 			if c.http != nil {
@@ -155,19 +156,19 @@ func TestGateFailsClosed(t *testing.T) {
 	t.Parallel()
 	in := newInstall(t, "", "")
 	key, free, running := in.shopKey(), in.key("trial", "--plan", "free").Key, in.serve()
-	refuses := func(key, says string) {
+	refuses := func(key string, ttl time.Duration, says string) {
 		t.Helper()
-		gate := startStdio(t, running.url, key, append([]string{"gate", "--ttl", "2s"}, shopCommand(t)[1:]...)...)
+		gate := startStdio(t, running.url, key, append([]string{"gate", "--ttl", ttl.String()}, shopCommand(t)[1:]...)...)
 		holds(t, gate.client(legacyMCP).toolText("refund", `{"amount":900}`), "refused: ", says)
 		gate.stdin.Close()
 		equal(t, gate.exitCode(), 0)
 		equal(t, strings.Contains(gate.stderr.String(), "ran "), false)
 	}
-	refuses(key, "expired")
-	refuses(free, "plan")
-	refuses("wrong", "unauthorized")
+	refuses(key, briefTTL, "expired")
+	refuses(free, patience, "plan")
+	refuses("wrong", patience, "unauthorized")
 	running.stop(syscall.SIGKILL)
-	refuses(key, "HANDOFF_URL")
+	refuses(key, time.Second, "HANDOFF_URL")
 }
 
 func TestGateKeepsHeadersToItsUpstream(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,12 +23,22 @@ const asProgram = "HANDOFF_TEST_AS_PROGRAM"
 
 const freePort = "127.0.0.1:0"
 
-// patience is long because it only matters when a test is failing.
-const patience = time.Minute
+// patience is long because it only matters when a test is failing, and because
+// the race detector takes most of a minute over a large call on a busy machine.
+const patience = 3 * time.Minute
+
+// briefTTL is for a request that a test lets expire. Its prompt must be posted
+// first, even on a busy machine.
+const briefTTL = 8 * time.Second
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asProgram) != "" {
 		main()
+	}
+	// These tests mostly wait on timeouts, so more of them fit than there are
+	// cores. A -parallel on the command line is read later, and wins.
+	if err := flag.Set("test.parallel", "6"); err != nil {
+		panic(err)
 	}
 	os.Exit(m.Run())
 }

@@ -87,7 +87,7 @@ func TestHookReturnsAnswersAndPlans(t *testing.T) {
 func TestApprovingAfterTheHookGaveUp(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, "")
-	waiter := tm.shell().hook(hook.PreToolUse, "Bash", bashInput("make deploy"), "--ttl", "4s")
+	waiter := tm.shell().hook(hook.PreToolUse, "Bash", bashInput("make deploy"), "--ttl", briefTTL.String())
 	stale := tm.slackPrompt("make deploy")
 	holds(t, waiter.end().stdout, `"permissionDecision":"deny"`, "expired")
 	check(t, tm.slack.Click(patient(t), stale, "Approve", anaSlack))

@@ -55,7 +55,7 @@ func TestADatabaseOutageLosesNothing(t *testing.T) {
 		}
 
 		// Sending and the sweep have come back too.
-		tm.agent.ask(arguments{"kind": "approval", "task": "Hurry up", "ttl_seconds": 2})
+		tm.agent.ask(arguments{"kind": "approval", "task": "Hurry up", "ttl_seconds": briefTTL.Seconds()})
 		tm.promptSays("Hurry up", "Expired")
 	})
 }
