@@ -170,6 +170,18 @@ func TestALiveReplyDoesNotOvertakeAMissedOne(t *testing.T) {
 	s.ends(relay.StatusDenied)
 }
 
+func TestALiveReplyWaitsWhileTheHistoryCannotBeRead(t *testing.T) {
+	s := newScene(t)
+	s.Type(ana, "no", s.prompt.ID)
+	down := bottest.DiscordFault{Method: http.MethodGet, Path: "/messages", Status: http.StatusServiceUnavailable}
+	s.Fail(down, down, down, down, down)
+	channeltest.Background(t, s.newBot().Run)
+	channeltest.Eventually(t, "the catch-up to fail", func() bool { return len(s.Calls(http.MethodGet, "/messages")) > 0 })
+
+	s.Type(ana, "yes", s.prompt.ID)
+	s.ends(relay.StatusDenied)
+}
+
 func TestALooseReplyIsTimedByOurClock(t *testing.T) {
 	for _, skew := range []time.Duration{10 * time.Minute, -10 * time.Minute} {
 		t.Run(skew.String(), func(t *testing.T) {

@@ -23,20 +23,19 @@ func (b *Bot) readMissed(ctx context.Context) error {
 		return err
 	}
 	for dm, promptID := range oldest {
-		failure := b.readDM(ctx, dm, promptID)
-		if refusal, ok := errors.AsType[*apiError](failure); !ok || !refusal.permanent() {
-			err = cmp.Or(err, failure)
-		}
+		err = cmp.Or(err, b.readDM(ctx, dm, promptID))
 	}
 	return err
 }
 
 // readBefore takes what was typed in a live message's DM, without waiting for the
-// catch-up to come round to it. The catch-up logs and retries whatever fails here.
-func (b *Bot) readBefore(ctx context.Context, live incoming) {
-	if oldest, err := b.oldestPrompts(ctx); err == nil && oldest[live.ChannelID] != "" {
-		_ = b.readDM(ctx, live.ChannelID, oldest[live.ChannelID])
+// catch-up to come round to it. A database outage is left for the live message
+// to meet, so that its author is told.
+func (b *Bot) readBefore(ctx context.Context, live incoming) error {
+	if oldest, _ := b.oldestPrompts(ctx); oldest[live.ChannelID] != "" {
+		return b.readDM(ctx, live.ChannelID, oldest[live.ChannelID])
 	}
+	return nil
 }
 
 // oldestPrompts maps each DM's id to that of its oldest pending prompt.
@@ -56,12 +55,16 @@ func (b *Bot) oldestPrompts(ctx context.Context) (map[string]string, error) {
 	return oldest, nil
 }
 
-// readDM handles what was typed in a DM after a message, oldest first.
+// readDM handles what was typed in a DM after a message, oldest first. A refusal
+// for good counts as nothing typed: a retry would fare no better.
 func (b *Bot) readDM(ctx context.Context, dm, after string) error {
 	for {
 		var page []incoming
 		endpoint := fmt.Sprintf("%s?limit=%d&after=%s", discordgo.EndpointChannelMessages(dm), pageSize, after)
 		if err := b.api.callPatiently(ctx, http.MethodGet, endpoint, nil, &page); err != nil {
+			if refusal, ok := errors.AsType[*apiError](err); ok && refusal.permanent() {
+				return nil
+			}
 			return err
 		}
 		slices.SortFunc(page, func(a, b incoming) int { return compareIDs(a.ID, b.ID) })

@@ -19,8 +19,9 @@ func (m incoming) typedInDM() bool {
 
 // hear handles a message that has just been typed.
 func (b *Bot) hear(ctx context.Context, m incoming) {
-	if b.catchUp.Behind() {
-		b.readBefore(ctx, m)
+	if b.catchUp.Behind() && b.readBefore(ctx, m) != nil {
+		b.catchUp.NoteGap() // m is in the history too, and is found there in its turn
+		return
 	}
 	response := b.take(ctx, m)
 	if response.Failed {
