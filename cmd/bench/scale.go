@@ -170,7 +170,7 @@ func (f *filled) copyRows(table string, changes map[string]string, copies int) e
 	}
 	// In pieces, so that the relay is not kept from the database for long.
 	for from := 1; from <= copies && err == nil; from += 20_000 {
-		_, err = f.db.ExecContext(f.stage.ctx, fmt.Sprintf(`WITH RECURSIVE series (i) AS (SELECT CAST(%d AS BIGINT) UNION ALL SELECT i + 1 FROM series WHERE i < %d)
+		_, err = f.db.ExecContext(f.ctx, fmt.Sprintf(`WITH RECURSIVE series (i) AS (SELECT CAST(%d AS BIGINT) UNION ALL SELECT i + 1 FROM series WHERE i < %d)
 			INSERT INTO %s (%s) SELECT %s FROM series CROSS JOIN original`,
 			from, min(from+19_999, copies), table, strings.Join(columns, ", "), strings.Join(values, ", ")))
 	}

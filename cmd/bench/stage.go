@@ -214,7 +214,7 @@ func (si *site) newKey(route string) (string, error) {
 // comes when the call has returned too.
 func (si *site) prompt() (m bottest.SlackMessage, id func() (string, error), err error) {
 	mark := strings.ToLower(rand.Text())
-	ctx, fail := context.WithCancelCause(si.stage.ctx)
+	ctx, fail := context.WithCancelCause(si.ctx)
 	defer fail(nil)
 	var asked string
 	var askErr error
@@ -230,5 +230,5 @@ func (si *site) prompt() (m bottest.SlackMessage, id func() (string, error), err
 }
 
 func (si *site) approve(m bottest.SlackMessage) error {
-	return si.slack.Click(si.stage.ctx, m, "Approve", person)
+	return si.slack.Click(si.ctx, m, "Approve", person)
 }
