@@ -24,6 +24,8 @@ const (
 )
 
 // newShop is a server made with the official SDK. It logs each call that reaches it.
+//
+//nolint:staticcheck // sampling and roots are deprecated, but servers still ask for them
 func newShop(log io.Writer) *mcp.Server {
 	shop := mcp.NewServer(&mcp.Implementation{Name: "shop", Version: "1"}, nil)
 	add := func(name string, run func(context.Context, *mcp.CallToolRequest) (string, error)) {
@@ -133,6 +135,8 @@ func startStdio(t *testing.T, relayURL, key string, args ...string) *stdioServer
 }
 
 // client connects the official SDK, speaking the given revision.
+//
+//nolint:staticcheck // as in newShop
 func (s *stdioServer) client(version string) agent {
 	s.t.Helper()
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{
