@@ -79,7 +79,7 @@ func parse(path string, data []byte, getenv func(string) string) (*Config, error
 		return nil, err
 	}
 	c := &Config{Path: path}
-	c.read(root, filepath.Dir(path))
+	c.read(root, filepath.Dir(path), getenv)
 	if err := r.err(); err != nil {
 		return nil, err
 	}

@@ -250,3 +250,11 @@ func TestParseDuration(t *testing.T) {
 		}
 	}
 }
+
+func TestAContainersAddressesApplyUnlessTheFileHasItsOwn(t *testing.T) {
+	env := map[string]string{"HANDOFF_LISTEN": "0.0.0.0:9000", "HANDOFF_PUBLIC_URL": "https://handoff.example.com"}
+	c := mustParse(t, "retention: 30d", env)
+	equal(t, []string{c.Listen, c.Relay.PublicURL}, []string{"0.0.0.0:9000", "https://handoff.example.com"})
+	c = mustParse(t, "listen: 127.0.0.1:1\npublic_url: https://own.example.com", env)
+	equal(t, []string{c.Listen, c.Relay.PublicURL}, []string{"127.0.0.1:1", "https://own.example.com"})
+}

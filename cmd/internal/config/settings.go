@@ -25,11 +25,11 @@ const (
 	makeKey      = "make one with: openssl rand -base64 32"
 )
 
-func (c *Config) read(root value, dir string) {
+func (c *Config) read(root value, dir string, getenv func(string) string) {
 	root.section("listen", "public_url", "data_dir", "database_url", "master_key", "code_ttl", "retention",
 		"trusted_proxies", "metrics_listen", "slack", "discord", "email", "people", "routes",
 		"outbound", "limits", "anonymous", "plans", "upgrade")
-	c.readNetwork(root)
+	c.readNetwork(root, getenv)
 	c.readStorage(root, dir)
 	c.readLifetimes(root)
 	c.readLimits(root)
@@ -44,9 +44,11 @@ func (c *Config) read(root value, dir string) {
 	}
 }
 
-func (c *Config) readNetwork(root value) {
-	c.publicURL = root.get("public_url").baseURL("https://handoff.example.com")
-	c.setListen(root.get("listen").hostPort("127.0.0.1:8080"))
+func (c *Config) readNetwork(root value, getenv func(string) string) {
+	// These two depend on where the relay runs, so a container can set them for
+	// a config that was written elsewhere.
+	c.publicURL = root.get("public_url").orVariable("HANDOFF_PUBLIC_URL", getenv).baseURL("https://handoff.example.com")
+	c.setListen(root.get("listen").orVariable("HANDOFF_LISTEN", getenv).hostPort("127.0.0.1:8080"))
 
 	metrics := root.get("metrics_listen")
 	if host, port := metrics.hostPort(""); port != "" {

@@ -48,6 +48,14 @@ func (v value) get(key string) value {
 	return child
 }
 
+// orVariable reads the named variable in place of a value that is not given.
+func (v value) orVariable(name string, getenv func(string) string) value {
+	if text := strings.TrimSpace(getenv(name)); v.text == "" && text != "" {
+		v.text, v.env = text, []string{name}
+	}
+	return v
+}
+
 // keys lists the keys of a section, in the file's order.
 func (v value) keys(example string) []string {
 	if v.text != "" || len(v.items) > 0 {
