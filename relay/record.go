@@ -54,8 +54,13 @@ func loadRecord(db, query *gorm.DB, id string) (*record, error) {
 }
 
 func (rec *record) loadPrompts(db *gorm.DB) error {
+	rec.prompts = noPrompts()
 	return db.Where("request_id = ? AND purpose = ?", rec.ID, purposePrompt).Find(&rec.prompts).Error
 }
+
+// noPrompts is a slice to load into. GORM would make room for twenty, and each
+// parked call would hold on to that.
+func noPrompts() []models.Delivery { return make([]models.Delivery, 0, 1) }
 
 // lock loads a request for changing. One whose deadline has passed is expired
 // first, so that no caller can act on it whether or not the sweep has come by.

@@ -17,7 +17,7 @@ type Result struct {
 	Next      string    `json:"next" jsonschema:"What to do now."`
 	Kind      Kind      `json:"kind,omitempty" jsonschema:"What was asked for."`
 	ExpiresAt time.Time `json:"expires_at,omitzero" jsonschema:"The request's deadline or, once a code is in, the code's."`
-	Version   int       `json:"version,omitempty" jsonschema:"Grows with each change."`
+	Version   int       `json:"version,omitempty" jsonschema:"Grows with each change to the request. A delivery's progress is none."`
 
 	Deliveries  []Delivery `json:"deliveries,omitzero" jsonschema:"The prompts sent for this request."`
 	Unreachable bool       `json:"unreachable,omitempty" jsonschema:"True once every delivery has failed for good."`

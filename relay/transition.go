@@ -93,7 +93,7 @@ func (t *tx) publish(rec *record) error {
 	}
 	// A prompt that is being worked on has a due_at already. Its worker finds
 	// wanted_version changed, and goes round again.
-	rec.prompts = nil
+	rec.prompts = noPrompts()
 	err := t.Raw(`UPDATE deliveries
 		SET wanted_version = ?, queued_at = CASE WHEN due_at = 0 THEN ? ELSE queued_at END,
 			due_at = CASE WHEN due_at = 0 AND message_id <> '' THEN ? ELSE due_at END
