@@ -45,11 +45,14 @@ Claude Code runs a tool whose hook timed out. "handoff connect claude-code" prin
 	return cmd
 }
 
+// stdinPatience is how long the event may take to arrive. Claude Code sends it at once.
+const stdinPatience = 4 * time.Second
+
 func runHook(cmd *cobra.Command, ttl time.Duration) error {
 	// To die of a signal, even a second one, would let the tool run.
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	err := hook.Run(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), min(ttl, 10*time.Second), func(ctx context.Context, call relay.ToolCall) (relay.Verdict, error) {
+	err := hook.Run(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), stdinPatience, func(ctx context.Context, call relay.ToolCall) (relay.Verdict, error) {
 		c, err := client.FromEnv() // in here, so that a bad variable is a denial too
 		if err != nil {
 			return relay.Verdict{}, err

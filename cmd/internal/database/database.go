@@ -16,7 +16,7 @@ import (
 type MissingError struct{ cause error }
 
 func (e MissingError) Error() string {
-	return e.cause.Error() + "; give --config the file that the relay runs with, or make a new database with `handoff serve` or `handoff keys create`"
+	return e.cause.Error() + "; `handoff serve` or `handoff keys create` makes one, or if the relay has one already, give --config the file that it runs with"
 }
 
 // OpenExisting starts no workers: a running relay finds whatever a command
