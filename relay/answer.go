@@ -64,7 +64,7 @@ func (rec *record) accepts(in Input) bool {
 	case ActionApprove:
 		return kind == KindApproval
 	case ActionGrantSame, ActionGrantTool:
-		return kind == KindApproval && rec.ToolName != "" && rec.ApprovalsNeeded == 1
+		return Request{Kind: kind, Tool: rec.toolUse(), ApprovalsNeeded: rec.ApprovalsNeeded}.Grantable()
 	case ActionDone:
 		return kind == KindCaptcha || kind == KindSignIn || kind == KindManual
 	case ActionCode:

@@ -34,7 +34,7 @@ func (t *tx) giveGrant(rec *record, wholeTool bool, by actor) (err error) {
 	}
 	if !wholeTool {
 		rec.grant.EndsAt = t.now.Add(GrantSameFor)
-		if rec.grant.Scope, err = sameScope(ToolUse{Name: rec.ToolName, Input: rawJSON(rec.ToolInput), Cwd: rec.ToolCwd}); err != nil {
+		if rec.grant.Scope, err = sameScope(*rec.toolUse()); err != nil {
 			return err
 		}
 	}

@@ -56,6 +56,7 @@ func (r *Relay) request(rec *record) (Request, error) {
 		Action:          rawJSON(rec.Action),
 		Options:         rec.Options,
 		LiveViewURL:     liveView,
+		Tool:            rec.toolUse(),
 		HasScreenshot:   rec.HasScreenshot,
 		AnotherTry:      rec.AnotherTry,
 		Escalated:       len(rec.Routes) > 1,
@@ -68,13 +69,18 @@ func (r *Relay) request(rec *record) (Request, error) {
 		Answer:          rec.Answer,
 		PausedBy:        rec.PausedBy,
 	}
-	if rec.ToolName != "" {
-		request.Tool = &ToolUse{Name: rec.ToolName, Input: rawJSON(rec.ToolInput), Cwd: rec.ToolCwd}
-	}
 	if g := rec.grant; g != nil {
 		request.Grant = &Grant{WholeTool: g.WholeTool, Until: g.EndsAt.UTC(), Active: g.EndsAt > r.now(), RevokedBy: g.RevokedBy}
 	}
 	return request, err
+}
+
+// toolUse is nil unless the request is for leave to call a tool.
+func (rec *record) toolUse() *ToolUse {
+	if rec.ToolName == "" {
+		return nil
+	}
+	return &ToolUse{Name: rec.ToolName, Input: rawJSON(rec.ToolInput), Cwd: rec.ToolCwd}
 }
 
 func rawJSON(text string) json.RawMessage {
