@@ -47,6 +47,8 @@ type Slack struct {
 	last       slackEnvelope
 	faults     map[string][]SlackFault
 	calls      map[string][]time.Time
+	restedAt   map[string]time.Time // when each rate limit allows a full burst again; nil if they are off
+	refused    map[string]int       // by method
 	violations []string
 	scopes     string
 	app        string // the one that the bot token belongs to
@@ -68,6 +70,8 @@ type SlackMessage struct {
 
 	blocks         string
 	subtype, botID string
+	replies        int
+	latestReply    string
 }
 
 // A SlackButton is a button of a message.
@@ -91,6 +95,7 @@ func NewSlack() *Slack {
 		acks:     map[string]chan slackAck{},
 		faults:   map[string][]SlackFault{},
 		calls:    map[string][]time.Time{},
+		refused:  map[string]int{},
 		scopes:   "chat:write,im:history,channels:history,groups:history,files:write,channels:read,groups:read,users:read",
 		app:      slackApp,
 		ids:      map[string]SlackIDState{},
@@ -221,6 +226,10 @@ func (s *Slack) keep(m *SlackMessage) {
 	m.TS = s.stamp()
 	s.messages = append(s.messages, m)
 	s.byTS[m.TS] = m
+	if parent := s.byTS[m.Thread]; parent != nil && m.OnlyFor == "" {
+		parent.replies++
+		parent.latestReply = m.TS
+	}
 	s.signal(slackAnyMessage)
 	if len(m.Buttons) == 0 || m.OnlyFor != "" {
 		return

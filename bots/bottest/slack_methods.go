@@ -17,6 +17,15 @@ const slackPageSize = 15
 
 var slackReference = regexp.MustCompile(`<[^<>]*>`)
 
+// slackConversation returns the id of the conversation that a post to address
+// lands in: for a user, their DM.
+func slackConversation(address string) string {
+	if strings.HasPrefix(address, "U") || strings.HasPrefix(address, "W") {
+		return "D" + address[1:]
+	}
+	return address
+}
+
 // The methods in this file need the lock.
 
 func (s *Slack) find(channel, ts string) *SlackMessage {
@@ -27,12 +36,9 @@ func (s *Slack) find(channel, ts string) *SlackMessage {
 }
 
 func (s *Slack) post(args url.Values, onlyFor string) slackResult {
-	m := &SlackMessage{Channel: args.Get("channel"), Thread: args.Get("thread_ts"), User: slackBotUser, botID: slackBotID, OnlyFor: onlyFor}
+	m := &SlackMessage{Channel: slackConversation(args.Get("channel")), Thread: args.Get("thread_ts"), User: slackBotUser, botID: slackBotID, OnlyFor: onlyFor}
 	if m.Channel == "" {
 		return slackResult{Error: "channel_not_found"}
-	}
-	if m.Channel[0] == 'U' || m.Channel[0] == 'W' {
-		m.Channel = "D" + m.Channel[1:]
 	}
 	if m.Thread != "" && s.find(m.Channel, m.Thread) == nil {
 		return s.violate("thread_not_found", "a reply names no message of its channel")

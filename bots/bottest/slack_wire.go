@@ -67,6 +67,8 @@ type slackWireText struct {
 	Files       []slackFile     `json:"files,omitempty"`
 	TS          string          `json:"ts"`
 	Thread      string          `json:"thread_ts,omitempty"`
+	Replies     int             `json:"reply_count,omitempty"`
+	LatestReply string          `json:"latest_reply,omitempty"`
 	Channel     string          `json:"channel,omitempty"` // in events only
 	ChannelType string          `json:"channel_type,omitempty"`
 }
@@ -76,9 +78,14 @@ func (m *SlackMessage) wire() slackWireText {
 	if m.FileName != "" {
 		files = []slackFile{{Name: m.FileName}}
 	}
+	thread := m.Thread
+	if m.replies > 0 { // a parent names itself
+		thread = m.TS
+	}
 	return slackWireText{
 		Files: files, Type: "message", Subtype: m.subtype, User: m.User, BotID: m.botID,
-		Text: m.Text, Blocks: json.RawMessage(m.blocks), TS: m.TS, Thread: m.Thread,
+		Text: m.Text, Blocks: json.RawMessage(m.blocks), TS: m.TS, Thread: thread,
+		Replies: m.replies, LatestReply: m.latestReply,
 	}
 }
 
