@@ -21,6 +21,11 @@ type Key struct {
 	PausedAt   Time
 	PausedFrom string // the request whose prompt offers Resume
 	RevokedAt  Time
+
+	// StoppedAt is its last pause or its revocation, and stays after a resume.
+	// Requests created up to then are void, and so are their grants.
+	StoppedAt Time
+	Stopping  bool // some of those may not be stored as ended yet
 }
 
 // A Keyring holds the key that seals stored secrets, itself sealed with the

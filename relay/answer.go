@@ -41,7 +41,7 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 	case ActionCode:
 		return t.storeCode(rec, text, by)
 	case ActionDeny:
-		rec.Note = text
+		rec.Note, rec.Approvers = text, t.r.validVotes(rec)
 		return t.transition(rec, StatusDenied, by)
 	case ActionChoose:
 		rec.Answer = rec.Options[in.Option]
@@ -80,11 +80,12 @@ func (rec *record) accepts(in Input) bool {
 
 // vote counts people, not clicks: a person has one vote across channels.
 func (t *tx) vote(rec *record, by actor) error {
-	if slices.Contains(rec.Approvers, by.name) {
+	votes := t.r.validVotes(rec)
+	if slices.Contains(votes, by.name) {
 		return refuse(Conflict, "You have already approved this. It needs %s from somebody else.",
-			counted(rec.ApprovalsNeeded-len(rec.Approvers), "more approval"))
+			counted(rec.ApprovalsNeeded-len(votes), "more approval"))
 	}
-	rec.Approvers = append(rec.Approvers, by.name)
+	rec.Approvers = append(votes, by.name)
 	if len(rec.Approvers) >= rec.ApprovalsNeeded {
 		return t.transition(rec, StatusApproved, by)
 	}
@@ -92,6 +93,13 @@ func (t *tx) vote(rec *record, by actor) error {
 		return err
 	}
 	return t.publish(rec)
+}
+
+// validVotes returns a pending request's votes, less those of people who have
+// left its routes. Each is a person's: a link that is nobody's own is sent only
+// where one approval settles the request.
+func (r *Relay) validVotes(rec *record) []string {
+	return slices.DeleteFunc(slices.Clone(rec.Approvers), func(person string) bool { return !r.mayAnswer(person, rec.Routes) })
 }
 
 func (t *tx) signReceipt(rec *record) (string, error) {

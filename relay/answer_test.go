@@ -204,3 +204,33 @@ func TestWaitingListsWhatAPersonMayStillAnswer(t *testing.T) {
 		equal(t, "a stranger's", waiting(stranger, 10), []any{0})
 	})
 }
+
+func TestTheVoteOfSomebodyWhoLeftTheRouteIsDropped(t *testing.T) {
+	withPeople := func(c *relay.Config, people ...string) {
+		route := c.Routes["pair"]
+		route.People = people
+		c.Routes["pair"] = route
+	}
+	each(t, func(t *testing.T, w *world) {
+		key := w.key(relay.KeyOptions{Route: "pair"}).Key
+		id, m := w.ask(w.as(key), relay.Ask{})
+		deniedID, denied := w.ask(w.as(key), relay.Ask{})
+		check(w.act(bo, m, approve))
+		check(w.act(bo, denied, approve))
+		w.stop()
+		withPeople(&w.cfg, "ana", "cy")
+		w.start()
+
+		check(w.act(ana, m, approve))
+		result := w.check(w.as(key), id)
+		equal(t, "status", result.Status, relay.StatusPending)
+		equal(t, "approvals", result.Approvals, []string{"ana"})
+		check(w.act(cy, m, approve))
+		result = w.check(w.as(key), id)
+		equal(t, "final approvals", result.Approvals, []string{"ana", "cy"})
+		equal(t, "the receipt's", must(receipt.Verify(result.Receipt, w.JWKS(), receipt.Want{})).Approvers, result.Approvals)
+
+		check(w.act(ana, denied, deny))
+		equal(t, "approvals of a denied request", w.check(w.as(key), deniedID).Approvals, []string{})
+	}, func(c *relay.Config) { withPeople(c, "ana", "bo", "cy") })
+}

@@ -56,5 +56,5 @@ func (a *Agent) Ask(ctx context.Context, ask Ask) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return a.await(ctx, rec, wait)
+	return a.waitForResult(ctx, rec, wait)
 }

@@ -33,7 +33,7 @@ func (a *Agent) Check(ctx context.Context, check Check) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return a.await(ctx, rec, wait)
+	return a.waitForResult(ctx, rec, wait)
 }
 
 // Cancel withdraws an open request, and wipes its unread code. On a settled
@@ -44,7 +44,7 @@ func (a *Agent) Cancel(ctx context.Context, cancel Cancel) (Result, error) {
 		return Result{}, err
 	}
 	err = a.r.write(ctx, func(t *tx) (err error) {
-		if rec, err = t.lock(rec.ID); err != nil {
+		if rec, err = t.lockState(rec.ID); err != nil {
 			return err
 		}
 		if rec.status().open() {
@@ -91,5 +91,5 @@ func (a *Agent) named(ctx context.Context, requestID, handoffID string) (*record
 	if handoffID != "" && handoffID != id {
 		return nil, invalid("request_id and handoff_id differ: pass only one")
 	}
-	return a.own(a.r.current(ctx, id))
+	return a.own(a.r.currentState(ctx, id))
 }

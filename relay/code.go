@@ -61,7 +61,7 @@ func (t *tx) storeCode(rec *record, text string, by actor) error {
 // become.
 func (a *Agent) takeCode(ctx context.Context, id string) (result Result, err error) {
 	err = a.r.write(ctx, func(t *tx) error {
-		rec, err := t.lock(id)
+		rec, err := t.lockState(id)
 		if err != nil {
 			return err
 		}

@@ -44,7 +44,7 @@ func (r *Relay) sweep(ctx context.Context) error {
 }
 
 func (t *tx) meetDeadlines(id string) error {
-	rec, err := t.lock(id) // which expires it, if that is what is due
+	rec, err := t.lockState(id) // which ends it, if that is what is due
 	if err != nil || rec.DueAt == 0 || rec.DueAt > t.now {
 		return err
 	}

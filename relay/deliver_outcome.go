@@ -107,7 +107,7 @@ func (t *tx) giveUp(delivery models.Delivery, why string) error {
 		return err
 	}
 	hope := slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool { return p.State != stateFailed })
-	if hope || !rec.awaited() {
+	if hope || !rec.expectsAnswer() {
 		return nil
 	}
 	return t.escalate(rec, true)

@@ -98,10 +98,11 @@ func (a *Agent) place(t *tx, drafts ...*draft) ([]*record, error) {
 
 // lockKey reads the key afresh, as the agent's copy may be a moment old.
 func (a *Agent) lockKey(t *tx) (key models.Key, err error) {
-	err = t.locking().Select("paused_at", "revoked_at").Where("name = ?", a.key.Name).Find(&key).Error
+	err = t.locking().Select("paused_at", "revoked_at", "stopped_at").Where("name = ?", a.key.Name).Find(&key).Error
 	if err == nil && key.RevokedAt != 0 {
 		err = errBadKey()
 	}
+	t.keyStoppedAt = key.StoppedAt
 	return key, err
 }
 
@@ -119,7 +120,7 @@ func (a *Agent) replay(t *tx, d *draft) (rec *record, err error) {
 	if earlier.Fingerprint != d.Fingerprint {
 		return nil, refuse(Conflict, "idempotency_key was used before with other arguments: repeat them exactly, or use a new idempotency_key")
 	}
-	if rec, err = t.lock(earlier.ID); err != nil {
+	if rec, err = t.lockState(earlier.ID); err != nil {
 		return nil, err
 	}
 	return rec, rec.loadPrompts(t.DB)
@@ -129,7 +130,7 @@ func (a *Agent) cancelReplaced(t *tx, id string) error {
 	if id == "" {
 		return nil
 	}
-	rec, err := a.own(t.lock(id))
+	rec, err := a.own(t.lockState(id))
 	if codeOf(err) == NotFound {
 		return refuse(NotFound, "replaces names no request of this key: pass an earlier request_id, or leave it out")
 	}
@@ -139,8 +140,7 @@ func (a *Agent) cancelReplaced(t *tx, id string) error {
 	return t.transition(rec, StatusCancelled, actor{})
 }
 
-// insert stores new requests with their prompts and audit events, in one
-// statement a table.
+// insert stores new requests with their prompts and audit events.
 func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
 	var (
 		requests    []*models.Request
@@ -169,7 +169,9 @@ func (t *tx) newRecord(d *draft) *record {
 	route := t.r.cfg.Routes[d.route]
 	rec := &record{Request: d.Request}
 	rec.Status, rec.Version, rec.Routes = string(StatusPending), 1, models.List{d.route}
-	rec.CreatedAt, rec.ExpiresAt = t.now, t.now.Add(seconds(d.ttl))
+	// Whatever the clocks say, a request made after a pause is not part of it.
+	rec.CreatedAt = max(t.now, t.keyStoppedAt+1)
+	rec.ExpiresAt = t.now.Add(seconds(d.ttl))
 	rec.ApprovalsNeeded = 1
 	if rec.kind() == KindApproval {
 		rec.ApprovalsNeeded = max(1, route.Approvals)

@@ -2,6 +2,7 @@ package relay
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 
 	"github.com/handoff/handoff/models"
@@ -56,7 +57,8 @@ func (c *toolCall) useGrant(t *tx) (Verdict, error) {
 		return Verdict{}, err
 	}
 	var grants []models.Grant
-	err = t.Where("key_name = ? AND ends_at > ? AND scope IN (?, ?)", c.key.Name, t.now, same, toolScope(c.ToolName)).Find(&grants).Error
+	err = t.Where("key_name = ? AND ends_at > ? AND scope IN (?, ?)", c.key.Name, t.now, same, toolScope(c.ToolName)).
+		Where("EXISTS (SELECT 1 FROM requests WHERE requests.id = grants.request_id AND " + notStopped + ")").Find(&grants).Error
 	for _, g := range grants {
 		if c.r.mayAnswer(g.Person, c.r.escalationChain(c.key.Route)) {
 			event := keyEvent("grant.used", c.key.Name, actor{g.Person, g.Via})
@@ -82,13 +84,10 @@ func (t *tx) revokeGrant(rec *record, by actor) error {
 	return t.publish(rec)
 }
 
-func (t *tx) endGrants(keyName string) error {
-	var granted []string
-	if err := t.Model(&models.Grant{}).Where("key_name = ? AND ends_at > ?", keyName, t.now).Pluck("request_id", &granted).Error; err != nil {
-		return err
-	}
-	for _, id := range granted {
-		rec, err := t.lock(id)
+// endGrants ends the grants of some requests, if they have not ended already.
+func (t *tx) endGrants(requestIDs []string) error {
+	for _, id := range slices.Sorted(slices.Values(requestIDs)) {
+		rec, err := t.lockState(id)
 		if err == nil {
 			err = t.revokeGrant(rec, actor{})
 		}

@@ -2,6 +2,7 @@ package relay
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 )
@@ -19,16 +20,22 @@ type grouper[Item any] struct {
 type member[Item any] struct {
 	ctx    context.Context
 	item   Item
-	stored chan error
+	stored chan groupResult
 }
 
-// write stores item with whatever else is waiting under name, all or nothing, and
-// returns how that went. Calls with one name must pass stores that do the same.
+type groupResult struct {
+	err        error
+	retryAlone bool
+}
+
+// write stores item with whatever else is waiting under name. A refusal is the
+// whole group's. After a fault each member tries again alone, so that only the
+// one that caused it fails. Calls with one name must pass stores that do the same.
 func (g *grouper[Item]) write(ctx context.Context, r *Relay, name string, item Item, store func(*tx, []Item) error) error {
 	commit := func(ctx context.Context, items []Item) error {
 		return r.write(ctx, func(t *tx) error { return store(t, items) })
 	}
-	m := member[Item]{ctx, item, make(chan error, 1)}
+	m := member[Item]{ctx, item, make(chan groupResult, 1)}
 	if first := g.join(name, m); first {
 		err := commit(ctx, []Item{item})
 		if group := g.next(name); group != nil {
@@ -37,8 +44,11 @@ func (g *grouper[Item]) write(ctx context.Context, r *Relay, name string, item I
 		return err
 	}
 	select {
-	case err := <-m.stored:
-		return err
+	case result := <-m.stored:
+		if result.retryAlone {
+			return commit(ctx, []Item{item})
+		}
+		return result.err
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -79,8 +89,10 @@ func (g *grouper[Item]) serve(name string, group []member[Item], commit func(con
 			items[i] = m.item
 		}
 		err := commit(context.Background(), items) // no one member may call it off
+		// A database that does not answer is no member's fault.
+		retryAlone := len(group) > 1 && err != nil && codeOf(err) == "" && !errors.Is(err, context.DeadlineExceeded)
 		for _, m := range group {
-			m.stored <- err
+			m.stored <- groupResult{err, retryAlone}
 		}
 	}
 }

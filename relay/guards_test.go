@@ -176,7 +176,7 @@ func TestAFailedConnectionDoesNotLogTheCallbackURL(t *testing.T) {
 	equal(t, "URL in the log", strings.Contains(w.log.String(), "marker-token"), false)
 }
 
-func TestParkedCallsAreCapped(t *testing.T) {
+func TestWaitsAreCapped(t *testing.T) {
 	t.Parallel()
 	const mostPerAddress, extra = 64, 3
 	w := newWorld(t, "", func(c *relay.Config) { c.Anonymous.Route = "default" })

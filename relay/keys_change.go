@@ -36,12 +36,12 @@ func (r *Relay) RevokeKey(ctx context.Context, name string) error {
 		if err := t.withdrawResume(key); err != nil {
 			return err
 		}
-		return t.stopKey(name)
+		return t.stopKey(key)
 	})
-	if errors.Is(err, errRevoked) {
-		return nil
+	if err != nil && !errors.Is(err, errRevoked) {
+		return err
 	}
-	return err
+	return r.finishStop(ctx, name)
 }
 
 var errRevoked = refuse(Conflict, "that key is revoked, which is for good: create one under a new name")

@@ -40,6 +40,9 @@ func (r *Relay) message(rec *record, delivery models.Delivery) (Message, error) 
 }
 
 func (r *Relay) request(rec *record) (Request, error) {
+	if rec.stateOnly {
+		return Request{}, errors.New("a request cannot be shown without its content")
+	}
 	liveView, err := r.box.Open(rec.LiveViewURL, rec.ID)
 	request := Request{
 		ID:              rec.ID,

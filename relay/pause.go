@@ -20,10 +20,10 @@ func errPaused() error {
 // requests until it is resumed. It can still read.
 func (r *Relay) PauseKey(ctx context.Context, name string) error {
 	err := r.write(ctx, func(t *tx) error { return t.pause(name, "", actor{}) })
-	if errors.Is(err, errAlreadyPaused) {
-		return nil
+	if err != nil && !errors.Is(err, errAlreadyPaused) {
+		return err
 	}
-	return err
+	return r.finishStop(ctx, name)
 }
 
 // ResumeKey ends a pause.
@@ -41,7 +41,7 @@ func (t *tx) pause(name, fromRequest string, by actor) error {
 			return errAlreadyPaused
 		}
 		key.PausedAt, key.PausedFrom = t.now, fromRequest
-		return t.stopKey(name)
+		return t.stopKey(key)
 	})
 }
 
@@ -66,7 +66,7 @@ func (t *tx) pauseFrom(rec *record, by actor) error {
 	if err := t.pause(rec.KeyName, rec.ID, by); err != nil {
 		return err
 	}
-	if err := t.refresh(rec); err != nil {
+	if err := t.refresh(rec); err != nil { // which cancels it
 		return err
 	}
 	rec.PausedBy = by.name
@@ -96,7 +96,7 @@ func (t *tx) refresh(rec *record) error {
 
 // withdrawResume takes Resume off the prompt that the key was paused from.
 func (t *tx) withdrawResume(key *models.Key) error {
-	rec, err := t.lock(key.PausedFrom)
+	rec, err := t.lockState(key.PausedFrom)
 	key.PausedFrom = ""
 	if codeOf(err) == NotFound { // paused by the operator, or too long ago
 		return nil
@@ -106,13 +106,4 @@ func (t *tx) withdrawResume(key *models.Key) error {
 	}
 	rec.PausedBy = ""
 	return t.publish(rec)
-}
-
-// stopKey cancels a locked key's open requests, then ends its grants. In that
-// order, a grant given by an answer that got in first is ended too.
-func (t *tx) stopKey(name string) error {
-	if err := t.cancelAll(t.Model(&models.Request{}).Where("key_name = ? AND "+models.IsOpen, name)); err != nil {
-		return err
-	}
-	return t.endGrants(name)
 }

@@ -36,7 +36,7 @@ func (a *Agent) Permit(ctx context.Context, use ToolCall) (Verdict, error) {
 	if err != nil || asked == nil {
 		return verdict, err
 	}
-	return c.awaitVerdict(ctx, asked, wait)
+	return c.waitForVerdict(ctx, asked, wait)
 }
 
 func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {

@@ -2,8 +2,12 @@ package relay
 
 import (
 	"context"
+	"slices"
+	"strings"
+	"sync"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/schema"
 
 	"github.com/handoff/handoff/models"
 )
@@ -12,19 +16,60 @@ import (
 // has committed it is shared, and nobody may change it.
 type record struct {
 	models.Request
-	prompts []models.Delivery // loaded only where a Result is needed
-	grant   *models.Grant
+	prompts      []models.Delivery // loaded only where a Result is needed
+	grant        *models.Grant
+	keyStoppedAt models.Time
+	// stateOnly means that it lacks its content: the task, context, action and
+	// tool input. Those can be large, and only showing it to a person needs them.
+	stateOnly bool
 }
+
+// withoutContent returns a copy that is small enough to keep during a wait.
+func (rec *record) withoutContent() *record {
+	state := *rec
+	state.Task, state.Context, state.Action, state.ToolInput, state.stateOnly = "", "", "", "", true
+	return &state
+}
+
+// stateColumns lists a request's columns without its content.
+var stateColumns = sync.OnceValue(func() string {
+	table, err := schema.Parse(&models.Request{}, &sync.Map{}, schema.NamingStrategy{})
+	if err != nil {
+		panic(err)
+	}
+	return strings.Join(slices.DeleteFunc(table.DBNames, func(column string) bool {
+		return slices.Contains([]string{"task", "context", "action", "tool_input"}, column)
+	}), ", ")
+})
+
+// How much of a request to load.
+type extent int
+
+const (
+	wholeRequest extent = iota
+	stateOnly
+)
 
 func (rec *record) status() Status { return Status(rec.Status) }
 func (rec *record) kind() Kind     { return Kind(rec.Kind) }
 func (rec *record) pending() bool  { return rec.status() == StatusPending }
 
-// awaited reports whether there is still any point in waiting for an answer.
-func (rec *record) awaited() bool { return rec.pending() && !rec.Unreachable }
+// expectsAnswer reports whether there is still any point in waiting.
+func (rec *record) expectsAnswer() bool { return rec.pending() && !rec.Unreachable }
 
-func (rec *record) overdue(now models.Time) bool {
-	return rec.status().open() && now >= rec.ExpiresAt
+// dueStatus returns the status that an open request must be given before anybody
+// acts on it, if its key was stopped or its deadline has passed.
+func (rec *record) dueStatus(now models.Time) (status Status, due bool) {
+	switch {
+	case !rec.status().open():
+		return "", false
+	case rec.CreatedAt > rec.keyStoppedAt:
+		return StatusExpired, now >= rec.ExpiresAt
+	case rec.ExpiresAt <= rec.keyStoppedAt:
+		return StatusExpired, true
+	default:
+		return StatusCancelled, true
+	}
 }
 
 func errNoRequest() error {
@@ -32,18 +77,26 @@ func errNoRequest() error {
 }
 
 // loadRecord reads a request through query, and its grant through db.
-func loadRecord(db, query *gorm.DB, id string) (*record, error) {
+func loadRecord(db, query *gorm.DB, id string, load extent) (*record, error) {
 	if !idShape.MatchString(id) {
 		return nil, errNoRequest()
 	}
-	rec := &record{}
-	found, err := find(query.Where("id = ?", id), &rec.Request)
+	columns := "*"
+	if load == stateOnly {
+		columns = stateColumns()
+	}
+	var row struct {
+		models.Request
+		KeyStoppedAt models.Time
+	}
+	found, err := find(query.Table("requests").Select(columns+", "+keyStoppedAt+" AS key_stopped_at").Where("id = ?", id), &row)
 	if err != nil {
 		return nil, err
 	}
 	if !found {
 		return nil, errNoRequest()
 	}
+	rec := &record{Request: row.Request, keyStoppedAt: row.KeyStoppedAt, stateOnly: load == stateOnly}
 	if rec.ToolName != "" && rec.status() == StatusApproved {
 		var grant models.Grant
 		if found, err = find(db.Where("request_id = ?", id), &grant); found {
@@ -59,31 +112,49 @@ func (rec *record) loadPrompts(db *gorm.DB) error {
 }
 
 // noPrompts is a slice to load into. GORM would make room for twenty, and each
-// parked call would hold on to that.
+// waiting call would keep that.
 func noPrompts() []models.Delivery { return make([]models.Delivery, 0, 1) }
 
-// lock loads a request for changing. One whose deadline has passed is expired
-// first, so that no caller can act on it whether or not the sweep has come by.
-func (t *tx) lock(id string) (*record, error) {
-	rec, err := loadRecord(t.DB, t.locking(), id)
+// lock loads a request for changing. One that is past its deadline, or whose key
+// was stopped, is ended first, so that no caller can act on it whether or not the
+// background work has reached it.
+func (t *tx) lock(id string) (*record, error) { return t.lockRecord(id, wholeRequest) }
+
+// lockState is lock without the request's content.
+func (t *tx) lockState(id string) (*record, error) { return t.lockRecord(id, stateOnly) }
+
+func (t *tx) lockRecord(id string, load extent) (*record, error) {
+	rec, err := loadRecord(t.DB, t.locking(), id, load)
 	if err != nil {
 		return nil, err
 	}
 	t.now = t.r.now() // the lock may have been a while coming
-	if rec.overdue(t.now) {
-		return rec, t.transition(rec, StatusExpired, actor{})
+	if status, due := rec.dueStatus(t.now); due {
+		return rec, t.transition(rec, status, actor{})
 	}
 	return rec, nil
 }
 
 // current reads a request as it stands. Only a commit may say that it has
-// expired, as an answer could be on its way through another transaction.
+// ended, as an answer could be on its way through another transaction.
 func (r *Relay) current(ctx context.Context, id string) (*record, error) {
+	return r.readRecord(ctx, id, wholeRequest)
+}
+
+// currentState is current without the request's content.
+func (r *Relay) currentState(ctx context.Context, id string) (*record, error) {
+	return r.readRecord(ctx, id, stateOnly)
+}
+
+func (r *Relay) readRecord(ctx context.Context, id string, load extent) (*record, error) {
 	db := r.db.Read(ctx)
-	rec, err := loadRecord(db, db, id)
-	if err == nil && rec.overdue(r.now()) {
+	rec, err := loadRecord(db, db, id, load)
+	if err != nil {
+		return nil, err
+	}
+	if _, due := rec.dueStatus(r.now()); due {
 		err = r.write(ctx, func(t *tx) (err error) {
-			rec, err = t.lock(id)
+			rec, err = t.lockRecord(id, load)
 			return err
 		})
 	}

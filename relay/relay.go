@@ -13,6 +13,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/egress"
 	"github.com/handoff/handoff/relay/internal/seal"
+	"github.com/handoff/handoff/relay/internal/waiters"
 	"github.com/handoff/handoff/relay/receipt"
 )
 
@@ -39,7 +40,8 @@ type Relay struct {
 	channels   map[string]Channel
 	deliveries *outbox
 	callbacks  *outbox
-	waiters    *waiters
+	waiters    *waiters.Registry[record]
+	keyStopped chan struct{} // wakes finishStops
 	keys       keyCache
 	filings    grouper[*filing]  // by key
 	sendings   grouper[*sending] // by lane
@@ -65,7 +67,9 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		outbound: guard.Client(),
 		people:   map[User]string{},
 		owner:    rand.Text()[:12],
-		waiters:  newWaiters(),
+		waiters:  waiters.New[record](),
+
+		keyStopped: make(chan struct{}, 1),
 	}
 	for name, person := range cfg.People {
 		for via, id := range person {
@@ -104,9 +108,10 @@ func (r *Relay) Run(ctx context.Context, channels map[string]Channel) error {
 	var loops sync.WaitGroup
 	loops.Go(func() { r.deliveries.run(ctx) })
 	loops.Go(func() { r.callbacks.run(ctx) })
-	loops.Go(func() { r.db.Listen(ctx, func(id string) { r.waiters.wake(id, nil) }) })
+	loops.Go(func() { r.db.Listen(ctx, func(id string) { r.waiters.Wake(id, nil) }) })
 	loops.Go(func() { r.repeat(ctx, "look for answers", pollEvery, nil, r.pollWaiters) })
 	loops.Go(func() { r.repeat(ctx, "enforce deadlines", pollEvery, nil, r.sweep) })
+	loops.Go(func() { r.repeat(ctx, "cancel the requests of stopped keys", stopsEvery, r.keyStopped, r.finishStops) })
 	loops.Go(func() { r.repeat(ctx, "delete old data", purgeEvery, nil, r.purge) })
 	loops.Wait()
 	return nil
@@ -138,9 +143,9 @@ func (r *Relay) repeat(ctx context.Context, what string, every time.Duration, wa
 	}
 }
 
-// Drain ends every held wait with its request's current status, and lets no
+// Drain ends every wait with its request's current status, and lets no
 // new call wait. It is the first step of a shutdown.
-func (r *Relay) Drain() { r.waiters.drain() }
+func (r *Relay) Drain() { r.waiters.Drain() }
 
 // Close closes the database. Call it after [Relay.Run] has returned.
 func (r *Relay) Close() error {

@@ -103,7 +103,7 @@ func (t *tx) publish(rec *record) error {
 		return err
 	}
 	t.afterCommit(func() {
-		t.r.waiters.wake(rec.ID, rec)
+		t.r.waiters.Wake(rec.ID, rec.withoutContent())
 		t.r.deliveries.wakeFor(rec.prompts)
 	})
 	return t.r.db.Announce(t.DB, rec.ID)
@@ -129,7 +129,7 @@ func (t *tx) cancelAll(requests *gorm.DB) error {
 		return err
 	}
 	for _, id := range ids {
-		rec, err := t.lock(id)
+		rec, err := t.lockState(id)
 		if err == nil && rec.status().open() {
 			err = t.transition(rec, StatusCancelled, actor{})
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"slices"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -19,6 +20,8 @@ type tx struct {
 	r       *Relay
 	now     models.Time
 	effects []func()
+	// keyStoppedAt is of the key that lockKey has locked.
+	keyStoppedAt models.Time
 }
 
 // write runs fn in a transaction and, once that is durable, its effects.
@@ -58,12 +61,18 @@ func (t *tx) locking() *gorm.DB { return t.Clauses(rowLock()) }
 // rowLock holds off other writers, but not foreign-key checks.
 func rowLock() clause.Locking { return clause.Locking{Strength: "NO KEY UPDATE"} }
 
-// create inserts rows, if there are any.
+// insertBatch keeps an insert into the widest table far below the databases'
+// limits on parameters: 32,766 on SQLite and 65,535 on Postgres.
+const insertBatch = 128
+
+// create inserts any number of rows.
 func create[Row any](t *tx, rows []Row) error {
-	if len(rows) == 0 {
-		return nil
+	for batch := range slices.Chunk(rows, insertBatch) {
+		if err := t.later().Create(&batch).Error; err != nil {
+			return err
+		}
 	}
-	return t.later().Create(&rows).Error
+	return nil
 }
 
 // find loads the one row that query selects, and reports whether there was one.

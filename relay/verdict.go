@@ -19,15 +19,21 @@ const (
 	withdrawTimeout = 3 * time.Second
 )
 
-// awaitVerdict waits on a tool call's requests in turn. After a denial none of
+// waitForVerdict waits on a tool call's requests in turn. After a denial none of
 // them is left open.
-func (c *toolCall) awaitVerdict(ctx context.Context, asked []*record, wait time.Duration) (verdict Verdict, err error) {
+func (c *toolCall) waitForVerdict(ctx context.Context, asked []*record, wait time.Duration) (verdict Verdict, err error) {
 	deadline := time.Now().Add(wait)
+	if !c.asksQuestions() { // whose answers are returned inside the input
+		c.Input = nil
+	}
+	for i, rec := range asked {
+		asked[i] = rec.withoutContent()
+	}
 	for i := range asked {
 		if verdict = c.verdict(asked); verdict.Decision != DecisionPending {
 			break
 		}
-		if asked[i], err = c.hold(ctx, asked[i], max(0, time.Until(deadline))); err != nil {
+		if asked[i], err = c.waitForAnswer(ctx, asked[i], max(0, time.Until(deadline))); err != nil {
 			return Verdict{}, err
 		}
 	}
@@ -49,7 +55,7 @@ func (c *toolCall) verdict(asked []*record) Verdict {
 	pending := false
 	for _, rec := range asked {
 		switch {
-		case rec.awaited():
+		case rec.expectsAnswer():
 			pending = true
 		case rec.pending():
 			return denied("Nobody could be reached to ask, so there is no consent: the relay's operator must fix this key's route.")
@@ -100,7 +106,7 @@ type PermissionPrompt struct {
 	ToolUseID string          `json:"tool_use_id,omitempty" jsonschema:"Claude Code's id for the call."`
 }
 
-// Prompt is [Agent.Permit] for a caller that cannot come back: it holds on until
+// Prompt is [Agent.Permit] for a caller that cannot come back: it waits until
 // there is a decision. If it has to stop sooner, it withdraws the request.
 func (a *Agent) Prompt(ctx context.Context, prompt PermissionPrompt) (Verdict, error) {
 	c, err := a.checkToolCall(ToolCall{CallID: rand.Text(), Source: SourcePermissionRequest, ToolName: prompt.ToolName, Input: prompt.Input})
@@ -112,12 +118,12 @@ func (a *Agent) Prompt(ctx context.Context, prompt PermissionPrompt) (Verdict, e
 	if err != nil || asked == nil {
 		return verdict, err
 	}
-	for held := true; held; {
+	for waited := true; waited; {
 		start := time.Now()
-		if verdict, err = c.awaitVerdict(ctx, asked, promptRound); err == nil && verdict.Decision != DecisionPending {
+		if verdict, err = c.waitForVerdict(ctx, asked, promptRound); err == nil && verdict.Decision != DecisionPending {
 			return verdict, nil
 		}
-		held = err == nil && time.Since(start) >= promptRound
+		waited = err == nil && time.Since(start) >= promptRound
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), withdrawTimeout)
 	defer cancel()

@@ -5,17 +5,18 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/waiters"
 )
 
 const (
 	// maxWait is below the minute after which most MCP clients give up on a call.
 	maxWait = 45 * time.Second
-	// rereadTimeout keeps a silent database from holding a call past its wait, or
+	// rereadTimeout keeps a silent database from delaying a call past its wait, or
 	// past a shutdown.
 	rereadTimeout = 2 * time.Second
-	// Past these caps a call returns at once instead of being held.
-	maxParkedPerKey     = 16_384
-	maxParkedPerAddress = 64
+	// Past these caps a call returns at once instead of waiting.
+	maxWaitersPerKey     = 16_384
+	maxWaitersPerAddress = 64
 )
 
 func waitFor(waitSeconds float64) (time.Duration, error) {
@@ -25,13 +26,19 @@ func waitFor(waitSeconds float64) (time.Duration, error) {
 	return seconds(min(waitSeconds, maxWait.Seconds())), nil
 }
 
-// await holds a call while its request is awaited, and returns the result.
-func (a *Agent) await(ctx context.Context, rec *record, wait time.Duration) (Result, error) {
-	rec, err := a.hold(ctx, rec, wait)
-	if err != nil {
-		return Result{}, err
+// waitForResult waits for an answer, and takes the code if there is one. A code
+// goes to the newest waiter, because a client that times out may retry without
+// closing its first call.
+func (a *Agent) waitForResult(ctx context.Context, rec *record, wait time.Duration) (_ Result, err error) {
+	mayTakeCode := true
+	if w := a.addWaiter(rec, wait); w != nil {
+		defer w.Remove() // only once the code is taken, as older waiters go next
+		if rec, err = a.r.wait(ctx, w, rec.withoutContent(), wait); err != nil {
+			return Result{}, err
+		}
+		mayTakeCode = w.IsNewest()
 	}
-	if rec.status() != StatusCodeReady || a.mayHaveGone.Load() {
+	if rec.status() != StatusCodeReady || !mayTakeCode || a.mayHaveGone.Load() {
 		return rec.result(a.r.now()), nil
 	}
 	// The key may have been rotated during the wait, because it had leaked.
@@ -41,35 +48,47 @@ func (a *Agent) await(ctx context.Context, rec *record, wait time.Duration) (Res
 	return a.takeCode(ctx, rec.ID)
 }
 
-// hold returns the request once it is no longer awaited, or when time is up.
-func (a *Agent) hold(ctx context.Context, rec *record, wait time.Duration) (*record, error) {
-	if wait == 0 || !rec.awaited() {
-		return rec, nil
-	}
-	most := maxParkedPerKey
-	if a.keyless() {
-		most = maxParkedPerAddress
-	}
-	w := a.r.waiters.park(rec.ID, a.subject(), most)
+// waitForAnswer returns the request once no answer is expected, or when time is up.
+func (a *Agent) waitForAnswer(ctx context.Context, rec *record, wait time.Duration) (*record, error) {
+	w := a.addWaiter(rec, wait)
 	if w == nil {
 		return rec, nil
 	}
-	defer a.r.waiters.leave(w)
-	timer := time.NewTimer(wait)
+	defer w.Remove()
+	return a.r.wait(ctx, w, rec.withoutContent(), wait)
+}
+
+// addWaiter returns nil if the call need not wait, or may not.
+func (a *Agent) addWaiter(rec *record, wait time.Duration) *waiters.Waiter[record] {
+	if wait == 0 || !rec.expectsAnswer() {
+		return nil
+	}
+	limit := maxWaitersPerKey
+	if a.keyless() {
+		limit = maxWaitersPerAddress
+	}
+	return a.r.waiters.Add(rec.ID, a.subject(), limit)
+}
+
+// wait blocks for at most timeout while the request expects an answer, or has a
+// code that a newer waiter may still take.
+func (r *Relay) wait(ctx context.Context, w *waiters.Waiter[record], rec *record, timeout time.Duration) (*record, error) {
+	timer := time.NewTimer(timeout)
 	defer timer.Stop()
 
-	// A change may have slipped in before the call was parked.
-	for rec = a.r.reread(ctx, rec); rec.awaited(); {
+	rec = r.reread(ctx, rec) // it may have changed before the waiter was added
+	for rec.expectsAnswer() || (rec.status() == StatusCodeReady && !w.IsNewest()) {
 		select {
-		case changed := <-w.changed:
+		case changed := <-w.Changed():
 			if changed == nil {
-				rec = a.r.reread(ctx, rec)
+				rec = r.reread(ctx, rec)
 			} else if changed.Version > rec.Version {
 				rec = changed
 			}
+		case <-w.Promoted():
 		case <-timer.C:
-			return a.r.reread(ctx, rec), nil
-		case <-a.r.waiters.drained:
+			return r.reread(ctx, rec), nil
+		case <-r.waiters.Drained():
 			return rec, nil
 		case <-ctx.Done():
 			return nil, ctx.Err()
@@ -78,12 +97,12 @@ func (a *Agent) hold(ctx context.Context, rec *record, wait time.Duration) (*rec
 	return rec, nil
 }
 
-// reread returns the request as it stands or, during a database outage, as it
-// was last seen. That is safe, as pending promises nothing.
+// reread returns the request's state as it stands or, during a database outage,
+// as it was last seen. That is safe, as pending promises nothing.
 func (r *Relay) reread(ctx context.Context, last *record) *record {
 	ctx, cancel := context.WithTimeout(ctx, rereadTimeout)
 	defer cancel()
-	rec, err := r.current(ctx, last.ID)
+	rec, err := r.currentState(ctx, last.ID)
 	if err != nil || rec.loadPrompts(r.db.Read(ctx)) != nil {
 		return last
 	}
@@ -93,15 +112,15 @@ func (r *Relay) reread(ctx context.Context, last *record) *record {
 // pollWaiters is the guarantee behind the wake-ups, which another process on
 // SQLite cannot send and a lost connection to Postgres can miss.
 func (r *Relay) pollWaiters(ctx context.Context) error {
-	parked := r.waiters.requestIDs()
-	if len(parked) == 0 {
+	ids := r.waiters.RequestIDs()
+	if len(ids) == 0 {
 		return nil
 	}
 	var ended []string
 	err := r.db.Read(ctx).Model(&models.Request{}).
-		Where(r.db.OneOf("id", parked)).Where("status <> ? OR unreachable", StatusPending).Pluck("id", &ended).Error
+		Where(r.db.OneOf("id", ids)).Where("status <> ? OR unreachable", StatusPending).Pluck("id", &ended).Error
 	for _, id := range ended {
-		r.waiters.wake(id, nil)
+		r.waiters.Wake(id, nil)
 	}
 	return err
 }

@@ -28,7 +28,7 @@ func (d *Desk) Waiting(ctx context.Context, user User, limit int) (messages []Me
 		if total++; len(messages) == limit {
 			continue
 		}
-		rec, err := loadRecord(db, db, row.ID)
+		rec, err := loadRecord(db, db, row.ID, wholeRequest)
 		if err == nil {
 			err = rec.loadPrompts(db)
 		}
@@ -65,5 +65,5 @@ func (d *Desk) Pending(ctx context.Context, via string) ([]Prompt, error) {
 
 // pendingRequests selects by way of the index on open requests.
 func (r *Relay) pendingRequests(db *gorm.DB) *gorm.DB {
-	return db.Model(&models.Request{}).Where(models.IsOpen+" AND status = ? AND expires_at > ?", StatusPending, r.now())
+	return db.Model(&models.Request{}).Where(models.IsOpen+" AND status = ? AND expires_at > ? AND "+notStopped, StatusPending, r.now())
 }

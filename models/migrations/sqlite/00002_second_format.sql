@@ -1,0 +1,4 @@
+-- +goose Up
+ALTER TABLE keys ADD COLUMN stopped_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE keys ADD COLUMN stopping BOOLEAN NOT NULL DEFAULT FALSE;
+CREATE INDEX keys_stopping ON keys (name) WHERE stopping;

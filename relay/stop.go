@@ -1,0 +1,105 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/handoff/handoff/models"
+)
+
+// Pausing or revoking a key stops it in two steps. The first writes only the
+// key's StoppedAt. From then on its requests created up to that time are
+// cancelled by whoever locks them, and their grants are not used, even after a
+// resume. The second step cancels the rest in batches, in any process.
+
+const (
+	// stopBatch keeps each transaction short, as answers queue behind it.
+	stopBatch = 50
+	// stopsEvery is how often a relay looks for a stop that another process left
+	// unfinished.
+	stopsEvery = time.Second
+)
+
+// SQL for use in a query on requests.
+const (
+	keyStoppedAt = "(SELECT stopped_at FROM keys WHERE keys.name = requests.key_name)"
+	isStopped    = "requests.created_at <= " + keyStoppedAt
+	notStopped   = "requests.created_at > " + keyStoppedAt
+)
+
+// stopKey is the first step, for a locked key that the caller then saves.
+func (t *tx) stopKey(key *models.Key) error {
+	var newest models.Time // ahead of now if another replica's clock is
+	err := t.Raw("SELECT coalesce(max(created_at), 0) FROM requests WHERE key_name = ?", key.Name).Scan(&newest).Error
+	key.StoppedAt, key.Stopping = max(key.StoppedAt, newest, t.now), true
+	t.afterCommit(func() {
+		select {
+		case t.r.keyStopped <- struct{}{}:
+		default:
+		}
+	})
+	return err
+}
+
+// finishStops is the second step for every key that needs it.
+func (r *Relay) finishStops(ctx context.Context) error {
+	return r.stopInBatches(ctx, r.db.Read(ctx))
+}
+
+// finishStop is the second step for one key. An operator's command does it
+// itself, as no relay may be running.
+func (r *Relay) finishStop(ctx context.Context, name string) error {
+	if err := r.stopInBatches(ctx, r.db.Read(ctx).Where("name = ?", name)); err != nil {
+		return fmt.Errorf("the key is stopped and its requests cannot be approved, but not all are marked cancelled yet (repeat the command, or let a running relay finish): %w", err)
+	}
+	return nil
+}
+
+// stopInBatches gives the selected keys a batch each in turn, until all are done.
+func (r *Relay) stopInBatches(ctx context.Context, selected *gorm.DB) error {
+	stopping := selected.Select("name", "stopped_at").Where("stopping").Session(&gorm.Session{})
+	for {
+		var keys []models.Key
+		err := stopping.Find(&keys).Error
+		for _, key := range keys {
+			err = errors.Join(err, r.stopNextBatch(ctx, key))
+		}
+		if err != nil || len(keys) == 0 {
+			return err
+		}
+	}
+}
+
+// stopNextBatch takes the requests that have waiters first. Grants come last, so
+// that one given by an answer that was under way at the pause is ended too.
+func (r *Relay) stopNextBatch(ctx context.Context, key models.Key) error {
+	db := r.db.Read(ctx)
+	open := func(db *gorm.DB) *gorm.DB {
+		return db.Model(&models.Request{}).Where(models.IsOpen + " AND " + isStopped)
+	}
+	cancel := func(t *tx, ids []string) error { return t.cancelAll(open(t.DB).Where(r.db.OneOf("id", ids))) }
+	granted := db.Model(&models.Grant{}).Select("request_id").Where("key_name = ? AND ends_at > ?", key.Name, r.now())
+	for _, step := range []struct {
+		requests *gorm.DB
+		stop     func(*tx, []string) error
+	}{
+		{open(db).Where("key_name = ?", key.Name).Where(r.db.OneOf("id", r.waiters.RequestIDs())), cancel},
+		{open(db).Where("key_name = ?", key.Name), cancel},
+		{db.Model(&models.Request{}).Where("id IN (?) AND "+isStopped, granted), (*tx).endGrants},
+	} {
+		var ids []string
+		if err := step.requests.Limit(stopBatch).Pluck("id", &ids).Error; err != nil {
+			return err
+		}
+		if len(ids) > 0 {
+			return r.write(ctx, func(t *tx) error { return step.stop(t, ids) })
+		}
+	}
+	return r.write(ctx, func(t *tx) error { // unless it has been stopped again meanwhile
+		return t.Exec("UPDATE keys SET stopping = FALSE WHERE name = ? AND stopped_at = ?", key.Name, key.StoppedAt).Error
+	})
+}

@@ -1,0 +1,81 @@
+package relay_test
+
+import (
+	"context"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// startWait returns once the call is the request's newest waiter.
+func (w *world) startWait(ctx context.Context, agent *relay.Agent, id string) <-chan relay.Result {
+	w.t.Helper()
+	before, result := w.Waiters(id), make(chan relay.Result, 1)
+	go func() {
+		got, _ := agent.Check(ctx, relay.Check{RequestID: id, WaitSeconds: 45})
+		result <- got
+	}()
+	eventually(w.t, "the call to wait", func() bool { return w.Waiters(id) > before })
+	return result
+}
+
+func TestACodeGoesToTheNewestConnectedWaiter(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		key := w.key(relay.KeyOptions{}).Key
+		for range 5 {
+			id, m := w.ask(w.as(key), relay.Ask{Kind: relay.KindCode})
+			oldest, retry := w.startWait(t.Context(), w.as(key), id), w.startWait(t.Context(), w.as(key), id)
+			cancelled := w.as(key)
+			uncertain := w.startWait(t.Context(), cancelled, id)
+			cancelled.MayHaveGone()
+			ctx, disconnect := context.WithCancel(t.Context())
+			gone := w.startWait(ctx, w.as(key), id)
+			disconnect()
+
+			check(w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: "407319"}))
+			first := <-oldest
+			equal(t, "codes", []string{first.Code, (<-retry).Code, (<-uncertain).Code, (<-gone).Code}, []string{"", "407319", "", ""})
+			equal(t, "the oldest's status", first.Status, relay.StatusDone)
+		}
+	})
+}
+
+// It measures the whole heap, so it does not run in parallel.
+func TestAWaitKeepsNoCopyOfTheToolInput(t *testing.T) {
+	const waits, size = 20, 512 << 10
+	heap := func() int {
+		runtime.GC()
+		runtime.GC() // the second empties the pools
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	w := newWorld(t, "")
+	agent := w.agent("")
+	call := func(waitSeconds float64) relay.ToolCall {
+		return relay.ToolCall{
+			CallID: "same", Source: relay.SourcePermissionRequest, ToolName: "upload", WaitSeconds: waitSeconds,
+			Input: []byte(`{"content":"` + strings.Repeat("x", size) + `"}`),
+		}
+	}
+	id := must(agent.Permit(t.Context(), call(0))).RequestIDs[0]
+	m := w.posted(id, 1)[0]
+
+	before := heap()
+	var calls sync.WaitGroup
+	for range waits / 2 {
+		calls.Go(func() {
+			equal(t, "status", must(agent.Check(t.Context(), relay.Check{RequestID: id, WaitSeconds: 45})).Status, relay.StatusApproved)
+		})
+		calls.Go(func() { equal(t, "decision", must(agent.Permit(t.Context(), call(45))).Decision, relay.DecisionAllow) })
+	}
+	eventually(t, "the calls to wait", func() bool { return w.Waiters(id) == waits })
+	if grown := heap() - before; grown > 5*size {
+		t.Errorf("%d waits on an input of %d bytes keep %d bytes", waits, size, grown)
+	}
+	check(w.act(ana, m, approve))
+	calls.Wait()
+}
