@@ -28,8 +28,12 @@ type call struct {
 	rule policy.Decision
 }
 
-// begin judges a call by the policy. Rules run here, outside any transaction.
+// begin judges a call by the policy. Rules run here, outside any transaction, and
+// never on overlong arguments, which the tool goes on to refuse.
 func (a *Agent) begin(tool string, arguments any) call {
+	if s, ok := arguments.(sized); ok && s.checkLengths() != nil {
+		return call{Agent: a, tool: tool, rule: policy.Decision{Outcome: policy.Deny, Reason: "an argument is too long"}}
+	}
 	rule := a.key.policy.Decide(tool, func() []byte {
 		input, _ := json.Marshal(arguments) // nothing makes a rule unreadable, which is not a refusal
 		return input

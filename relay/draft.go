@@ -23,7 +23,7 @@ const (
 	maxAction     = 64 << 10
 	maxScreenshot = 2 << 20
 	maxOption     = 500
-	maxName       = 255 // an idempotency key, a handle or a tool's name
+	maxName       = 255 // an idempotency key, an id, a handle, its secret or a tool's name
 	maxTTL        = 7 * day
 
 	defaultTTL     = time.Hour
@@ -32,6 +32,9 @@ const (
 
 // draft checks an Ask, and names the first argument that is wrong.
 func (a *Agent) draft(ask Ask) (*draft, error) {
+	if err := ask.checkLengths(); err != nil {
+		return nil, err
+	}
 	if !slices.Contains(Kinds(), ask.Kind) {
 		return nil, invalid("kind must be one of approval, 2fa_code, captcha, sign_in, manual or question")
 	}
@@ -113,7 +116,7 @@ func compactObject(name string, raw json.RawMessage, most int) (string, error) {
 	case err != nil:
 		return "", invalid("%s is not valid JSON in UTF-8: %v", name, err)
 	case len(value) > most:
-		return "", invalid("%s has %d bytes: shorten it to %d KiB", name, len(value), most>>10)
+		return "", errObjectLength(name, len(value), most)
 	}
 	return string(value), nil
 }
@@ -124,8 +127,8 @@ func checkOptions(d *draft, ask Ask) error {
 		return nil
 	case ask.Kind != KindQuestion:
 		return invalid("options is only for kind question")
-	case n < 2 || n > 10:
-		return invalid("options has %d entries: give 2 to 10, or leave it out for a free answer", n)
+	case n < 2:
+		return errOptionCount(n)
 	}
 	for i, option := range ask.Options {
 		if err := checkText("one of options", option, maxOption); err != nil {
@@ -146,21 +149,25 @@ func checkScreenshot(d *draft, ask Ask) (err error) {
 	if ask.Screenshot == "" {
 		return nil
 	}
-	encoded := ask.Screenshot
-	if strings.HasPrefix(encoded, "data:") { // as browsers export images
-		_, encoded, _ = strings.Cut(encoded, ",")
-	}
-	if d.screenshot, err = base64.StdEncoding.DecodeString(encoded); err != nil {
+	if d.screenshot, err = base64.StdEncoding.DecodeString(withoutDataPrefix(ask.Screenshot)); err != nil {
 		return invalid("screenshot is not base64: send the image's bytes in standard base64")
 	}
 	if len(d.screenshot) > maxScreenshot {
-		return invalid("screenshot has %d bytes: scale it down to 2 MiB, or use JPEG", len(d.screenshot))
+		return errScreenshotLength(len(d.screenshot))
 	}
 	if format := http.DetectContentType(d.screenshot); format != "image/png" && format != "image/jpeg" {
 		return invalid("screenshot is not a PNG or JPEG: convert it to one")
 	}
 	d.HasScreenshot = true
 	return nil
+}
+
+// withoutDataPrefix takes the base64 out of a data URL, as browsers export images.
+func withoutDataPrefix(screenshot string) string {
+	if strings.HasPrefix(screenshot, "data:") {
+		_, screenshot, _ = strings.Cut(screenshot, ",")
+	}
+	return screenshot
 }
 
 // checkURLs seals the URLs that may carry a token.

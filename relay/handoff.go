@@ -26,17 +26,21 @@ type Handoff struct {
 	CallbackURL string          `json:"callback_url,omitempty" jsonschema:"Gets a signed POST when the handoff is settled."`
 }
 
-// Handoff parks a long manual step. Its outcome is filed in the handle's inbox.
-func (a *Agent) Handoff(ctx context.Context, h Handoff) (Result, error) {
-	c := a.begin(toolRequestHandoff, h)
-	d, err := a.draft(Ask{
+func (h Handoff) ask() Ask {
+	return Ask{
 		Kind:        KindManual,
 		Task:        h.Task,
 		URL:         h.URL,
 		Context:     h.Context,
 		TTLSeconds:  cmp.Or(h.TTLSeconds, new(defaultHandoffTTL.Seconds())),
 		CallbackURL: h.CallbackURL,
-	})
+	}
+}
+
+// Handoff parks a long manual step. Its outcome is filed in the handle's inbox.
+func (a *Agent) Handoff(ctx context.Context, h Handoff) (Result, error) {
+	c := a.begin(toolRequestHandoff, h)
+	d, err := a.draft(h.ask())
 	if err == nil {
 		d.Inbox, err = a.inbox(ctx, h.Handle, h.Secret)
 	}

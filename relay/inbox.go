@@ -110,7 +110,7 @@ func (c call) admitHandle(t *tx) error {
 // inbox checks a handle's secret, and names its inbox. Registering starts a new
 // one, so that it gives no sight of what others filed under that name.
 func (a *Agent) inbox(ctx context.Context, handle, secret string) (string, error) {
-	if err := checkText("handle", handle, maxName); err != nil {
+	if err := cmp.Or(checkText("handle", handle, maxName), checkLength("secret", secret, maxName)); err != nil {
 		return "", err
 	}
 	var row models.Handle

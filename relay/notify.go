@@ -54,8 +54,11 @@ func (a *Agent) checkNotify(d *draft, ask Ask) error {
 
 // isMailbox also refuses the old forms that route mail onward to another domain.
 func isMailbox(text string) bool {
+	if len(text) > maxMailbox {
+		return false
+	}
 	parsed, err := mail.ParseAddress(text)
-	return err == nil && parsed.Address == text && len(text) <= 254 && !strings.ContainsAny(text, `%!"`)
+	return err == nil && parsed.Address == text && !strings.ContainsAny(text, `%!"`)
 }
 
 func matchesMailbox(pattern, address string) bool {

@@ -9,12 +9,18 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
 )
 
-const maxURL = 8000
+const (
+	maxURL = 8000
+	// maxHost leaves room over the 253 characters of DNS for those that IDNA drops or
+	// joins. Encoding takes quadratic time, so this is checked first.
+	maxHost = 512
+)
 
 var (
 	hostShape = regexp.MustCompile(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
@@ -27,6 +33,9 @@ var (
 // asciiHost returns a host as the network sees it, so that look-alike letters
 // show as punycode.
 func asciiHost(host string) (string, bool) {
+	if utf8.RuneCountInString(host) > maxHost {
+		return "", false
+	}
 	if addr, err := netip.ParseAddr(host); err == nil {
 		return addr.String(), addr.Zone() == ""
 	}

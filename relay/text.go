@@ -9,9 +9,16 @@ import (
 
 // checkText also refuses what one of the databases could not store.
 func checkText(name, text string, most int) error {
+	if err := checkLength(name, text, most); err != nil {
+		return err
+	}
 	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
 		return invalid("%s holds a NUL or is not UTF-8: send plain text", name)
 	}
+	return nil
+}
+
+func checkLength(name, text string, most int) error {
 	if n := utf8.RuneCountInString(text); n > most {
 		return invalid("%s has %d characters: shorten it to %d", name, n, most)
 	}

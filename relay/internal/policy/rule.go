@@ -11,10 +11,18 @@ import (
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/ext"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // costLimit stops a rule that an agent's huge input would keep busy.
 const costLimit = 100_000
+
+// Decoded JSON can take a hundred times its size, so rules read only so much. The
+// largest valid arguments of the relay's own tools are within both limits.
+const (
+	maxTokens    = 100_000
+	maxArguments = 10_000
+)
 
 // celEnv is built on first use, as most processes never meet a rule.
 var celEnv = sync.OnceValues(func() (*cel.Env, error) {
@@ -52,6 +60,9 @@ func compile(when string) (cel.Program, error) {
 }
 
 func (r rule) holds(input map[string]any) (bool, error) {
+	if input == nil { // not an empty one, of which has() would say false
+		return false, errors.New("the input cannot be read")
+	}
 	value, _, err := r.when.Eval(map[string]any{"input": input})
 	if err != nil {
 		return false, err
@@ -63,14 +74,58 @@ func (r rule) holds(input map[string]any) (bool, error) {
 	return holds, nil
 }
 
-// decodeInput reads a call's input for rules. What cannot be read is empty, so
-// the rules that look at it cannot be evaluated.
-func decodeInput(raw []byte) (input map[string]any) {
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.UseNumber()
-	_ = decoder.Decode(&input)
+// decodeInput reads a call's input for rules, and returns nil if it cannot. An
+// array or object that would take the input past maxTokens gets an error for a
+// value, so only the rules that look at it cannot be evaluated.
+func decodeInput(raw []byte) map[string]any {
+	decoder := scan(raw)
+	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
+		return nil
+	}
+	input, left := map[string]any{}, maxTokens
+	for decoder.PeekKind() != '}' {
+		token, err := decoder.ReadToken()
+		if err != nil || len(input) == maxArguments {
+			return nil
+		}
+		name := token.String()
+		member, err := decoder.ReadValue()
+		if err != nil {
+			return nil
+		}
+		if kind := member.Kind(); kind == '{' || kind == '[' {
+			tokens := CountTokens(member)
+			if tokens > left {
+				input[name] = types.NewErr("too large for a rule to read")
+				continue
+			}
+			left -= tokens
+		}
+		var value any
+		values := json.NewDecoder(bytes.NewReader(member))
+		values.UseNumber()
+		if values.Decode(&value) != nil {
+			return nil
+		}
+		input[name] = value
+	}
 	forCEL(input)
 	return input
+}
+
+// CountTokens counts the names, values and brackets in JSON, up to its first error.
+// It tells what decoding would cost, without allocating for each.
+func CountTokens(raw []byte) int {
+	decoder := scan(raw)
+	for n := 0; ; n++ {
+		if _, err := decoder.ReadToken(); err != nil {
+			return n
+		}
+	}
+}
+
+func scan(raw []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(raw), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 // forCEL converts numbers in place, keeping integers exact. Keys that differ only

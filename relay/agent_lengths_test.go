@@ -1,0 +1,73 @@
+package relay_test
+
+import (
+	"encoding/json"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// Not parallel, as it measures the process's allocations.
+func TestLengthsAreCheckedFirst(t *testing.T) {
+	ctx := t.Context()
+	r, err := relay.Open(ctx, relay.Config{DataDir: t.TempDir(), Routes: map[string]relay.Route{"default": {}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	key, err := r.CreateKey(ctx, "bot", relay.KeyOptions{Policy: []byte(`{"version": "1", "tools": {"*": {"rules": [{"when": "has(input.x)", "action": "deny"}]}}}`)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, err := r.Agent(ctx, key.Key, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	long := strings.Repeat("字", 1<<20)
+	object := json.RawMessage(`{"a": "` + long + `"}`)
+	errOf := func(_ any, err error) error { return err }
+	ask := func(ask relay.Ask) func() error { return func() error { return errOf(a.Ask(ctx, ask)) } }
+	for _, c := range []struct {
+		want string
+		call func() error
+	}{
+		{"kind has", ask(relay.Ask{Kind: relay.Kind(long)})},
+		{"task has", ask(relay.Ask{Task: long})},
+		{"url has", ask(relay.Ask{URL: long})},
+		{"site has", ask(relay.Ask{Site: long})},
+		{"context has", ask(relay.Ask{Context: object})},
+		{"action has", ask(relay.Ask{Action: object})},
+		{"options has 100000 entries", ask(relay.Ask{Options: make([]string, 100_000)})},
+		{"one of options has", ask(relay.Ask{Options: []string{"a", long}})},
+		{"screenshot has", ask(relay.Ask{Screenshot: long})},
+		{"live_view_url has", ask(relay.Ask{LiveViewURL: long})},
+		{"idempotency_key has", ask(relay.Ask{IdempotencyKey: long})},
+		{"replaces has", ask(relay.Ask{Replaces: long})},
+		{"callback_url has", ask(relay.Ask{CallbackURL: long})},
+		{"notify_webhook has", ask(relay.Ask{NotifyWebhook: long})},
+		{"notify_email has", ask(relay.Ask{NotifyEmail: long})},
+		// IDNA would drop the soft hyphens, and leave a valid host.
+		{"url has no valid host", ask(relay.Ask{Kind: relay.KindManual, Task: "x", URL: "https://a" + strings.Repeat("\u00ad", 600) + ".example"})},
+		{"task has", func() error { return errOf(a.Handoff(ctx, relay.Handoff{Task: long})) }},
+		{"secret has", func() error { return errOf(a.Handoff(ctx, relay.Handoff{Task: "x", Secret: long})) }},
+		{"handle has", func() error { return errOf(a.Inbox(ctx, relay.InboxQuery{Handle: long})) }},
+		{"handle has", func() error { return errOf(a.Register(ctx, relay.Register{Handle: long})) }},
+		{"no request with that id", func() error { return errOf(a.Check(ctx, relay.Check{RequestID: long})) }},
+		{"no request with that id", func() error { return errOf(a.Cancel(ctx, relay.Cancel{HandoffID: long})) }},
+		{"tool_name has", func() error { return errOf(a.Prompt(ctx, relay.PermissionPrompt{ToolName: long, Input: object})) }},
+		{"cwd has", func() error {
+			return errOf(a.Permit(ctx, relay.ToolCall{CallID: "a", Source: relay.SourceGate, ToolName: "t", Cwd: long, Input: object}))
+		}},
+		{"--allow-site must be", func() error { return r.UpdateKey(ctx, "bot", relay.KeyOptions{AllowSites: []string{long}}) }},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		err := c.call()
+		runtime.ReadMemStats(&after)
+		if used := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), c.want) || used > 1<<20 {
+			t.Errorf("want %q, got %.200v after allocating %d KiB", c.want, err, used>>10)
+		}
+	}
+}
