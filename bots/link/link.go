@@ -20,6 +20,10 @@ const (
 	// maxBody is several times the longest note in its widest encoding, so that
 	// one which is merely too long comes back to be shortened.
 	maxBody = 256 << 10
+	// A body over smallBody, or of unknown length, is read only for a valid link,
+	// and only maxUploads of those at once.
+	smallBody  = 16 << 10
+	maxUploads = 64
 	// patience bounds the wait for a database that neither answers nor fails.
 	patience = 10 * time.Second
 )
@@ -27,13 +31,14 @@ const (
 type handler struct {
 	desk    *relay.Desk
 	origins *http.CrossOriginProtection
+	uploads chan struct{}
 	log     *slog.Logger
 }
 
 // New returns the page, to be mounted at [relay.LinkPath]. Forms are accepted
 // from the page's own origin and from publicURL's, which differ behind a proxy.
 func New(desk *relay.Desk, publicURL string, log *slog.Logger) http.Handler {
-	h := &handler{desk: desk, origins: http.NewCrossOriginProtection(), log: log}
+	h := &handler{desk: desk, origins: http.NewCrossOriginProtection(), uploads: make(chan struct{}, maxUploads), log: log}
 	public, err := url.Parse(publicURL)
 	if err == nil {
 		err = h.origins.AddTrustedOrigin(public.Scheme + "://" + public.Host)
@@ -79,6 +84,20 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, token string) {
 	if h.origins.Check(r) != nil {
 		h.render(w, http.StatusForbidden, fromAnotherSite())
 		return
+	}
+	if r.ContentLength > smallBody || r.ContentLength < 0 {
+		if _, err := h.desk.ViewLink(r.Context(), token); err != nil {
+			h.fail(w, r, err)
+			return
+		}
+		select {
+		case h.uploads <- struct{}{}:
+			defer func() { <-h.uploads }()
+		case <-r.Context().Done():
+			w.Header().Set("Retry-After", "5")
+			h.render(w, http.StatusServiceUnavailable, busy())
+			return
+		}
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, maxBody)
 	err := r.ParseForm()

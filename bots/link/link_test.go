@@ -180,3 +180,12 @@ func TestAnOutageSaysToTryAgainAndLogsNoSecret(t *testing.T) {
 		t.Errorf("want the fault without the token or the code, got:\n%s", log)
 	}
 }
+
+func TestALongFormNeedsAValidLink(t *testing.T) {
+	w := newWorld(t, "ana")
+	id, address := w.ask(relay.Ask{Kind: relay.KindApproval, Task: "x"})
+	// Had it been read, a form with no button would get 400.
+	w.post(address+"0", "text="+strings.Repeat("x", 20<<10)).says(http.StatusNotFound, "not valid")
+	w.open(address).press("Deny", strings.Repeat("字", relay.MaxText))
+	w.is(id, relay.StatusDenied)
+}

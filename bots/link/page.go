@@ -123,6 +123,10 @@ func outage(answering bool) page {
 	return p
 }
 
+func busy() page {
+	return unchanged("The relay is receiving too many long answers. Reload this page in a moment to send yours again.")
+}
+
 func fromAnotherSite() page {
 	return unchanged("That answer came from another site. Open the link itself, and answer there.")
 }

@@ -6,6 +6,7 @@ package httpserver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -15,6 +16,11 @@ import (
 const (
 	readTimeout  = 30 * time.Second
 	writeTimeout = 30 * time.Second
+
+	// Headers are read before anybody is known, and kept while a call is held. Each
+	// field costs far more than its bytes, so their number is limited too.
+	maxHeaderBytes  = 16 << 10
+	maxHeaderFields = 100
 )
 
 // A Server is an address that has been bound. Binding is a step of its own, as
@@ -38,7 +44,7 @@ func listen(address string, read, write time.Duration, log *slog.Logger) (*Serve
 		ReadHeaderTimeout: read / 3,
 		ReadTimeout:       read,
 		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    64 << 10,
+		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}}, nil
 }
@@ -48,11 +54,26 @@ func (s *Server) Addr() *net.TCPAddr { return s.listener.Addr().(*net.TCPAddr) }
 
 // Serve returns nil once the server has been stopped.
 func (s *Server) Serve(handler http.Handler) error {
-	s.http.Handler = handler
+	s.http.Handler = limitHeaderFields(handler)
 	if err := s.http.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil
+}
+
+func limitHeaderFields(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fields := 0
+		for _, values := range r.Header {
+			fields += len(values)
+		}
+		if fields > maxHeaderFields {
+			w.Header().Set("Connection", "close") // or net/http would wait for the body first
+			http.Error(w, fmt.Sprintf("the request has over %d header fields: send fewer", maxHeaderFields), http.StatusRequestHeaderFieldsTooLarge)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 // Shutdown gives the calls in flight this long to finish, and then cuts them off.

@@ -107,3 +107,19 @@ func TestWriteTimeoutCutsStoppedReadersButNotHeldCalls(t *testing.T) {
 		t.Fatal("the server is still writing to a client that does not read")
 	}
 }
+
+func TestHeadersAreLimited(t *testing.T) {
+	t.Parallel()
+	s := start(t, patience, patience, func(http.ResponseWriter, *http.Request) {})
+	for headers, want := range map[string]string{
+		strings.Repeat("A: "+strings.Repeat("x", 150)+"\r\n", 100): "200",
+		strings.Repeat("A: x\r\n", 101):                            "431",
+		"A: " + strings.Repeat("x", 24<<10) + "\r\n":               "431",
+	} {
+		status, err := bufio.NewReader(send(t, s, "GET / HTTP/1.1\r\nHost: x\r\n"+headers+"\r\n")).ReadString('\n')
+		check(t, err)
+		if !strings.Contains(status, want) {
+			t.Errorf("%d bytes of headers got %q, want %s", len(headers), status, want)
+		}
+	}
+}
