@@ -57,6 +57,7 @@ metrics_listen: ${HANDOFF_METRICS_LISTEN}
 data_dir: ${HANDOFF_DATA_DIR}
 # postgres://user:password@host/handoff, for several relays. Default: SQLite.
 database_url: ${DATABASE_URL}
+database_connections: 17 # the most that one relay opens to Postgres; at least 4
 # Seals stored secrets. Postgres needs one: openssl rand -base64 32
 master_key: ${HANDOFF_MASTER_KEY}
 code_ttl: 10m # an unread 2FA code is wiped after this; 10m is also the most

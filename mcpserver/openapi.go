@@ -64,7 +64,7 @@ func (s *server) describe() apiDocument {
 	paths := map[string]apiPath{
 		"/api/key":               {Post: operation(tool{name: "create_free_key", title: "Get a free key, where the operator allows it", output: outputSchema[freeKey]()})},
 		"/healthz":               {Get: operation(tool{name: "healthz", title: "Whether the process is alive", output: outputSchema[health]()})},
-		"/readyz":                {Get: operation(tool{name: "readyz", title: "Whether the database can be reached, and each bot's state", output: outputSchema[health]()})},
+		"/readyz":                {Get: operation(tool{name: "readyz", title: "Whether the database can be read and written, and each bot's state", output: outputSchema[health]()})},
 		"/.well-known/jwks.json": {Get: operation(tool{name: "jwks", title: "The keys that receipts verify against", output: &jsonschema.Schema{Type: "object"}})},
 	}
 	for path, t := range s.routes() {

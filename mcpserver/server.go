@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"log/slog"
 	"net/http"
 	"net/netip"
@@ -89,6 +90,9 @@ func (s *server) ready(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	if err := s.relay.Ready(ctx); err != nil {
 		status, report.Status, report.Database = http.StatusServiceUnavailable, "not ready", "unreachable"
+		if cause, ok := errors.AsType[*relay.Error](err); ok { // any other error may name hosts and users
+			report.Database = cause.Message
+		}
 	}
 	writeJSON(w, status, report)
 }

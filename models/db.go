@@ -19,6 +19,8 @@ type DB interface {
 	Read(ctx context.Context) *gorm.DB
 	// Write runs fn in a transaction, and returns nil only once that is durable.
 	// fn must use tx alone, and must neither panic nor wait for anything but the database.
+	// It is run again, after a rollback, if it has to wait long for a lock. If the
+	// database refuses writes, the error is an [*UnwritableError].
 	Write(ctx context.Context, fn func(tx *gorm.DB) error) error
 	// Later marks the next statement of tx as one whose result nobody reads. It
 	// still runs in order, but its error may come from a later one, or the commit.

@@ -1,10 +1,11 @@
 package models
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -18,7 +19,6 @@ import (
 )
 
 const (
-	poolSize       = 8
 	connectTimeout = 5 * time.Second
 	// writeTimeout bounds a transaction on a connection that has gone silent.
 	writeTimeout  = 15 * time.Second
@@ -28,13 +28,23 @@ const (
 type postgresDB struct {
 	config *pgx.ConnConfig
 	// With a pool each, a flood of reads cannot keep an answer from being stored.
-	readers, writers *sql.DB
+	readers, writers pool
 	read, write      *gorm.DB
+	wasReadOnly      atomic.Bool
 }
 
 // OpenPostgres connects to the database at url. Any number of processes may do
 // so at once.
 func OpenPostgres(ctx context.Context, url string) (DB, error) {
+	return OpenPostgresLimited(ctx, url, 0)
+}
+
+// OpenPostgresLimited is [OpenPostgres] with the most connections that it may
+// hold at once: at least 4, or 0 for the default of 17.
+func OpenPostgresLimited(ctx context.Context, url string, connections int) (DB, error) {
+	if connections = cmp.Or(connections, defaultConnections); connections < minConnections {
+		return nil, fmt.Errorf("database_connections is %d; set it to %d or more", connections, minConnections)
+	}
 	config, err := pgx.ParseConfig(url)
 	if err != nil {
 		// pgx's own message quotes the URL.
@@ -44,11 +54,19 @@ func OpenPostgres(ctx context.Context, url string) (DB, error) {
 		config.ConnectTimeout = connectTimeout
 	}
 	config.Tracer = readLimiter{}
-	if err := migratePostgres(ctx, config); err != nil {
+	if err := checkSessions(ctx, &config.Config); err != nil {
 		return nil, err
 	}
-	connector := stdlib.GetConnector(*config, stdlib.OptionAfterConnect(limitIdleLocks), stdlib.OptionShouldPing(failsPing))
-	db := &postgresDB{config: config, readers: sql.OpenDB(connector), writers: sql.OpenDB(pipelineConnector{connector})}
+	if err := migratePostgres(ctx, config); err != nil {
+		return nil, markUnwritable(err)
+	}
+	writers := connections / 2
+	readers := connections - writers - 1 // the last one is for LISTEN
+	db := &postgresDB{
+		config:  config,
+		readers: newPool(newConnector(config, readers), readers),
+		writers: newPool(pipelineConnector{newConnector(config, writers, stdlib.OptionAfterConnect(configureWriter))}, writers),
+	}
 	if db.read, err = postgresGORM(db.readers); err == nil {
 		db.write, err = postgresGORM(db.writers)
 	}
@@ -58,40 +76,56 @@ func OpenPostgres(ctx context.Context, url string) (DB, error) {
 	return db, nil
 }
 
-func postgresGORM(pool *sql.DB) (*gorm.DB, error) {
-	pool.SetMaxOpenConns(poolSize)
-	pool.SetMaxIdleConns(poolSize)
-	return gorm.Open(postgres.New(postgres.Config{Conn: pool}), gormConfig())
+func postgresGORM(p pool) (*gorm.DB, error) {
+	return gorm.Open(postgres.New(postgres.Config{Conn: p.DB}), gormConfig())
 }
 
-// limitIdleLocks has the server end a transaction whose relay has gone silent.
-// Its locks would otherwise hold up every other replica until TCP gives up.
-func limitIdleLocks(ctx context.Context, conn *pgx.Conn) error {
-	_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '6s'")
-	return err
-}
-
+// migratePostgres uses one session, and holds goose's lock until that closes.
+// goose alone would release it between creating its table and migrating, when the
+// table could be taken for another program's.
 func migratePostgres(ctx context.Context, config *pgx.ConnConfig) error {
-	pool := stdlib.OpenDB(*config)
-	defer pool.Close()
-	if err := pool.PingContext(ctx); err != nil {
-		return fmt.Errorf("cannot reach the database: check database_url and that Postgres is running: %w", err)
-	}
+	session := stdlib.OpenDB(*config)
+	defer session.Close()
+	session.SetMaxOpenConns(1)
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
 	if err != nil {
 		return err
 	}
-	return migrate(ctx, pool, goose.DialectPostgres, "postgres", goose.WithSessionLocker(locker))
+	conn, err := session.Conn(ctx)
+	if err != nil {
+		return unreachable(err)
+	}
+	if err := errors.Join(locker.SessionLock(ctx, conn), conn.Close()); err != nil {
+		return fmt.Errorf("wait for another process to migrate the database: %w", err)
+	}
+	const listTables = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
+	if err := checkOwner(ctx, session, listTables, "set database_url to a database of handoff's own"); err != nil {
+		return err
+	}
+	return migrate(ctx, session, goose.DialectPostgres, "postgres", goose.WithSessionLocker(locker))
 }
 
 func (db *postgresDB) Read(ctx context.Context) *gorm.DB {
 	return db.read.WithContext(context.WithValue(ctx, isRead{}, true))
 }
 
+// Write starts again when a lock times out: see [writerSettings].
 func (db *postgresDB) Write(ctx context.Context, fn func(tx *gorm.DB) error) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	return db.write.WithContext(ctx).Transaction(fn)
+	err := db.write.WithContext(ctx).Transaction(fn)
+	for postgresCode(err) == pgLockTimeout && ctx.Err() == nil {
+		err = db.write.WithContext(ctx).Transaction(fn)
+	}
+	// A session that is read-only may stay so, while a new one reaches the primary.
+	if postgresCode(err) == pgReadOnly {
+		db.wasReadOnly.Store(true)
+		db.writers.reconnect()
+	} else if err == nil && db.wasReadOnly.Swap(false) {
+		db.writers.reconnect()
+		db.readers.reconnect()
+	}
+	return markUnwritable(err)
 }
 
 func (*postgresDB) Later(tx *gorm.DB) *gorm.DB {

@@ -50,7 +50,7 @@ func OpenSQLite(ctx context.Context, dir string, create bool) (DB, error) {
 	}
 	db := &sqliteDB{path: path}
 	if err := db.open(ctx); err != nil {
-		return nil, fmt.Errorf("open %s: %w", db.path, err)
+		return nil, fmt.Errorf("open %s: %w", db.path, markUnwritable(err))
 	}
 	return db, nil
 }
@@ -92,12 +92,26 @@ func migrateSQLite(ctx context.Context, path string) error {
 			return err
 		}
 	}
+	if err := checkSQLiteOwner(ctx, path); err != nil {
+		return err
+	}
 	pool, err := sqlitePool(path, writerOptions, 1)
 	if err != nil {
 		return err
 	}
 	defer pool.Close()
 	return migrate(ctx, pool, goose.DialectSQLite3, "sqlite")
+}
+
+// checkSQLiteOwner connects as a reader, as a writer sets the file's journal mode.
+func checkSQLiteOwner(ctx context.Context, path string) error {
+	pool, err := sqlitePool(path, readerOptions, 1)
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	const listTables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
+	return checkOwner(ctx, pool, listTables, "set data_dir to a folder of handoff's own")
 }
 
 func sqlitePool(path, options string, size int) (*sql.DB, error) {

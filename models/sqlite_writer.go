@@ -69,7 +69,7 @@ func (w *writer) Write(ctx context.Context, fn func(tx *gorm.DB) error) error {
 	select {
 	case w.writes <- next:
 		<-next.done
-		return next.err
+		return markUnwritable(next.err)
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-w.quit:
@@ -153,6 +153,9 @@ func (w *writer) transact(group []*write) error {
 		}
 		if each.err = w.call(each); each.err != nil {
 			if err := w.exec("ROLLBACK TO write"); err != nil {
+				if unwritableReason(each.err) != "" {
+					return each.err // which made SQLite roll back the whole group
+				}
 				return errors.New("a write in the same commit failed: " + err.Error())
 			}
 		}

@@ -58,10 +58,12 @@ func (c call) admit(t *tx) error {
 
 func (c call) obeyPolicy(t *tx) error {
 	if c.rule.Outcome == policy.Deny {
-		return refuse(Forbidden, "%s", deniedByPolicy(c.tool, c.rule))
+		return c.errDenied()
 	}
 	return c.spendPolicyLimits(t, c.rule)
 }
+
+func (c call) errDenied() error { return refuse(Forbidden, "%s", deniedByPolicy(c.tool, c.rule)) }
 
 func deniedByPolicy(tool string, rule policy.Decision) string {
 	if rule.Reason != "" {
@@ -84,7 +86,7 @@ func (c call) failed(ctx context.Context, err error) error {
 	if codeOf(err) == "" || c.tool == toolUsage {
 		return err
 	}
-	if quotaErr := c.r.write(ctx, c.spendQuota); quotaErr != nil {
+	if quotaErr := c.r.write(ctx, c.spendQuota); quotaErr != nil && !unwritable(quotaErr) {
 		return quotaErr
 	}
 	return err

@@ -68,15 +68,15 @@ func (c call) admitFor(ctx context.Context, requestID, handoffID string) (*recor
 	}
 	if !c.keyless() && !c.restricted() {
 		if err := c.r.checks.write(ctx, c.r, c.key.Name, c.Agent, countTogether); codeOf(err) == "" {
-			return rec, err
+			return rec, c.uncounted(err)
 		}
 	}
-	return rec, c.write(ctx, func(t *tx) error {
+	return rec, c.uncounted(c.write(ctx, func(t *tx) error {
 		if err := c.spendQuota(t); err != nil && (codeOf(err) == "" || !rec.status().open()) {
 			return err
 		}
 		return c.obeyPolicy(t)
-	})
+	}))
 }
 
 func countTogether(t *tx, callers []*Agent) error {

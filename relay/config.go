@@ -11,6 +11,9 @@ type Config struct {
 	// and a master key unless MasterKey is given, in DataDir.
 	DatabaseURL string
 	DataDir     string
+	// DatabaseConnections is the most that the relay opens to Postgres: at least 4,
+	// or 17 if zero.
+	DatabaseConnections int
 	// MustExist makes a missing SQLite file an error that wraps [io/fs.ErrNotExist],
 	// where Open would otherwise create it.
 	MustExist bool

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"gorm.io/gorm"
+
 	"github.com/handoff/handoff/models"
 )
 
@@ -30,6 +32,13 @@ func (c call) store(ctx context.Context, d *draft) (rec *record, err error) {
 		rec, err = c.file(t, d, c.admit)
 		return err
 	})
+	if unwritable(err) {
+		recs, err := c.replayReadOnly(ctx, err, d)
+		if err != nil {
+			return nil, err
+		}
+		return recs[0], nil
+	}
 	return rec, err
 }
 
@@ -108,22 +117,31 @@ func (a *Agent) lockKey(t *tx) (key models.Key, err error) {
 
 // replay returns the request made earlier with d's idempotency key, if any.
 func (a *Agent) replay(t *tx, d *draft) (rec *record, err error) {
-	if d.IdempotencyKey == "" {
-		return nil, nil
-	}
-	var earlier models.Request
-	found, err := find(t.Select("id", "fingerprint").
-		Where("key_name = ? AND idempotency_key = ? AND idempotency_key <> ''", a.key.Name, d.IdempotencyKey), &earlier)
-	if err != nil || !found {
+	id, err := a.repeatedID(t.DB, d)
+	if id == "" || err != nil {
 		return nil, err
 	}
-	if earlier.Fingerprint != d.Fingerprint {
-		return nil, refuse(Conflict, "idempotency_key was used before with other arguments: repeat them exactly, or use a new idempotency_key")
-	}
-	if rec, err = t.lockState(earlier.ID); err != nil {
+	if rec, err = t.lockState(id); err != nil {
 		return nil, err
 	}
 	return rec, rec.loadPrompts(t.DB)
+}
+
+// repeatedID returns the id of the request that d repeats, or "" if there is none.
+func (a *Agent) repeatedID(db *gorm.DB, d *draft) (string, error) {
+	if d.IdempotencyKey == "" {
+		return "", nil
+	}
+	var earlier models.Request
+	found, err := find(db.Select("id", "fingerprint").
+		Where("key_name = ? AND idempotency_key = ? AND idempotency_key <> ''", a.key.Name, d.IdempotencyKey), &earlier)
+	if err != nil || !found {
+		return "", err
+	}
+	if earlier.Fingerprint != d.Fingerprint {
+		return "", refuse(Conflict, "idempotency_key was used before with other arguments: repeat them exactly, or use a new idempotency_key")
+	}
+	return earlier.ID, nil
 }
 
 func (a *Agent) cancelReplaced(t *tx, id string) error {

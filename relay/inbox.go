@@ -142,7 +142,7 @@ func (a *Agent) Inbox(ctx context.Context, query InboxQuery) (Inbox, error) {
 	if err != nil {
 		return Inbox{}, c.failed(ctx, err)
 	}
-	if err := c.write(ctx, c.admit); err != nil {
+	if err := c.uncounted(c.write(ctx, c.admit)); err != nil {
 		return Inbox{}, err
 	}
 

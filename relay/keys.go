@@ -84,6 +84,7 @@ func (r *Relay) FirstKey(ctx context.Context) (credentials Credentials, made boo
 		return Credentials{}, false, nil
 	}
 	err = r.write(ctx, func(t *tx) error {
+		credentials = Credentials{}
 		var others int64
 		if err := t.Model(&models.Key{}).Where("name <> ?", anonymousKey).Count(&others).Error; err != nil || others > 0 {
 			return err

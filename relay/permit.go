@@ -94,6 +94,9 @@ func (c *toolCall) judge(ctx context.Context) (verdict Verdict, asked []*record,
 		asked, err = c.askPeople(t, drafts)
 		return err
 	})
+	if unwritable(err) {
+		return c.judgeReadOnly(ctx, err, drafts)
+	}
 	if code := codeOf(err); code != Forbidden && code != RateLimited {
 		return verdict, asked, err
 	}

@@ -158,5 +158,8 @@ func (r *Relay) readRecord(ctx context.Context, id string, load extent) (*record
 			return err
 		})
 	}
+	if unwritable(err) {
+		return r.readAsEnded(ctx, id, load)
+	}
 	return rec, err
 }

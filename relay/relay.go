@@ -43,6 +43,7 @@ type Relay struct {
 	waiters    *waiters.Registry[record]
 	keyStopped chan struct{} // wakes finishStops
 	keys       keyCache
+	health     writeHealth
 	filings    grouper[*filing]  // by key
 	sendings   grouper[*sending] // by lane
 	checks     grouper[*Agent]   // by key
@@ -80,7 +81,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 	r.callbacks = newOutbox(r, "callbacks", r.callBack)
 
 	if cfg.DatabaseURL != "" {
-		r.db, err = models.OpenPostgres(ctx, cfg.DatabaseURL)
+		r.db, err = models.OpenPostgresLimited(ctx, cfg.DatabaseURL, cfg.DatabaseConnections)
 	} else {
 		r.db, err = models.OpenSQLite(ctx, cfg.DataDir, !cfg.MustExist)
 	}
@@ -151,11 +152,6 @@ func (r *Relay) Drain() { r.waiters.Drain() }
 func (r *Relay) Close() error {
 	r.outbound.CloseIdleConnections()
 	return r.db.Close()
-}
-
-// Ready returns an error if the database cannot be reached.
-func (r *Relay) Ready(ctx context.Context) error {
-	return r.db.Read(ctx).Exec("SELECT 1 FROM keyrings").Error
 }
 
 func (r *Relay) now() models.Time { return models.At(r.cfg.Now()) }

@@ -24,14 +24,19 @@ type tx struct {
 	keyStoppedAt models.Time
 }
 
-// write runs fn in a transaction and, once that is durable, its effects.
+// write runs fn in a transaction and, once that is durable, its effects. fn may
+// be run again after a rollback, so it must not build on what an earlier run left
+// in its variables.
 func (r *Relay) write(ctx context.Context, fn func(*tx) error) error {
 	t := &tx{r: r}
 	err := r.db.Write(ctx, func(db *gorm.DB) (err error) {
 		defer survive(&err)
-		t.DB, t.now = db, r.now()
+		t.DB, t.now, t.effects = db, r.now(), nil
 		return fn(t)
 	})
+	if unwritable(err) {
+		r.recordHealth(err)
+	}
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,9 @@ func (c *toolCall) waitForVerdict(ctx context.Context, asked []*record, wait tim
 		}
 	}
 	if verdict = c.verdict(asked); verdict.Decision == DecisionDeny && slices.ContainsFunc(asked, (*record).pending) {
-		_, err = c.Withdraw(ctx, ToolCallRef{c.CallID})
+		if _, err = c.Withdraw(ctx, ToolCallRef{c.CallID}); unwritable(err) {
+			err = nil // the denial stands, and the other requests will expire
+		}
 	}
 	for _, rec := range asked {
 		verdict.RequestIDs = append(verdict.RequestIDs, rec.ID)

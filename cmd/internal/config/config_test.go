@@ -59,11 +59,11 @@ func TestEveryKey(t *testing.T) {
 	equal(t, c.Warnings, nil)
 	equal(t, c.Relay, relay.Config{
 		DatabaseURL: "postgres://handoff@db/handoff",
-		DataDir:     filepath.Join("etc", "state"),
-		MasterKey:   bytes.Repeat([]byte("k"), 32),
-		PublicURL:   "https://handoff.example.com",
-		CodeTTL:     5 * time.Minute,
-		Retention:   30 * day,
+		DataDir:     filepath.Join("etc", "state"), DatabaseConnections: 6,
+		MasterKey: bytes.Repeat([]byte("k"), 32),
+		PublicURL: "https://handoff.example.com",
+		CodeTTL:   5 * time.Minute,
+		Retention: 30 * day,
 		People: map[string]relay.Person{
 			"ana": {"slack": "U012AB3CD", "discord": "100000000000000001", "email": "ana@example.com"},
 			"bo":  {"slack": "W012AB3CE", "discord": "18446744073709551615"},
@@ -99,7 +99,7 @@ func TestEveryKey(t *testing.T) {
 func TestDefaults(t *testing.T) {
 	t.Parallel()
 	want := &Config{Path: "etc/config.yaml", Listen: "127.0.0.1:8080", Relay: relay.Config{
-		DataDir: filepath.Join("etc", "data"), PublicURL: "http://127.0.0.1:8080",
+		DataDir: filepath.Join("etc", "data"), DatabaseConnections: 17, PublicURL: "http://127.0.0.1:8080",
 		CodeTTL: 10 * time.Minute, Retention: 90 * day,
 		People: map[string]relay.Person{},
 		Routes: map[string]relay.Route{"default": {

@@ -31,6 +31,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"anonymous: {route: fault}", `unknown route "fault"; add it under routes, or did you mean "default"?`},
 		{"limits: {open_requests: -1}", `limits.open_requests: "-1" is not a whole number of 0 or more`},
 		{"plans: {free: {calls_per_day: 1.5}}", `plans.free.calls_per_day: "1.5" is not a whole number`},
+		{"database_connections: 3", `database_connections: "3" is not a whole number of 4 or more`},
 		{"code_ttl: 600", `code_ttl: "600" has no unit`},
 		{"code_ttl: 11m", "code_ttl: 11m is out of range"},
 		{"code_ttl: 0", "code_ttl: 0 is out of range"},

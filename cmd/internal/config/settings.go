@@ -26,7 +26,7 @@ const (
 )
 
 func (c *Config) read(root value, dir string, getenv func(string) string) {
-	root.section("listen", "public_url", "data_dir", "database_url", "master_key", "code_ttl", "retention",
+	root.section("listen", "public_url", "data_dir", "database_url", "database_connections", "master_key", "code_ttl", "retention",
 		"trusted_proxies", "metrics_listen", "slack", "discord", "email", "people", "routes",
 		"outbound", "limits", "anonymous", "plans", "upgrade")
 	c.readNetwork(root, getenv)
@@ -97,6 +97,8 @@ func (c *Config) readStorage(root value, dir string) {
 	if u, err := url.Parse(database.text); database.text != "" && (err != nil || u.Opaque != "" || u.Scheme != "postgres" && u.Scheme != "postgresql") {
 		database.fail("is not a valid Postgres URL; write it like postgres://user:password@host:5432/handoff, with special characters percent-encoded, or leave it empty for SQLite")
 	}
+
+	c.Relay.DatabaseConnections = root.get("database_connections").count(17, 4)
 
 	master := root.get("master_key")
 	key, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(master.string(), "="))

@@ -81,14 +81,22 @@ func checkDatabase(ctx context.Context, cfg *config.Config) []relay.Finding {
 		return []relay.Finding{warning(splitFix(err.Error()))}
 	}
 	if err != nil {
-		return []relay.Finding{problem(err.Error(), fix)}
+		text, ownFix := splitFix(err.Error())
+		return []relay.Finding{problem(text, cmp.Or(ownFix, fix))}
 	}
 	defer r.Close()
 	keys, err := r.Keys(ctx)
 	if err != nil {
 		return []relay.Finding{problem("cannot read the keys: "+err.Error(), fix)}
 	}
-	return append([]relay.Finding{fine(name + " opens, and the master key fits")}, checkKeys(cfg, keys)...)
+	findings := []relay.Finding{fine(name + " opens, and the master key fits")}
+	err = cmp.Or(r.Ready(ctx), ctx.Err())
+	if cause, ok := errors.AsType[*relay.Error](err); ok {
+		findings = append(findings, problem(splitFix(cause.Message)))
+	} else if err != nil {
+		findings = append(findings, problem("a test write failed: "+err.Error(), fix))
+	}
+	return append(findings, checkKeys(cfg, keys)...)
 }
 
 func checkKeys(cfg *config.Config, keys []relay.Key) (findings []relay.Finding) {

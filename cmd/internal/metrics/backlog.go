@@ -26,7 +26,7 @@ func newBacklogCollector(r *relay.Relay) backlogCollector {
 	outbox := []string{"outbox"}
 	return backlogCollector{
 		relay:  r,
-		up:     prometheus.NewDesc("handoff_database_up", "1 if the database answered this scrape.", nil, nil),
+		up:     prometheus.NewDesc("handoff_database_up", "1 if the database can be read and written.", nil, nil),
 		open:   prometheus.NewDesc("handoff_open_requests", "Open requests, of all replicas together.", nil, nil),
 		length: prometheus.NewDesc("handoff_outbox_length", "Messages or callbacks yet to be sent, of all replicas together.", outbox, nil),
 		age:    prometheus.NewDesc("handoff_outbox_oldest_age_seconds", "How long the oldest of them has waited.", outbox, nil),
@@ -51,7 +51,11 @@ func (c backlogCollector) Collect(samples chan<- prometheus.Metric) {
 		gauge(c.up, 0)
 		return
 	}
-	gauge(c.up, 1)
+	if c.relay.Ready(ctx) == nil {
+		gauge(c.up, 1)
+	} else {
+		gauge(c.up, 0)
+	}
 	gauge(c.open, float64(backlog.OpenRequests))
 	for name, queue := range map[string]relay.Queue{"deliveries": backlog.Deliveries, "callbacks": backlog.Callbacks} {
 		gauge(c.length, float64(queue.Length), name)

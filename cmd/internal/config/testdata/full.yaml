@@ -2,6 +2,7 @@ listen: 0.0.0.0:9000
 public_url: https://handoff.example.com/
 data_dir: state
 database_url: postgres://handoff@db/handoff
+database_connections: 6
 master_key: a2tra2tra2tra2tra2tra2tra2tra2tra2tra2tra2s=
 code_ttl: 5m
 retention: 30d

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"net/http"
+	"syscall"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/handoff/handoff/models/dbtest"
+)
+
+func TestADatabaseThatRefusesWritesIsReportedUntilItRecovers(t *testing.T) {
+	t.Parallel()
+	databaseURL := dbtest.Postgres(t)
+	in := newInstall(t, databaseURL, "metrics_listen: "+freePort)
+	p := in.serve()
+	p.awaitReadiness(http.StatusOK)
+	admin, err := pgx.Connect(t.Context(), databaseURL)
+	check(t, err)
+	defer admin.Close(t.Context())
+	exec := func(statement string) {
+		_, err := admin.Exec(t.Context(), statement)
+		check(t, err)
+	}
+	setReadOnly := "ALTER DATABASE " + admin.Config().Database + " SET default_transaction_read_only = "
+
+	exec(setReadOnly + "on")
+	exec("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()")
+	p.await(&p.stderr, `msg="not ready" error=.*(read-only)`)
+	p.awaitReadiness(http.StatusServiceUnavailable)
+	p.awaitSamples("handoff_database_up 0", "handoff_open_requests 0")
+	holds(t, squeezed(in.doctor(exitFailure)), "Postgres is read-only", "point database_url at the primary")
+
+	exec(setReadOnly + "off")
+	p.awaitReadiness(http.StatusOK)
+	p.awaitSamples("handoff_database_up 1")
+	equal(t, p.stop(syscall.SIGTERM), 0)
+}

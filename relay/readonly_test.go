@@ -1,0 +1,61 @@
+package relay_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func TestOutcomesCanBeReadWhileNothingCanBeWritten(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx := t.Context()
+		key := w.key(relay.KeyOptions{Policy: []byte(`{"default": "allow", "tools": {"pay": {"action": "require_approval"}, "read": {"action": "allow"}, "drop": {"action": "deny"}}}`)}).Key
+		barredKey := w.key(relay.KeyOptions{Policy: []byte(`{"default": "allow", "tools": {"check_request": {"action": "deny"}}}`)}).Key
+		deploy, pay := relay.Ask{Kind: relay.KindApproval, Task: "Deploy", IdempotencyKey: "once"}, toolCall("pay", `{}`)
+		approved, m := w.ask(w.as(key), deploy)
+		check(w.act(ana, m, approve))
+		check(w.act(ana, w.prompted(w.as(key), pay), approve))
+		coded, m := w.ask(w.as(key), relay.Ask{Kind: relay.KindCode, Site: "example.com"})
+		check(w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: "123456"}))
+		barred, _ := w.ask(w.as(barredKey), relay.Ask{})
+		late, m := w.ask(w.as(key), relay.Ask{TTLSeconds: new(60.0)})
+
+		w.stop()
+		w.Relay = w.open()
+		readOnly, agent := w.ReadOnlySwitch(), w.as(key)
+		used := must(agent.Usage(ctx)).CallsToday
+		check(w.Ready(ctx))
+		readOnly.Store(true)
+
+		result := w.check(agent, approved)
+		equal(t, "status", result.Status, relay.StatusApproved)
+		equal(t, "has a receipt", result.Receipt != "", true)
+		refused(t, w.Ready(ctx), relay.Internal, "cannot be written")
+		equal(t, "a repeated ask", must(agent.Ask(ctx, deploy)).Status, relay.StatusApproved)
+		equal(t, "a repeated tool call", w.permit(agent, pay).Decision, relay.DecisionAllow)
+		equal(t, "a denied tool", w.permit(agent, toolCall("drop", `{}`)).Decision, relay.DecisionDeny)
+		check(errOf(agent.Inbox(ctx, relay.InboxQuery{})))
+		refused(t, errOf(agent.Check(ctx, relay.Check{RequestID: barred})), relay.NotFound, "no request")
+		refused(t, errOf(w.as(barredKey).Check(ctx, relay.Check{RequestID: barred})), relay.Forbidden, "policy denies")
+		for what, err := range map[string]error{
+			"a new request":        errOf(agent.Ask(ctx, relay.Ask{Kind: relay.KindApproval, Task: "Other"})),
+			"an unaudited allow":   errOf(agent.Permit(ctx, toolCall("read", `{}`))),
+			"an answer":            w.act(ana, m, approve),
+			"a code left in place": errOf(agent.Check(ctx, relay.Check{RequestID: coded})),
+		} {
+			if err == nil {
+				t.Errorf("%s was acknowledged", what)
+			}
+		}
+		w.pass(61 * time.Second)
+		equal(t, "past its deadline", w.check(agent, late).Status, relay.StatusExpired)
+
+		readOnly.Store(false)
+		eventually(t, "readiness", func() bool { return w.Ready(ctx) == nil })
+		if got := must(agent.Usage(ctx)).CallsToday; got > used {
+			t.Errorf("%d calls are counted, want %d", got, used)
+		}
+		equal(t, "the code", w.check(agent, coded).Code, "123456")
+	})
+}
