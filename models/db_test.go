@@ -63,9 +63,9 @@ func TestADatabaseFromANewerReleaseIsRefusedUntouched(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, databaseURL string) {
 		dir := t.TempDir()
 		db := mustOpen(t, databaseURL, dir)
-		// With no record of the first migration, a careless relay would run it again.
+		// With no record of its own migrations, a careless relay would run them again.
 		err := db.Write(t.Context(), func(tx *gorm.DB) error {
-			return tx.Exec("UPDATE goose_db_version SET version_id = 9999 WHERE version_id = 1").Error
+			return tx.Exec("UPDATE goose_db_version SET version_id = 9999 WHERE version_id > 0").Error
 		})
 		if err != nil {
 			t.Fatal(err)
@@ -74,7 +74,7 @@ func TestADatabaseFromANewerReleaseIsRefusedUntouched(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 		var versions []int
-		db.Read(t.Context()).Table("goose_db_version").Order("version_id").Pluck("version_id", &versions)
+		db.Read(t.Context()).Table("goose_db_version").Distinct().Order("version_id").Pluck("version_id", &versions)
 		if fmt.Sprint(versions) != "[0 9999]" {
 			t.Errorf("versions = %v", versions)
 		}
