@@ -11,7 +11,8 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-// An agentHandler serves an authenticated caller, whose body has been read.
+// An agentHandler serves an authenticated caller, whose body has been read. A waiting
+// call gives back its room, so nothing may refer to the body once it is decoded.
 type agentHandler func(w http.ResponseWriter, r *http.Request, agent *relay.Agent, body []byte)
 
 func (s *server) authenticated(next agentHandler) http.HandlerFunc {
@@ -19,9 +20,15 @@ func (s *server) authenticated(next agentHandler) http.HandlerFunc {
 		agent, err := s.agent(r)
 		if err != nil {
 			s.writeError(w, r, err)
-		} else if body, ok := readBody(w, r); ok {
-			next(w, r, agent, body)
+			return
 		}
+		body, release, err := readBody(w, r, agent)
+		defer release()
+		if err != nil {
+			refuseBody(w, err)
+			return
+		}
+		next(w, r, agent, body)
 	}
 }
 

@@ -15,7 +15,11 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-const maxDepth = 64
+const (
+	maxDepth = 64
+	// maxEntries bounds an argument that is an array, before it becomes a slice.
+	maxEntries = 1000
+)
 
 // decode reads a tool's arguments strictly. A misspelt or repeated one is an
 // error, as guessing could ask a person something that the agent did not mean.
@@ -26,7 +30,8 @@ func decode[In any](arguments []byte, schema *jsonschema.Schema) (in In, err err
 	if err := checkSyntax(arguments); err != nil {
 		return in, err
 	}
-	err = json.Unmarshal(arguments, &in, json.RejectUnknownMembers(schema.AdditionalProperties != nil))
+	// checkSyntax has looked for repeated names, which is costly in a wide object.
+	err = json.Unmarshal(arguments, &in, jsontext.AllowDuplicateNames(true), json.RejectUnknownMembers(schema.AdditionalProperties != nil))
 	if err == nil {
 		return in, nil
 	}
@@ -54,6 +59,11 @@ func checkSyntax(arguments []byte) error {
 		}
 		if decoder.StackDepth() > maxDepth {
 			return invalid("%s is nested over %d deep: flatten it", argumentAt(decoder.StackPointer()), maxDepth)
+		}
+		if decoder.StackDepth() == 2 {
+			if kind, entries := decoder.StackIndex(2); kind == '[' && entries > maxEntries {
+				return invalid("%s has over %d entries: send fewer", argumentAt(decoder.StackPointer()), maxEntries)
+			}
 		}
 		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 			if errors.Is(err, jsontext.ErrDuplicateName) {

@@ -19,11 +19,19 @@ import (
 
 const progressEvery = 10 * time.Second
 
-type agentKey struct{}
+// An mcpCall is what a tool needs that does not pass through the library.
+type mcpCall struct {
+	agent     *relay.Agent
+	arguments []byte
+}
 
-func agentOf(ctx context.Context) *relay.Agent {
-	agent, _ := ctx.Value(agentKey{}).(*relay.Agent)
-	return agent
+type mcpCallKey struct{}
+
+// takeCall hands the arguments over, so that the context does not keep them.
+func takeCall(ctx context.Context) (agent *relay.Agent, arguments []byte) {
+	call := ctx.Value(mcpCallKey{}).(*mcpCall)
+	arguments, call.arguments = call.arguments, nil
+	return call.agent, arguments
 }
 
 // mcp serves Streamable HTTP without sessions, so that any replica can take any call.
@@ -48,6 +56,12 @@ func (s *server) mcp() agentHandler {
 		// Or nginx holds back the progress that keeps a client waiting.
 		w.Header().Set("X-Accel-Buffering", "no")
 
+		envelope, arguments := splitMessage(body)
+		if err := checkEnvelope(envelope); err != nil {
+			writeInvalid(w, http.StatusRequestEntityTooLarge, err.Error())
+			return
+		}
+
 		// Read as the library reads it, so that the two agree on the method.
 		var message struct {
 			ID     mcp.RequestId `json:"id"`
@@ -56,7 +70,11 @@ func (s *server) mcp() agentHandler {
 				RequestID mcp.RequestId `json:"requestId"`
 			} `json:"params"`
 		}
-		_ = json.Unmarshal(body, &message) // the library answers what cannot be read
+		_ = json.Unmarshal(envelope, &message) // the library answers what cannot be read
+		if message.Method == mcp.MethodToolsCall && len(envelope) > maxCallEnvelope {
+			writeInvalid(w, http.StatusRequestEntityTooLarge, errEnvelopeSize(maxCallEnvelope).Error())
+			return
+		}
 		switch message.Method {
 		case "notifications/cancelled":
 			// Without sessions the library finds a call by its JSON-RPC id alone, so
@@ -67,8 +85,8 @@ func (s *server) mcp() agentHandler {
 			writeJSON(w, http.StatusNotFound, mcp.NewJSONRPCError(message.ID, mcp.METHOD_NOT_FOUND, "handoff's tools never change, so there is nothing to subscribe to", nil))
 		default:
 			defer held.add(idOf(r, message.ID), agent)()
-			r = r.WithContext(context.WithValue(r.Context(), agentKey{}, agent))
-			r.Body = io.NopCloser(bytes.NewReader(body))
+			r = r.WithContext(context.WithValue(r.Context(), mcpCallKey{}, &mcpCall{agent, arguments}))
+			r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(envelope)), int64(len(envelope))
 			transport.ServeHTTP(w, r)
 		}
 	}
@@ -107,8 +125,8 @@ func (s *server) callTool(t tool) mcpgo.ToolHandlerFunc {
 		if meta := call.Params.Meta; meta != nil && meta.ProgressToken != nil {
 			defer reportProgress(ctx, meta.ProgressToken)()
 		}
-		// The library's parsed arguments have lost large integers.
-		result, err := t.run(ctx, agentOf(ctx), call.Params.RawArguments)
+		agent, arguments := takeCall(ctx)
+		result, err := t.run(ctx, agent, arguments)
 		if err != nil {
 			return mcp.NewToolResultError(s.refusal(ctx, err).Error()), nil
 		}

@@ -92,7 +92,7 @@ func operation(t tool) *apiOperation {
 	}
 	op := &apiOperation{ID: t.name, Summary: t.title, Description: t.description, Responses: map[string]apiBody{
 		"200":     body("The result.", t.output),
-		"default": body("A refusal or a fault. 429 comes with Retry-After.", &jsonschema.Schema{Ref: "#/components/schemas/Error"}),
+		"default": body("A refusal or a fault. 429 and 503 come with Retry-After.", &jsonschema.Schema{Ref: "#/components/schemas/Error"}),
 	}}
 	if t.input != nil {
 		op.RequestBody = new(body("The arguments.", t.input))

@@ -40,12 +40,7 @@ func (s *server) permissionPrompt() tool {
 		if verdict.Decision != relay.DecisionAllow {
 			return permission{Behavior: "deny", Message: verdict.Reason}, nil
 		}
-		for _, input := range []json.RawMessage{verdict.UpdatedInput, prompt.Input} {
-			if len(input) > 0 && input[0] == '{' {
-				return permission{Behavior: "allow", UpdatedInput: input}, nil
-			}
-		}
-		return permission{Behavior: "allow", UpdatedInput: json.RawMessage("{}")}, nil
+		return permission{Behavior: "allow", UpdatedInput: verdict.UpdatedInput}, nil
 	}
 	return t
 }

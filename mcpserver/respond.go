@@ -4,14 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"net/http"
 	"strconv"
 
 	"github.com/handoff/handoff/relay"
 )
-
-const maxBody = 4 << 20
 
 type errorBody struct {
 	Error errorDetail `json:"error"`
@@ -61,25 +58,15 @@ func (s *server) writeError(w http.ResponseWriter, r *http.Request, err error) {
 		status = http.StatusConflict
 	case relay.RateLimited:
 		status = http.StatusTooManyRequests
-		w.Header().Set("Retry-After", strconv.Itoa(max(1, int(refusal.RetryAfter.Seconds()))))
+		setRetryAfter(w, refusal)
 	}
 	writeJSON(w, status, errorBody{errorDetail{string(refusal.Code), refusal.Message}})
 }
 
-// readBody returns the request's body, or answers that it cannot be read.
-func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
-	var body []byte
-	var err error = &http.MaxBytesError{Limit: maxBody}
-	if r.ContentLength <= maxBody {
-		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
-	}
-	if err == nil {
-		return body, true
-	}
-	status, message := http.StatusBadRequest, "the body did not arrive whole and in time: send it again"
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		status, message = http.StatusRequestEntityTooLarge, "the body is over 4 MiB: send less, such as a smaller screenshot"
-	}
+func setRetryAfter(w http.ResponseWriter, refusal *relay.Error) {
+	w.Header().Set("Retry-After", strconv.Itoa(max(1, int(refusal.RetryAfter.Seconds()))))
+}
+
+func writeInvalid(w http.ResponseWriter, status int, message string) {
 	writeJSON(w, status, errorBody{errorDetail{string(relay.InvalidArgument), message}})
-	return nil, false
 }

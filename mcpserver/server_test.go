@@ -39,6 +39,12 @@ func (*site) State() (bool, string) { return false, "the token was refused" }
 func newSite(t *testing.T) *site {
 	t.Helper()
 	t.Parallel()
+	return newSerialSite(t)
+}
+
+// newSerialSite is for a test that measures the process's memory.
+func newSerialSite(t *testing.T) *site {
+	t.Helper()
 	r, err := relay.Open(t.Context(), relay.Config{
 		DataDir:   t.TempDir(),
 		People:    map[string]relay.Person{"ana": {"chat": "ana"}},

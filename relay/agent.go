@@ -23,6 +23,7 @@ type Agent struct {
 	keyHash     string // of the key as it was presented
 	address     string
 	mayHaveGone atomic.Bool
+	reserved    func() // gives back the room from Reserve, if it holds any
 }
 
 // An agentKey is a key's row with its policy compiled.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/policy"
@@ -19,6 +20,9 @@ type toolCall struct {
 	rule policy.Decision
 	// outer is the relay's own tool that brought it, if one did.
 	outer *call
+	// questionInput replaces Input while questions wait. Unlike an approval's input
+	// it is not stored, so all waits on one call share one copy.
+	questionInput unique.Handle[string]
 }
 
 // Permit decides on a tool call by the key's policy and grants or, failing
@@ -36,6 +40,7 @@ func (a *Agent) Permit(ctx context.Context, use ToolCall) (Verdict, error) {
 	if err != nil || asked == nil {
 		return verdict, err
 	}
+	c.dropInput()
 	return c.waitForVerdict(ctx, asked, wait)
 }
 
@@ -48,8 +53,11 @@ func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
 	case !slices.Contains([]Source{SourceGate, SourcePreToolUse, SourcePermissionRequest}, use.Source):
 		return nil, invalid("source must be gate, pre_tool_use or permission_request")
 	}
+	if err := cmp.Or(checkText("call_id", use.CallID, maxCallID), checkText("tool_name", use.ToolName, maxName), checkText("cwd", use.Cwd, maxPath)); err != nil {
+		return nil, err
+	}
 	input, err := compactObject("input", use.Input, len(use.Input))
-	if err := cmp.Or(err, checkText("call_id", use.CallID, maxCallID), checkText("tool_name", use.ToolName, maxName), checkText("cwd", use.Cwd, maxPath)); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	use.Input = json.RawMessage(cmp.Or(input, "{}"))

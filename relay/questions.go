@@ -1,14 +1,22 @@
 package relay
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/handoff/handoff/relay/internal/policy"
 )
 
-const maxQuestions = 10
+const (
+	maxQuestions = 10
+	// maxQuestionTokens is more than the options that ten tasks have room for.
+	maxQuestionTokens = 50_000
+	largeQuestions    = 16 << 10 // bytes
+)
 
 // A question is one entry of Claude Code's AskUserQuestion.
 type question struct {
@@ -26,6 +34,9 @@ func (use ToolCall) asksQuestions() bool {
 }
 
 func (use ToolCall) questions() ([]question, error) {
+	if policy.CountTokens(use.Input) > maxQuestionTokens {
+		return nil, invalid("input has over %d JSON tokens: ask fewer questions, with fewer options", maxQuestionTokens)
+	}
 	var input struct {
 		Questions []question `json:"questions"`
 	}
@@ -85,16 +96,26 @@ func (q question) answer(said string) string {
 }
 
 // answered returns the call's input with the people's answers, and none that
-// the agent may have put there itself.
-func (c *toolCall) answered(asked []*record) Verdict {
-	questions, _ := c.questions() // the requests were made from them
+// the agent may have put there itself. With no room to build it the call stays
+// pending, as an error would lose the answers.
+func (c *toolCall) answered(ctx context.Context, asked []*record) Verdict {
+	original := c.questionInput.Value()
+	if len(original) > largeQuestions { // one answer wakes every wait on the call
+		release, err := c.Reserve(ctx, int64(len(original)))
+		if err != nil {
+			return Verdict{Decision: DecisionPending, Reason: "Answered, but this key has too many large calls in progress."}
+		}
+		defer release()
+	}
+	use := ToolCall{Input: json.RawMessage(original)}
+	questions, _ := use.questions() // the requests were made from them
 	answers := map[string]string{}
 	for i, q := range questions {
 		answers[q.Text] = q.answer(asked[i].Answer)
 	}
 	// The input has been checked, and strings and raw JSON always encode.
 	var input map[string]json.RawMessage
-	_ = json.Unmarshal(c.Input, &input)
+	_ = json.Unmarshal(use.Input, &input)
 	input["answers"], _ = json.Marshal(answers)
 	updated, _ := json.Marshal(input)
 	return Verdict{Decision: DecisionAllow, Reason: "Answered by " + asked[0].AnsweredBy + ".", UpdatedInput: updated}

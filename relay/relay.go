@@ -44,6 +44,7 @@ type Relay struct {
 	keyStopped chan struct{} // wakes finishStops
 	keys       keyCache
 	health     writeHealth
+	inputs     inputBudgets
 	filings    grouper[*filing]  // by key
 	sendings   grouper[*sending] // by lane
 	checks     grouper[*Agent]   // by key
@@ -66,6 +67,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		log:      cmp.Or(cfg.Log, slog.New(slog.DiscardHandler)),
 		guard:    guard,
 		outbound: guard.Client(),
+		inputs:   newInputBudgets(),
 		people:   map[User]string{},
 		owner:    rand.Text()[:12],
 		waiters:  waiters.New[record](),

@@ -57,7 +57,7 @@ const (
 type Verdict struct {
 	Decision Decision `json:"decision" jsonschema:"allow, deny, pending, or none to leave it to the client."`
 	Reason   string   `json:"reason" jsonschema:"Why, in words for the agent."`
-	// UpdatedInput is set only for AskUserQuestion.
+	// UpdatedInput is set only for AskUserQuestion, and by [Agent.Prompt].
 	UpdatedInput json.RawMessage `json:"updated_input,omitempty" jsonschema:"The input to use in place of the original, holding the person's answers."`
 	RequestIDs   []string        `json:"request_ids,omitempty" jsonschema:"The requests made to people, if any."`
 }

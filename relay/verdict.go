@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unique"
 
 	"github.com/handoff/handoff/models"
 )
@@ -19,13 +20,18 @@ const (
 	withdrawTimeout = 3 * time.Second
 )
 
+// dropInput lets go of a call's input once people have been asked about it.
+func (c *toolCall) dropInput() {
+	if c.asksQuestions() {
+		c.questionInput = unique.Make(string(c.Input))
+	}
+	c.Input = nil
+}
+
 // waitForVerdict waits on a tool call's requests in turn. After a denial none of
 // them is left open.
 func (c *toolCall) waitForVerdict(ctx context.Context, asked []*record, wait time.Duration) (verdict Verdict, err error) {
 	deadline := time.Now().Add(wait)
-	if !c.asksQuestions() { // whose answers are returned inside the input
-		c.Input = nil
-	}
 	for i, rec := range asked {
 		asked[i] = rec.withoutContent()
 	}
@@ -46,6 +52,9 @@ func (c *toolCall) waitForVerdict(ctx context.Context, asked []*record, wait tim
 		if _, err = c.Withdraw(ctx, ToolCallRef{c.CallID}); unwritable(err) {
 			err = nil // the denial stands, and the other requests will expire
 		}
+	}
+	if verdict.Decision == DecisionAllow && c.asksQuestions() {
+		verdict = c.answered(ctx, asked)
 	}
 	for _, rec := range asked {
 		verdict.RequestIDs = append(verdict.RequestIDs, rec.ID)
@@ -75,7 +84,7 @@ func (c *toolCall) verdict(asked []*record) Verdict {
 	case pending:
 		return Verdict{Decision: DecisionPending, Reason: "Waiting for a person."}
 	case c.asksQuestions():
-		return c.answered(asked)
+		return Verdict{Decision: DecisionAllow} // answered fills in the rest
 	default:
 		return Verdict{Decision: DecisionAllow, Reason: "Approved by " + strings.Join(asked[0].Approvers, ", ") + "."}
 	}
@@ -109,7 +118,8 @@ type PermissionPrompt struct {
 }
 
 // Prompt is [Agent.Permit] for a caller that cannot come back: it waits until
-// there is a decision. If it has to stop sooner, it withdraws the request.
+// there is a decision. If it has to stop sooner, it withdraws the request. A
+// verdict that allows always has the input to use.
 func (a *Agent) Prompt(ctx context.Context, prompt PermissionPrompt) (Verdict, error) {
 	c, err := a.checkToolCall(ToolCall{CallID: rand.Text(), Source: SourcePermissionRequest, ToolName: prompt.ToolName, Input: prompt.Input})
 	if err != nil {
@@ -118,12 +128,16 @@ func (a *Agent) Prompt(ctx context.Context, prompt PermissionPrompt) (Verdict, e
 	c.outer = new(a.begin(toolPermissionPrompt, prompt))
 	verdict, asked, err := c.judge(ctx)
 	if err != nil || asked == nil {
+		if verdict.Decision == DecisionAllow {
+			verdict.UpdatedInput = c.Input
+		}
 		return verdict, err
 	}
+	c.dropInput()
 	for waited := true; waited; {
 		start := time.Now()
 		if verdict, err = c.waitForVerdict(ctx, asked, promptRound); err == nil && verdict.Decision != DecisionPending {
-			return verdict, nil
+			return a.withStoredInput(ctx, verdict)
 		}
 		waited = err == nil && time.Since(start) >= promptRound
 	}
@@ -131,4 +145,17 @@ func (a *Agent) Prompt(ctx context.Context, prompt PermissionPrompt) (Verdict, e
 	defer cancel()
 	_, err = a.Withdraw(ctx, ToolCallRef{c.CallID})
 	return denied("The relay is shutting down or overloaded, and nobody had answered, so there is no consent: try again shortly."), err
+}
+
+// withStoredInput gives an approval the input that the person was shown.
+func (a *Agent) withStoredInput(ctx context.Context, verdict Verdict) (Verdict, error) {
+	if verdict.Decision != DecisionAllow || verdict.UpdatedInput != nil {
+		return verdict, nil
+	}
+	var stored models.Request
+	if err := a.r.db.Read(ctx).Select("tool_input").Where("id = ?", verdict.RequestIDs[0]).Take(&stored).Error; err != nil {
+		return Verdict{}, err
+	}
+	verdict.UpdatedInput = json.RawMessage(stored.ToolInput)
+	return verdict, nil
 }

@@ -63,6 +63,7 @@ func (a *Agent) addWaiter(rec *record, wait time.Duration) *waiters.Waiter[recor
 	if wait == 0 || !rec.expectsAnswer() {
 		return nil
 	}
+	a.releaseInput()
 	limit := maxWaitersPerKey
 	if a.keyless() {
 		limit = maxWaitersPerAddress

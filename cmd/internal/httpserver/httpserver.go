@@ -17,7 +17,7 @@ const (
 	readTimeout  = 30 * time.Second
 	writeTimeout = 30 * time.Second
 
-	// Headers are read before anybody is known, and kept while a call is held. Each
+	// Headers are read before anybody is known, and kept while a call waits. Each
 	// field costs far more than its bytes, so their number is limited too.
 	maxHeaderBytes  = 16 << 10
 	maxHeaderFields = 100

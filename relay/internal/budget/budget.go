@@ -1,0 +1,72 @@
+// Package budget shares a fixed amount of something among callers, none of whom
+// can take more than a share of it.
+package budget
+
+import (
+	"context"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// A Budget is safe for concurrent use.
+type Budget struct {
+	total     *semaphore.Weighted
+	perCaller int64
+
+	mu     sync.Mutex
+	shares map[string]*share // only callers that hold or wait for something
+}
+
+type share struct {
+	*semaphore.Weighted
+	users int
+}
+
+// New returns a budget of total units, of which one caller can hold perCaller.
+func New(total, perCaller int64) *Budget {
+	return &Budget{total: semaphore.NewWeighted(total), perCaller: perCaller, shares: map[string]*share{}}
+}
+
+// Acquire takes n units, waiting for them until ctx ends. A caller queues for its
+// own share first, so its backlog is never ahead of other callers. Call release
+// once.
+func (b *Budget) Acquire(ctx context.Context, caller string, n int64) (release func(), err error) {
+	own := b.join(caller)
+	if err := own.Acquire(ctx, n); err != nil {
+		b.leave(caller)
+		return nil, err
+	}
+	releaseShare := func() {
+		own.Release(n)
+		b.leave(caller)
+	}
+	if err := b.total.Acquire(ctx, n); err != nil {
+		releaseShare()
+		return nil, err
+	}
+	return func() {
+		b.total.Release(n)
+		releaseShare()
+	}, nil
+}
+
+func (b *Budget) join(caller string) *share {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	own := b.shares[caller]
+	if own == nil {
+		own = &share{Weighted: semaphore.NewWeighted(b.perCaller)}
+		b.shares[caller] = own
+	}
+	own.users++
+	return own
+}
+
+func (b *Budget) leave(caller string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.shares[caller].users--; b.shares[caller].users == 0 {
+		delete(b.shares, caller)
+	}
+}
