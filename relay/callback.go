@@ -16,6 +16,7 @@ import (
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/outbox"
 )
 
 const (
@@ -43,24 +44,50 @@ func (t *tx) queueCallback(rec *record) error {
 		return err
 	}
 	receiver, _, _ := strings.Cut(target, "?")
-	t.afterCommit(t.r.callbacks.wake)
-	return t.later().Create(&models.Callback{
+	callback := models.Callback{
 		ID:        "msg_" + newRowID(t.now),
 		RequestID: rec.ID,
 		Job:       t.newJob(t.r.lane(rec.KeyName + " " + receiver)),
 		Body:      string(body),
-	}).Error
+	}
+	job := dueCallback{callback, rec.KeyName}.job()
+	t.afterCommit(func() { t.r.callbacks.Add(job) })
+	return t.later().Create(&callback).Error
 }
 
-// callBack makes one try at a claimed callback.
-func (r *Relay) callBack(ctx context.Context, id string) error {
+// A dueCallback is a callback with the key whose request it is about.
+type dueCallback struct {
+	models.Callback
+	KeyName string
+}
+
+func (c dueCallback) job() outbox.Job {
+	return outbox.Job{
+		ID: c.ID, Lane: outbox.Lane{Method: methodPost, Destination: c.Lane}, Key: c.KeyName,
+		Priority: outbox.Normal, Order: int64(c.QueuedAt), Failures: c.Attempts,
+	}
+}
+
+func (r *Relay) dueCallbacks(ctx context.Context) ([]outbox.Job, error) {
+	var rows []dueCallback
+	err := r.db.Read(ctx).Raw(`SELECT c.id, c.lane, c.attempts, c.queued_at, r.key_name
+		FROM callbacks c JOIN requests r ON r.id = c.request_id WHERE c.due_at > 0 AND c.due_at <= ?`, r.now()).Scan(&rows).Error
+	jobs := make([]outbox.Job, len(rows))
+	for i, row := range rows {
+		jobs[i] = row.job()
+	}
+	return jobs, err
+}
+
+// callBack makes one try at a leased callback.
+func (r *Relay) callBack(ctx context.Context, id string) (outbox.Result, error) {
 	var callback models.Callback
 	if mine, err := find(r.db.Read(ctx).Where("id = ? AND owner = ?", id, r.owner), &callback); err != nil || !mine {
-		return err
+		return outbox.Result{}, err
 	}
 	request, err := r.signCallback(ctx, callback)
 	if err != nil {
-		return err
+		return outbox.Result{}, err
 	}
 	failure := r.postCallback(request)
 	last := errors.Is(failure, errGone) || r.now().Sub(callback.QueuedAt) >= callbackGiveUp
@@ -68,14 +95,14 @@ func (r *Relay) callBack(ctx context.Context, id string) error {
 		r.log.Warn("a callback was not accepted", "request_id", callback.RequestID, "try", callback.Attempts+1, "for_good", last, "error", failure)
 		r.cfg.Hooks.sendFailed("callback", last)
 	}
-	return r.callbacks.finish(ctx, id, func(t *tx) error {
+	return outbox.Result{Sent: failure == nil, Store: r.storing(func(t *tx) error {
 		if failure == nil || last {
 			return t.later().Where("id = ?", id).Delete(&models.Callback{}).Error
 		}
 		wait := min(firstRetry<<min(2*callback.Attempts, 12), longestRetry)
 		return t.Exec("UPDATE callbacks SET owner = '', attempts = attempts + 1, due_at = ? WHERE id = ? AND owner = ?",
 			min(t.now.Add(wait), callback.QueuedAt.Add(callbackGiveUp)), id, r.owner).Error
-	})
+	})}, nil
 }
 
 // signCallback builds the POST, as Standard Webhooks lays down. It signs with

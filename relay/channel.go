@@ -62,6 +62,8 @@ type Message struct {
 	Voted bool
 	// TypedReplies says whether the route lets people answer by typing.
 	TypedReplies bool
+	// Reminder is set when a link is sent for the second time, as a reminder.
+	Reminder bool
 	// Screenshot is a PNG or JPEG. Edits do not get it.
 	Screenshot []byte
 	Request    Request
@@ -70,9 +72,23 @@ type Message struct {
 // Permanent marks a channel's error as one that no retry can cure.
 func Permanent(err error) error { return permanentError{err} }
 
-// RetryAfter marks a channel's error as a rate limit. Nothing more is sent to
-// that address until d has passed.
-func RetryAfter(d time.Duration, err error) error { return retryAfterError{err, d} }
+// RetryAfter marks a channel's error as a rate limit of scope [LimitAddress].
+func RetryAfter(d time.Duration, err error) error { return LimitAddress.RetryAfter(d, err) }
+
+// A LimitScope says which calls a platform's rate limit covers. Posts, edits and
+// attachments are three sorts of call.
+type LimitScope int
+
+// The scopes, narrowest first.
+const (
+	LimitAddress LimitScope = iota // this sort of call, to this address
+	LimitMethod                    // this sort of call, to any address
+	LimitChannel                   // every call that the channel makes
+)
+
+// RetryAfter marks a channel's error as a rate limit. No call within the scope is
+// made until d has passed.
+func (s LimitScope) RetryAfter(d time.Duration, err error) error { return retryAfterError{err, d, s} }
 
 type permanentError struct{ error }
 
@@ -80,7 +96,8 @@ func (e permanentError) Unwrap() error { return e.error }
 
 type retryAfterError struct {
 	error
-	wait time.Duration
+	wait  time.Duration
+	scope LimitScope
 }
 
 func (e retryAfterError) Unwrap() error { return e.error }

@@ -65,17 +65,22 @@ func (t *tx) meetDeadlines(id string) error {
 	return t.save(rec)
 }
 
-// remind queues a reply to each chat prompt.
+// remind queues a reply to each prompt in a chat, and sends each link again.
 func (t *tx) remind(rec *record) error {
 	rec.RemindAt = 0
+	reminded := false
 	for _, prompt := range rec.prompts {
 		voted := prompt.Personal && slices.Contains(rec.Approvers, prompt.Recipient)
-		if prompt.MessageID == "" || voted {
+		if prompt.State != stateSent || voted || (prompt.MessageID == "" && !prompt.Link) {
 			continue
 		}
 		if err := t.queueUnder(prompt, purposeReminder); err != nil {
 			return err
 		}
+		reminded = true
+	}
+	if !reminded {
+		return nil
 	}
 	return t.audit(requestEvent("request.reminded", rec, actor{}))
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/outbox"
 )
 
 const (
@@ -19,6 +20,12 @@ const (
 	maxError   = 300
 )
 
+// leasedOrOutdated selects the delivery that an edit was for, by its id, this
+// process's name and the version that the edit showed. A process that was frozen
+// past its lease may have put an old version over another's newer one. It then
+// takes the row from whoever has it, so that the prompt is drawn once more.
+const leasedOrOutdated = "id = ? AND (owner = ? OR wanted_version > ?)"
+
 // A sending is a post or a redraw that has gone through.
 type sending struct {
 	models.Delivery
@@ -26,12 +33,9 @@ type sending struct {
 	attach bool // its attachments are to follow
 }
 
-// recordSent stores a sending with the others of its lane or, if that fails, alone.
-func (r *Relay) recordSent(ctx context.Context, s *sending) error {
-	if r.sendings.write(ctx, r, s.Lane, s, storeTogether) == nil {
-		return nil
-	}
-	return r.deliveries.finish(ctx, s.ID, s.store)
+// storing returns a function that runs store in a transaction.
+func (r *Relay) storing(store func(*tx) error) func(context.Context) error {
+	return func(ctx context.Context) error { return r.write(ctx, store) }
 }
 
 func storeTogether(t *tx, group []*sending) (err error) {
@@ -46,6 +50,11 @@ func storeTogether(t *tx, group []*sending) (err error) {
 // store lets go of the delivery. If its request has moved on from the version
 // shown, it is due again at once.
 func (s *sending) store(t *tx) error {
+	if s.State == stateSent {
+		return t.later().Exec(`UPDATE deliveries SET error = '', owner = '', attempts = 0,
+			due_at = CASE WHEN wanted_version > ? THEN CAST(? AS BIGINT) ELSE 0 END WHERE `+leasedOrOutdated,
+			s.shown, t.now, s.ID, t.r.owner, s.shown).Error
+	}
 	if s.attach {
 		if err := t.queueUnder(s.Delivery, purposeAttachment); err != nil {
 			return err
@@ -65,32 +74,50 @@ func (t *tx) endDelivery(delivery models.Delivery, state, why string) error {
 		why, state, t.now, delivery.ID, t.r.owner).Error
 }
 
-// sendFailed schedules another try, or gives the delivery up.
-func (r *Relay) sendFailed(ctx context.Context, delivery models.Delivery, cause error) error {
+// sendFailed schedules another try, or gives the delivery up. shown is the version
+// of the request that was being sent.
+func (r *Relay) sendFailed(delivery models.Delivery, shown int, cause error) (result outbox.Result) {
 	why := storable(cause.Error()[:min(len(cause.Error()), maxError)])
 	_, permanent := errors.AsType[permanentError](cause)
 	wait := min(time.Second<<min(delivery.Attempts, 6), maxBackoff)
-	if limited, ok := errors.AsType[retryAfterError](cause); ok {
-		wait = min(max(limited.wait, pollEvery), maxRetryAfter)
-		r.deliveries.pause(delivery.Lane, wait)
+	limit, limited := errors.AsType[retryAfterError](cause)
+	if limited {
+		wait = min(max(limit.wait, pollEvery), maxRetryAfter)
+		result.RetryAfter, result.Limited = wait, limit.scope.lanes(deliveryLane(delivery))
 	} else {
 		delivery.Attempts++
 	}
+	redraw := delivery.State == stateSent
 	r.log.Warn("a message could not be sent", "request_id", delivery.RequestID, "via", delivery.Via, "to", delivery.Recipient,
-		"purpose", delivery.Purpose, "redraw", delivery.State == stateSent, "for_good", permanent, "error", why)
+		"purpose", delivery.Purpose, "redraw", redraw, "for_good", permanent, "error", why)
 	r.cfg.Hooks.sendFailed(delivery.Via, permanent)
 
-	return r.deliveries.finish(ctx, delivery.ID, func(t *tx) error {
-		dueAt := t.now.Add(wait)
+	dueAt := r.now().Add(wait)
+	result.Store = r.storing(func(t *tx) error {
+		const update = "UPDATE deliveries SET owner = '', error = ?, attempts = ?, due_at = ? WHERE "
 		switch {
-		case permanent && delivery.State == stateQueued:
+		case permanent && !redraw:
 			return t.giveUp(delivery, why)
-		case delivery.State == stateSent && (permanent || delivery.Attempts > maxRedraws):
+		case redraw && (permanent || delivery.Attempts > maxRedraws):
 			dueAt = 0
+		case redraw && !limited: // an edit that timed out may have landed
+			return t.Exec(update+leasedOrOutdated, why, delivery.Attempts, dueAt, delivery.ID, r.owner, shown).Error
 		}
-		return t.Exec("UPDATE deliveries SET owner = '', error = ?, attempts = ?, due_at = ? WHERE id = ? AND owner = ?",
-			why, delivery.Attempts, dueAt, delivery.ID, r.owner).Error
+		return t.Exec(update+"id = ? AND owner = ?", why, delivery.Attempts, dueAt, delivery.ID, r.owner).Error
 	})
+	return result
+}
+
+// lanes returns the lanes that are paused when a call in lane meets a limit of this scope.
+func (s LimitScope) lanes(lane outbox.Lane) outbox.Lane {
+	switch s {
+	case LimitMethod:
+		return outbox.Lane{Channel: lane.Channel, Method: lane.Method}
+	case LimitChannel:
+		return outbox.Lane{Channel: lane.Channel}
+	default:
+		return lane
+	}
 }
 
 // giveUp fails a delivery for good. The last prompt to fail escalates the

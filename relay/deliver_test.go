@@ -68,7 +68,7 @@ func TestAHungDestinationHoldsUpNoOtherAndLosesNothing(t *testing.T) {
 			}
 			return nil
 		})
-		const backlog = 400 // more than a lane keeps in memory
+		const backlog = 400 // more than are leased as they are inserted
 		stuck := w.agent("default")
 		together(backlog, func(int) relay.Result { return must(stuck.Ask(t.Context(), manual)) })
 		w.ask(w.agent("dm"), manual)

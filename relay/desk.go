@@ -93,6 +93,9 @@ func (t *tx) act(e Event, in Input) (Outcome, error) {
 	if refusal != nil && codeOf(refusal) == "" {
 		return Outcome{}, refusal
 	}
+	if refusal != nil {
+		t.redrawFirst(rec, delivery)
+	}
 
 	var out Outcome
 	if e.Ref.ID != "" && e.Ref.ID != delivery.MessageID && e.User.Via == delivery.Via {
@@ -113,7 +116,7 @@ func (t *tx) adopt(rec *record, delivery models.Delivery, clicked Ref) (stray bo
 	if delivery.MessageID != "" || rec.pending() {
 		return delivery.MessageID != "", nil
 	}
-	t.afterCommit(t.r.deliveries.wake)
+	t.afterCommit(func() { t.r.deliveries.Changed(delivery.ID) })
 	return false, t.Exec(`UPDATE deliveries SET state = ?, error = '', place = ?, message_id = ?, posted_at = ?,
 		due_at = CASE WHEN owner = '' THEN ? ELSE due_at END WHERE id = ? AND message_id = ''`,
 		stateSent, storable(clicked.Place), storable(clicked.ID), t.now, t.now, delivery.ID).Error

@@ -61,13 +61,13 @@ func (r *Relay) Backlog(ctx context.Context) (backlog Backlog, err error) {
 	if err := db.Raw("SELECT count(*) FROM requests WHERE " + models.IsOpen).Scan(&backlog.OpenRequests).Error; err != nil {
 		return Backlog{}, err
 	}
-	for o, queue := range map[*outbox]*Queue{r.deliveries: &backlog.Deliveries, r.callbacks: &backlog.Callbacks} {
+	for table, queue := range map[string]*Queue{"deliveries": &backlog.Deliveries, "callbacks": &backlog.Callbacks} {
 		var due struct {
 			Length int
 			Oldest models.Time
 		}
 		now := r.now()
-		if err := db.Table(o.table).Select("count(*) AS length, coalesce(min(queued_at), ?) AS oldest", now).Where("due_at > 0").Scan(&due).Error; err != nil {
+		if err := db.Table(table).Select("count(*) AS length, coalesce(min(queued_at), ?) AS oldest", now).Where("due_at > 0").Scan(&due).Error; err != nil {
 			return Backlog{}, err
 		}
 		*queue = Queue{Length: due.Length, OldestAge: max(0, now.Sub(due.Oldest))}

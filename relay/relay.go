@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/background"
 	"github.com/handoff/handoff/relay/internal/egress"
+	"github.com/handoff/handoff/relay/internal/outbox"
 	"github.com/handoff/handoff/relay/internal/seal"
 	"github.com/handoff/handoff/relay/internal/waiters"
 	"github.com/handoff/handoff/relay/receipt"
@@ -38,8 +40,8 @@ type Relay struct {
 
 	owner      string // this process, as the holder of leases
 	channels   map[string]Channel
-	deliveries *outbox
-	callbacks  *outbox
+	deliveries *outbox.Outbox
+	callbacks  *outbox.Outbox
 	waiters    *waiters.Registry[record]
 	keyStopped chan struct{} // wakes finishStops
 	keys       keyCache
@@ -79,8 +81,6 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 			r.people[User{Via: via, ID: id}] = name
 		}
 	}
-	r.deliveries = newOutbox(r, "deliveries", r.deliver)
-	r.callbacks = newOutbox(r, "callbacks", r.callBack)
 
 	if cfg.DatabaseURL != "" {
 		r.db, err = models.OpenPostgresLimited(ctx, cfg.DatabaseURL, cfg.DatabaseConnections)
@@ -90,6 +90,8 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.deliveries = r.newOutbox("deliveries", r.dueDeliveries, r.deliver)
+	r.callbacks = r.newOutbox("callbacks", r.dueCallbacks, r.callBack)
 	if err := r.write(ctx, r.unlock); err != nil {
 		return nil, errors.Join(err, r.db.Close())
 	}
@@ -109,41 +111,17 @@ func (r *Relay) Run(ctx context.Context, channels map[string]Channel) error {
 	r.db.Scrub() // a crash may have come between a code's deletion and its wiping
 
 	var loops sync.WaitGroup
-	loops.Go(func() { r.deliveries.run(ctx) })
-	loops.Go(func() { r.callbacks.run(ctx) })
+	loops.Go(func() { r.deliveries.Run(ctx) })
+	loops.Go(func() { r.callbacks.Run(ctx) })
 	loops.Go(func() { r.db.Listen(ctx, func(id string) { r.waiters.Wake(id, nil) }) })
-	loops.Go(func() { r.repeat(ctx, "look for answers", pollEvery, nil, r.pollWaiters) })
-	loops.Go(func() { r.repeat(ctx, "enforce deadlines", pollEvery, nil, r.sweep) })
-	loops.Go(func() { r.repeat(ctx, "cancel the requests of stopped keys", stopsEvery, r.keyStopped, r.finishStops) })
-	loops.Go(func() { r.repeat(ctx, "delete old data", purgeEvery, nil, r.purge) })
+	loops.Go(func() { background.Repeat(ctx, r.log, "look for answers", pollEvery, nil, r.pollWaiters) })
+	loops.Go(func() { background.Repeat(ctx, r.log, "enforce deadlines", pollEvery, nil, r.sweep) })
+	loops.Go(func() {
+		background.Repeat(ctx, r.log, "cancel the requests of stopped keys", stopsEvery, r.keyStopped, r.finishStops)
+	})
+	loops.Go(func() { background.Repeat(ctx, r.log, "delete old data", purgeEvery, nil, r.purge) })
 	loops.Wait()
 	return nil
-}
-
-// repeat runs step now, then on each tick or wake-up. It logs when step starts
-// and stops failing, so that an outage is two lines.
-func (r *Relay) repeat(ctx context.Context, what string, every time.Duration, wake <-chan struct{}, step func(context.Context) error) {
-	ticker := time.NewTicker(every)
-	defer ticker.Stop()
-	failing := false
-	for {
-		err := step(ctx)
-		switch {
-		case ctx.Err() != nil:
-			return
-		case err != nil && !failing:
-			r.log.Error("cannot "+what+"; will keep trying", "error", err)
-		case err == nil && failing:
-			r.log.Info("can " + what + " again")
-		}
-		failing = err != nil
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		case <-wake:
-		}
-	}
 }
 
 // Drain ends every wait with its request's current status, and lets no

@@ -74,7 +74,7 @@ func (rec *record) result(now models.Time) Result {
 	}
 	for _, prompt := range rec.prompts {
 		state := prompt.State
-		if state == stateQueued && prompt.Owner == "" && !rec.pending() {
+		if state == stateQueued && (prompt.Owner == "" || prompt.DueAt <= now) && !rec.pending() {
 			state = stateSkipped // as its worker will find when it falls due
 		}
 		result.Deliveries = append(result.Deliveries, Delivery{Via: prompt.Via, To: prompt.Recipient, State: state, Error: prompt.Error})

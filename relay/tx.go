@@ -2,14 +2,13 @@ package relay
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"slices"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/background"
 )
 
 // A tx is one transaction. To rule out deadlocks on Postgres, every transaction
@@ -30,7 +29,7 @@ type tx struct {
 func (r *Relay) write(ctx context.Context, fn func(*tx) error) error {
 	t := &tx{r: r}
 	err := r.db.Write(ctx, func(db *gorm.DB) (err error) {
-		defer survive(&err)
+		defer background.RecoverPanic(&err)
 		t.DB, t.now, t.effects = db, r.now(), nil
 		return fn(t)
 	})
@@ -46,14 +45,6 @@ func (r *Relay) write(ctx context.Context, fn func(*tx) error) error {
 	return nil
 }
 
-// survive turns a panic into an error, where it would otherwise take down a
-// goroutine that others depend on.
-func survive(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-	}
-}
-
 // afterCommit defers what must not be seen unless the transaction commits.
 func (t *tx) afterCommit(effect func()) { t.effects = append(t.effects, effect) }
 
@@ -65,6 +56,11 @@ func (t *tx) locking() *gorm.DB { return t.Clauses(rowLock()) }
 
 // rowLock holds off other writers, but not foreign-key checks.
 func rowLock() clause.Locking { return clause.Locking{Strength: "NO KEY UPDATE"} }
+
+// skipLocked locks the rows that nobody else has locked, and passes over the rest.
+func skipLocked() clause.Locking {
+	return clause.Locking{Strength: clause.LockingStrengthUpdate, Options: clause.LockingOptionsSkipLocked}
+}
 
 // insertBatch keeps an insert into the widest table far below the databases'
 // limits on parameters: 32,766 on SQLite and 65,535 on Postgres.

@@ -42,17 +42,19 @@ type apiError struct {
 	status     int
 	code       int
 	retryAfter time.Duration // set for a rate limit
+	global     bool          // the limit covers all of the bot's calls
 }
 
 func readAPIError(resp *http.Response) *apiError {
 	var body struct {
 		Code       int     `json:"code"`
 		RetryAfter float64 `json:"retry_after"`
+		Global     bool    `json:"global"`
 	}
 	// A proxy in front of Discord answers in HTML, which leaves the status and
 	// the headers to go by.
 	_ = json.NewDecoder(io.LimitReader(resp.Body, 1<<16)).Decode(&body)
-	e := &apiError{status: resp.StatusCode, code: body.Code}
+	e := &apiError{status: resp.StatusCode, code: body.Code, global: body.Global}
 	if e.status == http.StatusTooManyRequests {
 		header, _ := strconv.Atoi(resp.Header.Get("Retry-After"))
 		seconds := body.RetryAfter
@@ -111,6 +113,8 @@ func hasCode(err error, codes ...int) bool {
 // classify marks err for the relay's retries.
 func classify(err error) error {
 	switch refusal, ok := errors.AsType[*apiError](err); {
+	case ok && refusal.retryAfter > 0 && refusal.global:
+		return relay.LimitChannel.RetryAfter(refusal.retryAfter, err)
 	case ok && refusal.retryAfter > 0:
 		return relay.RetryAfter(refusal.retryAfter, err)
 	case ok && refusal.permanent():

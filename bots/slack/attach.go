@@ -39,13 +39,13 @@ func (b *Bot) Attach(ctx context.Context, prompt relay.Ref, m relay.Message) err
 			sent = b.sentUnder(ctx, prompt)
 		}
 		if err := b.attachText(ctx, prompt, c.FullText(), sent); err != nil {
-			return b.forRelay(err)
+			return b.forRelay(relay.LimitMethod, err)
 		}
 	}
 	if len(m.Screenshot) == 0 {
 		return nil
 	}
-	return b.forRelay(b.attachScreenshot(ctx, prompt, m.Screenshot))
+	return b.forRelay(relay.LimitMethod, b.attachScreenshot(ctx, prompt, m.Screenshot))
 }
 
 // sentUnder returns the file names and texts that a prompt's author has put in

@@ -47,7 +47,8 @@ func (f *failure) Error() string {
 var errUnreadable = &failure{text: "Slack's answer could not be read", fix: "check slack.api_url"}
 
 // forRelay turns the result of a call with the bot token into a channel's error.
-func (b *Bot) forRelay(err error) error {
+// Slack limits posts in each conversation, and its other methods for the whole app.
+func (b *Bot) forRelay(scope relay.LimitScope, err error) error {
 	if err == nil {
 		b.badToken.Store(nil)
 		return nil
@@ -56,7 +57,7 @@ func (b *Bot) forRelay(err error) error {
 	case f.permanent:
 		return relay.Permanent(f)
 	case f.wait > 0:
-		return relay.RetryAfter(f.wait, f)
+		return scope.RetryAfter(f.wait, f)
 	default:
 		return f
 	}

@@ -29,7 +29,7 @@ func (b *Bot) post(ctx context.Context, address string, content ...slack.MsgOpti
 	start := time.Now()
 	// The reply names a DM by its own id, which is the one that edits need.
 	place, ts, err := b.api.PostMessageContext(ctx, address, content...)
-	if err := b.forRelay(err); err != nil {
+	if err := b.forRelay(relay.LimitAddress, err); err != nil {
 		return relay.Ref{}, err
 	}
 	if ts == "" {
@@ -41,7 +41,7 @@ func (b *Bot) post(ctx context.Context, address string, content ...slack.MsgOpti
 
 // Edit redraws a prompt.
 func (b *Bot) Edit(ctx context.Context, ref relay.Ref, m relay.Message) error {
-	return b.forRelay(b.redraw(ctx, ref, m))
+	return b.forRelay(relay.LimitMethod, b.redraw(ctx, ref, m))
 }
 
 func (b *Bot) redraw(ctx context.Context, ref relay.Ref, m relay.Message) error {

@@ -70,6 +70,9 @@ func build(m relay.Message, clean cleaner) Card {
 		c.Remark = remark(r, clean)
 		return c
 	}
+	if m.Reminder {
+		c.Title = "Reminder: " + c.Title
+	}
 	c.Deadline = r.ExpiresAt
 	c.Hint = hint(m)
 	c.Buttons = answers(r, clean)

@@ -36,3 +36,13 @@ func leavesSecretsOnPage(w *world) {
 		}
 	}
 }
+
+func remindsWithTheLink(w *world) {
+	r, _ := w.posted(relay.Ask{Kind: relay.KindManual, Task: "Plug it in"})
+	w.ahead.Add(int64(remindAfter))
+	reminder := w.promptWhere(r, "a reminder", func(p Prompt) bool {
+		return strings.Contains(p.Native.(linkPage).message, "Reminder: ")
+	})
+	w.press(reminder, "Done", w.Ana)
+	w.ends(r, relay.StatusDone)
+}

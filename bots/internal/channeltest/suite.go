@@ -68,6 +68,8 @@ func TestLinks(t *testing.T, links Links, newInbox func(*testing.T) Inbox) {
 		{"the real link comes first", putsLinkFirst},
 		{"credentials and the live view stay on the page", leavesSecretsOnPage},
 	})
+	runStories(t, driver, []story{{"a reminder sends the link again", remindsWithTheLink}},
+		func(r *relay.Route) { r.RemindAfter = remindAfter })
 }
 
 type story struct {

@@ -1,0 +1,143 @@
+package relay
+
+import (
+	"context"
+	"time"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/outbox"
+)
+
+// The sorts of call that a platform may limit separately.
+const (
+	methodPost   = "post"
+	methodEdit   = "edit"
+	methodAttach = "attach"
+)
+
+// redrawDelay lets the waiting agent hear of an answer before the work of
+// redrawing competes for the processor.
+const redrawDelay = 2 * time.Millisecond
+
+func (r *Relay) newOutbox(table string, due func(context.Context) ([]outbox.Job, error), send func(context.Context, string) (outbox.Result, error)) *outbox.Outbox {
+	return outbox.New(outbox.Config{DB: r.db, Table: table, Owner: r.owner, Now: r.now, Log: r.log, Due: due, Send: send})
+}
+
+// newJob is the state of a row that is due at once.
+func (t *tx) newJob(lane string) models.Job {
+	return models.Job{Lane: lane, QueuedAt: t.now, DueAt: t.now}
+}
+
+func deliveryLane(d models.Delivery) outbox.Lane {
+	lane := outbox.Lane{Channel: d.Via, Method: methodPost, Destination: d.Lane}
+	switch {
+	case d.State == stateSent:
+		lane.Method = methodEdit
+	case d.Purpose == purposeAttachment:
+		lane.Method = methodAttach
+	}
+	return lane
+}
+
+// A dueDelivery is a delivery with the columns of its request that decide its turn.
+type dueDelivery struct {
+	models.Delivery
+	KeyName, Kind, Status, PausedBy string
+	AnsweredAt                      models.Time
+}
+
+func (rec *record) due(d models.Delivery) dueDelivery {
+	return dueDelivery{d, rec.KeyName, rec.Kind, rec.Status, rec.PausedBy, rec.AnsweredAt}
+}
+
+// job decides a delivery's turn. Posts go oldest first, and those that ask for a
+// code before the rest, as a code soon expires. Redraws go newest first, as that
+// is the prompt which somebody is looking at, and those of requests that nobody
+// answered go last.
+func (d dueDelivery) job() outbox.Job {
+	job := outbox.Job{
+		ID: d.ID, Lane: deliveryLane(d.Delivery), Key: d.KeyName,
+		Priority: outbox.Normal, Order: int64(d.QueuedAt), Failures: d.Attempts,
+	}
+	switch {
+	case job.Lane.Method == methodEdit:
+		job.Order = -job.Order
+		if Status(d.Status) != StatusPending && d.AnsweredAt == 0 && d.PausedBy == "" {
+			job.Priority = outbox.Low
+		}
+	case Kind(d.Kind) == KindCode:
+		job.Priority = outbox.Urgent
+	}
+	return job
+}
+
+func (r *Relay) dueDeliveries(ctx context.Context) ([]outbox.Job, error) {
+	var rows []dueDelivery
+	err := r.db.Read(ctx).Raw(`SELECT d.id, d.via, d.lane, d.purpose, d.state, d.attempts, d.queued_at,
+			r.key_name, r.kind, r.status, r.paused_by, r.answered_at
+		FROM deliveries d JOIN requests r ON r.id = d.request_id WHERE d.due_at > 0 AND d.due_at <= ?`, r.now()).Scan(&rows).Error
+	jobs := make([]outbox.Job, len(rows))
+	for i, row := range rows {
+		jobs[i] = row.job()
+	}
+	return jobs, err
+}
+
+// sendOnCommit has a new request's prompts sent. Those that can start soon are
+// inserted with a lease, and posted straight from memory.
+func (t *tx) sendOnCommit(rec *record) {
+	jobs := make([]outbox.Job, len(rec.prompts))
+	for i := range rec.prompts {
+		prompt := &rec.prompts[i]
+		jobs[i] = rec.due(*prompt).job()
+		if rec.HasScreenshot || !t.r.deliveries.Flowing(jobs[i]) { // an image is too large to wait in memory
+			continue
+		}
+		prompt.Owner, prompt.DueAt = t.r.owner, t.now.Add(outbox.Lease)
+		r := t.r
+		jobs[i].Send = func(ctx context.Context) (outbox.Result, error) { return r.send(ctx, rec, *prompt, nil) }
+	}
+	t.afterCommit(func() { t.r.deliveries.Add(jobs...) })
+}
+
+// queueUnder stores a message that follows a posted prompt.
+func (t *tx) queueUnder(prompt models.Delivery, purpose string) error {
+	address, err := t.r.box.Open(prompt.Address, prompt.ID)
+	if err != nil {
+		return err
+	}
+	under := prompt
+	under.ID, under.Purpose, under.State, under.Error = newRowID(t.now), purpose, stateQueued, ""
+	under.Address = t.r.box.Seal(address, under.ID)
+	under.ParentID, under.MessageID, under.PostedAt = prompt.MessageID, "", 0
+	under.Job = t.newJob(prompt.Lane)
+	t.afterCommit(func() { t.r.deliveries.Changed(under.ID) })
+	return t.Create(&under).Error
+}
+
+// redraw tells the outbox of a committed change to a request's prompts.
+func (r *Relay) redraw(rec *record) {
+	var jobs []outbox.Job
+	for _, prompt := range rec.prompts {
+		switch {
+		case prompt.Owner != "":
+			r.deliveries.Changed(prompt.ID)
+		case prompt.DueAt != 0 && prompt.DueAt <= r.now():
+			jobs = append(jobs, rec.due(prompt).job())
+		}
+	}
+	if len(jobs) > 0 {
+		time.AfterFunc(redrawDelay, func() { r.deliveries.Add(jobs...) })
+	}
+}
+
+// redrawFirst moves a prompt that is waiting to be redrawn to the front, because
+// somebody has just pressed one of its outdated buttons.
+func (t *tx) redrawFirst(rec *record, prompt models.Delivery) {
+	if prompt.State != stateSent || prompt.DueAt == 0 || prompt.Owner != "" {
+		return
+	}
+	job := rec.due(prompt).job()
+	job.Priority = outbox.Urgent
+	t.afterCommit(func() { t.r.deliveries.Add(job) })
+}

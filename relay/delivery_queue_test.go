@@ -1,0 +1,117 @@
+package relay_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// limit has the platform refuse one sort of call until lift is called.
+func (w *world) limit(verb string, scope relay.LimitScope) (refusals *atomic.Int32, lift func()) {
+	refusals = new(atomic.Int32)
+	w.chat.setHook(func(_ context.Context, called string, _ relay.Message) error {
+		if called != verb {
+			return nil
+		}
+		refusals.Add(1)
+		return scope.RetryAfter(time.Second, errors.New("rate limited"))
+	})
+	return refusals, func() { w.chat.setHook(nil) }
+}
+
+func requestIDs(messages []relay.Message) (ids []string) {
+	for _, m := range messages {
+		ids = append(ids, m.Request.ID)
+	}
+	return ids
+}
+
+func TestACodePromptGoesAheadOfABacklogWhichKeepsItsOrder(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		refusals, lift := w.limit("post", relay.LimitAddress)
+		noisy := w.agent("default")
+		backlog := []string{must(noisy.Ask(t.Context(), manual)).RequestID}
+		eventually(t, "the refusal", func() bool { return w.check(noisy, backlog[0]).Deliveries[0].Error != "" })
+		for range 4 {
+			w.pass(time.Millisecond)
+			backlog = append(backlog, must(noisy.Ask(t.Context(), manual)).RequestID)
+		}
+		other := must(w.agent("default").Ask(t.Context(), manual)).RequestID
+		code := must(noisy.Ask(t.Context(), relay.Ask{Kind: relay.KindCode, Task: "Sign in"})).RequestID
+		seen := refusals.Load()
+		eventually(t, "another probe", func() bool { return refusals.Load() > seen })
+		lift()
+		w.posted(backlog[4], 1)
+		equal(t, "posts", requestIDs(w.chat.sent("post", "")), slices.Concat([]string{code, backlog[0], other}, backlog[1:]))
+	})
+}
+
+func TestALimitOnEditsStopsNoPostAndTheAnsweredPromptIsRedrawnFirst(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("default")
+		var ids []string
+		var prompts []relay.Message
+		for i := range 5 {
+			id, m := w.ask(agent, relay.Ask{Task: fmt.Sprint("Deploy ", i)})
+			w.recorded(agent, id)
+			ids, prompts = append(ids, id), append(prompts, m)
+		}
+		refusals, lift := w.limit("edit", relay.LimitMethod)
+		check(w.act(ana, prompts[0], approve))
+		eventually(t, "the refusal", func() bool { return w.check(agent, ids[0]).Deliveries[0].Error != "" })
+		for _, id := range ids[1:] {
+			must(agent.Cancel(t.Context(), relay.Cancel{RequestID: id}))
+		}
+		refused(t, w.act(ana, prompts[1], approve), relay.Conflict, "cancelled")
+		w.ask(agent, manual)
+		seen := refusals.Load()
+		eventually(t, "another probe", func() bool { return refusals.Load() > seen })
+		lift()
+		eventually(t, "the redraws", func() bool { return len(w.chat.sent("edit", "")) >= len(ids) })
+		equal(t, "the first redraws", requestIDs(w.chat.sent("edit", ""))[:2], []string{ids[1], ids[0]})
+	})
+}
+
+func TestAnEditThatOutlivesItsLeaseIsDrawnOver(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("pair")
+		id := must(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"})).RequestID
+		m := w.posted(id, 1)[0]
+		w.recorded(agent, id)
+		frozen, thaw := make(chan struct{}), make(chan struct{})
+		var first atomic.Bool
+		w.chat.setHook(func(_ context.Context, verb string, _ relay.Message) error {
+			if verb == "edit" && first.CompareAndSwap(false, true) {
+				close(frozen)
+				<-thaw
+			}
+			return nil
+		})
+		check(w.act(ana, m, approve))
+		<-frozen
+		check(w.replica().act(bo, m, approve))
+		eventually(t, "the other replica's edit", func() bool { w.pass(time.Second); return len(w.chat.sent("edit", id)) > 0 })
+		close(thaw)
+		eventually(t, "the old edit", func() bool {
+			return slices.ContainsFunc(w.chat.sent("edit", id), func(m relay.Message) bool { return m.Request.Status == relay.StatusPending })
+		})
+		w.redrawn(m, status(relay.StatusApproved))
+	})
+}
+
+func TestAReminderThatReachesNobodyIsNotAudited(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		w.limit("post", relay.LimitAddress)
+		id := must(w.agent("slow").Ask(t.Context(), manual)).RequestID
+		w.pass(10 * time.Minute)
+		events := func() []string { return w.events(relay.AuditFilter{RequestID: id}) }
+		eventually(t, "the escalation", func() bool { return slices.Contains(events(), "request.escalated") })
+		equal(t, "audit trail", events(), []string{"request.created", "request.escalated"})
+	})
+}

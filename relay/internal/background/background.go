@@ -1,0 +1,46 @@
+// Package background has the two things that the relay's long-lived goroutines
+// share: a loop that logs outages, and recovery from panics.
+package background
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"time"
+)
+
+// Repeat runs step now, then on each tick or wake-up, until ctx ends. It logs
+// when step starts and stops failing, so that an outage is two lines. what
+// completes "cannot ...", and wake may be nil.
+func Repeat(ctx context.Context, log *slog.Logger, what string, every time.Duration, wake <-chan struct{}, step func(context.Context) error) {
+	ticker := time.NewTicker(every)
+	defer ticker.Stop()
+	failing := false
+	for {
+		err := step(ctx)
+		switch {
+		case ctx.Err() != nil:
+			return
+		case err != nil && !failing:
+			log.Error("cannot "+what+"; will keep trying", "error", err)
+		case err == nil && failing:
+			log.Info("can " + what + " again")
+		}
+		failing = err != nil
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		case <-wake:
+		}
+	}
+}
+
+// RecoverPanic, when deferred, turns a panic into an error. Use it where a panic
+// would take down a goroutine that others depend on.
+func RecoverPanic(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+	}
+}
