@@ -43,8 +43,9 @@ func (a *Agent) Cancel(ctx context.Context, cancel Cancel) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	id := rec.ID
 	err = a.r.write(ctx, func(t *tx) (err error) {
-		if rec, err = t.lockState(rec.ID); err != nil {
+		if rec, err = t.lockState(id); err != nil {
 			return err
 		}
 		if rec.status().open() {

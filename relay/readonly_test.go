@@ -4,6 +4,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
+	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -58,4 +61,16 @@ func TestOutcomesCanBeReadWhileNothingCanBeWritten(t *testing.T) {
 		}
 		equal(t, "the code", w.check(agent, coded).Code, "123456")
 	})
+}
+
+func TestACancellationOutlastsALockTimeout(t *testing.T) {
+	t.Parallel()
+	ctx, w := t.Context(), newWorld(t, dbtest.Postgres(t))
+	agent := w.agent("default")
+	id, _ := w.ask(agent, relay.Ask{})
+	w.recorded(agent, id)
+	frozen := must(pgx.Connect(ctx, w.cfg.DatabaseURL))
+	defer frozen.Close(ctx)
+	must(frozen.Exec(ctx, "SET idle_in_transaction_session_timeout = '2s'; BEGIN; SELECT 1 FROM requests FOR UPDATE"))
+	equal(t, "status", must(agent.Cancel(ctx, relay.Cancel{RequestID: id})).Status, relay.StatusCancelled)
 }
