@@ -19,7 +19,7 @@ const (
 
 	// Headers are read before anybody is known, and kept while a call waits. Each
 	// field costs far more than its bytes, so their number is limited too.
-	maxHeaderBytes  = 16 << 10
+	maxHeaderBytes  = 64 << 10
 	maxHeaderFields = 100
 )
 

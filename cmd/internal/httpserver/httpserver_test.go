@@ -114,7 +114,7 @@ func TestHeadersAreLimited(t *testing.T) {
 	for headers, want := range map[string]string{
 		strings.Repeat("A: "+strings.Repeat("x", 150)+"\r\n", 100): "200",
 		strings.Repeat("A: x\r\n", 101):                            "431",
-		"A: " + strings.Repeat("x", 24<<10) + "\r\n":               "431",
+		"A: " + strings.Repeat("x", 72<<10) + "\r\n":               "431",
 	} {
 		status, err := bufio.NewReader(send(t, s, "GET / HTTP/1.1\r\nHost: x\r\n"+headers+"\r\n")).ReadString('\n')
 		check(t, err)
