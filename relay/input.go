@@ -59,6 +59,9 @@ type Typed struct {
 	Place string
 	// Parent is the id of the message that it replies to, if any.
 	Parent string
+	// CopyOf is the delivery that Parent's buttons name, if the bot has found Parent
+	// to be a message of its own that is not on record.
+	CopyOf string
 	At     time.Time
 }
 
@@ -67,4 +70,9 @@ type Prompt struct {
 	Ref      Ref
 	Shared   bool
 	PostedAt time.Time
+
+	RequestID, DeliveryID string
+	// AskedAt is when the request was made. No copy of the prompt is older.
+	AskedAt      time.Time
+	TypedReplies bool
 }

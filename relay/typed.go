@@ -47,9 +47,21 @@ func (d *Desk) Locate(ctx context.Context, typed Typed) (Message, error) {
 	return m, err
 }
 
+// Recorded reports whether the relay knows a message as one that it posted.
+func (d *Desk) Recorded(ctx context.Context, via string, ref Ref) (bool, error) {
+	_, err := d.tied(ctx, Typed{User: User{Via: via}, Place: storable(ref.Place), Parent: storable(ref.ID)})
+	if codeOf(err) == NotFound {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 func (d *Desk) tied(ctx context.Context, typed Typed) (delivery models.Delivery, err error) {
 	if typed.Parent == "" {
 		return delivery, errNothingWaiting()
+	}
+	if typed.CopyOf != "" {
+		return loadDelivery(d.r.db.Read(ctx).Where("via = ? AND place IN (?, '')", typed.User.Via, typed.Place), typed.CopyOf)
 	}
 	found, err := find(d.r.db.Read(ctx).
 		Where("message_id = ? AND message_id <> '' AND via = ? AND place = ?", typed.Parent, typed.User.Via, typed.Place), &delivery)

@@ -53,12 +53,22 @@ func (d *Desk) Waiting(ctx context.Context, user User, limit int) (messages []Me
 // first, so that a bot can read the replies that it missed while disconnected.
 func (d *Desk) Pending(ctx context.Context, via string) ([]Prompt, error) {
 	db := d.r.db.Read(ctx)
-	var deliveries []models.Delivery
-	err := db.Where("request_id IN (?)", d.r.pendingRequests(db).Select("id")).
-		Where("via = ? AND purpose = ? AND message_id <> ''", via, purposePrompt).Order("posted_at").Find(&deliveries).Error
-	prompts := make([]Prompt, len(deliveries))
-	for i, delivery := range deliveries {
-		prompts[i] = Prompt{Ref: Ref{Place: delivery.Place, ID: delivery.MessageID}, Shared: !delivery.Personal, PostedAt: delivery.PostedAt.UTC()}
+	var rows []struct {
+		ID, RequestID, Route, Place, MessageID string
+		Personal                               bool
+		PostedAt, AskedAt                      models.Time
+	}
+	err := db.Model(&models.Delivery{}).
+		Select(`id, request_id, route, place, message_id, personal, posted_at,
+			(SELECT r.created_at FROM requests r WHERE r.id = deliveries.request_id) AS asked_at`).
+		Where("request_id IN (?)", d.r.pendingRequests(db).Select("id")).
+		Where("via = ? AND purpose = ? AND message_id <> ''", via, purposePrompt).Order("posted_at").Scan(&rows).Error
+	prompts := make([]Prompt, len(rows))
+	for i, row := range rows {
+		prompts[i] = Prompt{
+			Ref: Ref{Place: row.Place, ID: row.MessageID}, Shared: !row.Personal, PostedAt: row.PostedAt.UTC(),
+			RequestID: row.RequestID, DeliveryID: row.ID, AskedAt: row.AskedAt.UTC(), TypedReplies: d.r.cfg.Routes[row.Route].TypedReplies,
+		}
 	}
 	return prompts, err
 }

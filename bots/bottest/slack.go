@@ -68,10 +68,13 @@ type SlackMessage struct {
 	File                string // the content of a shared file
 	FileName            string
 
-	blocks         string
-	subtype, botID string
-	replies        int
-	latestReply    string
+	blocks             string
+	subtype, botID     string
+	replies            int
+	latestReply        string
+	replyUsers         []string
+	parentUser         string
+	appID, attachments string
 }
 
 // A SlackButton is a button of a message.
@@ -229,6 +232,10 @@ func (s *Slack) keep(m *SlackMessage) {
 	if parent := s.byTS[m.Thread]; parent != nil && m.OnlyFor == "" {
 		parent.replies++
 		parent.latestReply = m.TS
+		if !slices.Contains(parent.replyUsers, m.User) {
+			parent.replyUsers = append(parent.replyUsers, m.User)
+		}
+		m.parentUser = parent.User
 	}
 	s.signal(slackAnyMessage)
 	if len(m.Buttons) == 0 || m.OnlyFor != "" {

@@ -140,12 +140,12 @@ func (s *Slack) share(args url.Values) slackResult {
 	return slackResult{Files: files}
 }
 
-// between returns a channel's matching messages after "oldest", oldest first.
-// Timestamps have one width, so they compare as strings.
+// between returns a channel's matching messages after "oldest" and before
+// "latest", oldest first. Timestamps have one width, so they compare as strings.
 func (s *Slack) between(args url.Values, match func(*SlackMessage) bool) (found []*SlackMessage) {
-	channel, oldest := args.Get("channel"), args.Get("oldest")
+	channel, oldest, latest := args.Get("channel"), args.Get("oldest"), args.Get("latest")
 	for _, m := range s.messages {
-		if m.Channel == channel && m.OnlyFor == "" && m.TS > oldest && match(m) {
+		if m.Channel == channel && m.OnlyFor == "" && m.TS > oldest && (latest == "" || m.TS < latest) && match(m) {
 			found = append(found, m)
 		}
 	}

@@ -27,6 +27,8 @@ type SlackReply struct {
 	Text          string // as Slack sends it: with entities, and links in <...>
 	Subtype       string
 	BotID         string // set when an app posts it
+	AppID         string // set when an app posts it in a person's name
+	Attachments   string // a JSON array
 	// Missed keeps it in the history but sends no event, as during an outage.
 	Missed bool
 }
@@ -133,6 +135,7 @@ func (s *Slack) Submit(ctx context.Context, modal SlackModal, text, user string)
 // Type posts a person's message, and waits for its event to be acknowledged.
 func (s *Slack) Type(ctx context.Context, r SlackReply) error {
 	m := &SlackMessage{Channel: r.Channel, Thread: r.Thread, User: r.User, Text: r.Text, Shown: r.Text, subtype: r.Subtype, botID: r.BotID}
+	m.appID, m.attachments = r.AppID, r.Attachments
 	s.mu.Lock()
 	s.keep(m)
 	event := m.wire()

@@ -69,6 +69,10 @@ type slackWireText struct {
 	Thread      string          `json:"thread_ts,omitempty"`
 	Replies     int             `json:"reply_count,omitempty"`
 	LatestReply string          `json:"latest_reply,omitempty"`
+	ReplyUsers  []string        `json:"reply_users,omitempty"`
+	ParentUser  string          `json:"parent_user_id,omitempty"`
+	AppID       string          `json:"app_id,omitempty"`
+	Attachments json.RawMessage `json:"attachments,omitempty"`
 	Channel     string          `json:"channel,omitempty"` // in events only
 	ChannelType string          `json:"channel_type,omitempty"`
 }
@@ -85,7 +89,8 @@ func (m *SlackMessage) wire() slackWireText {
 	return slackWireText{
 		Files: files, Type: "message", Subtype: m.subtype, User: m.User, BotID: m.botID,
 		Text: m.Text, Blocks: json.RawMessage(m.blocks), TS: m.TS, Thread: thread,
-		Replies: m.replies, LatestReply: m.latestReply,
+		Replies: m.replies, LatestReply: m.latestReply, ReplyUsers: m.replyUsers, ParentUser: m.parentUser,
+		AppID: m.appID, Attachments: json.RawMessage(m.attachments),
 	}
 }
 

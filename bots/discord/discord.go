@@ -38,8 +38,11 @@ type Bot struct {
 	log     *slog.Logger
 
 	// These are separate, so that a flood of DMs cannot crowd out a click.
-	clicks, messages *supervise.Runner
-	catchUp          *supervise.CatchUp
+	clicks, messages, hints *supervise.Runner
+	life                    context.Context // that of Run
+
+	catchUp      *supervise.CatchUp
+	readAfterGap sync.Map // a DM's id to the gap after which it was last read
 }
 
 // New returns a Bot that takes answers to desk once [Bot.Run] is called.
@@ -49,11 +52,12 @@ func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 	b := &Bot{
 		api:      newAPI(cfg),
 		desk:     desk,
-		replies:  reply.Handler{Desk: desk, Log: log},
 		log:      log,
 		clicks:   supervise.NewRunner(maxEvents, log),
 		messages: supervise.NewRunner(maxEvents, log),
+		hints:    supervise.NewRunner(maxEvents, log),
 	}
+	b.replies = reply.Handler{Desk: desk, Log: log}.After(b.upToDate, b.takeEarlier)
 	b.gateway = &gateway{api: b.api, state: supervise.NewState(log), patience: gatewayPatience}
 	b.catchUp = supervise.NewCatchUp(b.readMissed, log)
 	return b
@@ -62,6 +66,7 @@ func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 // Run keeps the bot connected until ctx ends. If Discord refuses the token it
 // stops trying, and [Bot.State] says so. Call it once.
 func (b *Bot) Run(ctx context.Context) {
+	b.life = ctx
 	var background sync.WaitGroup
 	background.Go(func() { b.catchUp.Run(ctx) })
 	b.gateway.onEvent = func(event *discordgo.Event) { b.dispatch(ctx, event) }
@@ -71,6 +76,7 @@ func (b *Bot) Run(ctx context.Context) {
 	background.Wait()
 	b.clicks.Close()
 	b.messages.Close()
+	b.hints.Close()
 	b.gateway.state.Stopped()
 }
 

@@ -19,9 +19,11 @@ const (
 
 // dispatch runs on the gateway's reader, so it only hands events on.
 func (b *Bot) dispatch(ctx context.Context, event *discordgo.Event) {
-	switch {
-	case isGreeting(event):
+	// What a resume replays comes all at once, and before its greeting.
+	if connected, _ := b.State(); !connected || isGreeting(event) {
 		b.catchUp.NoteGap()
+	}
+	switch {
 	case event.Type == "INTERACTION_CREATE":
 		i, ok := decode[interaction](b.log, event)
 		if ok && !b.clicks.Go(i.ID, func() { b.interact(ctx, i) }) {

@@ -2,6 +2,7 @@ package discord
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/bwmarrin/discordgo"
@@ -17,38 +18,68 @@ func (m incoming) typedInDM() bool {
 		(m.Type == discordgo.MessageTypeDefault || m.Type == discordgo.MessageTypeReply)
 }
 
-// hear handles a message that has just been typed.
+// hear handles a message that has just been typed. A refusal never waits for
+// earlier replies.
 func (b *Bot) hear(ctx context.Context, m incoming) {
-	if b.catchUp.Behind() && b.readBefore(ctx, m) != nil {
-		b.catchUp.NoteGap() // m is in the history too, and is found there in its turn
-		return
+	if b.catchUp.Behind() {
+		requestID, err := b.agreesTo(ctx, m)
+		if requestID != "" {
+			err = b.readAhead(ctx, requestID)
+		}
+		if err != nil {
+			b.catchUp.NoteGap() // m is in the history too, and is found there in its turn
+			if requestID == "" || errors.Is(err, reply.ErrNotStored) {
+				b.respond(m, reply.NotSaved())
+			}
+			return
+		}
 	}
 	response := b.take(ctx, m)
 	if response.Failed {
 		b.catchUp.NoteGap()
 	}
-	b.tell(ctx, m, response)
+	b.respond(m, response)
+}
+
+func (b *Bot) agreesTo(ctx context.Context, m incoming) (requestID string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	return b.replies.AgreesTo(ctx, b.typed(m), m.said())
 }
 
 func (b *Bot) take(ctx context.Context, m incoming) reply.Response {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
+	return b.replies.Typed(ctx, b.typed(m), m.ID, m.said(), true)
+}
+
+func (b *Bot) typed(m incoming) relay.Typed {
 	typed := relay.Typed{User: relay.User{Via: via, ID: m.Author.ID}, Place: m.ChannelID, At: b.api.clock.Local(m.SentAt)}
 	if m.Type == discordgo.MessageTypeReply { // A forward has a reference too.
 		typed.Parent = m.Reference.MessageID
 	}
+	return typed
+}
+
+// said is empty for an edited message, which is not what was said at that time
+// and so earns only a hint.
+func (m incoming) said() string {
 	if !m.EditedAt.IsZero() {
-		m.Content = "" // It is not what was said at that time, so it earns only a hint.
+		return ""
 	}
-	return b.replies.Typed(ctx, typed, m.ID, m.Content, true)
+	return m.Content
+}
+
+// respond has a queue of its own, so that a slow hint holds up no answer.
+func (b *Bot) respond(m incoming, r reply.Response) {
+	if !r.Handled && r.Text != "" {
+		b.hints.Go(m.ChannelID, func() { b.tell(b.life, m, r) })
+	}
 }
 
 // tell replies to m. The nonce keeps it to one reply even when no replica can
 // reach the database to claim the event.
 func (b *Bot) tell(ctx context.Context, m incoming, r reply.Response) {
-	if r.Handled || r.Text == "" {
-		return
-	}
 	message := note(r.Text)
 	message.Reference = &reference{MessageID: m.ID}
 	message.Nonce, message.EnforceNonce = "re"+m.ID, true

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -52,7 +53,8 @@ func (b *Bot) Attach(ctx context.Context, prompt relay.Ref, m relay.Message) err
 // its thread. If that cannot be read, the worst that follows is a duplicate.
 func (b *Bot) sentUnder(ctx context.Context, prompt relay.Ref) map[string]bool {
 	sent := map[string]bool{}
-	thread, _, _ := b.thread(ctx, prompt)("")
+	first, _ := b.fetch(ctx, methodReplies, url.Values{"channel": {prompt.Place}, "ts": {prompt.ID}})
+	thread := first.messages(prompt.Place)
 	for _, m := range thread {
 		if m.User != thread[0].User { // the prompt comes first
 			continue

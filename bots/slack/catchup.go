@@ -14,104 +14,186 @@ import (
 // postingTime is about how long the relay may take to record a post.
 const postingTime = time.Second
 
-// readMissed takes the replies that were typed while no connection was open.
-//
-// It reads from each pending prompt's own timestamp, so this machine's clock
-// plays no part. No request stays pending for as long as the relay remembers an
-// event, so whatever was handled before is recognised and skipped.
+// A backlog is the pending prompts that take typed replies, each list oldest first.
+type backlog struct {
+	prompts            []relay.Prompt
+	byRequest, byPlace map[string][]relay.Prompt
+}
+
+func (b *Bot) backlog(ctx context.Context) (backlog, error) {
+	prompts, err := b.replies.Pending(ctx, via)
+	if err != nil || len(prompts) == 0 {
+		return backlog{}, err
+	}
+	slices.SortFunc(prompts, func(a, b relay.Prompt) int { return strings.Compare(a.Ref.ID, b.Ref.ID) })
+	if newest := prompts[len(prompts)-1]; !b.clock.Known() { // Nothing was posted since the start.
+		b.clock.Learn(parseTimestamp(newest.Ref.ID), newest.PostedAt.Add(-postingTime), newest.PostedAt)
+	}
+	all := backlog{prompts, map[string][]relay.Prompt{}, map[string][]relay.Prompt{}}
+	for _, p := range prompts {
+		all.byRequest[p.RequestID] = append(all.byRequest[p.RequestID], p)
+		all.byPlace[p.Ref.Place] = append(all.byPlace[p.Ref.Place], p)
+	}
+	return all, nil
+}
+
+// start returns a timestamp from before every copy of a place's prompts. It
+// counts back from their own timestamps, so this machine's clock plays no part.
+func (l backlog) start(place string) string {
+	asked := func(p relay.Prompt) time.Time { return parseTimestamp(p.Ref.ID).Add(p.AskedAt.Sub(p.PostedAt)) }
+	first := slices.MinFunc(l.byPlace[place], func(a, b relay.Prompt) int { return asked(a).Compare(asked(b)) })
+	return timestamp(asked(first).Add(-postingTime))
+}
+
+// readMissed takes the replies that were typed while no connection was open, a
+// request at a time. The newest goes first, as somebody is likeliest to be waiting
+// on it. No request stays pending for as long as the relay remembers an event, so
+// whatever was handled before is recognised and skipped.
 func (s *session) readMissed(ctx context.Context) error {
-	prompts, failed := s.pending(ctx)
-	for _, group := range byConversation(prompts) {
-		missed, err := s.readConversation(ctx, group)
-		failed = cmp.Or(err, s.takeAll(ctx, missed), failed)
+	all, failed := s.backlog(ctx)
+	if failed != nil {
+		return failed
+	}
+	type attempt struct {
+		gap int64
+		err error
+	}
+	surveyed := map[string]attempt{} // by place
+	for _, newest := range slices.Backward(all.prompts) {
+		prompts := all.byRequest[newest.RequestID]
+		if newest != prompts[len(prompts)-1] {
+			continue
+		}
+		var err error
+		for _, p := range prompts {
+			place := p.Ref.Place
+			if gap := s.catchUp.Gap(); surveyed[place].gap < gap {
+				v, err := s.survey(ctx, s.pace, place, all.start(place), "")
+				s.progress.keep(place, v)
+				surveyed[place] = attempt{gap, err}
+			}
+			err = cmp.Or(err, surveyed[place].err)
+		}
+		if err == nil {
+			err = s.readRequest(ctx, s.pace, all, newest.RequestID, nil)
+		}
+		failed = cmp.Or(err, failed)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}
+	if failed == nil {
+		s.progress.tidy(all.prompts)
+	}
 	return failed
 }
 
-// readBefore takes what was typed earlier in a live message's conversation,
-// without waiting for the catch-up to come round to it.
-func (s *session) readBefore(ctx context.Context, live message) error {
-	limited, cancel := context.WithTimeout(ctx, followUpTimeout)
-	defer cancel()
-	prompts, err := s.pending(limited)
-	prompts = slices.DeleteFunc(prompts, func(p relay.Prompt) bool {
-		return p.Ref.Place != live.Channel || p.Shared && p.Ref.ID != live.Thread
-	})
-	if len(prompts) == 0 {
-		return err
-	}
-	missed, err := s.readConversation(limited, prompts)
-	if err != nil {
-		return err
-	}
-	return s.takeAll(ctx, slices.DeleteFunc(missed, func(m message) bool { return m.TS >= live.TS }))
-}
-
-// pending lists the prompts newest first: Slack allows about a thread a second,
-// and somebody is likeliest to be waiting on a recent one.
-func (b *Bot) pending(ctx context.Context) ([]relay.Prompt, error) {
-	prompts, err := b.desk.Pending(ctx, via)
-	if err != nil || len(prompts) == 0 {
-		return nil, err
-	}
-	slices.SortFunc(prompts, func(a, b relay.Prompt) int { return strings.Compare(b.Ref.ID, a.Ref.ID) })
-	if newest := prompts[0]; !b.clock.Known() { // Nothing was posted since the start.
-		b.clock.Learn(parseTimestamp(newest.Ref.ID), newest.PostedAt.Add(-postingTime), newest.PostedAt)
-	}
-	return prompts, nil
-}
-
-// byConversation puts the prompts of one DM together, as a loose reply there
-// depends on what came before it. In a room each thread stands alone.
-func byConversation(prompts []relay.Prompt) (groups [][]relay.Prompt) {
-	dms := map[string]int{}
-	for _, p := range prompts {
-		if i, ok := dms[p.Ref.Place]; ok {
-			groups[i] = append(groups[i], p)
-			continue
-		}
-		if !p.Shared {
-			dms[p.Ref.Place] = len(groups)
-		}
-		groups = append(groups, []relay.Prompt{p})
-	}
-	return groups
-}
-
-// readConversation returns the replies to prompts, which are newest first, in the
-// order in which they were typed.
-func (b *Bot) readConversation(ctx context.Context, prompts []relay.Prompt) ([]message, error) {
-	oldest := prompts[len(prompts)-1]
-	place := oldest.Ref.Place
-	var sources []pager
-	for _, p := range prompts {
-		sources = append(sources, b.thread(ctx, p.Ref))
-	}
-	if !oldest.Shared {
-		sources = append(sources, b.historySince(ctx, oldest.Ref))
-	}
-	var missed []message
-	for _, source := range sources {
-		found, err := b.readAll(ctx, place, source)
+// readRequest takes what is unread of the replies to one request, in the order in
+// which they were typed, whoever typed them and under whichever prompt. The
+// caller may have some of them already, in missed.
+func (s *session) readRequest(ctx context.Context, p pace, all backlog, requestID string, missed []message) error {
+	taken := map[mark]string{}
+	for _, prompt := range all.byRequest[requestID] {
+		v := s.progress.surveyOf(prompt.Ref.Place, s.catchUp.Gap())
+		bare, err := s.readBare(ctx, p, all, prompt, v)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		missed = append(missed, found...)
+		replies, err := s.readReplies(ctx, p, prompt, v, taken)
+		if err != nil {
+			return err
+		}
+		missed = slices.Concat(missed, bare, replies)
 	}
 	slices.SortFunc(missed, func(a, b message) int { return strings.Compare(a.TS, b.TS) })
-	return missed, nil
-}
-
-func (s *session) takeAll(ctx context.Context, missed []message) error {
 	for _, m := range missed {
 		response := s.take(ctx, m)
 		if response.Failed {
 			return reply.ErrNotStored
 		}
-		s.hint(ctx, m, response.Text)
+		s.respond(m, response)
 	}
+	s.progress.advance(taken)
 	return nil
 }
+
+// readBare returns the messages outside any thread that go with a prompt. They
+// all go with a DM's oldest, as no other can have been the only one waiting. With
+// no survey, it reads just the stretch before the next prompt.
+func (s *session) readBare(ctx context.Context, p pace, all backlog, prompt relay.Prompt, v *survey) (bare []message, err error) {
+	neighbours := all.byPlace[prompt.Ref.Place]
+	if prompt.Shared || prompt != neighbours[0] {
+		return nil, nil
+	}
+	if !v.covers(prompt.Ref.ID) {
+		next := ""
+		if len(neighbours) > 1 {
+			next = neighbours[1].Ref.ID
+		}
+		if v, err = s.survey(ctx, p, prompt.Ref.Place, prompt.Ref.ID, next); v == nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(v.bare), func(m message) bool { return m.TS < prompt.Ref.ID }), nil
+}
+
+// readReplies returns the new replies under a prompt and under the copies of it
+// that the survey shows, and notes in taken how far each thread went.
+func (s *session) readReplies(ctx context.Context, p pace, prompt relay.Prompt, v *survey, taken map[mark]string) (replies []message, err error) {
+	parents := []string{prompt.Ref.ID}
+	if v != nil {
+		parents = append(parents, v.copies[prompt.DeliveryID]...)
+		slices.Sort(parents)
+	}
+	for _, parent := range slices.Compact(parents) {
+		thread := mark{prompt.DeliveryID, parent}
+		upTo := s.progress.takenUpTo(thread)
+		if v.covers(parent) && v.latest[parent] <= upTo {
+			continue
+		}
+		found, err := s.readThread(ctx, p, prompt.Ref.Place, parent)
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range found {
+			taken[thread] = max(taken[thread], m.TS)
+			if parent != prompt.Ref.ID {
+				m.copyOf = prompt.DeliveryID
+			}
+			if m.TS > upTo && s.mayAnswer(m) {
+				replies = append(replies, m)
+			}
+		}
+	}
+	return replies, nil
+}
+
+// readAhead takes a request's missed replies without waiting for the catch-up to
+// come round to it.
+func (s *session) readAhead(ctx context.Context, requestID string, missed []message) error {
+	all, err := s.backlog(ctx)
+	if err != nil {
+		return err
+	}
+	return s.readRequest(ctx, nil, all, requestID, missed)
+}
+
+// takeEarlier takes what was typed to a request before a click: the messages that
+// are being handled, and those that were missed.
+func (s *session) takeEarlier(ctx context.Context, requestID string) error {
+	all, err := s.backlog(ctx)
+	if err != nil {
+		return err
+	}
+	for _, p := range all.byRequest[requestID] {
+		if err := s.messages.Flush(ctx, conversation(p.Ref.Place, p.Ref.ID), conversation(p.Ref.Place, "")); err != nil {
+			return err
+		}
+	}
+	if !s.catchUp.Behind() {
+		return nil
+	}
+	return s.readRequest(ctx, nil, all, requestID, nil)
+}
+
+func (s *session) upToDate() bool { return s.messages.Idle() && !s.catchUp.Behind() }

@@ -12,6 +12,7 @@ import (
 	"github.com/slack-go/slack/socketmode"
 
 	"github.com/handoff/handoff/bots/internal/network"
+	"github.com/handoff/handoff/bots/internal/reply"
 	"github.com/handoff/handoff/bots/internal/supervise"
 )
 
@@ -26,16 +27,29 @@ const (
 // A session is one [Bot.Run], over any number of connections.
 type session struct {
 	*Bot
-	socket  *socketmode.Client
-	permit  *permit
-	events  *supervise.Runner
-	catchUp *supervise.CatchUp
+	life   context.Context // ends with the session
+	socket *socketmode.Client
+	permit *permit
+	clicks reply.Handler // takes what was typed before a click first
+
+	// These are separate, so that a flood of one sort cannot crowd out another.
+	events, messages, hints *supervise.Runner
+
+	catchUp  *supervise.CatchUp
+	pace     pace // the catch-up's alone
+	progress *progress
 }
 
 // Run keeps a Socket Mode connection open, and handles what people do, until
 // ctx ends. Failures show in [Bot.State] and are retried.
 func (b *Bot) Run(ctx context.Context) {
-	s := &session{Bot: b, permit: &permit{client: b.http}, events: supervise.NewRunner(maxEvents, b.log)}
+	s := &session{
+		Bot: b, life: ctx, permit: &permit{client: b.http}, pace: pace{}, progress: newProgress(),
+		events:   supervise.NewRunner(maxEvents, b.log),
+		messages: supervise.NewRunner(maxEvents, b.log),
+		hints:    supervise.NewRunner(maxEvents, b.log),
+	}
+	s.clicks = b.replies.After(s.upToDate, s.takeEarlier)
 	s.catchUp = supervise.NewCatchUp(s.readMissed, b.log)
 	s.socket = socketmode.New(
 		slack.New("", slack.OptionAppLevelToken(b.cfg.AppToken), slack.OptionAPIURL(b.cfg.APIURL), slack.OptionHTTPClient(s.permit)),
@@ -46,7 +60,9 @@ func (b *Bot) Run(ctx context.Context) {
 	s.stayConnected(ctx)
 	b.state.Stopped()
 	s.events.Close()
+	s.messages.Close()
 	background.Wait()
+	s.hints.Close()
 	b.http.CloseIdleConnections()
 }
 
@@ -133,8 +149,8 @@ func (s *session) connect(ctx context.Context) (healthy bool, why *failure) {
 }
 
 func (s *session) greet(connections int) {
-	s.state.Up()
 	s.catchUp.NoteGap()
+	s.state.Up()
 	if connections > 1 {
 		s.log.Info("the Slack app has other connections; each must be a replica on this database, as Slack shares clicks among them", "connections", connections)
 	}

@@ -29,27 +29,23 @@ func (s *session) dispatch(ctx context.Context, event socketmode.Event) bool {
 		return false
 	}
 	id := envelope.EnvelopeID
-	queue, handle := id, func() { s.ack(ctx, id, nil) }
+	runner, queue, handle := s.events, id, func() { s.ack(ctx, id, nil) }
 	switch envelope.Type {
 	case socketmode.RequestTypeInteractive:
 		handle = func() { s.interact(ctx, id, envelope.Payload) }
 	case socketmode.RequestTypeEventsAPI:
-		var payload struct {
-			Event struct {
-				message
-				Tab string `json:"tab"`
-			} `json:"event"`
-		}
-		err := json.Unmarshal(envelope.Payload, &payload)
-		switch e := payload.Event; {
-		case err != nil:
-		case e.Type == eventHomeOpened && e.Tab == "home":
-			s.refreshHome(ctx, e.User, "")
-		case s.mayAnswer(e.message):
-			queue, handle = e.conversation(), func() { s.hear(ctx, id, e.message) }
+		var payload struct{ Event json.RawMessage }
+		_ = json.Unmarshal(envelope.Payload, &payload) // no event is no message
+		var home struct{ Tab string }
+		switch m, ok := decodeMessage(payload.Event); {
+		case !ok:
+		case m.Type == eventHomeOpened && json.Unmarshal(payload.Event, &home) == nil && home.Tab == "home":
+			s.refreshHome(ctx, m.User, "")
+		case s.mayAnswer(m):
+			runner, queue, handle = s.messages, s.queue(m), func() { s.hear(ctx, id, m) }
 		}
 	}
-	if !s.events.Go(queue, handle) {
+	if !runner.Go(queue, handle) {
 		// With no acknowledgement Slack sends a message again, and warns of a click.
 		s.log.Warn("too many events at once; one was left unacknowledged")
 		s.catchUp.NoteGap()

@@ -2,61 +2,131 @@ package slack
 
 import (
 	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/slack-go/slack"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/bots/internal/supervise"
 )
 
-const pageSize = 200
+const (
+	methodHistory = "conversations.history"
+	methodReplies = "conversations.replies"
+	pageSize      = 200
+)
 
-// A pager fetches the page at a cursor, and returns the cursor of the next.
-type pager func(cursor string) (page []slack.Message, next string, err error)
+// Slack allows 50 calls a minute of each method. The catch-up stays below that,
+// so that there are calls left for a person who is answering now.
+const (
+	paceBurst    = 40
+	paceInterval = time.Minute / 45
+)
 
-func (b *Bot) thread(ctx context.Context, prompt relay.Ref) pager {
-	return func(cursor string) ([]slack.Message, string, error) {
-		page, _, next, err := b.api.GetConversationRepliesContext(ctx,
-			&slack.GetConversationRepliesParameters{ChannelID: prompt.Place, Timestamp: prompt.ID, Cursor: cursor, Limit: pageSize})
-		return page, next, err
+// A pace spaces out the catch-up's calls. It holds, by method, when a full burst
+// is allowed again. The nil pace, for live events, holds nothing back.
+type pace map[string]time.Time
+
+func (p pace) wait(ctx context.Context, method string) {
+	if p == nil {
+		return
+	}
+	owed := max(time.Until(p[method]), 0) + paceInterval
+	p[method] = time.Now().Add(owed)
+	supervise.Sleep(ctx, owed-paceBurst*paceInterval)
+}
+
+// refused gives up the burst, which leaves the first call after the wait to a
+// live event.
+func (p pace) refused(method string, wait time.Duration) {
+	if p != nil {
+		p[method] = time.Now().Add(wait + paceBurst*paceInterval)
 	}
 }
 
-func (b *Bot) historySince(ctx context.Context, prompt relay.Ref) pager {
-	return func(cursor string) ([]slack.Message, string, error) {
-		history, err := b.api.GetConversationHistoryContext(ctx,
-			&slack.GetConversationHistoryParameters{ChannelID: prompt.Place, Oldest: prompt.ID, Cursor: cursor, Limit: pageSize})
-		if err != nil {
-			return nil, "", err
+// A page is one response of either method.
+type page struct {
+	OK       bool              `json:"ok"`
+	Error    string            `json:"error"`
+	Needed   string            `json:"needed"`
+	Messages []json.RawMessage `json:"messages"`
+	Metadata struct {
+		Next string `json:"next_cursor"`
+	} `json:"response_metadata"`
+}
+
+func (p page) messages(place string) (all []message) {
+	for _, raw := range p.Messages {
+		if m, ok := decodeMessage(raw); ok {
+			m.Channel = place
+			all = append(all, m)
 		}
-		return history.Messages, history.ResponseMetaData.NextCursor, nil
 	}
+	return all
 }
 
-// readAll returns the messages that may be answers. A refusal for good, such as
-// for a deleted prompt, counts as none: a retry would fare no better.
-func (b *Bot) readAll(ctx context.Context, place string, fetch pager) (found []message, err error) {
-	for cursor := ""; ; {
-		var page []slack.Message
-		var next string
-		if err := patiently(ctx, func() (err error) { page, next, err = fetch(cursor); return err }); err != nil {
+// read returns the messages of every page. After a refusal for good, such as for
+// a deleted prompt, ok is false and there is no error: a retry would fare no better.
+func (b *Bot) read(ctx context.Context, p pace, method string, args url.Values) (all []message, ok bool, err error) {
+	for {
+		var got page
+		err := patiently(ctx, func() (err error) {
+			p.wait(ctx, method)
+			if got, err = b.fetch(ctx, method, args); err != nil {
+				if wait := explain(err, botTokenSetting).wait; wait > 0 {
+					p.refused(method, wait)
+				}
+			}
+			return err
+		})
+		if err != nil {
 			why := b.failed(err)
 			if !why.permanent {
-				return nil, why
+				return nil, false, why
 			}
 			b.log.Warn("could not look for replies typed while disconnected", "error", why)
-			return nil, nil
+			return nil, false, nil
 		}
-		for _, raw := range page {
-			m := message{
-				Type: raw.Type, Subtype: raw.SubType, User: raw.User, BotID: raw.BotID, Edited: raw.Edited,
-				Channel: place, TS: raw.Timestamp, Thread: raw.ThreadTimestamp, Text: raw.Text,
-			}
-			if b.mayAnswer(m) {
-				found = append(found, m)
-			}
+		all = append(all, got.messages(args.Get("channel"))...)
+		if got.Metadata.Next == "" {
+			return all, true, nil
 		}
-		if cursor = next; cursor == "" {
-			return found, nil
-		}
+		args.Set("cursor", got.Metadata.Next)
 	}
+}
+
+func (b *Bot) readThread(ctx context.Context, p pace, place, parent string) ([]message, error) {
+	thread, _, err := b.read(ctx, p, methodReplies, url.Values{"channel": {place}, "ts": {parent}})
+	return thread, err
+}
+
+// fetch makes the call itself, and fails as the library would. The library drops
+// a message's app_id, and gives up on a whole page over one odd attachment.
+func (b *Bot) fetch(ctx context.Context, method string, args url.Values) (got page, err error) {
+	args.Set("limit", strconv.Itoa(pageSize))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, b.cfg.APIURL+method, strings.NewReader(args.Encode()))
+	if err != nil {
+		return got, err
+	}
+	req.Header.Set("Authorization", "Bearer "+b.cfg.BotToken)
+	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	resp, err := b.http.Do(req)
+	if err != nil {
+		return got, err
+	}
+	defer resp.Body.Close()
+	if seconds, err := strconv.Atoi(resp.Header.Get("Retry-After")); err == nil && resp.StatusCode == http.StatusTooManyRequests {
+		return got, &slack.RateLimitedError{RetryAfter: time.Duration(seconds) * time.Second}
+	}
+	if resp.StatusCode != http.StatusOK {
+		return got, slack.StatusCodeError{Code: resp.StatusCode, Status: resp.Status}
+	}
+	if err = json.NewDecoder(resp.Body).Decode(&got); err == nil && !got.OK {
+		err = slack.SlackErrorResponse{Err: got.Error, Needed: got.Needed}
+	}
+	return got, err
 }

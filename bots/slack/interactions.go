@@ -78,7 +78,7 @@ func (s *session) press(ctx context.Context, envelopeID string, in interaction) 
 	button := in.Actions[0]
 	e := in.event(button.Value, relay.Ref{Place: in.Container.Channel, ID: in.Container.TS})
 	promptly(ctx, func(ctx context.Context) reply.Response {
-		return s.replies.Press(ctx, e, button.ID)
+		return s.clicks.Press(ctx, e, button.ID)
 	}, func(response reply.Response) {
 		s.ack(ctx, envelopeID, nil)
 		text := blockkit.Escape(response.Text)
@@ -113,7 +113,7 @@ func (s *session) press(ctx context.Context, envelopeID string, in interaction) 
 func (s *session) submit(ctx context.Context, envelopeID string, in interaction) {
 	e := in.event(origin(in.View.Metadata))
 	promptly(ctx, func(ctx context.Context) reply.Response {
-		return s.replies.Submit(ctx, e, in.View.CallbackID, in.View.State.Values[inputID][inputID].Value)
+		return s.clicks.Submit(ctx, e, in.View.CallbackID, in.View.State.Values[inputID][inputID].Value)
 	}, func(response reply.Response) {
 		var next *slack.ViewSubmissionResponse // nil closes the form
 		switch {

@@ -26,7 +26,7 @@ type office struct {
 	asked int
 }
 
-func newOffice(t *testing.T, target relay.Target) *office {
+func newOffice(t *testing.T, targets ...relay.Target) *office {
 	t.Helper()
 	o := &office{T: t, slack: bottest.NewSlack()}
 	t.Cleanup(func() {
@@ -41,7 +41,7 @@ func newOffice(t *testing.T, target relay.Target) *office {
 		PublicURL: "http://127.0.0.1",
 		People:    map[string]relay.Person{"ana": {"slack": ana}, "bo": {"slack": bo}},
 		Routes: map[string]relay.Route{
-			"default": {People: []string{"ana", "bo"}, Targets: []relay.Target{target}, TypedReplies: true},
+			"default": {People: []string{"ana", "bo"}, Targets: targets, TypedReplies: true},
 		},
 	})
 	o.must(err)
@@ -100,7 +100,9 @@ func (o *office) ask(ask relay.Ask) (string, bottest.SlackMessage) {
 	o.must(err)
 	prompt, err := o.slack.Prompt(o.limited(), mark)
 	o.must(err)
-	o.until("the post to be recorded", func() bool { return o.check(result.RequestID, 0).Deliveries[0].State == "sent" })
+	o.until("the post to be recorded", func() bool {
+		return !slices.ContainsFunc(o.check(result.RequestID, 0).Deliveries, func(d relay.Delivery) bool { return d.State != "sent" })
+	})
 	return result.RequestID, prompt
 }
 

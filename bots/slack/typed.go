@@ -3,8 +3,6 @@ package slack
 import (
 	"context"
 	"errors"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -15,100 +13,132 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-// A message is something said in a conversation, live or read back later.
-type message struct {
-	Type       string        `json:"type"`
-	Subtype    string        `json:"subtype"`
-	User       string        `json:"user"`
-	BotID      string        `json:"bot_id"`
-	AppID      string        `json:"app_id"`
-	Edited     *slack.Edited `json:"edited"`
-	Channel    string        `json:"channel"`
-	TS         string        `json:"ts"`
-	Thread     string        `json:"thread_ts"`
-	ParentUser string        `json:"parent_user_id"`
-	Text       string        `json:"text"`
-}
+const unsureOfParent = "It is not certain which request you mean, so nothing was changed. Use the buttons on the request."
 
-func (m message) direct() bool { return strings.HasPrefix(m.Channel, "D") }
-
-// parent is the message that m replies to. Slack also gives a thread's first
-// message a thread, once it has replies.
-func (m message) parent() string {
-	if m.Thread == m.TS {
-		return ""
+// queue names the messages that m must follow. In a DM those are all the others, as
+// a bare one can mean any prompt. While the bot is behind, history gives the order
+// instead, so that one thread's reading holds up no other.
+func (s *session) queue(m message) string {
+	if m.direct() && !s.catchUp.Behind() {
+		return conversation(m.Channel, "")
 	}
-	return m.Thread
-}
-
-// conversation names the messages whose order matters: a DM, or a room's thread.
-func (m message) conversation() string {
-	if m.direct() {
-		return m.Channel
-	}
-	return m.Channel + "/" + m.Thread
-}
-
-// parseTimestamp reads "seconds.microseconds". Anything else comes out as 1970,
-// when no request was pending.
-func parseTimestamp(ts string) time.Time {
-	micros, _ := strconv.ParseInt(strings.Replace(ts, ".", "", 1), 10, 64)
-	return time.UnixMicro(micros)
-}
-
-// mayAnswer reports whether m is a person's own words, as first sent, in a place
-// where a prompt can be answered. The rest of a busy channel costs no query.
-func (b *Bot) mayAnswer(m message) bool {
-	self := *b.self.Load()
-	said := m.Type == slack.TYPE_MESSAGE && m.Edited == nil &&
-		(m.Subtype == "" || m.Subtype == slack.MsgSubTypeThreadBroadcast || m.Subtype == slack.MsgSubTypeFileShare)
-	// An app can post under a person's user id, and with no subtype.
-	byPerson := m.User != "" && m.User != self && m.BotID == "" && m.AppID == ""
-	toUs := m.direct() || m.parent() != "" && (m.ParentUser == "" || m.ParentUser == self)
-	return said && byPerson && toUs
+	return conversation(m.Channel, m.parent())
 }
 
 // hear handles a live message. One that could not be stored is left for Slack to
 // send again, and for a catch-up to find should Slack give up first.
 func (s *session) hear(ctx context.Context, envelopeID string, m message) {
 	ack := sync.OnceFunc(func() { s.ack(ctx, envelopeID, nil) })
-	if s.catchUp.Behind() {
-		// If Slack is slow to say what came before m, or fails to, m is acknowledged all
-		// the same: it is in the history too, where the catch-up finds it in its turn.
-		slow := time.AfterFunc(storeTimeout, ack)
-		err := s.readBefore(ctx, m)
-		slow.Stop()
-		if err != nil {
-			if _, ofSlack := errors.AsType[*failure](err); ofSlack {
-				ack()
-			}
-			s.catchUp.NoteGap()
-			return
-		}
-	}
-	response := s.take(ctx, m)
+	response := s.prepareAndTake(ctx, m, ack)
 	if response.Failed {
 		s.catchUp.NoteGap()
 		return
 	}
 	ack()
-	s.hint(ctx, m, response.Text)
+	s.respond(m, response)
 }
 
-// hint has a queue of its own, so that a slow one does not hold up the answer
-// that follows it.
-func (s *session) hint(ctx context.Context, m message, text string) {
-	if text != "" {
-		s.events.Go("hints "+m.conversation(), func() { s.tell(ctx, m, text) })
+// prepareAndTake first asks Slack what m's meaning depends on, which as a rule is
+// nothing. A refusal never waits for earlier replies.
+func (s *session) prepareAndTake(ctx context.Context, m message, ack func()) reply.Response {
+	// askSlack acknowledges m if Slack is slow or fails: m is in the history too,
+	// where the catch-up finds it in its turn.
+	askSlack := func(ask func(context.Context) error) error {
+		limited, cancel := context.WithTimeout(ctx, followUpTimeout)
+		defer cancel()
+		defer time.AfterFunc(storeTimeout, ack).Stop()
+		err := ask(limited)
+		if _, ofSlack := errors.AsType[*failure](err); ofSlack {
+			ack()
+		}
+		return err
 	}
+
+	var underCopy []message
+	stray, err := s.underStray(ctx, m)
+	if err == nil && stray {
+		var thread []message
+		err = askSlack(func(ctx context.Context) (err error) {
+			thread, err = s.readThread(ctx, nil, m.Channel, m.parent())
+			return err
+		})
+		switch {
+		case len(thread) > 0:
+			m.copyOf = s.deliveryShown(thread[0])
+			for _, earlier := range thread {
+				if earlier.copyOf = m.copyOf; s.mayAnswer(earlier) {
+					underCopy = append(underCopy, earlier)
+				}
+			}
+		case s.isSelf(m.ParentUser):
+			return s.declineStray(ctx, m)
+		}
+	}
+	if err == nil && s.catchUp.Behind() {
+		var requestID string
+		if requestID, err = s.agreesTo(ctx, m); requestID != "" {
+			err = askSlack(func(ctx context.Context) error { return s.readAhead(ctx, requestID, underCopy) })
+		}
+	}
+	if err != nil {
+		return reply.Response{Failed: true}
+	}
+	return s.take(ctx, m)
+}
+
+// underStray reports whether m may be under a copy of a prompt that is not on
+// record, as a crash just after a post leaves.
+func (b *Bot) underStray(ctx context.Context, m message) (bool, error) {
+	if !b.mayBeUnderOurs(m) {
+		return false, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	recorded, err := b.desk.Recorded(ctx, via, relay.Ref{Place: m.Channel, ID: m.parent()})
+	return !recorded, err
+}
+
+// declineStray answers a reply under a message of the bot's that Slack will not show.
+func (b *Bot) declineStray(ctx context.Context, m message) reply.Response {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	return b.replies.Unplaced(ctx, b.typed(m).User, eventID(m), decode(m.Text), unsureOfParent)
+}
+
+func (b *Bot) agreesTo(ctx context.Context, m message) (requestID string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	return b.replies.AgreesTo(ctx, b.typed(m), decode(m.Text))
 }
 
 func (b *Bot) take(ctx context.Context, m message) reply.Response {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	typed := relay.Typed{User: relay.User{Via: via, ID: m.User}, Place: m.Channel, Parent: m.parent(), At: b.clock.Local(parseTimestamp(m.TS))}
-	// History has no event ids, so a message goes by its place and timestamp.
-	return b.replies.Typed(ctx, typed, m.Channel+"/"+m.TS, decode(m.Text), m.direct())
+	return b.replies.Typed(ctx, b.typed(m), eventID(m), decode(m.Text), m.direct())
+}
+
+func (b *Bot) typed(m message) relay.Typed {
+	return relay.Typed{
+		User: relay.User{Via: via, ID: m.User}, Place: m.Channel, Parent: m.parent(), CopyOf: m.copyOf,
+		At: b.clock.Local(parseTimestamp(m.TS)),
+	}
+}
+
+// eventID goes by place and timestamp, as history has no event ids.
+func eventID(m message) string { return m.Channel + "/" + m.TS }
+
+// respond has a queue of its own, so that a slow hint holds up no answer. It
+// lasts as long as the session, whatever event led to m being taken.
+func (s *session) respond(m message, response reply.Response) {
+	if response.Text == "" && response.Redraw == nil {
+		return
+	}
+	s.hints.Go(conversation(m.Channel, m.parent()), func() {
+		if response.Text != "" {
+			s.tell(s.life, m, response.Text)
+		}
+		s.redrawStray(s.life, relay.Ref{Place: m.Channel, ID: m.parent()}, response)
+	})
 }
 
 // tell answers m for its author's eyes alone. A DM is private already, and there

@@ -19,6 +19,10 @@ import (
 type Handler struct {
 	Desk *relay.Desk
 	Log  *slog.Logger
+
+	// See [Handler.After].
+	upToDate    func() bool
+	takeEarlier func(ctx context.Context, requestID string) error
 }
 
 // A Response is what the bot should show to the person who acted, and to nobody
@@ -42,6 +46,11 @@ type Response struct {
 	Redraw *relay.Message
 }
 
+// NotSaved is the response to an action that could not be stored.
+func NotSaved() Response {
+	return Response{Failed: true, Text: "That could not be saved. Please try again in a moment."}
+}
+
 const unknownButton = "This button is not one that this relay knows. Use the buttons on a newer prompt."
 
 // Press handles a click. A button with a confirmation acts at once: the bot has
@@ -54,7 +63,7 @@ func (h Handler) Press(ctx context.Context, e relay.Event, buttonID string) Resp
 	if !ok {
 		return h.once(ctx, e, Response{Text: unknownButton})
 	}
-	response, _ := h.act(ctx, e, in)
+	response, _ := h.actInTurn(ctx, e, in)
 	return response
 }
 
@@ -73,7 +82,7 @@ func (h Handler) Submit(ctx context.Context, e relay.Event, buttonID, text strin
 	if !ok || !card.HasForm(buttonID) {
 		return h.once(ctx, e, Response{Text: unknownButton})
 	}
-	response, refused := h.act(ctx, e, in)
+	response, refused := h.actInTurn(ctx, e, in)
 	response.FieldError = refused == relay.InvalidArgument
 	return response
 }
@@ -149,7 +158,7 @@ func (h Handler) explain(ctx context.Context, e relay.Event, err error) (Respons
 	refusal, ok := errors.AsType[*relay.Error](err)
 	if !ok {
 		h.Log.ErrorContext(ctx, "could not store a person's action", "via", e.User.Via, "error", err)
-		return Response{Failed: true, Text: "That could not be saved. Please try again in a moment."}, ""
+		return NotSaved(), ""
 	}
 	if refusal.Code == relay.NotFound && e.DeliveryID != "" {
 		h.Log.WarnContext(ctx, "a click names an unknown delivery; if two relays with separate databases share this app, give each its own",

@@ -30,10 +30,7 @@ func (h Handler) Typed(ctx context.Context, t relay.Typed, eventID, text string,
 		case refused == relay.NotFound:
 			response.Text = "Nothing here is waiting for your answer."
 		}
-		if _, isCode := relay.TypedCode(trim(text)); isCode {
-			response.Text += " " + deleteIt
-		}
-		return h.once(ctx, e, response)
+		return h.Unplaced(ctx, t.User, eventID, text, response.Text)
 	}
 
 	in, ok := parse(m.Request, text)
@@ -41,8 +38,10 @@ func (h Handler) Typed(ctx context.Context, t relay.Typed, eventID, text string,
 		return h.once(ctx, e, Response{Text: hint(m)})
 	}
 	e.DeliveryID = m.DeliveryID
+	if t.CopyOf != "" {
+		e.Ref = relay.Ref{Place: t.Place, ID: t.Parent}
+	}
 	response, _ := h.act(ctx, e, in)
-	response.Redraw = nil // no message was pressed
 	if in.Action == relay.ActionCode && !response.Handled {
 		if response.Text == "" {
 			response.Text = "Got the code."
@@ -50,6 +49,14 @@ func (h Handler) Typed(ctx context.Context, t relay.Typed, eventID, text string,
 		response.Text += " " + deleteIt
 	}
 	return response
+}
+
+// Unplaced answers text that belongs to no prompt, with the reason why.
+func (h Handler) Unplaced(ctx context.Context, user relay.User, eventID, text, why string) Response {
+	if _, isCode := relay.TypedCode(trim(text)); isCode {
+		why += " " + deleteIt
+	}
+	return h.once(ctx, relay.Event{User: user, ID: eventID}, Response{Text: why})
 }
 
 // hint answers text that is not a reply that the request takes.

@@ -37,6 +37,10 @@ func (c *CatchUp) NoteGap() {
 // by a "yes" from after it.
 func (c *CatchUp) Behind() bool { return c.gapsRead.Load() < c.gaps.Load() }
 
+// Gap numbers the latest gap. What is read after this call covers that gap, and
+// is out of date once the number has grown.
+func (c *CatchUp) Gap() int64 { return c.gaps.Load() }
+
 func (c *CatchUp) ask() {
 	select {
 	case c.asked <- struct{}{}:

@@ -126,3 +126,25 @@ func TestClockTakesNoDelayForDrift(t *testing.T) {
 		}
 	}
 }
+
+func TestFlushWaitsForItsKeysAlone(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		r := NewRunner(4, slog.New(slog.DiscardHandler))
+		r.Go("slow", func() { time.Sleep(time.Hour) })
+		r.Go("quick", func() { time.Sleep(time.Second) })
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		start := time.Now()
+		if err := r.Flush(ctx, "quick", "unused"); err != nil || time.Since(start) != time.Second {
+			t.Errorf("Flush returned %v after %s", err, time.Since(start))
+		}
+		if r.Flush(ctx, "slow") == nil || r.Idle() {
+			t.Error("an event that is still running passed for done")
+		}
+		r.Close()
+		if !r.Idle() {
+			t.Error("a closed Runner is not idle")
+		}
+	})
+}

@@ -1,0 +1,215 @@
+package slack_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/internal/channeltest"
+	"github.com/handoff/handoff/relay"
+)
+
+const history, replies = "conversations.history", "conversations.replies"
+
+// stall starts the bot, and holds its catch-up at the first call of a method.
+func (o *office) stall(method string, later ...bottest.SlackFault) {
+	o.Helper()
+	o.slack.Fail(method, slices.Insert(later, 0, bottest.SlackFault{RetryAfter: 3600})...)
+	channeltest.Background(o.T, o.bot.Run)
+	o.until("the catch-up", func() bool { return len(o.slack.Calls(method)) > 0 })
+}
+
+func (o *office) threadsRead(want int) {
+	o.Helper()
+	if n := len(o.slack.Calls(replies)); n != want {
+		o.Errorf("read %d threads, want %d", n, want)
+	}
+}
+
+// duplicate posts a prompt again, as a crash just after the post leads to.
+func (o *office) duplicate(prompt bottest.SlackMessage) bottest.SlackMessage {
+	o.Helper()
+	m, err := o.relay.Desk().Locate(o.Context(), relay.Typed{User: relay.User{Via: "slack", ID: ana}, Place: prompt.Channel, Parent: prompt.TS})
+	o.must(err)
+	ref, err := o.bot.Post(o.Context(), m)
+	o.must(err)
+	prompt.TS = ref.ID
+	return prompt
+}
+
+func TestUnderSlacksLimitsALiveReplyGoesAheadOfTheCatchUp(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inDM)
+	o.approval()
+	id, prompt := o.ask(relay.Ask{Kind: relay.KindCode, Task: "Read me the code"})
+	o.reply(prompt, bottest.SlackReply{Text: "one moment", Missed: true})
+	var missed []string
+	for range 70 { // more than Slack lets the bot read at once
+		id, prompt := o.approval()
+		o.reply(prompt, bottest.SlackReply{Text: "no", Missed: true})
+		missed = append(missed, id)
+	}
+	o.slack.Limit()
+	channeltest.Background(t, o.bot.Run)
+	o.is(missed[30], relay.StatusDenied) // the fortieth from the newest
+
+	o.reply(prompt, bottest.SlackReply{Text: "482139"})
+	if got := o.check(id, 0).Code; got != "482139" {
+		t.Errorf("once the reply was acknowledged the code was %q", got)
+	}
+	o.is(missed[0], relay.StatusPending)
+	if n := o.slack.Refused(replies); n > 0 {
+		t.Errorf("Slack refused %d calls", n)
+	}
+}
+
+func TestOnlyThreadsWithNewRepliesAreRead(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	first, firstPrompt := o.approval()
+	second, secondPrompt := o.approval()
+	o.approval()
+	_, chatty := o.approval()
+	o.reply(chatty, bottest.SlackReply{Text: "hmm", Missed: true})
+	o.reply(secondPrompt, bottest.SlackReply{Text: "no", Missed: true})
+	channeltest.Background(t, o.bot.Run)
+	o.is(second, relay.StatusDenied)
+	o.threadsRead(2)
+
+	o.reply(firstPrompt, bottest.SlackReply{Text: "no", Missed: true})
+	o.slack.Drop()
+	o.is(first, relay.StatusDenied)
+	o.threadsRead(3)
+}
+
+func TestALiveReplyReadsOnlyItsOwnThread(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inDM)
+	o.approval()
+	id, prompt := o.approval()
+	o.approval()
+	o.stall(history, bottest.SlackFault{Hang: true, Always: true})
+	o.reply(prompt, bottest.SlackReply{Text: "yes"})
+	o.is(id, relay.StatusApproved)
+	o.threadsRead(1)
+}
+
+func TestARefusalWaitsForNoReading(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inDM)
+	typed, first := o.approval()
+	clicked, second := o.approval()
+	o.slack.Fail(replies, bottest.SlackFault{Hang: true, Always: true})
+	o.stall(history, bottest.SlackFault{Hang: true, Always: true})
+	o.reply(first, bottest.SlackReply{Text: "no"})
+	o.must(o.slack.Click(o.limited(), second, "Deny", ana))
+	o.is(typed, relay.StatusDenied)
+	o.is(clicked, relay.StatusDenied)
+	o.threadsRead(0)
+}
+
+func TestNoConsentOvertakesAMissedNo(t *testing.T) {
+	t.Parallel()
+	const boDM = "D0BO"
+	for where, no := range map[string]func(anas, bos string) bottest.SlackReply{
+		"in the thread": func(anas, _ string) bottest.SlackReply {
+			return bottest.SlackReply{User: ana, Channel: anaDM, Thread: anas}
+		},
+		"bare": func(_, _ string) bottest.SlackReply { return bottest.SlackReply{User: ana, Channel: anaDM} },
+		"in another's DM": func(_, bos string) bottest.SlackReply {
+			return bottest.SlackReply{User: bo, Channel: boDM, Thread: bos}
+		},
+	} {
+		for _, how := range []string{"click", "reply", "bare reply", "missed reply"} {
+			t.Run(how+" after one "+where, func(t *testing.T) {
+				t.Parallel()
+				o := newOffice(t, inDM, relay.Target{Via: "slack", Address: bo, Person: "bo"})
+				id, _ := o.approval()
+				prompts := map[string]bottest.SlackMessage{}
+				for _, m := range o.slack.Messages() {
+					prompts[m.Channel] = m
+				}
+				o.slack.Skew(5 * time.Second) // time passes
+				missed := no(prompts[anaDM].TS, prompts[boDM].TS)
+				missed.Text, missed.Missed = "no", true
+				o.must(o.slack.Type(o.limited(), missed))
+
+				switch how {
+				case "click":
+					o.stall(history)
+					o.must(o.slack.Click(o.limited(), prompts[anaDM], "Approve", ana))
+				case "reply":
+					o.stall(history)
+					o.reply(prompts[anaDM], bottest.SlackReply{Text: "yes"})
+				case "bare reply":
+					o.stall(history)
+					o.must(o.slack.Type(o.limited(), bottest.SlackReply{User: ana, Channel: anaDM, Text: "yes"}))
+				default:
+					o.reply(prompts[anaDM], bottest.SlackReply{Text: "yes", Missed: true})
+					channeltest.Background(t, o.bot.Run)
+				}
+				o.is(id, relay.StatusDenied)
+			})
+		}
+	}
+}
+
+func TestAClickIsTurnedAwayWhileEarlierRepliesCannotBeRead(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	id, prompt := o.approval()
+	o.reply(prompt, bottest.SlackReply{Text: "hmm", Missed: true})
+	o.stall(replies, bottest.SlackFault{Status: 500})
+	o.must(o.slack.Click(o.limited(), prompt, "Approve", bo))
+	o.said("still being read")
+	o.is(id, relay.StatusPending)
+	o.must(o.slack.Click(o.limited(), prompt, "Approve", bo))
+	o.is(id, relay.StatusApproved)
+}
+
+func TestHistoryIsDecodedAsEventsAre(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inDM)
+	id, prompt := o.approval()
+	const odd = `[{"id":"first","color":7}]`
+	o.must(o.slack.Type(o.limited(), bottest.SlackReply{User: ana, Channel: anaDM, Text: "a log", Attachments: odd, Missed: true}))
+	o.reply(prompt, bottest.SlackReply{Text: "yes", AppID: "A0OTHER", Missed: true})
+	o.reply(prompt, bottest.SlackReply{Text: "no", Attachments: odd, Missed: true})
+	channeltest.Background(t, o.bot.Run)
+	o.is(id, relay.StatusDenied)
+}
+
+func TestAReplyUnderAnUnrecordedCopyCounts(t *testing.T) {
+	t.Parallel()
+	for _, target := range []relay.Target{inRoom, inDM} {
+		for name, missed := range map[string]bool{"live": false, "missed": true} {
+			t.Run(name+" in "+target.Address, func(t *testing.T) {
+				t.Parallel()
+				o := newOffice(t, target)
+				id, prompt := o.approval()
+				stray := o.duplicate(prompt)
+				if missed {
+					o.reply(stray, bottest.SlackReply{Text: "no", Missed: true})
+					channeltest.Background(t, o.bot.Run)
+				} else {
+					o.stall(history)
+					o.reply(stray, bottest.SlackReply{Text: "no"})
+				}
+				o.is(id, relay.StatusDenied)
+				_, err := o.slack.Await(o.limited(), func(m bottest.SlackMessage) bool { return m.TS == stray.TS && len(m.Buttons) < len(stray.Buttons) })
+				o.must(err)
+			})
+		}
+	}
+}
+
+func TestAReplyUnderACopyThatCannotBeReadGetsAHint(t *testing.T) {
+	t.Parallel()
+	o := openOffice(t, inRoom)
+	id, prompt := o.approval()
+	o.slack.Fail(replies, bottest.SlackFault{Error: "not_allowed_token_type", Always: true})
+	o.reply(o.duplicate(prompt), bottest.SlackReply{Text: "yes"})
+	o.said("Use the buttons")
+	o.is(id, relay.StatusPending)
+}
