@@ -54,6 +54,7 @@ func (d *Desk) view(ctx context.Context, user User, delivery models.Delivery) (M
 // [InvalidArgument] for text that cannot be taken, and [Conflict], with the
 // Outcome, to somebody who came too late.
 func (d *Desk) Act(ctx context.Context, e Event, in Input) (out Outcome, err error) {
+	d.r.takeEarlierElsewhere(ctx, e.User.Via, e.DeliveryID, in)
 	var refusal error
 	err = d.r.write(ctx, func(t *tx) error {
 		if err := t.claim(e.User, e.ID); err != nil {

@@ -63,6 +63,7 @@ func (d *Desk) AnswerLink(ctx context.Context, token string, in Input) error {
 	case ActionPause, ActionResume, ActionRevoke, ActionGrantSame, ActionGrantTool:
 		return invalid("That can only be done from a chat prompt.")
 	}
+	d.r.takeEarlierElsewhere(ctx, viaLink, delivery.ID, in)
 	return d.r.write(ctx, func(t *tx) error {
 		rec, err := t.lock(delivery.RequestID)
 		if err != nil {

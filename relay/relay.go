@@ -40,6 +40,7 @@ type Relay struct {
 
 	owner      string // this process, as the holder of leases
 	channels   map[string]Channel
+	listeners  sync.Map // a *Listener to its channel's name
 	deliveries *outbox.Outbox
 	callbacks  *outbox.Outbox
 	waiters    *waiters.Registry[record]

@@ -17,7 +17,7 @@ func (s *Slack) serveAPI(w http.ResponseWriter, r *http.Request) {
 		slackWrite(w, slackResult{Error: "invalid_form_data"})
 		return
 	}
-	if s.misbehave(w, r, method) || s.throttle(w, method, args) {
+	if s.misbehave(w, r, method, args) || s.throttle(w, method, args) {
 		return
 	}
 	want := SlackBotToken

@@ -2,18 +2,20 @@ package bottest
 
 import (
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"time"
 )
 
-// A SlackFault is one way for a Web API call to go wrong. The call has no effect.
+// A SlackFault is one way for a Web API call to go wrong.
 // The zero SlackFault lets a call through, so that a later one can fail.
 type SlackFault struct {
 	Error      string // an error word, sent with HTTP 200
 	Status     int    // an HTTP status
 	RetryAfter int    // seconds, sent with HTTP 429
 	Hang       bool   // no reply until the caller gives up
+	Applied    bool   // the call takes effect all the same, so only its response is lost
 	Always     bool   // for every later call too, until the next Fail
 }
 
@@ -41,12 +43,15 @@ func (s *Slack) Skew(ahead time.Duration) {
 }
 
 // misbehave counts a call, and reports whether a fault has dealt with it.
-func (s *Slack) misbehave(w http.ResponseWriter, r *http.Request, method string) bool {
+func (s *Slack) misbehave(w http.ResponseWriter, r *http.Request, method string, args url.Values) bool {
 	s.mu.Lock()
 	s.calls[method] = append(s.calls[method], time.Now())
 	faults := s.faults[method]
 	if len(faults) > 0 && !faults[0].Always {
 		s.faults[method] = faults[1:]
+	}
+	if len(faults) > 0 && faults[0].Applied {
+		s.call(method, args)
 	}
 	s.mu.Unlock()
 	if len(faults) == 0 || faults[0] == (SlackFault{}) {

@@ -69,6 +69,9 @@ func (b *Bot) Run(ctx context.Context) {
 	b.life = ctx
 	var background sync.WaitGroup
 	background.Go(func() { b.catchUp.Run(ctx) })
+	background.Go(func() {
+		b.desk.Listen(ctx, via, relay.Listener{UpToDate: b.upToDate, TakeEarlier: b.takeEarlier, NoteGap: b.catchUp.NoteGap})
+	})
 	b.gateway.onEvent = func(event *discordgo.Event) { b.dispatch(ctx, event) }
 	b.gateway.run(ctx)
 

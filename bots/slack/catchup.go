@@ -197,3 +197,11 @@ func (s *session) takeEarlier(ctx context.Context, requestID string) error {
 }
 
 func (s *session) upToDate() bool { return s.messages.Idle() && !s.catchUp.Behind() }
+
+// noteRepost has nothing to do before the first connection, which notes a gap of
+// its own, and tells the bot who it is.
+func (s *session) noteRepost() {
+	if s.self.Load() != nil {
+		s.catchUp.NoteGap()
+	}
+}

@@ -213,3 +213,36 @@ func TestAReplyUnderACopyThatCannotBeReadGetsAHint(t *testing.T) {
 	o.said("Use the buttons")
 	o.is(id, relay.StatusPending)
 }
+
+func TestAMissedReplyUnderACopyIsFoundOnceThePromptIsPostedAgain(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, inRoom)
+	o.slack.Fail("chat.postMessage", bottest.SlackFault{Status: 500, Applied: true}, bottest.SlackFault{Status: 500, Always: true})
+	result, err := o.agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"})
+	o.must(err)
+	stray, err := o.slack.Prompt(o.limited(), "Deploy")
+	o.must(err)
+	o.reply(stray, bottest.SlackReply{Text: "no", Missed: true})
+	channeltest.Background(t, o.bot.Run)
+	o.reports(o.bot, true, "connected")
+	o.slack.Fail("chat.postMessage")
+	o.is(result.RequestID, relay.StatusDenied)
+}
+
+func TestConsentByAnotherChannelDoesNotOvertakeAMissedNo(t *testing.T) {
+	t.Parallel()
+	for want, faults := range map[relay.Status][]bottest.SlackFault{relay.StatusDenied: nil, relay.StatusApproved: {{Hang: true}}} {
+		t.Run(string(want), func(t *testing.T) {
+			t.Parallel()
+			o := newOffice(t, inRoom)
+			id, prompt := o.approval()
+			o.reply(prompt, bottest.SlackReply{Text: "no", Missed: true})
+			o.stall(replies, faults...)
+			pending, err := o.relay.Desk().Pending(t.Context(), "slack")
+			o.must(err)
+			click := relay.Event{User: relay.User{Via: "discord", ID: "2"}, DeliveryID: pending[0].DeliveryID}
+			_, _ = o.relay.Desk().Act(t.Context(), click, relay.Input{Action: relay.ActionApprove}) // the status tells
+			o.is(id, want)
+		})
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/handoff/handoff/bots/internal/network"
 	"github.com/handoff/handoff/bots/internal/reply"
 	"github.com/handoff/handoff/bots/internal/supervise"
+	"github.com/handoff/handoff/relay"
 )
 
 const (
@@ -57,6 +58,9 @@ func (b *Bot) Run(ctx context.Context) {
 	)
 	var background sync.WaitGroup
 	background.Go(func() { s.catchUp.Run(ctx) })
+	background.Go(func() {
+		b.desk.Listen(ctx, via, relay.Listener{UpToDate: s.upToDate, TakeEarlier: s.takeEarlier, NoteGap: s.noteRepost})
+	})
 	s.stayConnected(ctx)
 	b.state.Stopped()
 	s.events.Close()

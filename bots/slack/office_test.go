@@ -39,7 +39,7 @@ func newOffice(t *testing.T, targets ...relay.Target) *office {
 	o.relay, err = relay.Open(t.Context(), relay.Config{
 		DataDir:   t.TempDir(),
 		PublicURL: "http://127.0.0.1",
-		People:    map[string]relay.Person{"ana": {"slack": ana}, "bo": {"slack": bo}},
+		People:    map[string]relay.Person{"ana": {"slack": ana}, "bo": {"slack": bo, "discord": "2"}},
 		Routes: map[string]relay.Route{
 			"default": {People: []string{"ana", "bo"}, Targets: targets, TypedReplies: true},
 		},

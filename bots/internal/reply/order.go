@@ -9,17 +9,10 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-// An answer that lets the agent go on must not overtake a "no" that was typed
-// before it. A refusal may overtake anything, so it never waits.
-
 // earlierTimeout leaves time to store a click and answer it within a platform's 3 s.
 const earlierTimeout = 1500 * time.Millisecond
 
 const stillReading = "Nothing was changed, as earlier replies to this request are still being read. Please try again in a moment."
-
-func agrees(in relay.Input) bool {
-	return !slices.Contains([]relay.Action{relay.ActionDeny, relay.ActionPause, relay.ActionResume, relay.ActionRevoke}, in.Action)
-}
 
 // After returns a Handler that, unless the bot is upToDate with typed messages,
 // calls takeEarlier before a click or a form that agrees to a request. If that
@@ -30,7 +23,7 @@ func (h Handler) After(upToDate func() bool, takeEarlier func(ctx context.Contex
 }
 
 func (h Handler) actInTurn(ctx context.Context, e relay.Event, in relay.Input) (Response, relay.Code) {
-	if h.upToDate == nil || !agrees(in) || h.upToDate() {
+	if h.upToDate == nil || !in.Agrees() || h.upToDate() {
 		return h.act(ctx, e, in)
 	}
 	m, err := h.Desk.View(ctx, e.User, e.DeliveryID)
@@ -55,7 +48,7 @@ func (h Handler) AgreesTo(ctx context.Context, t relay.Typed, text string) (requ
 	if err != nil {
 		return "", unlessRefusal(err)
 	}
-	if in, ok := parse(m.Request, text); ok && agrees(in) && m.Request.Status == relay.StatusPending {
+	if in, ok := parse(m.Request, text); ok && in.Agrees() && m.Request.Status == relay.StatusPending {
 		return m.Request.ID, nil
 	}
 	return "", nil
