@@ -2,6 +2,7 @@ package main
 
 import (
 	"net/http"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -27,7 +28,7 @@ func TestADatabaseThatRefusesWritesIsReportedUntilItRecovers(t *testing.T) {
 
 	exec(setReadOnly + "on")
 	exec("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()")
-	p.await(&p.stderr, `msg="not ready" error=.*(read-only)`)
+	eventually(t, "the cause in /readyz", func() bool { return strings.Contains(p.send("GET", "/readyz", "").body, "Postgres is read-only") })
 	p.awaitReadiness(http.StatusServiceUnavailable)
 	p.awaitSamples("handoff_database_up 0", "handoff_open_requests 0")
 	holds(t, squeezed(in.doctor(exitFailure)), "Postgres is read-only", "point database_url at the primary")
