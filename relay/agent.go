@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/budget"
 	"github.com/handoff/handoff/relay/internal/policy"
 )
 
@@ -23,7 +24,7 @@ type Agent struct {
 	keyHash     string // of the key as it was presented
 	address     string
 	mayHaveGone atomic.Bool
-	reserved    func() // gives back the room from Reserve, if it holds any
+	reserved    *budget.Hold // the room from Reserve, if it holds any
 }
 
 // An agentKey is a key's row with its policy compiled.

@@ -52,7 +52,7 @@ func (a *Agent) Reserve(ctx context.Context, size int64) (release func(), err er
 
 func (a *Agent) releaseInput() {
 	if a.reserved != nil {
-		a.reserved()
+		a.reserved.Release()
 		a.reserved = nil
 	}
 }

@@ -28,27 +28,38 @@ func New(total, perCaller int64) *Budget {
 	return &Budget{total: semaphore.NewWeighted(total), perCaller: perCaller, shares: map[string]*share{}}
 }
 
+// A Hold is some units that a caller has taken.
+type Hold struct {
+	budget *Budget
+	caller string
+	own    *share
+	units  int64
+}
+
 // Acquire takes n units, waiting for them until ctx ends. A caller queues for its
-// own share first, so its backlog is never ahead of other callers. Call release
-// once.
-func (b *Budget) Acquire(ctx context.Context, caller string, n int64) (release func(), err error) {
-	own := b.join(caller)
-	if err := own.Acquire(ctx, n); err != nil {
+// own share first, so its backlog is never ahead of other callers.
+func (b *Budget) Acquire(ctx context.Context, caller string, n int64) (*Hold, error) {
+	h := &Hold{b, caller, b.join(caller), n}
+	if err := h.own.Acquire(ctx, n); err != nil {
 		b.leave(caller)
 		return nil, err
-	}
-	releaseShare := func() {
-		own.Release(n)
-		b.leave(caller)
 	}
 	if err := b.total.Acquire(ctx, n); err != nil {
-		releaseShare()
+		h.releaseShare()
 		return nil, err
 	}
-	return func() {
-		b.total.Release(n)
-		releaseShare()
-	}, nil
+	return h, nil
+}
+
+// Release gives the units back. Call it once.
+func (h *Hold) Release() {
+	h.budget.total.Release(h.units)
+	h.releaseShare()
+}
+
+func (h *Hold) releaseShare() {
+	h.own.Release(h.units)
+	h.budget.leave(h.caller)
 }
 
 func (b *Budget) join(caller string) *share {
