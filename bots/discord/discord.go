@@ -34,7 +34,7 @@ type Bot struct {
 	api     *api
 	gateway *gateway
 	desk    *relay.Desk
-	replies reply.Handler
+	replies *reply.Handler
 	log     *slog.Logger
 
 	// These are separate, so that a flood of DMs cannot crowd out a click.

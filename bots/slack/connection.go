@@ -31,7 +31,7 @@ type session struct {
 	life   context.Context // ends with the session
 	socket *socketmode.Client
 	permit *permit
-	clicks reply.Handler // takes what was typed before a click first
+	clicks *reply.Handler // takes what was typed before a click first
 
 	// These are separate, so that a flood of one sort cannot crowd out another.
 	events, messages, hints *supervise.Runner

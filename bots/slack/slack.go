@@ -36,7 +36,7 @@ type Config struct {
 type Bot struct {
 	cfg     Config
 	desk    *relay.Desk
-	replies reply.Handler
+	replies *reply.Handler
 	log     *slog.Logger
 	http    *http.Client
 	api     *slack.Client
@@ -57,7 +57,7 @@ func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 	return &Bot{
 		cfg:     cfg,
 		desk:    desk,
-		replies: reply.Handler{Desk: desk, Log: log},
+		replies: &reply.Handler{Desk: desk, Log: log},
 		log:     log,
 		http:    client,
 		api:     slack.New(cfg.BotToken, slack.OptionAppLevelToken(cfg.AppToken), slack.OptionAPIURL(cfg.APIURL), slack.OptionHTTPClient(client)),

@@ -17,9 +17,9 @@ const stillReading = "Nothing was changed, as earlier replies to this request ar
 // After returns a Handler that, unless the bot is upToDate with typed messages,
 // calls takeEarlier before a click or a form that agrees to a request. If that
 // fails, the person is asked to try again.
-func (h Handler) After(upToDate func() bool, takeEarlier func(ctx context.Context, requestID string) error) Handler {
+func (h Handler) After(upToDate func() bool, takeEarlier func(ctx context.Context, requestID string) error) *Handler {
 	h.upToDate, h.takeEarlier = upToDate, takeEarlier
-	return h
+	return &h
 }
 
 func (h Handler) actInTurn(ctx context.Context, e relay.Event, in relay.Input) (Response, relay.Code) {
