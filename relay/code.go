@@ -17,11 +17,11 @@ var (
 	lowerCode = regexp.MustCompile(`^[a-z0-9-]{4,16}$`)
 )
 
-// TypedCode returns the code in a chat message: 4 to 10 digits, once spaces,
-// hyphens and a leading G- are dropped. Chat takes no codes with letters, as
-// any short word would be one.
+// TypedCode returns the code in a chat message: 4 to 10 digits, once it is
+// [Undecorated] and spaces, hyphens and a leading G- are dropped. Chat takes no
+// codes with letters, as any short word would be one.
 func TypedCode(text string) (code string, ok bool) {
-	text = strings.TrimSpace(width.Fold.String(text))
+	text = Undecorated(width.Fold.String(text))
 	code = strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || unicode.Is(unicode.Pd, r) {
 			return -1
@@ -34,13 +34,16 @@ func TypedCode(text string) (code string, ok bool) {
 	return code, true
 }
 
-// formCode returns the code in a form's field. Mixed case, or a plain word in
-// lower case, looks too much like a password.
+// formCode returns the code in a form's field. Mixed case, a plain word in
+// lower case, or letters and an exclamation mark look too much like a password.
 func formCode(text string) (code string, ok bool) {
 	if code, ok := TypedCode(text); ok {
 		return code, true
 	}
-	code = strings.TrimSpace(text)
+	if strings.Contains(text, "!") {
+		return "", false
+	}
+	code = Undecorated(text)
 	hasDigit := strings.ContainsFunc(code, unicode.IsDigit)
 	enough := len(strings.ReplaceAll(code, "-", "")) >= 4
 	return code, enough && (upperCode.MatchString(code) || (lowerCode.MatchString(code) && hasDigit))

@@ -86,7 +86,7 @@ func TestTheCodeFieldTakesOnlyCodes(t *testing.T) {
 		equal(t, typed, w.check(agent, w.codeReady(agent, typed)).Code, want)
 	}
 	id, m := w.ask(agent, relay.Ask{Kind: relay.KindCode})
-	for _, typed := range []string{"", "123", "Summer2024", "hunter", "ABC!DEF", "----", "ABCDEFGHIJKLMNOPQ", "AB CD EF"} {
+	for _, typed := range []string{"", "123", "Summer2024", "summer2024!", "~123456~", "hunter", "ABC!DEF", "----", "ABCDEFGHIJKLMNOPQ", "AB CD EF"} {
 		refused(t, w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: typed}), relay.InvalidArgument, "Never enter a password")
 	}
 	equal(t, "status", w.check(agent, id).Status, relay.StatusPending)

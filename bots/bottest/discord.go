@@ -174,9 +174,20 @@ func (d *Discord) Prompt(ctx context.Context, user, text string) (DiscordMessage
 // Type sends the bot a DM, whether or not it is connected, and returns the new
 // message's id. replyTo is the id of the message that it replies to, or empty.
 func (d *Discord) Type(user, text, replyTo string) string {
+	return d.TypeWithFile(user, text, replyTo, "")
+}
+
+// BotID returns the bot's user id.
+func (d *Discord) BotID() string { return discordBotID }
+
+// TypeWithFile is [Discord.Type] with a file of that name, unless it is empty.
+func (d *Discord) TypeWithFile(user, text, replyTo, file string) string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	m := &DiscordMessage{AuthorID: user, Content: text, ReplyTo: replyTo}
+	if file != "" {
+		m.Files = []DiscordFile{{ID: "1", Name: file}}
+	}
 	d.publish(d.dm(user), m)
 	d.repeat = func() { d.dispatch("MESSAGE_CREATE", m.wire()) }
 	return m.ID

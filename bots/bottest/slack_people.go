@@ -20,6 +20,9 @@ type SlackModal struct {
 	inputs []slackNode
 }
 
+// BotID returns the bot's user id.
+func (s *Slack) BotID() string { return slackBotUser }
+
 // A SlackReply is a message for somebody to type.
 type SlackReply struct {
 	User, Channel string
@@ -29,6 +32,7 @@ type SlackReply struct {
 	BotID         string // set when an app posts it
 	AppID         string // set when an app posts it in a person's name
 	Attachments   string // a JSON array
+	FileName      string // set when a file goes with it
 	// Missed keeps it in the history but sends no event, as during an outage.
 	Missed bool
 }
@@ -135,7 +139,7 @@ func (s *Slack) Submit(ctx context.Context, modal SlackModal, text, user string)
 // Type posts a person's message, and waits for its event to be acknowledged.
 func (s *Slack) Type(ctx context.Context, r SlackReply) error {
 	m := &SlackMessage{Channel: r.Channel, Thread: r.Thread, User: r.User, Text: r.Text, Shown: r.Text, subtype: r.Subtype, botID: r.BotID}
-	m.appID, m.attachments = r.AppID, r.Attachments
+	m.appID, m.attachments, m.FileName = r.AppID, r.Attachments, r.FileName
 	s.mu.Lock()
 	s.keep(m)
 	event := m.wire()

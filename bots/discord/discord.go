@@ -11,6 +11,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 
 	"github.com/bwmarrin/discordgo"
 
@@ -36,6 +37,7 @@ type Bot struct {
 	desk    *relay.Desk
 	replies *reply.Handler
 	log     *slog.Logger
+	self    atomic.Pointer[string] // the bot's user id, which is empty until Discord greets it
 
 	// These are separate, so that a flood of DMs cannot crowd out a click.
 	clicks, messages, hints *supervise.Runner
@@ -57,6 +59,7 @@ func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 		messages: supervise.NewRunner(maxEvents, log),
 		hints:    supervise.NewRunner(maxEvents, log),
 	}
+	b.self.Store(new(""))
 	b.replies = reply.Handler{Desk: desk, Log: log}.After(b.upToDate, b.takeEarlier)
 	b.gateway = &gateway{api: b.api, state: supervise.NewState(log), patience: gatewayPatience}
 	b.catchUp = supervise.NewCatchUp(b.readMissed, log)

@@ -19,6 +19,11 @@ const (
 
 // dispatch runs on the gateway's reader, so it only hands events on.
 func (b *Bot) dispatch(ctx context.Context, event *discordgo.Event) {
+	if event.Type == "READY" {
+		if ready, ok := decode[struct{ User object }](b.log, event); ok {
+			b.self.Store(&ready.User.ID)
+		}
+	}
 	// What a resume replays comes all at once, and before its greeting.
 	if connected, _ := b.State(); !connected || isGreeting(event) {
 		b.catchUp.NoteGap()

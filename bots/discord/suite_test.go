@@ -107,6 +107,11 @@ func (d driver) Type(_ context.Context, p channeltest.Prompt, text, user string)
 	return nil
 }
 
+func (d driver) Send(_ context.Context, p channeltest.Prompt, markup, file, user string) error {
+	d.TypeWithFile(user, markup, p.Ref.ID, file)
+	return nil
+}
+
 func (d driver) Redeliver(context.Context) error {
 	d.Discord.Redeliver()
 	return nil

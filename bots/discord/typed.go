@@ -44,13 +44,13 @@ func (b *Bot) hear(ctx context.Context, m incoming) {
 func (b *Bot) agreesTo(ctx context.Context, m incoming) (requestID string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	return b.replies.AgreesTo(ctx, b.typed(m), m.said())
+	return b.replies.AgreesTo(ctx, b.typed(m), b.said(m))
 }
 
 func (b *Bot) take(ctx context.Context, m incoming) reply.Response {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	return b.replies.Typed(ctx, b.typed(m), m.ID, m.said(), true)
+	return b.replies.Typed(ctx, b.typed(m), m.ID, b.said(m), true)
 }
 
 func (b *Bot) typed(m incoming) relay.Typed {
@@ -63,11 +63,11 @@ func (b *Bot) typed(m incoming) relay.Typed {
 
 // said is empty for an edited message, which is not what was said at that time
 // and so earns only a hint.
-func (m incoming) said() string {
+func (b *Bot) said(m incoming) reply.Said {
 	if !m.EditedAt.IsZero() {
-		return ""
+		return reply.Said{}
 	}
-	return m.Content
+	return reply.Read(m.Content, *b.self.Load(), len(m.Attachments) > 0)
 }
 
 // respond has a queue of its own, so that a slow hint holds up no answer.

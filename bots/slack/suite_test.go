@@ -97,10 +97,19 @@ func (d *driver) Open(ctx context.Context, p channeltest.Prompt, label, user str
 }
 
 func (d *driver) Type(ctx context.Context, p channeltest.Prompt, text, user string) error {
-	d.typist = user
-	text = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text)
-	return d.slack.Type(ctx, bottest.SlackReply{User: user, Channel: p.Ref.Place, Thread: p.Ref.ID, Text: text})
+	return d.Send(ctx, p, strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text), "", user)
 }
+
+func (d *driver) Send(ctx context.Context, p channeltest.Prompt, markup, file, user string) error {
+	d.typist = user
+	r := bottest.SlackReply{User: user, Channel: p.Ref.Place, Thread: p.Ref.ID, Text: markup, FileName: file}
+	if file != "" {
+		r.Subtype = "file_share"
+	}
+	return d.slack.Type(ctx, r)
+}
+
+func (d *driver) BotID() string { return d.slack.BotID() }
 
 func (d *driver) Notes(user string) []string {
 	all := d.slack.Messages()

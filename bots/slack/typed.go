@@ -102,19 +102,19 @@ func (b *Bot) underStray(ctx context.Context, m message) (bool, error) {
 func (b *Bot) declineStray(ctx context.Context, m message) reply.Response {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	return b.replies.Unplaced(ctx, b.typed(m).User, eventID(m), decode(m.Text), unsureOfParent)
+	return b.replies.Unplaced(ctx, b.typed(m).User, eventID(m), b.said(m).Text, unsureOfParent)
 }
 
 func (b *Bot) agreesTo(ctx context.Context, m message) (requestID string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	return b.replies.AgreesTo(ctx, b.typed(m), decode(m.Text))
+	return b.replies.AgreesTo(ctx, b.typed(m), b.said(m))
 }
 
 func (b *Bot) take(ctx context.Context, m message) reply.Response {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	return b.replies.Typed(ctx, b.typed(m), eventID(m), decode(m.Text), m.direct())
+	return b.replies.Typed(ctx, b.typed(m), eventID(m), b.said(m), m.direct())
 }
 
 func (b *Bot) typed(m message) relay.Typed {
@@ -122,6 +122,12 @@ func (b *Bot) typed(m message) relay.Typed {
 		User: relay.User{Via: via, ID: m.User}, Place: m.Channel, Parent: m.parent(), CopyOf: m.copyOf,
 		At: b.clock.Local(parseTimestamp(m.TS)),
 	}
+}
+
+func (b *Bot) said(m message) reply.Said {
+	said := reply.Read(m.Text, *b.self.Load(), len(m.Files) > 0)
+	said.Text = decode(said.Text)
+	return said
 }
 
 // eventID goes by place and timestamp, as history has no event ids.

@@ -42,6 +42,11 @@ type ChatDriver interface {
 	Driver
 	// Type has user send text as a reply to the prompt.
 	Type(ctx context.Context, p Prompt, text, user string) error
+	// Send is Type for text in the platform's markup, with a file of that name
+	// unless it is empty.
+	Send(ctx context.Context, p Prompt, markup, file, user string) error
+	// BotID returns the user id by which people mention the bot.
+	BotID() string
 	// Notes returns what user was told in response to their actions, oldest
 	// first: refusals, hints, and errors in forms.
 	Notes(user string) []string

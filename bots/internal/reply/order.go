@@ -43,12 +43,12 @@ func (h Handler) actInTurn(ctx context.Context, e relay.Event, in relay.Input) (
 
 // AgreesTo returns the pending request that a typed message would let go on, if
 // any. The bot takes that request's missed replies before the message.
-func (h Handler) AgreesTo(ctx context.Context, t relay.Typed, text string) (requestID string, err error) {
+func (h Handler) AgreesTo(ctx context.Context, t relay.Typed, said Said) (requestID string, err error) {
 	m, err := h.Desk.Locate(ctx, t)
 	if err != nil {
 		return "", unlessRefusal(err)
 	}
-	if in, ok := parse(m.Request, text); ok && in.Agrees() && m.Request.Status == relay.StatusPending {
+	if in, ok := parse(m.Request, said); ok && in.Agrees() && m.Request.Status == relay.StatusPending {
 		return m.Request.ID, nil
 	}
 	return "", nil

@@ -10,21 +10,17 @@ import (
 
 // parse reads a whole message as an answer to r. It is strict, because a remark
 // that is mistaken for consent cannot be taken back, and a hint costs little.
-func parse(r relay.Request, text string) (relay.Input, bool) {
-	text = strings.TrimSpace(text)
+func parse(r relay.Request, said Said) (relay.Input, bool) {
+	text := strings.TrimSpace(said.Text)
 	if r.Kind == relay.KindQuestion {
 		if len(r.Options) == 0 {
-			return relay.Input{Action: relay.ActionAnswer, Text: text}, text != ""
+			return relay.Input{Action: relay.ActionAnswer, Text: text}, relay.Unwrapped(text) != "" && !said.isTalk()
 		}
 		option, ok := choose(r.Options, text)
 		return relay.Input{Action: relay.ActionChoose, Option: option}, ok
 	}
 
-	word, note, hasNote := strings.Cut(text, ":")
-	if !hasNote {
-		word = trim(word)
-	}
-	word, note = strings.ToLower(strings.TrimSpace(word)), strings.TrimSpace(note)
+	word, note, hasNote := wordAndNote(text)
 	switch {
 	case word == "deny" || word == "denied" || word == "reject" || word == "no":
 		return relay.Input{Action: relay.ActionDeny, Text: note}, true
@@ -32,28 +28,42 @@ func parse(r relay.Request, text string) (relay.Input, bool) {
 		// "yes: but not on prod" is no consent.
 		return relay.Input{Action: relay.ActionApprove}, !hasNote && (word == "approve" || word == "approved" || word == "yes")
 	case r.Kind == relay.KindCode:
-		code, ok := relay.TypedCode(trim(text))
+		code, ok := relay.TypedCode(text)
 		return relay.Input{Action: relay.ActionCode, Text: code}, ok
 	default:
 		return relay.Input{Action: relay.ActionDone, Text: note}, word == "done"
 	}
 }
 
-// choose finds the option that text names. An option's own words come before
-// its number, so that "1" among the options "3" and "1" means what it says.
-func choose(options []string, text string) (int, bool) {
-	for _, exact := range []string{text, trim(text)} {
-		if i := slices.Index(options, exact); i >= 0 {
-			return i, true
-		}
+// wordAndNote splits "no: a note". The note keeps its own decoration.
+func wordAndNote(text string) (word, note string, hasNote bool) {
+	word, note, hasNote = strings.Cut(text, ":")
+	word = relay.Undecorated(word)
+	if hasNote && strings.ContainsAny(word, "*_`") { // The marks may go around both.
+		word, note, _ = strings.Cut(relay.Unwrapped(text), ":")
+		word = relay.Undecorated(word)
 	}
-	text = trim(text)
+	return strings.ToLower(word), strings.TrimSpace(note), hasNote
+}
+
+// choose finds the option that text names, unless it could name two. An option's
+// own words come before its number, so that "1" among the options "3" and "1"
+// means what it says.
+func choose(options []string, text string) (int, bool) {
+	if i := slices.Index(options, text); i >= 0 {
+		return i, true
+	}
+	text = relay.Undecorated(text)
 	if text == "" {
 		return 0, false
 	}
-	alike := func(option string) bool { return strings.EqualFold(trim(option), text) }
-	if i := slices.IndexFunc(options, alike); i >= 0 {
-		return i, !slices.ContainsFunc(options[i+1:], alike)
+	for _, alike := range []func(string) bool{
+		func(option string) bool { return relay.Undecorated(option) == text },
+		func(option string) bool { return strings.EqualFold(relay.Undecorated(option), text) },
+	} {
+		if i := slices.IndexFunc(options, alike); i >= 0 {
+			return i, !slices.ContainsFunc(options[i+1:], alike)
+		}
 	}
 	for i := range options {
 		if text == strconv.Itoa(i+1) {
@@ -61,13 +71,4 @@ func choose(options []string, text string) (int, bool) {
 		}
 	}
 	return 0, false
-}
-
-// trim drops outer spaces and one final full stop or exclamation mark.
-func trim(text string) string {
-	text = strings.TrimSpace(text)
-	if strings.HasSuffix(text, ".") || strings.HasSuffix(text, "!") {
-		text = strings.TrimSpace(text[:len(text)-1])
-	}
-	return text
 }

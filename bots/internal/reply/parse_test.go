@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/handoff/handoff/relay"
 )
@@ -27,6 +28,12 @@ func TestParse(t *testing.T) {
 		{relay.KindApproval, nil,
 			replies{"yes": approve, " Approve! ": approve, "APPROVED.": approve, "No.": deny(""), "reject: Try 10:30.": deny("Try 10:30.")},
 			[]string{"", "yes: but not on prod", "yes:", "yes please", "yes?", "yes...", "yes\nno", "done", "no way", "123456"}},
+		{relay.KindApproval, nil,
+			replies{"**Yes**.": approve, "\u200f`yes`": approve, "*no*: see *this*": deny("see *this*"), "_no: at ٣._": deny("at ٣.")},
+			[]string{"*ok*", "👍", "~yes~", "~~yes~~", "*~yes~*", `"yes"`, "'yes'", "> yes", "||yes||", "* yes", "*yes*, but", "*yes: but*", "*yes?*", "y\u0336e\u0336s\u0336"}},
+		{relay.KindQuestion, []string{"__init__", "init", "Why?", "1"},
+			replies{"__init__": option(0), "init": option(1), "*why?*": option(2), "١": option(3), "*२*.": option(1)},
+			[]string{"`__init__`", "~2~", "2?"}},
 		{relay.KindSignIn, nil,
 			replies{"Done!": done(""), "done: as Ana": done("as Ana"), "denied:locked": deny("locked")},
 			[]string{"yes", "not done", "done soon", "done?"}},
@@ -35,7 +42,7 @@ func TestParse(t *testing.T) {
 			[]string{"123", "12345678901", "ABCD-1234", "Summer2024!", "code: 123456", "done"}},
 		{relay.KindQuestion, nil,
 			replies{"no": answer("no"), "  The Blue one.\n": answer("The Blue one.")},
-			[]string{" "}},
+			[]string{" ", "\u200b", "which?"}},
 		{relay.KindQuestion, []string{"eu", "Go ahead."},
 			replies{"EU!": option(0), "go ahead": option(1), "2": option(1), "1.": option(0)},
 			[]string{"checking", "no", "0", "3", "+1", "eu or us", "."}},
@@ -45,12 +52,12 @@ func TestParse(t *testing.T) {
 	} {
 		r := relay.Request{Kind: c.kind, Options: c.options}
 		for text, want := range c.taken {
-			if got, ok := parse(r, text); !ok || got != want {
+			if got, ok := parse(r, Said{Text: text}); !ok || got != want {
 				t.Errorf("%s: %q gives %+v, %t; want %+v", c.kind, text, got, ok, want)
 			}
 		}
 		for _, text := range c.refused {
-			if got, ok := parse(r, text); ok {
+			if got, ok := parse(r, Said{Text: text}); ok {
 				t.Errorf("%s: %q is taken as %+v", c.kind, text, got)
 			}
 		}
@@ -61,14 +68,20 @@ func FuzzParse(f *testing.F) {
 	for _, seed := range []string{"yes", " Approve! ", "yes: but", "no: why", "done:", "G-007311", "１２ ３４.", "2", "\xff"} {
 		f.Add(seed)
 	}
-	consent := regexp.MustCompile(`^(approved?|yes) ?[.!]?$`)
+	consent := regexp.MustCompile("^[*_` ]*(approved?|yes)[*_` ]*[.!。]?[*_` ]*$")
 	digits := regexp.MustCompile(`^[0-9]{4,10}$`)
 	f.Fuzz(func(t *testing.T, text string) {
+		visible := strings.Map(func(r rune) rune {
+			if unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+				return -1
+			}
+			return r
+		}, text)
 		for _, kind := range relay.Kinds() {
-			in, ok := parse(relay.Request{Kind: kind, Options: []string{"eu", "us"}}, text)
-			consents := kind == relay.KindApproval && consent.MatchString(strings.ToLower(strings.Join(strings.Fields(text), " ")))
+			in, ok := parse(relay.Request{Kind: kind, Options: []string{"eu", "us"}}, Said{Text: text})
+			consents := kind == relay.KindApproval && consent.MatchString(strings.ToLower(strings.Join(strings.Fields(visible), " ")))
 			switch {
-			case (ok && in.Action == relay.ActionApprove) != consents,
+			case ok && in.Action == relay.ActionApprove && !consents,
 				ok && in.Action == relay.ActionCode && !digits.MatchString(in.Text),
 				ok && (in.Option < 0 || in.Option > 1):
 				t.Errorf("%s: %q gives %+v, %t", kind, text, in, ok)

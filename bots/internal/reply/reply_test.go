@@ -194,14 +194,14 @@ func TestUnsavedActionCanBeTriedAgain(t *testing.T) {
 func TestTypedText(t *testing.T) {
 	t.Parallel()
 	ctx, s := t.Context(), newScene(t, relay.Ask{Kind: relay.KindCode})
-	is(t, s.Typed(ctx, typed(ana, "room", "lunch"), "e1", "no", false), Response{})
-	says(t, s.Typed(ctx, typed(ana, "dm", ""), "e2", "no", true), "Nothing here is waiting")
-	says(t, s.Typed(ctx, typed(ana, "dm", ""), "e3", "123456", true), deleteIt)
+	is(t, s.Typed(ctx, typed(ana, "room", "lunch"), "e1", Said{Text: "no"}, false), Response{})
+	says(t, s.Typed(ctx, typed(ana, "dm", ""), "e2", Said{Text: "no"}, true), "Nothing here is waiting")
+	says(t, s.Typed(ctx, typed(ana, "dm", ""), "e3", Said{Text: "123456"}, true), deleteIt)
 
 	thread := typed(ana, "room", "prompt")
-	says(t, s.Typed(ctx, thread, "e4", "one moment", false), "still waiting")
-	is(t, s.Typed(ctx, thread, "e5", "123456", false), Response{Text: "Got the code. " + deleteIt})
-	is(t, s.Typed(ctx, thread, "e5", "123456", false), Response{Handled: true})
-	says(t, s.Typed(ctx, thread, "e6", "654321", false), deleteIt)
-	says(t, s.Typed(ctx, thread, "e7", "thanks", false), "Code sent by ana")
+	says(t, s.Typed(ctx, thread, "e4", Said{Text: "one moment"}, false), "still waiting")
+	is(t, s.Typed(ctx, thread, "e5", Said{Text: "123456"}, false), Response{Text: "Got the code. " + deleteIt})
+	is(t, s.Typed(ctx, thread, "e5", Said{Text: "123456"}, false), Response{Handled: true})
+	says(t, s.Typed(ctx, thread, "e6", Said{Text: "654321"}, false), deleteIt)
+	says(t, s.Typed(ctx, thread, "e7", Said{Text: "thanks"}, false), "Code sent by ana")
 }

@@ -12,12 +12,15 @@ import (
 // later reply is taken ahead of it.
 var ErrNotStored = errors.New("a typed reply could not be stored")
 
-const deleteIt = "Please delete your message: it may hold a secret, and the bot cannot delete it for you."
+const (
+	deleteIt = "Please delete your message: it may hold a secret, and the bot cannot delete it for you."
+	textOnly = "The file did not go to the agent, which gets text only."
+)
 
 // Typed handles a message that a person typed, already decoded from the
 // platform's markup. In a room (direct is false), talk that is not a reply to a
 // prompt gets the zero Response.
-func (h Handler) Typed(ctx context.Context, t relay.Typed, eventID, text string, direct bool) Response {
+func (h Handler) Typed(ctx context.Context, t relay.Typed, eventID string, said Said, direct bool) Response {
 	e := relay.Event{User: t.User, ID: eventID}
 	m, err := h.Desk.Locate(ctx, t)
 	if err != nil {
@@ -30,18 +33,21 @@ func (h Handler) Typed(ctx context.Context, t relay.Typed, eventID, text string,
 		case refused == relay.NotFound:
 			response.Text = "Nothing here is waiting for your answer."
 		}
-		return h.Unplaced(ctx, t.User, eventID, text, response.Text)
+		return h.Unplaced(ctx, t.User, eventID, said.Text, response.Text)
 	}
 
-	in, ok := parse(m.Request, text)
+	in, ok := parse(m.Request, said)
 	if !ok {
-		return h.once(ctx, e, Response{Text: hint(m)})
+		return h.once(ctx, e, Response{Text: hint(m, said)})
 	}
 	e.DeliveryID = m.DeliveryID
 	if t.CopyOf != "" {
 		e.Ref = relay.Ref{Place: t.Place, ID: t.Parent}
 	}
 	response, _ := h.act(ctx, e, in)
+	if said.Files && !response.Handled && response.Text == "" {
+		response.Text = "Your text was taken. " + textOnly
+	}
 	if in.Action == relay.ActionCode && !response.Handled {
 		if response.Text == "" {
 			response.Text = "Got the code."
@@ -53,19 +59,25 @@ func (h Handler) Typed(ctx context.Context, t relay.Typed, eventID, text string,
 
 // Unplaced answers text that belongs to no prompt, with the reason why.
 func (h Handler) Unplaced(ctx context.Context, user relay.User, eventID, text, why string) Response {
-	if _, isCode := relay.TypedCode(trim(text)); isCode {
+	if _, isCode := relay.TypedCode(text); isCode {
 		why += " " + deleteIt
 	}
 	return h.once(ctx, relay.Event{User: user, ID: eventID}, Response{Text: why})
 }
 
 // hint answers text that is not a reply that the request takes.
-func hint(m relay.Message) string {
+func hint(m relay.Message, said Said) string {
 	r := m.Request
 	if r.Status != relay.StatusPending {
 		return tooLate(card.New(m))
 	}
 	text := "That was not taken as an answer, and the request is still waiting. Use its buttons, or reply " + card.Replies(r) + "."
+	if r.Kind == relay.KindQuestion && len(r.Options) == 0 && said.isTalk() {
+		text = "That was not taken as an answer, as it mentions somebody or asks a question. To send it to the agent all the same, press Answer."
+	}
+	if said.Files {
+		text += " " + textOnly
+	}
 	if r.Kind == relay.KindCode || r.Kind == relay.KindSignIn {
 		text += " Never type a password here; if you just did, delete your message."
 	}

@@ -1,0 +1,57 @@
+package reply
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// Said is what a typed message holds.
+type Said struct {
+	Text     string // less the bot's mention
+	Mentions bool   // it calls another person, a group or the whole room
+	Files    bool
+}
+
+var (
+	// userMention is the markup of Slack and Discord alike, with the spaces after it.
+	userMention = regexp.MustCompile(`<@!?(\w+)(?:\|[^<>]*)?>[,:]? *`)
+	// otherMention also takes an opening name that the platform left as plain text,
+	// as Discord does in a DM.
+	otherMention = regexp.MustCompile(`<@[!&]?\w+[|>]|<!(?:here|channel|everyone|subteam)\b|\B@(?:here|channel|everyone)(?:$|[^\w/-])|^@[\pL\pN._-]+[,:]?\s`)
+	// finalEmoji matches emoji that are sent by name, at the end of a message.
+	finalEmoji = regexp.MustCompile(`(?:\s*(?::[\w+-]+:|<a?:\w+:\d+>))+$`)
+)
+
+// Read takes a message in its platform's markup. The bot's own user id is self.
+func Read(markup, self string, files bool) Said {
+	text := strings.TrimSpace(userMention.ReplaceAllStringFunc(markup, func(mention string) string {
+		if userMention.FindStringSubmatch(mention)[1] == self {
+			return ""
+		}
+		return mention
+	}))
+	return Said{Text: text, Mentions: otherMention.MatchString(text), Files: files}
+}
+
+// questionMarks are those of every script, and the symbols and emoji that hold one.
+const questionMarks = "?？﹖︖¿؟⸮\u037e՞፧᥅⳺⳻꘏꛷\U00011143\U0001e95f‽⁇⁈⁉❓❔"
+
+// isTalk reports whether s looks meant for other people rather than the agent.
+func (s Said) isTalk() bool { return s.Mentions || endsInQuestion(s.Text) }
+
+// endsInQuestion looks past whatever punctuation and emoji follow the last word.
+func endsInQuestion(text string) bool {
+	text = relay.Undecorated(text)
+	emoji := finalEmoji.FindString(text)
+	text = strings.TrimSuffix(text, emoji)
+	words := strings.TrimRightFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	ending, lastWord := text[len(words):], words[strings.LastIndexAny(words, " \n")+1:]
+	// Greek keyboards type their question mark as a semicolon, and Armenian puts
+	// its own inside a word.
+	greek := strings.ContainsFunc(lastWord, func(r rune) bool { return unicode.Is(unicode.Greek, r) })
+	return strings.ContainsAny(ending, questionMarks) || strings.Contains(emoji, "question:") ||
+		(greek && strings.Contains(ending, ";")) || strings.Contains(text, "՞")
+}
