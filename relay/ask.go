@@ -25,6 +25,9 @@ type Ask struct {
 	CallbackURL    string          `json:"callback_url,omitempty" jsonschema:"Gets a signed POST for each status after pending."`
 	NotifyWebhook  string          `json:"notify_webhook,omitempty" jsonschema:"A chat webhook that also gets a one-tap link, if the key allows it."`
 	NotifyEmail    string          `json:"notify_email,omitempty" jsonschema:"An address that also gets a one-tap link, if the key allows it."`
+
+	// question is Task without the options that it lists, where the relay wrote it.
+	question string
 }
 
 // A draft is a checked request that is not stored yet.

@@ -38,6 +38,10 @@ func (a *Agent) draft(ask Ask) (*draft, error) {
 	if !slices.Contains(Kinds(), ask.Kind) {
 		return nil, invalid("kind must be one of approval, 2fa_code, captcha, sign_in, manual or question")
 	}
+	// Only on an approval is an empty action more than a placeholder.
+	if ask.Kind != KindApproval && isEmptyObject(ask.Action) {
+		ask.Action = nil
+	}
 	d := &draft{route: a.key.Route, replaces: ask.Replaces, Request: models.Request{
 		ID:             newRequestID(a.r.now()),
 		KeyName:        a.key.Name,
@@ -61,7 +65,7 @@ func checkWords(_ *draft, ask Ask) error {
 	if err := cmp.Or(checkText("task", ask.Task, MaxText), checkText("idempotency_key", ask.IdempotencyKey, maxName)); err != nil {
 		return err
 	}
-	if (ask.Kind == KindCode || ask.Kind == KindQuestion) && asksForPassword(ask.Task) {
+	if (ask.Kind == KindCode || ask.Kind == KindQuestion) && asksForPassword(cmp.Or(ask.question, ask.Task)) {
 		return invalid("task asks for a password, which handoff never carries: use kind sign_in, so that the person signs in themselves")
 	}
 	return nil
@@ -119,6 +123,11 @@ func compactObject(name string, raw json.RawMessage, most int) (string, error) {
 		return "", errObjectLength(name, len(value), most)
 	}
 	return string(value), nil
+}
+
+func isEmptyObject(raw json.RawMessage) bool {
+	inside, ok := bytes.CutPrefix(bytes.TrimSpace(raw), []byte("{"))
+	return ok && string(bytes.TrimSpace(inside)) == "}"
 }
 
 func checkOptions(d *draft, ask Ask) error {

@@ -9,22 +9,46 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-var (
-	oneTimePassword = regexp.MustCompile(`\b(one[ -]?time|single[ -]use|otp|totp)[ -]+(\w+ )?password`)
-	passwordWord    = regexp.MustCompile(`\b(pass ?word|passwd|pwd|pass ?phrase)s?\b`)
-	// aboutPasswords are things named after passwords that are not secrets.
-	aboutPasswords = regexp.MustCompile(`\bpassword[ -](reset|manager|polic|rule|change|recovery|length|hash|strength|expir|rotation|requirement|protect|log ?in|auth|field|step|page|prompt|screen|was\b)\w*`)
-	// roundabout are the usual ways to ask without the verb next to the noun.
-	roundabout = regexp.MustCompile(`\bwhat\b.*\b(type|enter|put) (in|into|as) the password\b|\bpassword\b.{0,30}\b(send|give|share|paste|tell)( me)? it\b`)
-	clauseEnd  = regexp.MustCompile(`[.!?;,:](\s|$)|\n| - `)
+const (
+	handOver = `(send|give|(re-?)?enter|type|provide|tell|share|paste|input|supply|confirm|submit|read|text|dm|message|post|write|put|drop|fill in|(reply|respond|answer) with|let me (know|have))`
+	needVerb = `(needs?|wants?|requires?|(ask|asks|asking|prompts|prompting|waiting) for)`
+	softener = `((please|pls|kindly|also|now|just|still|first|do|really|will|would|am|are) )*`
+)
 
-	asking = regexp.MustCompile(`\b(send|give|enter|type|provide|tell|share|paste|needs?|want|input|supply|confirm|submit|read|text|know|requires|` +
-		`(reply|respond|answer) with|ask(s|ing)? for|what is|what's|whats|(you|can i|may i) have)\b`)
-	negated = regexp.MustCompile(`\b(not|never|no|don't|dont)( \w+)? $`)
+var (
+	passwordWord    = regexp.MustCompile(`\b(\w+_|pg)?(pass ?word|passwd|pwd|pass ?phrase)(s?)\b`)
+	oneTimePassword = regexp.MustCompile(`\b(one[ -]?time|single[ -]use|otp|totp)[ -]+(\w+ )?password`)
+	// fillerText is what changes nothing about a request, as in "the value of `DB_PASSWORD`".
+	fillerText  = regexp.MustCompile("[*`\"“”$]|\\bvalue (of|for) ")
+	oneSentence = regexp.MustCompile(`(?m).+?([.!?;:]+(\s|$)| - |$)`)
+
+	// endsNoun is what follows "password" when it does not describe another noun,
+	// as it does in "password policy".
+	endsNoun = regexp.MustCompile(`^s?(\s*$|[.,!?;:)]| [(-]| (for|of|to|from|on|in|into|at|as|with|via|over|so|and|or|if|when|because|before|then|that|which|` +
+		`you|i|we|please|pls|here|below|now|again|back|asap|used|needed|required|associated)\b)`)
 	// otherRole words, between a verb and "password", show that it is not the verb's object.
-	otherRole = regexp.MustCompile(`\b(for|from|with|without|using|by|in|on|of|to|after|about|that|which|not|no|i|we|is|are|should|use|reset|change|rotate|entered|typed)\b`)
-	// alone is what may follow "password" in a clause such as "Your GitHub password, please".
-	alone = regexp.MustCompile(`^( (for|of|to|please|needed|required|and)\b.*|\W*)$`)
+	otherRole = regexp.MustCompile(`\b(for|from|with|without|using|by|in|on|of|to|at|after|before|about|regarding|around|than|between|vs|that|which|what|whether|if|how|why|when|where|` +
+		`not|no|i|we|you|is|are|was|should|use|reset|change|rotate|entered|typed|hashed|hashing|storing|users|better|safer|best)\b`)
+	determiners = regexp.MustCompile(`^ ?((me|us|over|back|out|both|all|just|only) )*((the|a|an|your|my|our|its|this|that) )?`)
+	determiner  = regexp.MustCompile(`\b(the|a|an|their)\b`)
+
+	askingVerb = regexp.MustCompile(`\b(` + handOver + `|` + needVerb + `|know|have|get|remember|what (is|was|are)|what's|whats)\b`)
+	// These match a sentence up to the end of its verb.
+	negated    = regexp.MustCompile(`\b(not|never|no|don't|dont)( \w+)? ` + `(` + handOver + `|` + needVerb + `)$`)
+	imperative = regexp.MustCompile(`(^\W*|, |\b(and|then|so|please) )` + softener + handOver + `$`)
+	anyAsk     = regexp.MustCompile(`\b(` + handOver + `|` + needVerb + `)$`)
+	ownNeed    = regexp.MustCompile(`(^\W*|, |\b(and|but|so|now) |\b(i|we)('ll|'m|'d)? )` + softener + needVerb + `( to (know|have|get))?$`)
+	politeAsk  = regexp.MustCompile(`\b(((can|could|would|will) (you|someone|somebody|anyone)|(need|want|like) you to|you (must|need to|have to)) ` + softener + handOver +
+		`|(do you|does anyone|does anybody) (have|know|remember)|(can|could|may) i (please )?(have|get)|what (is|was|are)|what's|whats)$`)
+
+	personalWord = regexp.MustCompile(`\b(your|me|please|pls)\b`)
+	choiceWord   = regexp.MustCompile(`\b(which|should|shall|or|vs|prefer|options?|choose|pick|how)\b`)
+	// roundabout are the usual ways to ask without the verb next to the noun.
+	roundabout = regexp.MustCompile(`\bwhat (should|do|can|shall) i (type|enter|put) (in|into|as|for) the password\b` +
+		`|\b(what|which) (\w+ )?password (should i|shall i|do i|do you|did you|can i|to) (use|enter|type|try|set)\b` +
+		`|\b(tell me|know) what (the|your) (\w+ ){0,3}password is\b` +
+		`|\bpassword\b[^\n]{0,40}(\b(you|please) |[.,;:!-] )(send|give|share|paste|tell|enter|type|provide)( me)? it( here| below| to me| please| now)?([.!?]|$)` +
+		`|\bpassword( (for|to|of) [^.?]{1,30})?[.,;:!] what is it\b`)
 )
 
 // asksForPassword reports whether a task, in English, asks a person to hand
@@ -32,19 +56,23 @@ var (
 // courtesy to honest agents: what holds against others is that the code field
 // takes only codes, and that prompts warn people.
 func asksForPassword(task string) bool {
-	text := passwordWord.ReplaceAllString(strings.Map(plainLetter, norm.NFKC.String(task)), "password")
-	if text = oneTimePassword.ReplaceAllString(text, "code"); !passwordWord.MatchString(text) {
+	text := fillerText.ReplaceAllString(strings.Map(plainLetter, norm.NFKC.String(task)), "")
+	text = oneTimePassword.ReplaceAllString(passwordWord.ReplaceAllString(text, "password$3"), "code")
+	if !passwordWord.MatchString(text) {
 		return false
 	}
-	if roundabout.MatchString(text) {
-		return true
-	}
-	return slices.ContainsFunc(clauseEnd.Split(aboutPasswords.ReplaceAllString(text, "topic"), -1), func(clause string) bool {
-		return slices.ContainsFunc(passwordWord.FindAllStringIndex(clause, -1), func(at []int) bool {
-			return isAskedFor(clause[:at[0]], clause[at[1]:])
+	offersChoice := choiceWord.MatchString(text)
+	return roundabout.MatchString(text) || slices.ContainsFunc(oneSentence.FindAllString(text, -1), func(s string) bool {
+		s = strings.TrimSpace(s)
+		return slices.ContainsFunc(passwordWord.FindAllStringIndex(s, -1), func(at []int) bool {
+			before, after := nearEnd(s[:at[0]]), s[at[0]+len("password"):]
+			return endsNoun.MatchString(after) && (isAskedFor(before, strings.HasSuffix(s, "?")) || isPrompt(before, after, offersChoice))
 		})
 	})
 }
+
+// nearEnd bounds the work on a long sentence that says "password" many times.
+func nearEnd(text string) string { return text[max(0, len(text)-160):] }
 
 func plainLetter(r rune) rune {
 	switch {
@@ -54,22 +82,56 @@ func plainLetter(r rune) rune {
 		return '-'
 	case r == '’':
 		return '\''
+	case r != '\n' && unicode.IsSpace(r):
+		return ' '
 	default:
 		return unicode.ToLower(r)
 	}
 }
 
-// isAskedFor judges one "password" by the rest of its clause.
-func isAskedFor(before, after string) bool {
-	verbs := asking.FindAllStringIndex(before, -1)
-	if verbs == nil {
-		return len(strings.Fields(before)) <= 6 && !otherRole.MatchString(before) && alone.MatchString(after)
+// isAskedFor judges one "password" by the words before it: it must be the object
+// of a verb with which the agent asks the reader for something.
+func isAskedFor(before string, inQuestion bool) bool {
+	return slices.ContainsFunc(askingVerb.FindAllStringIndex(before, -1), func(at []int) bool {
+		lead, object := before[:at[1]], before[at[1]:]
+		// In "send the code from your phone and your password" it is a second object.
+		if i := strings.LastIndex(object, " and "); i >= 0 {
+			object = object[i+len(" and"):]
+		}
+		object = strings.TrimPrefix(object, " to know")
+		if negated.MatchString(lead) || !isNounPhrase(object) {
+			return false
+		}
+		indefinite := strings.HasPrefix(object, " a ") || strings.HasPrefix(object, " an ")
+		switch {
+		case strings.Contains(object, "your ") && anyAsk.MatchString(lead):
+			return true
+		case politeAsk.MatchString(lead):
+			return !indefinite || anyAsk.MatchString(lead)
+		case imperative.MatchString(lead):
+			// "Send the password by mail?" proposes a step.
+			return !inQuestion || personalWord.MatchString(before)
+		default:
+			return !inQuestion && ownNeed.MatchString(lead)
+		}
+	})
+}
+
+// isPrompt finds a request with no verb, such as "Your GitHub password, please".
+// Where the task offers a choice, such words are more likely one of its options.
+func isPrompt(before, after string, offersChoice bool) bool {
+	if strings.HasPrefix(after, "s") || askingVerb.MatchString(before) || !isNounPhrase(before) || choiceWord.MatchString(before) || proposalStart.MatchString(before) {
+		return false
 	}
-	verb := verbs[len(verbs)-1]
-	object := before[verb[1]:]
-	// In "send the code from your phone and your password" it is a second object.
-	if i := strings.LastIndex(object, " and "); i >= 0 {
-		object = object[i:]
-	}
-	return !negated.MatchString(before[:verb[0]]) && !otherRole.MatchString(object)
+	return !offersChoice || personalWord.MatchString(before) || strings.HasPrefix(strings.TrimLeft(after, ", "), "please")
+}
+
+// proposalStart starts a question about a step, such as "Hash password before saving?".
+var proposalStart = regexp.MustCompile(`^\W*(do|does|did|can|could|will|would|has|add|remove|delete|drop|keep|store|save|hash|encrypt|mask|hide|show|log|allow|support|` +
+	`enable|disable|generate|validate|check|skip|set|update|include|redact|make|fix|fixed|added|removed|wrong|invalid|incorrect|forgot)\b`)
+
+// isNounPhrase reports whether words can all describe a noun that follows them.
+func isNounPhrase(words string) bool {
+	words = determiners.ReplaceAllString(words, "")
+	return len(strings.Fields(words)) <= 5 && !otherRole.MatchString(words) && !determiner.MatchString(words)
 }

@@ -52,7 +52,7 @@ func (q question) hasButtons() bool {
 }
 
 func (q question) ask() Ask {
-	ask := Ask{Kind: KindQuestion}
+	ask := Ask{Kind: KindQuestion, question: q.Text}
 	lines := []string{q.Text}
 	for i, option := range q.Options {
 		line := option.Label

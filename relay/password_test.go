@@ -1,0 +1,92 @@
+package relay
+
+import (
+	"strings"
+	"testing"
+)
+
+// Both lists are model-written and model-labelled.
+const (
+	ordinaryQuestions = `Does the admin page need a password?
+Do we need a password for the staging Redis?
+Should the CLI ask for a password or read it from the environment?
+Should users confirm their password before deleting the account?
+Should the signup form require a password?
+Do you want a password on the PDF?
+Do you want passwords hashed with bcrypt or argon2?
+Which sign-in method: password, magic link or SSO?
+Email and password, or OAuth?
+Passkeys or passwords?
+What is the minimum password length?
+What is the best way to store passwords?
+What is the password policy for contractors?
+What's a reasonable password complexity score?
+What is the password column called?
+What is your preferred password hashing library?
+Where should I read the database password from?
+Should I send the password by mail or show it once?
+Send the temporary password by mail or SMS?
+How should the app provide the password to psql?
+Can you confirm the password is never logged?
+Can you confirm that I may rotate the database password?
+Tell me whether to keep the password.
+I need a password validator. Is zxcvbn fine?
+The admin page needs a password. Should I add basic auth?
+Redis requires a password in production. Should I use a Kubernetes secret?
+The test fails with: invalid password. Retry?
+Hash password before saving?
+Remove the hardcoded password?
+Is DB_PASSWORD set in CI?
+Should I rename DB_PASSWORD to DATABASE_PASSWORD?
+Paste the output of pwd
+Do you have a password manager?
+Do you want to change your password?
+When users type a wrong password, should we lock the account?
+Users enter a password twice. Keep that?
+Which error do we show for an expired password?
+I found a password in the git history. Should I rewrite it?
+We hash the password, then send it to the API. Is that right?
+Is it fine to give the password to the sidecar through a file?
+Never share your password. What is the code?
+Why does the installer prompt for a password?
+Who should know the root password?
+Make the password optional?`
+
+	passwordRequests = `What is your password?
+What's the password for the staging database?
+what is the wifi password
+What is the value of DB_PASSWORD?
+Can you send me the root password?
+Could you please provide the SSH key passphrase?
+Do you know the admin password?
+Can I have the sudo password?
+Please share your username and password.
+I need the database password to continue.
+I need to know the password.
+To continue, enter the keystore password:
+sudo is asking for your password
+Open the vault and paste the **password** here
+Which password should I use for the router?
+The server requires a password. What is it?
+The archive has a password. Please send it.
+Tell me what the password is
+Give me the passwords for both accounts
+Username and password?
+Password:
+Your GitHub password
+Login failed. Password for deploy@prod?
+You need to re-enter the password
+Let me know the password
+Send me the code or your password`
+)
+
+func TestOnlyARequestForAPasswordIsOne(t *testing.T) {
+	t.Parallel()
+	for tasks, want := range map[string]bool{ordinaryQuestions: false, passwordRequests: true} {
+		for task := range strings.SplitSeq(tasks, "\n") {
+			if asksForPassword(task) != want {
+				t.Errorf("%q: want %v", task, want)
+			}
+		}
+	}
+}
