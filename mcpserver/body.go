@@ -55,7 +55,7 @@ func refuseBody(w http.ResponseWriter, err error) {
 	// Not 429, which ask, hook and gate take for the relay's last word.
 	if busy, ok := errors.AsType[*relay.Error](err); ok {
 		setRetryAfter(w, busy)
-		writeJSON(w, http.StatusServiceUnavailable, errorBody{errorDetail{string(busy.Code), busy.Message}})
+		writeJSON(w, http.StatusServiceUnavailable, errorBody{errorDetail{busy.Code, busy.Message}})
 	} else if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		writeInvalid(w, http.StatusRequestEntityTooLarge, "the body is over 4 MiB: send less, such as a smaller screenshot")
 	} else {

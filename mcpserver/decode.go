@@ -2,7 +2,6 @@ package mcpserver
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,36 +20,52 @@ const (
 	maxEntries = 1000
 )
 
-// decode reads a tool's arguments strictly. A misspelt or repeated one is an
-// error, as guessing could ask a person something that the agent did not mean.
+// decode reads a tool's arguments, in any shape that normalize takes. A misspelt
+// or repeated one is an error, as guessing could ask a person something that the
+// agent did not mean.
 func decode[In any](arguments []byte, schema *jsonschema.Schema) (in In, err error) {
-	if len(bytes.TrimSpace(arguments)) == 0 {
+	if arguments = bytes.TrimSpace(bytes.TrimPrefix(arguments, []byte("\ufeff"))); len(arguments) == 0 {
 		return in, nil
 	}
 	if err := checkSyntax(arguments); err != nil {
 		return in, err
 	}
+	if arguments, err = normalize(arguments, schema); err != nil {
+		return in, err
+	}
 	// checkSyntax has looked for repeated names, which is costly in a wide object.
-	err = json.Unmarshal(arguments, &in, jsontext.AllowDuplicateNames(true), json.RejectUnknownMembers(schema.AdditionalProperties != nil))
-	if err == nil {
+	if err = json.Unmarshal(arguments, &in, jsontext.AllowDuplicateNames(true)); err == nil {
 		return in, nil
 	}
 	wrong, ok := errors.AsType[*json.SemanticError](err)
 	if !ok || wrong.JSONPointer == "" {
-		return in, invalid("the arguments must be one JSON object")
+		return in, errNotOneObject()
 	}
-	name := argumentAt(wrong.JSONPointer)
-	property := schema.Properties[name]
-	switch {
-	case property == nil:
-		return in, invalid("%q is not an argument of this tool, which takes %s", name, cmp.Or(strings.Join(schema.PropertyOrder, ", "), "none"))
-	case property.Items != nil:
-		return in, invalid("%s must be a JSON array of %ss", name, property.Items.Type)
-	default:
-		return in, invalid("%s must be a JSON %s", name, property.Type)
-	}
+	return in, errWrongType(wrong.JSONPointer, schema)
 }
 
+func errNotOneObject() error { return invalid("the arguments must be one JSON object") }
+
+// errWrongType names the innermost property that a pointer leads into, and its type.
+func errWrongType(pointer jsontext.Pointer, schema *jsonschema.Schema) error {
+	path, name, property := "", "", schema
+	for token := range pointer.Tokens() {
+		if schema.Items != nil {
+			path, schema = path+"[]", schema.Items
+		} else if schema = schema.Properties[token]; schema != nil {
+			path = strings.TrimPrefix(path+"."+token, ".")
+			name, property = path, schema
+		} else {
+			break
+		}
+	}
+	if property.Items != nil {
+		return invalid("%s must be a JSON array of %ss", name, property.Items.Type)
+	}
+	return invalid("%s must be a JSON %s", name, property.Type)
+}
+
+// checkSyntax passes only a single JSON value, within the limits.
 func checkSyntax(arguments []byte) error {
 	for decoder := jsontext.NewDecoder(bytes.NewBuffer(arguments)); ; {
 		_, err := decoder.ReadToken()
@@ -73,6 +88,9 @@ func checkSyntax(arguments []byte) error {
 		}
 		if err != nil {
 			return err
+		}
+		if _, values := decoder.StackIndex(0); values > 1 {
+			return errNotOneObject()
 		}
 	}
 }

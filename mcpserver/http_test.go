@@ -108,3 +108,61 @@ func TestOpenAPIListsEveryTool(t *testing.T) {
 		}
 	}
 }
+
+func TestOpenAPIHasNamedSchemasEnumsAndOpenObjects(t *testing.T) {
+	s := newSite(t)
+	body := s.send("GET", "/openapi.json", "").body
+	schemas := decode[struct {
+		Components struct{ Schemas map[string]json.RawMessage }
+	}](t, body).Components.Schemas
+	for _, reference := range strings.Split(body, `"#/components/schemas/`)[1:] {
+		if name, _, _ := strings.Cut(reference, `"`); schemas[name] == nil {
+			t.Errorf("%s is not defined", name)
+		}
+	}
+	for name, want := range map[string]string{
+		"Ask": `"additionalProperties":true`, "Handoff": `"additionalProperties":true`, "ToolCall": `"additionalProperties":true`,
+		"Result": `schemas/Delivery"`, "Status": `"approved"`, "Source": `"gate"`, "Decision": `"allow"`, "ErrorCode": `"conflict"`,
+		"Delivery": `"skipped"`, "Usage": `"pro"`, "Permission": `"deny"`, "Error": `schemas/ErrorDetail"`,
+	} {
+		if !strings.Contains(string(schemas[name]), want) {
+			t.Errorf("%s lacks %s: %s", name, want, schemas[name])
+		}
+	}
+	listed := s.rpc(s.key, `{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}`)
+	listed.want(t, 200, "inputSchema")
+	for _, keyword := range []string{`"$ref"`, `"anyOf"`, `"oneOf"`, `"type":[`} {
+		if strings.Contains(listed.body, keyword) {
+			t.Errorf("an MCP schema has %s", keyword)
+		}
+	}
+}
+
+func TestAClientThatTriesOAuthIsToldAboutTheKey(t *testing.T) {
+	s := newSite(t)
+	for path, status := range map[string]int{
+		"/.well-known/oauth-protected-resource/mcp": 404, "/.well-known/oauth-authorization-server": 404, "/register": 400, "/authorize": 400, "/token": 400,
+	} {
+		s.send("POST", path, "{}").want(t, status, `{"error":"invalid_request","error_description":"handoff refused the key`)
+	}
+}
+
+func TestAnEmptyActionIsKeptOnlyOnAnApproval(t *testing.T) {
+	s := newSite(t)
+	for kind, want := range map[string]string{"approval": "{}", "question": ""} {
+		s.run("request_human", `{"kind": "`+kind+`", "task": "x", "action": {}, "options": [], "ttl_seconds": 0}`).want(t, 200, "pending")
+		if got := string(s.prompt().Request.Action); got != want {
+			t.Errorf("%s has the action %q", kind, got)
+		}
+	}
+}
+
+func TestAQuestionIsJudgedWithoutItsOptions(t *testing.T) {
+	s := newSite(t)
+	ask := func(id, question string) reply {
+		return s.send("POST", "/api/tool-calls", `{"call_id": "`+id+`", "source": "permission_request", "tool_name": "AskUserQuestion", "input": {"questions": [{"question": "`+
+			question+`", "options": [{"label": "Classic", "description": "Enter your password"}, {"label": "Passkey"}]}]}}`, "X-API-Key", s.key)
+	}
+	ask("a", "Which sign-in method?").want(t, 200, "pending")
+	ask("b", "What is your password?").want(t, 400, "sign_in")
+}

@@ -73,7 +73,7 @@ func TestBadArgumentsAreNamedAlikeOnMCPAndREST(t *testing.T) {
 		`{"kind": "manual", "task": "x", "Task": "y"}`:                          "is not an argument",
 		`{"kind": "manual", "task": "x", "task": "y"}`:                          "task has the same key twice",
 		`{"kind": "manual", "task": 5}`:                                         "task must be a JSON string",
-		`{"kind": "manual", "task": "x", "ttl_seconds": "60"}`:                  "ttl_seconds must be a JSON integer",
+		`{"kind": "manual", "task": "x", "ttl_seconds": "soon"}`:                "ttl_seconds must be a JSON integer",
 		`{"kind": "question", "task": "x", "options": [1, 2]}`:                  "options must be a JSON array of strings",
 		`{"kind": "manual", "task": "\ud800"}`:                                  "task is not valid JSON",
 		`{"kind": "manual", "task": "\u0000"}`:                                  "task holds a NUL",

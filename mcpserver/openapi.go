@@ -1,7 +1,9 @@
 package mcpserver
 
 import (
+	"encoding/json"
 	"net/http"
+	"reflect"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -38,6 +40,7 @@ type (
 	}
 	apiBody struct {
 		Description string              `json:"description"`
+		Required    bool                `json:"required,omitempty"`
 		Content     map[string]apiMedia `json:"content"`
 	}
 	apiMedia struct {
@@ -61,14 +64,15 @@ func (s *server) openAPI() http.HandlerFunc {
 }
 
 func (s *server) describe() apiDocument {
+	named := namedSchemas{}
 	paths := map[string]apiPath{
-		"/api/key":               {Post: operation(tool{name: "create_free_key", title: "Get a free key, where the operator allows it", output: outputSchema[freeKey]()})},
-		"/healthz":               {Get: operation(tool{name: "healthz", title: "Whether the process is alive", output: outputSchema[health]()})},
-		"/readyz":                {Get: operation(tool{name: "readyz", title: "Whether the database can be read and written, and each bot's state", output: outputSchema[health]()})},
-		"/.well-known/jwks.json": {Get: operation(tool{name: "jwks", title: "The keys that receipts verify against", output: &jsonschema.Schema{Type: "object"}})},
+		"/api/key":               {Post: named.operation(returning[freeKey]("create_free_key", "Get a free key, where the operator allows it"))},
+		"/healthz":               {Get: named.operation(returning[health]("healthz", "Whether the process is alive"))},
+		"/readyz":                {Get: named.operation(returning[health]("readyz", "Whether the database can be read and written, and each bot's state"))},
+		"/.well-known/jwks.json": {Get: named.operation(returning[json.RawMessage]("jwks", "The keys that receipts verify against"))},
 	}
 	for path, t := range s.routes() {
-		paths[path] = apiPath{Post: operation(t)}
+		paths[path] = apiPath{Post: named.operation(t)}
 	}
 	return apiDocument{
 		OpenAPI:  "3.1.0",
@@ -77,7 +81,7 @@ func (s *server) describe() apiDocument {
 		Security: []map[string][]string{{"bearer": {}}, {"header": {}}, {}},
 		Paths:    paths,
 		Components: apiComponents{
-			Schemas: map[string]*jsonschema.Schema{"Error": outputSchema[errorBody]()},
+			Schemas: named,
 			SecuritySchemes: map[string]apiSecurity{
 				"bearer": {Type: "http", Scheme: "bearer"},
 				"header": {Type: "apiKey", In: "header", Name: "X-API-Key"},
@@ -86,16 +90,22 @@ func (s *server) describe() apiDocument {
 	}
 }
 
-func operation(t tool) *apiOperation {
+// returning describes a route that takes no arguments.
+func returning[Out any](name, title string) tool {
+	return tool{name: name, title: title, output: outputSchema[Out](), outputType: reflect.TypeFor[Out]()}
+}
+
+func (named namedSchemas) operation(t tool) *apiOperation {
 	body := func(description string, schema *jsonschema.Schema) apiBody {
-		return apiBody{description, map[string]apiMedia{"application/json": {schema}}}
+		return apiBody{Description: description, Content: map[string]apiMedia{"application/json": {schema}}}
 	}
 	op := &apiOperation{ID: t.name, Summary: t.title, Description: t.description, Responses: map[string]apiBody{
-		"200":     body("The result.", t.output),
-		"default": body("A refusal or a fault. 429 and 503 come with Retry-After.", &jsonschema.Schema{Ref: "#/components/schemas/Error"}),
+		"200":     body("The result.", named.add(t.output, t.outputType)),
+		"default": body("A refusal or a fault. 429 and 503 come with Retry-After.", named.add(outputSchema[errorBody](), reflect.TypeFor[errorBody]())),
 	}}
 	if t.input != nil {
-		op.RequestBody = new(body("The arguments.", t.input))
+		op.RequestBody = new(body("The arguments.", named.add(t.input, t.inputType)))
+		op.RequestBody.Required = len(t.input.Required) > 0
 	}
 	return op
 }

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 
 	"github.com/handoff/handoff/relay"
 )
@@ -26,6 +27,9 @@ func (s *server) permissionPrompt() tool {
 		textOnly: true,
 		input:    inputSchema[relay.PermissionPrompt](),
 		output:   outputSchema[permission](),
+
+		inputType:  reflect.TypeFor[relay.PermissionPrompt](),
+		outputType: reflect.TypeFor[permission](),
 	}
 	t.input.AdditionalProperties = nil // a later Claude Code may send more
 	t.run = func(ctx context.Context, agent *relay.Agent, arguments []byte) (any, error) {

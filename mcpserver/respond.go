@@ -15,8 +15,8 @@ type errorBody struct {
 }
 
 type errorDetail struct {
-	Code    string `json:"code" jsonschema:"invalid_argument, unauthorized, forbidden, not_found, conflict, rate_limited or internal."`
-	Message string `json:"message" jsonschema:"The cause, and what to do next."`
+	Code    relay.Code `json:"code" jsonschema:"invalid_argument, unauthorized, forbidden, not_found, conflict, rate_limited or internal."`
+	Message string     `json:"message" jsonschema:"The cause, and what to do next."`
 }
 
 func writeJSON[Body any](w http.ResponseWriter, status int, body Body) {
@@ -60,7 +60,7 @@ func (s *server) writeError(w http.ResponseWriter, r *http.Request, err error) {
 		status = http.StatusTooManyRequests
 		setRetryAfter(w, refusal)
 	}
-	writeJSON(w, status, errorBody{errorDetail{string(refusal.Code), refusal.Message}})
+	writeJSON(w, status, errorBody{errorDetail{refusal.Code, refusal.Message}})
 }
 
 func setRetryAfter(w http.ResponseWriter, refusal *relay.Error) {
@@ -68,5 +68,5 @@ func setRetryAfter(w http.ResponseWriter, refusal *relay.Error) {
 }
 
 func writeInvalid(w http.ResponseWriter, status int, message string) {
-	writeJSON(w, status, errorBody{errorDetail{string(relay.InvalidArgument), message}})
+	writeJSON(w, status, errorBody{errorDetail{relay.InvalidArgument, message}})
 }

@@ -51,6 +51,7 @@ func New(r *relay.Relay, cfg Config) http.Handler {
 	}
 	api.HandleFunc("POST /api/run/{tool}", s.unknownTool)
 	api.HandleFunc("POST /api/key", s.signUp)
+	refuseOAuth(api)
 	api.HandleFunc("GET /openapi.json", s.openAPI())
 	api.HandleFunc("GET /.well-known/jwks.json", func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, json.RawMessage(r.JWKS()))

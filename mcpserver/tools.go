@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"context"
+	"reflect"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -20,7 +21,9 @@ type tool struct {
 	// textOnly keeps the output schema and structured content off MCP.
 	textOnly      bool
 	input, output *jsonschema.Schema
-	run           func(ctx context.Context, agent *relay.Agent, arguments []byte) (any, error)
+	// inputType and outputType are what the schemas were made from.
+	inputType, outputType reflect.Type
+	run                   func(ctx context.Context, agent *relay.Agent, arguments []byte) (any, error)
 }
 
 // effects are a tool's MCP annotations.
@@ -88,6 +91,7 @@ func (s *server) tools() []tool {
 // define completes a row from the types of the method that does its work.
 func define[In, Out any](method func(*relay.Agent, context.Context, In) (Out, error), t tool) tool {
 	t.input, t.output = inputSchema[In](), outputSchema[Out]()
+	t.inputType, t.outputType = reflect.TypeFor[In](), reflect.TypeFor[Out]()
 	t.run = func(ctx context.Context, agent *relay.Agent, arguments []byte) (any, error) {
 		in, err := decode[In](arguments, t.input)
 		if err != nil {
