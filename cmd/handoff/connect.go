@@ -4,10 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/handoff/handoff/cmd/internal/client"
 	"github.com/handoff/handoff/cmd/internal/hook"
@@ -47,9 +48,23 @@ type hookMatcher struct {
 }
 
 type hookEntry struct {
-	Type    string  `json:"type"`
-	Command string  `json:"command"`
-	Timeout float64 `json:"timeout"` // seconds
+	Type    string   `json:"type"`
+	Command string   `json:"command"`
+	Args    []string `json:"args,omitempty"`
+	Timeout float64  `json:"timeout"` // seconds
+	// OnFailure covers a hook that times out or is not found, which otherwise lets the call run.
+	OnFailure string `json:"onFailure"`
+}
+
+// claudeHook never quotes the program, as PowerShell cannot run a quoted path
+// with words after it. A path that is one word to every shell goes in a command
+// line, which a client that knows no "args" runs too. Any other skips the shell.
+func claudeHook(program string) hookEntry {
+	entry := hookEntry{Type: "command", Command: program, Args: []string{"hook", "claude"}, Timeout: (hookTTL + time.Minute).Seconds(), OnFailure: "block"}
+	if regexp.MustCompile(`^[\w/.-]+$`).MatchString(program) {
+		entry.Command, entry.Args = program+" "+strings.Join(entry.Args, " "), nil
+	}
+	return entry
 }
 
 func connectCommand() *cobra.Command {
@@ -67,15 +82,12 @@ error where it goes. The key is never printed, and no file is changed.`,
 			if err != nil {
 				return err
 			}
-			// A desktop app has a PATH of its own, and a hook that is not found blocks nothing.
+			// A desktop app has a PATH of its own, so the program is named in full.
 			program, err := os.Executable()
 			if err != nil {
 				return err
 			}
-			settings, guidance, err := settingsFor(args[0], c.URL, program)
-			if err != nil {
-				return err
-			}
+			settings, guidance := settingsFor(args[0], c.URL, program)
 			fmt.Fprint(cmd.ErrOrStderr(), guidance, "\n\n")
 			encoder := json.NewEncoder(cmd.OutOrStdout())
 			encoder.SetIndent("", "  ")
@@ -84,30 +96,29 @@ error where it goes. The key is never printed, and no file is changed.`,
 	}
 }
 
-func settingsFor(name, baseURL, program string) (settings clientSettings, guidance string, err error) {
+func settingsFor(name, baseURL, program string) (settings clientSettings, guidance string) {
 	remote := func(transport, key string) serverList {
 		return serverList{serverEntry{Type: transport, URL: baseURL + "/mcp", Headers: map[string]string{"Authorization": "Bearer " + key}}}
 	}
 	switch name {
 	case "claude-code":
-		quoted, err := syntax.Quote(program, syntax.LangPOSIX)
-		everyTool := []hookMatcher{{"*", []hookEntry{{"command", quoted + " hook claude", (hookTTL + time.Minute).Seconds()}}}}
+		everyTool := []hookMatcher{{"*", []hookEntry{claudeHook(program)}}}
 		settings.MCPServers = remote("http", "${HANDOFF_KEY}")
 		settings.Hooks = map[string][]hookMatcher{hook.PreToolUse: everyTool, hook.PermissionRequest: everyTool}
 		return settings, `Put "mcpServers" in .mcp.json, and "hooks" in ~/.claude/settings.json.
 Start Claude Code with HANDOFF_KEY set, and HANDOFF_URL=` + baseURL + `.
 PreToolUse sees every tool call, and with no policy asks about each: give the key
-a policy with "default": "allow", or keep only PermissionRequest.`, err
+a policy with "default": "allow", or keep only PermissionRequest.`
 	case "cursor":
 		settings.MCPServers = remote("", "${env:HANDOFF_KEY}")
-		return settings, "Put this in ~/.cursor/mcp.json, and start Cursor with HANDOFF_KEY set.", nil
+		return settings, "Put this in ~/.cursor/mcp.json, and start Cursor with HANDOFF_KEY set."
 	case "vscode":
 		settings.Inputs = []secretInput{{"promptString", "handoff-key", "Your HANDOFF_KEY", true}}
 		settings.Servers = remote("http", "${input:handoff-key}")
-		return settings, "Put this in .vscode/mcp.json. VS Code asks for the key once, and stores it.", nil
+		return settings, "Put this in .vscode/mcp.json. VS Code asks for the key once, and stores it."
 	default:
 		settings.MCPServers.Handoff = serverEntry{Command: program, Args: []string{"mcp"}, Env: map[string]string{"HANDOFF_URL": baseURL, "HANDOFF_KEY": "PASTE_YOUR_KEY_HERE"}}
 		return settings, `Put this in claude_desktop_config.json (Settings, Developer, Edit Config), paste
-in the key, as that file reads no variables, and restart Claude Desktop.`, nil
+in the key, as that file reads no variables, and restart Claude Desktop.`
 	}
 }

@@ -15,7 +15,7 @@ func TestConnectPrintsEachClientsFile(t *testing.T) {
 	const server = `"url":"https://relay.example/team/mcp","headers":{"Authorization":"Bearer `
 	sh := shell{t, "https://relay.example/team/", "secret-key"}
 	for name, want := range map[string][]string{
-		"claude-code":    {`{"mcpServers":{"handoff":{"type":"http",` + server + `${HANDOFF_KEY}"}}}`, `"PreToolUse":[{"matcher":"*"`, `"PermissionRequest":[`, ` hook claude","timeout":600}`, program},
+		"claude-code":    {`{"mcpServers":{"handoff":{"type":"http",` + server + `${HANDOFF_KEY}"}}}`, `"PreToolUse":[{"matcher":"*"`, `"PermissionRequest":[`, `"timeout":600,"onFailure":"block"}`, program},
 		"cursor":         {`{"mcpServers":{"handoff":{` + server + `${env:HANDOFF_KEY}"}}}}`},
 		"vscode":         {`"id":"handoff-key"`, `"servers":{"handoff":{"type":"http",` + server + `${input:handoff-key}"}}}}`},
 		"claude-desktop": {`{"mcpServers":{"handoff":{"command":"` + program + `","args":["mcp"]`, `"HANDOFF_URL":"https://relay.example/team"`},
@@ -29,4 +29,16 @@ func TestConnectPrintsEachClientsFile(t *testing.T) {
 		equal(t, strings.Contains(got.stdout+got.stderr, sh.key), false)
 	}
 	sh.start("", "connect", "emacs").fails(exitUsage, "claude-code, cursor, vscode or claude-desktop")
+}
+
+func TestConnectNeverQuotesTheHooksPath(t *testing.T) {
+	t.Parallel()
+	for _, program := range []string{`C:\Program Files\handoff.exe`, `C:\bin\handoff.exe`, "/home/o'neil/handoff", "/opt/$x/handoff"} {
+		entry := claudeHook(program)
+		equal(t, entry.Command, program)
+		equal(t, strings.Join(entry.Args, ","), "hook,claude")
+	}
+	entry := claudeHook("/usr/local/bin/handoff")
+	equal(t, entry.Command, "/usr/local/bin/handoff hook claude")
+	equal(t, len(entry.Args), 0)
 }

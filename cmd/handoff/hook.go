@@ -28,8 +28,9 @@ func hookCommand() *cobra.Command {
 		Long: `Answer a PreToolUse or PermissionRequest event of Claude Code, read from standard input,
 by the key's policy or by asking a person. Reads $HANDOFF_URL and $HANDOFF_KEY.
 
-Any failure denies the call and exits 2. Keep the hook's timeout above --ttl:
-Claude Code runs a tool whose hook timed out. "handoff connect claude-code" prints the settings.`,
+Any failure denies the call and exits 2. An event that asks for no decision, such as Stop, exits 0.
+Keep the hook's timeout above --ttl, and set "onFailure": "block", or Claude Code runs a
+tool whose hook timed out. "handoff connect claude-code" prints the settings.`,
 		Example:   `  echo '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"ls"}}' | handoff hook claude`,
 		ValidArgs: []string{"claude"},
 		Args:      cobra.ArbitraryArgs,
@@ -67,6 +68,9 @@ func runHook(cmd *cobra.Command, ttl time.Duration) error {
 
 // blockMisuse denies the call that met a bad command line.
 func blockMisuse(cmd *cobra.Command, err error) error {
-	hook.Deny(cmd.InOrStdin(), cmd.OutOrStdout(), err)
-	return exitError{pointToHelp(cmd, err), hook.ExitBlock}
+	if code := hook.Deny(cmd.InOrStdin(), cmd.OutOrStdout(), err); code != 0 {
+		return exitError{pointToHelp(cmd, err), code}
+	}
+	cmd.PrintErrln("handoff:", pointToHelp(cmd, err))
+	return nil
 }

@@ -108,7 +108,7 @@ func TestHookFailsClosed(t *testing.T) {
 		"invalid character":      "ls",
 		"cannot unmarshal array": "[]",
 		`hook_event_name is ""`:  "null",
-		"install this hook only": hookStdin("PostToolUse", "Bash", `{}`),
+		"install this hook only": hookStdin("NewEvent", "Bash", `{}`),
 		"larger than 4 MiB":      hookStdin(hook.PreToolUse, "Bash", bashInput(strings.Repeat("x", input.Max))),
 	} {
 		sh.start(stdin, "hook", "claude").fails(hook.ExitBlock, message)
@@ -123,6 +123,21 @@ func TestHookFailsClosed(t *testing.T) {
 		got := sh.start(hookStdin(hook.PermissionRequest, "Bash", `{}`), args...).end()
 		equal(t, got.code, hook.ExitBlock)
 		holds(t, got.stdout, `"behavior":"deny"`, message)
+	}
+}
+
+func TestHookLetsNoticesPass(t *testing.T) {
+	t.Parallel()
+	sh := shell{t, "not a URL", ""}
+	for _, stdin := range []string{
+		`{"hook_event_name":"Stop"}`, `{"hook_event_name":"stop","cwd":[]}`, `{"hook_event_name":"NewEvent"}`,
+		hookStdin("PostToolUse", "Bash", `{}`), hookStdin("postToolUseFailure", "Shell", `{}`),
+	} {
+		equal(t, sh.start(stdin, "hook", "claude").end(), outcome{})
+		equal(t, sh.start(stdin, "hook", "claude", "--nope").end().code, 0)
+	}
+	for _, call := range []string{`"command":"ls"`, `"toolName":"bash"`, `"tool_input":{}`} {
+		sh.start(`{"hook_event_name":"NewEvent",`+call+`}`, "hook", "claude").fails(hook.ExitBlock, "install this hook only")
 	}
 }
 

@@ -12,12 +12,6 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-// The events that ask for a decision on a tool call.
-const (
-	PreToolUse        = "PreToolUse"
-	PermissionRequest = "PermissionRequest"
-)
-
 // An event is what Claude Code writes to a hook. The input stays raw, so
 // that its numbers keep every digit.
 type event struct {
@@ -25,6 +19,12 @@ type event struct {
 	Tool  string          `json:"tool_name"`
 	Input json.RawMessage `json:"tool_input"`
 	Cwd   string          `json:"cwd"`
+
+	// Cursor, which runs Claude Code's hooks, gives these in place of a cwd.
+	Roots []string `json:"workspace_roots"`
+	// Other agents name a call in these. They only mark an unknown event as one to deny.
+	Command   json.RawMessage `json:"command"`
+	OtherTool json.RawMessage `json:"toolName"`
 }
 
 // An output has the flat fields for PreToolUse, or Decision for PermissionRequest.
@@ -47,16 +47,36 @@ func (e *event) read(ctx context.Context, stdin io.Reader, limit time.Duration) 
 	defer cancel()
 	content, err := input.Read(ctx, stdin)
 	if err == nil {
+		content, err = input.UTF8(content)
+	}
+	if err == nil {
 		err = json.Unmarshal(content, e)
 	}
-	if err != nil {
+	e.Name = canonical(e.Name)
+	// A field of the wrong type leaves the name read, and a notice needs no more.
+	if err != nil && !isNotice(e.Name) {
 		return fmt.Errorf("cannot read Claude Code's event on standard input: %w", err)
 	}
 	return nil
 }
 
+// asksNothing reports whether an event that was read can pass with no decision.
+// One of an unknown kind cannot if it names a call, which might then run.
+func (e *event) asksNothing() bool {
+	if e.Name == "" || e.Name == PreToolUse || e.Name == PermissionRequest {
+		return false
+	}
+	return isNotice(e.Name) || e.Tool == "" && e.Input == nil && e.Command == nil && e.OtherTool == nil
+}
+
 func (e *event) toolCall() (relay.ToolCall, error) {
 	call := relay.ToolCall{ToolName: e.Tool, Input: e.Input, Cwd: e.Cwd}
+	if call.Cwd == "" && len(e.Roots) == 1 { // of several, any could be the one
+		call.Cwd = e.Roots[0]
+	}
+	if call.ToolName == "Shell" { // Cursor's name, which a policy's rules for Bash would miss
+		call.ToolName = "Bash"
+	}
 	switch e.Name {
 	case PreToolUse:
 		call.Source = relay.SourcePreToolUse

@@ -32,7 +32,7 @@ func Run(ctx context.Context, stdin io.Reader, stdout io.Writer, patience time.D
 			e.deny(stdout, err)
 		}
 	}()
-	if err := e.read(ctx, stdin, patience); err != nil {
+	if err := e.read(ctx, stdin, patience); err != nil || e.asksNothing() {
 		return err
 	}
 	call, err := e.toolCall()
@@ -47,11 +47,15 @@ func Run(ctx context.Context, stdin io.Reader, stdout io.Writer, patience time.D
 }
 
 // Deny refuses the event on stdin, for a hook that cannot run at all. A person
-// who typed the command sends no event, and is not kept waiting for one.
-func Deny(stdin io.Reader, stdout io.Writer, cause error) {
+// who typed the command sends no event, and is not kept waiting for one. It
+// returns the code to exit with, which is 0 if the event asks for no decision.
+func Deny(stdin io.Reader, stdout io.Writer, cause error) (exitCode int) {
 	var e event
-	_ = e.read(context.Background(), stdin, time.Second) // with no event, the exit code still blocks
+	if e.read(context.Background(), stdin, time.Second) == nil && e.asksNothing() {
+		return 0
+	}
 	e.deny(stdout, cause)
+	return ExitBlock
 }
 
 func (e *event) deny(stdout io.Writer, cause error) {

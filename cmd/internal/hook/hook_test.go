@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/handoff/handoff/relay"
 )
 
@@ -22,6 +24,24 @@ func TestAPanicDeniesTheCall(t *testing.T) {
 		})
 		if err == nil || stdout.String() != `{"hookSpecificOutput":{"hookEventName":"`+name+`",`+want+"}}\n" {
 			t.Errorf("%s: printed %s and returned %v", name, &stdout, err)
+		}
+	}
+}
+
+func TestOtherSpellingsOfAnEvent(t *testing.T) {
+	const plain = `{"hook_event_name":"PreToolUse","cwd":"/srv/app","tool_name":"Bash","tool_input":{}}`
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain + "\r\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const cursor = `{"hook_event_name":"preToolUse","cwd":"","workspace_roots":["/srv/app"],"tool_name":"Shell","tool_input":{}}`
+	for _, stdin := range []string{"\ufeff" + plain, wide, cursor} {
+		var stdout strings.Builder
+		err := Run(t.Context(), strings.NewReader(stdin), &stdout, time.Minute, func(_ context.Context, call relay.ToolCall) (relay.Verdict, error) {
+			return relay.Verdict{Decision: relay.DecisionAllow, Reason: call.ToolName + " in " + call.Cwd}, nil
+		})
+		if want := `"PreToolUse","permissionDecision":"allow","permissionDecisionReason":"Bash in /srv/app"`; err != nil || !strings.Contains(stdout.String(), want) {
+			t.Errorf("%q: printed %s and returned %v", stdin, &stdout, err)
 		}
 	}
 }

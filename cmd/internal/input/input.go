@@ -52,13 +52,17 @@ func File(ctx context.Context, stdin io.Reader, name string) ([]byte, error) {
 	return Read(ctx, file)
 }
 
-// Text is [File] for text, which Windows tools save with a byte
-// order mark or as UTF-16.
+// Text is [File] for text, which it decodes with [UTF8].
 func Text(ctx context.Context, stdin io.Reader, name string) ([]byte, error) {
 	content, err := File(ctx, stdin, name)
 	if err != nil {
 		return nil, err
 	}
-	content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	return UTF8(content)
+}
+
+// UTF8 decodes text, which Windows tools write with a byte order mark or as UTF-16.
+func UTF8(content []byte) ([]byte, error) {
+	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	return content, err
 }
