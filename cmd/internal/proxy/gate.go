@@ -73,16 +73,29 @@ func toolCall(params json.RawMessage) (relay.ToolCall, error) {
 }
 
 // refusal is a tool result rather than a JSON-RPC error, so that the model reads it.
+// A client that asked for a task can parse only a task or an error, so it gets the error.
 func refusal(request message, reason error) message {
+	text := reason.Error() + "\nhandoff gate did not run this call."
+	if asksForTask(request) {
+		return failure(request.ID, mcp.INVALID_REQUEST, errors.New(text))
+	}
 	result := struct {
 		Content    []mcp.TextContent `json:"content"`
 		IsError    bool              `json:"isError"`
 		ResultType string            `json:"resultType,omitempty"`
-	}{Content: []mcp.TextContent{mcp.NewTextContent(reason.Error() + "\nhandoff gate did not run this call.")}, IsError: true}
+	}{Content: []mcp.TextContent{mcp.NewTextContent(text)}, IsError: true}
 	if mcp.IsModernProtocol(request.meta().Version) {
 		result.ResultType = "complete"
 	}
 	return compose(message{ID: request.ID, Result: encode(result)})
+}
+
+func asksForTask(request message) bool {
+	var params struct {
+		Task jsontext.Value `json:"task"`
+	}
+	_ = jsonv2.Unmarshal(request.Params, &params, jsontext.AllowInvalidUTF8(true)) // bad params ask for none
+	return params.Task.Kind() == '{'
 }
 
 type progress struct {

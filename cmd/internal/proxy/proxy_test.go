@@ -108,6 +108,22 @@ func TestAmbiguousMessagesAreRefused(t *testing.T) {
 	}
 }
 
+func TestARefusalFitsWhatWasAsked(t *testing.T) {
+	t.Parallel()
+	for params, shape := range map[string]string{
+		`{"name":"a"}`:                      `"isError":true`,
+		`{"name":"a","task":null}`:          `"isError":true`,
+		`{"name":"a","task":{}}`:            `"error":{"code":-32600`,
+		`{"name":"a","task":{"ttl":60000}}`: `"error":{"code":-32600`,
+	} {
+		w := connect(t, make(recorder, 10), func(context.Context, relay.ToolCall, func()) (relay.Verdict, error) {
+			return relay.Verdict{Decision: relay.DecisionDeny, Reason: "Not on a Friday."}, nil
+		})
+		w.say(callWith(params))
+		w.expect(w.replies, `"id":1`, shape, "Not on a Friday.")
+	}
+}
+
 func TestWhatIsJudgedIsForwarded(t *testing.T) {
 	t.Parallel()
 	server, judged := make(recorder, 10), make(chan string, 10)
