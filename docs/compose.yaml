@@ -16,6 +16,13 @@ services:
       SLACK_BOT_TOKEN: ${SLACK_BOT_TOKEN:-}
       SLACK_APP_TOKEN: ${SLACK_APP_TOKEN:-}
       DISCORD_BOT_TOKEN: ${DISCORD_BOT_TOKEN:-}
+      SMTP_URL: ${SMTP_URL:-}
+      SMTP_FROM: ${SMTP_FROM:-}
+      ONCALL_WEBHOOK: ${ONCALL_WEBHOOK:-}
+      HANDOFF_OUTBOUND_ALLOW: ${HANDOFF_OUTBOUND_ALLOW:-}
+      HANDOFF_TRUSTED_PROXIES: ${HANDOFF_TRUSTED_PROXIES:-}
+      HANDOFF_METRICS_LISTEN: ${HANDOFF_METRICS_LISTEN:-}
+      # Add any other variable that your config.yaml reads.
     volumes:
       - ../config.yaml:/config.yaml:ro # people and routes go here
     depends_on:

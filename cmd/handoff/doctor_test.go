@@ -55,6 +55,7 @@ func TestDoctorFindings(t *testing.T) {
 	}{
 		{"", "retension: 30d", exitFailure, `line 1: the file: unknown key "retension" fix: did you mean "retention"?`},
 		{"", "people: {ana: {slack: U012}}\nroutes: {a: {people: [ana], console: true}}", 0, "line 2: routes.a.people: ana is never asked fix: give them"},
+		{"", hook, 0, `Routes ok default needs 1 approval people: whoever has the link sends to: the webhook of the route "default"`},
 		{"", hook, 0, "warning links sent by email or webhook point at http://127.0.0.1"},
 		{"", hook + "public_url: https://LOCALHOST:8443", 0, "a loopback address that opens only on this machine fix: set public_url"},
 		{"", hook + "public_url: http://handoff.example", 0, "warning http://handoff.example is plain http"},

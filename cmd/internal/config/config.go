@@ -51,7 +51,7 @@ type Config struct {
 	Discord *discord.Config
 	Email   *email.Config
 
-	// Warnings name settings that have no effect, each with its line.
+	// Warnings name settings that have no effect or seem to be mistakes, each with its line.
 	Warnings []string
 
 	publicURL string // as written; empty if it follows Listen

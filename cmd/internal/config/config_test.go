@@ -121,7 +121,12 @@ func TestDefaults(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			equal(t, mustParse(t, text, nil), want)
+			got := mustParse(t, text, nil)
+			if name == "unset variables" {
+				equal(t, len(got.Warnings), 4)
+				got.Warnings = nil
+			}
+			equal(t, got, want)
 		})
 	}
 }

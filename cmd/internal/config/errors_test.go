@@ -12,6 +12,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	for _, tc := range []struct{ text, want string }{
 		{"# a\r\n# b\r\nretension: 30d\r\n", `line 3: the file: unknown key "retension"; did you mean "retention"?`},
 		{"slack:\n  token: SECRET", `line 2: slack: unknown key "token"; did you mean "bot_token"?`},
+		{"colour: blue", `unknown key "colour"; the keys here are listen,`},
 		{"discord:\n  bot_token:SECRET", "with a space after each colon"},
 		{"slack: {xoxb-SECRET}", "line 1: slack: unknown key (hidden"},
 		{"listen: :1\nlisten: :2", `line 2: the key "listen" is already set on line 1`},
@@ -83,6 +84,44 @@ func TestMistakesAreNamed(t *testing.T) {
 		got := err.Error()
 		if !strings.HasPrefix(got, "etc/config.yaml, line ") || !strings.Contains(got, tc.want) || strings.Contains(got, "\n") || strings.Contains(got, "SECRET") {
 			t.Errorf("%q\n got %s\nwant one line, with no secret, that holds: %s", tc.text, got, tc.want)
+		}
+	}
+}
+
+func TestSlipsAreWarnedOf(t *testing.T) {
+	t.Parallel()
+	const team = "slack: {bot_token: b, app_token: a}\npeople: {ana: {slack: U012}}\n"
+	const route = team + "routes:\n  default:\n    people: [ana]\n"
+	for text, want := range map[string]string{
+		"database_url: ${DATABSE_URL}":                  `line 1: $DATABSE_URL is not set, so "database_url" is read as if it were left out; set the variable or remove it, or did you mean "DATABASE_URL"?`,
+		"data_dir: ${HANDOFF_DATA_DIR}/state":           `$HANDOFF_DATA_DIR is not set, so a part of "data_dir" is missing`,
+		route + "    approvals: ${APPROVALS}":           `line 6: $APPROVALS is not set, so "approvals"`,
+		route + "    via: [slack, '${OTHER}']":          `$OTHER is not set, so "via"`,
+		route + "    slack_channel: #approvals":         `line 6: "slack_channel" has no value, as # starts`,
+		route + "    slack_channel: #a\n    via: slack": `line 6: "slack_channel" has no value`,
+		route + "    slack_channel: # none yet":         "",
+		route + "    slack_channel: C012 #approvals":    "",
+		team:                                  "line 1: slack: there are no routes, so requests go to the console",
+		team + "routes: {a: {console: true}}": "line 1: slack: no route uses this bot",
+		route + "discord: {bot_token: t}":     "line 6: discord: no route uses this bot",
+	} {
+		got := strings.Join(mustParse(t, text, nil).Warnings, "\n")
+		if !strings.Contains(got, want) || (got == "") != (want == "") || strings.Contains(got, "\n") {
+			t.Errorf("%q\n got %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestComposePassesTheConfigsVariables(t *testing.T) {
+	t.Parallel()
+	compose := readFile(t, "../../../docs/compose.yaml")
+	for _, found := range reference.FindAllStringSubmatch(readFile(t, "../../../config.yaml"), -1) {
+		switch name := found[1]; name {
+		case "NAME", "HANDOFF_LISTEN", "HANDOFF_DATA_DIR": // an example, and the two that the image sets
+		default:
+			if !strings.Contains(compose, " "+name+": ") {
+				t.Errorf("compose.yaml does not pass %s", name)
+			}
 		}
 	}
 }

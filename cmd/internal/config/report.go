@@ -25,6 +25,10 @@ func (r *report) failAt(line int, format string, args ...any) {
 	r.problems = append(r.problems, finding{line, fmt.Sprintf(format, args...)})
 }
 
+func (r *report) warnAt(line int, format string, args ...any) {
+	r.warnings = append(r.warnings, finding{line, fmt.Sprintf(format, args...)})
+}
+
 func (r *report) err() error {
 	if len(r.problems) == 0 {
 		return nil
@@ -51,12 +55,15 @@ func quote(text string) string {
 	return strconv.Quote(text)
 }
 
-// nearest returns the one of known that takes the fewest edits to reach.
-func nearest(word string, known []string) string {
-	word = strings.ToLower(word)
-	return slices.MinFunc(known, func(a, b string) int {
-		return cmp.Compare(distance(word, strings.ToLower(a)), distance(word, strings.ToLower(b)))
-	})
+// suggest puts into format the one of known that takes the fewest edits to reach
+// from word. It returns nothing unless the two share two thirds of their letters.
+func suggest(format, word string, known []string) string {
+	edits := func(to string) int { return distance(strings.ToLower(word), strings.ToLower(to)) }
+	near := slices.DeleteFunc(slices.Clone(known), func(to string) bool { return 3*edits(to) > len(word)+len(to) })
+	if len(near) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(format, quote(slices.MinFunc(near, func(a, b string) int { return cmp.Compare(edits(a), edits(b)) })))
 }
 
 // distance counts insertions and deletions. Without substitutions, a word is

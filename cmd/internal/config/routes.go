@@ -80,10 +80,7 @@ func (c *Config) routeName(v value) string {
 }
 
 func orNearest[T any](name string, known map[string]T) string {
-	if len(known) == 0 {
-		return ""
-	}
-	return ", or did you mean " + quote(nearest(name, slices.Sorted(maps.Keys(known)))) + "?"
+	return suggest(", or did you mean %s?", name, slices.Sorted(maps.Keys(known)))
 }
 
 // routeChannels returns the channels on which a route looks for its people.
@@ -165,6 +162,21 @@ func (c *Config) checkReach(v value, route relay.Route, channels []string) {
 	if room := v.get("slack_channel"); room.text != "" && !hasTarget(route.Targets, ViaSlack) {
 		room.warn("nothing is posted there; that takes both Slack tokens, slack in via, and a person on the route with a Slack id")
 	}
+}
+
+// checkBots warns of a bot that would connect and never be given a request.
+func (c *Config) checkBots(root value) {
+	check := func(via string, setUp bool) {
+		switch {
+		case !setUp || c.Uses(via):
+		case root.get("routes").empty():
+			root.get(via).warn("there are no routes, so requests go to the console and not to this bot; add people, and a route named default that lists them")
+		default:
+			root.get(via).warn("no route uses this bot; put a person with a %s id on a route, and check that route's via", via)
+		}
+	}
+	check(ViaSlack, c.Slack != nil)
+	check(ViaDiscord, c.Discord != nil)
 }
 
 func hasTarget(targets []relay.Target, via string) bool {

@@ -40,6 +40,7 @@ func (c *Config) read(root value, dir string, getenv func(string) string) {
 	// Routes refer to all of the above, so each mistake there would echo here.
 	if root.report.err() == nil {
 		c.readRoutes(root.get("routes"))
+		c.checkBots(root)
 		c.readAnonymous(root.get("anonymous"))
 	}
 }

@@ -59,7 +59,7 @@ func parseTree(r *report, data []byte, getenv func(string) string) node {
 		r.failAt(line, "this is not valid YAML (%s); indent with spaces, close each quote and bracket, and quote a value that holds \": \"", cause)
 		return node{}
 	}
-	b := builder{report: r, getenv: getenv, anchors: map[string]node{}}
+	b := builder{report: r, getenv: getenv, source: strings.Split(text, "\n"), anchors: map[string]node{}}
 	var root node
 	for _, doc := range file.Docs {
 		if _, directive := doc.Body.(*ast.DirectiveNode); directive {
@@ -84,7 +84,9 @@ func (n node) find(key string) int {
 type builder struct {
 	*report
 	getenv  func(string) string
+	source  []string // the file's lines
 	anchors map[string]node
+	key     string // the one whose value is being built
 }
 
 func (b builder) build(from ast.Node) node {
@@ -131,7 +133,9 @@ func (b builder) mapping(line int, pairs []*ast.MappingValueNode) node {
 	var merged []entry
 	for _, pair := range pairs {
 		key := pair.Key.GetToken()
-		e := entry{key: norm.NFC.String(unmask(key.Value)), line: key.Position.Line, node: b.build(pair.Value)}
+		b.key = norm.NFC.String(unmask(key.Value))
+		e := entry{key: b.key, line: key.Position.Line, node: b.build(pair.Value)}
+		b.checkComment(e)
 		switch first := n.find(e.key); {
 		case pair.Key.IsMergeKey():
 			for _, source := range append([]node{e.node}, e.node.items...) {
@@ -159,9 +163,11 @@ func (b builder) scalar(line int, text string) node {
 		b.failAt(line, "only the form ${NAME} reads the environment; an unset variable already means the default")
 	}
 	n := node{line: line}
+	written := text
 	text = maskedReference.ReplaceAllStringFunc(text, func(ref string) string {
 		name := maskedReference.FindStringSubmatch(ref)[1]
 		n.env = append(n.env, "$"+name)
+		b.checkVariable(line, name, ref == written)
 		return b.getenv(name)
 	})
 	// A secret that came from a file often ends in a new line.

@@ -76,7 +76,8 @@ func (v value) section(known ...string) value {
 		}
 		at := value{report: v.report, path: v.path}
 		at.line = v.get(key).line
-		at.fail("unknown key %s; did you mean %q? The keys here are %s", quote(key), nearest(key, known), strings.Join(known, ", "))
+		lead := cmp.Or(suggest("did you mean %s? The", key, known), "the")
+		at.fail("unknown key %s; %s keys here are %s", quote(key), lead, strings.Join(known, ", "))
 	}
 	return v
 }

@@ -23,6 +23,7 @@ const publicURLFix = "set public_url to the https address at which people reach 
 func Checks(cfg *config.Config) []Check {
 	checks := []Check{
 		{"Config", func(context.Context) []relay.Finding { return checkConfig(cfg) }},
+		{"Routes", func(context.Context) []relay.Finding { return describeRoutes(cfg) }},
 		{"Database", func(ctx context.Context) []relay.Finding { return checkDatabase(ctx, cfg) }},
 		{"Links", func(context.Context) []relay.Finding { return []relay.Finding{checkLinks(cfg)} }},
 	}

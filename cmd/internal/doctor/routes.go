@@ -1,0 +1,31 @@
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/handoff/handoff/cmd/internal/config"
+	"github.com/handoff/handoff/relay"
+)
+
+// describeRoutes shows each route as it takes effect, which is how to see a
+// setting that is valid and yet not what was meant.
+func describeRoutes(cfg *config.Config) (findings []relay.Finding) {
+	for _, name := range slices.Sorted(maps.Keys(cfg.Relay.Routes)) {
+		route := cfg.Relay.Routes[name]
+		var targets []string
+		for _, target := range route.Targets {
+			targets = append(targets, place{target, name}.String())
+		}
+		text := fmt.Sprintf("%s needs %s\npeople: %s\nsends to: %s", name, counted(route.Approvals, "approval"),
+			cmp.Or(strings.Join(route.People, ", "), "whoever has the link"), strings.Join(targets, ", "))
+		if route.EscalateTo != "" {
+			text += fmt.Sprintf("\nescalates to %s after %s", route.EscalateTo, route.EscalateAfter)
+		}
+		findings = append(findings, fine(text))
+	}
+	return findings
+}
