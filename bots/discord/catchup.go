@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/bwmarrin/discordgo"
 
@@ -115,6 +116,9 @@ func (b *Bot) readCircle(ctx context.Context, dms circle) error {
 		}
 		missed = append(missed, found...)
 	}
+	if err := b.learnSelf(ctx, missed); err != nil {
+		return err
+	}
 	slices.SortFunc(missed, func(a, b incoming) int { return compareIDs(a.ID, b.ID) })
 	for _, m := range missed {
 		response := b.take(ctx, m)
@@ -160,3 +164,17 @@ func (b *Bot) readDM(ctx context.Context, dm, after string) (typed []incoming, e
 
 // compareIDs orders snowflakes, which are decimal and grow with time.
 func compareIDs(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
+
+// learnSelf asks for the bot's user id if a reading has come before the gateway's
+// greeting and needs it, so that a refusal that mentions the bot is not passed over.
+func (b *Bot) learnSelf(ctx context.Context, missed []incoming) error {
+	if *b.self.Load() != "" || !slices.ContainsFunc(missed, func(m incoming) bool { return strings.Contains(m.Content, "<@") }) {
+		return nil
+	}
+	var self object
+	if err := b.api.callPatiently(ctx, http.MethodGet, discordgo.EndpointUser("@me"), nil, &self); err != nil {
+		return err
+	}
+	b.self.Store(&self.ID)
+	return nil
+}

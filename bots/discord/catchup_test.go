@@ -53,3 +53,17 @@ func TestDMsThatShareARequestAreReadTogether(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestAMissedNoMayMentionTheBotBeforeTheGreeting(t *testing.T) {
+	s := newScene(t)
+	s.Type(ana, "<@"+s.BotID()+"> no", s.prompt.ID)
+	s.Type(ana, "yes", s.prompt.ID)
+	b := s.newBot()
+	b.life = t.Context()
+	t.Cleanup(b.hints.Close)
+	b.catchUp.NoteGap()
+	if err := b.readMissed(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	s.ends(relay.StatusDenied)
+}
