@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/handoff/handoff/bots/internal/network"
@@ -18,20 +21,33 @@ import (
 // The JSON error codes that the bot tells apart. One code can come with several
 // HTTP statuses.
 const (
-	codeUnknownChannel     = 10003
-	codeUnknownMember      = 10007
-	codeUnknownMessage     = 10008
-	codeUnknownUser        = 10013
-	codeUnknownInteraction = 10062
-	codeExplicitContent    = 20009
-	codeTooManyEdits       = 30046
-	codeOpeningDMsTooFast  = 40003
-	codeTooLarge           = 40005
-	codeAlreadyAnswered    = 40060
-	codeDMsClosed          = 50007
-	codeInvalidRecipient   = 50033
-	codeInvalidForm        = 50035
-	codeNoSharedServer     = 50278
+	codeUnknownChannel      = 10003
+	codeUnknownMember       = 10007
+	codeUnknownMessage      = 10008
+	codeUnknownUser         = 10013
+	codeUnknownInteraction  = 10062
+	codeExplicitContent     = 20009
+	codeSlowMode            = 20016
+	codeFlaggedAsSpam       = 20026
+	codeChannelWriteLimit   = 20028
+	codeServerWriteLimit    = 20029
+	codeTooManyEdits        = 30046
+	codeOpeningDMsTooFast   = 40003
+	codeSendingPaused       = 40004
+	codeTooLarge            = 40005
+	codeFeaturePaused       = 40006
+	codeAlreadyAnswered     = 40060
+	codeResourceLimited     = 40062
+	codeBlockedByCloudflare = 40333
+	codeMissingAccess       = 50001
+	codeEmptyMessage        = 50006
+	codeDMsClosed           = 50007
+	codeMissingPermissions  = 50013
+	codeInvalidRecipient    = 50033
+	codeInvalidForm         = 50035
+	codeInvalidJSON         = 50109
+	codeNoSharedServer      = 50278
+	codeOverloaded          = 130000
 )
 
 var errNotDiscord = errors.New("the response was not one of Discord's; check discord.api_url")
@@ -41,20 +57,22 @@ var errNotDiscord = errors.New("the response was not one of Discord's; check dis
 type apiError struct {
 	status     int
 	code       int
+	place      string        // the path of a field that Discord objects to
 	retryAfter time.Duration // set for a rate limit
 	global     bool          // the limit covers all of the bot's calls
 }
 
 func readAPIError(resp *http.Response) *apiError {
 	var body struct {
-		Code       int     `json:"code"`
-		RetryAfter float64 `json:"retry_after"`
-		Global     bool    `json:"global"`
+		Code       int             `json:"code"`
+		RetryAfter float64         `json:"retry_after"`
+		Errors     json.RawMessage `json:"errors"`
+		Global     bool            `json:"global"`
 	}
 	// A proxy in front of Discord answers in HTML, which leaves the status and
 	// the headers to go by.
 	_ = json.NewDecoder(io.LimitReader(resp.Body, 1<<16)).Decode(&body)
-	e := &apiError{status: resp.StatusCode, code: body.Code, global: body.Global}
+	e := &apiError{status: resp.StatusCode, code: body.Code, global: body.Global, place: firstField(body.Errors)}
 	if e.status == http.StatusTooManyRequests {
 		header, _ := strconv.Atoi(resp.Header.Get("Retry-After"))
 		seconds := body.RetryAfter
@@ -66,9 +84,32 @@ func readAPIError(resp *http.Response) *apiError {
 	return e
 }
 
+var fieldName = regexp.MustCompile(`^[a-z0-9][a-z0-9_]{0,39}$`)
+
+// firstField returns a path such as components.0.label from Discord's tree of
+// errors. The leaves, under "_errors", may quote what was sent.
+func firstField(tree json.RawMessage) string {
+	const maxDepth = 12
+	var path []string
+	for range maxDepth {
+		var fields map[string]json.RawMessage
+		_ = json.Unmarshal(tree, &fields) // anything but an object ends the path
+		names := slices.Sorted(maps.Keys(fields))
+		i := slices.IndexFunc(names, fieldName.MatchString)
+		if i < 0 {
+			break
+		}
+		path, tree = append(path, names[i]), fields[names[i]]
+	}
+	return strings.Join(path, ".")
+}
+
 func (e *apiError) Error() string {
 	if e.code == 0 {
 		return fmt.Sprintf("%s (HTTP %d)", e.explain(), e.status)
+	}
+	if e.place != "" {
+		return fmt.Sprintf("%s (code %d at %s)", e.explain(), e.code, e.place)
 	}
 	return fmt.Sprintf("%s (code %d)", e.explain(), e.code)
 }
@@ -83,11 +124,25 @@ func (e *apiError) explain() string {
 		return "Discord knows no such user; correct this person's discord id in the relay's config"
 	case codeUnknownChannel, codeUnknownMessage:
 		return "the Discord message is gone"
+	case codeFlaggedAsSpam:
+		return "Discord's anti-spam system has flagged the bot; appeal to Discord's developer support"
+	case codeSendingPaused, codeFeaturePaused:
+		return "Discord has turned this off for a while"
+	case codeBlockedByCloudflare:
+		return "Cloudflare blocks the relay's calls to Discord; check the relay's IP address, and that no proxy changes its User-Agent"
+	case codeMissingAccess, codeMissingPermissions:
+		return "the bot lacks access to this Discord channel; check its permissions there"
+	case codeExplicitContent, codeTooLarge:
+		return "Discord refused the message's content or size"
+	case codeInvalidForm, codeEmptyMessage, codeInvalidJSON:
+		if e.place != "recipient_id" && e.place != "user_id" {
+			return "Discord refused the form of the call; this is a bug in handoff, please report it"
+		}
 	}
 	switch {
 	case e.status == http.StatusUnauthorized:
 		return "Discord refused discord.bot_token; put the bot's current token in the relay's config"
-	case e.retryAfter > 0 || e.code == codeTooManyEdits || e.code == codeOpeningDMsTooFast:
+	case e.retryAfter > 0 || e.temporary():
 		return "Discord asked the bot to slow down"
 	case e.status >= http.StatusInternalServerError:
 		return "Discord is having trouble"
@@ -95,9 +150,17 @@ func (e *apiError) explain() string {
 	return "Discord refused the call; check the relay's discord settings and this person's discord id"
 }
 
+// temporary reports whether the code is for a limit or an outage that passes.
+func (e *apiError) temporary() bool {
+	return slices.Contains([]int{
+		codeSlowMode, codeChannelWriteLimit, codeServerWriteLimit, codeTooManyEdits, codeOpeningDMsTooFast,
+		codeSendingPaused, codeFeaturePaused, codeResourceLimited, codeOverloaded,
+	}, e.code)
+}
+
 // permanent reports whether the same call would be refused again.
 func (e *apiError) permanent() bool {
-	if e.code == codeTooManyEdits || e.code == codeOpeningDMsTooFast || e.retryAfter > 0 {
+	if e.temporary() || e.retryAfter > 0 {
 		return false
 	}
 	// Without a code, the refusal may be a proxy's and not Discord's.

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -110,13 +111,31 @@ func rateLimited(wait time.Duration) *failure {
 // in a response is passed on.
 var errorWord = regexp.MustCompile(`^[a-z0-9_:.,]{1,80}$`)
 
+// pointer matches the place that Slack gives for a bad block or argument. The
+// words around it may quote what was sent.
+var pointer = regexp.MustCompile(`\[json-pointer:(/[a-z0-9_/]{1,100})\]$`)
+
+// places names the first few fields that Slack objects to.
+func places(refusal slack.SlackErrorResponse) string {
+	var list []string
+	for _, message := range refusal.ResponseMetadata.Messages {
+		if match := pointer.FindStringSubmatch(message); match != nil && len(list) < 3 && !slices.Contains(list, match[1]) {
+			list = append(list, match[1])
+		}
+	}
+	if len(list) == 0 {
+		return ""
+	}
+	return " at " + strings.Join(list, ", ")
+}
+
 func refused(refusal slack.SlackErrorResponse, token string) *failure {
 	code := refusal.Err
 	if !errorWord.MatchString(code) {
 		code = "unknown_error"
 	}
 	permanent := func(what, fix string) *failure {
-		return &failure{text: fmt.Sprintf("Slack refused %s (%s)", what, code), fix: fix, code: code, permanent: true}
+		return &failure{text: fmt.Sprintf("Slack refused %s (%s%s)", what, code, places(refusal)), fix: fix, code: code, permanent: true}
 	}
 	if strings.HasPrefix(code, "restricted_action") || strings.HasPrefix(code, "slack_connect_") {
 		return permanent("the call", askAdmin)
@@ -146,13 +165,20 @@ func refused(refusal slack.SlackErrorResponse, token string) *failure {
 		return permanent("the destination", "turn on the Messages tab under the Slack app's App Home")
 	case "ekm_access_denied", "cannot_reply_to_message", "no_permission", "access_denied", "team_access_not_granted",
 		"posting_to_channel_denied", "file_uploads_disabled", "file_uploads_except_images_disabled", "file_type_not_allowed",
-		"file_upload_size_restricted", "storage_limit_reached", "enterprise_is_restricted":
+		"file_upload_size_restricted", "storage_limit_reached", "enterprise_is_restricted", "app_access_restricted":
 		return permanent("the call", askAdmin)
+	case "accesslimited":
+		return permanent("the call from this network", "add the relay's IP address to those that the Slack app and workspace allow")
+	case "two_factor_setup_required":
+		return permanent(token, "whoever installed the Slack app must set up two-factor authentication")
 	case "message_not_found", "thread_not_found", "cant_update_message", "edit_window_closed":
 		return permanent("the call", "the prompt was deleted or can no longer be changed")
 	case "invalid_blocks", "invalid_blocks_format", "invalid_arguments", "msg_too_long", "msg_blocks_too_long", "no_text",
-		"block_mismatch", "snippet_too_large", "unknown_snippet_type":
+		"block_mismatch", "snippet_too_large", "unknown_snippet_type", "too_many_attachments", "invalid_attachments",
+		"attachment_payload_limit_exceeded", "invalid_metadata_format", "invalid_metadata_schema", "metadata_too_large",
+		"markdown_text_conflict", "invalid_arg_name", "invalid_array_arg", "invalid_charset", "invalid_form_data",
+		"invalid_post_type", "missing_post_type", "view_too_large", "deprecated_endpoint", "method_deprecated", "unknown_method":
 		return permanent("the message", "this is a bug in handoff, please report it")
 	}
-	return &failure{text: "Slack failed the call (" + code + ")"}
+	return &failure{text: "Slack failed the call (" + code + places(refusal) + ")"}
 }

@@ -1,8 +1,10 @@
 package webhook
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 	"time"
@@ -22,8 +24,9 @@ func unreached(err error) error {
 	return errors.New(network.Explain("the webhook", err))
 }
 
-// verdict judges a response by its status, and repeats nothing else of it.
-func verdict(response *http.Response) error {
+// verdict judges a response by its status. The body from a URL that an agent
+// chose is never read, since the agent sees the error.
+func verdict(response *http.Response, agentSupplied bool) error {
 	status := response.StatusCode
 	err := fmt.Errorf("the webhook answered HTTP %d", status)
 	switch {
@@ -37,7 +40,28 @@ func verdict(response *http.Response) error {
 		}
 		return err
 	}
+	if !agentSupplied {
+		err = fmt.Errorf("%w%s", err, reason(response.Body))
+	}
 	return relay.Permanent(fmt.Errorf("%w; check that its URL is right and still in use", err))
+}
+
+// reason returns Slack's word or Discord's code for a refusal. It repeats
+// nothing else, as a body may quote the message and its link.
+func reason(body io.Reader) string {
+	text, _ := io.ReadAll(io.LimitReader(body, 1<<16)) // the status stands without it
+	switch word := string(text); word {
+	case "invalid_payload", "invalid_blocks", "invalid_token", "no_text", "no_service", "no_service_id", "no_team", "no_active_hooks",
+		"team_disabled", "action_prohibited", "channel_is_archived", "channel_not_found", "posting_to_general_channel_denied":
+		return " (" + word + ")"
+	}
+	var discord struct {
+		Code int `json:"code"`
+	}
+	if json.Unmarshal(text, &discord) == nil && discord.Code != 0 {
+		return fmt.Sprintf(" (code %d)", discord.Code)
+	}
+	return ""
 }
 
 // retryAfter reads seconds, which Discord may give with a fraction, or a date.

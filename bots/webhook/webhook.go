@@ -64,7 +64,7 @@ func (c *channel) Post(ctx context.Context, m relay.Message) (relay.Ref, error) 
 		return relay.Ref{}, unreached(err)
 	}
 	defer response.Body.Close()
-	return relay.Ref{}, verdict(response)
+	return relay.Ref{}, verdict(response, m.AgentSupplied)
 }
 
 var discordWebhook = regexp.MustCompile(`^(?:(?:ptb|canary)\.)?discord(?:app)?\.com/api(?:/v\d+)?(/webhooks/\d+/[\w-]+)(?:/slack)?/?$`)
