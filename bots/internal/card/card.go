@@ -139,12 +139,20 @@ func parts(r relay.Request, clean cleaner) []Part {
 		list = append(list, Part{Label: "The agent's options", Text: strings.Join(lines, "\n")})
 	}
 	if r.URL != "" {
-		list = append(list, Part{Label: "The agent's page", Text: clean.line(r.URL)})
+		list = append(list, Part{Label: "The agent's page", Text: cleaner{}.line(pageURL(r, clean))})
 	}
 	if context := clean.json(r.Context); len(r.Context) > 0 && context != "{}" && context != "null" {
 		list = append(list, Part{"The agent's context", context, true})
 	}
 	return list
+}
+
+// pageURL leaves the URL whole where the person has to open it.
+func pageURL(r relay.Request, clean cleaner) string {
+	if r.Kind == relay.KindSignIn || r.Kind == relay.KindCaptcha || r.Kind == relay.KindManual {
+		return r.URL
+	}
+	return clean.masked(r.URL)
 }
 
 func remark(r relay.Request, clean cleaner) Part {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/handoff/handoff/relay"
 )
 
 // What stands in for hidden text is set between these, which no platform reads
@@ -44,9 +46,18 @@ func (c cleaner) line(s string) string {
 
 func (c cleaner) masked(s string) string {
 	if c.mask {
-		return maskTokens(s)
+		return relay.MaskText(s)
 	}
 	return s
+}
+
+// maskedJSON masks a document as a whole, since one of its strings may expand
+// a variable that another sets. The cleaner that it returns masks no further.
+func (c cleaner) maskedJSON(raw []byte) ([]byte, cleaner) {
+	if c.mask {
+		raw = relay.MaskJSON(raw)
+	}
+	return raw, cleaner{}
 }
 
 func noSpacing(rune) bool { return false }

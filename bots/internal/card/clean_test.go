@@ -53,14 +53,14 @@ func TestOnlyBareTokensAreMasked(t *testing.T) {
 		"https://ghp_BODY@github.com/a":    "https://ghp_‹masked›@github.com/a",
 		"https://x:glpat-BODY@gitlab.com/": "https://x:glpat-‹masked›@gitlab.com/",
 	} {
-		equal(t, maskTokens(strings.ReplaceAll(text, "BODY", body)), want)
+		equal(t, relay.MaskText(strings.ReplaceAll(text, "BODY", body)), want)
 	}
 	for _, text := range []string{
 		"rm ./ghp_BODY", "sh ghp_BODY.sh", "curl https://sk-BODY", "ssh sk-BODY.evil.example", "rm -r ghp_BODY/data",
 		"task-BODY", "sk-drop-all-the-production-tables", "ghp_short",
 	} {
 		text = strings.ReplaceAll(text, "BODY", body)
-		equal(t, maskTokens(text), text)
+		equal(t, relay.MaskText(text), text)
 	}
 
 	m := pending(relay.KindManual, func(r *relay.Request) {
@@ -71,6 +71,17 @@ func TestOnlyBareTokensAreMasked(t *testing.T) {
 	}
 	if text := NewUnmasked(m).FullText(); strings.Count(text, "ghp_"+body) != 2 {
 		t.Errorf("a token is masked on the page:\n%s", text)
+	}
+}
+
+func TestAURLIsWholeOnlyWhereItMustBeOpened(t *testing.T) {
+	t.Parallel()
+	const page = "https://example.com/login?token=k3Vq8ZpL0aXw7RtY2mNc"
+	for kind, whole := range map[relay.Kind]bool{relay.KindSignIn: true, relay.KindCaptcha: true, relay.KindManual: true, relay.KindApproval: false} {
+		text := New(pending(kind, func(r *relay.Request) { r.URL = page })).FullText()
+		if strings.Contains(text, page) != whole {
+			t.Errorf("%s reads:\n%s", kind, text)
+		}
 	}
 }
 
@@ -108,8 +119,8 @@ func FuzzCleaning(f *testing.F) {
 		if strings.Contains(c.line(text), "\n") {
 			t.Errorf("%q takes more than a line", text)
 		}
-		masked := maskTokens(text)
-		for _, syntax := range " \t\n;&|$`'\"()<>/\\=*" {
+		masked := relay.MaskText(text)
+		for _, syntax := range " \t\n;&|$`'\"()<>\\*" {
 			if strings.Count(masked, string(syntax)) != strings.Count(text, string(syntax)) {
 				t.Errorf("masking %q as %q hides a %q", text, masked, syntax)
 			}

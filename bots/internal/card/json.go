@@ -13,6 +13,7 @@ const maxIndent = 5
 // json lays a document out for reading. It works on the bytes, so key order,
 // duplicate keys and every digit of a number are shown as they were sent.
 func (c cleaner) json(raw []byte) string {
+	raw, c = c.maskedJSON(raw)
 	var compact bytes.Buffer
 	if json.Compact(&compact, raw) != nil {
 		return c.code(string(raw))
@@ -31,7 +32,7 @@ func (c cleaner) json(raw []byte) string {
 		switch b := rest[0]; {
 		case b == '"':
 			size = literalSize(rest)
-			out.WriteString(c.literal(rest[:size]))
+			out.WriteString(literal(rest[:size]))
 		case bytes.HasPrefix(rest, []byte("{}")), bytes.HasPrefix(rest, []byte("[]")):
 			size = 2
 			out.Write(rest[:size])
@@ -71,10 +72,10 @@ func literalSize(b []byte) int {
 var quoter = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
 
 // literal rewrites a string with as few escapes as it needs, since "\u0072m"
-// would otherwise hide "rm" from the reader and a token from the mask.
-func (c cleaner) literal(raw []byte) string {
+// would otherwise hide "rm" from the reader.
+func literal(raw []byte) string {
 	s, _ := asString(raw)
-	return `"` + squeeze(reveal(quoter.Replace(c.masked(s)), noSpacing)) + `"`
+	return `"` + squeeze(reveal(quoter.Replace(s), noSpacing)) + `"`
 }
 
 func asString(raw []byte) (s string, ok bool) {

@@ -51,15 +51,16 @@ func viewOf(tool string) toolView {
 // whatever its view does not take is shown as JSON.
 func toolParts(tool relay.ToolUse, clean cleaner) []Part {
 	var list []Part
-	input, ok := asObject(tool.Input)
+	raw, plain := clean.maskedJSON(tool.Input)
+	input, ok := asObject(raw)
 	if ok {
-		list = viewOf(tool.Name).take(input, clean)
+		list = viewOf(tool.Name).take(input, plain)
 	}
 	switch {
 	case len(list) == 0:
-		list = append(list, Part{"The agent's input", clean.json(tool.Input), true})
+		list = append(list, Part{"The agent's input", plain.json(raw), true})
 	case len(input) > 0:
-		list = append(list, Part{"The agent's other input", clean.json(input.encode()), true})
+		list = append(list, Part{"The agent's other input", plain.json(input.encode()), true})
 	}
 	if tool.Cwd != "" {
 		list = append(list, Part{"The agent's directory", clean.code(tool.Cwd), true})

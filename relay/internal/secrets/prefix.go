@@ -1,4 +1,4 @@
-package card
+package secrets
 
 import (
 	"regexp"
@@ -26,8 +26,7 @@ var token = regexp.MustCompile(`\b(?:` + strings.Join([]string{
 	`(eyJ)[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}`, // signed JWTs
 }, "|") + `)`)
 
-// maskTokens hides obvious credentials. It errs towards showing: a person who
-// approves a command has to see all of it.
+// maskTokens hides the credentials that have a well-known prefix.
 func maskTokens(s string) string {
 	var out strings.Builder
 	copied := 0
@@ -41,7 +40,7 @@ func maskTokens(s string) string {
 			prefixEnd = max(prefixEnd, offset)
 		}
 		out.WriteString(s[copied:prefixEnd])
-		out.WriteString(mark("masked"))
+		out.WriteString(Mask)
 		copied = end
 	}
 	out.WriteString(s[copied:])

@@ -1,0 +1,109 @@
+// Package secrets masks obvious credentials, known by a prefix or by their place.
+//
+// The text may be hostile, so the package errs towards showing: a person who
+// approves a command has to see all of it. It does not trust quotes, which a
+// shell may pair differently. A mask covers part of one word and no shell
+// syntax. All of it runs in time linear in the input.
+package secrets
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+)
+
+// Mask stands in for a credential.
+const Mask = "‹masked›"
+
+// Text masks the credentials in s.
+func Text(s string) string {
+	// Most text has nothing to mask, and is spared the search for what it reads.
+	if (reads{}).mask(s) == s {
+		return s
+	}
+	return readsIn(s).mask(s)
+}
+
+// JSON masks the credentials in the strings of a JSON value, and leaves every
+// other byte alone. One string may expand a variable that another sets, so the
+// value is judged whole. What is not JSON is masked as text.
+func JSON(raw []byte) []byte {
+	if !json.Valid(raw) {
+		return []byte(Text(string(raw)))
+	}
+	list := stringsIn(raw)
+	var all strings.Builder
+	for _, s := range list {
+		all.WriteString(s.text + "\n")
+	}
+	r := readsIn(all.String())
+	var out []byte
+	copied := 0
+	for i, s := range list {
+		masked := r.maskNamed(nameOf(list[:i], s), r.mask(s.text))
+		if masked != s.text {
+			quoted, _ := json.Marshal(masked) // a string always encodes
+			out = append(append(out, raw[copied:s.start]...), quoted...)
+			copied = s.end
+		}
+	}
+	return append(out, raw[copied:]...)
+}
+
+// A jsonString is a key or a string value.
+type jsonString struct {
+	text       string
+	start, end int
+	gap        string // what lies between it and the string before, less white space at the ends
+}
+
+// stringsIn lists the strings of valid JSON.
+func stringsIn(raw []byte) []jsonString {
+	var list []jsonString
+	last := 0
+	for i := 0; i < len(raw); i++ {
+		if raw[i] != '"' {
+			continue
+		}
+		s := jsonString{start: i, gap: string(bytes.TrimSpace(raw[last:i]))}
+		for i++; raw[i] != '"'; i++ {
+			if raw[i] == '\\' {
+				i++
+			}
+		}
+		s.end, last = i+1, i+1
+		_ = json.Unmarshal(raw[s.start:s.end], &s.text) // it is valid
+		list = append(list, s)
+	}
+	return list
+}
+
+// nameOf returns what s is the value of: its key, the name in a pair of "name"
+// and "value", or the flag before it in a list of arguments.
+func nameOf(before []jsonString, s jsonString) string {
+	n := len(before)
+	if n == 0 {
+		return ""
+	}
+	previous := before[n-1]
+	switch {
+	case s.gap == ":" && n >= 3 && previous.gap == "," && strings.EqualFold(previous.text, "value") && strings.EqualFold(before[n-3].text, "name"):
+		return before[n-2].text
+	case s.gap == ":", s.gap == "," && previous.gap != ":" && strings.HasPrefix(previous.text, "--"):
+		return previous.text
+	}
+	return ""
+}
+
+// maskNamed masks a whole JSON string if its name is a secret's.
+func (r reads) maskNamed(name, value string) string {
+	kind := kindOf(name, false)
+	if kind == ordinary || r.expands(name) {
+		return value
+	}
+	start := len(scheme.FindString(value))
+	if literal(value[start:]) && (random(value[start:], shortSecret) || kind == password && name[0] != '-') {
+		return value[:start] + Mask
+	}
+	return value
+}
