@@ -73,12 +73,16 @@ func (d dueDelivery) job() outbox.Job {
 
 func (r *Relay) dueDeliveries(ctx context.Context) ([]outbox.Job, error) {
 	var rows []dueDelivery
-	err := r.db.Read(ctx).Raw(`SELECT d.id, d.via, d.lane, d.purpose, d.state, d.attempts, d.queued_at,
+	now := r.now()
+	// A row that is due later, with no owner and no failure, has met a rate limit.
+	err := r.db.Read(ctx).Raw(`SELECT d.id, d.via, d.lane, d.purpose, d.state, d.attempts, d.queued_at, d.due_at,
 			r.key_name, r.kind, r.status, r.paused_by, r.answered_at
-		FROM deliveries d JOIN requests r ON r.id = d.request_id WHERE d.due_at > 0 AND d.due_at <= ?`, r.now()).Scan(&rows).Error
+		FROM deliveries d JOIN requests r ON r.id = d.request_id
+		WHERE d.due_at > 0 AND (d.due_at <= ? OR (d.owner = '' AND d.attempts = 0))`, now).Scan(&rows).Error
 	jobs := make([]outbox.Job, len(rows))
 	for i, row := range rows {
 		jobs[i] = row.job()
+		jobs[i].Wait = max(row.DueAt.Sub(now), 0)
 	}
 	return jobs, err
 }
@@ -123,7 +127,11 @@ func (r *Relay) redraw(rec *record) {
 		case prompt.Owner != "":
 			r.deliveries.Changed(prompt.ID)
 		case prompt.DueAt != 0 && prompt.DueAt <= r.now():
-			jobs = append(jobs, rec.due(prompt).job())
+			job := rec.due(prompt).job()
+			if prompt.ID == rec.actedOn && prompt.State == stateSent {
+				job.Priority = outbox.Urgent
+			}
+			jobs = append(jobs, job)
 		}
 	}
 	if len(jobs) > 0 {

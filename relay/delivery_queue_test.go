@@ -115,3 +115,19 @@ func TestAReminderThatReachesNobodyIsNotAudited(t *testing.T) {
 		equal(t, "audit trail", events(), []string{"request.created", "request.escalated"})
 	})
 }
+
+func TestTheCopyThatWasAnsweredIsRedrawnBeforeTheOthers(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("both")
+		id := must(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"})).RequestID
+		copies := w.posted(id, 2)
+		answered := copies[slices.IndexFunc(copies, func(m relay.Message) bool { return !m.Shared })]
+		w.recorded(agent, id)
+		refusals, lift := w.limit("edit", relay.LimitMethod)
+		check(w.act(ana, answered, approve))
+		eventually(t, "a probe after both were refused", func() bool { return refusals.Load() > 2 })
+		lift()
+		eventually(t, "a redraw", func() bool { return len(w.chat.sent("edit", id)) > 0 })
+		equal(t, "the first redraw", w.chat.sent("edit", id)[0].DeliveryID, answered.DeliveryID)
+	})
+}

@@ -94,6 +94,7 @@ func (t *tx) act(e Event, in Input) (Outcome, error) {
 	if refusal != nil && codeOf(refusal) == "" {
 		return Outcome{}, refusal
 	}
+	rec.actedOn = delivery.ID
 	if refusal != nil {
 		t.redrawFirst(rec, delivery)
 	}

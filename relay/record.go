@@ -22,6 +22,8 @@ type record struct {
 	// stateOnly means that it lacks its content: the task, context, action and
 	// tool input. Those can be large, and only showing it to a person needs them.
 	stateOnly bool
+	// actedOn is the delivery on which a person has just acted. It is redrawn first.
+	actedOn string
 }
 
 // withoutContent returns a copy that is small enough to keep during a wait.

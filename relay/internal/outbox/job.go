@@ -16,6 +16,8 @@ type Job struct {
 	Order int64
 	// Failures is how many tries in a row have failed. Rate limits do not count.
 	Failures int
+	// Wait is what is left of a rate limit that the job's last try met.
+	Wait time.Duration
 	// Send may be set for a row that was leased as it was inserted. If the job
 	// starts soon, and [Outbox.Changed] has not been called, it is used in place
 	// of [Config.Send], which saves a write and some reads.
@@ -41,11 +43,13 @@ const (
 	Urgent Priority = iota
 	Normal
 	Low
-	// failing is for a job that keeps failing, whatever its own priority.
-	failing
+	// last is for a job that keeps failing.
+	last
+	// suspected is for a job that keeps being refused, and may be the cause.
+	suspected
 )
 
-// failingAfter failures, a job goes behind all others. One or two may be bad luck.
+// failingAfter failures, a job loses its priority. One or two may be bad luck.
 const failingAfter = 3
 
 // A Result is what came of one try at a job.

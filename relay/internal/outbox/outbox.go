@@ -14,6 +14,7 @@ package outbox
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -47,7 +48,7 @@ type Config struct {
 	Owner string // names this process in leases
 	Now   func() models.Time
 	Log   *slog.Logger
-	// Due lists the rows that are due.
+	// Due lists the rows that are due, and those that have a [Job.Wait].
 	Due func(ctx context.Context) ([]Job, error)
 	// Send makes one try at a leased row. If it returns an error, the lease runs
 	// out and the row is tried again.
@@ -59,6 +60,7 @@ type Outbox struct {
 	cfg     Config
 	wake    chan struct{} // asks for a scan
 	workers sync.WaitGroup
+	scanned bool // used only by scan
 
 	mu    sync.Mutex
 	ctx   context.Context // of the jobs; nil unless running
@@ -88,9 +90,9 @@ func (o *Outbox) Run(ctx context.Context) {
 	o.update(func() { o.ctx = nil })
 	defer time.AfterFunc(stopGrace, abort).Stop()
 	o.workers.Wait()
-	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
-	_ = o.endLeases(last) // if this fails, they run out
+	_ = o.endLeases(ending) // if this fails, they run out
 }
 
 // Add queues jobs whose rows have been committed. It only saves time, as a scan
@@ -140,8 +142,17 @@ func (o *Outbox) scanSoon() {
 func (o *Outbox) scan(ctx context.Context) error {
 	began := time.Now()
 	jobs, err := o.cfg.Due(ctx)
-	if err != nil || len(jobs) == 0 {
+	if err != nil {
 		return err
+	}
+	// The first scan takes over the pauses of the process that ran before, so that
+	// its refused jobs keep their places. Later ones belong to a running process.
+	if o.scanned {
+		jobs = slices.DeleteFunc(jobs, func(job Job) bool { return job.Wait > 0 })
+	}
+	o.scanned = true
+	if len(jobs) == 0 {
+		return nil
 	}
 	o.Add(jobs...)
 	if len(jobs) > longQueue {

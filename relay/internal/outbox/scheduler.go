@@ -20,6 +20,12 @@ const (
 	// After a refusal, one call at a time probes the limit, until healthyStreak
 	// of them have been accepted. A probe that hangs is replaced after probeTimeout.
 	probeTimeout = 3 * time.Second
+	// A job that is refused suspectAfter times in a row may be the cause itself. It
+	// stands aside, and gets its place back at once if the next probe is refused too.
+	// Otherwise it does after a time that starts at minAside and grows.
+	suspectAfter = 4
+	minAside     = time.Second
+	maxAside     = time.Minute
 	// forgetLimitAfter is how long a limit is remembered with no call under it.
 	forgetLimitAfter = time.Minute
 
@@ -47,6 +53,7 @@ type queueName struct {
 	lane     Lane
 	key      string
 	priority Priority
+	failing  bool // its jobs keep failing, and have a lower priority than their own
 }
 
 func (n queueName) keyOnChannel() keyOnChannel { return keyOnChannel{n.key, n.lane.Channel} }
@@ -69,6 +76,10 @@ type entry struct {
 	started bool
 	refused bool // it is back in its queue
 	changed bool // its row may be due again once it has finished
+
+	refusals   int           // in a row
+	asideFor   time.Duration // how long it last stood aside
+	asideUntil time.Time     // set while it stands aside and others are accepted
 }
 
 // A rateLimit exists only from a refusal until calls are going through again.
@@ -77,6 +88,7 @@ type rateLimit struct {
 	probe       *entry
 	probeUntil  time.Time
 	streak      int
+	suspect     *entry // stands aside until the next probe tells whether it is the cause
 }
 
 func newScheduler() *scheduler {
@@ -90,9 +102,19 @@ func newScheduler() *scheduler {
 
 func (j Job) queueName() queueName {
 	if j.Failures >= failingAfter {
-		return queueName{j.Lane, j.Key, failing}
+		return j.failingQueueName()
 	}
-	return queueName{j.Lane, j.Key, j.Priority}
+	return queueName{j.Lane, j.Key, j.Priority, false}
+}
+
+// failingQueueName puts a job behind all others. An urgent one takes turns with
+// the normal ones instead, as an outage makes every job fail, and it must not
+// then wait for the whole backlog.
+func (j Job) failingQueueName() queueName {
+	if j.Priority == Urgent {
+		return queueName{j.Lane, j.Key, Normal, true}
+	}
+	return queueName{j.Lane, j.Key, last, true}
 }
 
 // add queues a job. One that is waiting already moves only if its lane has
@@ -101,23 +123,47 @@ func (s *scheduler) add(job Job, now time.Time) {
 	name := job.queueName()
 	if e := s.entries[job.ID]; e != nil {
 		if e.started {
-			e.changed = true
+			e.changed, e.Priority = true, min(e.Priority, job.Priority)
 			return
 		}
-		if e.Lane == job.Lane && e.queue.priority <= name.priority {
+		if e.Lane == job.Lane && (e.queue.priority <= name.priority || e.refusals >= suspectAfter) {
 			return
 		}
-		e.queue.waiting = slices.DeleteFunc(e.queue.waiting, func(other *entry) bool { return other == e })
-		s.dropIfIdle(e.queue)
+		s.remove(e)
 	}
-	q := s.queues[name]
-	if q == nil {
-		q = &queue{queueName: name, turn: s.nextTurn()}
-		s.queues[name] = q
+	if job.Wait > 0 {
+		s.pause(job.Lane, now.Add(job.Wait))
 	}
-	e := &entry{Job: job, queue: q, addedAt: now}
+	e := &entry{Job: job, queue: s.queue(name), addedAt: now}
 	s.entries[job.ID] = e
-	q.insert(e, job.Order+1)
+	e.queue.insert(e, job.Order+1)
+}
+
+// queue returns the named queue. A new one joins the end of the line.
+func (s *scheduler) queue(name queueName) *queue {
+	if s.queues[name] == nil {
+		s.queues[name] = &queue{queueName: name, turn: s.nextTurn()}
+	}
+	return s.queues[name]
+}
+
+// remove takes a job out of its queue, and reports whether it was waiting there.
+func (s *scheduler) remove(e *entry) bool {
+	i := slices.Index(e.queue.waiting, e)
+	if i < 0 {
+		return false
+	}
+	e.queue.waiting = slices.Delete(e.queue.waiting, i, i+1)
+	s.dropIfIdle(e.queue)
+	return true
+}
+
+// move puts a waiting job in another queue, ahead of those of the same Order.
+func (s *scheduler) move(e *entry, to queueName) {
+	if s.remove(e) {
+		e.queue = s.queue(to)
+		e.queue.insert(e, e.Order)
+	}
 }
 
 // insert puts e before the first job whose Order is at least order.
@@ -132,7 +178,7 @@ func (s *scheduler) nextTurn() uint64 {
 }
 
 func (s *scheduler) dropIfIdle(q *queue) {
-	if len(q.waiting) == 0 && q.calls == 0 {
+	if len(q.waiting) == 0 && q.calls == 0 && s.queues[q.queueName] == q {
 		delete(s.queues, q.queueName)
 	}
 }
@@ -140,6 +186,7 @@ func (s *scheduler) dropIfIdle(q *queue) {
 // start returns the jobs that may start now, and counts them as started. If a
 // waiting job is held back only by the clock, again is when to ask next.
 func (s *scheduler) start(now time.Time) (started []*entry, again time.Time) {
+	s.recall(now)
 	ready := func(q *queue) bool {
 		at, ok := s.nextStart(q)
 		if ok && at.After(now) && (again.IsZero() || at.Before(again)) {
@@ -153,8 +200,10 @@ func (s *scheduler) start(now time.Time) (started []*entry, again time.Time) {
 			line = append(line, q)
 		}
 	}
+	// A queue with a call in progress is having its turn. If that call hangs, the
+	// next probe is another queue's.
 	slices.SortFunc(line, func(a, b *queue) int {
-		return cmp.Or(cmp.Compare(a.priority, b.priority), cmp.Compare(a.turn, b.turn))
+		return cmp.Or(cmp.Compare(a.priority, b.priority), cmp.Compare(a.calls, b.calls), cmp.Compare(a.turn, b.turn))
 	})
 	for _, q := range line {
 		for ready(q) {
@@ -227,7 +276,10 @@ func (s *scheduler) called(e *entry, result Result, now time.Time) {
 		}
 		limit.probe, limit.probeUntil = nil, now
 		if result.Sent {
-			limit.streak++
+			limit.accepted(now)
+		}
+		if result.RetryAfter == 0 && scope != q.lane {
+			s.endTurn(q.key, scope)
 		}
 		if limit.streak >= healthyStreak && !limit.pausedUntil.After(now) {
 			delete(s.limits, scope)
@@ -238,12 +290,67 @@ func (s *scheduler) called(e *entry, result Result, now time.Time) {
 		s.pause(result.Limited, now.Add(result.RetryAfter))
 		q.streak, e.refused = 0, true
 		q.insert(e, e.Order)
+		s.blame(e, s.limits[result.Limited])
 	case result.Sent:
 		q.streak, q.turn = q.streak+1, s.nextTurn()
 	default:
 		q.streak, q.turn = 0, s.nextTurn()
 	}
 	s.dropIfIdle(q)
+}
+
+func (l *rateLimit) accepted(now time.Time) {
+	l.streak++
+	if e := l.suspect; e != nil {
+		e.asideFor = min(max(4*e.asideFor, minAside), maxAside)
+		e.asideUntil, l.suspect = now.Add(e.asideFor), nil
+	}
+}
+
+// endTurn sends all of a key's queues within scope to the end of the line, so that
+// a key with many destinations gets no more of a shared limit than a key with one.
+func (s *scheduler) endTurn(key string, scope Lane) {
+	var own []*queue
+	for _, q := range s.queues {
+		if scopes := q.lane.scopes(); q.key == key && slices.Contains(scopes[:], scope) {
+			own = append(own, q)
+		}
+	}
+	slices.SortFunc(own, func(a, b *queue) int { return cmp.Compare(a.turn, b.turn) })
+	for _, q := range own {
+		q.turn = s.nextTurn()
+	}
+}
+
+// blame counts a refusal against a job, so that one which is always refused cannot
+// hold its place, and the limit, for ever.
+func (s *scheduler) blame(e *entry, limit *rateLimit) {
+	if cleared := limit.suspect; cleared != nil && cleared != e {
+		cleared.refusals, e.refusals, limit.suspect = 0, 0, nil
+		s.move(cleared, cleared.queueName())
+		return
+	}
+	if e.refusals++; e.refusals == suspectAfter {
+		limit.suspect = e
+		s.move(e, queueName{e.Lane, e.Key, suspected, true})
+	}
+}
+
+// recall gives back their places to the jobs that have stood aside long enough.
+// Each gets two tries, as the first may meet a limit that others have used up.
+func (s *scheduler) recall(now time.Time) {
+	var due []*entry
+	for _, q := range s.queues {
+		if q.priority == suspected {
+			due = append(due, q.waiting...)
+		}
+	}
+	for _, e := range due {
+		if !e.asideUntil.IsZero() && !e.asideUntil.After(now) {
+			e.refusals, e.asideUntil = suspectAfter-2, time.Time{}
+			s.move(e, e.queueName())
+		}
+	}
 }
 
 func (s *scheduler) pause(scope Lane, until time.Time) {
@@ -260,6 +367,9 @@ func (s *scheduler) pause(scope Lane, until time.Time) {
 func (s *scheduler) stored(e *entry) (changed bool) {
 	if e.refused {
 		e.started, e.refused, e.changed, e.Send = false, false, false, nil
+		if name := e.queueName(); name.priority < e.queue.priority && e.refusals < suspectAfter {
+			s.move(e, name) // it was raised during the call
+		}
 		return false
 	}
 	delete(s.entries, e.ID)

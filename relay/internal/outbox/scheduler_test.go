@@ -57,7 +57,7 @@ func TestUnderALimitUrgentJobsGoFirstAndKeysTakeTurns(t *testing.T) {
 	r.starts("a0")
 	r.finish("a0", Result{RetryAfter: time.Second, Limited: room})
 	r.queue("b", 2, Job{Lane: room, Key: "b", Priority: Normal})
-	r.queue("broken", 1, Job{Lane: room, Key: "b", Priority: Urgent, Failures: failingAfter})
+	r.queue("broken", 1, Job{Lane: room, Key: "b", Priority: Normal, Failures: failingAfter})
 	r.queue("code", 1, Job{Lane: room, Key: "a", Priority: Urgent})
 	r.starts()
 	r.pass(time.Second)
@@ -157,4 +157,97 @@ func TestAddingAWaitingJobAgainCanOnlyRaiseIt(t *testing.T) {
 		r.finish(id, accepted)
 	}
 	r.starts()
+}
+
+// refuses has the only job that starts refused, and lets each pause end.
+func (r *rig) refuses(id string, times int) {
+	r.t.Helper()
+	for range times {
+		r.starts(id)
+		r.finish(id, Result{RetryAfter: time.Second, Limited: room})
+		r.pass(time.Second)
+	}
+}
+
+func (r *rig) accepts(ids ...string) {
+	r.t.Helper()
+	for _, id := range ids {
+		r.starts(id)
+		r.finish(id, accepted)
+	}
+}
+
+func TestAJobThatIsAlwaysRefusedStandsAside(t *testing.T) {
+	r := newRig(t)
+	job := Job{Lane: room, Priority: Normal}
+	r.queue("a", 5, job)
+	r.refuses("a0", suspectAfter)
+	r.queue("a", 1, job) // as a scan does
+	r.accepts("a1")
+	r.refuses("a2", 1)
+	r.refuses("a0", 2) // back after a second
+	r.accepts("a2")
+	r.refuses("a3", 3)
+	r.accepts("a3")
+	r.pass(time.Second) // and then after four
+	r.accepts("a0", "a4")
+}
+
+func TestALimitThatRefusesEveryJobKeepsTheirOrder(t *testing.T) {
+	r := newRig(t)
+	r.queue("a", 3, Job{Lane: room, Priority: Normal})
+	for range 2 {
+		r.refuses("a0", suspectAfter)
+		r.refuses("a1", 1)
+	}
+	r.accepts("a0", "a1", "a2")
+}
+
+func TestAfterAnOutageAnUrgentJobDoesNotWaitForTheBacklog(t *testing.T) {
+	r := newRig(t)
+	r.pause(room, r.now)
+	r.queue("old", 2, Job{Lane: room, Priority: Normal, Failures: failingAfter})
+	r.queue("new", 2, Job{Lane: room, Priority: Normal})
+	r.add(Job{ID: "code", Lane: room, Priority: Urgent, Order: 9, Failures: failingAfter}, r.now)
+	r.accepts("new0", "code", "new1", "old0", "old1")
+}
+
+func TestAKeyWithManyDestinationsGetsOneTurnAtASharedLimit(t *testing.T) {
+	r := newRig(t)
+	r.pause(Lane{Channel: "slack", Method: "edit"}, r.now)
+	for _, dm := range []string{"x", "y", "z"} {
+		r.queue(dm, 2, Job{Lane: Lane{"slack", "edit", dm}, Key: "a"})
+	}
+	r.queue("b", 2, Job{Lane: roomEdits, Key: "b"})
+	r.accepts("x0", "b0", "y0", "b1", "z0", "x1")
+}
+
+func TestADestinationThatHangsDoesNotKeepTheProbeOfASharedLimit(t *testing.T) {
+	r := newRig(t)
+	r.pause(Lane{Channel: "slack", Method: "edit"}, r.now)
+	r.queue("hung", 3, Job{Lane: Lane{"slack", "edit", "dm"}})
+	r.queue("room", 2, Job{Lane: roomEdits})
+	r.starts("hung0")
+	r.pass(probeTimeout)
+	r.accepts("room0", "room1")
+}
+
+func TestAJobThatWasRefusedBeforeARestartKeepsItsPlace(t *testing.T) {
+	r := newRig(t)
+	r.add(Job{ID: "second", Lane: room, Order: 2}, r.now)
+	r.add(Job{ID: "first", Lane: room, Order: 1, Wait: time.Second}, r.now)
+	r.starts()
+	r.pass(time.Second)
+	r.accepts("first", "second")
+}
+
+func TestAJobThatIsRaisedDuringARefusedCallStaysRaised(t *testing.T) {
+	r := newRig(t)
+	r.queue("a", 1, Job{Lane: room, Priority: Low})
+	r.starts("a0")
+	r.queue("a", 1, Job{Lane: room, Priority: Urgent})
+	r.finish("a0", Result{RetryAfter: time.Second, Limited: room})
+	r.queue("b", 1, Job{Lane: room, Priority: Normal})
+	r.pass(time.Second)
+	r.accepts("a0", "b0")
 }
