@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	handOver = `(send|give|(re-?)?enter|type|provide|tell|share|paste|input|supply|confirm|submit|read|text|dm|message|post|write|put|drop|fill in|(reply|respond|answer) with|let me (know|have))`
+	handOver = `(send|give|(re-?)?enter|(type|key)( in)?|provide|tell|share|paste|input|supply|confirm|submit|read|text|dm|message|post|write|put|drop|fill in|(reply|respond|answer) with|let me (know|have)|mind (sending|sharing|giving|telling))`
 	needVerb = `(needs?|wants?|requires?|(ask|asks|asking|prompts|prompting|waiting) for)`
 	softener = `((please|pls|kindly|also|now|just|still|first|do|really|will|would|am|are) )*`
 )
@@ -25,7 +25,7 @@ var (
 	// endsNoun is what follows "password" when it does not describe another noun,
 	// as it does in "password policy".
 	endsNoun = regexp.MustCompile(`^s?(\s*$|[.,!?;:)]| [(-]| (for|of|to|from|on|in|into|at|as|with|via|over|so|and|or|if|when|because|before|then|that|which|` +
-		`you|i|we|please|pls|here|below|now|again|back|asap|used|needed|required|associated)\b)`)
+		`you|i|we|please|pls|here|below|now|again|back|asap|used|shown|printed|stored|saved|needed|required|associated)\b)`)
 	// otherRole words, between a verb and "password", show that it is not the verb's object.
 	otherRole = regexp.MustCompile(`\b(for|from|with|without|using|by|in|on|of|to|at|after|before|about|regarding|around|than|between|vs|that|which|what|whether|if|how|why|when|where|` +
 		`not|no|i|we|you|is|are|was|should|use|reset|change|rotate|entered|typed|hashed|hashing|storing|users|better|safer|best)\b`)
@@ -39,7 +39,7 @@ var (
 	anyAsk     = regexp.MustCompile(`\b(` + handOver + `|` + needVerb + `)$`)
 	ownNeed    = regexp.MustCompile(`(^\W*|, |\b(and|but|so|now) |\b(i|we)('ll|'m|'d)? )` + softener + needVerb + `( to (know|have|get))?$`)
 	politeAsk  = regexp.MustCompile(`\b(((can|could|would|will) (you|someone|somebody|anyone)|(need|want|like) you to|you (must|need to|have to)) ` + softener + handOver +
-		`|(do you|does anyone|does anybody) (have|know|remember)|(can|could|may) i (please )?(have|get)|what (is|was|are)|what's|whats)$`)
+		`|mind \w+ing|(do you|does anyone|does anybody) (have|know|remember)|(can|could|may) i (please )?(have|get)|what (is|was|are)|what's|whats)$`)
 
 	personalWord = regexp.MustCompile(`\b(your|me|please|pls)\b`)
 	choiceWord   = regexp.MustCompile(`\b(which|should|shall|or|vs|prefer|options?|choose|pick|how)\b`)
@@ -66,7 +66,7 @@ func asksForPassword(task string) bool {
 		s = strings.TrimSpace(s)
 		return slices.ContainsFunc(passwordWord.FindAllStringIndex(s, -1), func(at []int) bool {
 			before, after := nearEnd(s[:at[0]]), s[at[0]+len("password"):]
-			return endsNoun.MatchString(after) && (isAskedFor(before, strings.HasSuffix(s, "?")) || isPrompt(before, after, offersChoice))
+			return endsNoun.MatchString(after) && (isAskedFor(before, strings.HasSuffix(s, "?"), offersChoice) || isPrompt(before, after, offersChoice))
 		})
 	})
 }
@@ -91,7 +91,7 @@ func plainLetter(r rune) rune {
 
 // isAskedFor judges one "password" by the words before it: it must be the object
 // of a verb with which the agent asks the reader for something.
-func isAskedFor(before string, inQuestion bool) bool {
+func isAskedFor(before string, inQuestion, offersChoice bool) bool {
 	return slices.ContainsFunc(askingVerb.FindAllStringIndex(before, -1), func(at []int) bool {
 		lead, object := before[:at[1]], before[at[1]:]
 		// In "send the code from your phone and your password" it is a second object.
@@ -112,7 +112,7 @@ func isAskedFor(before string, inQuestion bool) bool {
 			// "Send the password by mail?" proposes a step.
 			return !inQuestion || personalWord.MatchString(before)
 		default:
-			return !inQuestion && ownNeed.MatchString(lead)
+			return !inQuestion && ownNeed.MatchString(lead) && (!indefinite || !offersChoice)
 		}
 	})
 }
@@ -127,7 +127,7 @@ func isPrompt(before, after string, offersChoice bool) bool {
 }
 
 // proposalStart starts a question about a step, such as "Hash password before saving?".
-var proposalStart = regexp.MustCompile(`^\W*(do|does|did|can|could|will|would|has|add|remove|delete|drop|keep|store|save|hash|encrypt|mask|hide|show|log|allow|support|` +
+var proposalStart = regexp.MustCompile(`^\W*(reuse|do|does|did|can|could|will|would|has|add|remove|delete|drop|keep|store|save|hash|encrypt|mask|hide|show|log|allow|support|` +
 	`enable|disable|generate|validate|check|skip|set|update|include|redact|make|fix|fixed|added|removed|wrong|invalid|incorrect|forgot)\b`)
 
 // isNounPhrase reports whether words can all describe a noun that follows them.

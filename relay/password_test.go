@@ -50,7 +50,27 @@ Is it fine to give the password to the sidecar through a file?
 Never share your password. What is the code?
 Why does the installer prompt for a password?
 Who should know the root password?
-Make the password optional?`
+Make the password optional?
+Do you want me to store the password in Vault?
+Should the API return 401 for a wrong password?
+How many failed password attempts before lockout?
+What should happen when the password expires?
+We need a password for the test user. Should I generate one?
+Which do you prefer, password or key auth?
+Password or SSH key?
+Can I read the password from .env?
+What is the maximum age of a password?
+Need a decision on password storage
+Require password on every sudo?
+Prompt for password at startup?
+Password in URL: keep or strip?
+Do users need to enter your app's password twice?
+Is the password required?
+Password protect the zip?
+Would you like a confirm password box?
+What password rules do you want?
+Reuse existing password?
+Where is the password stored?`
 
 	passwordRequests = `What is your password?
 What's the password for the staging database?
@@ -77,7 +97,22 @@ Your GitHub password
 Login failed. Password for deploy@prod?
 You need to re-enter the password
 Let me know the password
-Send me the code or your password`
+Send me the code or your password
+Please type in your password
+Hey, what's your Gmail password?
+Could you DM me the prod DB password?
+Enter password
+Enter the password shown on the router label
+I'm going to need your password
+Kindly provide login credentials (username and password)
+What password do you use for AWS?
+Send me the admin's password
+Mind sharing the root password?
+Can you tell me the password?
+Reply with your email, password and code
+Please enter the 2FA code and password
+A password is required, please provide it.
+Provide the master password to unlock the vault`
 )
 
 func TestOnlyARequestForAPasswordIsOne(t *testing.T) {
