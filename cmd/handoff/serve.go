@@ -12,10 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/handoff/handoff/bots/console"
-	"github.com/handoff/handoff/bots/discord"
-	"github.com/handoff/handoff/bots/email"
 	"github.com/handoff/handoff/bots/link"
-	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/bots/webhook"
 	"github.com/handoff/handoff/cmd/internal/config"
 	"github.com/handoff/handoff/cmd/internal/httpserver"
@@ -138,22 +135,16 @@ func openServer(ctx context.Context, cfg *config.Config, toConsole relay.Channel
 // and those among them that are bots. Nothing connects yet.
 func newChannels(cfg *config.Config, desk *relay.Desk, outbound *http.Client, log *slog.Logger) (map[string]relay.Channel, map[string]bot, error) {
 	channels := map[string]relay.Channel{config.ViaWebhook: webhook.New(outbound)}
-	if cfg.Email != nil {
-		mail, err := email.New(*cfg.Email)
+	bots := map[string]bot{}
+	for _, setUp := range cfg.Channels {
+		channel, err := setUp.New(desk, log)
 		if err != nil {
 			return nil, nil, err
 		}
-		channels[config.ViaEmail] = mail
-	}
-	bots := map[string]bot{}
-	if cfg.Slack != nil {
-		bots[config.ViaSlack] = slack.New(*cfg.Slack, desk, log)
-	}
-	if cfg.Discord != nil {
-		bots[config.ViaDiscord] = discord.New(*cfg.Discord, desk, log)
-	}
-	for name, b := range bots {
-		channels[name] = b
+		channels[setUp.Via] = channel
+		if b, ok := channel.(bot); ok {
+			bots[setUp.Via] = b
+		}
 	}
 	return channels, bots, nil
 }

@@ -2,8 +2,8 @@
 //
 // A file is read in three steps: tree.go parses it and fills in the
 // environment, value.go reads typed values while noting what is wrong with
-// them, and settings.go and routes.go say what each key means. A message names
-// the file, the line, the cause and the fix, and never repeats a secret.
+// them, and settings.go, channels.go and routes.go say what each key means. A
+// message names the file, the line, the cause and the fix, and never repeats a secret.
 package config
 
 import (
@@ -18,17 +18,11 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/handoff/handoff/bots/discord"
-	"github.com/handoff/handoff/bots/email"
-	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/relay"
 )
 
-// The names of the channels, as routes and results spell them.
+// The channels that need no settings, as routes and results spell them.
 const (
-	ViaSlack   = "slack"
-	ViaDiscord = "discord"
-	ViaEmail   = "email"
 	ViaWebhook = "webhook"
 	ViaConsole = "console"
 )
@@ -46,10 +40,8 @@ type Config struct {
 	TrustedProxies []netip.Prefix
 	Relay          relay.Config
 
-	// Each of these is nil unless its channel is set up.
-	Slack   *slack.Config
-	Discord *discord.Config
-	Email   *email.Config
+	// Channels are the rows of channelTypes that are set up, in the same order.
+	Channels []Channel
 
 	// Warnings name settings that have no effect or seem to be mistakes, each with its line.
 	Warnings []string

@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/handoff/handoff/bots/email"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -53,9 +52,15 @@ func TestEveryKey(t *testing.T) {
 	equal(t, c.Listen, "0.0.0.0:9000")
 	equal(t, c.MetricsListen, "127.0.0.1:9100")
 	equal(t, c.TrustedProxies, []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8"), netip.MustParsePrefix("192.0.2.7/32")})
-	equal(t, []string{c.Slack.BotToken, c.Slack.AppToken, c.Slack.APIURL}, []string{"bot", "app", "https://slack.com/api"})
-	equal(t, []string{c.Discord.BotToken, c.Discord.APIURL}, []string{"token", "http://127.0.0.1:7000/api"})
-	equal(t, c.Email, &email.Config{SMTPURL: "smtp://user:pass@mail.example.com:587", From: "handoff@example.com"})
+	providers := map[string]Provider{}
+	for _, channel := range c.Channels {
+		providers[channel.Via] = channel.Provider
+	}
+	equal(t, providers, map[string]Provider{
+		"slack":   slackProvider{BotToken: "bot", AppToken: "app", APIURL: "https://slack.com/api"},
+		"discord": discordProvider{BotToken: "token", APIURL: "http://127.0.0.1:7000/api"},
+		"email":   emailProvider{SMTPURL: "smtp://user:pass@mail.example.com:587", From: "handoff@example.com"},
+	})
 	equal(t, c.Warnings, nil)
 	equal(t, c.Relay, relay.Config{
 		DatabaseURL: "postgres://handoff@db/handoff",
@@ -182,7 +187,7 @@ func TestEnvironment(t *testing.T) {
 	c := mustParse(t, "listen: localhost:${PORT}\ndiscord: {bot_token: ${TOKEN}}\ntrusted_proxies: ${PROXIES}\nupgrade: {price: $9 $PORT}",
 		map[string]string{"PORT": "81", "TOKEN": hostile + "\n", "PROXIES": "10.0.0.1, ::1"})
 	equal(t, c.Listen, "localhost:81")
-	equal(t, c.Discord.BotToken, hostile)
+	equal(t, c.Channels[0].Provider.(discordProvider).BotToken, hostile)
 	equal(t, c.TrustedProxies, []netip.Prefix{netip.MustParsePrefix("10.0.0.1/32"), netip.MustParsePrefix("::1/128")})
 	equal(t, c.Relay.Plans.Price, "$9 $PORT")
 }

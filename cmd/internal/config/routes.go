@@ -84,49 +84,46 @@ func orNearest[T any](name string, known map[string]T) string {
 }
 
 // routeChannels returns the channels on which a route looks for its people.
-func (c *Config) routeChannels(v value) []string {
-	missing := map[string]string{}
-	if c.Slack == nil {
-		missing[ViaSlack] = "slack.bot_token and slack.app_token"
-	}
-	if c.Discord == nil {
-		missing[ViaDiscord] = "discord.bot_token"
-	}
-	if c.Email == nil {
-		missing[ViaEmail] = "email.smtp_url and email.from"
-	}
+func (c *Config) routeChannels(v value) []Channel {
 	var chosen []string
 	for _, item := range v.list() {
 		via := strings.ToLower(item.text)
-		if !slices.Contains(personalChannels(), via) {
-			item.fail("%s is not one of slack, discord and email; webhook and console are keys of the route itself", quote(item.text))
-		} else if missing[via] != "" {
-			item.fail("%s is not set up; set %s, or take it off this list", via, missing[via])
+		if i := slices.Index(channelNames(), via); i < 0 {
+			item.fail("%s is not one of %s; webhook and console are keys of the route itself", quote(item.text), joinWords(channelNames(), "and"))
+		} else if _, setUp := c.Channel(via); !setUp {
+			item.fail("%s is not set up; set %s, or take it off this list", via, channelTypes()[i].required)
 		}
 		chosen = append(chosen, via)
 	}
-	return slices.DeleteFunc(personalChannels(), func(via string) bool {
-		return missing[via] != "" || len(chosen) > 0 && !slices.Contains(chosen, via)
+	return slices.DeleteFunc(slices.Clone(c.Channels), func(channel Channel) bool {
+		return len(chosen) > 0 && !slices.Contains(chosen, channel.Via)
 	})
 }
 
-func (c *Config) targets(v value, people, channels []string) []relay.Target {
+// joinWords writes two or more words as "a, b and c".
+func joinWords(words []string, conjunction string) string {
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}
+
+func (c *Config) targets(v value, people []string, channels []Channel) []relay.Target {
 	room := v.get("slack_channel")
 	if room.string() != "" && !slackChannelID.MatchString(room.text) {
 		room.fail("%s is not a Slack channel id, such as C012AB3CD; it is at the foot of the channel's About tab", quote(room.text))
 	}
 	var targets []relay.Target
-	for _, via := range channels {
+	for _, channel := range channels {
+		via := channel.Via
 		for _, name := range people {
 			address := c.Relay.People[name][via]
 			if address == "" {
 				continue
 			}
-			if via == ViaSlack && room.text != "" {
+			if via == viaSlack && room.text != "" {
 				targets = append(targets, relay.Target{Via: via, Address: room.text})
 				break
 			}
-			targets = append(targets, relay.Target{Via: via, Address: address, Person: name, Link: via == ViaEmail})
+			targets = append(targets, relay.Target{Via: via, Address: address, Person: name, Link: channel.SendsLinks})
 		}
 	}
 	if address := v.get("webhook").webURL("https://hooks.slack.com/services/..."); address != "" {
@@ -139,18 +136,18 @@ func (c *Config) targets(v value, people, channels []string) []relay.Target {
 }
 
 // checkReach refuses a route on which a request could never get its answer.
-func (c *Config) checkReach(v value, route relay.Route, channels []string) {
+func (c *Config) checkReach(v value, route relay.Route, channels []Channel) {
 	if len(route.Targets) == 0 {
 		fix := "list people who have an id on a channel that it uses"
 		if len(channels) == 0 {
-			fix = "set up slack, discord or email (are their variables set?) and list people who have an id there"
+			fix = "set up " + joinWords(channelNames(), "or") + " (are their variables set?) and list people who have an id there"
 		}
 		v.fail("this route reaches nobody; %s, or give it a webhook or console: true", fix)
 		return
 	}
 	reached := 0
 	for _, name := range route.People {
-		if slices.ContainsFunc(channels, func(via string) bool { return c.Relay.People[name][via] != "" }) {
+		if slices.ContainsFunc(channels, func(channel Channel) bool { return c.Relay.People[name][channel.Via] != "" }) {
 			reached++
 		} else {
 			v.get("people").warn("%s is never asked; give them an id on a channel that is set up and that this route uses", name)
@@ -159,24 +156,22 @@ func (c *Config) checkReach(v value, route relay.Route, channels []string) {
 	if route.Approvals > 1 && route.Approvals > reached {
 		v.get("approvals").fail("%d people must approve, but the route reaches only %d; add people with an id on its channels, or lower approvals", route.Approvals, reached)
 	}
-	if room := v.get("slack_channel"); room.text != "" && !hasTarget(route.Targets, ViaSlack) {
+	if room := v.get("slack_channel"); room.text != "" && !hasTarget(route.Targets, viaSlack) {
 		room.warn("nothing is posted there; that takes both Slack tokens, slack in via, and a person on the route with a Slack id")
 	}
 }
 
 // checkBots warns of a bot that would connect and never be given a request.
 func (c *Config) checkBots(root value) {
-	check := func(via string, setUp bool) {
-		switch {
-		case !setUp || c.Uses(via):
+	for _, channel := range c.Channels {
+		switch via := channel.Via; {
+		case channel.SendsLinks || c.Uses(via):
 		case root.get("routes").empty():
 			root.get(via).warn("there are no routes, so requests go to the console and not to this bot; add people, and a route named default that lists them")
 		default:
 			root.get(via).warn("no route uses this bot; put a person with a %s id on a route, and check that route's via", via)
 		}
 	}
-	check(ViaSlack, c.Slack != nil)
-	check(ViaDiscord, c.Discord != nil)
 }
 
 func hasTarget(targets []relay.Target, via string) bool {

@@ -4,38 +4,33 @@ import (
 	"cmp"
 	"encoding/base64"
 	"net"
-	"net/mail"
 	"net/netip"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/handoff/handoff/bots/discord"
-	"github.com/handoff/handoff/bots/email"
-	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/relay"
 )
 
 const (
 	maxCodeTTL   = 10 * time.Minute
 	minRetention = 7 * day
-	slackAPI     = "https://slack.com/api"
-	discordAPI   = "https://discord.com/api"
 	makeKey      = "make one with: openssl rand -base64 32"
 )
 
 func (c *Config) read(root value, dir string, getenv func(string) string) {
-	root.section("listen", "public_url", "data_dir", "database_url", "database_connections", "master_key", "code_ttl", "retention",
-		"trusted_proxies", "metrics_listen", "slack", "discord", "email", "people", "routes",
-		"outbound", "limits", "anonymous", "plans", "upgrade")
+	root.section(slices.Concat(
+		[]string{"listen", "public_url", "data_dir", "database_url", "database_connections", "master_key", "code_ttl", "retention", "trusted_proxies", "metrics_listen"},
+		channelNames(),
+		[]string{"people", "routes", "outbound", "limits", "anonymous", "plans", "upgrade"},
+	)...)
 	c.readNetwork(root, getenv)
 	c.readStorage(root, dir)
 	c.readLifetimes(root)
 	c.readLimits(root)
-	c.Slack = readSlack(root.get("slack"))
-	c.Discord = readDiscord(root.get("discord"))
-	c.Email = readEmail(root.get("email"))
+	c.readChannels(root)
 	c.Relay.People = readPeople(root.get("people"))
 	// Routes refer to all of the above, so each mistake there would echo here.
 	if root.report.err() == nil {
@@ -149,45 +144,4 @@ func (c *Config) readAnonymous(v value) {
 		Signup:  v.get("signup").bool(false),
 		Route:   c.routeName(v.get("route")),
 	}
-}
-
-func readSlack(v value) *slack.Config {
-	v.section("bot_token", "app_token", "api_url")
-	bot, app := v.get("bot_token"), v.get("app_token")
-	s := &slack.Config{BotToken: bot.string(), AppToken: app.string(), APIURL: cmp.Or(v.get("api_url").baseURL(slackAPI), slackAPI)}
-	switch {
-	case s.BotToken == "" && s.AppToken == "":
-		return nil
-	case s.BotToken == "":
-		bot.fail("is empty, and Slack needs both tokens; copy the xoxb- token from the app's OAuth & Permissions page")
-	case s.AppToken == "":
-		app.fail("is empty, and Slack needs both tokens; make an xapp- token with the scope connections:write on the app's Basic Information page")
-	}
-	return s
-}
-
-func readDiscord(v value) *discord.Config {
-	v.section("bot_token", "api_url")
-	d := &discord.Config{BotToken: v.get("bot_token").string(), APIURL: cmp.Or(v.get("api_url").baseURL(discordAPI), discordAPI)}
-	if d.BotToken == "" {
-		return nil
-	}
-	return d
-}
-
-func readEmail(v value) *email.Config {
-	v.section("smtp_url", "from")
-	server, from := v.get("smtp_url"), v.get("from")
-	problems := len(v.report.problems)
-	e := &email.Config{SMTPURL: server.url("smtp://user:password@host:587", "smtp", "smtps"), From: from.string()}
-	if e.SMTPURL == "" {
-		return nil
-	}
-	if _, err := mail.ParseAddress(e.From); err != nil {
-		from.fail("must be the address that mail is sent from; write it like handoff@example.com")
-	}
-	if _, err := email.New(*e); err != nil && len(v.report.problems) == problems {
-		server.fail("%s", err)
-	}
-	return e
 }

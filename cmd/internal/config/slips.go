@@ -9,11 +9,13 @@ import (
 // optionalVariables are those that the shipped config.yaml reads. Most relays
 // leave most of them unset, so that alone is no sign of a mistake.
 func optionalVariables() []string {
-	return []string{
-		"SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "DISCORD_BOT_TOKEN", "SMTP_URL", "SMTP_FROM", "DATABASE_URL",
-		"HANDOFF_LISTEN", "HANDOFF_PUBLIC_URL", "HANDOFF_TRUSTED_PROXIES", "HANDOFF_METRICS_LISTEN",
-		"HANDOFF_DATA_DIR", "HANDOFF_MASTER_KEY", "HANDOFF_OUTBOUND_ALLOW",
+	var names []string
+	for _, t := range channelTypes() {
+		names = append(names, t.variables...)
 	}
+	return append(names, "DATABASE_URL",
+		"HANDOFF_LISTEN", "HANDOFF_PUBLIC_URL", "HANDOFF_TRUSTED_PROXIES", "HANDOFF_METRICS_LISTEN",
+		"HANDOFF_DATA_DIR", "HANDOFF_MASTER_KEY", "HANDOFF_OUTBOUND_ALLOW")
 }
 
 // checkVariable warns of an empty variable, which is either the whole of a value or a part.

@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/bots/discord"
-	"github.com/handoff/handoff/bots/email"
-	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/cmd/internal/config"
 	"github.com/handoff/handoff/cmd/internal/database"
 	"github.com/handoff/handoff/relay"
@@ -27,23 +25,13 @@ func Checks(cfg *config.Config) []Check {
 		{"Database", func(ctx context.Context) []relay.Finding { return checkDatabase(ctx, cfg) }},
 		{"Links", func(context.Context) []relay.Finding { return []relay.Finding{checkLinks(cfg)} }},
 	}
-	if cfg.Slack != nil {
-		var targets []relay.Target
-		for _, p := range places(cfg) {
-			targets = append(targets, p.Target)
-		}
-		checks = append(checks, Check{"Slack", func(ctx context.Context) []relay.Finding {
-			return slack.Diagnose(ctx, *cfg.Slack, targets, idsOn(cfg, config.ViaSlack))
-		}})
+	var targets []relay.Target
+	for _, p := range places(cfg) {
+		targets = append(targets, p.Target)
 	}
-	if cfg.Discord != nil {
-		checks = append(checks, Check{"Discord", func(ctx context.Context) []relay.Finding {
-			return discord.Diagnose(ctx, *cfg.Discord, idsOn(cfg, config.ViaDiscord))
-		}})
-	}
-	if cfg.Email != nil {
-		checks = append(checks, Check{"Email", func(ctx context.Context) []relay.Finding {
-			return []relay.Finding{checkEmail(ctx, *cfg.Email)}
+	for _, channel := range cfg.Channels {
+		checks = append(checks, Check{channel.Title, func(ctx context.Context) []relay.Finding {
+			return channel.Diagnose(ctx, targets, idsOn(cfg, channel.Via))
 		}})
 	}
 	return checks
@@ -126,8 +114,9 @@ func checkKeys(cfg *config.Config, keys []relay.Key) (findings []relay.Finding) 
 func checkLinks(cfg *config.Config) relay.Finding {
 	base := cfg.Relay.PublicURL
 	loopback := isLoopbackURL(base)
+	sendsLinks := slices.ContainsFunc(places(cfg), func(p place) bool { return p.Link && p.Via != config.ViaConsole })
 	switch {
-	case loopback && (cfg.Uses(config.ViaEmail) || cfg.Uses(config.ViaWebhook)):
+	case loopback && sendsLinks:
 		return warning("links sent by email or webhook point at "+base+", a loopback address that opens only on this machine", publicURLFix)
 	case loopback:
 		return fine(base + " is a loopback address, and no route sends a link off this machine")
@@ -145,16 +134,4 @@ func isLoopbackURL(base string) bool {
 	host := strings.TrimSuffix(strings.ToLower(parsed.Hostname()), ".")
 	ip := net.ParseIP(host)
 	return host == "localhost" || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
-}
-
-func checkEmail(ctx context.Context, cfg email.Config) relay.Finding {
-	channel, err := email.New(cfg)
-	if err == nil {
-		err = channel.Check(ctx)
-	}
-	if err != nil {
-		text, fix := splitFix(err.Error())
-		return problem(text, cmp.Or(fix, "check the host, port and login in email.smtp_url"))
-	}
-	return fine("the mail server lets the relay in")
 }

@@ -47,26 +47,26 @@ func (p place) String() string {
 }
 
 // fix is for a failure whose own message offers none.
-func (p place) fix() string {
+func (p place) fix(cfg *config.Config) string {
 	switch {
 	case p.Via == config.ViaWebhook:
 		return "check routes." + p.route + ".webhook"
-	case p.Via == config.ViaEmail:
-		return "check email.smtp_url, email.from and people." + p.Person + ".email"
 	case p.Person == "":
 		return "check routes." + p.route + ".slack_channel, and invite the bot to that channel"
 	}
-	return fmt.Sprintf("check people.%s.%s, and that the bot may send them direct messages", p.Person, p.Via)
+	channel, _ := cfg.Channel(p.Via) // a route uses only channels that are set up
+	return channel.SendFix(p.Person)
 }
 
 // TestMessages is the check that writes to every place that a route reaches. It
 // posts straight through the channels, so it needs no database and leaves no
 // request behind.
 func TestMessages(cfg *config.Config, channels map[string]relay.Channel) Check {
-	return Check{"Test messages", func(ctx context.Context) []relay.Finding { return sendTests(ctx, places(cfg), channels) }}
+	return Check{"Test messages", func(ctx context.Context) []relay.Finding { return sendTests(ctx, cfg, channels) }}
 }
 
-func sendTests(ctx context.Context, all []place, channels map[string]relay.Channel) []relay.Finding {
+func sendTests(ctx context.Context, cfg *config.Config, channels map[string]relay.Channel) []relay.Finding {
+	all := places(cfg)
 	findings := make([]relay.Finding, len(all))
 	// Each channel has its own queue, so that one which hangs holds up no other.
 	turns := map[string]chan struct{}{}
@@ -78,14 +78,14 @@ func sendTests(ctx context.Context, all []place, channels map[string]relay.Chann
 		sends.Go(func() {
 			turns[p.Via] <- struct{}{}
 			defer func() { <-turns[p.Via] }()
-			findings[i] = sendTest(ctx, channels[p.Via], p)
+			findings[i] = sendTest(ctx, cfg, channels[p.Via], p)
 		})
 	}
 	sends.Wait()
 	return findings
 }
 
-func sendTest(ctx context.Context, channel relay.Channel, to place) relay.Finding {
+func sendTest(ctx context.Context, cfg *config.Config, channel relay.Channel, to place) relay.Finding {
 	if to.Via == config.ViaConsole {
 		return fine("the console needs no test: it is the output of `handoff serve`")
 	}
@@ -103,7 +103,7 @@ func sendTest(ctx context.Context, channel relay.Channel, to place) relay.Findin
 	})
 	if err != nil {
 		text, fix := splitFix(err.Error())
-		return problem(fmt.Sprintf("could not reach %s: %s", to, text), cmp.Or(fix, to.fix()))
+		return problem(fmt.Sprintf("could not reach %s: %s", to, text), cmp.Or(fix, to.fix(cfg)))
 	}
 	return fine("sent to " + to.String())
 }

@@ -1,0 +1,53 @@
+package config
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"regexp"
+
+	"github.com/handoff/handoff/bots/discord"
+	"github.com/handoff/handoff/relay"
+)
+
+const (
+	viaDiscord = "discord"
+	discordAPI = "https://discord.com/api"
+)
+
+var discordUserID = regexp.MustCompile(`^[1-9]\d{16,19}$`)
+
+func discordType() ChannelType {
+	return ChannelType{
+		Via:       viaDiscord,
+		Title:     "Discord",
+		SendFix:   directMessageFix(viaDiscord),
+		required:  "discord.bot_token",
+		variables: []string{"DISCORD_BOT_TOKEN"},
+		read:      readDiscord,
+		checkID: func(id value) {
+			if !discordUserID.MatchString(id.text) {
+				id.fail("%s is not a Discord user id of 17 to 20 digits; turn on Developer Mode, right-click the person and choose Copy User ID", quote(id.text))
+			}
+		},
+	}
+}
+
+type discordProvider discord.Config
+
+func readDiscord(v value) Provider {
+	v.section("bot_token", "api_url")
+	d := discordProvider{BotToken: v.get("bot_token").string(), APIURL: cmp.Or(v.get("api_url").baseURL(discordAPI), discordAPI)}
+	if d.BotToken == "" {
+		return nil
+	}
+	return d
+}
+
+func (p discordProvider) New(desk *relay.Desk, log *slog.Logger) (relay.Channel, error) {
+	return discord.New(discord.Config(p), desk, log), nil
+}
+
+func (p discordProvider) Diagnose(ctx context.Context, _ []relay.Target, ids map[string]string) []relay.Finding {
+	return discord.Diagnose(ctx, discord.Config(p), ids)
+}
