@@ -97,15 +97,15 @@ func TestOneClientCannotCancelAnothersCall(t *testing.T) {
 	s := newSite(t)
 	held := make(chan reply)
 	go func() {
-		held <- s.rpc(s.key, `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "request_human", "arguments": {"kind": "approval", "task": "x", "wait_seconds": 45}}}`)
+		held <- s.rpc(s.key, `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "request_human", "arguments": {"kind": "2fa_code", "task": "x", "wait_seconds": 45}}}`)
 	}()
 	m, other := s.prompt(), s.newKey(relay.KeyOptions{})
 	for _, method := range []string{`"method": "notifications/cancelled"`, `"METHOD": "notifications\/cancelled"`} {
 		s.rpc(other, `{"jsonrpc": "2.0", `+method+`, "params": {"requestId": 1}}`).want(t, 202, "")
 	}
-	time.Sleep(100 * time.Millisecond)
-	s.answer(m, relay.Input{Action: relay.ActionApprove})
-	(<-held).want(t, 200, `"status":"approved"`)
+	// A cancellation takes effect before its 202, and a cancelled call is given no code.
+	s.answer(m, relay.Input{Action: relay.ActionCode, Text: "007311"})
+	(<-held).want(t, 200, `"code":"007311"`)
 }
 
 func TestPermissionPromptAnswersInOneTextBlockAndReportsProgress(t *testing.T) {

@@ -1,6 +1,7 @@
 // Package mcpserver is the agents' side of the relay over HTTP: the tools on
 // MCP and on REST, both from one table, and the routes for health and
-// discovery. It holds only a [relay.Agent], so nothing here can answer a request.
+// discovery. It sees only the agents' side of the relay, so nothing here can
+// answer a request.
 package mcpserver
 
 import (
@@ -35,14 +36,25 @@ type Bot interface {
 	State() (connected bool, detail string)
 }
 
+// A backend is all that this package may use of a relay. It has no Desk, by which
+// people answer, and no way to manage keys.
+type backend interface {
+	Agent(ctx context.Context, key, address string) (*relay.Agent, error)
+	SignUp(ctx context.Context, address string) (relay.Credentials, error)
+	JWKS() []byte
+	Ready(ctx context.Context) error
+}
+
 type server struct {
-	relay *relay.Relay
+	relay backend
 	cfg   Config
 	log   *slog.Logger
 }
 
 // New returns the handler for every route but the one-tap page.
-func New(r *relay.Relay, cfg Config) http.Handler {
+func New(r *relay.Relay, cfg Config) http.Handler { return newHandler(r, cfg) }
+
+func newHandler(r backend, cfg Config) http.Handler {
 	s := &server{relay: r, cfg: cfg, log: cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))}
 	api := http.NewServeMux()
 	api.Handle("/mcp", s.authenticated(s.mcp()))
