@@ -33,7 +33,7 @@ func (s *server) authenticated(next agentHandler) http.HandlerFunc {
 }
 
 // agent takes a header with no key in it for a mistake, such as an unset
-// variable, and not for a wish to be anonymous.
+// variable, and not for an anonymous call.
 func (s *server) agent(r *http.Request) (*relay.Agent, error) {
 	key := strings.TrimSpace(r.Header.Get("X-API-Key"))
 	authorization := r.Header.Get("Authorization")

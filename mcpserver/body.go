@@ -12,7 +12,7 @@ import (
 const (
 	maxBody = 4 << 20
 	// smallBody costs about as much as its connection, and needs no reservation.
-	// So no number of large uploads can hold up an ordinary call.
+	// So no number of large uploads can delay an ordinary call.
 	smallBody = 16 << 10
 	// uploadTimeout runs from when there is room for a large body.
 	uploadTimeout = 30 * time.Second

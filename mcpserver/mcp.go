@@ -46,14 +46,14 @@ func (s *server) mcp() agentHandler {
 		mcpgo.WithDisableLocalhostProtection(true), // keepBrowsersOut has done that, for REST too
 		mcpgo.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)))
 
-	held := &heldCalls{agents: map[callID][]*relay.Agent{}}
+	active := &activeCalls{agents: map[callID][]*relay.Agent{}}
 	return func(w http.ResponseWriter, r *http.Request, agent *relay.Agent, body []byte) {
 		if r.Method != http.MethodPost { // there is no stream to GET, and no session to DELETE
 			w.Header().Set("Allow", http.MethodPost)
 			http.Error(w, "MCP is served by POST alone", http.StatusMethodNotAllowed)
 			return
 		}
-		// Or nginx holds back the progress that keeps a client waiting.
+		// Otherwise nginx buffers the progress that keeps a client waiting.
 		w.Header().Set("X-Accel-Buffering", "no")
 
 		envelope, arguments := splitMessage(body)
@@ -79,12 +79,12 @@ func (s *server) mcp() agentHandler {
 		case "notifications/cancelled":
 			// Without sessions the library finds a call by its JSON-RPC id alone, so
 			// one client could end another's. Closing the connection cancels instead.
-			held.cancel(idOf(r, message.Params.RequestID))
+			active.cancel(idOf(r, message.Params.RequestID))
 			w.WriteHeader(http.StatusAccepted)
 		case mcp.MethodSubscriptionsListen:
 			writeJSON(w, http.StatusNotFound, mcp.NewJSONRPCError(message.ID, mcp.METHOD_NOT_FOUND, "handoff's tools never change, so there is nothing to subscribe to", nil))
 		default:
-			defer held.add(idOf(r, message.ID), agent)()
+			defer active.add(idOf(r, message.ID), agent)()
 			r = r.WithContext(context.WithValue(r.Context(), mcpCallKey{}, &mcpCall{agent, arguments}))
 			r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(envelope)), int64(len(envelope))
 			transport.ServeHTTP(w, r)
@@ -141,7 +141,7 @@ func (s *server) callTool(t tool) mcpgo.ToolHandlerFunc {
 	}
 }
 
-// reportProgress keeps a client from timing a held call out, until stop is called.
+// reportProgress keeps a client from timing out a waiting call, until stop is called.
 func reportProgress(ctx context.Context, token mcp.ProgressToken) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var reporting sync.WaitGroup

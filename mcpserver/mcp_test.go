@@ -95,9 +95,9 @@ func TestBadArgumentsAreNamedAlikeOnMCPAndREST(t *testing.T) {
 
 func TestOneClientCannotCancelAnothersCall(t *testing.T) {
 	s := newSite(t)
-	held := make(chan reply)
+	waiting := make(chan reply)
 	go func() {
-		held <- s.rpc(s.key, `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "request_human", "arguments": {"kind": "2fa_code", "task": "x", "wait_seconds": 45}}}`)
+		waiting <- s.rpc(s.key, `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "request_human", "arguments": {"kind": "2fa_code", "task": "x", "wait_seconds": 45}}}`)
 	}()
 	m, other := s.prompt(), s.newKey(relay.KeyOptions{})
 	for _, method := range []string{`"method": "notifications/cancelled"`, `"METHOD": "notifications\/cancelled"`} {
@@ -105,7 +105,7 @@ func TestOneClientCannotCancelAnothersCall(t *testing.T) {
 	}
 	// A cancellation takes effect before its 202, and a cancelled call is given no code.
 	s.answer(m, relay.Input{Action: relay.ActionCode, Text: "007311"})
-	(<-held).want(t, 200, `"code":"007311"`)
+	(<-waiting).want(t, 200, `"code":"007311"`)
 }
 
 func TestPermissionPromptAnswersInOneTextBlockAndReportsProgress(t *testing.T) {
@@ -140,13 +140,13 @@ func TestPermissionPromptAnswersInOneTextBlockAndReportsProgress(t *testing.T) {
 
 func TestACodeIsNotTakenForACallThatItsClientCancelled(t *testing.T) {
 	s := newSite(t)
-	held := make(chan reply)
+	waiting := make(chan reply)
 	go func() {
-		held <- s.rpc(s.key, `{"jsonrpc": "2.0", "id": 7, "method": "tools/call", "params": {"name": "request_human", "arguments": {"kind": "2fa_code", "task": "x", "wait_seconds": 45}}}`)
+		waiting <- s.rpc(s.key, `{"jsonrpc": "2.0", "id": 7, "method": "tools/call", "params": {"name": "request_human", "arguments": {"kind": "2fa_code", "task": "x", "wait_seconds": 45}}}`)
 	}()
 	m := s.prompt()
 	s.rpc(s.key, `{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 7}}`).want(t, 202, "")
 	s.answer(m, relay.Input{Action: relay.ActionCode, Text: "007311"})
-	(<-held).want(t, 200, "A code is waiting")
+	(<-waiting).want(t, 200, "A code is waiting")
 	s.run("check_request", fmt.Sprintf(`{"request_id": %q}`, m.Request.ID)).want(t, 200, `"code":"007311"`)
 }

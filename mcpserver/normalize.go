@@ -68,18 +68,18 @@ func (n *normalizer) value(path string, value jsontext.Value, schema *jsonschema
 // unquote returns the JSON value that a string holds, or else the string.
 func (n *normalizer) unquote(quoted jsontext.Value, schema *jsonschema.Schema) jsontext.Value {
 	text, _ := jsontext.AppendUnquote(nil, quoted) // its syntax has been checked
-	held := jsontext.Value(bytes.TrimSpace(text))
+	inner := jsontext.Value(bytes.TrimSpace(text))
 	if schema.Type == "boolean" {
-		held = bytes.ToLower(held) // Python writes True
+		inner = bytes.ToLower(inner) // Python writes True
 	}
-	if len(held) == 0 {
+	if len(inner) == 0 {
 		return jsontext.Value("null")
 	}
-	if !held.IsValid(jsontext.AllowDuplicateNames(true)) {
+	if !inner.IsValid(jsontext.AllowDuplicateNames(true)) {
 		return quoted
 	}
 	n.unquoted = true
-	return held
+	return inner
 }
 
 // number takes 0 for a placeholder only where the schema has no place for it.

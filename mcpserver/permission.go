@@ -16,13 +16,13 @@ type permission struct {
 }
 
 // permissionPrompt follows Claude Code's contract. It has no way to say
-// "pending" or "error", so it holds the call, and every failure is a denial.
+// "pending" or "error", so the call waits, and every failure is a denial.
 func (s *server) permissionPrompt() tool {
 	t := tool{
 		name:  "permission_prompt",
 		title: "Claude Code permission prompt",
 		description: "For claude --permission-prompt-tool, and not for models to call. Decides on a tool call by the key's policy, or asks a person, " +
-			"and holds the call until there is a decision. Anything but a yes is a denial.",
+			"and waits for the decision. Anything but a yes is a denial.",
 		effects:  effects{openWorld: true},
 		textOnly: true,
 		input:    inputSchema[relay.PermissionPrompt](),
@@ -50,13 +50,13 @@ func (s *server) permissionPrompt() tool {
 }
 
 // toolCallRoutes serve `handoff hook` and `handoff gate`. They are not tools,
-// as no model has any business calling them.
+// because models should not call them.
 func toolCallRoutes() map[string]tool {
 	return map[string]tool{
 		"/api/tool-calls": define((*relay.Agent).Permit, tool{
 			name:        "permit_tool_call",
-			title:       "Ask leave for a call of another program's tool",
-			description: "Decides by the key's policy and grants, or asks a person. While the decision is pending, send the same body again. Only allow is leave.",
+			title:       "Ask permission to call another program's tool",
+			description: "Decides by the key's policy and grants, or asks a person. While the decision is pending, send the same body again. Run the tool only if the decision is allow.",
 		}),
 		"/api/tool-calls/cancel": define((*relay.Agent).Withdraw, tool{
 			name:        "withdraw_tool_call",

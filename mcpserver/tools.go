@@ -57,7 +57,7 @@ func (s *server) tools() []tool {
 		define((*relay.Agent).Handoff, tool{
 			name:  "request_handoff",
 			title: "Hand a step to a person",
-			description: "Park a manual step that may take a person hours or days, and carry on with other work. Collect the outcome later from check_inbox or check_request, " +
+			description: "Hand over a manual step that may take a person hours or days, and carry on with other work. Collect the outcome later from check_inbox or check_request, " +
 				"or at callback_url. At most 5 a minute.",
 			effects: effects{openWorld: true},
 		}),

@@ -65,8 +65,8 @@ func (a agent) check(id string, waitSeconds int, want string) error {
 	return err
 }
 
-// awaitApproval parks a call, and returns where its outcome will come.
-func (a agent) awaitApproval(id string) <-chan error {
+// waitForApproval starts a waiting call, and returns where its outcome will come.
+func (a agent) waitForApproval(id string) <-chan error {
 	outcome := make(chan error, 1)
 	go func() { outcome <- a.check(id, 45, "approved") }()
 	return outcome

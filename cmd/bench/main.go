@@ -32,7 +32,7 @@ type measure struct {
 func measures() []measure {
 	return []measure{
 		{"latency", latency}, {"throughput", throughput}, {"replicas", replicas},
-		{"idle", idle}, {"parked", parked}, {"scale", scale},
+		{"idle", idle}, {"parked", waitingCalls}, {"scale", scale},
 	}
 }
 

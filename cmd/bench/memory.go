@@ -36,8 +36,8 @@ func idle(s *stage) ([]row, error) {
 	}, cmp.Or(beforeErr, err)
 }
 
-// parked holds a call on each of many requests, and clicks on others meanwhile.
-func parked(s *stage) ([]row, error) {
+// waitingCalls starts a waiting call on each of many requests, and clicks on others meanwhile.
+func waitingCalls(s *stage) ([]row, error) {
 	si, err := s.site()
 	if err != nil {
 		return nil, err
@@ -64,11 +64,11 @@ func parked(s *stage) ([]row, error) {
 			time.Sleep(100 * time.Millisecond)
 		}
 	}
-	// The relay counts a call just before it parks it.
+	// The relay counts a call just before the call starts to wait.
 	counted := noRows(db, fmt.Sprintf("counters WHERE name LIKE '%%console' AND used < %d", 2*n))
-	err = s.until("the calls to be parked", func() (bool, error) {
+	err = s.until("the calls to wait", func() (bool, error) {
 		done, err := counted()
-		return done, cmp.Or(err, allHeld(returned))
+		return done, cmp.Or(err, allWaiting(returned))
 	})
 	if err != nil {
 		return nil, err
@@ -85,15 +85,15 @@ func parked(s *stage) ([]row, error) {
 	}
 	each := (after - before) / float64(n)
 	return []row{
-		{fmt.Sprintf("Memory for each of %d parked calls", n), fmt.Sprintf("%.0f KiB", each), "100 KiB", each <= 100},
+		{fmt.Sprintf("Memory for each of %d waiting calls", n), fmt.Sprintf("%.0f KiB", each), "100 KiB", each <= 100},
 		within("Slowest of 20 clicks acknowledged meanwhile", slowest, time.Second),
-	}, cmp.Or(err, clicks.err, allHeld(returned))
+	}, cmp.Or(err, clicks.err, allWaiting(returned))
 }
 
-func allHeld(returned <-chan error) error {
+func allWaiting(returned <-chan error) error {
 	select {
 	case err := <-returned:
-		return fmt.Errorf("a call was not held: %w", cmp.Or(err, errors.New("its 45 s ran out")))
+		return fmt.Errorf("a call did not wait: %w", cmp.Or(err, errors.New("its 45 s ran out")))
 	default:
 		return nil
 	}

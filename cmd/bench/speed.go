@@ -23,7 +23,7 @@ func (si *site) roundTrip(out, back *series, waiters ...agent) {
 	id, _ := asked() // if the call failed after all, the waits say so
 	var outcomes []<-chan error
 	for _, waiter := range waiters {
-		outcomes = append(outcomes, waiter.awaitApproval(id))
+		outcomes = append(outcomes, waiter.waitForApproval(id))
 	}
 	acknowledged := make(chan error, 1)
 	back.time(func() (err error) {
@@ -61,7 +61,7 @@ func latency(s *stage) ([]row, error) {
 	}, nil
 }
 
-// replicas parks a call on each of two relays, and times the later to return.
+// replicas starts a waiting call on each of two relays, and times the later to return.
 // Slack gives the click to just one of them.
 func replicas(s *stage) ([]row, error) {
 	if !s.onPostgres {

@@ -13,14 +13,14 @@ import (
 func TestApprovalInSlack(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, databaseURL string) {
-		tm, ctx := newTeam(t, databaseURL), patient(t)
-		answer := tm.agent.hold("request_human", arguments{
+		tm, ctx := newTeam(t, databaseURL), testContext(t)
+		answer := tm.agent.start("request_human", arguments{
 			"kind": "approval", "task": "Ship the release", "wait_seconds": 45, "callback_url": tm.callbackURL,
 		})
 		prompt, dm := tm.slackPrompt("Ship the release"), tm.discordPrompt(anaDiscord, "Ship the release")
 		equal(t, prompt.Channel, room)
-		holds(t, prompt.Shown, "deployer")
-		holds(t, prompt.Markup, "<@"+anaSlack+">")
+		contains(t, prompt.Shown, "deployer")
+		contains(t, prompt.Markup, "<@"+anaSlack+">")
 
 		check(t, tm.slack.Click(ctx, prompt, "Deny", boSlack))
 		_, err := tm.slack.Await(ctx, func(m bottest.SlackMessage) bool { return m.OnlyFor == boSlack })
@@ -41,7 +41,7 @@ func TestApprovalInSlack(t *testing.T) {
 func TestCodeInDiscordIsReadOnce(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, databaseURL string) {
-		tm, ctx := newTeam(t, databaseURL), patient(t)
+		tm, ctx := newTeam(t, databaseURL), testContext(t)
 		id := tm.agent.ask(arguments{"kind": "2fa_code", "task": "Finish signing in", "callback_url": tm.callbackURL})
 		form, err := tm.discord.Click(ctx, tm.discordPrompt(anaDiscord, "Finish signing in"), "Enter code", anaDiscord)
 		check(t, err)
@@ -71,7 +71,7 @@ func TestTypedReplies(t *testing.T) {
 		tm := newTeam(t, databaseURL)
 		id := tm.agent.ask(arguments{"kind": "approval", "task": "Drop the table"})
 		tm.agent.delivered(id)
-		check(t, tm.slack.Type(patient(t), bottest.SlackReply{
+		check(t, tm.slack.Type(testContext(t), bottest.SlackReply{
 			User: anaSlack, Channel: room, Thread: tm.slackPrompt("Drop the table").TS, Text: "no: use staging",
 		}))
 		equal(t, tm.agent.wait(id), result{ID: id, Status: "denied", AnsweredBy: "ana", AnsweredVia: "slack", Note: "use staging"})
@@ -96,18 +96,18 @@ func TestRequestOutlivesTheRelay(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, databaseURL string) {
 		tm := newTeam(t, databaseURL)
-		held := tm.agent.hold("request_human", arguments{
+		waiting := tm.agent.start("request_human", arguments{
 			"kind": "approval", "task": "Ship the release", "wait_seconds": 45, "callback_url": tm.callbackURL,
 		})
 		prompt := tm.discordPrompt(anaDiscord, "Ship the release")
 		equal(t, tm.relay.stop(syscall.SIGTERM), 0)
-		got := held()
+		got := waiting()
 		equal(t, got.Status, "pending")
 
 		tm.start()
 		tm.relay.stop(syscall.SIGKILL)
 		tm.start()
-		_, err := tm.discord.Click(patient(t), prompt, "Approve", anaDiscord)
+		_, err := tm.discord.Click(testContext(t), prompt, "Approve", anaDiscord)
 		check(t, err)
 		want := result{ID: got.ID, Status: "approved", AnsweredBy: "ana", AnsweredVia: "discord"}
 		equal(t, tm.agent.wait(got.ID), want)

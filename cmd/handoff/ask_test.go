@@ -54,8 +54,8 @@ func TestAskThatReachesNobody(t *testing.T) {
 	night := tm.shellWith("night-shift", "--route", "bo")
 	got := night.ask("Plug it in", "--json").end()
 	equal(t, got.code, exitNotAsked)
-	holds(t, got.stderr, "nobody could be reached", "discord to bo")
-	holds(t, got.stdout, `"status":"cancelled"`, `"unreachable":true`)
+	contains(t, got.stderr, "nobody could be reached", "discord to bo")
+	contains(t, got.stdout, `"status":"cancelled"`, `"unreachable":true`)
 }
 
 func TestAskRefusesBadInput(t *testing.T) {
@@ -88,7 +88,7 @@ func TestInterruptedWaitersRetireTheirPrompts(t *testing.T) {
 		tm.slackPrompt("hook" + name)
 		equal(t, ask.stop(signal), exitUnanswered)
 		equal(t, waiter.stop(signal), hook.ExitBlock)
-		holds(t, waiter.stdout.String(), `"behavior":"deny"`, "interrupted")
+		contains(t, waiter.stdout.String(), `"behavior":"deny"`, "interrupted")
 		tm.promptSays("ask"+name, "Cancelled")
 		tm.promptSays("hook"+name, "Cancelled")
 	}

@@ -15,7 +15,7 @@ func TestAuditNamesWhoAnswered(t *testing.T) {
 		tm := newTeam(t, databaseURL)
 		other := tm.agent.ask(arguments{"kind": "manual", "task": "Plug it in"})
 		id := tm.agent.ask(arguments{"kind": "approval", "task": "Refund Zelda", "action": arguments{"to": "Zelda"}})
-		check(t, tm.slack.Click(patient(t), tm.slackPrompt("Refund Zelda"), "Approve", anaSlack))
+		check(t, tm.slack.Click(testContext(t), tm.slackPrompt("Refund Zelda"), "Approve", anaSlack))
 		equal(t, tm.agent.wait(id).Status, "approved")
 
 		lines := tm.do("audit", "--request", id, "--json")
@@ -30,7 +30,7 @@ func TestAuditNamesWhoAnswered(t *testing.T) {
 			Status: "approved", Person: "ana", Via: "slack", ActionSHA256: last.ActionSHA256,
 		})
 
-		holds(t, squeezed(tm.do("audit", "--since", "1d")), "key.created deployer - -", "request.created deployer "+other,
+		contains(t, squeezed(tm.do("audit", "--since", "1d")), "key.created deployer - -", "request.created deployer "+other,
 			"request.approved deployer "+id+" by ana via slack action "+last.ActionSHA256[:12])
 		eventually(t, "the events to be too old", func() bool { return tm.do("audit", "--since", "1ms", "--json") == "" })
 	})

@@ -16,14 +16,14 @@ func TestBackupOfARunningRelayRestores(t *testing.T) {
 	restored := newInstall(t, "", "")
 	check(t, os.Mkdir(filepath.Join(restored.dir, "data"), 0o700))
 	file, masterKeyFile := filepath.Join(restored.dir, "data", "handoff.db"), filepath.Join(in.dir, "data", "master.key")
-	holds(t, in.do("backup", file), "master key is not in it", masterKeyFile)
+	contains(t, in.do("backup", file), "master key is not in it", masterKeyFile)
 	again := in.try("backup", file)
 	equal(t, again.code, exitFailure)
-	holds(t, again.stderr, "name a new file")
+	contains(t, again.stderr, "name a new file")
 
 	keyless := restored.try("serve")
 	equal(t, keyless.code, exitFailure)
-	holds(t, keyless.stderr, "needs the master key")
+	contains(t, keyless.stderr, "needs the master key")
 
 	masterKey, err := os.ReadFile(masterKeyFile)
 	check(t, err)
@@ -38,6 +38,6 @@ func TestBackupOfPostgresPointsToPgDump(t *testing.T) {
 	in := newInstall(t, "postgres://u:SECRET@127.0.0.1:1/handoff", "")
 	got := in.try("backup", filepath.Join(in.dir, "copy.db"))
 	equal(t, got.code, exitFailure)
-	holds(t, got.stderr, "pg_dump", "master_key")
+	contains(t, got.stderr, "pg_dump", "master_key")
 	lacks(t, got.stderr, "SECRET")
 }

@@ -31,6 +31,6 @@ func TestCompletion(t *testing.T) {
 		equal(t, squeezed(in.do(append(args, "")...)), want)
 	}
 	for _, shell := range []string{"bash", "zsh", "fish", "powershell"} {
-		holds(t, in.do("completion", shell), shell+" completion", "__complete")
+		contains(t, in.do("completion", shell), shell+" completion", "__complete")
 	}
 }

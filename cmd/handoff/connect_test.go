@@ -24,8 +24,8 @@ func TestConnectPrintsEachClientsFile(t *testing.T) {
 		equal(t, got.code, 0)
 		var compact bytes.Buffer
 		check(t, json.Compact(&compact, []byte(got.stdout)))
-		holds(t, compact.String(), want...)
-		holds(t, got.stderr, ".json")
+		contains(t, compact.String(), want...)
+		contains(t, got.stderr, ".json")
 		equal(t, strings.Contains(got.stdout+got.stderr, sh.key), false)
 	}
 	sh.start("", "connect", "emacs").fails(exitUsage, "claude-code, cursor, vscode or claude-desktop")

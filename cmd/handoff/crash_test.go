@@ -153,7 +153,7 @@ func TestAnAcknowledgedClickOutlivesAKill(t *testing.T) {
 			tm.start()
 			equal(t, tm.agent.call("check_request", arguments{"request_id": id}), result{ID: id, Status: "approved", AnsweredBy: "ana", AnsweredVia: via})
 		}
-		tm.awaitSaid("Approved by ana", 2, 2)
+		tm.waitForSaid("Approved by ana", 2, 2)
 	})
 }
 
@@ -168,20 +168,20 @@ func TestSIGTERMEndsEveryWaitDespiteHungPeers(t *testing.T) {
 			}
 		})
 		tm.start()
-		permission := tm.agent.startTool(patient(t), "permission_prompt", `{"tool_name":"Bash","input":{"command":"make deploy"}}`)
+		permission := tm.agent.startTool(testContext(t), "permission_prompt", `{"tool_name":"Bash","input":{"command":"make deploy"}}`)
 		tm.slackPrompt("make deploy")
 		tm.discordPrompt(anaDiscord, "make deploy")
 
 		tm.slack.Fail("chat.postMessage", bottest.SlackFault{Hang: true, Always: true})
-		parked := tm.agent.hold("request_human", arguments{"kind": "approval", "task": "Ship the release", "wait_seconds": 45})
+		waiting := tm.agent.start("request_human", arguments{"kind": "approval", "task": "Ship the release", "wait_seconds": 45})
 		tm.discordPrompt(anaDiscord, "Ship the release")
 		dropped := tm.agent.ask(arguments{"kind": "manual", "task": "Never mind", "callback_url": receiver.url})
 		tm.agent.call("cancel_request", arguments{"request_id": dropped})
 		eventually(t, "both calls to hang", func() bool { return calls.Load() == 1 && len(tm.slack.Calls("chat.postMessage")) > 1 })
 
 		equal(t, tm.relay.stop(syscall.SIGTERM), 0)
-		equal(t, parked().Status, "pending")
-		holds(t, permission(), `"behavior":"deny"`, "shutting down")
+		equal(t, waiting().Status, "pending")
+		contains(t, permission(), `"behavior":"deny"`, "shutting down")
 		lacks(t, tm.relay.stderr.String(), "level=ERROR", "in the middle of sending")
 
 		tm.slack.Fail("chat.postMessage")
@@ -207,11 +207,11 @@ func TestABadTokenStopsOneBotAlone(t *testing.T) {
 			tm := newIdleTeam(t, "")
 			tm.edit(c.token, c.token+"-revoked")
 			p := tm.serve()
-			holds(t, p.await(&p.stderr, `msg="not connected".*`+c.bad+`.*\n`), "token")
-			p.await(&p.stderr, `msg=connected.*`+c.good)
+			contains(t, p.waitFor(&p.stderr, `msg="not connected".*`+c.bad+`.*\n`), "token")
+			p.waitFor(&p.stderr, `msg=connected.*`+c.good)
 			ready := get(t, p.url+"/readyz")
-			holds(t, ready, `"`+c.good+`":{"connected":true`)
-			holds(t, regexp.MustCompile(`"`+c.bad+`":\{[^}]*`).FindString(ready), `"connected":false`, "token")
+			contains(t, ready, `"`+c.good+`":{"connected":true`)
+			contains(t, regexp.MustCompile(`"`+c.bad+`":\{[^}]*`).FindString(ready), `"connected":false`, "token")
 
 			agent := p.agent(tm.credentials.Key)
 			id := agent.ask(arguments{"kind": "approval", "task": "Ship the release"})

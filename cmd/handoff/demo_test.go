@@ -19,7 +19,7 @@ func startDemo(t *testing.T) *demoRun {
 	d.process = newProcess(t, []string{"TMPDIR=" + d.temp, "DATABASE_URL=nonsense", "HANDOFF_CONFIG=" + in.write("config.yaml", "nonsense: [")}, "demo")
 	d.cmd.Dir = in.dir
 	d.start(os.Kill)
-	d.link = d.await(&d.stdout, `http://\S+/a/\w+`)
+	d.link = d.waitFor(&d.stdout, `http://\S+/a/\w+`)
 	equal(t, d.leftBehind(), 1)
 	return d
 }
@@ -44,14 +44,14 @@ func (d *demoRun) endsCleanly(saying ...string) {
 	code := d.exitCode()
 	equal(d.t, d.stderr.String(), "")
 	equal(d.t, code, 0)
-	holds(d.t, d.stdout.String(), saying...)
+	contains(d.t, d.stdout.String(), saying...)
 	equal(d.t, d.leftBehind(), 0)
 }
 
 func TestDemoApproved(t *testing.T) {
 	t.Parallel()
 	d := startDemo(t)
-	holds(t, get(t, d.link), "deploy-bot needs your approval", "Deploy checkout")
+	contains(t, get(t, d.link), "deploy-bot needs your approval", "Deploy checkout")
 	d.answer(url.Values{"button": {"approve"}})
 	d.endsCleanly("status    approved", "receipt   eyJ", "request.approved, signature verified", "docs/slack.md", "docs/discord.md")
 }

@@ -30,18 +30,18 @@ func TestDoctorBesideARunningRelay(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, databaseURL string) {
 		tm := newTeam(t, databaseURL, "spare: {console: true}")
 		tm.key("orphan", "--route", "spare")
-		holds(t, tm.doctor(0), "the master key fits", "Slack ok", "Discord ok", "oauth2/authorize", "Found no problems")
+		contains(t, tm.doctor(0), "the master key fits", "Slack ok", "Discord ok", "oauth2/authorize", "Found no problems")
 		equal(t, len(tm.slack.Messages())+len(tm.discord.Messages(anaDiscord)), 0)
 
 		tm.edit("spare:", "renamed:")
 		tm.edit(bottest.SlackBotToken, "xoxb-SECRET")
 		tm.edit(bottest.DiscordBotToken, "SECRET")
-		holds(t, tm.doctor(exitFailure), `PROBLEM the key orphan uses the route "spare"`, "fix: put the route back",
+		contains(t, tm.doctor(exitFailure), `PROBLEM the key orphan uses the route "spare"`, "fix: put the route back",
 			"slack.bot_token", "discord.bot_token", "found 3 problems")
 
 		tm.edit(`(?m)^master_key.*\n`, "")
 		tm.edit(`(?m)^listen:`, "master_key: "+base64.StdEncoding.EncodeToString(make([]byte, 32))+"\nlisten:")
-		holds(t, tm.doctor(exitFailure), "PROBLEM the master key is not the one", "slack.bot_token")
+		contains(t, tm.doctor(exitFailure), "PROBLEM the master key is not the one", "slack.bot_token")
 	})
 }
 
@@ -64,24 +64,24 @@ func TestDoctorFindings(t *testing.T) {
 		{"", "email: {smtp_url: 'smtp://u:SECRET@127.0.0.1:1', from: a@example.com}", exitFailure, "PROBLEM the connection to the mail server failed fix: check"},
 		{"postgres://u:SECRET@127.0.0.1:1/handoff", "", exitFailure, "PROBLEM cannot reach the database"},
 	} {
-		holds(t, newInstall(t, tc.databaseURL, tc.settings).doctor(tc.code), tc.want)
+		contains(t, newInstall(t, tc.databaseURL, tc.settings).doctor(tc.code), tc.want)
 	}
 }
 
 func TestDoctorSendsOnceToEachChat(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, "", "again: {people: [ana], slack_channel: "+room+"}")
-	holds(t, tm.doctor(0, "--send"), "sent to the slack channel "+room, "sent to ana by discord", "sent to bo by discord")
+	contains(t, tm.doctor(0, "--send"), "sent to the slack channel "+room, "sent to ana by discord", "sent to bo by discord")
 	inRoom, inDM := tm.slack.Messages(), tm.discord.Messages(anaDiscord)
 	equal(t, len(inRoom), 1)
 	equal(t, len(inDM), 1)
 	equal(t, len(inRoom[0].Buttons)+len(inDM[0].Buttons), 0)
-	holds(t, inRoom[0].Shown, "This is a test message")
-	holds(t, inDM[0].Content, "This is a test message")
+	contains(t, inRoom[0].Shown, "This is a test message")
+	contains(t, inDM[0].Content, "This is a test message")
 
 	tm.discord.CloseDMs(boDiscord)
 	tm.slack.Fail("chat.postMessage", bottest.SlackFault{Error: "not_in_channel"})
-	holds(t, tm.doctor(exitFailure, "--send"), "sent to ana by discord", "PROBLEM could not reach bo by discord", "closed DMs",
+	contains(t, tm.doctor(exitFailure, "--send"), "sent to ana by discord", "PROBLEM could not reach bo by discord", "closed DMs",
 		"PROBLEM could not reach the slack channel "+room, "invite the bot", "found 2 problems")
 }
 
@@ -101,10 +101,10 @@ func TestDoctorSendsNoLink(t *testing.T) {
 email: {smtp_url: "smtp://%s", from: handoff@example.com}
 people: {ana: {email: ana@example.com}}
 routes: {a: {people: [ana], webhook: %[2]s/SECRET}, b: {webhook: %[2]s/gone/SECRET}}`, mailServer(t, &mails), hook.URL))
-	holds(t, in.doctor(exitFailure, "--send"), "Email ok", "sent to ana by email", `sent to the webhook of the route "a"`,
+	contains(t, in.doctor(exitFailure, "--send"), "Email ok", "sent to ana by email", `sent to the webhook of the route "a"`,
 		`PROBLEM could not reach the webhook of the route "b"`, "found 1 problem")
 	for _, sent := range []string{mails.String(), posts.String()} {
-		holds(t, sent, "This is a test message")
+		contains(t, sent, "This is a test message")
 		lacks(t, sent, relay.LinkPath, "Answer here", "Open and answer")
 	}
 }

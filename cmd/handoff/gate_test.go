@@ -30,7 +30,7 @@ func TestGatePassesEverythingElseThrough(t *testing.T) {
 		{"HTTP, without initialize", modernMCP, modernMCP, &mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true}},
 	} {
 		t.Run(c.name, func(t *testing.T) { // in turn, as the large echo is all computing
-			log, args, ctx := &output{}, shopCommand(t), patient(t)
+			log, args, ctx := &output{}, shopCommand(t), testContext(t)
 			shop := newShop(log)
 			if c.http != nil {
 				args = shopEndpoint(t, shop, log, *c.http)
@@ -61,13 +61,13 @@ func TestGatePassesEverythingElseThrough(t *testing.T) {
 					t.Fatalf("sent %.100s, got %.300s", args, got)
 				}
 			}
-			holds(t, a.toolText("drop_table", `{}`), "refused: ", "Ask the database team.")
+			contains(t, a.toolText("drop_table", `{}`), "refused: ", "Ask the database team.")
 
-			impatient, cancel := context.WithCancel(ctx)
-			a.startTool(impatient, "slow", `{}`)
-			gate.await(&gate.notices, "slow Counting stock")
+			cancellable, cancel := context.WithCancel(ctx)
+			a.startTool(cancellable, "slow", `{}`)
+			gate.waitFor(&gate.notices, "slow Counting stock")
 			cancel()
-			gate.await(log, "slow was cancelled")
+			gate.waitFor(log, "slow was cancelled")
 
 			if c.gets == legacyMCP {
 				equal(t, a.toolText("confirm", `{}`), "decline")
@@ -76,9 +76,9 @@ func TestGatePassesEverythingElseThrough(t *testing.T) {
 			if c.http == nil {
 				equal(t, a.toolText("key", `{}`), "key=")
 			} else {
-				holds(t, log.String(), "Bearer shop,token")
+				contains(t, log.String(), "Bearer shop,token")
 				shop.RemoveTools("key")
-				gate.await(&gate.notices, "tools changed")
+				gate.waitFor(&gate.notices, "tools changed")
 			}
 			gate.stdin.Close()
 			equal(t, gate.exitCode(), 0)
@@ -93,20 +93,20 @@ func TestGateAsksAPerson(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, "")
 	gate := startStdio(t, tm.relay.url, tm.shopKey(), shopCommand(t)...)
-	a, ctx := gate.client(modernMCP), patient(t)
+	a, ctx := gate.client(modernMCP), testContext(t)
 
-	impatient, cancel := context.WithCancel(ctx)
-	a.startTool(impatient, "refund", `{"amount":900,"order":"dropped"}`)
+	cancellable, cancel := context.WithCancel(ctx)
+	a.startTool(cancellable, "refund", `{"amount":900,"order":"dropped"}`)
 	denied := a.startTool(ctx, "refund", `{"amount":900,"order":"doubtful"}`)
 	allowed := a.startTool(ctx, "refund", `{"amount":900,"order":"sound"}`)
-	gate.await(&gate.notices, "refund Waiting for a person")
+	gate.waitFor(&gate.notices, "refund Waiting for a person")
 	equal(t, a.toolText("refund", `{"amount":20}`), `{"amount":20}`)
 
 	tm.slackPrompt("dropped")
 	cancel()
 	tm.promptSays("dropped", "Cancelled")
 	check(t, tm.slack.Click(ctx, tm.slackPrompt("doubtful"), "Deny", anaSlack))
-	holds(t, denied(), "refused: Denied by ana")
+	contains(t, denied(), "refused: Denied by ana")
 	check(t, tm.slack.Click(ctx, tm.slackPrompt("sound"), "Approve", anaSlack))
 	equal(t, allowed(), `{"amount":900,"order":"sound"}`)
 
@@ -136,14 +136,14 @@ func TestGateLeavesNothingBehind(t *testing.T) {
 			check(t, err)
 			shop, err := os.FindProcess(pid)
 			check(t, err)
-			slow := a.startTool(patient(t), "slow", `{}`)
-			held := a.startTool(patient(t), "refund", fmt.Sprintf(`{"amount":900,"order":"order%s"}`, name))
-			gate.await(&gate.notices, "Counting stock")
+			slow := a.startTool(testContext(t), "slow", `{}`)
+			waiting := a.startTool(testContext(t), "refund", fmt.Sprintf(`{"amount":900,"order":"order%s"}`, name))
+			gate.waitFor(&gate.notices, "Counting stock")
 			tm.slackPrompt("order" + name)
 
 			check(t, c.end(gate, shop))
-			holds(t, held(), "failed: ", c.says)
-			holds(t, slow(), "failed: ", c.says)
+			contains(t, waiting(), "failed: ", c.says)
+			contains(t, slow(), "failed: ", c.says)
 			equal(t, gate.exitCode(), c.code)
 			equal(t, shop.Signal(syscall.Signal(0)), os.ErrProcessDone)
 			equal(t, strings.Contains(gate.stderr.String(), "ran refund"), false)
@@ -159,14 +159,14 @@ func TestGateFailsClosed(t *testing.T) {
 	refuses := func(key string, ttl time.Duration, says string) {
 		t.Helper()
 		gate := startStdio(t, running.url, key, append([]string{"gate", "--ttl", ttl.String()}, shopCommand(t)[1:]...)...)
-		holds(t, gate.client(legacyMCP).toolText("refund", `{"amount":900}`), "refused: ", says)
+		contains(t, gate.client(legacyMCP).toolText("refund", `{"amount":900}`), "refused: ", says)
 		gate.stdin.Close()
 		equal(t, gate.exitCode(), 0)
 		equal(t, strings.Contains(gate.stderr.String(), "ran "), false)
 	}
 	refuses(key, briefTTL, "expired")
-	refuses(free, patience, "plan")
-	refuses("wrong", patience, "unauthorized")
+	refuses(free, testTimeout, "plan")
+	refuses("wrong", testTimeout, "unauthorized")
 	running.stop(syscall.SIGKILL)
 	refuses(key, time.Second, "HANDOFF_URL")
 }
@@ -182,7 +182,7 @@ func TestGateKeepsHeadersToItsUpstream(t *testing.T) {
 		}))
 		gate := startStdio(t, elsewhere.URL, "", "gate", "--upstream", site.URL+"/hunter2?k=hunter2", "--header", "X-Token: hunter2")
 		gate.say(`{"jsonrpc":"2.0","id":1,"method":"ping"}`)
-		gate.await(&gate.stdout, says)
+		gate.waitFor(&gate.stdout, says)
 		equal(t, strings.Contains(gate.stdout.String()+gate.stderr.String(), "hunter2"), false)
 		site.Close()
 	}
@@ -199,10 +199,10 @@ func TestGateExplainsABadCommandLine(t *testing.T) {
 	} {
 		got := handoff(t, strings.Fields("gate "+args)...)
 		equal(t, got.code, exitUsage)
-		holds(t, got.stderr, says)
+		contains(t, got.stderr, says)
 		equal(t, strings.Contains(got.stderr, "hunter2"), false)
 	}
 	got := handoff(t, "gate", "--", t.TempDir()+"/missing")
 	equal(t, got.code, exitFailure)
-	holds(t, got.stderr, "cannot start the server")
+	contains(t, got.stderr, "cannot start the server")
 }

@@ -42,7 +42,7 @@ func (key bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 
 func (p *process) connect(key string) (agent, error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
-	session, err := client.Connect(patient(p.t), &mcp.StreamableClientTransport{
+	session, err := client.Connect(testContext(p.t), &mcp.StreamableClientTransport{
 		Endpoint: p.url + "/mcp", HTTPClient: &http.Client{Transport: bearer(key)},
 	}, nil)
 	if err == nil {
@@ -76,7 +76,7 @@ func (a agent) try(ctx context.Context, tool string, args arguments, into any) e
 
 func (a agent) call(tool string, args arguments) (got result) {
 	a.t.Helper()
-	check(a.t, a.try(patient(a.t), tool, args, &got))
+	check(a.t, a.try(testContext(a.t), tool, args, &got))
 	return got
 }
 
@@ -87,7 +87,7 @@ func (a agent) delivered(id string) {
 	type delivery struct{ State string }
 	eventually(a.t, "every delivery", func() bool {
 		var got struct{ Deliveries []delivery }
-		check(a.t, a.try(patient(a.t), "check_request", arguments{"request_id": id}, &got))
+		check(a.t, a.try(testContext(a.t), "check_request", arguments{"request_id": id}, &got))
 		return !slices.ContainsFunc(got.Deliveries, func(d delivery) bool { return d.State != "sent" })
 	})
 }
@@ -98,18 +98,18 @@ func (a agent) ask(args arguments) string {
 	return a.call("request_human", args).ID
 }
 
-// wait holds a call until the request is no longer pending.
+// wait returns once the request is no longer pending.
 func (a agent) wait(id string) result {
 	a.t.Helper()
 	return a.call("check_request", arguments{"request_id": id, "wait_seconds": 45})
 }
 
-// hold starts a call, and returns a function that waits for its result.
-func (a agent) hold(tool string, args arguments) func() result {
+// start begins a call, and returns a function that waits for its result.
+func (a agent) start(tool string, args arguments) func() result {
 	var got result
 	var err error
 	var call sync.WaitGroup
-	ctx := patient(a.t)
+	ctx := testContext(a.t)
 	call.Go(func() { err = a.try(ctx, tool, args, &got) })
 	return func() result {
 		a.t.Helper()

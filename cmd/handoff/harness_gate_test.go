@@ -70,7 +70,7 @@ func newShop(log io.Writer) *mcp.Server {
 		select {
 		case <-ctx.Done():
 			fmt.Fprintln(log, "slow was cancelled")
-		case <-time.After(patience):
+		case <-time.After(testTimeout):
 		}
 		return "", ctx.Err()
 	})
@@ -152,7 +152,7 @@ func (s *stdioServer) client(version string) agent {
 		},
 	})
 	client.AddRoots(&mcp.Root{URI: "file:///stock"})
-	session, err := client.Connect(patient(s.t), &mcp.IOTransport{Reader: s.replies, Writer: s.stdin}, &mcp.ClientSessionOptions{ProtocolVersion: version})
+	session, err := client.Connect(testContext(s.t), &mcp.IOTransport{Reader: s.replies, Writer: s.stdin}, &mcp.ClientSessionOptions{ProtocolVersion: version})
 	check(s.t, err)
 	return agent{s.t, session}
 }
@@ -181,7 +181,7 @@ func (a agent) startTool(ctx context.Context, tool, args string) func() string {
 	return func() string { return <-done }
 }
 
-func (a agent) toolText(tool, args string) string { return a.startTool(patient(a.t), tool, args)() }
+func (a agent) toolText(tool, args string) string { return a.startTool(testContext(a.t), tool, args)() }
 
 // shopKey makes a key with the shop's policy.
 func (in install) shopKey() string {

@@ -39,7 +39,7 @@ func send(ctx context.Context, method, address, body string, headers ...string) 
 
 func (p *process) send(method, path, body string, headers ...string) response {
 	p.t.Helper()
-	got, err := send(patient(p.t), method, p.url+path, body, headers...)
+	got, err := send(testContext(p.t), method, p.url+path, body, headers...)
 	check(p.t, err)
 	return got
 }
@@ -47,7 +47,7 @@ func (p *process) send(method, path, body string, headers ...string) response {
 // get returns the body of a page that must be there.
 func get(t *testing.T, url string) string {
 	t.Helper()
-	got, err := send(patient(t), http.MethodGet, url, "")
+	got, err := send(testContext(t), http.MethodGet, url, "")
 	check(t, err)
 	equal(t, got.status, http.StatusOK)
 	return got.body
@@ -69,7 +69,7 @@ func rest(ctx context.Context, relayURL, key, tool string, args arguments) (got 
 	return got, json.Unmarshal([]byte(reply.body), &got)
 }
 
-func (p *process) awaitReadiness(status int) {
+func (p *process) waitForReadiness(status int) {
 	p.t.Helper()
 	eventually(p.t, fmt.Sprint("a ", status, " from /readyz"), func() bool { return p.send(http.MethodGet, "/readyz", "").status == status })
 }

@@ -54,13 +54,13 @@ func (in install) serve(env ...string) *process {
 	p := newProcess(in.t, env, "serve")
 	p.cmd.Dir = in.dir
 	p.start(syscall.SIGKILL)
-	p.url = p.await(&p.stderr, `msg=listening .*url=(\S+)`)
+	p.url = p.waitFor(&p.stderr, `msg=listening .*url=(\S+)`)
 	get(in.t, p.url+"/healthz")
 	return p
 }
 
-// await returns the pattern's last group once the process has printed a match.
-func (p *process) await(in *output, pattern string) string {
+// waitFor returns the pattern's last group once the process has printed a match.
+func (p *process) waitFor(in *output, pattern string) string {
 	p.t.Helper()
 	expression := regexp.MustCompile(pattern)
 	var match []string
@@ -82,7 +82,7 @@ func (p *process) exitCode() int {
 	p.t.Helper()
 	select {
 	case <-p.exited:
-	case <-time.After(patience):
+	case <-time.After(testTimeout):
 		p.t.Fatalf("handoff %.40q did not exit", p.cmd.Args[1:])
 	}
 	return p.cmd.ProcessState.ExitCode()

@@ -50,6 +50,6 @@ func (j job) end() outcome {
 func (j job) fails(code int, message string) {
 	j.t.Helper()
 	got := j.end()
-	holds(j.t, got.stderr, message)
+	contains(j.t, got.stderr, message)
 	equal(j.t, got, outcome{code, "", got.stderr})
 }

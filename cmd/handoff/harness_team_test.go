@@ -98,22 +98,22 @@ func (tm *team) start() {
 	tm.t.Helper()
 	tm.relay = tm.serve()
 	// The stand-ins may not have noticed yet that an earlier relay has gone.
-	tm.relay.await(&tm.relay.stderr, `(?s)msg=connected.*msg=connected`)
-	check(tm.t, tm.slack.Connected(patient(tm.t)))
-	check(tm.t, tm.discord.Connected(patient(tm.t)))
+	tm.relay.waitFor(&tm.relay.stderr, `(?s)msg=connected.*msg=connected`)
+	check(tm.t, tm.slack.Connected(testContext(tm.t)))
+	check(tm.t, tm.discord.Connected(testContext(tm.t)))
 	tm.agent = tm.relay.agent(tm.credentials.Key)
 }
 
 func (tm *team) slackPrompt(words string) bottest.SlackMessage {
 	tm.t.Helper()
-	prompt, err := tm.slack.Prompt(patient(tm.t), words)
+	prompt, err := tm.slack.Prompt(testContext(tm.t), words)
 	check(tm.t, err)
 	return prompt
 }
 
 func (tm *team) discordPrompt(user, words string) bottest.DiscordMessage {
 	tm.t.Helper()
-	prompt, err := tm.discord.Prompt(patient(tm.t), user, words)
+	prompt, err := tm.discord.Prompt(testContext(tm.t), user, words)
 	check(tm.t, err)
 	return prompt
 }
@@ -133,7 +133,7 @@ func (tm *team) callback() callback {
 	case p := <-tm.callbacks:
 		check(tm.t, verifier.Verify(p.body, p.header))
 		check(tm.t, json.Unmarshal(p.body, &got))
-	case <-patient(tm.t).Done():
+	case <-testContext(tm.t).Done():
 		tm.t.Fatal("no callback came")
 	}
 	return got
@@ -142,7 +142,7 @@ func (tm *team) callback() callback {
 // tapSlack and tapDiscord press a button as ana, once a prompt with these words has it.
 func (tm *team) tapSlack(words, label string) {
 	tm.t.Helper()
-	m, err := tm.slack.Await(patient(tm.t), func(m bottest.SlackMessage) bool {
+	m, err := tm.slack.Await(testContext(tm.t), func(m bottest.SlackMessage) bool {
 		for _, b := range m.Buttons {
 			if b.Label == label {
 				return strings.Contains(m.Shown, words)
@@ -151,12 +151,12 @@ func (tm *team) tapSlack(words, label string) {
 		return false
 	})
 	check(tm.t, err)
-	check(tm.t, tm.slack.Click(patient(tm.t), m, label, anaSlack))
+	check(tm.t, tm.slack.Click(testContext(tm.t), m, label, anaSlack))
 }
 
 func (tm *team) tapDiscord(words, label string) {
 	tm.t.Helper()
-	m, err := tm.discord.Await(patient(tm.t), anaDiscord, func(m bottest.DiscordMessage) bool {
+	m, err := tm.discord.Await(testContext(tm.t), anaDiscord, func(m bottest.DiscordMessage) bool {
 		for _, b := range m.Buttons {
 			if b.Label == label {
 				return strings.Contains(m.Content, words)
@@ -165,23 +165,23 @@ func (tm *team) tapDiscord(words, label string) {
 		return false
 	})
 	check(tm.t, err)
-	_, err = tm.discord.Click(patient(tm.t), m, label, anaDiscord)
+	_, err = tm.discord.Click(testContext(tm.t), m, label, anaDiscord)
 	check(tm.t, err)
 }
 
 // fillIn opens a form on a Discord prompt, and sends it as ana.
 func (tm *team) fillIn(words, label, text string) {
 	tm.t.Helper()
-	form, err := tm.discord.Click(patient(tm.t), tm.discordPrompt(anaDiscord, words), label, anaDiscord)
+	form, err := tm.discord.Click(testContext(tm.t), tm.discordPrompt(anaDiscord, words), label, anaDiscord)
 	check(tm.t, err)
-	_, err = tm.discord.Submit(patient(tm.t), form.Modal, text, anaDiscord)
+	_, err = tm.discord.Submit(testContext(tm.t), form.Modal, text, anaDiscord)
 	check(tm.t, err)
 }
 
 // promptSays waits until the Slack prompt with these words shows a state.
 func (tm *team) promptSays(words, state string) {
 	tm.t.Helper()
-	_, err := tm.slack.Await(patient(tm.t), func(m bottest.SlackMessage) bool {
+	_, err := tm.slack.Await(testContext(tm.t), func(m bottest.SlackMessage) bool {
 		return strings.Contains(m.Shown, words) && strings.Contains(m.Shown, state)
 	})
 	check(tm.t, err)
@@ -202,7 +202,7 @@ func (tm *team) said(words string) (inSlack, inDiscord int) {
 	return inSlack, inDiscord
 }
 
-func (tm *team) awaitSaid(words string, inSlack, inDiscord int) {
+func (tm *team) waitForSaid(words string, inSlack, inDiscord int) {
 	tm.t.Helper()
 	eventually(tm.t, fmt.Sprintf("%q, %d times in Slack and %d in Discord", words, inSlack, inDiscord), func() bool {
 		s, d := tm.said(words)

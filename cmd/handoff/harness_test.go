@@ -23,9 +23,9 @@ const asProgram = "HANDOFF_TEST_AS_PROGRAM"
 
 const freePort = "127.0.0.1:0"
 
-// patience is long because it only matters when a test is failing, and because
+// testTimeout is long because it only matters when a test is failing, and because
 // the race detector takes most of a minute over a large call on a busy machine.
-const patience = 3 * time.Minute
+const testTimeout = 3 * time.Minute
 
 // briefTTL is for a request that a test lets expire. Its prompt must be posted
 // first, even on a busy machine.
@@ -43,8 +43,8 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func patient(t *testing.T) context.Context {
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+func testContext(t *testing.T) context.Context {
+	ctx, cancel := context.WithTimeout(t.Context(), testTimeout)
 	t.Cleanup(cancel)
 	return ctx
 }
@@ -63,7 +63,7 @@ func equal[T comparable](t *testing.T, got, want T) {
 	}
 }
 
-func holds(t *testing.T, text string, parts ...string) {
+func contains(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
@@ -86,7 +86,7 @@ func squeezed(text string) string { return strings.Join(strings.Fields(text), " 
 
 func eventually(t *testing.T, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(testTimeout); !done(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
@@ -102,7 +102,7 @@ type outcome struct {
 // handoff runs one command in this process.
 func handoff(t *testing.T, args ...string) outcome {
 	var stdout, stderr output
-	code := run(patient(t), args, strings.NewReader(""), &stdout, &stderr)
+	code := run(testContext(t), args, strings.NewReader(""), &stdout, &stderr)
 	return outcome{code, stdout.String(), stderr.String()}
 }
 

@@ -46,14 +46,14 @@ tool whose hook timed out. "handoff connect claude-code" prints the settings.`,
 	return cmd
 }
 
-// stdinPatience is how long the event may take to arrive. Claude Code sends it at once.
-const stdinPatience = 4 * time.Second
+// stdinTimeout is how long the event may take to arrive. Claude Code sends it at once.
+const stdinTimeout = 4 * time.Second
 
 func runHook(cmd *cobra.Command, ttl time.Duration) error {
 	// To die of a signal, even a second one, would let the tool run.
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	err := hook.Run(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), stdinPatience, func(ctx context.Context, call relay.ToolCall) (relay.Verdict, error) {
+	err := hook.Run(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), stdinTimeout, func(ctx context.Context, call relay.ToolCall) (relay.Verdict, error) {
 		c, err := client.FromEnv() // in here, so that a bad variable is a denial too
 		if err != nil {
 			return relay.Verdict{}, err

@@ -26,7 +26,7 @@ func (s shell) hook(event, tool, input string, flags ...string) job {
 func (j job) decides(decision, reason string) {
 	j.t.Helper()
 	got := j.end()
-	holds(j.t, got.stdout, `"permissionDecision":"`+decision+`"`, reason)
+	contains(j.t, got.stdout, `"permissionDecision":"`+decision+`"`, reason)
 	equal(j.t, got.code, 0)
 }
 
@@ -66,7 +66,7 @@ func TestHookGoesByPolicy(t *testing.T) {
 
 	asked := sh.hook(hook.PermissionRequest, "Bash", bashInput("git push -f"))
 	tm.tapSlack("git push -f", "Deny")
-	holds(t, asked.end().stdout, `"behavior":"deny"`)
+	contains(t, asked.end().stdout, `"behavior":"deny"`)
 	tm.shellWith("trial", "--plan", "free").hook(hook.PreToolUse, "Read", `{}`).decides("deny", "watch-only")
 }
 
@@ -89,9 +89,9 @@ func TestApprovingAfterTheHookGaveUp(t *testing.T) {
 	tm := newTeam(t, "")
 	waiter := tm.shell().hook(hook.PreToolUse, "Bash", bashInput("make deploy"), "--ttl", briefTTL.String())
 	stale := tm.slackPrompt("make deploy")
-	holds(t, waiter.end().stdout, `"permissionDecision":"deny"`, "expired")
-	check(t, tm.slack.Click(patient(t), stale, "Approve", anaSlack))
-	_, err := tm.slack.Await(patient(t), func(m bottest.SlackMessage) bool {
+	contains(t, waiter.end().stdout, `"permissionDecision":"deny"`, "expired")
+	check(t, tm.slack.Click(testContext(t), stale, "Approve", anaSlack))
+	_, err := tm.slack.Await(testContext(t), func(m bottest.SlackMessage) bool {
 		return m.OnlyFor == anaSlack && strings.Contains(m.Text, "has expired, so nothing was changed")
 	})
 	check(t, err)
@@ -122,7 +122,7 @@ func TestHookFailsClosed(t *testing.T) {
 	} {
 		got := sh.start(hookStdin(hook.PermissionRequest, "Bash", `{}`), args...).end()
 		equal(t, got.code, hook.ExitBlock)
-		holds(t, got.stdout, `"behavior":"deny"`, message)
+		contains(t, got.stdout, `"behavior":"deny"`, message)
 	}
 }
 

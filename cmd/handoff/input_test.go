@@ -125,14 +125,14 @@ func (s survey) answers() {
 	for name, text := range oddTexts() {
 		for way, give := range map[string]func(task, id string){
 			"page": func(_, id string) {
-				link := s.relay.await(&s.relay.stdout, id+`  \S+(/a/\S+)`)
+				link := s.relay.waitFor(&s.relay.stdout, id+`  \S+(/a/\S+)`)
 				s.post("form: "+name, link, url.Values{"button": {"answer"}, "text": {text}}.Encode(), "Content-Type", "application/x-www-form-urlencoded")
 			},
-			"Slack thread": func(task, _ string) { check(s.t, s.slack.Type(patient(s.t), inThread(s.slackPrompt(task), text))) },
+			"Slack thread": func(task, _ string) { check(s.t, s.slack.Type(testContext(s.t), inThread(s.slackPrompt(task), text))) },
 			"Slack modal": func(task, _ string) {
-				modal, err := s.slack.Open(patient(s.t), s.slackPrompt(task), "Answer", anaSlack)
+				modal, err := s.slack.Open(testContext(s.t), s.slackPrompt(task), "Answer", anaSlack)
 				check(s.t, err)
-				_, err = s.slack.Submit(patient(s.t), modal, text, anaSlack)
+				_, err = s.slack.Submit(testContext(s.t), modal, text, anaSlack)
 				check(s.t, err)
 			},
 			"Discord modal": func(task, _ string) { s.fillIn(task, "Answer", text) },

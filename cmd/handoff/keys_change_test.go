@@ -22,9 +22,9 @@ func TestUpdateChangesOnlyWhatIsGiven(t *testing.T) {
 			{"--allow-notify", "", `"notify_targets":0,"allow_sites":["b.example"]`},
 			{"--allow-site", "", `"plan":"free","route":"ops","notify_targets":0,"allow_sites":[],"has_policy":false`},
 		} {
-			holds(t, in.do("keys", "update", "a", step.flag, step.value, "--json"), step.want)
+			contains(t, in.do("keys", "update", "a", step.flag, step.value, "--json"), step.want)
 		}
-		holds(t, squeezed(in.do("keys", "update", "a", "--plan", "pro")), "a active pro ops")
+		contains(t, squeezed(in.do("keys", "update", "a", "--plan", "pro")), "a active pro ops")
 	})
 }
 
@@ -44,7 +44,7 @@ func TestRotateAndPauseReachARunningRelay(t *testing.T) {
 			equal(t, p.agent(key).call("check_request", arguments{"request_id": id}).Status, "pending")
 		}
 		printed := in.do("keys", "rotate", "a")
-		holds(t, printed, "whsec_", "no longer work")
+		contains(t, printed, "whsec_", "no longer work")
 		for _, key := range []string{first.Key, second.Key} {
 			eventually(t, "an old key to be refused", func() bool {
 				_, err := p.connect(key)
@@ -54,13 +54,13 @@ func TestRotateAndPauseReachARunningRelay(t *testing.T) {
 
 		_, rest, _ := strings.Cut(printed, "HANDOFF_KEY=")
 		a := p.agent(strings.Fields(rest)[0])
-		holds(t, in.do("keys", "pause", "a"), "Paused a", "keys resume a")
+		contains(t, in.do("keys", "pause", "a"), "Paused a", "keys resume a")
 		equal(t, a.wait(id).Status, "cancelled")
 		eventually(t, "the pause", func() bool {
-			err := a.try(patient(t), "request_human", step, &result{})
+			err := a.try(testContext(t), "request_human", step, &result{})
 			return err != nil && strings.HasPrefix(err.Error(), "forbidden")
 		})
 		equal(t, in.do("keys", "resume", "a"), "Resumed a.\n")
-		eventually(t, "the pause to end", func() bool { return a.try(patient(t), "request_human", step, &result{}) == nil })
+		eventually(t, "the pause to end", func() bool { return a.try(testContext(t), "request_human", step, &result{}) == nil })
 	})
 }

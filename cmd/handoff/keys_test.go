@@ -15,15 +15,15 @@ func TestKeysBeforeServe(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, databaseURL string) {
 		in := newInstall(t, databaseURL, "routes: {default: {console: true}, ops: {console: true}}")
 		equal(t, in.do("keys", "list", "--json"), "[]\n")
-		holds(t, in.do("keys", "create", "plain"), "export HANDOFF_KEY=", "whsec_", "claude mcp add")
-		holds(t, in.do("keys", "create", "scripted", "--json"), `{"name":"scripted","key":"`, `","signing_secret":"whsec_`)
+		contains(t, in.do("keys", "create", "plain"), "export HANDOFF_KEY=", "whsec_", "claude mcp add")
+		contains(t, in.do("keys", "create", "scripted", "--json"), `{"name":"scripted","key":"`, `","signing_secret":"whsec_`)
 		made := in.key("careful", "--plan", "free", "--route", "ops",
 			"--allow-site", "a.example", "--allow-site", "b.example", "--allow-notify", "https://hooks.example/a,SECRET",
 			"--policy", in.write("policy.json", `{"version": "1", "default": "deny"}`))
-		holds(t, in.do("keys", "revoke", "scripted"), "Revoked scripted")
+		contains(t, in.do("keys", "revoke", "scripted"), "Revoked scripted")
 
 		table, listed := in.do("keys", "list"), in.do("keys", "list", "--json")
-		holds(t, strings.Join(strings.Fields(table), " "), "careful active free ops",
+		contains(t, strings.Join(strings.Fields(table), " "), "careful active free ops",
 			"policy; sites: a.example, b.example; notify targets: 1", "plain active pro default", "scripted revoked")
 		var keys []relay.Key
 		check(t, json.Unmarshal([]byte(listed), &keys))
@@ -51,7 +51,7 @@ func TestKeysRefusals(t *testing.T) {
 		got := in.try(append([]string{"keys"}, args...)...)
 		equal(t, got.code, exitFailure)
 		equal(t, got.stdout, "")
-		holds(t, got.stderr, want)
+		contains(t, got.stderr, want)
 	}
 }
 
@@ -63,7 +63,7 @@ func TestRevokingReachesARunningRelay(t *testing.T) {
 		prompt := tm.slackPrompt("Plug it in")
 		tm.do("keys", "revoke", tm.credentials.Name)
 
-		_, err := tm.slack.Await(patient(t), func(m bottest.SlackMessage) bool {
+		_, err := tm.slack.Await(testContext(t), func(m bottest.SlackMessage) bool {
 			return m.TS == prompt.TS && strings.Contains(strings.ToLower(m.Shown), "cancelled")
 		})
 		check(t, err)

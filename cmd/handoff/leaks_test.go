@@ -106,7 +106,7 @@ func TestNoOutputHoldsASecret(t *testing.T) {
 		h.gatherStored(databaseURL)
 		if database != nil {
 			database.set(cut)
-			h.relay.awaitReadiness(http.StatusServiceUnavailable)
+			h.relay.waitForReadiness(http.StatusServiceUnavailable)
 			h.tool(key, "weekly_report", nil)
 			h.command("doctor")
 			h.command("keys", "list")
@@ -166,7 +166,7 @@ func (h hunt) failToSend(key string, receivers ...*recorder) {
 		eventually(h.t, "a callback", func() bool { return receiver.count(id, "request.cancelled") > 0 })
 	}
 	_, refusal := h.tool(key, "request_human", arguments{"kind": "approval", "task": "t", "notify_webhook": receivers[0].url + "/" + h.marker("refused webhook token")})
-	holds(h.t, refusal, "forbidden")
+	contains(h.t, refusal, "forbidden")
 }
 
 // passCodes has a person give a password and then a code, by each way in.
@@ -175,10 +175,10 @@ func (h hunt) passCodes(key string, receiver *recorder) {
 		"7391846205": func(task, _, text string) { h.fillIn(task, "Enter code", text) },
 		"8402957316": func(task, _, text string) { h.discord.Type(anaDiscord, text, h.discordPrompt(anaDiscord, task).ID) },
 		"9513068427": func(task, _, text string) {
-			check(h.t, h.slack.Type(patient(h.t), inThread(h.slackPrompt(task), text)))
+			check(h.t, h.slack.Type(testContext(h.t), inThread(h.slackPrompt(task), text)))
 		},
 		"6280735194": func(_, id, text string) {
-			h.outputs["the page"] += h.relay.send(http.MethodPost, h.relay.await(&h.relay.stdout, id+`  \S+(/a/\S+)`),
+			h.outputs["the page"] += h.relay.send(http.MethodPost, h.relay.waitFor(&h.relay.stdout, id+`  \S+(/a/\S+)`),
 				url.Values{"button": {"code"}, "text": {text}}.Encode(), "Content-Type", "application/x-www-form-urlencoded").body
 		},
 	} {
@@ -199,7 +199,7 @@ func (h hunt) passCodes(key string, receiver *recorder) {
 	h.tool(key, "request_human", arguments{"kind": "approval", "task": "Restart the queue"})
 	h.discord.Fail(bottest.DiscordFault{Method: http.MethodPost, Path: "/interactions/", Status: http.StatusBadGateway, Applied: true})
 	h.tapDiscord("Restart the queue", "Approve")
-	h.relay.await(&h.relay.stderr, "could not answer a click")
+	h.relay.waitFor(&h.relay.stderr, "could not answer a click")
 	for _, call := range h.discord.Calls(http.MethodPost, "/interactions/") {
 		h.plant("interaction token", filepath.Base(strings.TrimSuffix(call.Path, "/callback")))
 	}
@@ -207,7 +207,7 @@ func (h hunt) passCodes(key string, receiver *recorder) {
 
 func (h hunt) useHandles(key string) {
 	var registered struct{ Secret string }
-	check(h.t, h.relay.agent(key).try(patient(h.t), "register_agent", arguments{"handle": "scout"}, &registered))
+	check(h.t, h.relay.agent(key).try(testContext(h.t), "register_agent", arguments{"handle": "scout"}, &registered))
 	for _, secret := range []string{h.plant("handle secret", registered.Secret), h.marker("wrong handle secret")} {
 		h.tool(key, "request_handoff", arguments{"task": "Plug it in", "handle": "scout", "secret": secret})
 		h.tool(key, "check_inbox", arguments{"handle": "scout", "secret": secret})
@@ -239,17 +239,17 @@ func (h hunt) gatherStored(databaseURL string) {
 		}
 		return
 	}
-	conn, err := pgx.Connect(patient(h.t), databaseURL)
+	conn, err := pgx.Connect(testContext(h.t), databaseURL)
 	check(h.t, err)
 	defer conn.Close(h.t.Context())
-	_, err = conn.Exec(patient(h.t), "SET bytea_output = 'escape'")
+	_, err = conn.Exec(testContext(h.t), "SET bytea_output = 'escape'")
 	check(h.t, err)
-	rows, _ := conn.Query(patient(h.t), "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()") // CollectRows has the error
+	rows, _ := conn.Query(testContext(h.t), "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()") // CollectRows has the error
 	tables, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	check(h.t, err)
 	for _, table := range tables {
 		var dump string
-		check(h.t, conn.QueryRow(patient(h.t), "SELECT coalesce(string_agg(t::text, ' '), '') FROM "+pgx.Identifier{table}.Sanitize()+" t").Scan(&dump))
+		check(h.t, conn.QueryRow(testContext(h.t), "SELECT coalesce(string_agg(t::text, ' '), '') FROM "+pgx.Identifier{table}.Sanitize()+" t").Scan(&dump))
 		h.outputs["the database"] += dump
 	}
 }

@@ -10,7 +10,7 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 	t.Parallel()
 	var visit func(*cobra.Command)
 	visit = func(cmd *cobra.Command) {
-		holds(t, cmd.Example, cmd.CommandPath())
+		contains(t, cmd.Example, cmd.CommandPath())
 		for _, sub := range cmd.Commands() {
 			visit(sub)
 		}
@@ -36,7 +36,7 @@ func TestBadCommandLines(t *testing.T) {
 		got := handoff(t, args...)
 		equal(t, got.code, exitUsage)
 		equal(t, got.stdout, "")
-		holds(t, got.stderr, want)
+		contains(t, got.stderr, want)
 	}
 }
 
@@ -44,7 +44,7 @@ func TestBadConfigStopsServe(t *testing.T) {
 	t.Parallel()
 	got := newInstall(t, "", "# kept for\nretension: 30d").try("serve")
 	equal(t, got.code, exitFailure)
-	holds(t, got.stderr, "config.yaml, line 2", `"retension"`, `did you mean "retention"`)
+	contains(t, got.stderr, "config.yaml, line 2", `"retension"`, `did you mean "retention"`)
 }
 
 func TestUnworkableTeamStopsServe(t *testing.T) {
@@ -59,7 +59,7 @@ func TestUnworkableTeamStopsServe(t *testing.T) {
 	} {
 		got := newInstall(t, "", start+tc.rest).try("serve")
 		equal(t, got.code, exitFailure)
-		holds(t, got.stderr, "config.yaml, "+tc.where, tc.fix)
+		contains(t, got.stderr, "config.yaml, "+tc.where, tc.fix)
 	}
 }
 

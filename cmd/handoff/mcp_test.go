@@ -12,16 +12,16 @@ func TestBridgeServesTheRelaysTools(t *testing.T) {
 	for version, words := range map[string]string{legacyMCP: "older", modernMCP: "newer"} {
 		a := startStdio(t, tm.relay.url, tm.credentials.Key, "mcp").client(version)
 		equal(t, a.session.InitializeResult().ProtocolVersion, version)
-		answer := a.hold("request_human", arguments{"kind": "approval", "task": "Ship " + words, "wait_seconds": 45})
+		answer := a.start("request_human", arguments{"kind": "approval", "task": "Ship " + words, "wait_seconds": 45})
 
 		// The relay withdraws this prompt only when its HTTP call closes.
-		ctx, cancel := context.WithCancel(patient(t))
+		ctx, cancel := context.WithCancel(testContext(t))
 		a.startTool(ctx, "permission_prompt", `{"tool_name":"Bash","input":{"command":"rm `+words+`"}}`)
 		tm.slackPrompt("rm " + words)
 		cancel()
 		tm.promptSays("rm "+words, "Cancelled")
 
-		check(t, tm.slack.Click(patient(t), tm.slackPrompt("Ship "+words), "Approve", anaSlack))
+		check(t, tm.slack.Click(testContext(t), tm.slackPrompt("Ship "+words), "Approve", anaSlack))
 		equal(t, answer().Status, "approved")
 	}
 }
@@ -31,12 +31,12 @@ func TestBridgeSurvivesARestart(t *testing.T) {
 	tm := newTeam(t, "")
 	a := startStdio(t, tm.relay.url, tm.credentials.Key, "mcp").client(legacyMCP)
 	id := a.ask(arguments{"kind": "approval", "task": "Ship it"})
-	held := a.startTool(patient(t), "request_human", `{"kind":"approval","task":"Hold on","wait_seconds":45}`)
+	waiting := a.startTool(testContext(t), "request_human", `{"kind":"approval","task":"Hold on","wait_seconds":45}`)
 	tm.slackPrompt("Hold on")
 
 	tm.relay.stop(syscall.SIGKILL)
-	holds(t, held(), "failed: ", "HANDOFF_URL")
-	holds(t, a.toolText("usage_and_upgrade", `{}`), "failed: ", "refused", "HANDOFF_URL")
+	contains(t, waiting(), "failed: ", "HANDOFF_URL")
+	contains(t, a.toolText("usage_and_upgrade", `{}`), "failed: ", "refused", "HANDOFF_URL")
 
 	tm.restartInPlace(syscall.SIGKILL)
 	equal(t, a.call("check_request", arguments{"request_id": id}).Status, "pending")
@@ -51,6 +51,6 @@ func TestBridgeAnswersPipedRequests(t *testing.T) {
 		bridge.say(`{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"usage_and_upgrade"}}`)
 		bridge.stdin.Close()
 		equal(t, bridge.exitCode(), 0)
-		holds(t, bridge.stdout.String(), `"id":7`, says)
+		contains(t, bridge.stdout.String(), `"id":7`, says)
 	}
 }

@@ -12,10 +12,10 @@ import (
 
 func (p *process) scrape() string {
 	p.t.Helper()
-	return get(p.t, "http://"+p.await(&p.stderr, `msg="serving metrics" address=(\S+)\n`)+"/metrics")
+	return get(p.t, "http://"+p.waitFor(&p.stderr, `msg="serving metrics" address=(\S+)\n`)+"/metrics")
 }
 
-func (p *process) awaitSamples(samples ...string) {
+func (p *process) waitForSamples(samples ...string) {
 	p.t.Helper()
 	for _, sample := range samples {
 		eventually(p.t, sample, func() bool { return strings.Contains(p.scrape(), "\n"+sample+"\n") })
@@ -30,7 +30,7 @@ func TestMetricsFollowRequests(t *testing.T) {
 		tm.relay.stop(syscall.SIGTERM)
 		tm.edit(`\z`, "metrics_listen: "+freePort)
 		tm.start()
-		tm.relay.awaitSamples(
+		tm.relay.waitForSamples(
 			`handoff_requests_total{kind="approval"} 0`,
 			`handoff_requests_settled_total{kind="approval",outcome="approved"} 0`,
 			`handoff_time_to_answer_seconds_count{kind="question"} 0`,
@@ -40,11 +40,11 @@ func TestMetricsFollowRequests(t *testing.T) {
 
 		tm.discord.CloseDMs(anaDiscord)
 		id := tm.agent.ask(arguments{"kind": "approval", "task": "Refund Zelda", "site": "zelda.example"})
-		tm.relay.awaitSamples(`handoff_open_requests 1`, `handoff_delivery_failures_total{channel="discord",final="true"} 1`)
-		check(t, tm.slack.Click(patient(t), tm.slackPrompt("Refund Zelda"), "Approve", anaSlack))
+		tm.relay.waitForSamples(`handoff_open_requests 1`, `handoff_delivery_failures_total{channel="discord",final="true"} 1`)
+		check(t, tm.slack.Click(testContext(t), tm.slackPrompt("Refund Zelda"), "Approve", anaSlack))
 		equal(t, tm.agent.wait(id).Status, "approved")
 		tm.relay.agent(tm.key("watcher", "--plan", "free").Key).ask(arguments{"kind": "captcha", "task": "Solve it"})
-		tm.relay.awaitSamples(
+		tm.relay.waitForSamples(
 			`handoff_requests_total{kind="approval"} 1`,
 			`handoff_watch_only_calls_total{kind="captcha"} 1`,
 			`handoff_requests_settled_total{kind="approval",outcome="approved"} 1`,
@@ -52,7 +52,7 @@ func TestMetricsFollowRequests(t *testing.T) {
 			`handoff_open_requests 0`, `handoff_outbox_length{outbox="deliveries"} 0`)
 
 		scraped := tm.relay.scrape()
-		holds(t, scraped, `handoff_build_info{go_version="go`)
+		contains(t, scraped, `handoff_build_info{go_version="go`)
 		lacks(t, strings.ToLower(scraped), "zelda", "deployer")
 		for line := range strings.Lines(scraped) {
 			equal(t, strings.HasPrefix(line, "handoff_") || strings.HasPrefix(line, "#"), true)
@@ -69,11 +69,11 @@ func TestScrapeOutlastsASilentDatabase(t *testing.T) {
 	t.Parallel()
 	database := newCable(t)
 	p := newInstall(t, database.url, "metrics_listen: "+freePort).serve()
-	p.awaitSamples("handoff_database_up 1")
+	p.waitForSamples("handoff_database_up 1")
 
 	database.set(silent)
 	scraped := p.scrape()
-	holds(t, scraped, "handoff_database_up 0", "handoff_requests_total")
+	contains(t, scraped, "handoff_database_up 0", "handoff_requests_total")
 	lacks(t, scraped, "handoff_open_requests", "handoff_outbox_length")
 }
 
@@ -85,6 +85,6 @@ func TestTakenMetricsPortStopsServe(t *testing.T) {
 	in := newInstall(t, "", "metrics_listen: "+taken.Addr().String())
 	got := in.try("serve")
 	equal(t, got.code, exitFailure)
-	holds(t, got.stderr, taken.Addr().String(), "set metrics_listen")
-	holds(t, in.try("audit").stderr, "no database")
+	contains(t, got.stderr, taken.Addr().String(), "set metrics_listen")
+	contains(t, in.try("audit").stderr, "no database")
 }

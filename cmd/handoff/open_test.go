@@ -16,7 +16,7 @@ func TestAMistakenFolderIsLeftAlone(t *testing.T) {
 		for _, args := range commands {
 			got := in.try(args...)
 			equal(t, got.code, code)
-			holds(t, got.stdout+got.stderr, "no database at "+filepath.Join(in.dir, "data", "handoff.db"))
+			contains(t, got.stdout+got.stderr, "no database at "+filepath.Join(in.dir, "data", "handoff.db"))
 		}
 	}
 	in.do("__complete", "keys", "revoke", "")
@@ -37,6 +37,6 @@ func TestOtherMissingFilesAreNotAnEmptyListOfKeys(t *testing.T) {
 	} {
 		got := in.try("keys", "list")
 		equal(t, got.code, exitFailure)
-		holds(t, got.stderr, want)
+		contains(t, got.stderr, want)
 	}
 }

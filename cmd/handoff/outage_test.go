@@ -25,7 +25,7 @@ func TestADatabaseOutageLosesNothing(t *testing.T) {
 			tm.agent.delivered(ids[task])
 		}
 		script := tm.shell().ask("Ship the release")
-		parked := tm.agent.hold("request_human", arguments{"kind": "approval", "task": "Restart the queue", "wait_seconds": 45})
+		waiting := tm.agent.start("request_human", arguments{"kind": "approval", "task": "Restart the queue", "wait_seconds": 45})
 		tm.slackPrompt("Ship the release")
 		tm.slackPrompt("Restart the queue")
 
@@ -36,19 +36,19 @@ func TestADatabaseOutageLosesNothing(t *testing.T) {
 		go func() { unacknowledged <- tm.slack.Type(t.Context(), reply) }()
 		tm.tapDiscord("discordclick", "Approve")
 		tm.tapSlack("slackclick", "Approve")
-		tm.relay.awaitReadiness(http.StatusServiceUnavailable)
+		tm.relay.waitForReadiness(http.StatusServiceUnavailable)
 		get(t, tm.relay.url+"/healthz")
-		tm.awaitSaid("try again", 1, 2) // Discord also answers the typed reply
+		tm.waitForSaid("try again", 1, 2) // Discord also answers the typed reply
 		equal(t, <-unacknowledged != nil, true)
 
 		database.set(sound)
-		tm.relay.awaitReadiness(http.StatusOK)
+		tm.relay.waitForReadiness(http.StatusOK)
 		equal(t, tm.agent.call("check_request", arguments{"request_id": ids["slackclick"]}).Status, "pending")
 		tm.tapSlack("slackclick", "Approve")
 		tm.tapDiscord("discordclick", "Approve")
 		tm.tapSlack("Ship the release", "Approve")
 		tm.tapSlack("Restart the queue", "Deny")
-		equal(t, parked().Status, "denied")
+		equal(t, waiting().Status, "denied")
 		equal(t, script.end().code, 0)
 		for task, want := range map[string]string{"slackclick": "approved", "discordclick": "approved", "slacktext": "denied", "discordtext": "denied"} {
 			equal(t, task+" "+tm.agent.wait(ids[task]).Status, task+" "+want)
@@ -62,15 +62,15 @@ func TestADatabaseOutageLosesNothing(t *testing.T) {
 
 func TestWaitsAndShutdownEndDuringAnOutage(t *testing.T) {
 	eachOutage(t, func(t *testing.T, tm *team, database *cable, outage cableState) {
-		long := tm.agent.hold("request_human", arguments{"kind": "approval", "task": "Ship the release", "wait_seconds": 45})
+		long := tm.agent.start("request_human", arguments{"kind": "approval", "task": "Ship the release", "wait_seconds": 45})
 		tm.slackPrompt("Ship the release")
-		short := tm.agent.hold("request_human", arguments{"kind": "approval", "task": "Restart the queue", "wait_seconds": 2})
+		short := tm.agent.start("request_human", arguments{"kind": "approval", "task": "Restart the queue", "wait_seconds": 2})
 		tm.slackPrompt("Restart the queue")
 
 		database.set(outage)
 		refused := make(chan error)
 		go func() {
-			_, err := rest(patient(t), tm.relay.url, "a key that has to be looked up", "usage_and_upgrade", nil)
+			_, err := rest(testContext(t), tm.relay.url, "a key that has to be looked up", "usage_and_upgrade", nil)
 			refused <- err
 		}()
 		equal(t, short().Status, "pending")

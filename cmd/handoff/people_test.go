@@ -12,11 +12,11 @@ func TestApprovingOnBothPlatformsIsOneVote(t *testing.T) {
 	id := agent.ask(arguments{"kind": "approval", "task": "Drop the table"})
 	stale := tm.discordPrompt(anaDiscord, "Drop the table")
 	tm.tapSlack("Drop the table", "Approve")
-	_, err := tm.discord.Click(patient(t), stale, "Approve", anaDiscord)
+	_, err := tm.discord.Click(testContext(t), stale, "Approve", anaDiscord)
 	check(t, err)
-	tm.awaitSaid("already approved", 0, 1)
+	tm.waitForSaid("already approved", 0, 1)
 	equal(t, agent.call("check_request", arguments{"request_id": id}).Status, "pending")
-	check(t, tm.slack.Click(patient(t), tm.slackPrompt("Drop the table"), "Approve", boSlack))
+	check(t, tm.slack.Click(testContext(t), tm.slackPrompt("Drop the table"), "Approve", boSlack))
 	equal(t, agent.wait(id).Status, "approved")
 }
 
@@ -25,11 +25,11 @@ func TestChatterIsNoneOfAQuestionsOptions(t *testing.T) {
 	tm := newTeam(t, "")
 	id := tm.agent.ask(arguments{"kind": "question", "task": "Which region", "options": []string{"eu", "us"}})
 	tm.agent.delivered(id)
-	check(t, tm.slack.Type(patient(t), inThread(tm.slackPrompt("Which region"), "checking")))
+	check(t, tm.slack.Type(testContext(t), inThread(tm.slackPrompt("Which region"), "checking")))
 	tm.discord.Type(anaDiscord, "checking", tm.discordPrompt(anaDiscord, "Which region").ID)
-	tm.awaitSaid("not taken as an answer", 1, 1)
+	tm.waitForSaid("not taken as an answer", 1, 1)
 	equal(t, tm.agent.call("check_request", arguments{"request_id": id}).Status, "pending")
-	check(t, tm.slack.Type(patient(t), inThread(tm.slackPrompt("Which region"), "EU")))
+	check(t, tm.slack.Type(testContext(t), inThread(tm.slackPrompt("Which region"), "EU")))
 	equal(t, tm.agent.wait(id).Answer, "eu")
 }
 
@@ -43,7 +43,7 @@ func TestRepliesTypedWhileTheRelayIsDownCount(t *testing.T) {
 
 	missed := inThread(tm.slackPrompt("Ship it"), "no")
 	missed.Missed = true
-	check(t, tm.slack.Type(patient(t), missed))
+	check(t, tm.slack.Type(testContext(t), missed))
 	tm.discord.Type(anaDiscord, "no", tm.discordPrompt(anaDiscord, "Restart it").ID)
 	tm.start()
 	equal(t, tm.agent.wait(first), result{ID: first, Status: "denied", AnsweredBy: "ana", AnsweredVia: "slack"})

@@ -17,7 +17,7 @@ func (tm *team) replicas() (relays []*process) {
 		tm.start()
 		relays = append(relays, tm.relay)
 	}
-	check(tm.t, tm.discord.AwaitSessions(patient(tm.t), len(relays)))
+	check(tm.t, tm.discord.AwaitSessions(testContext(tm.t), len(relays)))
 	return relays
 }
 
@@ -45,20 +45,20 @@ func TestReplicasActAsOne(t *testing.T) {
 		task := fmt.Sprintf("round%dx", round)
 		var waits []func() result
 		for _, a := range agents {
-			waits = append(waits, a.hold("request_human", arguments{
+			waits = append(waits, a.start("request_human", arguments{
 				"kind": "approval", "task": task, "idempotency_key": task, "wait_seconds": 45, "callback_url": receiver.url,
 			}))
 		}
 		inSlack, inDiscord := tm.slackPrompt(task), tm.discordPrompt(anaDiscord, task)
 		agents[0].delivered(agents[0].ask(arguments{"kind": "approval", "task": task, "idempotency_key": task, "callback_url": receiver.url}))
 		tm.discord.Type(anaDiscord, "hmm", inDiscord.ID)
-		check(t, tm.slack.Type(patient(t), inThread(inSlack, "hmm")))
-		check(t, tm.slack.Redeliver(patient(t)))
-		tm.awaitSaid("not taken as an answer", round+1, round+1)
+		check(t, tm.slack.Type(testContext(t), inThread(inSlack, "hmm")))
+		check(t, tm.slack.Redeliver(testContext(t)))
+		tm.waitForSaid("not taken as an answer", round+1, round+1)
 
 		denied := make(chan error)
 		go func() { denied <- tm.slack.Click(t.Context(), inSlack, "Deny", anaSlack) }()
-		_, err := tm.discord.Click(patient(t), inDiscord, "Approve", anaDiscord)
+		_, err := tm.discord.Click(testContext(t), inDiscord, "Approve", anaDiscord)
 		check(t, <-denied)
 		check(t, err)
 		got := waits[0]()
@@ -98,7 +98,7 @@ func TestReplicasShareRemindersLimitsAndCodes(t *testing.T) {
 	}
 
 	id := tm.agent.ask(arguments{"kind": "2fa_code", "task": "Log in to the bank"})
-	tm.awaitSaid("Reminder: ", 1, 1)
+	tm.waitForSaid("Reminder: ", 1, 1)
 	equal(t, race(tm.key("eager", "--route", "bo").Key, "request_human", arguments{"kind": "manual", "task": "Plug it in"}, func(_ result, err error) bool {
 		return err != nil && strings.Contains(err.Error(), "rate_limited")
 	}), 12-5)

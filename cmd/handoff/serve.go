@@ -191,7 +191,7 @@ func (s *server) run(ctx context.Context) error {
 
 	<-ctx.Done()
 	s.log.Info("stopping")
-	s.relay.Drain() // held calls return their current status
+	s.relay.Drain() // waiting calls return their current status
 	s.api.Shutdown(callsGrace)
 	if s.metrics != nil {
 		s.metricsPort.Close()

@@ -24,8 +24,8 @@ routes: {ana: {people: [ana]}, webhook: {webhook: %q}, console: {console: true}}
 	for by, sent := range map[string]*output{"ana": &mails, "webhook": &posts, "console": &p.stdout} {
 		a := p.agent(in.key("for-"+by, "--route", by).Key)
 		id := a.ask(arguments{"kind": "approval", "task": "Ship it"})
-		token := p.await(sent, `/a/(\w+)\W`)
-		holds(t, get(t, p.url+"/a/"+token), "Ship it")
+		token := p.waitFor(sent, `/a/(\w+)\W`)
+		contains(t, get(t, p.url+"/a/"+token), "Ship it")
 		response, err := http.PostForm(p.url+"/a/"+token, url.Values{"button": {"approve"}})
 		check(t, err)
 		response.Body.Close()

@@ -18,11 +18,11 @@ func TestShippedConfig(t *testing.T) {
 	in.write("config.yaml", string(shipped))
 
 	first := in.serve("HANDOFF_LISTEN=127.0.0.1:0")
-	key := first.await(&first.stdout, `HANDOFF_KEY=(\S+)\n`)
-	holds(t, first.stdout.String(), "Whoever can read this output can answer", first.url+"/mcp")
+	key := first.waitFor(&first.stdout, `HANDOFF_KEY=(\S+)\n`)
+	contains(t, first.stdout.String(), "Whoever can read this output can answer", first.url+"/mcp")
 	get(t, first.url+"/readyz")
 	id := first.agent(key).ask(arguments{"kind": "approval", "task": "Ship the release"})
-	first.await(&first.stdout, id+"  "+regexp.QuoteMeta(first.url)+`/a/\S+  .*Ship the release`)
+	first.waitFor(&first.stdout, id+"  "+regexp.QuoteMeta(first.url)+`/a/\S+  .*Ship the release`)
 	equal(t, first.stop(os.Interrupt), 0)
 	if log := first.stderr.String(); strings.Contains(log, key) || strings.Contains(log, "/a/") {
 		t.Error("the key or a link is in the log")
@@ -39,7 +39,7 @@ func TestShippedConfig(t *testing.T) {
 func TestServeWithoutDefaultRoute(t *testing.T) {
 	t.Parallel()
 	p := newInstall(t, "", "routes: {ops: {console: true}}").serve()
-	p.await(&p.stderr, "keys create NAME --route")
+	p.waitFor(&p.stderr, "keys create NAME --route")
 }
 
 func TestTakenPortChangesNothing(t *testing.T) {
@@ -53,7 +53,7 @@ func TestTakenPortChangesNothing(t *testing.T) {
 	got := in.try("serve")
 	equal(t, got.code, exitFailure)
 	equal(t, got.stdout, "")
-	holds(t, got.stderr, taken.Addr().String(), "set listen")
+	contains(t, got.stderr, taken.Addr().String(), "set listen")
 	if _, err := os.Stat(filepath.Join(in.dir, "data")); err == nil {
 		t.Error("a database was made")
 	}

@@ -27,7 +27,7 @@ func TestReceiptFromAskVerifies(t *testing.T) {
 	got := tm.shell().start(bound+"\r\n", "verify", "-", "--jwks", tm.write("jwks.json", get(t, url)),
 		"--action", tm.write("bom.json", "\uFEFF"+action), "--key", "deployer", "--min-approvers", "1").end()
 	equal(t, got.code, 0)
-	holds(t, got.stdout, `"approvers":["ana"]`, `"sub":"deployer"`)
+	contains(t, got.stdout, `"approvers":["ana"]`, `"sub":"deployer"`)
 	same := tm.write("same.json", `{"replicas":3,"service":"café"}`)
 	equal(t, handoff(t, "verify", bound, "--jwks", url, "--action", same).code, 0)
 
@@ -46,7 +46,7 @@ func TestReceiptFromAskVerifies(t *testing.T) {
 		"--jwks is required":       {bound, "--jwks", ""},
 	} {
 		got := handoff(t, append([]string{"verify", "--jwks", url}, args...)...)
-		holds(t, got.stderr, message)
+		contains(t, got.stderr, message)
 		if got.code == 0 || got.stdout != "" {
 			t.Errorf("%s: %+v", message, got)
 		}

@@ -19,8 +19,8 @@ func (c *Client) Ask(ctx context.Context, ask relay.Ask, ttl time.Duration, wait
 	ask.IdempotencyKey = cmp.Or(ask.IdempotencyKey, "ask "+rand.Text())
 	ask.TTLSeconds = new(math.Ceil(ttl.Seconds()))
 	r := &request{wait: c.begin(ttl), ask: ask}
-	err := r.run(ctx, func(ctx context.Context, hold time.Duration) (bool, error) {
-		done, err := r.poll(ctx, hold)
+	err := r.run(ctx, func(ctx context.Context, waitTime time.Duration) (bool, error) {
+		done, err := r.poll(ctx, waitTime)
 		if err == nil && !done && !r.answered {
 			r.expiry = time.Now().Add(ttl) // the relay counts from now
 			if waiting != nil {
@@ -34,10 +34,10 @@ func (c *Client) Ask(ctx context.Context, ask relay.Ask, ttl time.Duration, wait
 	case refused && r.result.RequestID == "":
 		return relay.Result{}, err // whatever has this idempotency key is somebody else's
 	case err != nil:
-		r.tidy(ctx, r.cancel)
+		r.cleanUp(ctx, r.cancel)
 		return relay.Result{}, err
 	case r.result.Status == relay.StatusPending:
-		r.tidy(ctx, r.cancel)
+		r.cleanUp(ctx, r.cancel)
 	}
 	return r.result, nil
 }
@@ -51,15 +51,15 @@ type request struct {
 	limited bool
 }
 
-func (r *request) poll(ctx context.Context, hold time.Duration) (done bool, err error) {
+func (r *request) poll(ctx context.Context, waitTime time.Duration) (done bool, err error) {
 	var result relay.Result
 	if r.result.RequestID != "" && !r.limited {
-		result, err = post[relay.Result](ctx, r.Client, "/api/run/check_request", relay.Check{RequestID: r.result.RequestID, WaitSeconds: hold.Seconds()})
+		result, err = post[relay.Result](ctx, r.Client, "/api/run/check_request", relay.Check{RequestID: r.result.RequestID, WaitSeconds: waitTime.Seconds()})
 		refusal, ok := errors.AsType[*relay.Error](err)
 		r.limited = ok && refusal.Code == relay.RateLimited
 	}
 	if r.result.RequestID == "" || r.limited {
-		r.ask.WaitSeconds = hold.Seconds()
+		r.ask.WaitSeconds = waitTime.Seconds()
 		result, err = post[relay.Result](ctx, r.Client, "/api/run/request_human", r.ask)
 	}
 	if err != nil {

@@ -36,9 +36,9 @@ type Client struct {
 	Key string
 
 	http *http.Client
-	// startPatience is how long a relay that has not answered once gets to come
+	// startTimeout is how long a relay that has not answered once gets to come
 	// up. It covers a restart, without making a wrong URL cost a whole ttl.
-	startPatience time.Duration
+	startTimeout time.Duration
 }
 
 // FromEnv returns the client that $HANDOFF_URL and $HANDOFF_KEY describe.
@@ -61,7 +61,7 @@ func New(address, key string) (*Client, error) {
 	}
 	// A redirect would take the key, and the decision, to another server.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{URL: base.String(), Key: key, http: &http.Client{CheckRedirect: stay}, startPatience: 10 * time.Second}, nil
+	return &Client{URL: base.String(), Key: key, http: &http.Client{CheckRedirect: stay}, startTimeout: 10 * time.Second}, nil
 }
 
 // An outage is a failure that another try may get past.

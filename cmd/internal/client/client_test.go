@@ -152,7 +152,7 @@ func TestPermitGivesUpByItself(t *testing.T) {
 func TestARelayThatNeverAnswersDoesNotCostTheWholeTTL(t *testing.T) {
 	t.Parallel()
 	s := play(t, say(http.StatusBadGateway, ""))
-	s.startPatience = time.Millisecond
+	s.startTimeout = time.Millisecond
 	s.denies(t.Context(), t, time.Hour, "HTTP 502")
 }
 

@@ -18,10 +18,10 @@ func (c *Client) Permit(ctx context.Context, call relay.ToolCall, ttl time.Durat
 	call.CallID = rand.Text()
 	var verdict relay.Verdict
 	w, asked := c.begin(ttl), false
-	err := w.run(ctx, func(ctx context.Context, hold time.Duration) (done bool, err error) {
+	err := w.run(ctx, func(ctx context.Context, waitTime time.Duration) (done bool, err error) {
 		// A request that is made late, after an outage, still ends with its waiter.
 		call.TTLSeconds = new(max(1, math.Ceil(time.Until(w.expiry).Seconds())))
-		call.WaitSeconds = hold.Seconds()
+		call.WaitSeconds = waitTime.Seconds()
 		if verdict, err = post[relay.Verdict](ctx, c, "/api/tool-calls", call); err != nil {
 			return false, err
 		}
@@ -41,7 +41,7 @@ func (c *Client) Permit(ctx context.Context, call relay.ToolCall, ttl time.Durat
 	})
 	// A verdict that names no request came from a policy that changed in mid-wait.
 	if err != nil || asked && len(verdict.RequestIDs) == 0 {
-		w.tidy(ctx, func(ctx context.Context) error {
+		w.cleanUp(ctx, func(ctx context.Context) error {
 			_, err := post[relay.Verdict](ctx, c, "/api/tool-calls/cancel", relay.ToolCallRef{CallID: call.CallID})
 			return err
 		})

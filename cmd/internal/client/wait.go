@@ -10,18 +10,18 @@ import (
 )
 
 const (
-	// hold is how long the relay is asked to hold a call. It is under the half
+	// longPoll is how long the relay is asked to wait in one call. It is under the half
 	// minute at which some proxies cut a silent connection.
-	hold = 25 * time.Second
-	// slack is how much longer than that a reply may take, before its connection
+	longPoll = 25 * time.Second
+	// replyGrace is how much longer than that a reply may take, before its connection
 	// is taken for dead.
-	slack = 15 * time.Second
-	// moment is how long past the ttl the relay has to say itself how it ended.
-	moment = 1500 * time.Millisecond
-	// lastWords bounds each step of tidying up after a wait.
-	lastWords = 2 * time.Second
-	// pace is about the least time between the starts of two tries.
-	pace = 400 * time.Millisecond
+	replyGrace = 15 * time.Second
+	// expiryGrace is how long past the ttl the relay has to say itself how it ended.
+	expiryGrace = 1500 * time.Millisecond
+	// cancelTimeout bounds each step of cancelling a request.
+	cancelTimeout = 2 * time.Second
+	// retryInterval is about the least time between the starts of two tries.
+	retryInterval = 400 * time.Millisecond
 )
 
 var (
@@ -45,37 +45,37 @@ func (c *Client) begin(ttl time.Duration) *wait {
 	return &wait{Client: c, start: now, expiry: now.Add(ttl)}
 }
 
-// A round makes one call that the relay may hold, and says whether it was the last.
-type round func(ctx context.Context, hold time.Duration) (done bool, err error)
+// A round makes one call in which the relay may wait, and says whether it was the last.
+type round func(ctx context.Context, waitTime time.Duration) (done bool, err error)
 
 // run repeats a round until it is done, is refused or runs out of time.
 func (w *wait) run(ctx context.Context, next round) error {
 	var down error
 	for ctx.Err() == nil {
-		first, earliest := !w.answered, time.Now().Add(pace/2+rand.N(pace))
+		first, earliest := !w.answered, time.Now().Add(retryInterval/2+rand.N(retryInterval))
 		done, err := w.try(ctx, next)
-		_, passing := errors.AsType[outage](err)
+		_, temporary := errors.AsType[outage](err)
 		if dial, ok := errors.AsType[*net.OpError](err); !ok || dial.Op != "dial" {
 			w.reached = true
 		}
 		switch {
 		case ctx.Err() != nil:
 			return ErrInterrupted
-		case err == nil && done, err != nil && !passing:
+		case err == nil && done, err != nil && !temporary:
 			return err
 		case err == nil:
 			w.answered, down = true, nil
 			if first {
-				continue // that call was not held
+				continue // that call did not wait
 			}
 		case !errors.Is(err, context.DeadlineExceeded):
 			down = err
 		case down == nil:
 			down = errors.New("it does not reply")
 		}
-		pause(ctx, earliest)
-		switch overdue := time.Since(w.expiry) >= moment; {
-		case !w.answered && (overdue || time.Since(w.start) >= w.startPatience):
+		sleepUntil(ctx, earliest)
+		switch overdue := time.Since(w.expiry) >= expiryGrace; {
+		case !w.answered && (overdue || time.Since(w.start) >= w.startTimeout):
 			return fmt.Errorf("cannot reach the relay at %s (%w); check that it is running, and HANDOFF_URL", w.URL, down)
 		case overdue && down != nil:
 			return fmt.Errorf("lost the relay at %s (%w), and the time to answer ran out", w.URL, down)
@@ -86,43 +86,43 @@ func (w *wait) run(ctx context.Context, next round) error {
 	return ErrInterrupted
 }
 
-// try bounds one round. The first is not held, so that the caller soon learns
+// try bounds one round. The first does not wait, so that the caller soon learns
 // that a person was asked. Nor does an interruption cut it short: the request
 // that it makes could then be stored after the call that withdraws it.
 func (w *wait) try(ctx context.Context, next round) (done bool, err error) {
-	left := time.Until(w.expiry) + moment
+	left := time.Until(w.expiry) + expiryGrace
 	if w.answered {
-		ctx, cancel := context.WithTimeout(ctx, min(left, hold+slack))
+		ctx, cancel := context.WithTimeout(ctx, min(left, longPoll+replyGrace))
 		defer cancel()
-		return next(ctx, hold)
+		return next(ctx, longPoll)
 	}
-	lingering, cancel := context.WithTimeout(context.WithoutCancel(ctx), min(left, slack))
+	detached, cancel := context.WithTimeout(context.WithoutCancel(ctx), min(left, replyGrace))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(lastWords, cancel) })()
-	return next(lingering, 0)
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(cancelTimeout, cancel) })()
+	return next(detached, 0)
 }
 
-// tidy has a request withdrawn, although the wait's context may have ended. If
+// cleanUp has a request withdrawn, although the wait's context may have ended. If
 // that fails, the prompt still expires.
-func (w *wait) tidy(ctx context.Context, withdraw func(context.Context) error) {
+func (w *wait) cleanUp(ctx context.Context, withdraw func(context.Context) error) {
 	if !w.reached {
 		return
 	}
-	limit := lastWords
+	limit := cancelTimeout
 	if time.Now().After(w.expiry) {
 		limit /= 2 // the caller is late, and the relay expires it anyway
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 	defer cancel()
 	for ctx.Err() == nil {
-		if _, passing := errors.AsType[outage](withdraw(ctx)); !passing {
+		if _, temporary := errors.AsType[outage](withdraw(ctx)); !temporary {
 			return
 		}
-		pause(ctx, time.Now().Add(pace))
+		sleepUntil(ctx, time.Now().Add(retryInterval))
 	}
 }
 
-func pause(ctx context.Context, until time.Time) {
+func sleepUntil(ctx context.Context, until time.Time) {
 	select {
 	case <-time.After(time.Until(until)):
 	case <-ctx.Done():

@@ -22,9 +22,9 @@ import (
 
 const (
 	freePort = "127.0.0.1:0"
-	// patience bounds the waits that do not depend on a person.
-	patience   = 30 * time.Second
-	lingerTime = time.Second
+	// stepTimeout bounds the waits that do not depend on a person.
+	stepTimeout = 30 * time.Second
+	lingerTime  = time.Second
 )
 
 // A stage is a throwaway relay with one key, and a receiver for its callbacks.
@@ -144,8 +144,8 @@ func (in inbox[T]) next(ctx context.Context, what string) (item T, err error) {
 	case item = <-in:
 	case <-ctx.Done():
 		err = ctx.Err()
-	case <-time.After(patience):
-		err = fmt.Errorf("%s did not come within %v; check that programs here may connect to 127.0.0.1", what, patience)
+	case <-time.After(stepTimeout):
+		err = fmt.Errorf("%s did not come within %v; check that programs here may connect to 127.0.0.1", what, stepTimeout)
 	}
 	return item, err
 }

@@ -63,7 +63,7 @@ func (c Check) start(ctx context.Context, timeout time.Duration) <-chan []relay.
 		case findings := <-found:
 			result <- findings
 		case <-time.After(timeout + lateGrace):
-			result <- []relay.Finding{problem("this check did not finish in "+timeout.String(), "look for what holds it up, or raise --timeout")}
+			result <- []relay.Finding{problem("this check did not finish in "+timeout.String(), "look for what delays it, or raise --timeout")}
 		}
 	}()
 	return result

@@ -68,7 +68,7 @@ func TestMessages(cfg *config.Config, channels map[string]relay.Channel) Check {
 func sendTests(ctx context.Context, cfg *config.Config, channels map[string]relay.Channel) []relay.Finding {
 	all := places(cfg)
 	findings := make([]relay.Finding, len(all))
-	// Each channel has its own queue, so that one which hangs holds up no other.
+	// Each channel has its own queue, so that one which hangs delays no other.
 	turns := map[string]chan struct{}{}
 	for _, p := range all {
 		turns[p.Via] = make(chan struct{}, sendsAtOnce)

@@ -21,8 +21,8 @@ const ExitBlock = 2
 // A Judge decides on a tool call.
 type Judge func(context.Context, relay.ToolCall) (relay.Verdict, error)
 
-// Run answers the event on stdin, which has patience to arrive.
-func Run(ctx context.Context, stdin io.Reader, stdout io.Writer, patience time.Duration, judge Judge) (err error) {
+// Run answers the event on stdin, which must arrive within timeout.
+func Run(ctx context.Context, stdin io.Reader, stdout io.Writer, timeout time.Duration, judge Judge) (err error) {
 	var e event
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -32,7 +32,7 @@ func Run(ctx context.Context, stdin io.Reader, stdout io.Writer, patience time.D
 			e.deny(stdout, err)
 		}
 	}()
-	if err := e.read(ctx, stdin, patience); err != nil || e.asksNothing() {
+	if err := e.read(ctx, stdin, timeout); err != nil || e.asksNothing() {
 		return err
 	}
 	call, err := e.toolCall()

@@ -10,30 +10,30 @@ import (
 // line is not mistaken for a stopped one.
 const writeStep = 64 << 10
 
-// An impatientListener's connections give up on a client that stops reading.
+// A timeoutListener's connections give up on a client that stops reading.
 // http.Server's own WriteTimeout runs from the request's start, and so would cut
-// off held calls.
-type impatientListener struct {
+// off waiting calls.
+type timeoutListener struct {
 	net.Listener
 	timeout time.Duration
 }
 
-func (l impatientListener) Accept() (net.Conn, error) {
+func (l timeoutListener) Accept() (net.Conn, error) {
 	conn, err := l.Listener.Accept()
 	if err != nil {
 		return nil, err
 	}
-	return impatientConn{conn.(*net.TCPConn), l.timeout}, nil
+	return timeoutConn{conn.(*net.TCPConn), l.timeout}, nil
 }
 
-// An impatientConn keeps TCP's CloseWrite, without which a client that is still
+// A timeoutConn keeps TCP's CloseWrite, without which a client that is still
 // sending would lose the response that refuses its body.
-type impatientConn struct {
+type timeoutConn struct {
 	*net.TCPConn
 	timeout time.Duration
 }
 
-func (c impatientConn) Write(p []byte) (written int, err error) {
+func (c timeoutConn) Write(p []byte) (written int, err error) {
 	for step := range slices.Chunk(p, writeStep) {
 		if err := c.SetWriteDeadline(time.Now().Add(c.timeout)); err != nil {
 			return written, err

@@ -1,5 +1,5 @@
 // Package httpserver serves HTTP that gives up on a slow or stopped client, and
-// yet lets a call be held for as long as a person needs: net/http lifts the read
+// yet lets a call wait for as long as a person needs: net/http lifts the read
 // deadline once the body is in, and writes are bounded one by one.
 package httpserver
 
@@ -40,7 +40,7 @@ func listen(address string, read, write time.Duration, log *slog.Logger) (*Serve
 	if err != nil {
 		return nil, err
 	}
-	return &Server{impatientListener{listener, write}, &http.Server{
+	return &Server{timeoutListener{listener, write}, &http.Server{
 		ReadHeaderTimeout: read / 3,
 		ReadTimeout:       read,
 		IdleTimeout:       2 * time.Minute,

@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// patience is long because it only matters when a test is failing.
-const patience = time.Minute
+// testTimeout is long because it only matters when a test is failing.
+const testTimeout = time.Minute
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -41,21 +41,21 @@ func send(t *testing.T, s *Server, request string) net.Conn {
 	conn, err := net.Dial("tcp", s.Addr().String())
 	check(t, err)
 	t.Cleanup(func() { conn.Close() })
-	check(t, conn.SetDeadline(time.Now().Add(patience)))
+	check(t, conn.SetDeadline(time.Now().Add(testTimeout)))
 	fmt.Fprint(conn, request)
 	return conn
 }
 
-func TestReadTimeoutCutsSlowSendersButNotHeldCalls(t *testing.T) {
+func TestReadTimeoutCutsSlowSendersButNotWaitingCalls(t *testing.T) {
 	t.Parallel()
 	const timeout = 3 * time.Second // a third of it must do for a prompt client on a busy machine
-	s := start(t, timeout, patience, func(w http.ResponseWriter, r *http.Request) {
+	s := start(t, timeout, testTimeout, func(w http.ResponseWriter, r *http.Request) {
 		if _, err := io.ReadAll(r.Body); err != nil {
 			return
 		}
 		select {
 		case <-time.After(timeout + timeout/3):
-			fmt.Fprint(w, "held to the end")
+			fmt.Fprint(w, "waited to the end")
 		case <-r.Context().Done():
 		}
 	})
@@ -68,17 +68,17 @@ func TestReadTimeoutCutsSlowSendersButNotHeldCalls(t *testing.T) {
 	for sent, conn := range conns {
 		reply, err := io.ReadAll(conn)
 		check(t, err)
-		if strings.HasSuffix(string(reply), "held to the end") != strings.HasSuffix(sent, "}") {
+		if strings.HasSuffix(string(reply), "waited to the end") != strings.HasSuffix(sent, "}") {
 			t.Errorf("sent %q, got %q", sent, reply)
 		}
 	}
 }
 
-func TestWriteTimeoutCutsStoppedReadersButNotHeldCalls(t *testing.T) {
+func TestWriteTimeoutCutsStoppedReadersButNotWaitingCalls(t *testing.T) {
 	t.Parallel()
 	const timeout = time.Second
 	gaveUp := make(chan error, 1)
-	s := start(t, patience, timeout, func(w http.ResponseWriter, r *http.Request) {
+	s := start(t, testTimeout, timeout, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/large" {
 			_, err := w.Write(make([]byte, 64<<20)) // more than the kernel will buffer
 			gaveUp <- err
@@ -91,26 +91,26 @@ func TestWriteTimeoutCutsStoppedReadersButNotHeldCalls(t *testing.T) {
 	})
 
 	send(t, s, "GET /large HTTP/1.1\r\nHost: x\r\n\r\n")
-	held, err := http.ReadResponse(bufio.NewReader(send(t, s, "GET /held HTTP/1.1\r\nHost: x\r\n\r\n")), nil)
+	waiting, err := http.ReadResponse(bufio.NewReader(send(t, s, "GET /waiting HTTP/1.1\r\nHost: x\r\n\r\n")), nil)
 	check(t, err)
-	body, err := io.ReadAll(held.Body)
+	body, err := io.ReadAll(waiting.Body)
 	check(t, err)
-	if held.StatusCode != http.StatusOK || string(body) != "progress, then the answer" {
-		t.Errorf("the held call got %s and %q", held.Status, body)
+	if waiting.StatusCode != http.StatusOK || string(body) != "progress, then the answer" {
+		t.Errorf("the waiting call got %s and %q", waiting.Status, body)
 	}
 	select {
 	case err := <-gaveUp:
 		if !errors.Is(err, os.ErrDeadlineExceeded) {
 			t.Errorf("the write ended with %v", err)
 		}
-	case <-time.After(patience):
+	case <-time.After(testTimeout):
 		t.Fatal("the server is still writing to a client that does not read")
 	}
 }
 
 func TestHeadersAreLimited(t *testing.T) {
 	t.Parallel()
-	s := start(t, patience, patience, func(http.ResponseWriter, *http.Request) {})
+	s := start(t, testTimeout, testTimeout, func(http.ResponseWriter, *http.Request) {})
 	for headers, want := range map[string]string{
 		strings.Repeat("A: "+strings.Repeat("x", 150)+"\r\n", 100): "200",
 		strings.Repeat("A: x\r\n", 101):                            "431",

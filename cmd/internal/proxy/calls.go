@@ -21,14 +21,14 @@ func (p *proxy) begin(ctx context.Context, m message) error {
 		return errBusy
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	c := &call{parcel: parcel{m, ctx}, held: p.judge != nil && m.Method == mcp.MethodToolsCall}
+	c := &call{parcel: parcel{m, ctx}, waiting: p.judge != nil && m.Method == mcp.MethodToolsCall}
 	p.unfinished.Add(1)
 	c.finish = sync.OnceFunc(func() {
 		cancel()
 		p.unfinished.Done()
 	})
-	if c.held {
-		p.judging.Go(func() { p.hold(c) })
+	if c.waiting {
+		p.judging.Go(func() { p.forwardIfAllowed(c) })
 	} else if err := p.enqueue(c.parcel); err != nil {
 		c.finish()
 		return err
@@ -37,7 +37,7 @@ func (p *proxy) begin(ctx context.Context, m message) error {
 	return nil
 }
 
-// release forwards a held call, unless it has been cancelled. The lock puts a
+// release forwards a waiting call, unless it has been cancelled. The lock puts a
 // cancellation either before this, or behind the call in the outbox.
 func (p *proxy) release(c *call) error {
 	p.mu.Lock()
@@ -45,7 +45,7 @@ func (p *proxy) release(c *call) error {
 	if p.calls[keyOf(c.ID)] != c {
 		return nil
 	}
-	c.held = false
+	c.waiting = false
 	return p.enqueue(c.parcel)
 }
 
@@ -65,8 +65,8 @@ func (p *proxy) answer(c *call, response message) {
 }
 
 // cancel ends the call that a notifications/cancelled names, which then gets no
-// response. It reports whether the call was held, and so unknown to the server.
-func (p *proxy) cancel(m message) (held bool) {
+// response. It reports whether the call was waiting for a decision, and so unknown to the server.
+func (p *proxy) cancel(m message) (waiting bool) {
 	var params struct {
 		RequestID json.RawMessage `json:"requestId"`
 	}
@@ -80,7 +80,7 @@ func (p *proxy) cancel(m message) (held bool) {
 	}
 	delete(p.calls, id)
 	c.finish()
-	return c.held
+	return c.waiting
 }
 
 // abandon ends the chosen calls with an error. All have ended before the first

@@ -21,8 +21,8 @@ const progressEvery = 10 * time.Second
 // ctx ends, it withdraws the question before it returns.
 type Judge func(ctx context.Context, call relay.ToolCall, waiting func()) (relay.Verdict, error)
 
-// hold forwards a tools/call on an allow, and refuses it on anything else.
-func (p *proxy) hold(c *call) {
+// forwardIfAllowed forwards a tools/call on an allow, and refuses it on anything else.
+func (p *proxy) forwardIfAllowed(c *call) {
 	verdict, err := p.decide(c)
 	switch {
 	case c.ctx.Err() != nil: // whoever ended it answers it
@@ -104,7 +104,7 @@ type progress struct {
 	Message  string          `json:"message"`
 }
 
-// reportProgress keeps the client from timing a held call out: at once when
+// reportProgress keeps the client from timing out a waiting call: at once when
 // waiting is called, and then at intervals until stop is.
 func (p *proxy) reportProgress(c *call) (waiting, stop func()) {
 	token := c.meta().ProgressToken

@@ -70,12 +70,12 @@ type parcel struct {
 // A call is a client's request that has not been answered.
 type call struct {
 	parcel
-	finish func()
-	held   bool // the judge has it, and the server has not seen it
+	finish  func()
+	waiting bool // the judge has it, and the server has not seen it
 }
 
 // Serve runs until stdin closes or ctx ends, or with an error until either side
-// breaks. By then every call that the judge held has been withdrawn, and the
+// breaks. By then every call that waited for a decision has been withdrawn, and the
 // upstream is closed. With a nil judge, every call passes.
 func Serve(ctx context.Context, stdio Stdio, upstream Upstream, judge Judge) error {
 	serving, end := context.WithCancelCause(ctx)
@@ -160,7 +160,7 @@ func (p *proxy) accept(ctx context.Context, line []byte) {
 	}
 }
 
-// deliver keeps a server that is slow to read from holding up the client's
+// deliver keeps a server that is slow to read from delaying the client's
 // cancellations.
 func (p *proxy) deliver(ctx context.Context, upstream Upstream) {
 	for {
@@ -187,12 +187,12 @@ func (p *proxy) enqueue(next parcel) error {
 	}
 }
 
-// drain withdraws what the judge holds, and gives the rest a moment to finish.
+// drain withdraws the calls that wait for a decision, and gives the rest a moment to finish.
 func (p *proxy) drain(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
-	p.abandon(errHungUp, func(c *call) bool { return c.held || c.Method == mcp.MethodSubscriptionsListen })
+	p.abandon(errHungUp, func(c *call) bool { return c.waiting || c.Method == mcp.MethodSubscriptionsListen })
 	ctx, drained := context.WithTimeout(ctx, drainTime)
 	go func() {
 		p.unfinished.Wait()
@@ -206,9 +206,9 @@ func (p *proxy) receive(m message) {
 	if m.isResponse() {
 		p.mu.Lock()
 		c := p.calls[keyOf(m.ID)]
-		held := c != nil && c.held
+		waiting := c != nil && c.waiting
 		p.mu.Unlock()
-		if held { // it answers a cancelled call that had the same id
+		if waiting { // it answers a cancelled call that had the same id
 			return
 		}
 		if c != nil {

@@ -163,7 +163,7 @@ func TestOnlyAnAllowForwards(t *testing.T) {
 	}
 }
 
-func TestAHeldCallReportsProgressUntilCancelled(t *testing.T) {
+func TestAWaitingCallReportsProgressUntilCancelled(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		server := make(recorder, 10)

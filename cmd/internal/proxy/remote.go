@@ -15,13 +15,13 @@ import (
 )
 
 const (
-	// dialPatience covers a server's restart.
-	dialPatience = 4 * time.Second
-	dialPause    = 200 * time.Millisecond
-	// notifyTimeout bounds how long a notification holds up the messages behind it.
+	// dialTimeout covers a server's restart.
+	dialTimeout = 4 * time.Second
+	dialPause   = 200 * time.Millisecond
+	// notifyTimeout bounds how long a notification delays the messages behind it.
 	notifyTimeout = 10 * time.Second
-	// courtesy bounds the steps that a session can do without.
-	courtesy = time.Second
+	// optionalTimeout bounds the steps that a session can do without.
+	optionalTimeout = time.Second
 )
 
 // A remote is a server that speaks Streamable HTTP.
@@ -129,7 +129,7 @@ func (r *remote) do(ctx context.Context, method string, m message, lastEventID s
 		header.Set(mcp.HeaderLastEventID, lastEventID)
 	}
 	r.session.describe(m, header)
-	for deadline := time.Now().Add(dialPatience); ; {
+	for deadline := time.Now().Add(dialTimeout); ; {
 		request, err := http.NewRequestWithContext(ctx, method, r.url, bytes.NewReader(m.line))
 		if err != nil {
 			return nil, r.unreachable(err)
@@ -154,7 +154,7 @@ func (r *remote) close() {
 	if r.session.currentID() == "" {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), courtesy)
+	ctx, cancel := context.WithTimeout(context.Background(), optionalTimeout)
 	defer cancel()
 	if response, err := r.do(ctx, http.MethodDelete, message{}, ""); err == nil {
 		response.Body.Close()

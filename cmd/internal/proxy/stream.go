@@ -107,7 +107,7 @@ func (r *remote) listen(ctx context.Context) {
 			}
 		}
 	}()
-	within(courtesy, tried)
+	within(optionalTimeout, tried)
 }
 
 // get opens a stream. If body is nil, offered says whether a later try might work.
