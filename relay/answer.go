@@ -58,21 +58,16 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 
 // accepts reports whether in is one of the answers that this request offers.
 func (rec *record) accepts(in Input) bool {
-	switch kind := rec.kind(); in.Action {
+	answer := rec.kind().rules().answer
+	switch in.Action {
 	case ActionDeny:
 		return true
-	case ActionApprove:
-		return kind == KindApproval
 	case ActionGrantSame, ActionGrantTool:
-		return Request{Kind: kind, Tool: rec.toolUse(), ApprovalsNeeded: rec.ApprovalsNeeded}.Grantable()
-	case ActionDone:
-		return kind == KindCaptcha || kind == KindSignIn || kind == KindManual
-	case ActionCode:
-		return kind == KindCode
+		return Request{Kind: rec.kind(), Tool: rec.toolUse(), ApprovalsNeeded: rec.ApprovalsNeeded}.Grantable()
 	case ActionChoose:
 		return in.Option >= 0 && in.Option < len(rec.Options)
-	case ActionAnswer:
-		return kind == KindQuestion && len(rec.Options) == 0
+	case ActionApprove, ActionDone, ActionCode, ActionAnswer:
+		return in.Action == answer && len(rec.Options) == 0
 	default:
 		return false
 	}

@@ -19,7 +19,7 @@ type Ask struct {
 	Screenshot     string          `json:"screenshot,omitempty" jsonschema:"A PNG or JPEG of up to 2 MiB, in base64."`
 	LiveViewURL    string          `json:"live_view_url,omitempty" jsonschema:"A link into your own browser. Only the people who may answer get it."`
 	TTLSeconds     *float64        `json:"ttl_seconds,omitempty" jsonschema:"How long the person has, 1 to 604,800. Default 600 for 2fa_code, else 3,600."`
-	WaitSeconds    float64         `json:"wait_seconds,omitempty" jsonschema:"Hold the call this long while the status is pending. Default 0; more than 45 counts as 45."`
+	WaitSeconds    float64         `json:"wait_seconds,omitempty" jsonschema:"Wait this long while the status is pending. Default 0; more than 45 counts as 45."`
 	IdempotencyKey string          `json:"idempotency_key,omitempty" jsonschema:"Makes a retry safe: the same key and arguments return the same request. Up to 255 characters."`
 	Replaces       string          `json:"replaces,omitempty" jsonschema:"An earlier request_id, such as one whose code was rejected. It is cancelled if open, and the new prompt says that it is another try."`
 	CallbackURL    string          `json:"callback_url,omitempty" jsonschema:"Gets a signed POST for each status after pending."`
@@ -38,12 +38,15 @@ type draft struct {
 	screenshot []byte
 	notify     []destination
 	replaces   string
+	// formerFingerprint is what v0.1.0 stored for this call if its context was {},
+	// which reaches the relay as left out.
+	formerFingerprint string
 }
 
 // Ask stores a request, has its prompts sent, and waits for as long as ask says.
 // It returns only after the commit.
 func (a *Agent) Ask(ctx context.Context, ask Ask) (Result, error) {
-	c := a.begin(toolRequestHuman, ask)
+	c := a.checkPolicy(toolRequestHuman, ask)
 	wait, waitErr := waitFor(ask.WaitSeconds)
 	d, err := a.draft(ask)
 	if err == nil {
@@ -55,7 +58,7 @@ func (a *Agent) Ask(ctx context.Context, ask Ask) (Result, error) {
 	if a.watchOnly() {
 		return c.watch(ctx, d)
 	}
-	rec, err := c.store(ctx, d)
+	rec, err := c.create(ctx, d, c.obeyPolicy)
 	if err != nil {
 		return Result{}, err
 	}

@@ -28,14 +28,14 @@ type call struct {
 	rule policy.Decision
 }
 
-// begin judges a call by the policy. Rules run here, outside any transaction, and
+// checkPolicy judges a call by the policy. Rules run here, outside any transaction, and
 // never on overlong arguments, which the tool goes on to refuse.
-func (a *Agent) begin(tool string, arguments any) call {
+func (a *Agent) checkPolicy(tool string, arguments any) call {
 	if s, ok := arguments.(sized); ok && s.checkLengths() != nil {
 		return call{Agent: a, tool: tool, rule: policy.Decision{Outcome: policy.Deny, Reason: "an argument is too long"}}
 	}
 	rule := a.key.policy.Decide(tool, func() []byte {
-		input, _ := json.Marshal(arguments) // nothing makes a rule unreadable, which is not a refusal
+		input, _ := json.Marshal(arguments) // on an error, no rule can be evaluated
 		return input
 	})
 	// A default of deny must not strand an agent that was allowed to ask.
@@ -45,11 +45,11 @@ func (a *Agent) begin(tool string, arguments any) call {
 	return call{Agent: a, tool: tool, rule: rule}
 }
 
-// restricted reports whether the policy has anything to do at admit.
+// restricted reports whether the policy denies the call, or counts it against a limit.
 func (c call) restricted() bool { return c.rule.Outcome == policy.Deny || len(c.rule.Limits) > 0 }
 
-// admit counts the call against the day's quota, then applies the policy.
-func (c call) admit(t *tx) error {
+// count counts the call against the day's quota, then applies the policy.
+func (c call) count(t *tx) error {
 	if err := c.spendQuota(t); err != nil {
 		return err
 	}

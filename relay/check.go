@@ -9,7 +9,7 @@ import (
 type Check struct {
 	RequestID   string  `json:"request_id,omitempty" jsonschema:"The id that request_human or request_handoff returned."`
 	HandoffID   string  `json:"handoff_id,omitempty" jsonschema:"Another name for request_id."`
-	WaitSeconds float64 `json:"wait_seconds,omitempty" jsonschema:"Hold the call this long while the status is pending. Default 0; more than 45 counts as 45."`
+	WaitSeconds float64 `json:"wait_seconds,omitempty" jsonschema:"Wait this long while the status is pending. Default 0; more than 45 counts as 45."`
 }
 
 // A Cancel is the arguments of cancel_request.
@@ -21,12 +21,12 @@ type Cancel struct {
 // Check returns a request as it stands, after waiting for as long as check
 // says. If a code is ready, this call takes it.
 func (a *Agent) Check(ctx context.Context, check Check) (Result, error) {
-	c := a.begin(toolCheckRequest, check)
+	c := a.checkPolicy(toolCheckRequest, check)
 	wait, err := waitFor(check.WaitSeconds)
 	if err != nil {
 		return Result{}, c.failed(ctx, err)
 	}
-	rec, err := c.admitFor(ctx, check.RequestID, check.HandoffID)
+	rec, err := c.countAndRead(ctx, check.RequestID, check.HandoffID)
 	if err == nil {
 		err = rec.loadPrompts(a.r.db.Read(ctx))
 	}
@@ -39,7 +39,7 @@ func (a *Agent) Check(ctx context.Context, check Check) (Result, error) {
 // Cancel withdraws an open request, and wipes its unread code. On a settled
 // request it changes nothing.
 func (a *Agent) Cancel(ctx context.Context, cancel Cancel) (Result, error) {
-	rec, err := a.begin(toolCancelRequest, cancel).admitFor(ctx, cancel.RequestID, cancel.HandoffID)
+	rec, err := a.checkPolicy(toolCancelRequest, cancel).countAndRead(ctx, cancel.RequestID, cancel.HandoffID)
 	if err != nil {
 		return Result{}, err
 	}
@@ -59,10 +59,10 @@ func (a *Agent) Cancel(ctx context.Context, cancel Cancel) (Result, error) {
 	return rec.result(a.r.now()), nil
 }
 
-// admitFor admits a call about one request, and returns that. The quota never
+// countAndRead counts a call about one request, and returns the request. The quota never
 // keeps an agent from a request that is still open. The request is read first,
 // as all of a key's calls queue for its counter.
-func (c call) admitFor(ctx context.Context, requestID, handoffID string) (*record, error) {
+func (c call) countAndRead(ctx context.Context, requestID, handoffID string) (*record, error) {
 	rec, err := c.named(ctx, requestID, handoffID)
 	if err != nil {
 		return nil, c.failed(ctx, err)
@@ -81,7 +81,7 @@ func (c call) admitFor(ctx context.Context, requestID, handoffID string) (*recor
 }
 
 func countTogether(t *tx, callers []*Agent) error {
-	return t.spend(callers[0].quota(t.now), len(callers))
+	return callers[0].spendCalls(t, len(callers))
 }
 
 func (a *Agent) named(ctx context.Context, requestID, handoffID string) (*record, error) {

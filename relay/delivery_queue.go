@@ -65,7 +65,7 @@ func (d dueDelivery) job() outbox.Job {
 		if Status(d.Status) != StatusPending && d.AnsweredAt == 0 && d.PausedBy == "" {
 			job.Priority = outbox.Low
 		}
-	case Kind(d.Kind) == KindCode:
+	case Kind(d.Kind).rules().urgent:
 		job.Priority = outbox.Urgent
 	}
 	return job
@@ -120,13 +120,13 @@ func (t *tx) queueUnder(prompt models.Delivery, purpose string) error {
 }
 
 // redraw tells the outbox of a committed change to a request's prompts.
-func (r *Relay) redraw(rec *record) {
+func (r *Relay) redraw(rec *record, committedAt models.Time) {
 	var jobs []outbox.Job
 	for _, prompt := range rec.prompts {
 		switch {
 		case prompt.Owner != "":
 			r.deliveries.Changed(prompt.ID)
-		case prompt.DueAt != 0 && prompt.DueAt <= r.now():
+		case prompt.DueAt != 0 && prompt.DueAt <= committedAt:
 			job := rec.due(prompt).job()
 			if prompt.ID == rec.actedOn && prompt.State == stateSent {
 				job.Priority = outbox.Urgent

@@ -25,9 +25,6 @@ const (
 	maxOption     = 500
 	maxName       = 255 // an idempotency key, an id, a handle, its secret or a tool's name
 	maxTTL        = 7 * day
-
-	defaultTTL     = time.Hour
-	defaultCodeAsk = 10 * time.Minute
 )
 
 // draft checks an Ask, and names the first argument that is wrong.
@@ -36,10 +33,10 @@ func (a *Agent) draft(ask Ask) (*draft, error) {
 		return nil, err
 	}
 	if !slices.Contains(Kinds(), ask.Kind) {
-		return nil, invalid("kind must be one of approval, 2fa_code, captcha, sign_in, manual or question")
+		return nil, errUnknownKind()
 	}
 	// Only on an approval is an empty action more than a placeholder.
-	if ask.Kind != KindApproval && isEmptyObject(ask.Action) {
+	if !ask.Kind.takesApproval() && isEmptyObject(ask.Action) {
 		ask.Action = nil
 	}
 	d := &draft{route: a.key.Route, replaces: ask.Replaces, Request: models.Request{
@@ -58,6 +55,15 @@ func (a *Agent) draft(ask Ask) (*draft, error) {
 	return d, nil
 }
 
+func errUnknownKind() error {
+	var names []string
+	for _, kind := range Kinds() {
+		names = append(names, string(kind))
+	}
+	last := len(names) - 1
+	return invalid("kind must be one of %s or %s", strings.Join(names[:last], ", "), names[last])
+}
+
 func checkWords(_ *draft, ask Ask) error {
 	if strings.TrimSpace(ask.Task) == "" {
 		return invalid("task is required: say what the person should do")
@@ -65,7 +71,7 @@ func checkWords(_ *draft, ask Ask) error {
 	if err := cmp.Or(checkText("task", ask.Task, MaxText), checkText("idempotency_key", ask.IdempotencyKey, maxName)); err != nil {
 		return err
 	}
-	if (ask.Kind == KindCode || ask.Kind == KindQuestion) && asksForPassword(cmp.Or(ask.question, ask.Task)) {
+	if ask.Kind.rules().returnsText && asksForPassword(cmp.Or(ask.question, ask.Task)) {
 		return invalid("task asks for a password, which handoff never carries: use kind sign_in, so that the person signs in themselves")
 	}
 	return nil
@@ -74,13 +80,9 @@ func checkWords(_ *draft, ask Ask) error {
 func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
 
 func checkTTL(d *draft, ask Ask) error {
-	switch {
-	case ask.TTLSeconds != nil:
+	d.ttl = ask.Kind.rules().defaultTTL.Seconds()
+	if ask.TTLSeconds != nil {
 		d.ttl = *ask.TTLSeconds
-	case ask.Kind == KindCode:
-		d.ttl = defaultCodeAsk.Seconds()
-	default:
-		d.ttl = defaultTTL.Seconds()
 	}
 	if d.ttl < 1 || d.ttl > maxTTL.Seconds() || d.ttl != math.Trunc(d.ttl) {
 		return invalid("ttl_seconds must be a whole number from 1 to %.0f, which is 7 days", maxTTL.Seconds())
@@ -95,7 +97,7 @@ func checkObjects(d *draft, ask Ask) (err error) {
 	if d.Action, err = compactObject("action", ask.Action, maxAction); err != nil || d.Action == "" {
 		return err
 	}
-	if ask.Kind != KindApproval {
+	if !ask.Kind.takesApproval() {
 		return invalid("action is only for kind approval: put the details in context")
 	}
 	if d.ActionSHA256, err = receipt.HashAction([]byte(d.Action)); err != nil {
@@ -132,9 +134,9 @@ func isEmptyObject(raw json.RawMessage) bool {
 
 func checkOptions(d *draft, ask Ask) error {
 	switch n := len(ask.Options); {
-	case ask.Options == nil, n == 0 && ask.Kind != KindQuestion:
+	case ask.Options == nil, n == 0 && !ask.Kind.takesOptions():
 		return nil
-	case ask.Kind != KindQuestion:
+	case !ask.Kind.takesOptions():
 		return invalid("options is only for kind question")
 	case n < 2:
 		return errOptionCount(n)
@@ -200,17 +202,25 @@ func (a *Agent) checkURLs(d *draft, ask Ask) error {
 
 // fingerprint sums up the arguments, so that a replay can be told from a reuse
 // of the idempotency key. The order of an object's keys makes no difference.
-func fingerprint(d *draft, ask Ask) error {
+func fingerprint(d *draft, ask Ask) (err error) {
 	if ask.IdempotencyKey == "" {
 		return nil
 	}
 	ask.WaitSeconds, ask.TTLSeconds = 0, &d.ttl
-	arguments, err := json.Marshal(ask)
-	if err != nil {
+	if d.Fingerprint, err = hashArguments(ask); err != nil || ask.Context != nil {
 		return err
 	}
-	d.Fingerprint, err = hashJSON(arguments)
+	ask.Context = json.RawMessage("{}")
+	d.formerFingerprint, err = hashArguments(ask)
 	return err
+}
+
+func hashArguments(ask Ask) (string, error) {
+	arguments, err := json.Marshal(ask)
+	if err != nil {
+		return "", err
+	}
+	return hashJSON(arguments)
 }
 
 // hashJSON hashes a value whatever its layout, keeping every digit of its numbers.

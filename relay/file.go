@@ -3,94 +3,131 @@ package relay
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
 )
 
-// A filing is a draft on its way in with others, and what it is stored as.
-type filing struct {
-	agent *Agent
-	draft *draft
-	rec   *record
+// An admission is one call on its way to a person. Every request is created through
+// [admit], whether it comes from request_human, request_handoff or a tool call.
+type admission struct {
+	*Agent
+	// drafts are the requests to create, unless they repeat earlier ones.
+	drafts []*draft
+	// check applies the caller's own rules to a new call that has been counted. It
+	// returns false if the call is dealt with, and needs no person.
+	check func(*tx) (needsPerson bool, err error)
+	// created, if set, runs after the drafts have been stored.
+	created func(*tx) error
+	// limited is set if check counts against a limit, or is expected to refuse.
+	limited bool
+
+	recs []*record // the result: the requests that were created or found
 }
 
-// store files a draft: with the key's other new requests if nothing about it has
-// to be judged alone, and alone if they are refused, as some may fit a limit.
-func (c call) store(ctx context.Context, d *draft) (rec *record, err error) {
-	if d.IdempotencyKey == "" && d.replaces == "" && !d.HasScreenshot && !c.restricted() {
-		f := &filing{agent: c.Agent, draft: d}
-		switch err := c.r.filings.write(ctx, c.r, c.key.Name, f, fileTogether); {
-		case err == nil:
-			return f.rec, nil
-		case codeOf(err) == "":
-			return nil, err
-		}
-	}
-	err = c.write(ctx, func(t *tx) (err error) {
-		rec, err = c.file(t, d, c.admit)
-		return err
-	})
-	if unwritable(err) {
-		recs, err := c.replayReadOnly(ctx, err, d)
-		if err != nil {
-			return nil, err
-		}
-		return recs[0], nil
-	}
-	return rec, err
-}
-
-// fileTogether is file for several plain drafts of one key.
-func fileTogether(t *tx, group []*filing) error {
-	a, drafts := group[0].agent, make([]*draft, len(group))
-	for i, f := range group {
-		drafts[i] = f.draft
-	}
-	key, err := a.lockKey(t)
+// create is the admission of one request by one of the relay's own tools.
+func (c call) create(ctx context.Context, d *draft, check func(*tx) error) (*record, error) {
+	in := &admission{Agent: c.Agent, drafts: []*draft{d}, limited: c.restricted() || d.Inbox != ""}
+	in.check = func(t *tx) (bool, error) { return true, check(t) }
+	recs, err := in.run(ctx)
 	if err != nil {
-		return err
-	}
-	if key.PausedAt != 0 {
-		return errPaused()
-	}
-	if err := t.spend(a.quota(t.now), len(group)); err != nil {
-		return err
-	}
-	recs, err := a.place(t, drafts...)
-	for i, rec := range recs {
-		group[i].rec = rec
-	}
-	return err
-}
-
-// file stores a draft if admit and the key's limits let it in, or finds the
-// request that it repeats. The key's lock orders it against a pause, a
-// revocation and its own twin.
-func (a *Agent) file(t *tx, d *draft, admit func(*tx) error) (*record, error) {
-	key, err := a.lockKey(t)
-	if err != nil {
-		return nil, err
-	}
-	if rec, err := a.replay(t, d); rec != nil || err != nil {
-		return rec, err
-	}
-	if key.PausedAt != 0 {
-		return nil, errPaused()
-	}
-	if err := admit(t); err != nil {
-		return nil, err
-	}
-	recs, err := a.place(t, d)
-	if err != nil {
-		return nil, err
+		return nil, c.failed(ctx, err)
 	}
 	return recs[0], nil
 }
 
-// place stores drafts within the limits on the locked key's requests.
-func (a *Agent) place(t *tx, drafts ...*draft) ([]*record, error) {
+// run admits the call together with the key's other new calls if it can. If the
+// group is refused, it tries alone, as some of the group may fit a limit.
+func (in *admission) run(ctx context.Context) (_ []*record, err error) {
+	alone := !in.mayShareTransaction()
+	if !alone {
+		err = in.r.admissions.write(ctx, in.r, in.key.Name, in, admit)
+	}
+	if alone || codeOf(err) != "" {
+		err = in.r.write(ctx, func(t *tx) error { return admit(t, []*admission{in}) })
+	}
+	switch {
+	case unwritable(err):
+		return in.replayReadOnly(ctx, err, in.drafts...)
+	case err != nil:
+		return nil, err
+	}
+	return in.recs, nil
+}
+
+// mayShareTransaction is false for a call that has limits of its own, is large,
+// or could collide with another in the group.
+func (in *admission) mayShareTransaction() bool {
+	return !in.limited && !in.watchOnly() && !slices.ContainsFunc(in.drafts, func(d *draft) bool {
+		return d.IdempotencyKey != "" || d.replaces != "" || d.HasScreenshot
+	})
+}
+
+// admit applies the rules of admission to some calls of one key, and refuses all
+// or none. The key's lock orders them against a pause, a revocation and a retry.
+func admit(t *tx, group []*admission) error {
+	a := group[0].Agent
+	key, err := a.lockKey(t)
+	if err != nil {
+		return err
+	}
+	var fresh []*admission
+	for _, in := range group {
+		if in.recs, err = a.replay(t, in.drafts); err != nil {
+			return err
+		}
+		if in.recs == nil {
+			fresh = append(fresh, in)
+		}
+	}
+	if len(fresh) == 0 { // a repeat costs nothing, and works while the key is paused
+		return nil
+	}
+	if key.PausedAt != 0 {
+		return errPaused()
+	}
+	if err := a.spendCalls(t, len(fresh)); err != nil {
+		return err
+	}
+	var asking []*admission
+	for _, in := range fresh {
+		needsPerson, err := in.check(t)
+		if err != nil {
+			return err
+		}
+		if needsPerson {
+			asking = append(asking, in)
+		}
+	}
+	return a.createRequests(t, asking)
+}
+
+// createRequests stores the drafts of calls that have been admitted.
+func (a *Agent) createRequests(t *tx, asking []*admission) error {
+	var drafts []*draft
+	for _, in := range asking {
+		drafts = append(drafts, in.drafts...)
+	}
+	if len(drafts) == 0 {
+		return nil
+	}
+	recs, err := a.insertWithinLimits(t, drafts)
+	if err != nil {
+		return err
+	}
+	for _, in := range asking {
+		in.recs, recs = recs[:len(in.drafts)], recs[len(in.drafts):]
+		if in.created != nil {
+			err = cmp.Or(err, in.created(t))
+		}
+	}
+	return err
+}
+
+// insertWithinLimits stores drafts within the limits on the locked key's requests.
+func (a *Agent) insertWithinLimits(t *tx, drafts []*draft) ([]*record, error) {
 	if err := a.spendRequestRate(t, len(drafts)); err != nil {
 		return nil, err
 	}
@@ -115,16 +152,23 @@ func (a *Agent) lockKey(t *tx) (key models.Key, err error) {
 	return key, err
 }
 
-// replay returns the request made earlier with d's idempotency key, if any.
-func (a *Agent) replay(t *tx, d *draft) (rec *record, err error) {
-	id, err := a.repeatedID(t.DB, d)
-	if id == "" || err != nil {
-		return nil, err
+// replay returns the requests that drafts repeat, or nil if they are new.
+func (a *Agent) replay(t *tx, drafts []*draft) (recs []*record, err error) {
+	for _, d := range drafts {
+		id, err := a.repeatedID(t.DB, d)
+		if id == "" || err != nil {
+			return nil, err
+		}
+		rec, err := t.lockState(id)
+		if err == nil {
+			err = rec.loadPrompts(t.DB)
+		}
+		if err != nil {
+			return nil, err
+		}
+		recs = append(recs, rec)
 	}
-	if rec, err = t.lockState(id); err != nil {
-		return nil, err
-	}
-	return rec, rec.loadPrompts(t.DB)
+	return recs, nil
 }
 
 // repeatedID returns the id of the request that d repeats, or "" if there is none.
@@ -138,7 +182,7 @@ func (a *Agent) repeatedID(db *gorm.DB, d *draft) (string, error) {
 	if err != nil || !found {
 		return "", err
 	}
-	if earlier.Fingerprint != d.Fingerprint {
+	if earlier.Fingerprint != d.Fingerprint && earlier.Fingerprint != d.formerFingerprint {
 		return "", refuse(Conflict, "idempotency_key was used before with other arguments: repeat them exactly, or use a new idempotency_key")
 	}
 	return earlier.ID, nil
@@ -191,7 +235,7 @@ func (t *tx) newRecord(d *draft) *record {
 	rec.CreatedAt = max(t.now, t.keyStoppedAt+1)
 	rec.ExpiresAt = t.now.Add(seconds(d.ttl))
 	rec.ApprovalsNeeded = 1
-	if rec.kind() == KindApproval {
+	if rec.kind().takesApproval() {
 		rec.ApprovalsNeeded = max(1, route.Approvals)
 	}
 	rec.RemindAt = rec.timer(t.now, route.RemindAfter)

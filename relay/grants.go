@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/claudecode"
 )
 
 // toolScope is what every call of a tool has in common.
@@ -16,7 +17,7 @@ func toolScope(tool string) string { return hash(strconv.Quote(tool)) }
 func sameScope(use ToolUse) (string, error) {
 	input := use.Input
 	var fields map[string]json.RawMessage // a struct would match "Command" too
-	if use.Name == "Bash" && json.Unmarshal(input, &fields) == nil && fields["command"] != nil {
+	if use.Name == claudecode.Bash && json.Unmarshal(input, &fields) == nil && fields["command"] != nil {
 		input = fields["command"]
 	}
 	inputHash, err := hashJSON(input)

@@ -37,9 +37,9 @@ func (h Handoff) ask() Ask {
 	}
 }
 
-// Handoff parks a long manual step. Its outcome is filed in the handle's inbox.
+// Handoff asks for a long manual step. Its outcome goes to the handle's inbox.
 func (a *Agent) Handoff(ctx context.Context, h Handoff) (Result, error) {
-	c := a.begin(toolRequestHandoff, h)
+	c := a.checkPolicy(toolRequestHandoff, h)
 	d, err := a.draft(h.ask())
 	if err == nil {
 		d.Inbox, err = a.inbox(ctx, h.Handle, h.Secret)
@@ -58,11 +58,7 @@ func (a *Agent) Handoff(ctx context.Context, h Handoff) (Result, error) {
 		d.CallbackSecret = a.r.box.Seal(callbackSecret, d.ID)
 	}
 
-	var rec *record
-	err = c.write(ctx, func(t *tx) (err error) {
-		rec, err = a.file(t, d, c.admitHandoff)
-		return err
-	})
+	rec, err := c.create(ctx, d, c.checkHandoffLimits)
 	if err != nil {
 		return Result{}, err
 	}
@@ -78,8 +74,8 @@ func (a *Agent) Handoff(ctx context.Context, h Handoff) (Result, error) {
 	return result, nil
 }
 
-func (c call) admitHandoff(t *tx) error {
-	if err := c.admit(t); err != nil {
+func (c call) checkHandoffLimits(t *tx) error {
+	if err := c.obeyPolicy(t); err != nil {
 		return err
 	}
 	err := t.spend(limit{"handoffs by " + c.subject(), handoffsPerMinute, t.now.Add(time.Minute), "handoffs a minute"}, 1)

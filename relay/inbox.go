@@ -60,7 +60,7 @@ type Notification struct {
 // Register claims a handle within the caller's key. From then on the handle
 // needs the secret.
 func (a *Agent) Register(ctx context.Context, register Register) (Registration, error) {
-	c := a.begin(toolRegisterAgent, register)
+	c := a.checkPolicy(toolRegisterAgent, register)
 	secret := "hs_" + rand.Text()
 	err := c.write(ctx, func(t *tx) error {
 		if strings.TrimSpace(register.Handle) == "" {
@@ -90,7 +90,7 @@ func (a *Agent) Register(ctx context.Context, register Register) (Registration, 
 }
 
 func (c call) admitHandle(t *tx) error {
-	if err := c.admit(t); err != nil {
+	if err := c.count(t); err != nil {
 		return err
 	}
 	most := int64(maxHandlesPerKey)
@@ -131,7 +131,7 @@ func (a *Agent) inbox(ctx context.Context, handle, secret string) (string, error
 
 // Inbox lists how a handle's handoffs ended. Reading takes nothing away.
 func (a *Agent) Inbox(ctx context.Context, query InboxQuery) (Inbox, error) {
-	c := a.begin(toolCheckInbox, query)
+	c := a.checkPolicy(toolCheckInbox, query)
 	inbox, err := a.inbox(ctx, query.Handle, query.Secret)
 	if inbox == noInbox {
 		err = refuse(Forbidden, "without a key, only a registered handle has an inbox: call check_request with the handoff_id, or register_agent before the next handoff")
@@ -142,7 +142,7 @@ func (a *Agent) Inbox(ctx context.Context, query InboxQuery) (Inbox, error) {
 	if err != nil {
 		return Inbox{}, c.failed(ctx, err)
 	}
-	if err := c.uncounted(c.write(ctx, c.admit)); err != nil {
+	if err := c.uncounted(c.write(ctx, c.count)); err != nil {
 		return Inbox{}, err
 	}
 

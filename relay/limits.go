@@ -62,10 +62,13 @@ func (a *Agent) quota(now models.Time) limit {
 	return limit{"calls by " + a.subject(), perDay, nextMidnight(now), "calls a day, which resets at midnight UTC (see usage_and_upgrade)"}
 }
 
-func (a *Agent) spendQuota(t *tx) error {
-	err := t.spend(a.quota(t.now), 1)
+// spendQuota counts one call against the day's quota.
+func (a *Agent) spendQuota(t *tx) error { return a.spendCalls(t, 1) }
+
+func (a *Agent) spendCalls(t *tx, n int) error {
+	err := t.spend(a.quota(t.now), n)
 	if a.keyless() && (err == nil || codeOf(err) != "") {
-		err = errors.Join(err, t.spend(limit{"keyless calls", keylessCallsPerDay, nextMidnight(t.now), "calls a day from all callers without a key"}, 1))
+		err = errors.Join(err, t.spend(limit{"keyless calls", keylessCallsPerDay, nextMidnight(t.now), "calls a day from all callers without a key"}, n))
 	}
 	return err
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/handoff/handoff/relay/internal/policy"
 )
 
-// A toolCall is a checked ToolCall with the policy's word on it.
+// A toolCall is a checked ToolCall with the policy's decision.
 type toolCall struct {
 	*Agent
 	ToolCall
@@ -76,39 +76,36 @@ func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
 }
 
 // judge returns either a verdict, or the requests that people have been asked.
-func (c *toolCall) judge(ctx context.Context) (verdict Verdict, asked []*record, err error) {
+func (c *toolCall) judge(ctx context.Context) (Verdict, []*record, error) {
+	var decided Verdict
 	drafts, draftErr := c.drafts()
-	err = c.r.write(ctx, func(t *tx) (err error) {
-		key, err := c.lockKey(t)
-		if err != nil {
-			return err
+	in := &admission{Agent: c.Agent, drafts: drafts, limited: c.outer != nil || len(c.rule.Limits) > 0 || draftErr != nil}
+	in.check = func(t *tx) (needsPerson bool, err error) {
+		switch decided, err = c.decide(t); {
+		case decided.Decision != "" || err != nil:
+			return false, err
+		case draftErr != nil:
+			return false, draftErr
+		case c.watchOnly():
+			decided = Verdict{Decision: DecisionDeny, Reason: c.watchOnlyAdvice()}
+			return false, cmp.Or(c.recordWatchOnly(t, drafts[0]), c.note(t, "tool_call.denied"))
 		}
-		if asked, err = c.replayAll(t, drafts); asked != nil || err != nil {
-			return err
-		}
-		if key.PausedAt != 0 {
-			return errPaused()
-		}
-		if verdict, err = c.decide(t); verdict.Decision != "" || err != nil {
-			return err
-		}
-		if draftErr != nil {
-			return draftErr
-		}
-		if c.watchOnly() {
-			verdict = Verdict{Decision: DecisionDeny, Reason: c.watchOnlyAdvice()}
-			return cmp.Or(c.sight(t, drafts[0]), c.note(t, "tool_call.denied"))
-		}
-		asked, err = c.askPeople(t, drafts)
-		return err
-	})
-	if unwritable(err) {
-		return c.judgeReadOnly(ctx, err, drafts)
+		return true, nil
+	}
+	in.created = func(t *tx) error {
+		return t.audit(models.AuditEvent{Event: "tool_call.asked", KeyName: c.key.Name, RequestID: drafts[0].ID, Rule: c.rule.Pattern})
+	}
+	asked, err := in.run(ctx)
+	switch {
+	case err == nil && asked == nil:
+		return decided, nil, nil
+	case unwritable(err) && c.rule.Outcome == policy.Deny: // only an allow has to be audited first
+		return c.deniedByPolicy(), nil, nil
 	}
 	if code := codeOf(err); code != Forbidden && code != RateLimited {
-		return verdict, asked, err
+		return Verdict{}, asked, err
 	}
-	verdict = denied("%v", err)
+	verdict := denied("%v", err)
 	if c.watchOnly() { // anybody can be, and must not be able to fill the audit trail
 		return verdict, nil, nil
 	}
@@ -116,11 +113,12 @@ func (c *toolCall) judge(ctx context.Context) (verdict Verdict, asked []*record,
 	return verdict, nil, c.r.write(ctx, func(t *tx) error { return c.note(t, "tool_call.denied") })
 }
 
-// decide counts the call, and returns the verdict if no person is needed.
+func (c *toolCall) deniedByPolicy() Verdict {
+	return denied("%s: %s", Forbidden, deniedByPolicy(c.ToolName, c.rule))
+}
+
+// decide returns the verdict if no person is needed.
 func (c *toolCall) decide(t *tx) (Verdict, error) {
-	if err := c.spendQuota(t); err != nil {
-		return Verdict{}, err
-	}
 	// An entry such as * that covers both counts the call once.
 	if c.outer != nil && c.outer.rule.Pattern != c.rule.Pattern {
 		if err := c.outer.obeyPolicy(t); err != nil {
@@ -128,7 +126,7 @@ func (c *toolCall) decide(t *tx) (Verdict, error) {
 		}
 	}
 	if c.rule.Outcome == policy.Deny {
-		return denied("%s: %s", Forbidden, deniedByPolicy(c.ToolName, c.rule)), c.note(t, "tool_call.denied")
+		return c.deniedByPolicy(), c.note(t, "tool_call.denied")
 	}
 	if err := c.spendPolicyLimits(t, c.rule); err != nil {
 		return Verdict{}, err
@@ -179,7 +177,7 @@ func (c *toolCall) drafts() ([]*draft, error) {
 		if err != nil {
 			return nil, err
 		}
-		if ask.Kind == KindApproval {
+		if ask.Kind.takesApproval() {
 			d.ToolName, d.ToolInput, d.ToolCwd = c.ToolName, string(c.Input), c.Cwd
 		}
 		d.IdempotencyKey, d.Fingerprint = callKey(c.CallID, i), same
@@ -190,21 +188,3 @@ func (c *toolCall) drafts() ([]*draft, error) {
 
 // callKey is the idempotency key of one of a tool call's requests.
 func callKey(callID string, n int) string { return fmt.Sprintf("tool call %s #%d", callID, n) }
-
-func (c *toolCall) replayAll(t *tx, drafts []*draft) (asked []*record, err error) {
-	for _, d := range drafts {
-		rec, err := c.replay(t, d)
-		if rec == nil || err != nil {
-			return nil, err
-		}
-		asked = append(asked, rec)
-	}
-	return asked, nil
-}
-
-func (c *toolCall) askPeople(t *tx, drafts []*draft) (asked []*record, err error) {
-	if asked, err = c.place(t, drafts...); err != nil {
-		return nil, err
-	}
-	return asked, t.audit(models.AuditEvent{Event: "tool_call.asked", KeyName: c.key.Name, RequestID: asked[0].ID, Rule: c.rule.Pattern})
-}

@@ -18,22 +18,19 @@ const (
 // watch records a request that a watch-only caller would have made. Only its
 // kind and site are kept, and for a keyless caller only in the log.
 func (c call) watch(ctx context.Context, d *draft) (Result, error) {
-	err := c.write(ctx, func(t *tx) error {
-		if c.key.PausedAt != 0 {
-			return errPaused()
+	in := &admission{Agent: c.Agent, check: func(t *tx) (bool, error) {
+		if err := c.obeyPolicy(t); err != nil {
+			return false, err
 		}
-		if err := c.admit(t); err != nil {
-			return err
-		}
-		return c.sight(t, d)
-	})
-	if err != nil {
-		return Result{}, err
+		return false, c.recordWatchOnly(t, d)
+	}}
+	if _, err := in.run(ctx); err != nil {
+		return Result{}, c.failed(ctx, err)
 	}
 	return Result{Status: StatusWouldRequest, Next: c.watchOnlyAdvice()}, nil
 }
 
-func (a *Agent) sight(t *tx, d *draft) error {
+func (a *Agent) recordWatchOnly(t *tx, d *draft) error {
 	t.afterCommit(func() {
 		a.r.log.Info("would_request", "key", a.key.Name, "kind", d.Kind, "site", d.Site)
 		a.r.cfg.Hooks.made(Kind(d.Kind), StatusWouldRequest)
@@ -67,7 +64,7 @@ type Usage struct {
 
 // Usage reports the caller's plan and quota. It is never counted against it.
 func (a *Agent) Usage(ctx context.Context) (Usage, error) {
-	c := a.begin(toolUsage, struct{}{})
+	c := a.checkPolicy(toolUsage, struct{}{})
 	quota := a.quota(a.r.now())
 	var counter models.Counter
 	err := c.write(ctx, func(t *tx) error {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/handoff/handoff/relay/claudecode"
 	"github.com/handoff/handoff/relay/internal/policy"
 )
 
@@ -28,9 +29,10 @@ type question struct {
 	MultiSelect bool `json:"multiSelect"`
 }
 
-// asksQuestions is never so of the gate, whose upstream is not Claude Code.
+// asksQuestions reports whether the call is Claude Code's AskUserQuestion. A tool of
+// that name behind the gate belongs to some other server.
 func (use ToolCall) asksQuestions() bool {
-	return use.ToolName == "AskUserQuestion" && use.Source != SourceGate
+	return use.ToolName == claudecode.AskUserQuestion && use.Source != SourceGate
 }
 
 func (use ToolCall) questions() ([]question, error) {

@@ -61,13 +61,3 @@ func (a *Agent) replayReadOnly(ctx context.Context, writeErr error, drafts ...*d
 	}
 	return recs, nil
 }
-
-// judgeReadOnly is judge for a call that could not be recorded. It never allows
-// by policy or by a grant, as that must be audited.
-func (c *toolCall) judgeReadOnly(ctx context.Context, writeErr error, drafts []*draft) (Verdict, []*record, error) {
-	if c.rule.Outcome == policy.Deny {
-		return denied("%s: %s", Forbidden, deniedByPolicy(c.ToolName, c.rule)), nil, nil
-	}
-	asked, err := c.replayReadOnly(ctx, writeErr, drafts...)
-	return Verdict{}, asked, err
-}

@@ -48,9 +48,9 @@ type Relay struct {
 	keys       keyCache
 	health     writeHealth
 	inputs     inputBudgets
-	filings    grouper[*filing]  // by key
-	sendings   grouper[*sending] // by lane
-	checks     grouper[*Agent]   // by key
+	admissions grouper[*admission] // by key
+	sendings   grouper[*sending]   // by lane
+	checks     grouper[*Agent]     // by key
 }
 
 // Open opens the database, migrates it and checks the master key. The relay

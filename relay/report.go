@@ -30,11 +30,11 @@ type Report struct {
 
 // Report sums up the key's last seven days. It sends nothing.
 func (a *Agent) Report(ctx context.Context) (Report, error) {
-	c := a.begin(toolWeeklyReport, struct{}{})
+	c := a.checkPolicy(toolWeeklyReport, struct{}{})
 	if a.keyless() {
 		return Report{}, c.failed(ctx, refuse(Unauthorized, "weekly_report needs a key, free or pro: send it as Authorization: Bearer KEY"))
 	}
-	if err := c.write(ctx, c.admit); err != nil {
+	if err := c.write(ctx, c.count); err != nil {
 		return Report{}, err
 	}
 	db, since := a.r.db.Read(ctx), a.r.now().Add(-reportPeriod)
@@ -94,13 +94,9 @@ func (report *Report) summary(keyName string) string {
 	if total == 0 {
 		return fmt.Sprintf("In the last 7 days, %s never needed a person.", keyName)
 	}
-	nouns := map[Kind]string{
-		KindApproval: "approval", KindCode: "2FA code", KindCaptcha: "CAPTCHA",
-		KindSignIn: "sign-in", KindManual: "manual step", KindQuestion: "question",
-	}
 	var kinds, sites []string
 	for _, kind := range mostFirst(report.ByKind) {
-		kinds = append(kinds, counted(report.ByKind[kind], nouns[Kind(kind)]))
+		kinds = append(kinds, counted(report.ByKind[kind], Kind(kind).rules().noun))
 	}
 	for _, site := range mostFirst(report.BySite)[:min(3, len(report.BySite))] {
 		sites = append(sites, fmt.Sprintf("%s (%d)", site, report.BySite[site]))

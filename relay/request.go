@@ -5,24 +5,6 @@ import (
 	"time"
 )
 
-// A Kind says what sort of step the agent is blocked on.
-type Kind string
-
-// The kinds of request.
-const (
-	KindApproval Kind = "approval"
-	KindCode     Kind = "2fa_code"
-	KindCaptcha  Kind = "captcha"
-	KindSignIn   Kind = "sign_in"
-	KindManual   Kind = "manual"
-	KindQuestion Kind = "question"
-)
-
-// Kinds lists every kind of request.
-func Kinds() []Kind {
-	return []Kind{KindApproval, KindCode, KindCaptcha, KindSignIn, KindManual, KindQuestion}
-}
-
 // A Status is a request's place in the diagram of the package comment.
 type Status string
 
@@ -62,7 +44,7 @@ type Request struct {
 	// LiveViewURL is for the route's people alone, and is gone once the request
 	// is no longer pending.
 	LiveViewURL string
-	// Tool is set when the request is for leave to call a tool.
+	// Tool is set when the request is for permission to call a tool.
 	Tool *ToolUse
 
 	HasScreenshot bool
@@ -86,7 +68,7 @@ type Request struct {
 
 // Grantable reports whether an approval of r may come with a [Grant].
 func (r Request) Grantable() bool {
-	return r.Tool != nil && r.Kind == KindApproval && r.ApprovalsNeeded == 1
+	return r.Tool != nil && r.Kind.takesApproval() && r.ApprovalsNeeded == 1
 }
 
 // A ToolUse is a call of some other program's tool, as the agent reported it.

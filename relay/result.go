@@ -68,7 +68,7 @@ func (rec *record) result(now models.Time) Result {
 	if rec.Inbox != "" {
 		result.HandoffID = rec.ID
 	}
-	if rec.kind() == KindApproval {
+	if rec.kind().takesApproval() {
 		result.Approvals = append([]string{}, rec.Approvers...)
 		result.ApprovalsNeeded = rec.ApprovalsNeeded
 	}
@@ -88,7 +88,6 @@ func (rec *record) result(now models.Time) Result {
 // next is one sentence for a model. Models give up polling unless each result
 // says what to call and how long is left.
 func (rec *record) next(now models.Time) string {
-	const askAgain = "call request_human again with replaces set to this request_id"
 	switch status := rec.status(); {
 	case status == StatusPending && rec.Unreachable:
 		return "Nobody could be told of this request, so do not go ahead: call cancel_request, and tell your user that the relay's operator must fix this key's route (see deliveries)."
@@ -97,22 +96,14 @@ func (rec *record) next(now models.Time) string {
 			int(maxWait.Seconds()), inWords(rec.ExpiresAt.Sub(now)))
 	case status == StatusCodeReady:
 		return "A code is waiting: call check_request with this request_id to read it, which works once."
-	case status == StatusApproved:
-		return "Approved: go ahead with exactly what you asked for, and nothing more."
-	case status == StatusDenied && rec.kind() == KindApproval:
-		return "Denied: do not do this or work around the refusal, and follow the note if there is one."
+	case status == StatusApproved, status == StatusDone:
+		return rec.kind().rules().nextIfAnswered
 	case status == StatusDenied:
-		return "The person cannot do this: follow the note if there is one, or else stop this step and tell your user."
-	case status == StatusDone && rec.kind() == KindCode:
-		return "The code was handed over once and is gone: if you need another, " + askAgain + "."
-	case status == StatusDone && rec.kind() == KindQuestion:
-		return "The person answered: carry on, using answer."
-	case status == StatusDone:
-		return "The person says that it is done: check that the step really is unblocked, then carry on."
+		return rec.kind().rules().nextIfDenied
 	case status == StatusExpired && rec.AnsweredBy != "":
-		return "The code expired unread and there is no consent to go on without it: " + askAgain + "."
+		return "The code expired unread and there is no consent to go on without it: " + nextAskAgain + "."
 	case status == StatusExpired:
-		return "It expired unanswered, so there is no consent: do not go ahead, and if you still need it, " + askAgain + "."
+		return "It expired unanswered, so there is no consent: do not go ahead, and if you still need it, " + nextAskAgain + "."
 	default:
 		return "It was cancelled, so there is no consent: do not go ahead."
 	}

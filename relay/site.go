@@ -112,7 +112,7 @@ func (a *Agent) checkSite(d *draft, ask Ask) (err error) {
 			return invalid("site contradicts url, whose host is %s: leave site out, or correct one of them", host)
 		}
 	}
-	confined := len(a.key.AllowSites) > 0 && (ask.Kind == KindCode || ask.Kind == KindSignIn)
+	confined := len(a.key.AllowSites) > 0 && ask.Kind.rules().signsIn
 	if confined && !slices.ContainsFunc(a.key.AllowSites, func(site string) bool { return within(host, site) }) {
 		return refuse(Forbidden, "this key may ask for a %s only with a url or site within %s: ask the relay's operator to allow another",
 			ask.Kind, strings.Join(a.key.AllowSites, ", "))

@@ -25,7 +25,7 @@ const (
 	SourcePermissionRequest Source = "permission_request"
 )
 
-// A ToolCall asks leave to call some other program's tool.
+// A ToolCall asks for permission to call some other program's tool.
 type ToolCall struct {
 	CallID      string          `json:"call_id" jsonschema:"Random, and new for each call. Send the same body again to keep waiting; that costs nothing in limits."`
 	Source      Source          `json:"source" jsonschema:"gate, pre_tool_use or permission_request."`
@@ -33,7 +33,7 @@ type ToolCall struct {
 	Input       json.RawMessage `json:"input,omitempty" jsonschema:"Its arguments."`
 	Cwd         string          `json:"cwd,omitempty" jsonschema:"Where it would run. A grant for the same call holds only there."`
 	TTLSeconds  *float64        `json:"ttl_seconds,omitempty" jsonschema:"How long a person has, if asked. Default 3,600."`
-	WaitSeconds float64         `json:"wait_seconds,omitempty" jsonschema:"Hold the call this long while the decision is pending; more than 45 counts as 45."`
+	WaitSeconds float64         `json:"wait_seconds,omitempty" jsonschema:"Wait this long while the decision is pending; more than 45 counts as 45."`
 }
 
 // A ToolCallRef names a [ToolCall].
@@ -41,7 +41,7 @@ type ToolCallRef struct {
 	CallID string `json:"call_id" jsonschema:"The call to withdraw."`
 }
 
-// A Decision is the relay's word on a [ToolCall].
+// A Decision is what the relay says of a [ToolCall].
 type Decision string
 
 // The decisions of a [Verdict].

@@ -104,7 +104,7 @@ func (t *tx) publish(rec *record) error {
 	}
 	t.afterCommit(func() {
 		t.r.waiters.Wake(rec.ID, rec.withoutContent())
-		t.r.redraw(rec)
+		t.r.redraw(rec, t.now)
 	})
 	return t.r.db.Announce(t.DB, rec.ID)
 }

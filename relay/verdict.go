@@ -125,7 +125,7 @@ func (a *Agent) Prompt(ctx context.Context, prompt PermissionPrompt) (Verdict, e
 	if err != nil {
 		return Verdict{}, err
 	}
-	c.outer = new(a.begin(toolPermissionPrompt, prompt))
+	c.outer = new(a.checkPolicy(toolPermissionPrompt, prompt))
 	verdict, asked, err := c.judge(ctx)
 	if err != nil || asked == nil {
 		if verdict.Decision == DecisionAllow {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/claudecode"
 )
 
 // A toolView says how a well-known tool's call reads best.
@@ -25,23 +26,23 @@ type toolField struct {
 func viewOf(tool string) toolView {
 	file := toolField{key: "file_path", label: "The agent's file"}
 	switch tool {
-	case "Bash":
+	case claudecode.Bash:
 		return toolView{deed: "run a command", fields: []toolField{
 			{key: "command", label: "The agent's command"},
 			{key: "description", label: "The agent's description", prose: true},
 		}}
-	case "Edit":
+	case claudecode.Edit:
 		return toolView{deed: "edit a file", fields: []toolField{file}, change: takeEdit}
-	case "MultiEdit":
+	case claudecode.MultiEdit:
 		return toolView{deed: "edit a file", fields: []toolField{file}, change: takeEdits}
-	case "Write":
+	case claudecode.Write:
 		return toolView{deed: "write a file", fields: []toolField{file, {key: "content", label: "The agent's new content"}}}
-	case "NotebookEdit":
+	case claudecode.NotebookEdit:
 		return toolView{deed: "edit a notebook", fields: []toolField{
 			{key: "notebook_path", label: "The agent's notebook"},
 			{key: "new_source", label: "The agent's new cell"},
 		}}
-	case "ExitPlanMode":
+	case claudecode.ExitPlanMode:
 		return toolView{deed: "start on a plan", fields: []toolField{{key: "plan", label: "The agent's plan", prose: true}}}
 	}
 	return toolView{deed: "use a tool"}

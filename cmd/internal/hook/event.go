@@ -10,6 +10,7 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/input"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/claudecode"
 )
 
 // An event is what Claude Code writes to a hook. The input stays raw, so
@@ -75,7 +76,7 @@ func (e *event) toolCall() (relay.ToolCall, error) {
 		call.Cwd = e.Roots[0]
 	}
 	if call.ToolName == "Shell" { // Cursor's name, which a policy's rules for Bash would miss
-		call.ToolName = "Bash"
+		call.ToolName = claudecode.Bash
 	}
 	switch e.Name {
 	case PreToolUse:
