@@ -290,7 +290,10 @@ func (s *scheduler) called(e *entry, result Result, now time.Time) {
 		s.pause(result.Limited, now.Add(result.RetryAfter))
 		q.streak, e.refused = 0, true
 		q.insert(e, e.Order)
-		s.blame(e, s.limits[result.Limited])
+		limit := s.limits[result.Limited]
+		s.blame(e, limit)
+		// It cannot start again until its refusal is stored, and others must not take its turn.
+		limit.probe, limit.probeUntil = e, limit.pausedUntil.Add(probeTimeout)
 	case result.Sent:
 		q.streak, q.turn = q.streak+1, s.nextTurn()
 	default:
@@ -366,6 +369,11 @@ func (s *scheduler) pause(scope Lane, until time.Time) {
 // be due again.
 func (s *scheduler) stored(e *entry) (changed bool) {
 	if e.refused {
+		for limit := range s.limitsOn(e.Lane) {
+			if limit.probe == e {
+				limit.probe, limit.probeUntil = nil, time.Time{}
+			}
+		}
 		e.started, e.refused, e.changed, e.Send = false, false, false, nil
 		if name := e.queueName(); name.priority < e.queue.priority && e.refusals < suspectAfter {
 			s.move(e, name) // it was raised during the call

@@ -251,3 +251,17 @@ func TestAJobThatIsRaisedDuringARefusedCallStaysRaised(t *testing.T) {
 	r.pass(time.Second)
 	r.accepts("a0", "b0")
 }
+
+func TestARefusedJobKeepsItsTurnWhileItsRefusalIsBeingStored(t *testing.T) {
+	r := newRig(t)
+	r.pause(room, r.now)
+	r.queue("code", 1, Job{Lane: room, Priority: Urgent})
+	r.queue("other", 1, Job{Lane: room, Priority: Normal})
+	r.starts("code0")
+	code := r.entries["code0"]
+	r.called(code, Result{RetryAfter: time.Second, Limited: room}, r.now)
+	r.pass(2 * time.Second)
+	r.starts()
+	r.stored(code)
+	r.starts("code0")
+}
