@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"encoding/base64"
 	"strings"
+
+	"github.com/handoff/handoff/relay/internal/address"
 )
 
-const (
-	maxOptions = 10
-	maxMailbox = 254
-)
+const maxOptions = 10
 
 // sized is a tool's arguments whose lengths can be checked in linear time and
 // with no copy. That comes before parsing, decoding and the policy's rules.
@@ -27,17 +26,17 @@ func (ask Ask) checkLengths() error {
 	return cmp.Or(
 		checkLength("kind", string(ask.Kind), maxName),
 		checkLength("task", ask.Task, MaxText),
-		checkLength("url", ask.URL, maxURL),
-		checkLength("site", ask.Site, maxHost),
+		checkLength("url", ask.URL, address.MaxURL),
+		checkLength("site", ask.Site, address.MaxHost),
 		checkObjectLength("context", ask.Context, maxContext),
 		checkObjectLength("action", ask.Action, maxAction),
 		checkScreenshotLength(ask.Screenshot),
-		checkLength("live_view_url", ask.LiveViewURL, maxURL),
+		checkLength("live_view_url", ask.LiveViewURL, address.MaxURL),
 		checkLength("idempotency_key", ask.IdempotencyKey, maxName),
 		checkLength("replaces", ask.Replaces, maxName),
-		checkLength("callback_url", ask.CallbackURL, maxURL),
-		checkLength(notifyWebhook, ask.NotifyWebhook, maxURL),
-		checkLength(notifyEmail, ask.NotifyEmail, maxMailbox),
+		checkLength("callback_url", ask.CallbackURL, address.MaxURL),
+		checkLength(notifyWebhook, ask.NotifyWebhook, address.MaxURL),
+		checkLength(notifyEmail, ask.NotifyEmail, address.MaxMailbox),
 	)
 }
 

@@ -2,55 +2,28 @@ package relay
 
 import (
 	"context"
-	"regexp"
-	"strings"
-	"unicode"
-
-	"golang.org/x/text/width"
 
 	"github.com/handoff/handoff/models"
-)
-
-var (
-	digitCode = regexp.MustCompile(`^[0-9]{4,10}$`)
-	upperCode = regexp.MustCompile(`^[A-Z0-9-]{4,16}$`)
-	lowerCode = regexp.MustCompile(`^[a-z0-9-]{4,16}$`)
+	"github.com/handoff/handoff/relay/internal/secrets"
 )
 
 // TypedCode returns the code in a chat message: 4 to 10 digits, once it is
 // [Undecorated] and spaces, hyphens and a leading G- are dropped. Chat takes no
 // codes with letters, as any short word would be one.
-func TypedCode(text string) (code string, ok bool) {
-	text = Undecorated(width.Fold.String(text))
-	code = strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || unicode.Is(unicode.Pd, r) {
-			return -1
-		}
-		return r
-	}, strings.TrimPrefix(strings.ToUpper(text), "G-"))
-	if !digitCode.MatchString(code) {
-		return "", false
-	}
-	return code, true
-}
+func TypedCode(text string) (code string, ok bool) { return secrets.TypedCode(text) }
 
-// formCode returns the code in a form's field. Mixed case, a plain word in
-// lower case, or letters and an exclamation mark look too much like a password.
-func formCode(text string) (code string, ok bool) {
-	if code, ok := TypedCode(text); ok {
-		return code, true
-	}
-	if strings.Contains(text, "!") {
-		return "", false
-	}
-	code = Undecorated(text)
-	hasDigit := strings.ContainsFunc(code, unicode.IsDigit)
-	enough := len(strings.ReplaceAll(code, "-", "")) >= 4
-	return code, enough && (upperCode.MatchString(code) || (lowerCode.MatchString(code) && hasDigit))
-}
+// Undecorated returns text as it is matched with a word, a code or an option:
+// without invisible characters, the bold, italic and code marks around it or one
+// final full stop or exclamation mark, and with its digits in ASCII.
+// Strikethrough and quotes stay, as they can mean the opposite of the words.
+func Undecorated(text string) string { return secrets.Undecorated(text) }
+
+// Unwrapped returns what is inside the bold, italic and code marks around text.
+// A mark counts only as one of a pair.
+func Unwrapped(text string) string { return secrets.Unwrapped(text) }
 
 func (t *tx) storeCode(rec *record, text string, by actor) error {
-	code, ok := formCode(text)
+	code, ok := secrets.FormCode(text)
 	if !ok {
 		return invalid("That is not a one-time code, so it was not kept. Enter the 4 to 10 digits, or the code's letters in capitals. Never enter a password.")
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/secrets"
 	"github.com/handoff/handoff/relay/receipt"
 )
 
@@ -71,7 +72,7 @@ func checkWords(_ *draft, ask Ask) error {
 	if err := cmp.Or(checkText("task", ask.Task, MaxText), checkText("idempotency_key", ask.IdempotencyKey, maxName)); err != nil {
 		return err
 	}
-	if ask.Kind.rules().returnsText && asksForPassword(cmp.Or(ask.question, ask.Task)) {
+	if ask.Kind.rules().returnsText && secrets.AsksForPassword(cmp.Or(ask.question, ask.Task)) {
 		return invalid("task asks for a password, which handoff never carries: use kind sign_in, so that the person signs in themselves")
 	}
 	return nil

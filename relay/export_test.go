@@ -8,13 +8,14 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/health"
 )
 
 // ReadOnlySwitch returns a switch that makes the database itself refuse this
 // relay's writes. Call it before the relay is used.
 func (r *Relay) ReadOnlySwitch() *atomic.Bool {
 	db := &switchedDB{DB: r.db}
-	r.db = db
+	r.db, r.health = db, health.New(db, r.log)
 	return &db.readOnly
 }
 

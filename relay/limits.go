@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/quota"
 )
 
 const (
@@ -28,19 +29,11 @@ type limit struct {
 // spend counts n uses, or refuses them. A refusal rolls the count back with the
 // rest of the transaction.
 func (t *tx) spend(l limit, n int) error {
-	const count = `INSERT INTO counters (name, used, ends_at) VALUES (?, ?, ?)
-		ON CONFLICT (name) DO UPDATE SET
-			used = CASE WHEN counters.ends_at <= ? THEN 0 ELSE counters.used END + excluded.used,
-			ends_at = CASE WHEN counters.ends_at <= ? THEN excluded.ends_at ELSE counters.ends_at END`
-	if l.max == 0 {
-		return t.later().Exec(count, l.counter, n, l.endsAt, t.now, t.now).Error
+	err := quota.Spend(t.Tx, t.now, quota.Limit{Counter: l.counter, Max: l.max, EndsAt: l.endsAt}, n)
+	if over, ok := errors.AsType[*quota.ExceededError](err); ok {
+		return tooSoon(over.RetryAfter, fmt.Sprintf("over the limit of %d %s", l.max, l.what))
 	}
-	var counter models.Counter
-	err := t.Raw(count+" RETURNING used, ends_at", l.counter, n, l.endsAt, t.now, t.now).Scan(&counter).Error
-	if err != nil || counter.Used <= l.max {
-		return err
-	}
-	return tooSoon(counter.EndsAt.Sub(t.now), fmt.Sprintf("over the limit of %d %s", l.max, l.what))
+	return err
 }
 
 func tooSoon(wait time.Duration, why string) error {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/quota"
 )
 
 // Sign-up is open to anybody, so it is bounded for each address and in all.
@@ -65,22 +66,23 @@ type Usage struct {
 // Usage reports the caller's plan and quota. It is never counted against it.
 func (a *Agent) Usage(ctx context.Context) (Usage, error) {
 	c := a.checkPolicy(toolUsage, struct{}{})
-	quota := a.quota(a.r.now())
-	var counter models.Counter
-	err := c.write(ctx, func(t *tx) error {
+	daily := a.quota(a.r.now())
+	var used int
+	err := c.write(ctx, func(t *tx) (err error) {
 		if err := c.obeyPolicy(t); err != nil {
 			return err
 		}
-		return t.Where("name = ? AND ends_at > ?", quota.counter, t.now).Find(&counter).Error
+		used, err = quota.Used(t.DB, t.now, daily.counter)
+		return err
 	})
 	if err != nil {
 		return Usage{}, err
 	}
 	return Usage{
 		Plan:       a.key.Plan,
-		CallsToday: counter.Used,
-		DailyLimit: quota.max,
-		ResetsAt:   quota.endsAt.UTC(),
+		CallsToday: used,
+		DailyLimit: daily.max,
+		ResetsAt:   daily.endsAt.UTC(),
 		Price:      a.r.cfg.Plans.Price,
 		UpgradeURL: a.r.cfg.Plans.UpgradeURL,
 	}, nil

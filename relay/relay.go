@@ -13,6 +13,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/background"
 	"github.com/handoff/handoff/relay/internal/egress"
+	"github.com/handoff/handoff/relay/internal/health"
 	"github.com/handoff/handoff/relay/internal/outbox"
 	"github.com/handoff/handoff/relay/internal/seal"
 	"github.com/handoff/handoff/relay/internal/waiters"
@@ -46,7 +47,7 @@ type Relay struct {
 	waiters    *waiters.Registry[record]
 	keyStopped chan struct{} // wakes finishStops
 	keys       keyCache
-	health     writeHealth
+	health     *health.Monitor
 	inputs     inputBudgets
 	admissions grouper[*admission] // by key
 	sendings   grouper[*sending]   // by lane
@@ -91,9 +92,10 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.health = health.New(r.db, r.log)
 	r.deliveries = r.newOutbox("deliveries", r.dueDeliveries, r.deliver)
 	r.callbacks = r.newOutbox("callbacks", r.dueCallbacks, r.callBack)
-	if err := r.write(ctx, r.unlock); err != nil {
+	if err := r.write(ctx, r.openKeyring); err != nil {
 		return nil, errors.Join(err, r.db.Close())
 	}
 	return r, nil

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/report"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 const (
@@ -23,7 +25,7 @@ func (r *Relay) purge(ctx context.Context) error {
 	for deleted := int64(purgeBatch); deleted == purgeBatch; {
 		err := r.write(ctx, func(t *tx) error {
 			old := t.Model(&models.Request{}).Select("id").
-				Where("decided_at > 0 AND decided_at < ? AND due_at = 0", t.now.Add(-r.cfg.Retention)).Limit(purgeBatch).Clauses(skipLocked())
+				Where("decided_at > 0 AND decided_at < ? AND due_at = 0", t.now.Add(-r.cfg.Retention)).Limit(purgeBatch).Clauses(store.SkipLocked())
 			result := t.Where("id IN (?)", old).Delete(&models.Request{})
 			deleted = result.RowsAffected
 			return result.Error
@@ -33,11 +35,11 @@ func (r *Relay) purge(ctx context.Context) error {
 		}
 	}
 	return r.write(ctx, func(t *tx) error {
-		spent := t.Model(&models.Counter{}).Select("name").Where("ends_at < ?", t.now).Clauses(skipLocked())
+		spent := t.Model(&models.Counter{}).Select("name").Where("ends_at < ?", t.now).Clauses(store.SkipLocked())
 		return errors.Join(
 			r.db.Serialize(t.DB, "purge"),
 			t.Where("at < ?", t.now.Add(-claimsKept)).Delete(&models.Claim{}).Error,
-			t.Where("at < ?", t.now.Add(-reportPeriod)).Delete(&models.Sighting{}).Error,
+			t.Where("at < ?", t.now.Add(-report.Period)).Delete(&models.Sighting{}).Error,
 			t.Where("name IN (?)", spent).Delete(&models.Counter{}).Error,
 		)
 	})

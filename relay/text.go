@@ -1,10 +1,11 @@
 package relay
 
 import (
-	"fmt"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/handoff/handoff/relay/internal/words"
 )
 
 // checkText also refuses what one of the databases could not store.
@@ -31,32 +32,6 @@ func storable(text string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "")
 }
 
-// inWords rounds a duration to one unit that a person would use.
-func inWords(d time.Duration) string {
-	unit, name := time.Second, "second"
-	switch {
-	case d >= 48*time.Hour:
-		unit, name = 24*time.Hour, "day"
-	case d >= 2*time.Hour:
-		unit, name = time.Hour, "hour"
-	case d >= 2*time.Minute:
-		unit, name = time.Minute, "minute"
-	}
-	return counted(max(1, int(d.Round(unit)/unit)), name)
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// listed joins as in "a, b and c".
-func listed(items []string) string {
-	last := len(items) - 1
-	if last == 0 {
-		return items[0]
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
-}
+func inWords(d time.Duration) string    { return words.Duration(d) }
+func counted(n int, noun string) string { return words.Count(n, noun) }
+func listed(items []string) string      { return words.List(items) }

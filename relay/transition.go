@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // An actor is who caused a change, if a person did.
@@ -125,7 +126,7 @@ func (t *tx) save(rec *record) error {
 // cancelAll cancels the open ones among some requests, having locked them all.
 func (t *tx) cancelAll(requests *gorm.DB) error {
 	var ids []string
-	if err := requests.Clauses(rowLock()).Order("id").Pluck("id", &ids).Error; err != nil {
+	if err := requests.Clauses(store.RowLock()).Order("id").Pluck("id", &ids).Error; err != nil {
 		return err
 	}
 	for _, id := range ids {

@@ -1,6 +1,8 @@
-// Package secrets masks obvious credentials, known by a prefix or by their place.
+// Package secrets finds secrets in text. It masks obvious credentials, known by a
+// prefix or by their position, detects a task that asks for a password, and reads
+// a one-time code from what a person typed.
 //
-// The text may be hostile, so the package errs towards showing: a person who
+// The text may be hostile, so masking errs towards showing: a person who
 // approves a command has to see all of it. It does not trust quotes, which a
 // shell may pair differently. A mask covers part of one word and no shell
 // syntax. All of it runs in time linear in the input.

@@ -1,4 +1,4 @@
-package relay
+package secrets
 
 import (
 	"regexp"
@@ -51,11 +51,11 @@ var (
 		`|\bpassword( (for|to|of) [^.?]{1,30})?[.,;:!] what is it\b`)
 )
 
-// asksForPassword reports whether a task, in English, asks a person to hand
+// AsksForPassword reports whether a task, in English, asks a person to hand
 // over a password. One that merely mentions a password does not. It is a
 // courtesy to honest agents: what holds against others is that the code field
 // takes only codes, and that prompts warn people.
-func asksForPassword(task string) bool {
+func AsksForPassword(task string) bool {
 	text := fillerText.ReplaceAllString(strings.Map(plainLetter, norm.NFKC.String(task)), "")
 	text = oneTimePassword.ReplaceAllString(passwordWord.ReplaceAllString(text, "password$3"), "code")
 	if !passwordWord.MatchString(text) {

@@ -1,4 +1,4 @@
-package relay
+package secrets
 
 import (
 	"strings"
@@ -119,7 +119,7 @@ func TestOnlyARequestForAPasswordIsOne(t *testing.T) {
 	t.Parallel()
 	for tasks, want := range map[string]bool{ordinaryQuestions: false, passwordRequests: true} {
 		for task := range strings.SplitSeq(tasks, "\n") {
-			if asksForPassword(task) != want {
+			if AsksForPassword(task) != want {
 				t.Errorf("%q: want %v", task, want)
 			}
 		}

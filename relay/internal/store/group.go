@@ -1,4 +1,4 @@
-package relay
+package store
 
 import (
 	"context"
@@ -9,10 +9,10 @@ import (
 
 const maxGroup = 64
 
-// A grouper lets writes that would queue for one lock share a transaction. What
+// A Grouper lets writes that would queue for one lock share a transaction. What
 // arrives under a name while one group is being stored makes up the next, so
-// nobody waits for a group to fill, and a lone caller loses nothing.
-type grouper[Item any] struct {
+// nobody waits for a group to fill, and a single caller is not delayed.
+type Grouper[Item any] struct {
 	mu      sync.Mutex
 	waiting map[string][]member[Item] // a name is present while one of its groups is being stored
 }
@@ -28,18 +28,17 @@ type groupResult struct {
 	retryAlone bool
 }
 
-// write stores item with whatever else is waiting under name. A refusal is the
-// whole group's. After a fault each member tries again alone, so that only the
-// one that caused it fails. Calls with one name must pass stores that do the same.
-func (g *grouper[Item]) write(ctx context.Context, r *Relay, name string, item Item, store func(*tx, []Item) error) error {
-	commit := func(ctx context.Context, items []Item) error {
-		return r.write(ctx, func(t *tx) error { return store(t, items) })
-	}
+// Write commits item together with whatever else is waiting under name. Calls
+// with the same name must pass functions that do the same thing.
+//
+// An error that isRefusal accepts is returned to the whole group. After any other,
+// each member tries again alone, so that only the one that caused it fails.
+func (g *Grouper[Item]) Write(ctx context.Context, name string, item Item, commit func(context.Context, []Item) error, isRefusal func(error) bool) error {
 	m := member[Item]{ctx, item, make(chan groupResult, 1)}
 	if first := g.join(name, m); first {
 		err := commit(ctx, []Item{item})
 		if group := g.next(name); group != nil {
-			go g.serve(name, group, commit)
+			go g.serve(name, group, commit, isRefusal)
 		}
 		return err
 	}
@@ -54,7 +53,7 @@ func (g *grouper[Item]) write(ctx context.Context, r *Relay, name string, item I
 	}
 }
 
-func (g *grouper[Item]) join(name string, m member[Item]) (first bool) {
+func (g *Grouper[Item]) join(name string, m member[Item]) (first bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.waiting == nil {
@@ -69,7 +68,7 @@ func (g *grouper[Item]) join(name string, m member[Item]) (first bool) {
 }
 
 // next takes a name's next group. If there is none, the name is free again.
-func (g *grouper[Item]) next(name string) []member[Item] {
+func (g *Grouper[Item]) next(name string) []member[Item] {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	waiting := slices.DeleteFunc(g.waiting[name], func(m member[Item]) bool { return m.ctx.Err() != nil })
@@ -82,15 +81,15 @@ func (g *grouper[Item]) next(name string) []member[Item] {
 	return waiting[:n:n]
 }
 
-func (g *grouper[Item]) serve(name string, group []member[Item], commit func(context.Context, []Item) error) {
+func (g *Grouper[Item]) serve(name string, group []member[Item], commit func(context.Context, []Item) error, isRefusal func(error) bool) {
 	for ; group != nil; group = g.next(name) {
 		items := make([]Item, len(group))
 		for i, m := range group {
 			items[i] = m.item
 		}
-		err := commit(context.Background(), items) // no one member may call it off
-		// A database that does not answer is no member's fault.
-		retryAlone := len(group) > 1 && err != nil && codeOf(err) == "" && !errors.Is(err, context.DeadlineExceeded)
+		err := commit(context.Background(), items) // one member must not cancel the others
+		// A timeout is not caused by any one member, so retrying alone would not help.
+		retryAlone := len(group) > 1 && err != nil && !isRefusal(err) && !errors.Is(err, context.DeadlineExceeded)
 		for _, m := range group {
 			m.stored <- groupResult{err, retryAlone}
 		}

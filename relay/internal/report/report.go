@@ -1,0 +1,123 @@
+// Package report sums up how often one key needed a person, and how quickly people
+// answered.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/words"
+)
+
+// Period is how far back a report looks.
+const Period = 7 * 24 * time.Hour
+
+// A Week is one key's figures for the last [Period].
+type Week struct {
+	Summary        string
+	ByKind, BySite map[string]int // requests and watch-only calls together
+	Sent           int
+	WouldRequest   int // watch-only calls
+	Answered       int
+
+	MedianAnswerSeconds, P90AnswerSeconds float64
+}
+
+// Build reads a key's week up to now. noun names a kind of request in the summary.
+func Build(db *gorm.DB, keyName string, now models.Time, noun func(kind string) string) (Week, error) {
+	w, since := Week{ByKind: map[string]int{}, BySite: map[string]int{}}, now.Add(-Period)
+	if err := w.count(db, keyName, since); err != nil {
+		return Week{}, err
+	}
+	if err := w.timeAnswers(db, keyName, since); err != nil {
+		return Week{}, err
+	}
+	w.Summary = w.summary(keyName, noun)
+	return w, nil
+}
+
+func (w *Week) count(db *gorm.DB, keyName string, since models.Time) error {
+	var groups []struct {
+		Kind, Site              string
+		Sent, Watched, Answered int
+	}
+	err := db.Raw(`SELECT kind, site, count(*) AS sent, 0 AS watched, count(nullif(answered_at, 0)) AS answered
+			FROM requests WHERE key_name = ? AND created_at >= ? GROUP BY kind, site
+		UNION ALL SELECT kind, site, 0, count(*), 0
+			FROM sightings WHERE key_name = ? AND at >= ? GROUP BY kind, site`, keyName, since, keyName, since).Scan(&groups).Error
+	for _, g := range groups {
+		w.Sent += g.Sent
+		w.WouldRequest += g.Watched
+		w.Answered += g.Answered
+		w.ByKind[g.Kind] += g.Sent + g.Watched
+		if g.Site != "" {
+			w.BySite[g.Site] += g.Sent + g.Watched
+		}
+	}
+	return err
+}
+
+// timeAnswers finds the median and the 90th percentile, by nearest rank.
+func (w *Week) timeAnswers(db *gorm.DB, keyName string, since models.Time) error {
+	if w.Answered == 0 {
+		return nil
+	}
+	for percent, into := range map[int]*float64{50: &w.MedianAnswerSeconds, 90: &w.P90AnswerSeconds} {
+		var millis int64
+		rank := (w.Answered*percent + 99) / 100
+		err := db.Raw(`SELECT answered_at - created_at AS took FROM requests
+			WHERE key_name = ? AND created_at >= ? AND answered_at > 0 ORDER BY took DESC LIMIT 1 OFFSET ?`,
+			keyName, since, w.Answered-rank).Scan(&millis).Error
+		if err != nil {
+			return err
+		}
+		*into = float64(millis) / 1000
+	}
+	return nil
+}
+
+func (w *Week) summary(keyName string, noun func(kind string) string) string {
+	total := w.Sent + w.WouldRequest
+	if total == 0 {
+		return fmt.Sprintf("In the last 7 days, %s never needed a person.", keyName)
+	}
+	var kinds, sites []string
+	for _, kind := range mostFirst(w.ByKind) {
+		kinds = append(kinds, words.Count(w.ByKind[kind], noun(kind)))
+	}
+	for _, site := range mostFirst(w.BySite)[:min(3, len(w.BySite))] {
+		sites = append(sites, fmt.Sprintf("%s (%d)", site, w.BySite[site]))
+	}
+
+	sentences := []string{fmt.Sprintf("In the last 7 days, %s needed a person %s: %s.", keyName, words.Count(total, "time"), words.List(kinds))}
+	if len(sites) > 0 {
+		sentences = append(sentences, "It got stuck most on "+words.List(sites)+".")
+	}
+	if w.Sent > 0 {
+		sentences = append(sentences, fmt.Sprintf("People answered %d of the %s sent to them.", w.Answered, words.Count(w.Sent, "request")))
+	}
+	if w.Answered > 0 {
+		sentences = append(sentences, fmt.Sprintf("A typical answer took %s, and nine in ten came within %s.",
+			words.Duration(seconds(w.MedianAnswerSeconds)), words.Duration(seconds(w.P90AnswerSeconds))))
+	}
+	if w.WouldRequest > 0 {
+		sentences = append(sentences, fmt.Sprintf("%s reached nobody, because the key was watch-only; on the pro plan a person would have been asked.",
+			words.Count(w.WouldRequest, "request")))
+	}
+	return strings.Join(sentences, " ")
+}
+
+func mostFirst(counts map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+	})
+}
+
+func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }

@@ -1,0 +1,28 @@
+// Package storetest opens real, migrated databases for tests.
+package storetest
+
+import (
+	"testing"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/models/dbtest"
+)
+
+// Each runs test in parallel on an empty SQLite and an empty Postgres database.
+func Each(t *testing.T, test func(t *testing.T, db models.DB)) {
+	t.Helper()
+	dbtest.Each(t, func(t *testing.T, url string) {
+		var db models.DB
+		var err error
+		if url == "" {
+			db, err = models.OpenSQLite(t.Context(), t.TempDir(), true)
+		} else {
+			db, err = models.OpenPostgres(t.Context(), url)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer db.Close()
+		test(t, db)
+	})
+}
