@@ -10,6 +10,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/budget"
 	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // keyFreshness is how long a looked-up key is trusted, and so how long another
@@ -79,7 +80,7 @@ func (r *Relay) keyByHash(ctx context.Context, keyHash string) (*agentKey, error
 		return cached, nil
 	}
 	key := &agentKey{loadedAt: time.Now()}
-	found, err := find(r.db.Read(ctx).Where("hash = ? OR old_hash = ?", keyHash, cmp.Or(keyHash, "none")), &key.Key)
+	found, err := store.Find(r.db.Read(ctx).Where("hash = ? OR old_hash = ?", keyHash, cmp.Or(keyHash, "none")), &key.Key)
 	if err != nil || !found {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay/internal/budget"
+	"github.com/handoff/handoff/relay/internal/words"
 )
 
 const (
@@ -43,7 +44,7 @@ func (a *Agent) Reserve(ctx context.Context, size int64) (release func(), err er
 	if a.reserved, err = pool.Acquire(ctx, a.subject(), (size+1<<20-1)>>20); err != nil {
 		return nil, &Error{
 			Code:       RateLimited,
-			Message:    "too many large calls are in progress: try again in " + inWords(reserveRetryAfter) + ", and send fewer at once",
+			Message:    "too many large calls are in progress: try again in " + words.Duration(reserveRetryAfter) + ", and send fewer at once",
 			RetryAfter: reserveRetryAfter,
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/handoff/handoff/relay/internal/words"
 	"github.com/handoff/handoff/relay/receipt"
 )
 
@@ -78,7 +79,7 @@ func (t *tx) vote(rec *record, by actor) error {
 	votes := t.r.validVotes(rec)
 	if slices.Contains(votes, by.name) {
 		return refuse(Conflict, "You have already approved this. It needs %s from somebody else.",
-			counted(rec.ApprovalsNeeded-len(votes), "more approval"))
+			words.Count(rec.ApprovalsNeeded-len(votes), "more approval"))
 	}
 	rec.Approvers = append(votes, by.name)
 	if len(rec.Approvers) >= rec.ApprovalsNeeded {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 const auditPage = 1000
@@ -58,7 +59,7 @@ func (t *tx) audit(events ...models.AuditEvent) error {
 	for i := range events {
 		events[i].At = t.now
 	}
-	return create(t, events)
+	return store.Create(t.Tx, events)
 }
 
 func keyEvent(event, keyName string, by actor) models.AuditEvent {

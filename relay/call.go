@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // The relay's own tools, by the names that policies use.
@@ -86,7 +87,7 @@ func (c call) failed(ctx context.Context, err error) error {
 	if codeOf(err) == "" || c.tool == toolUsage {
 		return err
 	}
-	if quotaErr := c.r.write(ctx, c.spendQuota); quotaErr != nil && !unwritable(quotaErr) {
+	if quotaErr := c.r.write(ctx, c.spendQuota); quotaErr != nil && !store.Unwritable(quotaErr) {
 		return quotaErr
 	}
 	return err

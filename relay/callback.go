@@ -17,6 +17,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/outbox"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 const (
@@ -51,8 +52,8 @@ func (t *tx) queueCallback(rec *record) error {
 		Body:      string(body),
 	}
 	job := dueCallback{callback, rec.KeyName}.job()
-	t.afterCommit(func() { t.r.callbacks.Add(job) })
-	return t.later().Create(&callback).Error
+	t.AfterCommit(func() { t.r.callbacks.Add(job) })
+	return t.Later().Create(&callback).Error
 }
 
 // A dueCallback is a callback with the key whose request it is about.
@@ -82,7 +83,7 @@ func (r *Relay) dueCallbacks(ctx context.Context) ([]outbox.Job, error) {
 // callBack makes one try at a leased callback.
 func (r *Relay) callBack(ctx context.Context, id string) (outbox.Result, error) {
 	var callback models.Callback
-	if mine, err := find(r.db.Read(ctx).Where("id = ? AND owner = ?", id, r.owner), &callback); err != nil || !mine {
+	if mine, err := store.Find(r.db.Read(ctx).Where("id = ? AND owner = ?", id, r.owner), &callback); err != nil || !mine {
 		return outbox.Result{}, err
 	}
 	request, err := r.signCallback(ctx, callback)
@@ -97,7 +98,7 @@ func (r *Relay) callBack(ctx context.Context, id string) (outbox.Result, error) 
 	}
 	return outbox.Result{Sent: failure == nil, Store: r.storing(func(t *tx) error {
 		if failure == nil || last {
-			return t.later().Where("id = ?", id).Delete(&models.Callback{}).Error
+			return t.Later().Where("id = ?", id).Delete(&models.Callback{}).Error
 		}
 		wait := min(firstRetry<<min(2*callback.Attempts, 12), longestRetry)
 		return t.Exec("UPDATE callbacks SET owner = '', attempts = attempts + 1, due_at = ? WHERE id = ? AND owner = ?",

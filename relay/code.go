@@ -27,7 +27,7 @@ func (t *tx) storeCode(rec *record, text string, by actor) error {
 	if !ok {
 		return invalid("That is not a one-time code, so it was not kept. Enter the 4 to 10 digits, or the code's letters in capitals. Never enter a password.")
 	}
-	if err := t.later().Create(&models.Code{RequestID: rec.ID, Sealed: t.r.box.Seal(code, rec.ID)}).Error; err != nil {
+	if err := t.Later().Create(&models.Code{RequestID: rec.ID, Sealed: t.r.box.Seal(code, rec.ID)}).Error; err != nil {
 		return err
 	}
 	return t.transition(rec, StatusCodeReady, by)
@@ -74,6 +74,6 @@ func (a *Agent) takeCode(ctx context.Context, id string) (result Result, err err
 }
 
 func (t *tx) wipeCode(rec *record) error {
-	t.afterCommit(t.r.db.Scrub)
-	return t.later().Where("request_id = ?", rec.ID).Delete(&models.Code{}).Error
+	t.AfterCommit(t.r.db.Scrub)
+	return t.Later().Where("request_id = ?", rec.ID).Delete(&models.Code{}).Error
 }

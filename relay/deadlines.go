@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 const sweepBatch = 200
@@ -98,7 +99,7 @@ func (t *tx) escalate(rec *record, nobodyReached bool) error {
 		rec.Routes = append(rec.Routes, next)
 		prompts = t.enterRoute(rec, next, nil)
 	}
-	if err := create(t, prompts); err != nil {
+	if err := store.Create(t.Tx, prompts); err != nil {
 		return err
 	}
 	if len(rec.Routes) > routes {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/outbox"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // What a delivery is for.
@@ -27,7 +28,7 @@ const (
 func (r *Relay) deliver(ctx context.Context, id string) (outbox.Result, error) {
 	db := r.db.Read(ctx)
 	var delivery models.Delivery
-	if mine, err := find(db.Where("id = ? AND owner = ?", id, r.owner), &delivery); err != nil || !mine {
+	if mine, err := store.Find(db.Where("id = ? AND owner = ?", id, r.owner), &delivery); err != nil || !mine {
 		return outbox.Result{}, err
 	}
 	rec, err := r.current(ctx, delivery.RequestID)
@@ -73,8 +74,8 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 		sent.PostedAt = r.now()
 		sent.attach = attaches && delivery.Purpose == purposePrompt && attacher.HasAttachments(m)
 	}
-	store := func(ctx context.Context) error { return r.sendings.write(ctx, r, sent.Lane, sent, storeTogether) }
-	return outbox.Result{Sent: true, Store: store}, nil
+	save := func(ctx context.Context) error { return r.sendings.write(ctx, r, sent.Lane, sent, storeTogether) }
+	return outbox.Result{Sent: true, Store: save}, nil
 }
 
 func post(ctx context.Context, channel Channel, delivery models.Delivery, m Message) (Ref, error) {

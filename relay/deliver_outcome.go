@@ -51,7 +51,7 @@ func storeTogether(t *tx, group []*sending) (err error) {
 // shown, it is due again at once.
 func (s *sending) store(t *tx) error {
 	if s.State == stateSent {
-		return t.later().Exec(`UPDATE deliveries SET error = '', owner = '', attempts = 0,
+		return t.Later().Exec(`UPDATE deliveries SET error = '', owner = '', attempts = 0,
 			due_at = CASE WHEN wanted_version > ? THEN CAST(? AS BIGINT) ELSE 0 END WHERE `+leasedOrOutdated,
 			s.shown, t.now, s.ID, t.r.owner, s.shown).Error
 	}
@@ -60,7 +60,7 @@ func (s *sending) store(t *tx) error {
 			return err
 		}
 	}
-	return t.later().Exec(`UPDATE deliveries SET state = ?, error = '', place = ?, message_id = ?, posted_at = ?, owner = '', attempts = 0,
+	return t.Later().Exec(`UPDATE deliveries SET state = ?, error = '', place = ?, message_id = ?, posted_at = ?, owner = '', attempts = 0,
 		due_at = CASE WHEN ? AND wanted_version > ? THEN CAST(? AS BIGINT) ELSE 0 END WHERE id = ? AND owner = ?`,
 		stateSent, s.Place, s.MessageID, s.PostedAt, s.Purpose == purposePrompt && s.MessageID != "", s.shown, t.now, s.ID, t.r.owner).Error
 }

@@ -101,7 +101,7 @@ func (t *tx) sendOnCommit(rec *record) {
 		r := t.r
 		jobs[i].Send = func(ctx context.Context) (outbox.Result, error) { return r.send(ctx, rec, *prompt, nil) }
 	}
-	t.afterCommit(func() { t.r.deliveries.Add(jobs...) })
+	t.AfterCommit(func() { t.r.deliveries.Add(jobs...) })
 }
 
 // queueUnder stores a message that follows a posted prompt.
@@ -115,7 +115,7 @@ func (t *tx) queueUnder(prompt models.Delivery, purpose string) error {
 	under.Address = t.r.box.Seal(address, under.ID)
 	under.ParentID, under.MessageID, under.PostedAt = prompt.MessageID, "", 0
 	under.Job = t.newJob(prompt.Lane)
-	t.afterCommit(func() { t.r.deliveries.Changed(under.ID) })
+	t.AfterCommit(func() { t.r.deliveries.Changed(under.ID) })
 	return t.Create(&under).Error
 }
 
@@ -147,5 +147,5 @@ func (t *tx) redrawFirst(rec *record, prompt models.Delivery) {
 	}
 	job := rec.due(prompt).job()
 	job.Priority = outbox.Urgent
-	t.afterCommit(func() { t.r.deliveries.Add(job) })
+	t.AfterCommit(func() { t.r.deliveries.Add(job) })
 }

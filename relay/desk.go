@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // A Desk takes people's answers. Only channels hold one. The messages of its
@@ -118,7 +119,7 @@ func (t *tx) adopt(rec *record, delivery models.Delivery, clicked Ref) (stray bo
 	if delivery.MessageID != "" || rec.pending() {
 		return delivery.MessageID != "", nil
 	}
-	t.afterCommit(func() { t.r.deliveries.Changed(delivery.ID) })
+	t.AfterCommit(func() { t.r.deliveries.Changed(delivery.ID) })
 	return false, t.Exec(`UPDATE deliveries SET state = ?, error = '', place = ?, message_id = ?, posted_at = ?,
 		due_at = CASE WHEN owner = '' THEN ? ELSE due_at END WHERE id = ? AND message_id = ''`,
 		stateSent, storable(clicked.Place), storable(clicked.ID), t.now, t.now, delivery.ID).Error
@@ -162,7 +163,7 @@ func loadDelivery(db *gorm.DB, id string) (delivery models.Delivery, err error) 
 	if !idShape.MatchString(id) {
 		return delivery, errUnknownPrompt()
 	}
-	found, err := find(db.Where("id = ?", id), &delivery)
+	found, err := store.Find(db.Where("id = ?", id), &delivery)
 	if err == nil && !found {
 		err = errUnknownPrompt()
 	}

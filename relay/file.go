@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // An admission is one call on its way to a person. Every request is created through
@@ -49,7 +50,7 @@ func (in *admission) run(ctx context.Context) (_ []*record, err error) {
 		err = in.r.write(ctx, func(t *tx) error { return admit(t, []*admission{in}) })
 	}
 	switch {
-	case unwritable(err):
+	case store.Unwritable(err):
 		return in.replayReadOnly(ctx, err, in.drafts...)
 	case err != nil:
 		return nil, err
@@ -144,7 +145,7 @@ func (a *Agent) insertWithinLimits(t *tx, drafts []*draft) ([]*record, error) {
 
 // lockKey reads the key afresh, as the agent's copy may be a moment old.
 func (a *Agent) lockKey(t *tx) (key models.Key, err error) {
-	err = t.locking().Select("paused_at", "revoked_at", "stopped_at").Where("name = ?", a.key.Name).Find(&key).Error
+	err = t.Locking().Select("paused_at", "revoked_at", "stopped_at").Where("name = ?", a.key.Name).Find(&key).Error
 	if err == nil && key.RevokedAt != 0 {
 		err = errBadKey()
 	}
@@ -177,7 +178,7 @@ func (a *Agent) repeatedID(db *gorm.DB, d *draft) (string, error) {
 		return "", nil
 	}
 	var earlier models.Request
-	found, err := find(db.Select("id", "fingerprint").
+	found, err := store.Find(db.Select("id", "fingerprint").
 		Where("key_name = ? AND idempotency_key = ? AND idempotency_key <> ''", a.key.Name, d.IdempotencyKey), &earlier)
 	if err != nil || !found {
 		return "", err
@@ -213,7 +214,7 @@ func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
 	for _, d := range drafts {
 		rec := t.newRecord(d)
 		t.sendOnCommit(rec)
-		t.afterCommit(func() {
+		t.AfterCommit(func() {
 			t.r.log.Info("request made", "request_id", rec.ID, "key", rec.KeyName, "kind", rec.Kind, "route", d.route)
 			t.r.cfg.Hooks.made(rec.kind(), StatusPending)
 		})
@@ -223,7 +224,7 @@ func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
 			screenshots = append(screenshots, models.Screenshot{RequestID: rec.ID, Image: d.screenshot})
 		}
 	}
-	return recs, cmp.Or(create(t, requests), create(t, screenshots), create(t, prompts), t.audit(events...))
+	return recs, cmp.Or(store.Create(t.Tx, requests), store.Create(t.Tx, screenshots), store.Create(t.Tx, prompts), t.audit(events...))
 }
 
 // newRecord gives a draft its route's people, prompts and deadlines.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"time"
+
+	"github.com/handoff/handoff/relay/internal/words"
 )
 
 const (
@@ -69,7 +71,7 @@ func (a *Agent) Handoff(ctx context.Context, h Handoff) (Result, error) {
 		if d.Inbox == noInbox {
 			collect = "check_request"
 		}
-		result.Next = "A person has " + inWords(seconds(d.ttl)) + " to do this: keep the handoff_id, carry on with other work, and call " + collect + " later."
+		result.Next = "A person has " + words.Duration(seconds(d.ttl)) + " to do this: keep the handoff_id, carry on with other work, and call " + collect + " later."
 	}
 	return result, nil
 }

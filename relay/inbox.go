@@ -11,6 +11,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 const (
@@ -114,7 +115,7 @@ func (a *Agent) inbox(ctx context.Context, handle, secret string) (string, error
 		return "", err
 	}
 	var row models.Handle
-	registered, err := find(a.r.db.Read(ctx).Where("key_name = ? AND name = ?", a.key.Name, handle), &row)
+	registered, err := store.Find(a.r.db.Read(ctx).Where("key_name = ? AND name = ?", a.key.Name, handle), &row)
 	switch {
 	case err != nil:
 		return "", err

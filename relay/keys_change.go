@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // UpdateKey changes the settings that options sets.
@@ -57,7 +58,7 @@ func (r *Relay) changeOwnKey(ctx context.Context, name, event string, change fun
 // changeKey locks a key, changes it, and audits that.
 func (t *tx) changeKey(name, event string, by actor, change func(*tx, *models.Key) error) error {
 	var key models.Key
-	found, err := find(t.locking().Where("name = ?", storable(name)), &key)
+	found, err := store.Find(t.Locking().Where("name = ?", storable(name)), &key)
 	switch {
 	case err != nil:
 		return err
@@ -72,6 +73,6 @@ func (t *tx) changeKey(name, event string, by actor, change func(*tx, *models.Ke
 	if err := t.Select("*").Updates(&key).Error; err != nil {
 		return err
 	}
-	t.afterCommit(t.r.keys.byHash.Clear)
+	t.AfterCommit(t.r.keys.byHash.Clear)
 	return t.audit(keyEvent(event, name, by))
 }

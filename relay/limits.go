@@ -8,6 +8,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/policy"
 	"github.com/handoff/handoff/relay/internal/quota"
+	"github.com/handoff/handoff/relay/internal/words"
 )
 
 const (
@@ -38,7 +39,7 @@ func (t *tx) spend(l limit, n int) error {
 
 func tooSoon(wait time.Duration, why string) error {
 	wait = (wait + time.Second - 1).Truncate(time.Second)
-	refusal := refuse(RateLimited, "%s: try again in %s", why, inWords(wait))
+	refusal := refuse(RateLimited, "%s: try again in %s", why, words.Duration(wait))
 	refusal.RetryAfter = wait
 	return refusal
 }
@@ -69,7 +70,7 @@ func (a *Agent) spendCalls(t *tx, n int) error {
 func (a *Agent) spendPolicyLimits(t *tx, rule policy.Decision) error {
 	for _, l := range rule.Limits {
 		counter := fmt.Sprintf("policy of %s: %s per %s", a.key.Name, l.Counter, l.Window)
-		what := "in " + inWords(l.Window) + " that this key's policy sets"
+		what := "in " + words.Duration(l.Window) + " that this key's policy sets"
 		if rule.Reason != "" {
 			what += " (" + rule.Reason + ")"
 		}
@@ -103,5 +104,5 @@ func (a *Agent) checkOpenRequests(t *tx, n int) error {
 	if err != nil || open.Count+n <= most {
 		return err
 	}
-	return tooSoon(min(open.Soonest.Sub(t.now), time.Minute), fmt.Sprintf("this key has its limit of %s open, so cancel one or wait for an answer", counted(most, "request")))
+	return tooSoon(min(open.Soonest.Sub(t.now), time.Minute), fmt.Sprintf("this key has its limit of %s open, so cancel one or wait for an answer", words.Count(most, "request")))
 }

@@ -58,7 +58,7 @@ func (t *tx) resume(name string, by actor) error {
 // lockKeyOf takes the lock on a request's key, which comes before the request's.
 func (t *tx) lockKeyOf(requestID string) error {
 	owner := t.Model(&models.Request{}).Select("key_name").Where("id = ?", requestID)
-	return t.locking().Select("name").Where("name IN (?)", owner).Find(&models.Key{}).Error
+	return t.Locking().Select("name").Where("name IN (?)", owner).Find(&models.Key{}).Error
 }
 
 // pauseFrom pauses from a prompt, which then offers Resume.

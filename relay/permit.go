@@ -11,6 +11,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // A toolCall is a checked ToolCall with the policy's decision.
@@ -99,7 +100,7 @@ func (c *toolCall) judge(ctx context.Context) (Verdict, []*record, error) {
 	switch {
 	case err == nil && asked == nil:
 		return decided, nil, nil
-	case unwritable(err) && c.rule.Outcome == policy.Deny: // only an allow has to be audited first
+	case store.Unwritable(err) && c.rule.Outcome == policy.Deny: // only an allow has to be audited first
 		return c.deniedByPolicy(), nil, nil
 	}
 	if code := codeOf(err); code != Forbidden && code != RateLimited {

@@ -32,7 +32,7 @@ func (c call) watch(ctx context.Context, d *draft) (Result, error) {
 }
 
 func (a *Agent) recordWatchOnly(t *tx, d *draft) error {
-	t.afterCommit(func() {
+	t.AfterCommit(func() {
 		a.r.log.Info("would_request", "key", a.key.Name, "kind", d.Kind, "site", d.Site)
 		a.r.cfg.Hooks.made(Kind(d.Kind), StatusWouldRequest)
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // While the database refuses writes, an agent can still read an outcome that is
@@ -13,7 +14,7 @@ import (
 // call could not be counted it goes ahead, unless the policy denies it.
 func (c call) uncounted(err error) error {
 	switch {
-	case !unwritable(err):
+	case !store.Unwritable(err):
 		return err
 	case c.rule.Outcome == policy.Deny:
 		return c.errDenied()

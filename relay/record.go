@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm/schema"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // A record is a request with the rows that belong to it. Once its transaction
@@ -91,7 +92,7 @@ func loadRecord(db, query *gorm.DB, id string, load extent) (*record, error) {
 		models.Request
 		KeyStoppedAt models.Time
 	}
-	found, err := find(query.Table("requests").Select(columns+", "+keyStoppedAt+" AS key_stopped_at").Where("id = ?", id), &row)
+	found, err := store.Find(query.Table("requests").Select(columns+", "+keyStoppedAt+" AS key_stopped_at").Where("id = ?", id), &row)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +102,7 @@ func loadRecord(db, query *gorm.DB, id string, load extent) (*record, error) {
 	rec := &record{Request: row.Request, keyStoppedAt: row.KeyStoppedAt, stateOnly: load == stateOnly}
 	if rec.ToolName != "" && rec.status() == StatusApproved {
 		var grant models.Grant
-		if found, err = find(db.Where("request_id = ?", id), &grant); found {
+		if found, err = store.Find(db.Where("request_id = ?", id), &grant); found {
 			rec.grant = &grant
 		}
 	}
@@ -126,7 +127,7 @@ func (t *tx) lock(id string) (*record, error) { return t.lockRecord(id, wholeReq
 func (t *tx) lockState(id string) (*record, error) { return t.lockRecord(id, stateOnly) }
 
 func (t *tx) lockRecord(id string, load extent) (*record, error) {
-	rec, err := loadRecord(t.DB, t.locking(), id, load)
+	rec, err := loadRecord(t.DB, t.Locking(), id, load)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +161,7 @@ func (r *Relay) readRecord(ctx context.Context, id string, load extent) (*record
 			return err
 		})
 	}
-	if unwritable(err) {
+	if store.Unwritable(err) {
 		return r.readAsEnded(ctx, id, load)
 	}
 	return rec, err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/words"
 )
 
 // A Result is a request as its agent sees it. It never holds a link.
@@ -93,7 +94,7 @@ func (rec *record) next(now models.Time) string {
 		return "Nobody could be told of this request, so do not go ahead: call cancel_request, and tell your user that the relay's operator must fix this key's route (see deliveries)."
 	case status == StatusPending:
 		return fmt.Sprintf("No decision yet, so do not go ahead: call check_request with this request_id and wait_seconds %d, and repeat until the status changes (%s left).",
-			int(maxWait.Seconds()), inWords(rec.ExpiresAt.Sub(now)))
+			int(maxWait.Seconds()), words.Duration(rec.ExpiresAt.Sub(now)))
 	case status == StatusCodeReady:
 		return "A code is waiting: call check_request with this request_id to read it, which works once."
 	case status == StatusApproved, status == StatusDone:

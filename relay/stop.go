@@ -36,7 +36,7 @@ func (t *tx) stopKey(key *models.Key) error {
 	var newest models.Time // ahead of now if another replica's clock is
 	err := t.Raw("SELECT coalesce(max(created_at), 0) FROM requests WHERE key_name = ?", key.Name).Scan(&newest).Error
 	key.StoppedAt, key.Stopping = max(key.StoppedAt, newest, t.now), true
-	t.afterCommit(func() {
+	t.AfterCommit(func() {
 		select {
 		case t.r.keyStopped <- struct{}{}:
 		default:

@@ -2,10 +2,7 @@ package relay
 
 import (
 	"strings"
-	"time"
 	"unicode/utf8"
-
-	"github.com/handoff/handoff/relay/internal/words"
 )
 
 // checkText also refuses what one of the databases could not store.
@@ -31,7 +28,3 @@ func checkLength(name, text string, most int) error {
 func storable(text string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "")
 }
-
-func inWords(d time.Duration) string    { return words.Duration(d) }
-func counted(n int, noun string) string { return words.Count(n, noun) }
-func listed(items []string) string      { return words.List(items) }

@@ -55,7 +55,7 @@ func (t *tx) transition(rec *record, to Status, by actor) error {
 	if err := t.queueCallback(rec); err != nil {
 		return err
 	}
-	t.afterCommit(func() {
+	t.AfterCommit(func() {
 		t.r.log.Info("request "+string(to), "request_id", rec.ID, "key", rec.KeyName, "person", by.name, "via", by.via)
 		t.r.cfg.Hooks.changed(rec, by)
 	})
@@ -81,7 +81,7 @@ func (t *tx) leavePending(rec *record, by actor) (err error) {
 	if !rec.HasScreenshot {
 		return nil
 	}
-	t.afterCommit(t.r.db.Scrub)
+	t.AfterCommit(t.r.db.Scrub)
 	return t.Where("request_id = ?", rec.ID).Delete(&models.Screenshot{}).Error
 }
 
@@ -103,7 +103,7 @@ func (t *tx) publish(rec *record) error {
 	if err != nil {
 		return err
 	}
-	t.afterCommit(func() {
+	t.AfterCommit(func() {
 		t.r.waiters.Wake(rec.ID, rec.withoutContent())
 		t.r.redraw(rec, t.now)
 	})
@@ -113,7 +113,7 @@ func (t *tx) publish(rec *record) error {
 // save writes every column that can change after a request is made.
 func (t *tx) save(rec *record) error {
 	rec.DueAt = rec.nextDeadline(t.now)
-	return t.later().Exec(`UPDATE requests SET status = ?, version = ?, routes = ?, unreachable = ?,
+	return t.Later().Exec(`UPDATE requests SET status = ?, version = ?, routes = ?, unreachable = ?,
 		expires_at = ?, remind_at = ?, escalate_at = ?, due_at = ?, decided_at = ?,
 		approvers = ?, answered_by = ?, answered_via = ?, answered_at = ?, note = ?, answer = ?,
 		receipt = ?, code_read_at = ?, paused_by = ?, live_view_url = ? WHERE id = ?`,

@@ -3,8 +3,6 @@ package relay
 import (
 	"context"
 
-	"gorm.io/gorm"
-
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/store"
 )
@@ -40,10 +38,3 @@ func (g *grouper[Item]) write(ctx context.Context, r *Relay, name string, item I
 	}
 	return g.group.Write(ctx, name, item, commit, func(err error) bool { return codeOf(err) != "" })
 }
-
-func (t *tx) afterCommit(fn func())                        { t.AfterCommit(fn) }
-func (t *tx) later() *gorm.DB                              { return t.Later() }
-func (t *tx) locking() *gorm.DB                            { return t.Locking() }
-func unwritable(err error) bool                            { return store.Unwritable(err) }
-func create[Row any](t *tx, rows []Row) error              { return store.Create(t.Tx, rows) }
-func find[Row any](query *gorm.DB, row *Row) (bool, error) { return store.Find(query, row) }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // Text that is not tied to a prompt must not land on one that the person never
@@ -63,7 +64,7 @@ func (d *Desk) tied(ctx context.Context, typed Typed) (delivery models.Delivery,
 	if typed.CopyOf != "" {
 		return loadDelivery(d.r.db.Read(ctx).Where("via = ? AND place IN (?, '')", typed.User.Via, typed.Place), typed.CopyOf)
 	}
-	found, err := find(d.r.db.Read(ctx).
+	found, err := store.Find(d.r.db.Read(ctx).
 		Where("message_id = ? AND message_id <> '' AND via = ? AND place = ?", typed.Parent, typed.User.Via, typed.Place), &delivery)
 	if err == nil && !found {
 		err = errNothingWaiting()

@@ -10,6 +10,7 @@ import (
 	"unique"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 const (
@@ -49,7 +50,7 @@ func (c *toolCall) waitForVerdict(ctx context.Context, asked []*record, wait tim
 		}
 	}
 	if verdict = c.verdict(asked); verdict.Decision == DecisionDeny && slices.ContainsFunc(asked, (*record).pending) {
-		if _, err = c.Withdraw(ctx, ToolCallRef{c.CallID}); unwritable(err) {
+		if _, err = c.Withdraw(ctx, ToolCallRef{c.CallID}); store.Unwritable(err) {
 			err = nil // the denial stands, and the other requests will expire
 		}
 	}
