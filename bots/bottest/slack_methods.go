@@ -102,7 +102,7 @@ func (s *Slack) draw(m *SlackMessage, args url.Values, maxText int) slackResult 
 func (s *Slack) openView(args url.Values) slackResult {
 	trigger := s.triggers[args.Get("trigger_id")]
 	switch {
-	case trigger == nil || time.Since(trigger.at) > slackPatience:
+	case trigger == nil || time.Since(trigger.at) > slackTimeout:
 		return slackResult{Error: "expired_trigger_id"}
 	case trigger.used:
 		return s.violate("exchanged_trigger_id", "a trigger was used twice")

@@ -61,7 +61,7 @@ func (s *Slack) Open(ctx context.Context, m SlackMessage, label, user string) (S
 	select {
 	case modal := <-trigger.opened:
 		return modal, nil
-	case <-time.After(slackPatience):
+	case <-time.After(slackTimeout):
 		return SlackModal{}, fmt.Errorf("%q opened no modal", label)
 	case <-ctx.Done():
 		return SlackModal{}, ctx.Err()

@@ -13,9 +13,9 @@ import (
 	"github.com/gorilla/websocket"
 )
 
-// slackPatience is how long Slack waits for an acknowledgement, and how long a
+// slackTimeout is how long Slack waits for an acknowledgement, and how long a
 // trigger lasts.
-const slackPatience = 3 * time.Second
+const slackTimeout = 3 * time.Second
 
 type slackSocket struct {
 	conn    *websocket.Conn
@@ -179,7 +179,7 @@ func (s *Slack) deliver(ctx context.Context, e slackEnvelope) (slackAck, error) 
 	select {
 	case ack := <-acked:
 		return ack, nil
-	case <-time.After(slackPatience):
+	case <-time.After(slackTimeout):
 		return slackAck{}, errors.New("the bot did not acknowledge an envelope within 3 s")
 	case <-ctx.Done():
 		return slackAck{}, ctx.Err()

@@ -32,7 +32,7 @@ func (o *terminal) Write(p []byte) (int, error) {
 	case channeltest.FailOnce:
 		o.failure = 0
 		return 0, syscall.ENOSPC
-	case channeltest.FailForGood:
+	case channeltest.FailPermanently:
 		return 0, syscall.EPIPE
 	}
 	o.lines = append(o.lines, channeltest.Prompt{Text: strings.TrimSuffix(string(p), "\n")})

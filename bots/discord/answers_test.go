@@ -27,7 +27,6 @@ type scene struct {
 	desk    *relay.Desk
 	agent   *relay.Agent
 	request string
-	asked   time.Time
 	prompt  bottest.DiscordMessage
 	ahead   atomic.Int64 // how far the relay's clock has been moved on
 	log     channeltest.Log
@@ -63,7 +62,6 @@ func newSkewedScene(t *testing.T, skew time.Duration) *scene {
 	s.desk = r.Desk()
 	channeltest.Background(t, func(ctx context.Context) { _ = r.Run(ctx, map[string]relay.Channel{via: s.newBot()}) })
 
-	s.asked = time.Now()
 	result, err := s.agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy", LiveViewURL: "http://browser:9222/view"})
 	s.must(err)
 	s.request = result.RequestID
@@ -186,17 +184,17 @@ func TestALooseReplyIsTimedByOurClock(t *testing.T) {
 	for _, skew := range []time.Duration{10 * time.Minute, -10 * time.Minute} {
 		t.Run(skew.String(), func(t *testing.T) {
 			s := newSkewedScene(t, skew)
+			// Ids never go back, so this dates the reply just after the prompt.
+			s.Skew(skew - time.Hour)
 			s.Type(ana, "yes", "")
-			if time.Since(s.asked) > 1500*time.Millisecond {
-				t.Skip("this machine was too busy to reply before the prompt could be read")
-			}
+			s.Skew(skew)
 			s.listen() // Like one after a restart, this bot has posted nothing.
 			channeltest.Eventually(t, "a hint", func() bool { return len(s.notes()) == 1 })
 			if status := s.check(0).Status; status != relay.StatusPending {
 				t.Fatalf("a reply that came before the prompt could be read left it %s", status)
 			}
 
-			s.Skew(skew + 10*time.Second) // time passes
+			s.Skew(skew + time.Minute) // time passes
 			s.Type(ana, "no", "")
 			s.ends(relay.StatusDenied)
 		})
@@ -312,7 +310,7 @@ func TestOddEventsAreSurvived(t *testing.T) {
 	s.Dispatch("INTERACTION_CREATE", json.RawMessage(`{"id":"8","token":"secret-token","type":5,"data":{"components":[]}}`))
 	// The library cannot decode the Label component of this one.
 	s.Dispatch("INTERACTION_CREATE", fmt.Appendf(nil, `{"id":"9","token":"secret-token","type":5,"member":{"user":{"id":%q}},
-		"data":{"custom_id":%q,"components":[{"type":18,"component":{"type":4,"value":"use staging"}}]}}`, ana, s.prompt.Buttons[2].CustomID))
+		"data":{"custom_id":%q,"components":[{"type":18,"component":{"type":4,"custom_id":"text","value":"use staging"}}]}}`, ana, s.prompt.Buttons[2].CustomID))
 	s.ends(relay.StatusDenied)
 	if note := s.check(0).Note; note != "use staging" {
 		t.Errorf("the note is %q", note)

@@ -78,8 +78,8 @@ func (a *api) call(ctx context.Context, method, endpoint string, body, result an
 	return nil
 }
 
-// callPatiently waits out rate limits, for calls that the relay does not retry.
-func (a *api) callPatiently(ctx context.Context, method, endpoint string, body, result any) (err error) {
+// retryRateLimited waits out rate limits, for calls that the relay does not retry.
+func (a *api) retryRateLimited(ctx context.Context, method, endpoint string, body, result any) (err error) {
 	for range rateLimitTries {
 		err = a.call(ctx, method, endpoint, body, result)
 		refusal, ok := errors.AsType[*apiError](err)

@@ -18,10 +18,10 @@ import (
 
 const pageSize = 100
 
-// A circle is the DMs that pending requests link, each with the id of its oldest
+// A dmGroup is the DMs that pending requests link, each with the id of its oldest
 // prompt. They are read together, so that one person's "yes" does not overtake
 // another's "no".
-type circle map[string]string
+type dmGroup map[string]string
 
 // A backlog is the pending prompts that take typed replies.
 type backlog struct {
@@ -45,8 +45,8 @@ func (b *Bot) backlog(ctx context.Context) (backlog, error) {
 }
 
 // extract removes a request and all that are linked to it, and returns their DMs.
-func (l backlog) extract(requestID string) circle {
-	dms := circle{}
+func (l backlog) extract(requestID string) dmGroup {
+	dms := dmGroup{}
 	for queue := []string{requestID}; len(queue) > 0; queue = queue[1:] {
 		for _, p := range l.byRequest[queue[0]] {
 			if dm := p.Ref.Place; dms[dm] == "" {
@@ -66,7 +66,7 @@ func (l backlog) extract(requestID string) circle {
 func (b *Bot) readMissed(ctx context.Context) error {
 	all, err := b.backlog(ctx)
 	for requestID := range all.byRequest {
-		err = cmp.Or(err, b.readCircle(ctx, all.extract(requestID)))
+		err = cmp.Or(err, b.readGroup(ctx, all.extract(requestID)))
 	}
 	return err
 }
@@ -78,7 +78,7 @@ func (b *Bot) readAhead(ctx context.Context, requestID string) error {
 	if err != nil {
 		return err
 	}
-	return b.readCircle(ctx, all.extract(requestID))
+	return b.readGroup(ctx, all.extract(requestID))
 }
 
 // takeEarlier takes what was typed to a request before a click: the messages that
@@ -96,14 +96,14 @@ func (b *Bot) takeEarlier(ctx context.Context, requestID string) error {
 	if !b.catchUp.Behind() {
 		return nil
 	}
-	return b.readCircle(ctx, all.extract(requestID))
+	return b.readGroup(ctx, all.extract(requestID))
 }
 
 func (b *Bot) upToDate() bool { return b.messages.Idle() && !b.catchUp.Behind() }
 
-// readCircle takes what was typed in the DMs, oldest first, unless that has been
+// readGroup takes what was typed in the DMs, oldest first, unless that has been
 // done since the last gap.
-func (b *Bot) readCircle(ctx context.Context, dms circle) error {
+func (b *Bot) readGroup(ctx context.Context, dms dmGroup) error {
 	gap := b.catchUp.Gap()
 	var missed []incoming
 	for dm, oldest := range dms {
@@ -133,13 +133,13 @@ func (b *Bot) readCircle(ctx context.Context, dms circle) error {
 	return nil
 }
 
-// readDM returns what was typed in a DM after a message. A refusal for good counts
+// readDM returns what was typed in a DM after a message. A permanent refusal counts
 // as nothing typed: a retry would fare no better.
 func (b *Bot) readDM(ctx context.Context, dm, after string) (typed []incoming, err error) {
 	for {
 		var page []json.RawMessage
 		endpoint := fmt.Sprintf("%s?limit=%d&after=%s", discordgo.EndpointChannelMessages(dm), pageSize, after)
-		if err := b.api.callPatiently(ctx, http.MethodGet, endpoint, nil, &page); err != nil {
+		if err := b.api.retryRateLimited(ctx, http.MethodGet, endpoint, nil, &page); err != nil {
 			if refusal, ok := errors.AsType[*apiError](err); ok && refusal.permanent() {
 				return typed, nil
 			}
@@ -172,7 +172,7 @@ func (b *Bot) learnSelf(ctx context.Context, missed []incoming) error {
 		return nil
 	}
 	var self object
-	if err := b.api.callPatiently(ctx, http.MethodGet, discordgo.EndpointUser("@me"), nil, &self); err != nil {
+	if err := b.api.retryRateLimited(ctx, http.MethodGet, discordgo.EndpointUser("@me"), nil, &self); err != nil {
 		return err
 	}
 	b.self.Store(&self.ID)

@@ -48,8 +48,8 @@ func TestDMsThatShareARequestAreReadTogether(t *testing.T) {
 		p := relay.Prompt{RequestID: row[0], Ref: relay.Ref{Place: row[1], ID: row[2]}}
 		all.byRequest[row[0]], all.byDM[row[1]] = append(all.byRequest[row[0]], p), append(all.byDM[row[1]], p)
 	}
-	got := []circle{all.extract("b"), all.extract("a"), all.extract("c")}
-	if want := []circle{{"ana": "1", "bo": "2", "cy": "4"}, {}, {"di": "5"}}; !reflect.DeepEqual(got, want) {
+	got := []dmGroup{all.extract("b"), all.extract("a"), all.extract("c")}
+	if want := []dmGroup{{"ana": "1", "bo": "2", "cy": "4"}, {}, {"di": "5"}}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -71,18 +71,27 @@ func button(deliveryID string, b card.Button) discordgo.Button {
 }
 
 func form(t target, f *card.Form) modal {
-	field := discordgo.TextInput{
-		CustomID:    "text",
-		Label:       f.Label,
-		Placeholder: f.Placeholder,
+	m := modal{CustomID: t.String(), Title: f.Title}
+	for _, field := range f.Fields {
+		m.Components = append(m.Components, row(textInput(field)))
+	}
+	return m
+}
+
+func textInput(field card.Field) discordgo.TextInput {
+	input := discordgo.TextInput{
+		CustomID:    field.Name,
+		Label:       field.Label,
+		Placeholder: field.Placeholder,
+		Value:       field.Initial,
 		Style:       discordgo.TextInputShort,
 		Required:    true,
-		MaxLength:   f.MaxLength,
+		MaxLength:   field.MaxLength,
 	}
-	if f.Multiline {
-		field.Style = discordgo.TextInputParagraph
+	if field.Type == card.Paragraph {
+		input.Style = discordgo.TextInputParagraph
 	}
-	return modal{CustomID: t.String(), Title: f.Title, Components: []discordgo.ActionsRow{row(field)}}
+	return input
 }
 
 // confirmation stands in for the dialog that Discord lacks.

@@ -29,7 +29,7 @@ const (
 // Diagnose checks a bot's set-up, and that it can reach people, given as names
 // and user ids. It only reads: it opens no gateway session and no DM.
 func Diagnose(ctx context.Context, cfg Config, people map[string]string) []relay.Finding {
-	e := examination{api: newAPI(cfg)}
+	e := diagnosis{api: newAPI(cfg)}
 	if e.checkToken(ctx, strings.TrimPrefix(cfg.BotToken, "Bot ")) {
 		invite := e.checkApplication(ctx)
 		e.checkSessions(ctx)
@@ -40,14 +40,14 @@ func Diagnose(ctx context.Context, cfg Config, people map[string]string) []relay
 			}
 		}
 		if len(people) > 0 {
-			e.fine("Discord does not reveal who has closed their DMs; only a real message shows that, which `handoff doctor --send` posts.")
+			e.ok("Discord does not reveal who has closed their DMs; only a real message shows that, which `handoff doctor --send` posts.")
 		}
 	}
 	return e.findings
 }
 
-// An examination is one [Diagnose].
-type examination struct {
+// A diagnosis is one run of [Diagnose].
+type diagnosis struct {
 	api      *api
 	botID    string
 	findings []relay.Finding
@@ -65,21 +65,21 @@ type server struct {
 	Name string `json:"name"`
 }
 
-func (e *examination) add(severity relay.Severity, text, fix string) {
+func (e *diagnosis) add(severity relay.Severity, text, fix string) {
 	e.findings = append(e.findings, relay.Finding{Severity: severity, Text: text, Fix: fix})
 }
 
-func (e *examination) fine(format string, args ...any) {
+func (e *diagnosis) ok(format string, args ...any) {
 	e.add(relay.Fine, fmt.Sprintf(format, args...), "")
 }
 
 // unchecked records a question that Discord did not answer.
-func (e *examination) unchecked(what string, err error) {
+func (e *diagnosis) unchecked(what string, err error) {
 	e.add(relay.Warning, fmt.Sprintf("Could not check %s: %v.", what, err), "Run this again in a minute.")
 }
 
-func (e *examination) get(ctx context.Context, endpoint string, result any) error {
-	return e.api.callPatiently(ctx, http.MethodGet, endpoint, nil, result)
+func (e *diagnosis) get(ctx context.Context, endpoint string, result any) error {
+	return e.api.retryRateLimited(ctx, http.MethodGet, endpoint, nil, result)
 }
 
 // mistakenFor names what a value is if it has the shape of something that gets
@@ -102,7 +102,7 @@ func mistakenFor(token string) string {
 
 var clientSecret = regexp.MustCompile(`^[\w-]{32}$`)
 
-func (e *examination) checkToken(ctx context.Context, token string) (works bool) {
+func (e *diagnosis) checkToken(ctx context.Context, token string) (works bool) {
 	// This comes first, so that Discord is not sent another service's secret.
 	if is := mistakenFor(token); is != "" {
 		e.add(relay.Problem, "discord.bot_token "+is+".", fixToken)
@@ -122,14 +122,14 @@ func (e *examination) checkToken(ctx context.Context, token string) (works bool)
 			"Let this machine reach discord.com on port 443, leave discord.api_url unset, and look at https://discordstatus.com.")
 	default:
 		e.botID = bot.ID
-		e.fine("discord.bot_token works, as the bot %q.", bot.Name)
+		e.ok("discord.bot_token works, as the bot %q.", bot.Name)
 		return true
 	}
 	return false
 }
 
 // checkApplication returns the URL that adds the bot to a server.
-func (e *examination) checkApplication(ctx context.Context) (invite string) {
+func (e *diagnosis) checkApplication(ctx context.Context) (invite string) {
 	var app struct {
 		ID        string `json:"id"`
 		Endpoint  string `json:"interactions_endpoint_url"`
@@ -140,7 +140,7 @@ func (e *examination) checkApplication(ctx context.Context) (invite string) {
 	}
 	// Only the oldest applications have an id that is not their bot's.
 	invite = "https://discord.com/oauth2/authorize?client_id=" + cmp.Or(app.ID, e.botID) + "&scope=bot&permissions=0"
-	e.fine("To invite the bot to a Discord server, open %s", invite)
+	e.ok("To invite the bot to a Discord server, open %s", invite)
 	if app.Endpoint != "" {
 		e.add(relay.Problem, "The Discord application has an Interactions Endpoint URL, so every click goes there and none reaches the relay.",
 			"Clear that field on the application's General Information page, or give handoff an application of its own.")
@@ -152,7 +152,7 @@ func (e *examination) checkApplication(ctx context.Context) (invite string) {
 	return invite
 }
 
-func (e *examination) checkSessions(ctx context.Context) {
+func (e *diagnosis) checkSessions(ctx context.Context) {
 	var gateway struct {
 		Limit struct {
 			Total      int   `json:"total"`
@@ -177,7 +177,7 @@ func (e *examination) checkSessions(ctx context.Context) {
 		fmt.Sprintf("Stop whatever keeps restarting with this token. The allowance returns in %s.", reset))
 }
 
-func (e *examination) checkServers(ctx context.Context, invite string) (servers []server) {
+func (e *diagnosis) checkServers(ctx context.Context, invite string) (servers []server) {
 	if err := e.get(ctx, fmt.Sprintf("%s?limit=%d", discordgo.EndpointUserGuilds("@me"), maxServers), &servers); err != nil {
 		e.unchecked("which Discord servers the bot is in", err)
 	} else if len(servers) == 0 {

@@ -15,7 +15,7 @@ const fixUserID = "In Discord turn on Settings > Advanced > Developer Mode, righ
 
 var snowflake = regexp.MustCompile(`^\d{1,20}$`)
 
-func (e *examination) checkUser(ctx context.Context, name, id string) (isPerson bool) {
+func (e *diagnosis) checkUser(ctx context.Context, name, id string) (isPerson bool) {
 	fix := fmt.Sprintf(fixUserID, name)
 	if !snowflake.MatchString(id) {
 		e.add(relay.Problem, name+"'s Discord id is not a number; a user name will not do.", fix)
@@ -30,7 +30,7 @@ func (e *examination) checkUser(ctx context.Context, name, id string) (isPerson 
 	case user.Bot:
 		e.add(relay.Problem, fmt.Sprintf("%s's Discord id belongs to the bot %q, and bots cannot answer.", name, user.Name), fix)
 	default:
-		e.fine("%s is %q on Discord.", name, user.Name)
+		e.ok("%s is %q on Discord.", name, user.Name)
 		return true
 	}
 	return false
@@ -38,12 +38,12 @@ func (e *examination) checkUser(ctx context.Context, name, id string) (isPerson 
 
 // checkMembership asks each server in turn, as listing members takes a
 // privileged intent.
-func (e *examination) checkMembership(ctx context.Context, name, id string, servers []server, invite string) {
+func (e *diagnosis) checkMembership(ctx context.Context, name, id string, servers []server, invite string) {
 	var doubt error
 	for _, s := range servers {
 		err := e.get(ctx, discordgo.EndpointGuildMember(s.ID, id), nil)
 		if err == nil {
-			e.fine("%s shares the Discord server %q with the bot.", name, s.Name)
+			e.ok("%s shares the Discord server %q with the bot.", name, s.Name)
 			return
 		}
 		if !hasCode(err, codeUnknownMember) {

@@ -36,7 +36,7 @@ func (b *Bot) dispatch(ctx context.Context, event *discordgo.Event) {
 		}
 	case event.Type == "MESSAGE_CREATE":
 		m, ok := decode[incoming](b.log, event)
-		if ok && m.typedInDM() && !b.messages.Go(m.ChannelID, func() { b.hear(ctx, m) }) {
+		if ok && m.typedInDM() && !b.messages.Go(m.ChannelID, func() { b.handleMessage(ctx, m) }) {
 			b.catchUp.NoteGap()
 		}
 	}

@@ -102,7 +102,7 @@ func privateMessage(t target, r reply.Response) (message outgoing, ok bool) {
 		message = confirmation(t, r.Confirm)
 	case r.Link != "":
 		message = liveView(r.Link)
-	case r.FieldError:
+	case r.Field != "":
 		// The modal has closed, as Discord has no errors on fields.
 		message = note(r.Text + " Press the button to try again.")
 	case r.Text != "":

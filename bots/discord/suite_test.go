@@ -118,7 +118,7 @@ func (d driver) Redeliver(context.Context) error {
 }
 
 func (d driver) Fail(f channeltest.Failure) {
-	if f == channeltest.FailForGood {
+	if f == channeltest.FailPermanently {
 		d.CloseDMs(ana)
 		return
 	}

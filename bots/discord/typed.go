@@ -18,9 +18,9 @@ func (m incoming) typedInDM() bool {
 		(m.Type == discordgo.MessageTypeDefault || m.Type == discordgo.MessageTypeReply)
 }
 
-// hear handles a message that has just been typed. A refusal never waits for
+// handleMessage handles a message that has just been typed. A refusal never waits for
 // earlier replies.
-func (b *Bot) hear(ctx context.Context, m incoming) {
+func (b *Bot) handleMessage(ctx context.Context, m incoming) {
 	if b.catchUp.Behind() {
 		requestID, err := b.agreesTo(ctx, m)
 		if requestID != "" {
@@ -86,5 +86,5 @@ func (b *Bot) tell(ctx context.Context, m incoming, r reply.Response) {
 	if r.Failed {
 		message.Nonce = "err" + m.ID
 	}
-	b.report(ctx, "reply to a typed message", b.api.callPatiently(ctx, http.MethodPost, discordgo.EndpointChannelMessages(m.ChannelID), message, nil))
+	b.report(ctx, "reply to a typed message", b.api.retryRateLimited(ctx, http.MethodPost, discordgo.EndpointChannelMessages(m.ChannelID), message, nil))
 }

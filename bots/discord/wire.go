@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/bwmarrin/discordgo"
+
+	"github.com/handoff/handoff/bots/internal/card"
 )
 
 // The library's message types cannot carry a nonce, and fail to decode when a
@@ -140,17 +142,19 @@ type modalRow struct {
 }
 
 type modalField struct {
+	Name  string `json:"custom_id"`
 	Value string `json:"value"`
 }
 
-// entered returns the text in a modal's only field.
-func (i interaction) entered() string {
-	if len(i.Data.Rows) == 0 {
-		return ""
+// entered returns what was entered in a modal's fields.
+func (i interaction) entered() card.Values {
+	values := card.Values{}
+	for _, row := range i.Data.Rows {
+		field := row.Field
+		if len(row.Fields) > 0 {
+			field = row.Fields[0]
+		}
+		values[field.Name] = field.Value
 	}
-	row := i.Data.Rows[0]
-	if len(row.Fields) > 0 {
-		return row.Fields[0].Value
-	}
-	return row.Field.Value
+	return values
 }

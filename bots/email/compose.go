@@ -30,17 +30,18 @@ var layoutSource string
 
 var layout = template.Must(template.New("mail").Funcs(template.FuncMap{"time": card.Time}).Parse(layoutSource))
 
-// A letter is what both alternatives say. The one-tap link comes before the
+// A content is what the text and HTML parts both say.
+// The one-tap link comes before the
 // agent's words, whose own URLs are broken up.
-type letter struct {
+type content struct {
 	card.Card
 	Link   string
 	Notes  []string
 	Footer string
 }
 
-func newLetter(c card.Card, link string) letter {
-	l := letter{Card: c, Link: link, Footer: footer}
+func newContent(c card.Card, link string) content {
+	l := content{Card: c, Link: link, Footer: footer}
 	l.Facts = make([]card.Fact, len(c.Facts))
 	for i, fact := range c.Facts {
 		l.Facts[i] = card.Fact{Label: fact.Label, Value: autolink.Break(fact.Value)}
@@ -55,7 +56,7 @@ func newLetter(c card.Card, link string) letter {
 	return l
 }
 
-func (l letter) text() string {
+func (l content) text() string {
 	title, details, _ := strings.Cut(l.FullText(), "\n")
 	paragraphs := append([]string{title, strings.TrimSpace(details)}, l.Notes...)
 	if l.Link != "" { // a test message has none
@@ -79,7 +80,7 @@ func compose(from *netmail.Address, m relay.Message) (*mail.Msg, error) {
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
 	message.SetGenHeader("X-Auto-Response-Suppress", "All")
 
-	l := newLetter(c, m.Link)
+	l := newContent(c, m.Link)
 	message.SetBodyString(mail.TypeTextPlain, l.text())
 	if err := message.AddAlternativeHTMLTemplate(layout, l); err != nil {
 		return nil, fmt.Errorf("lay out the mail: %w", err)

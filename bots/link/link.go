@@ -24,8 +24,8 @@ const (
 	// and only maxUploads of those at once.
 	smallBody  = 16 << 10
 	maxUploads = 64
-	// patience bounds the wait for a database that neither answers nor fails.
-	patience = 10 * time.Second
+	// databaseTimeout bounds the wait for a database that neither answers nor fails.
+	databaseTimeout = 10 * time.Second
 )
 
 type handler struct {
@@ -51,7 +51,7 @@ func New(desk *relay.Desk, publicURL string, log *slog.Logger) http.Handler {
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	setHeaders(w.Header())
-	ctx, cancel := context.WithTimeout(r.Context(), patience)
+	ctx, cancel := context.WithTimeout(r.Context(), databaseTimeout)
 	defer cancel()
 	r = r.WithContext(ctx)
 	token := strings.TrimPrefix(r.URL.Path, relay.LinkPath)
@@ -106,9 +106,8 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, token string) {
 		return
 	}
 	button := r.PostForm.Get("button")
-	// Browsers send each line break as two characters.
-	text := strings.ReplaceAll(r.PostForm.Get("text"), "\r\n", "\n")
-	in, known := card.Input(button, text)
+	values := entered(r.PostForm)
+	in, known := card.Input(button, values)
 	if err != nil || !known {
 		h.render(w, http.StatusBadRequest, notAnAnswer())
 		return
@@ -132,12 +131,22 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, token string) {
 		return
 	}
 	p := newPage(m, time.Now())
-	p.refuse(button, text, refusal.Message)
+	p.refuse(button, values, card.TextField, refusal.Message)
 	status := http.StatusBadRequest
 	if refusal.Code == relay.Conflict {
 		status = http.StatusConflict
 	}
 	h.render(w, status, p)
+}
+
+// entered returns the fields of a posted form.
+func entered(form url.Values) card.Values {
+	values := card.Values{}
+	for name := range form {
+		// Browsers send each line break as two characters.
+		values[name] = strings.ReplaceAll(form.Get(name), "\r\n", "\n")
+	}
+	return values
 }
 
 // fail is for when there is no request to show.

@@ -36,8 +36,39 @@ type prompt struct {
 // never press another.
 type choice struct {
 	card.Button
-	Draft   string // refused text, given back to be mended
+	Inputs  []input // the fields of the button's form
+	Refused bool    // one of them has a problem
+}
+
+// An input is a form's field as it stands on the page.
+type input struct {
+	card.Field
+	ID      string // unique on the page
+	Value   string // the initial value, or what was entered before a refusal
 	Problem string
+}
+
+func newChoice(b card.Button) choice {
+	c := choice{Button: b}
+	if b.Form != nil {
+		for _, field := range b.Form.Fields {
+			c.Inputs = append(c.Inputs, input{Field: field, ID: b.ID + "-" + field.Name, Value: field.Initial})
+		}
+	}
+	return c
+}
+
+// refuse gives back what was entered, with the reason beside the named field.
+func (c *choice) refuse(values card.Values, field, reason string) {
+	for i := range c.Inputs {
+		in := &c.Inputs[i]
+		if in.Type != card.OneTimeCode {
+			in.Value = values[in.Name]
+		}
+		if in.Name == field {
+			in.Problem, c.Refused = reason, true
+		}
+	}
 }
 
 func newPage(m relay.Message, now time.Time) page {
@@ -64,7 +95,7 @@ func newPage(m relay.Message, now time.Time) page {
 		p.LiveView = view
 	}
 	for _, b := range c.Buttons {
-		p.Choices = append(p.Choices, choice{Button: b})
+		p.Choices = append(p.Choices, newChoice(b))
 		if b.Form != nil {
 			p.Hint = "" // the field has the same warning
 		}
@@ -73,16 +104,13 @@ func newPage(m relay.Message, now time.Time) page {
 }
 
 // refuse puts the reason beside the field that was refused, or else at the top.
-func (p *page) refuse(buttonID, text, reason string) {
+func (p *page) refuse(buttonID string, values card.Values, field, reason string) {
 	if p.Prompt != nil {
 		for i := range p.Prompt.Choices {
-			if c := &p.Prompt.Choices[i]; c.ID == buttonID && c.Form != nil {
-				c.Problem = reason
-				// A refused code may be a password, and is never sent back.
-				if c.Form.Multiline {
-					c.Draft = text
+			if c := &p.Prompt.Choices[i]; c.ID == buttonID {
+				if c.refuse(values, field, reason); c.Refused {
+					return
 				}
-				return
 			}
 		}
 	}

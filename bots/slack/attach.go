@@ -78,7 +78,7 @@ func (b *Bot) attachText(ctx context.Context, prompt relay.Ref, text string, sen
 	if refused == nil {
 		return err
 	}
-	return b.spellOut(ctx, prompt, text, sent)
+	return b.postAsMessages(ctx, prompt, text, sent)
 }
 
 // attachScreenshot sends the picture or, where the bot may not upload, says that
@@ -99,7 +99,7 @@ func (b *Bot) attachScreenshot(ctx context.Context, prompt relay.Ref, image []by
 	return err
 }
 
-// upload returns a refusal for good apart from an error that is worth a retry.
+// upload returns a permanent refusal apart from an error that is worth a retry.
 func (b *Bot) upload(ctx context.Context, prompt relay.Ref, file slack.UploadFileParameters) (refused *failure, err error) {
 	file.Channel, file.ThreadTimestamp = prompt.Place, prompt.ID
 	if _, err = b.api.UploadFileContext(ctx, file); err != nil {
@@ -111,16 +111,16 @@ func (b *Bot) upload(ctx context.Context, prompt relay.Ref, file slack.UploadFil
 	return nil, err
 }
 
-// spellOut sits out rate limits, as a retry would start again from the top and
+// postAsMessages waits out rate limits, as a retry would start again from the top and
 // meet the same limit.
-func (b *Bot) spellOut(ctx context.Context, prompt relay.Ref, text string, sent map[string]bool) error {
+func (b *Bot) postAsMessages(ctx context.Context, prompt relay.Ref, text string, sent map[string]bool) error {
 	messages := slices.Collect(slices.Chunk(split(text, maxText), textsPerMessage))
 	for i, pieces := range messages {
 		label := fmt.Sprintf("The whole request, %d of %d", i+1, len(messages))
 		if sent[label] {
 			continue
 		}
-		err := patiently(ctx, func() error {
+		err := retryRateLimited(ctx, func() error {
 			_, _, err := b.api.PostMessageContext(ctx, prompt.Place,
 				slack.MsgOptionTS(prompt.ID), inert(label), slack.MsgOptionBlocks(blockkit.Quoted(label, true, pieces...)))
 			return err

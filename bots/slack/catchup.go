@@ -58,7 +58,7 @@ func (s *session) readMissed(ctx context.Context) error {
 		gap int64
 		err error
 	}
-	surveyed := map[string]attempt{} // by place
+	scanned := map[string]attempt{} // by place
 	for _, newest := range slices.Backward(all.prompts) {
 		prompts := all.byRequest[newest.RequestID]
 		if newest != prompts[len(prompts)-1] {
@@ -67,15 +67,15 @@ func (s *session) readMissed(ctx context.Context) error {
 		var err error
 		for _, p := range prompts {
 			place := p.Ref.Place
-			if gap := s.catchUp.Gap(); surveyed[place].gap < gap {
-				v, err := s.survey(ctx, s.pace, place, all.start(place), "")
+			if gap := s.catchUp.Gap(); scanned[place].gap < gap {
+				v, err := s.scan(ctx, s.pacer, place, all.start(place), "")
 				s.progress.keep(place, v)
-				surveyed[place] = attempt{gap, err}
+				scanned[place] = attempt{gap, err}
 			}
-			err = cmp.Or(err, surveyed[place].err)
+			err = cmp.Or(err, scanned[place].err)
 		}
 		if err == nil {
-			err = s.readRequest(ctx, s.pace, all, newest.RequestID, nil)
+			err = s.readRequest(ctx, s.pacer, all, newest.RequestID, nil)
 		}
 		failed = cmp.Or(err, failed)
 		if ctx.Err() != nil {
@@ -83,7 +83,7 @@ func (s *session) readMissed(ctx context.Context) error {
 		}
 	}
 	if failed == nil {
-		s.progress.tidy(all.prompts)
+		s.progress.prune(all.prompts)
 	}
 	return failed
 }
@@ -91,10 +91,10 @@ func (s *session) readMissed(ctx context.Context) error {
 // readRequest takes what is unread of the replies to one request, in the order in
 // which they were typed, whoever typed them and under whichever prompt. The
 // caller may have some of them already, in missed.
-func (s *session) readRequest(ctx context.Context, p pace, all backlog, requestID string, missed []message) error {
+func (s *session) readRequest(ctx context.Context, p pacer, all backlog, requestID string, missed []message) error {
 	taken := map[mark]string{}
 	for _, prompt := range all.byRequest[requestID] {
-		v := s.progress.surveyOf(prompt.Ref.Place, s.catchUp.Gap())
+		v := s.progress.scanOf(prompt.Ref.Place, s.catchUp.Gap())
 		bare, err := s.readBare(ctx, p, all, prompt, v)
 		if err != nil {
 			return err
@@ -119,8 +119,8 @@ func (s *session) readRequest(ctx context.Context, p pace, all backlog, requestI
 
 // readBare returns the messages outside any thread that go with a prompt. They
 // all go with a DM's oldest, as no other can have been the only one waiting. With
-// no survey, it reads just the stretch before the next prompt.
-func (s *session) readBare(ctx context.Context, p pace, all backlog, prompt relay.Prompt, v *survey) (bare []message, err error) {
+// no scan, it reads just the stretch before the next prompt.
+func (s *session) readBare(ctx context.Context, p pacer, all backlog, prompt relay.Prompt, v *scan) (bare []message, err error) {
 	neighbours := all.byPlace[prompt.Ref.Place]
 	if prompt.Shared || prompt != neighbours[0] {
 		return nil, nil
@@ -130,7 +130,7 @@ func (s *session) readBare(ctx context.Context, p pace, all backlog, prompt rela
 		if len(neighbours) > 1 {
 			next = neighbours[1].Ref.ID
 		}
-		if v, err = s.survey(ctx, p, prompt.Ref.Place, prompt.Ref.ID, next); v == nil {
+		if v, err = s.scan(ctx, p, prompt.Ref.Place, prompt.Ref.ID, next); v == nil {
 			return nil, err
 		}
 	}
@@ -138,8 +138,8 @@ func (s *session) readBare(ctx context.Context, p pace, all backlog, prompt rela
 }
 
 // readReplies returns the new replies under a prompt and under the copies of it
-// that the survey shows, and notes in taken how far each thread went.
-func (s *session) readReplies(ctx context.Context, p pace, prompt relay.Prompt, v *survey, taken map[mark]string) (replies []message, err error) {
+// that the scan shows, and notes in taken how far each thread went.
+func (s *session) readReplies(ctx context.Context, p pacer, prompt relay.Prompt, v *scan, taken map[mark]string) (replies []message, err error) {
 	parents := []string{prompt.Ref.ID}
 	if v != nil {
 		parents = append(parents, v.copies[prompt.DeliveryID]...)

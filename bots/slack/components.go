@@ -11,9 +11,6 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-// inputID names both the block and the element of a form's one input.
-const inputID = "text"
-
 func rows(c card.Card, deliveryID string) (blocks []slack.Block) {
 	for _, row := range [][]card.Button{c.Buttons, c.Controls} {
 		if len(row) > 0 {
@@ -56,8 +53,10 @@ func buttons(row []card.Button, deliveryID string) slack.Block {
 // modal lays out a form. Its submission names neither the button nor the
 // prompt, so the modal carries both.
 func modal(form *card.Form, buttonID string, click relay.Event) slack.ModalViewRequest {
-	input := slack.NewPlainTextInputBlockElement(blockkit.Plain(form.Placeholder), inputID)
-	input.Multiline, input.MaxLength, input.FocusOnLoad = form.Multiline, min(form.MaxLength, maxInput), true
+	blocks := make([]slack.Block, len(form.Fields))
+	for i, field := range form.Fields {
+		blocks[i] = inputBlock(field, i == 0)
+	}
 	return slack.ModalViewRequest{
 		Type:            slack.VTModal,
 		Title:           blockkit.Plain(form.Title),
@@ -65,8 +64,18 @@ func modal(form *card.Form, buttonID string, click relay.Event) slack.ModalViewR
 		Close:           blockkit.Plain("Cancel"),
 		CallbackID:      buttonID,
 		PrivateMetadata: click.DeliveryID + " " + click.Ref.Place + " " + click.Ref.ID,
-		Blocks:          slack.Blocks{BlockSet: []slack.Block{slack.NewInputBlock(inputID, blockkit.Plain(form.Label), blockkit.Plain(form.Hint), input)}},
+		Blocks:          slack.Blocks{BlockSet: blocks},
 	}
+}
+
+// inputBlock gives the field's name to both the block and its element.
+func inputBlock(field card.Field, focus bool) slack.Block {
+	input := slack.NewPlainTextInputBlockElement(blockkit.Plain(field.Placeholder), field.Name)
+	input.InitialValue = field.Initial
+	input.Multiline = field.Type == card.Paragraph
+	input.MaxLength = min(field.MaxLength, maxInput)
+	input.FocusOnLoad = focus
+	return slack.NewInputBlock(field.Name, blockkit.Plain(field.Label), blockkit.Plain(field.Hint), input)
 }
 
 // origin reads what [modal] put in a view's private metadata.

@@ -21,7 +21,7 @@ const (
 	// refusedWait spaces out tries with a token that Slack has refused. They go
 	// on because a scope or a setting can be put right on Slack's side alone.
 	refusedWait = time.Minute
-	// maxEvents bounds the events in hand. Beyond it they are left unacknowledged.
+	// maxEvents bounds the events that are running or queued. Beyond it they are left unacknowledged.
 	maxEvents = 1024
 )
 
@@ -30,14 +30,14 @@ type session struct {
 	*Bot
 	life   context.Context // ends with the session
 	socket *socketmode.Client
-	permit *permit
+	dialer *oneCallClient
 	clicks *reply.Handler // takes what was typed before a click first
 
 	// These are separate, so that a flood of one sort cannot crowd out another.
 	events, messages, hints *supervise.Runner
 
 	catchUp  *supervise.CatchUp
-	pace     pace // the catch-up's alone
+	pacer    pacer // the catch-up's alone
 	progress *progress
 }
 
@@ -45,7 +45,7 @@ type session struct {
 // ctx ends. Failures show in [Bot.State] and are retried.
 func (b *Bot) Run(ctx context.Context) {
 	s := &session{
-		Bot: b, life: ctx, permit: &permit{client: b.http}, pace: pace{}, progress: newProgress(),
+		Bot: b, life: ctx, dialer: &oneCallClient{client: b.http}, pacer: pacer{}, progress: newProgress(),
 		events:   supervise.NewRunner(maxEvents, b.log),
 		messages: supervise.NewRunner(maxEvents, b.log),
 		hints:    supervise.NewRunner(maxEvents, b.log),
@@ -53,7 +53,7 @@ func (b *Bot) Run(ctx context.Context) {
 	s.clicks = b.replies.After(s.upToDate, s.takeEarlier)
 	s.catchUp = supervise.NewCatchUp(s.readMissed, b.log)
 	s.socket = socketmode.New(
-		slack.New("", slack.OptionAppLevelToken(b.cfg.AppToken), slack.OptionAPIURL(b.cfg.APIURL), slack.OptionHTTPClient(s.permit)),
+		slack.New("", slack.OptionAppLevelToken(b.cfg.AppToken), slack.OptionAPIURL(b.cfg.APIURL), slack.OptionHTTPClient(s.dialer)),
 		socketmode.OptionDialer(&websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: network.CallTimeout}),
 	)
 	var background sync.WaitGroup
@@ -85,6 +85,7 @@ func (s *session) stayConnected(ctx context.Context) {
 		if why.permanent {
 			wait = refusedWait
 		}
+		s.log.Debug("waiting to reconnect", "wait", wait)
 		if !supervise.Sleep(ctx, wait) {
 			return
 		}
@@ -105,7 +106,7 @@ func (s *session) connect(ctx context.Context) (healthy bool, why *failure) {
 	socketCtx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
 	ended := make(chan error, 1)
-	s.permit.valid.Store(true)
+	s.dialer.valid.Store(true)
 	go func() { ended <- s.socket.RunContext(socketCtx) }()
 
 	var dialled bool
@@ -130,7 +131,7 @@ func (s *session) connect(ctx context.Context) (healthy bool, why *failure) {
 			}
 		case socketmode.EventTypeHello:
 			greeted = time.Now()
-			s.greet(event.Request.NumConnections)
+			s.onHello(event.Request.NumConnections)
 		default:
 			healthy = s.dispatch(ctx, event) || healthy
 		}
@@ -152,7 +153,7 @@ func (s *session) connect(ctx context.Context) (healthy bool, why *failure) {
 	}
 }
 
-func (s *session) greet(connections int) {
+func (s *session) onHello(connections int) {
 	s.catchUp.NoteGap()
 	s.state.Up()
 	if connections > 1 {
@@ -160,18 +161,18 @@ func (s *session) greet(connections int) {
 	}
 }
 
-// A permit is an HTTP client that is good for one call. The library redials
+// A oneCallClient is an HTTP client that is good for one call. The library redials
 // without a pause whenever a connection ends, which soon meets Slack's limit on
 // opening connections; here its redial waits to be cancelled instead.
-type permit struct {
+type oneCallClient struct {
 	client *http.Client
 	valid  atomic.Bool
 }
 
-func (p *permit) Do(r *http.Request) (*http.Response, error) {
-	if !p.valid.Swap(false) {
+func (c *oneCallClient) Do(r *http.Request) (*http.Response, error) {
+	if !c.valid.Swap(false) {
 		<-r.Context().Done()
 		return nil, r.Context().Err()
 	}
-	return p.client.Do(r)
+	return c.client.Do(r)
 }

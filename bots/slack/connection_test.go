@@ -1,6 +1,7 @@
 package slack_test
 
 import (
+	"log/slog"
 	"strings"
 	"testing"
 	"time"
@@ -96,10 +97,12 @@ func TestABadTokenIsNamedAndNotHammered(t *testing.T) {
 		o := newOffice(t, inRoom)
 		cfg := config(o.slack)
 		spoil(&cfg)
-		bot := slack.New(cfg, o.relay.Desk(), nil)
+		var log channeltest.Log
+		bot := slack.New(cfg, o.relay.Desk(), slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})))
 		channeltest.Background(t, bot.Run)
 		o.reports(bot, false, want)
-		time.Sleep(300 * time.Millisecond) // longer than the library would wait
+		// The library has stopped by the time that the bot starts to wait.
+		o.until("the bot to wait a minute", func() bool { return strings.Contains(log.String(), "wait=1m0s") })
 		if tests, opens := len(o.slack.Calls("auth.test")), len(o.slack.Calls(openConnection)); tests > 1 || opens > 1 {
 			t.Errorf("%s: tried again at once", want)
 		}

@@ -30,7 +30,7 @@ var appInToken = regexp.MustCompile(`^xapp-\d+-(A[A-Z0-9]+)-`)
 func Diagnose(ctx context.Context, cfg Config, targets []relay.Target, people map[string]string) []relay.Finding {
 	b := New(cfg, nil, nil)
 	defer b.http.CloseIdleConnections()
-	e := &examination{api: b.api, needed: map[string]bool{scopeWrite: true}}
+	e := &diagnosis{api: b.api, needed: map[string]bool{scopeWrite: true}}
 	if strings.HasPrefix(cfg.BotToken, "xapp-") && strings.HasPrefix(cfg.AppToken, "xoxb-") {
 		e.add(relay.Problem, botTokenSetting+" and "+appTokenSetting+" are swapped", "bot_token starts with xoxb- and app_token with xapp-")
 		return e.findings
@@ -63,24 +63,24 @@ func Diagnose(ctx context.Context, cfg Config, targets []relay.Target, people ma
 	return e.findings
 }
 
-// An examination is one [Diagnose].
-type examination struct {
+// A diagnosis is one run of [Diagnose].
+type diagnosis struct {
 	api      *slack.Client
 	needed   map[string]bool // the scopes without which these targets do not work
 	findings []relay.Finding
 }
 
-func (e *examination) add(severity relay.Severity, text, fix string) {
+func (e *diagnosis) add(severity relay.Severity, text, fix string) {
 	e.findings = append(e.findings, relay.Finding{Severity: severity, Text: text, Fix: fix})
 }
 
 // unchecked reports a look-up that failed, which says nothing of its subject.
-func (e *examination) unchecked(subject string, why *failure) {
+func (e *diagnosis) unchecked(subject string, why *failure) {
 	e.add(relay.Warning, subject+" was not checked: "+why.text, cmp.Or(why.fix, "try again in a minute"))
 }
 
 // checkBotToken returns who the bot is, if the token is good.
-func (e *examination) checkBotToken(ctx context.Context, token string) (bot *slack.AuthTestResponse, reachable bool) {
+func (e *diagnosis) checkBotToken(ctx context.Context, token string) (bot *slack.AuthTestResponse, reachable bool) {
 	bot, err := e.api.AuthTestContext(ctx)
 	switch {
 	case err != nil:
@@ -105,7 +105,7 @@ func (e *examination) checkBotToken(ctx context.Context, token string) (bot *sla
 
 // checkAppToken asks for a socket's URL, and leaves it unused: a connection would be
 // given its share of people's clicks.
-func (e *examination) checkAppToken(ctx context.Context, token string, bot *slack.AuthTestResponse) {
+func (e *diagnosis) checkAppToken(ctx context.Context, token string, bot *slack.AuthTestResponse) {
 	if _, _, err := e.api.StartSocketModeContext(ctx); err != nil {
 		if why := explain(err, appTokenSetting); why.permanent {
 			e.add(relay.Problem, why.text, findAppToken)
@@ -125,7 +125,7 @@ func (e *examination) checkAppToken(ctx context.Context, token string, bot *slac
 	e.add(relay.Fine, appTokenSetting+" can open a Socket Mode connection", "")
 }
 
-func (e *examination) checkRoom(ctx context.Context, id string, bot *slack.AuthTestResponse) {
+func (e *diagnosis) checkRoom(ctx context.Context, id string, bot *slack.AuthTestResponse) {
 	invite := "type /invite @" + bot.User + " in the channel"
 	room, err := e.api.GetConversationInfoContext(ctx, &slack.GetConversationInfoInput{ChannelID: id})
 	if err != nil {
@@ -155,7 +155,7 @@ func (e *examination) checkRoom(ctx context.Context, id string, bot *slack.AuthT
 	}
 }
 
-func (e *examination) checkPerson(ctx context.Context, name, id string) {
+func (e *diagnosis) checkPerson(ctx context.Context, name, id string) {
 	subject := fmt.Sprintf("%s's Slack id %s", name, id)
 	switch user, err := e.api.GetUserInfoContext(ctx, id); {
 	case err != nil:
@@ -175,7 +175,7 @@ func (e *examination) checkPerson(ctx context.Context, name, id string) {
 
 // checkScopes compares the token's scopes with the manifest's. The lack of one is a
 // problem only if the targets rely on it.
-func (e *examination) checkScopes(header string) {
+func (e *diagnosis) checkScopes(header string) {
 	if header == "" {
 		e.add(relay.Warning, "Slack did not list the bot's scopes", "compare the app's OAuth & Permissions page with `handoff manifest`")
 		return

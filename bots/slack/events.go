@@ -42,7 +42,7 @@ func (s *session) dispatch(ctx context.Context, event socketmode.Event) bool {
 		case m.Type == eventHomeOpened && json.Unmarshal(payload.Event, &home) == nil && home.Tab == "home":
 			s.refreshHome(ctx, m.User, "")
 		case s.mayAnswer(m):
-			runner, queue, handle = s.messages, s.queue(m), func() { s.hear(ctx, id, m) }
+			runner, queue, handle = s.messages, s.queue(m), func() { s.handleMessage(ctx, id, m) }
 		}
 	}
 	if !runner.Go(queue, handle) {

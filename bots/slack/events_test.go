@@ -133,15 +133,14 @@ func TestALooseReplyIsTimedByOurClock(t *testing.T) {
 			o := newOffice(t, inDM)
 			o.slack.Skew(skew)
 			channeltest.Background(t, o.bot.Run)
+			o.reports(o.bot, true, "connected")
 			id, _ := o.approval()
-			posted := time.Now()
+			// Timestamps never go back, so this dates the reply just after the prompt.
+			o.slack.Skew(skew - time.Hour)
 			o.must(o.slack.Type(t.Context(), bottest.SlackReply{User: ana, Channel: anaDM, Text: "yes"}))
-			if time.Since(posted) > 2*time.Second {
-				t.Skip("this machine was too busy to reply before the prompt could be read")
-			}
 			o.is(id, relay.StatusPending)
 
-			o.slack.Skew(skew + 5*time.Second) // time passes
+			o.slack.Skew(skew + time.Minute) // time passes
 			o.must(o.slack.Type(t.Context(), bottest.SlackReply{User: ana, Channel: anaDM, Text: "no"}))
 			o.is(id, relay.StatusDenied)
 		})

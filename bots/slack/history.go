@@ -27,11 +27,11 @@ const (
 	paceInterval = time.Minute / 45
 )
 
-// A pace spaces out the catch-up's calls. It holds, by method, when a full burst
-// is allowed again. The nil pace, for live events, holds nothing back.
-type pace map[string]time.Time
+// A pacer spaces out the catch-up's calls. It holds, by method, when a full burst
+// is allowed again. The nil pacer, for live events, holds nothing back.
+type pacer map[string]time.Time
 
-func (p pace) wait(ctx context.Context, method string) {
+func (p pacer) wait(ctx context.Context, method string) {
 	if p == nil {
 		return
 	}
@@ -42,7 +42,7 @@ func (p pace) wait(ctx context.Context, method string) {
 
 // refused gives up the burst, which leaves the first call after the wait to a
 // live event.
-func (p pace) refused(method string, wait time.Duration) {
+func (p pacer) refused(method string, wait time.Duration) {
 	if p != nil {
 		p[method] = time.Now().Add(wait + paceBurst*paceInterval)
 	}
@@ -69,12 +69,12 @@ func (p page) messages(place string) (all []message) {
 	return all
 }
 
-// read returns the messages of every page. After a refusal for good, such as for
+// read returns the messages of every page. After a permanent refusal, such as for
 // a deleted prompt, ok is false and there is no error: a retry would fare no better.
-func (b *Bot) read(ctx context.Context, p pace, method string, args url.Values) (all []message, ok bool, err error) {
+func (b *Bot) read(ctx context.Context, p pacer, method string, args url.Values) (all []message, ok bool, err error) {
 	for {
 		var got page
-		err := patiently(ctx, func() (err error) {
+		err := retryRateLimited(ctx, func() (err error) {
 			p.wait(ctx, method)
 			if got, err = b.fetch(ctx, method, args); err != nil {
 				if wait := explain(err, botTokenSetting).wait; wait > 0 {
@@ -99,7 +99,7 @@ func (b *Bot) read(ctx context.Context, p pace, method string, args url.Values) 
 	}
 }
 
-func (b *Bot) readThread(ctx context.Context, p pace, place, parent string) ([]message, error) {
+func (b *Bot) readThread(ctx context.Context, p pacer, place, parent string) ([]message, error) {
 	thread, _, err := b.read(ctx, p, methodReplies, url.Values{"channel": {place}, "ts": {parent}})
 	return thread, err
 }

@@ -106,7 +106,7 @@ func homeCard(m relay.Message) []slack.Block {
 // agrees reports whether a button may give the agent something. It lists those
 // that cannot, so that a new kind of button is held back.
 func agrees(b card.Button) bool {
-	in, _ := card.Input(b.ID, "")
+	in, _ := card.Input(b.ID, nil)
 	return b.ID != card.LiveView && in.Action != relay.ActionDeny && in.Action != relay.ActionPause
 }
 

@@ -3,10 +3,13 @@ package slack
 import (
 	"context"
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"github.com/slack-go/slack"
 
 	"github.com/handoff/handoff/bots/internal/blockkit"
+	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/bots/internal/reply"
 	"github.com/handoff/handoff/relay"
 )
@@ -43,6 +46,15 @@ type interaction struct {
 // inHome reports whether a click was in the Home tab, our one view with buttons.
 func (in interaction) inHome() bool { return in.Container.Type == "view" }
 
+// entered returns what was entered in the blocks that [inputBlock] drew.
+func (in interaction) entered() card.Values {
+	values := card.Values{}
+	for name, elements := range in.View.State.Values {
+		values[name] = elements[name].Value
+	}
+	return values
+}
+
 func (in interaction) event(deliveryID string, ref relay.Ref) relay.Event {
 	return relay.Event{User: relay.User{Via: via, ID: in.User.ID}, ID: in.TriggerID, DeliveryID: deliveryID, Ref: ref}
 }
@@ -62,10 +74,10 @@ func (s *session) interact(ctx context.Context, envelopeID string, payload json.
 	}
 }
 
-// promptly calls finish once: with what store returns or, should store be slow
+// storeThenFinish calls finish once: with what store returns or, should store be slow
 // or panic, with a failure. So an answer is committed before it is acknowledged,
 // and the acknowledgement is still never late.
-func promptly(ctx context.Context, store func(context.Context) reply.Response, finish func(reply.Response)) {
+func storeThenFinish(ctx context.Context, store func(context.Context) reply.Response, finish func(reply.Response)) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	inTime := context.AfterFunc(ctx, func() { finish(reply.Response{Failed: true, Text: notSaved}) })
@@ -77,7 +89,7 @@ func promptly(ctx context.Context, store func(context.Context) reply.Response, f
 func (s *session) press(ctx context.Context, envelopeID string, in interaction) {
 	button := in.Actions[0]
 	e := in.event(button.Value, relay.Ref{Place: in.Container.Channel, ID: in.Container.TS})
-	promptly(ctx, func(ctx context.Context) reply.Response {
+	storeThenFinish(ctx, func(ctx context.Context) reply.Response {
 		return s.clicks.Press(ctx, e, button.ID)
 	}, func(response reply.Response) {
 		s.ack(ctx, envelopeID, nil)
@@ -106,20 +118,24 @@ func (s *session) press(ctx context.Context, envelopeID string, in interaction) 
 				})
 			})
 		}
-		s.redrawStray(ctx, e.Ref, response)
+		s.redrawDuplicate(ctx, e.Ref, response)
 	})
 }
 
 func (s *session) submit(ctx context.Context, envelopeID string, in interaction) {
-	e := in.event(origin(in.View.Metadata))
-	promptly(ctx, func(ctx context.Context) reply.Response {
-		return s.clicks.Submit(ctx, e, in.View.CallbackID, in.View.State.Values[inputID][inputID].Value)
+	e, values := in.event(origin(in.View.Metadata)), in.entered()
+	storeThenFinish(ctx, func(ctx context.Context) reply.Response {
+		return s.clicks.Submit(ctx, e, in.View.CallbackID, values)
 	}, func(response reply.Response) {
 		var next *slack.ViewSubmissionResponse // nil closes the form
 		switch {
-		case response.FieldError, response.Failed:
+		case response.Field != "":
 			// The form stays open, with what was entered.
-			next = slack.NewErrorsViewSubmissionResponse(map[string]string{inputID: response.Text})
+			next = slack.NewErrorsViewSubmissionResponse(map[string]string{response.Field: response.Text})
+		case response.Failed && len(values) > 0:
+			// Slack has no error for a whole form, so this goes under one of its fields.
+			field := slices.Sorted(maps.Keys(values))[0]
+			next = slack.NewErrorsViewSubmissionResponse(map[string]string{field: response.Text})
 		case response.Text != "":
 			next = slack.NewUpdateViewSubmissionResponse(notice(response.Text))
 		}
@@ -127,11 +143,11 @@ func (s *session) submit(ctx context.Context, envelopeID string, in interaction)
 		if e.DeliveryID != "" && e.Ref.ID == "" && !response.Handled { // no message opened the form, so the Home tab did
 			s.refreshHome(ctx, in.User.ID, "")
 		}
-		s.redrawStray(ctx, e.Ref, response)
+		s.redrawDuplicate(ctx, e.Ref, response)
 	})
 }
 
-func (s *session) redrawStray(ctx context.Context, ref relay.Ref, response reply.Response) {
+func (s *session) redrawDuplicate(ctx context.Context, ref relay.Ref, response reply.Response) {
 	if response.Redraw != nil {
 		s.followUp(ctx, "redraw a duplicate prompt", func(ctx context.Context) error { return s.redraw(ctx, ref, *response.Redraw) })
 	}

@@ -19,7 +19,7 @@ func TestAnInteractionIsFinishedOnceAndInTime(t *testing.T) {
 			start, finished := time.Now(), make(chan reply.Response, 2)
 			func() {
 				defer func() { _ = recover() }()
-				promptly(t.Context(), store, func(response reply.Response) {
+				storeThenFinish(t.Context(), store, func(response reply.Response) {
 					if time.Since(start) < ackTimeout {
 						finished <- response
 					} else {

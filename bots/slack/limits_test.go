@@ -21,7 +21,7 @@ func TestACodeIsAskedForAndAnsweredAheadOfABacklogUnderSlacksLimits(t *testing.T
 	}
 	id, prompt := o.ask(relay.Ask{Kind: relay.KindCode, Task: "Sign in"})
 	o.reply(prompt, bottest.SlackReply{Text: "407319"})
-	if code := o.check(id, channeltest.Patience).Code; code != "407319" {
+	if code := o.check(id, channeltest.Timeout).Code; code != "407319" {
 		t.Errorf("the agent got the code %q", code)
 	}
 	if state := o.check(last.RequestID, 0).Deliveries[0].State; state != "queued" {

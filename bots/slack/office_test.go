@@ -85,7 +85,7 @@ func (o *office) until(what string, holds func() bool) {
 }
 
 func (o *office) limited() context.Context {
-	ctx, cancel := context.WithTimeout(o.Context(), channeltest.Patience)
+	ctx, cancel := context.WithTimeout(o.Context(), channeltest.Timeout)
 	o.Cleanup(cancel)
 	return ctx
 }
@@ -121,7 +121,7 @@ func (o *office) check(id string, wait time.Duration) relay.Result {
 // is checks a request's status, waiting for any other than pending.
 func (o *office) is(id string, want relay.Status) relay.Result {
 	o.Helper()
-	wait := channeltest.Patience
+	wait := channeltest.Timeout
 	if want == relay.StatusPending {
 		wait = 0
 	}

@@ -75,7 +75,7 @@ func TestErrorsNameCauseAndFix(t *testing.T) {
 		{bottest.SlackFault{Hang: true}, "did not answer in time", ""},
 	} {
 		o.slack.Fail("chat.postMessage", c.fault)
-		timeout := channeltest.Patience
+		timeout := channeltest.Timeout
 		if c.fault.Hang {
 			timeout = 100 * time.Millisecond
 		}

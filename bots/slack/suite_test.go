@@ -131,7 +131,7 @@ func fromBot(m bottest.SlackMessage) bool {
 
 func (d *driver) Fail(failure channeltest.Failure) {
 	fault := bottest.SlackFault{Status: 503}
-	if failure == channeltest.FailForGood {
+	if failure == channeltest.FailPermanently {
 		fault = bottest.SlackFault{Error: "channel_not_found", Always: true}
 	}
 	d.slack.Fail("chat.postMessage", fault)

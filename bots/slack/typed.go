@@ -25,9 +25,9 @@ func (s *session) queue(m message) string {
 	return conversation(m.Channel, m.parent())
 }
 
-// hear handles a live message. One that could not be stored is left for Slack to
+// handleMessage handles a live message. One that could not be stored is left for Slack to
 // send again, and for a catch-up to find should Slack give up first.
-func (s *session) hear(ctx context.Context, envelopeID string, m message) {
+func (s *session) handleMessage(ctx context.Context, envelopeID string, m message) {
 	ack := sync.OnceFunc(func() { s.ack(ctx, envelopeID, nil) })
 	response := s.prepareAndTake(ctx, m, ack)
 	if response.Failed {
@@ -55,7 +55,7 @@ func (s *session) prepareAndTake(ctx context.Context, m message, ack func()) rep
 	}
 
 	var underCopy []message
-	stray, err := s.underStray(ctx, m)
+	stray, err := s.underUnrecordedCopy(ctx, m)
 	if err == nil && stray {
 		var thread []message
 		err = askSlack(func(ctx context.Context) (err error) {
@@ -71,7 +71,7 @@ func (s *session) prepareAndTake(ctx context.Context, m message, ack func()) rep
 				}
 			}
 		case s.isSelf(m.ParentUser):
-			return s.declineStray(ctx, m)
+			return s.declineUnknownParent(ctx, m)
 		}
 	}
 	if err == nil && s.catchUp.Behind() {
@@ -86,9 +86,9 @@ func (s *session) prepareAndTake(ctx context.Context, m message, ack func()) rep
 	return s.take(ctx, m)
 }
 
-// underStray reports whether m may be under a copy of a prompt that is not on
+// underUnrecordedCopy reports whether m may be under a copy of a prompt that is not on
 // record, as a crash just after a post leaves.
-func (b *Bot) underStray(ctx context.Context, m message) (bool, error) {
+func (b *Bot) underUnrecordedCopy(ctx context.Context, m message) (bool, error) {
 	if !b.mayBeUnderOurs(m) {
 		return false, nil
 	}
@@ -98,8 +98,8 @@ func (b *Bot) underStray(ctx context.Context, m message) (bool, error) {
 	return !recorded, err
 }
 
-// declineStray answers a reply under a message of the bot's that Slack will not show.
-func (b *Bot) declineStray(ctx context.Context, m message) reply.Response {
+// declineUnknownParent answers a reply under a message of the bot's that Slack will not show.
+func (b *Bot) declineUnknownParent(ctx context.Context, m message) reply.Response {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	return b.replies.Unplaced(ctx, b.typed(m).User, eventID(m), b.said(m).Text, unsureOfParent)
@@ -143,11 +143,11 @@ func (s *session) respond(m message, response reply.Response) {
 		if response.Text != "" {
 			s.tell(s.life, m, response.Text)
 		}
-		s.redrawStray(s.life, relay.Ref{Place: m.Channel, ID: m.parent()}, response)
+		s.redrawDuplicate(s.life, relay.Ref{Place: m.Channel, ID: m.parent()}, response)
 	})
 }
 
-// tell answers m for its author's eyes alone. A DM is private already, and there
+// tell answers m so that only its author sees it. A DM is private already, and there
 // an ordinary message also reaches somebody who has put the phone away.
 func (b *Bot) tell(ctx context.Context, m message, text string) {
 	options := []slack.MsgOption{inert(blockkit.Escape(text))}

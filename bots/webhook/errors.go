@@ -16,17 +16,17 @@ import (
 // maxWait keeps one response from silencing a webhook for days.
 const maxWait = time.Hour
 
-// unreached says why no response came.
-func unreached(err error) error {
+// transportError says why no response came.
+func transportError(err error) error {
 	if errors.Is(err, relay.ErrPrivateAddress) {
 		return relay.Permanent(errors.New("the webhook is at a private address; the operator can admit it under outbound.allow"))
 	}
 	return errors.New(network.Explain("the webhook", err))
 }
 
-// verdict judges a response by its status. The body from a URL that an agent
+// statusError judges a response by its status. The body from a URL that an agent
 // chose is never read, since the agent sees the error.
-func verdict(response *http.Response, agentSupplied bool) error {
+func statusError(response *http.Response, agentSupplied bool) error {
 	status := response.StatusCode
 	err := fmt.Errorf("the webhook answered HTTP %d", status)
 	switch {

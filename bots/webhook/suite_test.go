@@ -59,7 +59,7 @@ func (h *hook) receive(w http.ResponseWriter, r *http.Request) {
 	case h.failure == channeltest.FailOnce:
 		h.failure = 0
 		w.WriteHeader(http.StatusBadGateway)
-	case h.failure == channeltest.FailForGood:
+	case h.failure == channeltest.FailPermanently:
 		http.Error(w, "no_service "+secretPath, http.StatusNotFound)
 	default:
 		m := h.read(body)

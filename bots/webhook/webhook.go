@@ -61,10 +61,10 @@ func (c *channel) Post(ctx context.Context, m relay.Message) (relay.Ref, error) 
 	}
 	response, err := client.Do(request)
 	if err != nil {
-		return relay.Ref{}, unreached(err)
+		return relay.Ref{}, transportError(err)
 	}
 	defer response.Body.Close()
-	return relay.Ref{}, verdict(response, m.AgentSupplied)
+	return relay.Ref{}, statusError(response, m.AgentSupplied)
 }
 
 var discordWebhook = regexp.MustCompile(`^(?:(?:ptb|canary)\.)?discord(?:app)?\.com/api(?:/v\d+)?(/webhooks/\d+/[\w-]+)(?:/slack)?/?$`)

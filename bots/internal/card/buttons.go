@@ -14,7 +14,7 @@ type Button struct {
 	ID      string // letters, digits and underscores; the same in every release
 	Label   string // at most 75 UTF-16 units; an option's label is agent text
 	Style   Style
-	Form    *Form    // set if pressing it asks for text first
+	Form    *Form    // set if pressing it opens a form first
 	Confirm *Confirm // set if pressing it asks "are you sure?" first
 	URL     string   // set if it only opens a page
 }
@@ -28,17 +28,6 @@ const (
 	Primary
 	Danger
 )
-
-// A Form asks for one piece of text.
-type Form struct {
-	Title       string // at most 24 UTF-16 units
-	Label       string // at most 45
-	Hint        string // may name the site, so it wants a plain-text holder
-	Placeholder string // at most 100; warns of passwords where a hint has no place
-	Submit      string // at most 24
-	Multiline   bool
-	MaxLength   int
-}
 
 // A Confirm is the question before a step that is hard to take back.
 type Confirm struct {
@@ -75,49 +64,44 @@ const (
 	maxButtonURL = 512
 )
 
-// Input returns what a press of the button says. The text counts only for a
+// actions has what each button does, apart from the options and [LiveView].
+var actions = map[string]struct {
+	action relay.Action
+	form   bool
+}{
+	idApprove:   {action: relay.ActionApprove},
+	idDeny:      {action: relay.ActionDeny},
+	idDenyNote:  {action: relay.ActionDeny, form: true},
+	idDone:      {action: relay.ActionDone},
+	idCode:      {action: relay.ActionCode, form: true},
+	idAnswer:    {action: relay.ActionAnswer, form: true},
+	idGrantSame: {action: relay.ActionGrantSame},
+	idGrantTool: {action: relay.ActionGrantTool},
+	idRevoke:    {action: relay.ActionRevoke},
+	idPause:     {action: relay.ActionPause},
+	idResume:    {action: relay.ActionResume},
+}
+
+// Input returns what a press of the button says. The values count only for a
 // button with a form.
-func Input(buttonID, text string) (relay.Input, bool) {
-	var in relay.Input
-	switch buttonID {
-	case idApprove:
-		in.Action = relay.ActionApprove
-	case idDeny, idDenyNote:
-		in.Action = relay.ActionDeny
-	case idDone:
-		in.Action = relay.ActionDone
-	case idCode:
-		in.Action = relay.ActionCode
-	case idAnswer:
-		in.Action = relay.ActionAnswer
-	case idGrantSame:
-		in.Action = relay.ActionGrantSame
-	case idGrantTool:
-		in.Action = relay.ActionGrantTool
-	case idRevoke:
-		in.Action = relay.ActionRevoke
-	case idPause:
-		in.Action = relay.ActionPause
-	case idResume:
-		in.Action = relay.ActionResume
-	default:
-		digits, ok := strings.CutPrefix(buttonID, idOption)
-		index, err := strconv.ParseUint(digits, 10, 8)
-		if !ok || err != nil {
-			return in, false
+func Input(buttonID string, values Values) (relay.Input, bool) {
+	if button, ok := actions[buttonID]; ok {
+		in := relay.Input{Action: button.action}
+		if button.form {
+			in.Text = values[TextField]
 		}
-		in = relay.Input{Action: relay.ActionChoose, Option: int(index)}
+		return in, true
 	}
-	if HasForm(buttonID) {
-		in.Text = text
+	digits, ok := strings.CutPrefix(buttonID, idOption)
+	index, err := strconv.ParseUint(digits, 10, 8)
+	if !ok || err != nil {
+		return relay.Input{}, false
 	}
-	return in, true
+	return relay.Input{Action: relay.ActionChoose, Option: int(index)}, true
 }
 
 // HasForm reports whether the button with that id has a [Form].
-func HasForm(buttonID string) bool {
-	return buttonID == idDenyNote || buttonID == idCode || buttonID == idAnswer
-}
+func HasForm(buttonID string) bool { return actions[buttonID].form }
 
 // HasConfirm reports whether the button with that id has a [Confirm].
 func HasConfirm(buttonID string) bool { return buttonID == idPause }
@@ -132,63 +116,37 @@ func (c Card) Button(id string) (Button, bool) {
 	return Button{}, false
 }
 
-func answers(r relay.Request, clean cleaner) []Button {
-	cannot := Button{ID: idDeny, Label: labelCannot}
-	switch r.Kind {
-	case relay.KindApproval:
-		return []Button{
-			{ID: idApprove, Label: "Approve", Style: Primary},
-			{ID: idDeny, Label: "Deny", Style: Danger},
-			{ID: idDenyNote, Label: "Deny with note", Form: textForm(r, "Deny with note", "What should the agent do instead?", "Deny")},
-		}
-	case relay.KindCode:
-		return []Button{{ID: idCode, Label: "Enter code", Style: Primary, Form: codeForm(r)}, cannot}
-	case relay.KindQuestion:
-		if len(r.Options) > 0 {
-			return append(optionButtons(r.Options, clean), cannot)
-		}
-		return []Button{{ID: idAnswer, Label: "Answer", Style: Primary, Form: textForm(r, "Answer the agent", "Your answer", "Send")}, cannot}
-	default:
-		return []Button{{ID: idDone, Label: "Done", Style: Primary}, cannot}
+func cannotButton() Button { return Button{ID: idDeny, Label: labelCannot} }
+
+func approvalButtons(r relay.Request, _ cleaner) []Button {
+	return []Button{
+		{ID: idApprove, Label: "Approve", Style: Primary},
+		{ID: idDeny, Label: "Deny", Style: Danger},
+		{ID: idDenyNote, Label: "Deny with note", Form: textForm(r, "Deny with note", "What should the agent do instead?", "Deny")},
 	}
 }
 
-func textForm(r relay.Request, title, label, submit string) *Form {
-	return &Form{
-		Title:       title,
-		Label:       label,
-		Hint:        name(r.Agent) + " will read this. " + neverAPassword,
-		Placeholder: neverAPassword,
-		Submit:      submit,
-		Multiline:   true,
-		MaxLength:   relay.MaxText,
-	}
+func codeButtons(r relay.Request, _ cleaner) []Button {
+	return []Button{{ID: idCode, Label: "Enter code", Style: Primary, Form: codeForm(r)}, cannotButton()}
 }
 
-func codeForm(r relay.Request) *Form {
-	hint := name(r.Agent) + " can read this code once"
-	if r.Site != "" {
-		site, _ := Cut(cleaner{}.line(r.Site), MaxFact, nil)
-		hint += ", and says that it is for " + site
-	}
-	return &Form{
-		Title:       "Enter code",
-		Label:       "One-time code",
-		Hint:        hint + ". " + neverAPassword,
-		Placeholder: "Such as 123456. " + neverAPassword,
-		Submit:      "Send code",
-		// Longer than any code: a field that trimmed a pasted password could turn it into one.
-		MaxLength: 100,
-	}
+func doneButtons(relay.Request, cleaner) []Button {
+	return []Button{{ID: idDone, Label: "Done", Style: Primary}, cannotButton()}
 }
+
+func textButtons(r relay.Request, _ cleaner) []Button {
+	return []Button{{ID: idAnswer, Label: "Answer", Style: Primary, Form: textForm(r, "Answer the agent", "Your answer", "Send")}, cannotButton()}
+}
+
+func refusalButtons(relay.Request, cleaner) []Button { return []Button{cannotButton()} }
 
 // optionButtons numbers every label if one could be mistaken: for another
 // option once it is shortened or cleaned, or for a button of our own.
-func optionButtons(options []string, clean cleaner) []Button {
-	buttons := make([]Button, len(options))
+func optionButtons(r relay.Request, clean cleaner) []Button {
+	buttons := make([]Button, len(r.Options))
 	taken := []string{labelCannot, labelLiveView, labelPause}
 	unclear := false
-	for i, option := range options {
+	for i, option := range r.Options {
 		label := clean.line(option)
 		unclear = unclear || Width(label) > visibleLabel ||
 			slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, label) })
@@ -200,7 +158,7 @@ func optionButtons(options []string, clean cleaner) []Button {
 			buttons[i].Label, _ = Cut(numbered(i, b.Label), maxLabel, nil)
 		}
 	}
-	return buttons
+	return append(buttons, cannotButton())
 }
 
 func numbered(index int, option string) string { return fmt.Sprintf("%d. %s", index+1, option) }

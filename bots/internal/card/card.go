@@ -46,7 +46,7 @@ const MaxFact = 255
 type Part struct {
 	Label string
 	Text  string // never blank
-	Code  bool   // spacing matters, so it wants a fixed-width font
+	Code  bool   // spacing matters, so it needs a fixed-width font
 }
 
 // New returns the card for a place that keeps what it is sent, such as a chat
@@ -75,7 +75,7 @@ func build(m relay.Message, clean cleaner) Card {
 	}
 	c.Deadline = r.ExpiresAt
 	c.Hint = hint(m)
-	c.Buttons = answers(r, clean)
+	c.Buttons = kindOf(r).answer.buttons(r, clean)
 	if m.Voted && m.Link == "" { // A link's page thanks its voter itself.
 		c.Icon, c.Title, c.Hint = "☑️", votedTitle(r), votedHint
 		c.Buttons = slices.DeleteFunc(c.Buttons, func(b Button) bool { return b.ID == idApprove })
@@ -149,7 +149,7 @@ func parts(r relay.Request, clean cleaner) []Part {
 
 // pageURL leaves the URL whole where the person has to open it.
 func pageURL(r relay.Request, clean cleaner) string {
-	if r.Kind == relay.KindSignIn || r.Kind == relay.KindCaptcha || r.Kind == relay.KindManual {
+	if kindOf(r).wholeURL {
 		return r.URL
 	}
 	return clean.masked(r.URL)

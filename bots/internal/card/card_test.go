@@ -79,17 +79,25 @@ func TestButtonsOfEachKind(t *testing.T) {
 			t.Errorf("%s: the hint %q does not warn against passwords", kind, c.Hint)
 		}
 		for _, b := range slices.Concat(c.Buttons, c.Controls) {
-			in, ok := Input(b.ID, "text")
+			in, ok := Input(b.ID, Values{TextField: "text"})
 			if !ok || (in.Text != "") != (b.Form != nil) || HasConfirm(b.ID) != (b.Confirm != nil) {
 				t.Errorf("%s: %+v gives %+v, %t", kind, b, in, ok)
 			}
-			if f := b.Form; f != nil && (Width(f.Title) > 24 || Width(f.Label) > 45 || !strings.Contains(f.Hint, neverAPassword)) {
-				t.Errorf("%s: the form %+v is too wide, or does not warn against passwords", kind, f)
+			if b.Form == nil {
+				continue
+			}
+			if Width(b.Form.Title) > 24 || !slices.ContainsFunc(b.Form.Fields, func(f Field) bool { return f.Name == TextField }) {
+				t.Errorf("%s: the form %+v is too wide, or has no text field", kind, b.Form)
+			}
+			for _, f := range b.Form.Fields {
+				if Width(f.Label) > 45 || !strings.Contains(f.Hint, neverAPassword) {
+					t.Errorf("%s: the field %+v is too wide, or does not warn against passwords", kind, f)
+				}
 			}
 		}
 	}
 	for _, id := range []string{"", "7", "option_", "option_-1", "option_999", LiveView} {
-		if in, ok := Input(id, ""); ok {
+		if in, ok := Input(id, nil); ok {
 			t.Errorf("the id %q gives %+v", id, in)
 		}
 	}
@@ -105,7 +113,7 @@ func TestOptionsAreNumberedWhenTheyCouldMislead(t *testing.T) {
 	} {
 		c := New(pending(relay.KindQuestion, func(r *relay.Request) { r.Options = options }))
 		equal(t, labels(c.Buttons), want+", Can't do it")
-		if in, _ := Input(c.Buttons[1].ID, ""); in != (relay.Input{Action: relay.ActionChoose, Option: 1}) {
+		if in, _ := Input(c.Buttons[1].ID, nil); in != (relay.Input{Action: relay.ActionChoose, Option: 1}) {
 			t.Errorf("the second button gives %+v", in)
 		}
 		if whole := "2. " + strings.ReplaceAll(options[1], "\n", " "); !strings.HasSuffix(c.Parts[1].Text, whole) {

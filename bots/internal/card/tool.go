@@ -11,7 +11,7 @@ import (
 
 // A toolView says how a well-known tool's call reads best.
 type toolView struct {
-	deed   string // completes "wants to"
+	verb   string // completes "wants to"
 	fields []toolField
 	// change, if set, takes the fields that describe an edit.
 	change func(object, cleaner) (string, bool)
@@ -27,25 +27,25 @@ func viewOf(tool string) toolView {
 	file := toolField{key: "file_path", label: "The agent's file"}
 	switch tool {
 	case claudecode.Bash:
-		return toolView{deed: "run a command", fields: []toolField{
+		return toolView{verb: "run a command", fields: []toolField{
 			{key: "command", label: "The agent's command"},
 			{key: "description", label: "The agent's description", prose: true},
 		}}
 	case claudecode.Edit:
-		return toolView{deed: "edit a file", fields: []toolField{file}, change: takeEdit}
+		return toolView{verb: "edit a file", fields: []toolField{file}, change: takeEdit}
 	case claudecode.MultiEdit:
-		return toolView{deed: "edit a file", fields: []toolField{file}, change: takeEdits}
+		return toolView{verb: "edit a file", fields: []toolField{file}, change: takeEdits}
 	case claudecode.Write:
-		return toolView{deed: "write a file", fields: []toolField{file, {key: "content", label: "The agent's new content"}}}
+		return toolView{verb: "write a file", fields: []toolField{file, {key: "content", label: "The agent's new content"}}}
 	case claudecode.NotebookEdit:
-		return toolView{deed: "edit a notebook", fields: []toolField{
+		return toolView{verb: "edit a notebook", fields: []toolField{
 			{key: "notebook_path", label: "The agent's notebook"},
 			{key: "new_source", label: "The agent's new cell"},
 		}}
 	case claudecode.ExitPlanMode:
-		return toolView{deed: "start on a plan", fields: []toolField{{key: "plan", label: "The agent's plan", prose: true}}}
+		return toolView{verb: "start on a plan", fields: []toolField{{key: "plan", label: "The agent's plan", prose: true}}}
 	}
-	return toolView{deed: "use a tool"}
+	return toolView{verb: "use a tool"}
 }
 
 // toolParts shows a call whole. A tool's name is only the agent's claim, so

@@ -19,7 +19,7 @@ func name(s string) string {
 }
 
 func title(r relay.Request) string {
-	pending, settled := wish(r)
+	pending, settled := titlePhrases(r)
 	if r.Status == relay.StatusPending {
 		return name(r.Agent) + " " + pending
 	}
@@ -37,26 +37,14 @@ func moreApprovals(r relay.Request) string {
 	return fmt.Sprintf("%d more", r.ApprovalsNeeded-len(r.Approvals))
 }
 
-// wish says what the agent wants, as it reads before and after the answer.
-func wish(r relay.Request) (pending, settled string) {
-	switch r.Kind {
-	case relay.KindApproval:
-		if r.Tool != nil {
-			deed := viewOf(r.Tool.Name).deed
-			return "wants to " + deed, "asked to " + deed
-		}
-		return "needs your approval", "asked for approval"
-	case relay.KindCode:
-		return "needs a one-time code", "asked for a one-time code"
-	case relay.KindCaptcha:
-		return "needs you to solve a CAPTCHA", "asked for help with a CAPTCHA"
-	case relay.KindSignIn:
-		return "needs you to sign in", "asked for a sign-in"
-	case relay.KindQuestion:
-		return "has a question", "asked a question"
-	default:
-		return "needs you to do a step", "asked for help with a step"
+// titlePhrases says what the agent wants, as it reads before and after the answer.
+func titlePhrases(r relay.Request) (pending, settled string) {
+	view := kindOf(r)
+	if r.Tool != nil && view.answer.action == relay.ActionApprove {
+		verb := viewOf(r.Tool.Name).verb
+		return "wants to " + verb, "asked to " + verb
 	}
+	return view.pending, view.settled
 }
 
 func icon(r relay.Request) string {
@@ -75,7 +63,7 @@ func icon(r relay.Request) string {
 }
 
 func outcome(r relay.Request) string {
-	text := verdict(r)
+	text := statusText(r)
 	if r.Grant != nil {
 		text += " " + grantState(*r.Grant)
 	}
@@ -85,9 +73,9 @@ func outcome(r relay.Request) string {
 	return text
 }
 
-func verdict(r relay.Request) string {
-	by := answerer(r)
-	codeSent := r.Kind == relay.KindCode && r.AnsweredBy != ""
+func statusText(r relay.Request) string {
+	view, by := kindOf(r), answerer(r)
+	codeSent := view.answer.action == relay.ActionCode && r.AnsweredBy != ""
 	switch r.Status {
 	case relay.StatusApproved:
 		if len(r.Approvals) > 1 {
@@ -96,20 +84,14 @@ func verdict(r relay.Request) string {
 		}
 		return "Approved" + by + "."
 	case relay.StatusDenied:
-		if r.Kind == relay.KindApproval {
-			return "Denied" + by + "."
-		}
-		return "Denied" + by + ": can't do it."
+		return "Denied" + by + view.deniedSuffix + "."
 	case relay.StatusCodeReady:
 		return "Code sent" + by + ". The agent can read it once."
 	case relay.StatusDone:
 		if codeSent {
 			return "Code sent" + by + ", and read by the agent."
 		}
-		if r.Kind == relay.KindQuestion {
-			return "Answered" + by + "."
-		}
-		return "Done" + by + "."
+		return view.done + by + "."
 	case relay.StatusExpired:
 		if codeSent {
 			return "Code sent" + by + ", but it expired unread and was wiped."
@@ -160,39 +142,21 @@ func grantState(g relay.Grant) string {
 func Time(t time.Time) string { return t.UTC().Format("2 Jan 15:04 UTC") }
 
 func hint(m relay.Message) string {
-	r := m.Request
+	replies := RepliesTo(m.Request)
 	if m.TypedReplies && m.Link == "" {
-		return "Use a button, or reply " + Replies(r) + ". " + neverAPassword
+		return "Use a button, or reply " + replies.Help + ". " + neverAPassword
 	}
-	// A person asked to sign in is the likeliest to look for somewhere to put one.
-	if r.Kind == relay.KindCode || r.Kind == relay.KindSignIn || r.Kind == relay.KindQuestion && len(r.Options) == 0 {
+	if replies.MayBePassword || replies.Action == relay.ActionAnswer {
 		return neverAPassword
 	}
 	return ""
-}
-
-// Replies says what can be typed to answer r, to follow the word "reply".
-func Replies(r relay.Request) string {
-	switch r.Kind {
-	case relay.KindApproval:
-		return "“yes”, “no” or “no: a note”"
-	case relay.KindCode:
-		return "with the code's digits, or “no”"
-	case relay.KindQuestion:
-		if len(r.Options) > 0 {
-			return "with an option or its number"
-		}
-		return "with your answer"
-	default:
-		return "“done”, “done: a note” or “no”"
-	}
 }
 
 // Reminder returns the line that follows a prompt left unanswered. It holds no
 // agent text.
 func Reminder(m relay.Message) string {
 	r := m.Request
-	pending, _ := wish(r)
+	pending, _ := titlePhrases(r)
 	text := fmt.Sprintf("Reminder: %s still %s.", name(r.Agent), pending)
 	if r.ApprovalsNeeded > 1 {
 		text += fmt.Sprintf(" It has %d of %d approvals.", len(r.Approvals), r.ApprovalsNeeded)

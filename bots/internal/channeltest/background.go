@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// Patience is a wait that only a failing test sits out.
-const Patience = 30 * time.Second
+// Timeout bounds every wait. Only a failing test reaches it.
+const Timeout = 30 * time.Second
 
 // Background runs f until the test ends or stop is called.
 func Background(t *testing.T, f func(context.Context)) (stop func()) {
@@ -25,10 +25,10 @@ func Background(t *testing.T, f func(context.Context)) (stop func()) {
 	return stop
 }
 
-// Eventually waits until holds does, and ends the test if it never comes to.
+// Eventually waits until holds returns true, and ends the test after [Timeout].
 func Eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !holds(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(Timeout); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}

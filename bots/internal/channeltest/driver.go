@@ -86,8 +86,8 @@ type Failure int
 
 // The failures that a [Driver] can stage.
 const (
-	FailOnce    Failure = iota + 1 // the next post meets a server error
-	FailForGood                    // the target is gone, or closed to the bot
+	FailOnce        Failure = iota + 1 // the next post meets a server error
+	FailPermanently                    // the target is gone, or closed to the bot
 )
 
 // An Inbox plays the far end of a channel that sends one-tap links. Each test of

@@ -155,8 +155,8 @@ func retriesPosts(w *world) {
 }
 
 func reportsUnreachable(w *world) {
-	w.driver.Fail(FailForGood)
-	result := w.check(w.ask(relay.Ask{Kind: relay.KindManual, Task: "Plug it in"}), Patience)
+	w.driver.Fail(FailPermanently)
+	result := w.check(w.ask(relay.Ask{Kind: relay.KindManual, Task: "Plug it in"}), Timeout)
 	if result.Status != relay.StatusPending || !result.Unreachable || len(result.Deliveries) != 1 {
 		w.Fatalf("got %+v, want a pending, unreachable request with one delivery", result)
 	}

@@ -156,7 +156,7 @@ func guardsLiveView(w *world) {
 	}
 }
 
-// permit asks leave to run a command, which also finds the prompt if there is one.
+// permit asks for permission to run a command, which also finds the prompt if there is one.
 func (w *world) permit(command string, want relay.Decision) (job, Prompt) {
 	w.Helper()
 	verdict, err := w.agent.Permit(w.Context(), relay.ToolCall{

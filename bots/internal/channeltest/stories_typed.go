@@ -40,7 +40,7 @@ func readsPastDecoration(w *world) {
 	w.equal("the free answer", w.ends(r, relay.StatusDone).Answer, "*number ٢.*")
 }
 
-func leavesTalkAlone(w *world) {
+func ignoresTalkBetweenPeople(w *world) {
 	r, p := w.posted(relay.Ask{Kind: relay.KindQuestion, Task: "Which customer?"})
 	for _, text := range []string{mention(w.Bo) + " do you know", "which one is this?", "哪个？"} {
 		w.told(w.Ana, "press Answer", func() { w.send(p, text, "") })
@@ -54,7 +54,7 @@ func leavesTalkAlone(w *world) {
 	w.ends(r, relay.StatusDenied)
 }
 
-func ownsUpToFiles(w *world) {
+func saysFilesAreIgnored(w *world) {
 	r, p := w.posted(relay.Ask{Kind: relay.KindQuestion, Task: "Which layout?"})
 	w.told(w.Ana, "file did not go", func() { w.send(p, "", "layout.png") })
 	w.stillPending(r)

@@ -194,7 +194,7 @@ func (w *world) check(r job, wait time.Duration) relay.Result {
 // ends waits for the request to leave pending, and checks where it went.
 func (w *world) ends(r job, want relay.Status) relay.Result {
 	w.Helper()
-	result := w.check(r, Patience)
+	result := w.check(r, Timeout)
 	if result.Status != want {
 		w.Fatalf("%s is %s, want %s", r.mark, result.Status, want)
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -12,10 +13,11 @@ import (
 // that is mistaken for consent cannot be taken back, and a hint costs little.
 func parse(r relay.Request, said Said) (relay.Input, bool) {
 	text := strings.TrimSpace(said.Text)
-	if r.Kind == relay.KindQuestion {
-		if len(r.Options) == 0 {
-			return relay.Input{Action: relay.ActionAnswer, Text: text}, relay.Unwrapped(text) != "" && !said.isTalk()
-		}
+	action := card.RepliesTo(r).Action
+	switch action {
+	case relay.ActionAnswer:
+		return relay.Input{Action: action, Text: text}, relay.Unwrapped(text) != "" && !said.isTalk()
+	case relay.ActionChoose:
 		option, ok := choose(r.Options, text)
 		return relay.Input{Action: relay.ActionChoose, Option: option}, ok
 	}
@@ -24,15 +26,16 @@ func parse(r relay.Request, said Said) (relay.Input, bool) {
 	switch {
 	case word == "deny" || word == "denied" || word == "reject" || word == "no":
 		return relay.Input{Action: relay.ActionDeny, Text: note}, true
-	case r.Kind == relay.KindApproval:
+	case action == relay.ActionApprove:
 		// "yes: but not on prod" is no consent.
 		return relay.Input{Action: relay.ActionApprove}, !hasNote && (word == "approve" || word == "approved" || word == "yes")
-	case r.Kind == relay.KindCode:
+	case action == relay.ActionCode:
 		code, ok := relay.TypedCode(text)
 		return relay.Input{Action: relay.ActionCode, Text: code}, ok
-	default:
+	case action == relay.ActionDone:
 		return relay.Input{Action: relay.ActionDone, Text: note}, word == "done"
 	}
+	return relay.Input{}, false
 }
 
 // wordAndNote splits "no: a note". The note keeps its own decoration.

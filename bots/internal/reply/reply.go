@@ -33,8 +33,8 @@ type Response struct {
 	Handled bool
 	// Text is in our own words, with no agent text.
 	Text string
-	// FieldError is set when Text is about what was entered in the form.
-	FieldError bool
+	// Field names the form's field that Text is about, if it is about one.
+	Field string
 	// Failed is set when nothing could be stored. Text says to try again.
 	Failed bool
 
@@ -59,7 +59,7 @@ func (h Handler) Press(ctx context.Context, e relay.Event, buttonID string) Resp
 	if card.HasForm(buttonID) || buttonID == card.LiveView {
 		return h.open(ctx, e, buttonID)
 	}
-	in, ok := card.Input(buttonID, "")
+	in, ok := card.Input(buttonID, nil)
 	if !ok {
 		return h.once(ctx, e, Response{Text: unknownButton})
 	}
@@ -77,13 +77,15 @@ func (h Handler) Confirm(ctx context.Context, e relay.Event, buttonID string) Re
 }
 
 // Submit handles the form that a button opened.
-func (h Handler) Submit(ctx context.Context, e relay.Event, buttonID, text string) Response {
-	in, ok := card.Input(buttonID, text)
+func (h Handler) Submit(ctx context.Context, e relay.Event, buttonID string, values card.Values) Response {
+	in, ok := card.Input(buttonID, values)
 	if !ok || !card.HasForm(buttonID) {
 		return h.once(ctx, e, Response{Text: unknownButton})
 	}
 	response, refused := h.actInTurn(ctx, e, in)
-	response.FieldError = refused == relay.InvalidArgument
+	if refused == relay.InvalidArgument {
+		response.Field = card.TextField
+	}
 	return response
 }
 
@@ -116,9 +118,9 @@ func (h Handler) open(ctx context.Context, e relay.Event, buttonID string) Respo
 
 // openTooLate sends the form empty, which the relay is sure to refuse, as no
 // request becomes pending again. The refusal has the pressed message redrawn if
-// it is a duplicate, which would otherwise keep its buttons for good.
+// it is a duplicate, which would otherwise keep its buttons forever.
 func (h Handler) openTooLate(ctx context.Context, e relay.Event, buttonID string, c card.Card) Response {
-	in, _ := card.Input(buttonID, "")
+	in, _ := card.Input(buttonID, nil)
 	response, refused := h.act(ctx, e, in)
 	if refused == relay.Conflict {
 		response.Text = tooLate(c)

@@ -71,14 +71,15 @@ func hint(m relay.Message, said Said) string {
 	if r.Status != relay.StatusPending {
 		return tooLate(card.New(m))
 	}
-	text := "That was not taken as an answer, and the request is still waiting. Use its buttons, or reply " + card.Replies(r) + "."
-	if r.Kind == relay.KindQuestion && len(r.Options) == 0 && said.isTalk() {
+	replies := card.RepliesTo(r)
+	text := "That was not taken as an answer, and the request is still waiting. Use its buttons, or reply " + replies.Help + "."
+	if replies.Action == relay.ActionAnswer && said.isTalk() {
 		text = "That was not taken as an answer, as it mentions somebody or asks a question. To send it to the agent all the same, press Answer."
 	}
 	if said.Files {
 		text += " " + textOnly
 	}
-	if r.Kind == relay.KindCode || r.Kind == relay.KindSignIn {
+	if replies.MayBePassword {
 		text += " Never type a password here; if you just did, delete your message."
 	}
 	return text

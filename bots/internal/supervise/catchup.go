@@ -59,7 +59,7 @@ func (c *CatchUp) Run(ctx context.Context) {
 		}
 		gaps := c.gaps.Load()
 		err := errors.New("the reading panicked")
-		survive(c.log, func() { err = c.read(ctx) })
+		recoverPanic(c.log, func() { err = c.read(ctx) })
 		if ctx.Err() != nil {
 			return
 		}

@@ -87,15 +87,15 @@ func (r *Runner) serve(key string) {
 		handle := r.queues[key][0]
 		r.queues[key] = r.queues[key][1:]
 		r.mu.Unlock()
-		survive(r.log, handle)
+		recoverPanic(r.log, handle)
 		r.mu.Lock()
 		r.held--
 	}
 	delete(r.queues, key)
 }
 
-// survive keeps one odd payload from ending the process.
-func survive(log *slog.Logger, f func()) {
+// recoverPanic keeps one odd payload from ending the process.
+func recoverPanic(log *slog.Logger, f func()) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			log.Error("panic while handling an event", "cause", cause, "stack", string(debug.Stack()))

@@ -9,9 +9,9 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-// A survey is what a stretch of one place's history shows. It is not changed once
+// A scan is what a stretch of one place's history shows. It is not changed once
 // made.
-type survey struct {
+type scan struct {
 	gap    int64               // the last gap before it was begun
 	from   string              // it covers the messages after this timestamp
 	latest map[string]string   // a thread's last reply, by its parent; quiet threads are absent
@@ -19,13 +19,13 @@ type survey struct {
 	bare   []message
 }
 
-// covers reports whether the survey would show any reply under parent.
-func (v *survey) covers(parent string) bool { return v != nil && parent > v.from }
+// covers reports whether the scan would show any reply under parent.
+func (v *scan) covers(parent string) bool { return v != nil && parent > v.from }
 
-// survey reads a place between two timestamps, of which to may be empty. It
-// returns nil if Slack refuses for good.
-func (s *session) survey(ctx context.Context, p pace, place, from, to string) (*survey, error) {
-	v := &survey{gap: s.catchUp.Gap(), from: from, latest: map[string]string{}, copies: map[string][]string{}}
+// scan reads a place between two timestamps, of which to may be empty. It
+// returns nil if Slack refuses permanently.
+func (s *session) scan(ctx context.Context, p pacer, place, from, to string) (*scan, error) {
+	v := &scan{gap: s.catchUp.Gap(), from: from, latest: map[string]string{}, copies: map[string][]string{}}
 	args := url.Values{"channel": {place}, "oldest": {from}}
 	if to != "" {
 		args.Set("latest", to)
@@ -51,31 +51,31 @@ func (s *session) survey(ctx context.Context, p pace, place, from, to string) (*
 // A progress is how far catching up has got. It only saves calls: without it,
 // messages are read again and found to be claimed.
 type progress struct {
-	mu      sync.Mutex
-	surveys map[string]*survey // by place
-	taken   map[mark]string    // the timestamp up to which each thread has been handled
+	mu    sync.Mutex
+	scans map[string]*scan // by place
+	taken map[mark]string  // the timestamp up to which each thread has been handled
 }
 
 type mark struct{ delivery, parent string }
 
 func newProgress() *progress {
-	return &progress{surveys: map[string]*survey{}, taken: map[mark]string{}}
+	return &progress{scans: map[string]*scan{}, taken: map[mark]string{}}
 }
 
-// surveyOf returns nil unless the place has been surveyed since the gap.
-func (p *progress) surveyOf(place string, gap int64) *survey {
+// scanOf returns nil unless the place has been scanned since the gap.
+func (p *progress) scanOf(place string, gap int64) *scan {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if v := p.surveys[place]; v != nil && v.gap >= gap {
+	if v := p.scans[place]; v != nil && v.gap >= gap {
 		return v
 	}
 	return nil
 }
 
-func (p *progress) keep(place string, v *survey) {
+func (p *progress) keep(place string, v *scan) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.surveys[place] = v
+	p.scans[place] = v
 }
 
 func (p *progress) takenUpTo(thread mark) string {
@@ -90,15 +90,15 @@ func (p *progress) advance(taken map[mark]string) {
 	maps.Copy(p.taken, taken)
 }
 
-// tidy drops the surveys, which hold what people typed, and the threads of
+// prune drops the scans, which hold what people typed, and the threads of
 // prompts that are not pending.
-func (p *progress) tidy(pending []relay.Prompt) {
+func (p *progress) prune(pending []relay.Prompt) {
 	wanted := map[string]bool{}
 	for _, prompt := range pending {
 		wanted[prompt.DeliveryID] = true
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	clear(p.surveys)
+	clear(p.scans)
 	maps.DeleteFunc(p.taken, func(thread mark, _ string) bool { return !wanted[thread.delivery] })
 }

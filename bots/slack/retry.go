@@ -10,9 +10,9 @@ import (
 // followUpTimeout bounds what is said to a person after an acknowledgement.
 const followUpTimeout = time.Minute
 
-// patiently repeats a call for as long as Slack asks for a wait. It is for the
+// retryRateLimited repeats a call for as long as Slack asks for a wait. It is for the
 // calls that the relay does not retry one by one.
-func patiently(ctx context.Context, call func() error) error {
+func retryRateLimited(ctx context.Context, call func() error) error {
 	for {
 		err := call()
 		if err == nil {
@@ -28,7 +28,7 @@ func patiently(ctx context.Context, call func() error) error {
 func (b *Bot) followUp(ctx context.Context, what string, call func(context.Context) error) {
 	limited, cancel := context.WithTimeout(ctx, followUpTimeout)
 	defer cancel()
-	if err := patiently(limited, func() error { return call(limited) }); err != nil && ctx.Err() == nil {
+	if err := retryRateLimited(limited, func() error { return call(limited) }); err != nil && ctx.Err() == nil {
 		b.log.Warn("could not "+what, "error", b.failed(err))
 	}
 }

@@ -1,0 +1,98 @@
+package card
+
+import "github.com/handoff/handoff/relay"
+
+// A kindView holds all that the channels say and offer for one kind of request.
+type kindView struct {
+	pending, settled string // follow the agent's name in the title
+	done             string // begins the outcome of a request whose status is done
+	deniedSuffix     string // ends the outcome of a denied request
+
+	answer answerMode
+	// withOptions, if set, replaces answer for a request that has options.
+	withOptions *answerMode
+
+	// wholeURL is set if the person has to open the request's URL, so that masking
+	// would break it.
+	wholeURL bool
+	// invitesPassword is set if the person may have a password at hand, and be
+	// looking for somewhere to type it.
+	invitesPassword bool
+}
+
+// An answerMode is a set of buttons, and the typed reply that does the same.
+type answerMode struct {
+	buttons func(relay.Request, cleaner) []Button
+	action  relay.Action // see [Replies]
+	help    string
+}
+
+const cannotSuffix = ": can't do it"
+
+var (
+	byApproval = answerMode{approvalButtons, relay.ActionApprove, "“yes”, “no” or “no: a note”"}
+	byCode     = answerMode{codeButtons, relay.ActionCode, "with the code's digits, or “no”"}
+	byDone     = answerMode{doneButtons, relay.ActionDone, "“done”, “done: a note” or “no”"}
+	byText     = answerMode{textButtons, relay.ActionAnswer, "with your answer"}
+	byOption   = answerMode{optionButtons, relay.ActionChoose, "with an option or its number"}
+)
+
+// kinds has a row for each of [relay.Kinds]. No other code in bots names a kind.
+var kinds = map[relay.Kind]kindView{
+	relay.KindApproval: {
+		pending: "needs your approval", settled: "asked for approval",
+		done: "Done", answer: byApproval,
+	},
+	relay.KindCode: {
+		pending: "needs a one-time code", settled: "asked for a one-time code",
+		done: "Done", deniedSuffix: cannotSuffix, answer: byCode, invitesPassword: true,
+	},
+	relay.KindCaptcha: {
+		pending: "needs you to solve a CAPTCHA", settled: "asked for help with a CAPTCHA",
+		done: "Done", deniedSuffix: cannotSuffix, answer: byDone, wholeURL: true,
+	},
+	relay.KindSignIn: {
+		pending: "needs you to sign in", settled: "asked for a sign-in",
+		done: "Done", deniedSuffix: cannotSuffix, answer: byDone, wholeURL: true, invitesPassword: true,
+	},
+	relay.KindManual: {
+		pending: "needs you to do a step", settled: "asked for help with a step",
+		done: "Done", deniedSuffix: cannotSuffix, answer: byDone, wholeURL: true,
+	},
+	relay.KindQuestion: {
+		pending: "has a question", settled: "asked a question",
+		done: "Answered", deniedSuffix: cannotSuffix, answer: byText, withOptions: &byOption,
+	},
+}
+
+// kindOf returns the row for r, with the answer mode that fits r. A kind that has
+// no row, as a newer replica could store, says so and can only be refused.
+func kindOf(r relay.Request) kindView {
+	view, known := kinds[r.Kind]
+	if !known {
+		return kindView{
+			pending: "has a request of an unknown kind", settled: "made a request of an unknown kind",
+			done: "Done", answer: answerMode{refusalButtons, relay.ActionDeny, "“no”"},
+		}
+	}
+	if view.withOptions != nil && len(r.Options) > 0 {
+		view.answer = *view.withOptions
+	}
+	return view
+}
+
+// Replies describes the typed replies that a request takes.
+type Replies struct {
+	// Action is what a reply does, unless it is a refusal.
+	Action relay.Action
+	// Help says what to type, to follow the word "reply".
+	Help string
+	// MayBePassword is set if text that is not an answer could well be a password.
+	MayBePassword bool
+}
+
+// RepliesTo returns the typed replies that r takes.
+func RepliesTo(r relay.Request) Replies {
+	view := kindOf(r)
+	return Replies{Action: view.answer.action, Help: view.answer.help, MayBePassword: view.invitesPassword}
+}
