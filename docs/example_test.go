@@ -43,6 +43,7 @@ func receiver(signingSecret string, store func(event) error) (http.HandlerFunc, 
 }
 
 func Example_callback() {
+	defer printFailure()
 	s := newStage()
 	defer s.close()
 	events := make(chan event, 1)
@@ -76,6 +77,7 @@ func authorize(token string, jwks, action []byte, used *sync.Map) error {
 }
 
 func Example_receipt() {
+	defer printFailure()
 	s := newStage()
 	defer s.close()
 	token := s.approve(relay.Ask{Action: json.RawMessage(`{"deploy": "api", "tag": "v2"}`)}).Receipt

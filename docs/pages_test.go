@@ -27,7 +27,7 @@ func TestTheSecurityPageNamesRealTests(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	named := regexp.MustCompile(`\b(Test|Fuzz)[A-Z]\w*`).FindAllString(read("security.md"), -1)
+	named := regexp.MustCompile(`\b(Test|Fuzz)[A-Z]\w*`).FindAllString(read(t, "security.md"), -1)
 	if len(named) == 0 {
 		t.Fatal("security.md names no test")
 	}
@@ -39,20 +39,20 @@ func TestTheSecurityPageNamesRealTests(t *testing.T) {
 }
 
 func TestTheCallbacksPageShowsTheCodeThatTheExamplesRun(t *testing.T) {
-	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read("callbacks.md"), -1)
+	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read(t, "callbacks.md"), -1)
 	if len(blocks) == 0 {
 		t.Fatal("callbacks.md has no Go code")
 	}
 	for _, block := range blocks {
-		if !strings.Contains(read("example_test.go"), "\n\n"+block[1]+"\n") {
+		if !strings.Contains(read(t, "example_test.go"), "\n\n"+block[1]+"\n") {
 			t.Errorf("callbacks.md has code that example_test.go does not:\n%s", block[1])
 		}
 	}
 }
 
 func TestEveryLinkResolves(t *testing.T) {
-	for _, page := range append(must(filepath.Glob("*.md")), "../README.md") {
-		for _, link := range links(page) {
+	for _, page := range append(pages(t), "../README.md") {
+		for _, link := range links(t, page) {
 			file, anchor, _ := strings.Cut(link, "#")
 			target := page
 			if file != "" {
@@ -60,16 +60,16 @@ func TestEveryLinkResolves(t *testing.T) {
 			}
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s links to %s, which does not exist", page, link)
-			} else if anchor != "" && !slices.Contains(anchors(target), anchor) {
-				t.Errorf("%s links to %s, but that page has only %v", page, link, anchors(target))
+			} else if anchor != "" && !slices.Contains(anchors(t, target), anchor) {
+				t.Errorf("%s links to %s, but that page has only %v", page, link, anchors(t, target))
 			}
 		}
 	}
 }
 
 func TestTheReadmeListsEveryPage(t *testing.T) {
-	listed := links("../README.md")
-	for _, page := range must(filepath.Glob("*.md")) {
+	listed := links(t, "../README.md")
+	for _, page := range pages(t) {
 		if !slices.Contains(listed, "docs/"+page) {
 			t.Errorf("README.md does not link to docs/%s", page)
 		}
@@ -77,8 +77,9 @@ func TestTheReadmeListsEveryPage(t *testing.T) {
 }
 
 // links returns the targets of a page's links and images within the repository.
-func links(page string) (targets []string) {
-	for _, match := range regexp.MustCompile(`(?:\]\(|src=")([^)"]+)`).FindAllStringSubmatch(prose(page), -1) {
+func links(t *testing.T, page string) (targets []string) {
+	t.Helper()
+	for _, match := range regexp.MustCompile(`(?:\]\(|src=")([^)"]+)`).FindAllStringSubmatch(prose(t, page), -1) {
 		if !strings.Contains(match[1], "://") {
 			targets = append(targets, match[1])
 		}
@@ -87,19 +88,35 @@ func links(page string) (targets []string) {
 }
 
 // anchors names a page's headings as GitHub does.
-func anchors(page string) (names []string) {
+func anchors(t *testing.T, page string) (names []string) {
+	t.Helper()
 	punctuation := regexp.MustCompile(`[^\w -]`)
-	for _, heading := range regexp.MustCompile(`(?m)^#+ (.+)`).FindAllStringSubmatch(prose(page), -1) {
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.+)`).FindAllStringSubmatch(prose(t, page), -1) {
 		names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
 	}
 	return names
 }
 
 // prose is a page without its code blocks, where a comment looks like a heading.
-func prose(page string) string {
-	return regexp.MustCompile("(?s)```.*?```").ReplaceAllString(read(page), "")
+func prose(t *testing.T, page string) string {
+	t.Helper()
+	return regexp.MustCompile("(?s)```.*?```").ReplaceAllString(read(t, page), "")
 }
 
-func read(name string) string {
-	return string(must(os.ReadFile(name)))
+func read(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func pages(t *testing.T) []string {
+	t.Helper()
+	names, err := filepath.Glob("*.md")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("found no pages: %v", err)
+	}
+	return names
 }

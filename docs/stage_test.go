@@ -2,8 +2,10 @@ package docs_test
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"os"
+	"runtime/debug"
 	"sync"
 
 	"github.com/handoff/handoff/relay"
@@ -48,6 +50,14 @@ func (s *stage) approve(ask relay.Ask) relay.Result {
 	ctx := context.Background()
 	ask.Kind, ask.Task, ask.WaitSeconds = relay.KindApproval, "Deploy the api", 45
 	return must(must(s.Agent(ctx, s.key.Key, "127.0.0.1")).Ask(ctx, ask))
+}
+
+// printFailure, when deferred, prints the error of a failed must. The example then
+// fails on its output, and the other tests still run.
+func printFailure() {
+	if cause := recover(); cause != nil {
+		fmt.Printf("%v\n%s", cause, debug.Stack())
+	}
 }
 
 func must[T any](value T, err error) T {

@@ -135,9 +135,12 @@ func TestAWaitEndsWithTheAnswer(t *testing.T) {
 			relay.StatusExpired:  func(relay.Message) { w.pass(time.Hour) },
 		} {
 			id, m := w.ask(agent, relay.Ask{})
-			time.AfterFunc(50*time.Millisecond, func() { end(m) })
 			ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second) // before the wait's own end
-			equal(t, "status", must(agent.Check(ctx, relay.Check{RequestID: id, WaitSeconds: 3600})).Status, want)
+			result := w.startWait(ctx, agent, id)
+			end(m)
+			equal(t, "status", (<-result).Status, want)
+			equal(t, "status with too long a wait", must(agent.Check(ctx, relay.Check{RequestID: id, WaitSeconds: 3600})).Status, want)
+			check(ctx.Err())
 			cancel()
 		}
 	})
@@ -151,8 +154,10 @@ func TestAWaitThatEndsFirstLeavesTheRequestPending(t *testing.T) {
 
 		ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 		defer cancel()
-		time.AfterFunc(50*time.Millisecond, w.Drain)
-		equal(t, "status on shutdown", must(agent.Check(ctx, relay.Check{RequestID: got.RequestID, WaitSeconds: 45})).Status, relay.StatusPending)
+		result := w.startWait(ctx, agent, got.RequestID)
+		w.Drain()
+		equal(t, "status on shutdown", (<-result).Status, relay.StatusPending)
+		check(ctx.Err())
 	})
 }
 
@@ -206,6 +211,7 @@ func TestWaitingListsWhatAPersonMayStillAnswer(t *testing.T) {
 }
 
 func TestTheVoteOfSomebodyWhoLeftTheRouteIsDropped(t *testing.T) {
+	defer catch(t)
 	withPeople := func(c *relay.Config, people ...string) {
 		route := c.Routes["pair"]
 		route.People = people

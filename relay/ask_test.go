@@ -86,6 +86,7 @@ func TestInputAtItsLimitsIsKeptWhole(t *testing.T) {
 }
 
 func TestPasswordsAreRefusedButMayBeMentioned(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	w := newWorld(t, "")
 	agent := w.agent("default")

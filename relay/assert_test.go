@@ -2,7 +2,10 @@ package relay_test
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -11,7 +14,10 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-// must and check are for steps that a test only needs to have worked.
+// must and check are for steps that a test only needs to have worked. They stop
+// the goroutine with a panic, which [catch] turns into a failure of that test.
+// [each] and [together] arrange this. Any other test, subtest or goroutine that
+// reaches them must start with "defer catch(t)".
 func must[T any](value T, err error) T {
 	check(err)
 	return value
@@ -19,7 +25,49 @@ func must[T any](value T, err error) T {
 
 func check(err error) {
 	if err != nil {
-		panic(err)
+		panic(failedStep{err, debug.Stack()})
+	}
+}
+
+// A failedStep is the value that [check] panics with.
+type failedStep struct {
+	err   error
+	stack []byte
+}
+
+func (f failedStep) Error() string { return fmt.Sprintf("%v\n%s", f.err, f.stack) }
+
+// catch, when deferred, fails t in place of a panic that would end all tests.
+func catch(t interface{ Errorf(string, ...any) }) {
+	switch cause := recover().(type) {
+	case nil:
+	case failedStep:
+		t.Errorf("%v", cause)
+	default:
+		t.Errorf("panic: %v\n%s", cause, debug.Stack())
+	}
+}
+
+type failureLog []string
+
+func (l *failureLog) Errorf(format string, args ...any) {
+	*l = append(*l, fmt.Sprintf(format, args...))
+}
+
+func TestAFailedStepStopsAndFailsOnlyItsOwnTest(t *testing.T) {
+	fail := func(int) int { return must(0, errors.New("the step failed")) }
+	for name, step := range map[string]func(){
+		"in the test's goroutine": func() { fail(0) },
+		"in other goroutines":     func() { together(3, fail) },
+	} {
+		var failures failureLog
+		func() {
+			defer catch(&failures)
+			step()
+			t.Errorf("%s: the test went on", name)
+		}()
+		equal(t, "failures "+name, len(failures), 1)
+		holds(t, "the failure "+name, strings.Join(failures, ""), "the step failed")
 	}
 }
 
@@ -58,18 +106,21 @@ func eventually(t *testing.T, what string, condition func() bool) {
 	}
 }
 
-// quiet gives the relay's loops time for two more rounds, before a test asserts
-// that something did not happen.
-func quiet() { time.Sleep(600 * time.Millisecond) }
-
-// together runs n calls at once.
+// together runs n calls at once. If any of them panics, as a failed [must] does,
+// the caller panics once they have all ended.
 func together[T any](n int, call func(i int) T) []T {
-	results := make([]T, n)
+	results, failures := make([]T, n), make([]failureLog, n)
 	var calls sync.WaitGroup
 	for i := range n {
-		calls.Go(func() { results[i] = call(i) })
+		calls.Go(func() {
+			defer catch(&failures[i])
+			results[i] = call(i)
+		})
 	}
 	calls.Wait()
+	if failed := slices.Concat(failures...); len(failed) > 0 {
+		check(fmt.Errorf("%d of %d calls failed, the first with: %s", len(failed), n, failed[0]))
+	}
 	return results
 }
 

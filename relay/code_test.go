@@ -77,6 +77,7 @@ func TestAnUnreadCodeExpiresOrIsWiped(t *testing.T) {
 }
 
 func TestTheCodeFieldTakesOnlyCodes(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	w := newWorld(t, "")
 	agent := w.agent("default")
@@ -93,6 +94,7 @@ func TestTheCodeFieldTakesOnlyCodes(t *testing.T) {
 }
 
 func TestSecretsAreSealedAndScreenshotsLeaveTheFiles(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	w := newWorld(t, "")
 	key := w.key(relay.KeyOptions{AllowNotify: []string{"https://chat.example/marker-hook"}})

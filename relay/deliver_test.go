@@ -49,7 +49,7 @@ func TestRetryAfterHoldsBackThatDestinationAlone(t *testing.T) {
 		eventually(t, "the error to show", func() bool { return w.check(agent, first).Deliveries[0].Error != "" })
 		second, m := w.ask(agent, manual)
 		check(w.act(anaOnDM, m, done))
-		quiet()
+		w.settle()
 		equal(t, "tries at the room", tries.Load(), 1)
 		equal(t, "deliveries", w.check(agent, second).Deliveries, []relay.Delivery{{Via: "chat", To: "both", State: "skipped"}, {Via: "dm", To: "ana", State: "sent"}})
 	})
@@ -74,7 +74,7 @@ func TestAHungDestinationHoldsUpNoOtherAndLosesNothing(t *testing.T) {
 		w.ask(w.agent("dm"), manual)
 		close(released)
 		eventually(t, "the backlog", func() bool { return len(w.chat.sent("post", "")) > backlog })
-		quiet()
+		w.settle()
 		equal(t, "posts", len(w.chat.sent("post", "")), backlog+1)
 	})
 }
@@ -148,9 +148,11 @@ func TestWhatWasAcceptedWhileNothingRanIsSentOnceByReplicas(t *testing.T) {
 		for i := range 50 {
 			must(w.as(key).Ask(t.Context(), relay.Ask{Kind: relay.KindManual, Task: fmt.Sprint(i)}))
 		}
-		together(3, func(int) *world { return w.replica() })
+		replicas := together(3, func(int) *world { return w.replica() })
 		eventually(t, "the prompts", func() bool { return len(w.chat.sent("post", "")) >= 50 })
-		quiet()
+		for _, replica := range replicas {
+			replica.settle()
+		}
 		equal(t, "posts", len(w.chat.sent("post", "")), 50)
 	})
 }
@@ -186,7 +188,7 @@ func TestAReminderAndAnEscalationFireOnceAcrossRestartsAndReplicas(t *testing.T)
 		w.pass(5 * time.Minute)
 		w.posted(id, 2)
 		w.pass(20 * time.Minute)
-		quiet()
+		w.settle()
 		equal(t, "reminders and posts", []int{len(w.chat.sent("remind", id)), len(w.chat.sent("post", id))}, []int{1, 2})
 		check(w.act(cy, m, approve))
 		equal(t, "audit trail", w.events(relay.AuditFilter{RequestID: id}), []string{"request.created", "request.reminded", "request.escalated", "request.approved cy dm"})

@@ -11,6 +11,28 @@ import (
 	"github.com/handoff/handoff/relay/internal/health"
 )
 
+// Idle acts on every deadline that has passed, and then reports whether both outboxes
+// have nothing in progress, and nothing due but what a rate limit holds back.
+func (r *Relay) Idle(ctx context.Context) (bool, error) {
+	if err := cmp.Or(r.finishStops(ctx), r.sweep(ctx)); err != nil {
+		return false, err
+	}
+	// One statement reads both tables, as a job in one can add a job to the other.
+	var rows []struct{ Outbox, ID string }
+	err := r.db.Read(ctx).Raw(`SELECT outbox, id FROM (
+			SELECT 'deliveries' AS outbox, id, due_at, owner FROM deliveries
+			UNION ALL SELECT 'callbacks', id, due_at, owner FROM callbacks
+		) jobs WHERE due_at > 0 AND (due_at <= ? OR owner <> '')`, r.now()).Scan(&rows).Error
+	due := map[string][]string{}
+	for _, row := range rows {
+		due[row.Outbox] = append(due[row.Outbox], row.ID)
+	}
+	return err == nil && r.deliveries.Idle(due["deliveries"]) && r.callbacks.Idle(due["callbacks"]), err
+}
+
+// Waiters says how many calls in this process wait for a request.
+func (r *Relay) Waiters(requestID string) int { return r.waiters.Count(requestID) }
+
 // ReadOnlySwitch returns a switch that makes the database itself refuse this
 // relay's writes. Call it before the relay is used.
 func (r *Relay) ReadOnlySwitch() *atomic.Bool {

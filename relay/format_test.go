@@ -37,6 +37,7 @@ type legacy struct {
 }
 
 func TestEveryStoredFormatStillWorks(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	if *writeFormat != "" {
 		dir := filepath.Join("testdata", "formats", *writeFormat)
@@ -50,7 +51,11 @@ func TestEveryStoredFormatStillWorks(t *testing.T) {
 	}
 	for _, dir := range dirs {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
-			dbtest.Each(t, func(t *testing.T, databaseURL string) { useFormat(restoreFormat(t, dir, databaseURL)) })
+			defer catch(t)
+			dbtest.Each(t, func(t *testing.T, databaseURL string) {
+				defer catch(t)
+				useFormat(restoreFormat(t, dir, databaseURL))
+			})
 		})
 	}
 }

@@ -10,6 +10,7 @@ import (
 )
 
 func TestAnInsertMayHaveMoreValuesThanAStatementTakes(t *testing.T) {
+	defer catch(t)
 	const targets = 4000
 	each(t, func(t *testing.T, w *world) {
 		w.withoutBackgroundWork()

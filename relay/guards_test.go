@@ -35,6 +35,7 @@ func (w *world) personalLink(agent *relay.Agent) (deliveryID, token string) {
 }
 
 func TestAChatPromptHasNoLinkThatWorks(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	w := newWorld(t, "")
 	_, prompt := w.ask(w.agent("default"), relay.Ask{})
@@ -51,6 +52,7 @@ func TestAChatPromptHasNoLinkThatWorks(t *testing.T) {
 }
 
 func TestSomebodyTakenOffTheRouteLosesTheirLink(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	w := newWorld(t, "")
 	_, token := w.personalLink(w.agent("links"))
@@ -62,6 +64,7 @@ func TestSomebodyTakenOffTheRouteLosesTheirLink(t *testing.T) {
 }
 
 func TestARouteWithNoPeopleAdmitsNobody(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	w := newWorld(t, "", func(c *relay.Config) { c.Routes["default"] = relay.Route{Targets: c.Routes["default"].Targets} })
 	agent := w.agent("default")
@@ -73,6 +76,7 @@ func TestARouteWithNoPeopleAdmitsNobody(t *testing.T) {
 }
 
 func TestADeletedCodeLeavesTheFiles(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	for name, end := range map[string]func(*world, *relay.Agent, string){
 		"read": func(w *world, agent *relay.Agent, id string) { w.check(agent, id) },
@@ -82,6 +86,7 @@ func TestADeletedCodeLeavesTheFiles(t *testing.T) {
 		"expired": func(w *world, _ *relay.Agent, _ string) { w.pass(time.Hour) },
 	} {
 		t.Run(name, func(t *testing.T) {
+			defer catch(t)
 			t.Parallel()
 			w := newWorld(t, "")
 			agent := w.agent("default")
@@ -127,6 +132,7 @@ func TestACallerThatLeavesDuringTheReadLeavesTheCode(t *testing.T) {
 }
 
 func TestALookAlikeHostIsShownInPunycode(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	w := newWorld(t, "")
 	_, m := w.ask(w.agent("default"), relay.Ask{URL: "https://\u0430pple.com/login"})
@@ -134,6 +140,7 @@ func TestALookAlikeHostIsShownInPunycode(t *testing.T) {
 }
 
 func TestSecretsAreTooLongToGuess(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	w := newWorld(t, "")
 	key := w.key(relay.KeyOptions{Route: "links"})
@@ -155,6 +162,7 @@ func TestSecretsAreTooLongToGuess(t *testing.T) {
 }
 
 func TestACallbackFollowsNoRedirect(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	w, elsewhere := newWorld(t, ""), newReceiver(t)
 	hook := httptest.NewServer(http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect))
@@ -166,6 +174,7 @@ func TestACallbackFollowsNoRedirect(t *testing.T) {
 }
 
 func TestAFailedConnectionDoesNotLogTheCallbackURL(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	w := newWorld(t, "")
 	hook := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
@@ -177,6 +186,7 @@ func TestAFailedConnectionDoesNotLogTheCallbackURL(t *testing.T) {
 }
 
 func TestWaitsAreCapped(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	const mostPerAddress, extra = 64, 3
 	w := newWorld(t, "", func(c *relay.Config) { c.Anonymous.Route = "default" })
@@ -200,6 +210,7 @@ func TestWaitsAreCapped(t *testing.T) {
 
 // The mark is what sends a webhook's POST through the outbound guard.
 func TestATargetThatTheAgentChoseIsMarked(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	const hook = "https://chat.example/hook"
 	w := newWorld(t, "")

@@ -80,6 +80,7 @@ func TestKeylessHandoffsGoByTheAnonymousRoute(t *testing.T) {
 }
 
 func TestKeylessCallersCannotFillTheDisk(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	w := newWorld(t, "", func(c *relay.Config) { c.Anonymous.Route = "oncall" })
 	w.atNoon()

@@ -65,7 +65,7 @@ func TestRotationKeepsRequestsAndHonoursTheGrace(t *testing.T) {
 
 		equal(t, "read with the old key", w.check(w.as(old.Key), id).Status, relay.StatusPending)
 		equal(t, "signatures in the grace", signatures(first, 1), []bool{true, true})
-		quiet()
+		w.settle()
 		w.pass(10 * time.Minute)
 		refused(t, errOf(w.Agent(t.Context(), old.Key, "")), relay.Unauthorized, "rotated")
 		equal(t, "signatures after it", signatures(second, 2), []bool{false, true})

@@ -129,6 +129,7 @@ func (w *world) audited(s *subject) (history string) {
 }
 
 func TestTheRelayBehavesAsItsModelUnderRaces(t *testing.T) {
+	defer catch(t)
 	operation := rapid.SampledFrom([]string{
 		"read", "read", "read", "cancel", "approve by ana", "approve by ana", "approve by bo", "approve by stranger",
 		"deny by ana", "code by ana", "code by ana", "code by bo", "done by ana",

@@ -13,8 +13,10 @@ import (
 )
 
 func TestRelaysStartingTogetherAgreeOnTheirKeys(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, databaseURL string) {
+		defer catch(t)
 		cfg := relay.Config{DatabaseURL: databaseURL, DataDir: filepath.Join(t.TempDir(), "odd ?#% name")}
 		if databaseURL != "" {
 			cfg.MasterKey = bytes.Repeat([]byte{1}, 32)
@@ -41,6 +43,7 @@ func TestAWrongMasterKeyStopsStartUp(t *testing.T) {
 }
 
 func TestABackupOpensWithTheMasterKeyAndHoldsNoCode(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	w := newWorld(t, "", func(c *relay.Config) { c.MasterKey = nil })
 	key := w.key(relay.KeyOptions{}).Key

@@ -25,7 +25,7 @@ func TestFreeAndKeylessCallersOnlyWatch(t *testing.T) {
 				holds(t, "next", got.Next, "https://pay.example")
 			}
 		}
-		quiet()
+		w.settle()
 		equal(t, "posts", len(w.chat.sent("post", "")), 0)
 		holds(t, "log", w.log.String(), "would_request key=anonymous kind=captcha site=shop.example")
 		equal(t, "task kept", strings.Contains(w.files()+w.log.String(), "marker-task"), false)

@@ -64,6 +64,7 @@ func TestOutcomesCanBeReadWhileNothingCanBeWritten(t *testing.T) {
 }
 
 func TestACancellationOutlastsALockTimeout(t *testing.T) {
+	defer catch(t)
 	t.Parallel()
 	ctx, w := t.Context(), newWorld(t, dbtest.Postgres(t))
 	agent := w.agent("default")

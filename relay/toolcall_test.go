@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"sync"
 	"testing"
 	"time"
 
@@ -201,8 +202,14 @@ func TestAPermissionPromptNeverOutlivesItsCaller(t *testing.T) {
 			ctx  context.Context
 			stop func()
 		}{{hungUp, hangUp}, {t.Context(), w.Drain}} {
-			verdicts := make(chan relay.Verdict)
-			go func() { verdicts <- must(agent.Prompt(c.ctx, relay.PermissionPrompt{ToolName: "Bash"})) }()
+			verdicts := make(chan relay.Verdict, 1)
+			var call sync.WaitGroup
+			t.Cleanup(call.Wait)
+			call.Go(func() {
+				defer catch(t)
+				defer close(verdicts)
+				verdicts <- must(agent.Prompt(c.ctx, relay.PermissionPrompt{ToolName: "Bash"}))
+			})
 			m := w.posted("", i+1)[i]
 			c.stop()
 			equal(t, "decision", (<-verdicts).Decision, relay.DecisionDeny)

@@ -45,6 +45,7 @@ func TestACodeGoesToTheNewestConnectedWaiter(t *testing.T) {
 
 // It measures the whole heap, so it does not run in parallel.
 func TestAWaitKeepsNoCopyOfTheToolInput(t *testing.T) {
+	defer catch(t)
 	const waits, size = 20, 512 << 10
 	heap := func() int {
 		runtime.GC()
@@ -66,11 +67,16 @@ func TestAWaitKeepsNoCopyOfTheToolInput(t *testing.T) {
 
 	before := heap()
 	var calls sync.WaitGroup
+	t.Cleanup(calls.Wait)
 	for range waits / 2 {
 		calls.Go(func() {
+			defer catch(t)
 			equal(t, "status", must(agent.Check(t.Context(), relay.Check{RequestID: id, WaitSeconds: 45})).Status, relay.StatusApproved)
 		})
-		calls.Go(func() { equal(t, "decision", must(agent.Permit(t.Context(), call(45))).Decision, relay.DecisionAllow) })
+		calls.Go(func() {
+			defer catch(t)
+			equal(t, "decision", must(agent.Permit(t.Context(), call(45))).Decision, relay.DecisionAllow)
+		})
 	}
 	eventually(t, "the calls to wait", func() bool { return w.Waiters(id) == waits })
 	if grown := heap() - before; grown > 5*size {

@@ -44,7 +44,10 @@ type world struct {
 func each(t *testing.T, test func(*testing.T, *world), adjust ...func(*relay.Config)) {
 	t.Helper()
 	t.Parallel()
-	dbtest.Each(t, func(t *testing.T, databaseURL string) { test(t, newWorld(t, databaseURL, adjust...)) })
+	dbtest.Each(t, func(t *testing.T, databaseURL string) {
+		defer catch(t)
+		test(t, newWorld(t, databaseURL, adjust...))
+	})
 }
 
 func newWorld(t *testing.T, databaseURL string, adjust ...func(*relay.Config)) *world {
@@ -119,6 +122,13 @@ func (w *world) replica() *world {
 }
 
 func (w *world) pass(d time.Duration) { w.ahead.Add(int64(d)) }
+
+// settle waits until the relay has done all the work that is due. Call it before
+// asserting that something did not happen.
+func (w *world) settle() {
+	w.t.Helper()
+	eventually(w.t, "the relay to finish its work", func() bool { return must(w.Idle(w.t.Context())) })
+}
 
 func (w *world) key(options relay.KeyOptions) relay.Credentials {
 	return must(w.CreateKey(w.t.Context(), "bot-"+rand.Text()[:6], options))

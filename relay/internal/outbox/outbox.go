@@ -117,6 +117,19 @@ func (o *Outbox) Flowing(job Job) bool {
 	return o.ctx != nil && o.jobs.flowing(job)
 }
 
+// Idle reports whether no job is in progress, and each of the given rows is queued.
+// As jobs start as soon as they may, only a rate limit can be holding those back.
+func (o *Outbox) Idle(due []string) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, e := range o.jobs.entries {
+		if e.started {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(due, func(id string) bool { return o.jobs.entries[id] == nil })
+}
+
 // Changed says that a row has changed in a way that may make it due, now or as
 // soon as its current try ends.
 func (o *Outbox) Changed(id string) {
