@@ -82,6 +82,21 @@ func Kinds() []Kind {
 	return kinds
 }
 
+// DefaultTTL is how long a person has if the request does not say. It is 0 for an unknown kind.
+func (k Kind) DefaultTTL() time.Duration { return k.rules().defaultTTL }
+
+// AnsweredStatus is the status that lets the agent go on.
+func (k Kind) AnsweredStatus() Status {
+	switch k.rules().answer {
+	case ActionApprove:
+		return StatusApproved
+	case ActionCode:
+		return StatusCodeReady
+	default:
+		return StatusDone
+	}
+}
+
 // rules returns the zero value for an unknown kind, which accepts no answer but a denial.
 func (k Kind) rules() kindRules {
 	if i := slices.IndexFunc(kindTable, func(rules kindRules) bool { return rules.kind == k }); i >= 0 {

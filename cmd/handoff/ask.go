@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -64,7 +65,7 @@ Exits 0 for yes, 1 if denied, 2 on an error or if nothing was sent, 3 if expired
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&f.ask.Kind), "kind", string(relay.KindApproval), "the `KIND`: approval, 2fa_code, captcha, sign_in, manual or question")
+	flags.StringVar((*string)(&f.ask.Kind), "kind", string(relay.KindApproval), "the `KIND`: "+kindList())
 	flags.StringVar(&f.ask.URL, "url", "", "the `URL` of the blocked page")
 	flags.StringArrayVar(&f.ask.Options, "option", nil, "an `ANSWER` to offer for a question; give 2 to 10")
 	flags.String("action", "", "bind the approval to the JSON object in `FILE`, or - for standard input")
@@ -75,6 +76,16 @@ Exits 0 for yes, 1 if denied, 2 on an error or if nothing was sent, 3 if expired
 	return cmd
 }
 
+// kindList writes the kinds as "a, b or c".
+func kindList() string {
+	var names []string
+	for _, kind := range relay.Kinds() {
+		names = append(names, string(kind))
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
+}
+
 func (f *askFlags) run(cmd *cobra.Command) error {
 	c, err := client.FromEnv()
 	if err != nil {
@@ -83,14 +94,12 @@ func (f *askFlags) run(cmd *cobra.Command) error {
 	if err := f.attachFiles(cmd); err != nil {
 		return err
 	}
-	ttl := time.Hour
-	if f.ask.Kind == relay.KindCode {
-		ttl = 10 * time.Minute
-	}
+	// A newer relay may know a kind that this build does not, so the relay judges it.
+	ttl := cmp.Or(f.ttl.Duration, f.ask.Kind.DefaultTTL(), time.Hour)
 	ctx, stop := untilHangUp(cmd.Context())
 	defer stop()
 	countdown := terminal.Countdown{To: cmd.ErrOrStderr()}
-	result, err := c.Ask(ctx, f.ask, cmp.Or(f.ttl.Duration, ttl), func(asked relay.Result) { countdown.Start(asked.ExpiresAt) })
+	result, err := c.Ask(ctx, f.ask, ttl, func(asked relay.Result) { countdown.Start(asked.ExpiresAt) })
 	countdown.Stop()
 	if err != nil {
 		return err
@@ -131,9 +140,7 @@ func (f *askFlags) attachFiles(cmd *cobra.Command) (err error) {
 // outcomeOf is nil only for the yes that this kind of request calls for.
 func outcomeOf(kind relay.Kind, result relay.Result) error {
 	switch status := result.Status; {
-	case kind == relay.KindApproval && status == relay.StatusApproved,
-		kind == relay.KindCode && status == relay.StatusCodeReady && result.Code != "",
-		kind != relay.KindApproval && kind != relay.KindCode && status == relay.StatusDone:
+	case status == kind.AnsweredStatus() && (status != relay.StatusCodeReady || result.Code != ""):
 		return nil
 	case status == relay.StatusDenied:
 		return exitError{errors.New(whoSaid("denied", result)), exitDenied}
@@ -147,7 +154,7 @@ func outcomeOf(kind relay.Kind, result relay.Result) error {
 		return exitError{errors.New("the request was cancelled"), exitUnanswered}
 	case status == relay.StatusWouldRequest:
 		return errors.New(terminal.Inert(result.Next))
-	case kind == relay.KindCode && status == relay.StatusDone:
+	case kind.AnsweredStatus() == relay.StatusCodeReady && status == relay.StatusDone:
 		return errors.New("the code has already been read, and is given out only once; ask again, with a new --idempotency-key if you gave one")
 	default:
 		return fmt.Errorf("the relay gave the status %.40q, which is no answer to a request of kind %s", status, kind)

@@ -58,9 +58,9 @@ func New(version string) *Metrics {
 		m.made.WithLabelValues(string(kind))
 		m.watchOnly.WithLabelValues(string(kind))
 		m.answerTime.WithLabelValues(string(kind))
-		yes := relay.StatusDone
-		if kind == relay.KindApproval {
-			yes = relay.StatusApproved
+		yes := kind.AnsweredStatus()
+		if yes == relay.StatusCodeReady { // such a request is settled when its code is read
+			yes = relay.StatusDone
 		}
 		for _, outcome := range []relay.Status{yes, relay.StatusDenied, relay.StatusExpired, relay.StatusCancelled} {
 			m.settled.WithLabelValues(string(kind), string(outcome))
