@@ -13,9 +13,9 @@ import (
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
-// keyFreshness is how long a looked-up key is trusted, and so how long another
+// keyCacheTTL is how long a looked-up key is trusted, and so how long another
 // process's change to it takes to apply.
-const keyFreshness = 500 * time.Millisecond
+const keyCacheTTL = 500 * time.Millisecond
 
 // An Agent is one authenticated caller. It can ask and read, and has no way to
 // answer. Get one for each call, so that changes to its key apply.
@@ -25,7 +25,7 @@ type Agent struct {
 	keyHash     string // of the key as it was presented
 	address     string
 	mayHaveGone atomic.Bool
-	reserved    *budget.Hold // the room from Reserve, if it holds any
+	reserved    *budget.Reservation // memory taken by Reserve, or nil
 }
 
 // An agentKey is a key's row with its policy compiled.
@@ -45,7 +45,7 @@ func (r *Relay) Agent(ctx context.Context, key, address string) (*Agent, error) 
 	if key == "" && !r.cfg.Anonymous.Enabled {
 		return nil, refuse(Unauthorized, "this relay needs a key: send it as Authorization: Bearer KEY")
 	}
-	var keyHash string // empty is the built-in key's
+	var keyHash string // the built-in key has an empty hash
 	if key != "" {
 		keyHash = hash(key)
 	}
@@ -56,8 +56,8 @@ func (r *Relay) Agent(ctx context.Context, key, address string) (*Agent, error) 
 	return &Agent{r: r, key: found, keyHash: keyHash, address: address}, nil
 }
 
-// MayHaveGone says that the caller may no longer be listening. Its call goes on,
-// but leaves a code for the next one.
+// MayHaveGone says that the caller may no longer be listening. The call continues,
+// but does not take a code, so that the next call can.
 func (a *Agent) MayHaveGone() { a.mayHaveGone.Store(true) }
 
 func (r *Relay) validKey(ctx context.Context, keyHash string) (*agentKey, error) {
@@ -76,7 +76,7 @@ func errBadKey() error {
 func (r *Relay) keyByHash(ctx context.Context, keyHash string) (*agentKey, error) {
 	entry, _ := r.keys.byHash.Load(keyHash)
 	cached, _ := entry.(*agentKey)
-	if cached != nil && time.Since(cached.loadedAt) < keyFreshness {
+	if cached != nil && time.Since(cached.loadedAt) < keyCacheTTL {
 		return cached, nil
 	}
 	key := &agentKey{loadedAt: time.Now()}
@@ -106,7 +106,8 @@ func (a *Agent) subject() string {
 	return "key " + a.key.Name
 }
 
-// own passes on a request that is the caller's. Another key's does not exist.
+// own returns rec if it belongs to the caller. Another key's request is reported as
+// not found.
 func (a *Agent) own(rec *record, err error) (*record, error) {
 	if err == nil && rec.KeyName != a.key.Name {
 		return nil, errNoRequest()

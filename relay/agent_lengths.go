@@ -10,8 +10,9 @@ import (
 
 const maxOptions = 10
 
-// sized is a tool's arguments whose lengths can be checked in linear time and
-// with no copy. That comes before parsing, decoding and the policy's rules.
+// sized is implemented by tool arguments whose lengths can be checked in linear
+// time, without copying. The check runs before parsing, decoding and the policy's
+// rules.
 type sized interface{ checkLengths() error }
 
 func (ask Ask) checkLengths() error {

@@ -9,14 +9,14 @@ import (
 )
 
 const (
-	// reserveTimeout is how long a caller with a key queues for room. Anybody can
-	// call without one, so that queue is kept short.
+	// reserveTimeout is how long a caller with a key waits for memory. Anybody can call
+	// without a key, so those callers wait less.
 	reserveTimeout        = 20 * time.Second
 	keylessReserveTimeout = time.Second
 	reserveRetryAfter     = 5 * time.Second
 )
 
-// inputBudgets bound, in MiB, the large input that is being read and worked on.
+// inputBudgets limit, in MiB, how much large input is in memory at once.
 // Anybody may be able to get a free key, so those have a budget of their own too.
 type inputBudgets struct{ pro, free, keyless *budget.Budget }
 

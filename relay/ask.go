@@ -47,7 +47,7 @@ type draft struct {
 // It returns only after the commit.
 func (a *Agent) Ask(ctx context.Context, ask Ask) (Result, error) {
 	c := a.checkPolicy(toolRequestHuman, ask)
-	wait, waitErr := waitFor(ask.WaitSeconds)
+	wait, waitErr := parseWait(ask.WaitSeconds)
 	d, err := a.draft(ask)
 	if err == nil {
 		err = waitErr

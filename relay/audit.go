@@ -36,7 +36,7 @@ func (r *Relay) Audit(ctx context.Context, filter AuditFilter) iter.Seq2[AuditEv
 	return func(yield func(AuditEvent, error) bool) {
 		for after := int64(0); ; {
 			var page []models.AuditEvent
-			err := r.db.Read(ctx).Where(&models.AuditEvent{RequestID: storable(filter.RequestID)}).
+			err := r.db.Read(ctx).Where(&models.AuditEvent{RequestID: cleanText(filter.RequestID)}).
 				Where("id > ? AND at >= ?", after, models.At(filter.Since)).Order("id").Limit(auditPage).Find(&page).Error
 			if err != nil {
 				yield(AuditEvent{}, err)

@@ -23,7 +23,7 @@ import (
 const (
 	firstRetry     = 5 * time.Second
 	longestRetry   = 2 * time.Hour
-	callbackGiveUp = 24 * time.Hour
+	callbackMaxAge = 24 * time.Hour
 )
 
 var errGone = errors.New("the receiver answered 410")
@@ -80,8 +80,8 @@ func (r *Relay) dueCallbacks(ctx context.Context) ([]outbox.Job, error) {
 	return jobs, err
 }
 
-// callBack makes one try at a leased callback.
-func (r *Relay) callBack(ctx context.Context, id string) (outbox.Result, error) {
+// sendCallback makes one try at a leased callback.
+func (r *Relay) sendCallback(ctx context.Context, id string) (outbox.Result, error) {
 	var callback models.Callback
 	if mine, err := store.Find(r.db.Read(ctx).Where("id = ? AND owner = ?", id, r.owner), &callback); err != nil || !mine {
 		return outbox.Result{}, err
@@ -91,23 +91,23 @@ func (r *Relay) callBack(ctx context.Context, id string) (outbox.Result, error) 
 		return outbox.Result{}, err
 	}
 	failure := r.postCallback(request)
-	last := errors.Is(failure, errGone) || r.now().Sub(callback.QueuedAt) >= callbackGiveUp
+	last := errors.Is(failure, errGone) || r.now().Sub(callback.QueuedAt) >= callbackMaxAge
 	if failure != nil {
 		r.log.Warn("a callback was not accepted", "request_id", callback.RequestID, "try", callback.Attempts+1, "for_good", last, "error", failure)
 		r.cfg.Hooks.sendFailed("callback", last)
 	}
-	return outbox.Result{Sent: failure == nil, Store: r.storing(func(t *tx) error {
+	return outbox.Result{Sent: failure == nil, Store: r.inTransaction(func(t *tx) error {
 		if failure == nil || last {
 			return t.Later().Where("id = ?", id).Delete(&models.Callback{}).Error
 		}
 		wait := min(firstRetry<<min(2*callback.Attempts, 12), longestRetry)
 		return t.Exec("UPDATE callbacks SET owner = '', attempts = attempts + 1, due_at = ? WHERE id = ? AND owner = ?",
-			min(t.now.Add(wait), callback.QueuedAt.Add(callbackGiveUp)), id, r.owner).Error
+			min(t.now.Add(wait), callback.QueuedAt.Add(callbackMaxAge)), id, r.owner).Error
 	})}, nil
 }
 
-// signCallback builds the POST, as Standard Webhooks lays down. It signs with
-// the secrets of today, which may have been rotated since the event.
+// signCallback builds the POST, as Standard Webhooks specifies. It signs with the
+// current secrets, which may have been rotated since the event.
 func (r *Relay) signCallback(ctx context.Context, callback models.Callback) (*http.Request, error) {
 	db := r.db.Read(ctx)
 	var stored models.Request

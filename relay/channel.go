@@ -69,7 +69,7 @@ type Message struct {
 	Request    Request
 }
 
-// Permanent marks a channel's error as one that no retry can cure.
+// Permanent marks a channel's error as one that no retry can fix.
 func Permanent(err error) error { return permanentError{err} }
 
 // RetryAfter marks a channel's error as a rate limit of scope [LimitAddress].

@@ -22,7 +22,7 @@ type Cancel struct {
 // says. If a code is ready, this call takes it.
 func (a *Agent) Check(ctx context.Context, check Check) (Result, error) {
 	c := a.checkPolicy(toolCheckRequest, check)
-	wait, err := waitFor(check.WaitSeconds)
+	wait, err := parseWait(check.WaitSeconds)
 	if err != nil {
 		return Result{}, c.failed(ctx, err)
 	}

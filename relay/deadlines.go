@@ -36,7 +36,7 @@ func (r *Relay) sweep(ctx context.Context) error {
 		err := r.db.Read(ctx).Model(&models.Request{}).
 			Where("due_at > 0 AND due_at <= ?", r.now()).Order("due_at").Limit(sweepBatch).Pluck("id", &due).Error
 		for _, id := range due {
-			err = errors.Join(err, r.write(ctx, func(t *tx) error { return t.meetDeadlines(id) }))
+			err = errors.Join(err, r.write(ctx, func(t *tx) error { return t.enforceDeadlines(id) }))
 		}
 		if err != nil || len(due) < sweepBatch {
 			return err
@@ -44,13 +44,13 @@ func (r *Relay) sweep(ctx context.Context) error {
 	}
 }
 
-func (t *tx) meetDeadlines(id string) error {
-	rec, err := t.lockState(id) // which ends it, if that is what is due
+func (t *tx) enforceDeadlines(id string) error {
+	rec, err := t.lockState(id) // this also ends an expired or stopped request
 	if err != nil || rec.DueAt == 0 || rec.DueAt > t.now {
 		return err
 	}
 	if !rec.pending() {
-		return t.publish(rec) // its grant has ended, so Revoke goes
+		return t.publish(rec) // its grant has ended, so remove the Revoke button
 	}
 	if err := rec.loadPrompts(t.DB); err != nil {
 		return err
@@ -75,7 +75,7 @@ func (t *tx) remind(rec *record) error {
 		if prompt.State != stateSent || voted || (prompt.MessageID == "" && !prompt.Link) {
 			continue
 		}
-		if err := t.queueUnder(prompt, purposeReminder); err != nil {
+		if err := t.queueFollowUp(prompt, purposeReminder); err != nil {
 			return err
 		}
 		reminded = true
@@ -93,7 +93,7 @@ func (t *tx) escalate(rec *record, nobodyReached bool) error {
 	var prompts []models.Delivery
 	rec.EscalateAt = 0
 	if nobodyReached {
-		prompts = t.escalateToAnybody(rec)
+		prompts = t.escalateUntilReachable(rec)
 		rec.Unreachable = len(prompts) == 0
 	} else if next, ok := t.r.nextRoute(rec); ok {
 		rec.Routes = append(rec.Routes, next)

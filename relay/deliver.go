@@ -24,7 +24,7 @@ const (
 	stateSkipped = "skipped"
 )
 
-// deliver does the job of a leased delivery, from what is stored now.
+// deliver loads a leased delivery and its request, and sends the message.
 func (r *Relay) deliver(ctx context.Context, id string) (outbox.Result, error) {
 	db := r.db.Read(ctx)
 	var delivery models.Delivery
@@ -55,7 +55,7 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 	var ref Ref
 	switch {
 	case posting && !rec.pending():
-		return outbox.Result{Store: r.storing(func(t *tx) error { return t.endDelivery(delivery, stateSkipped, "") })}, nil
+		return outbox.Result{Store: r.inTransaction(func(t *tx) error { return t.endDelivery(delivery, stateSkipped, "") })}, nil
 	case posting:
 		ref, err = post(ctx, channel, delivery, m)
 	default:
@@ -69,12 +69,12 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 	}
 
 	delivery.Place, delivery.MessageID = ref.Place, ref.ID
-	sent := &sending{Delivery: delivery, shown: rec.Version}
+	sent := &sentMessage{Delivery: delivery, shown: rec.Version}
 	if attacher, attaches := channel.(Attacher); posting {
 		sent.PostedAt = r.now()
 		sent.attach = attaches && delivery.Purpose == purposePrompt && attacher.HasAttachments(m)
 	}
-	save := func(ctx context.Context) error { return r.sendings.write(ctx, r, sent.Lane, sent, storeTogether) }
+	save := func(ctx context.Context) error { return r.sentMessages.write(ctx, r, sent.Lane, sent, storeSent) }
 	return outbox.Result{Sent: true, Store: save}, nil
 }
 

@@ -14,7 +14,7 @@ import (
 const (
 	maxBackoff    = time.Minute
 	maxRetryAfter = time.Hour
-	// maxRedraws is about a day's tries. A prompt has no such limit: it is tried
+	// maxRedraws is about one day of retries. A prompt has no such limit: it is tried
 	// for as long as its request is pending.
 	maxRedraws = 1500
 	maxError   = 300
@@ -26,37 +26,37 @@ const (
 // takes the row from whoever has it, so that the prompt is drawn once more.
 const leasedOrOutdated = "id = ? AND (owner = ? OR wanted_version > ?)"
 
-// A sending is a post or a redraw that has gone through.
-type sending struct {
+// A sentMessage is a post or a redraw that succeeded.
+type sentMessage struct {
 	models.Delivery
 	shown  int  // the request's version
 	attach bool // its attachments are to follow
 }
 
-// storing returns a function that runs store in a transaction.
-func (r *Relay) storing(store func(*tx) error) func(context.Context) error {
+// inTransaction returns a function that runs store in a transaction.
+func (r *Relay) inTransaction(store func(*tx) error) func(context.Context) error {
 	return func(ctx context.Context) error { return r.write(ctx, store) }
 }
 
-func storeTogether(t *tx, group []*sending) (err error) {
-	// The order in which a pause locks them.
-	slices.SortFunc(group, func(a, b *sending) int { return cmp.Compare(a.RequestID, b.RequestID) })
+func storeSent(t *tx, group []*sentMessage) (err error) {
+	// Lock them in the same order as a pause does, to avoid a deadlock.
+	slices.SortFunc(group, func(a, b *sentMessage) int { return cmp.Compare(a.RequestID, b.RequestID) })
 	for _, s := range group {
 		err = cmp.Or(err, s.store(t))
 	}
 	return err
 }
 
-// store lets go of the delivery. If its request has moved on from the version
-// shown, it is due again at once.
-func (s *sending) store(t *tx) error {
+// store ends the delivery's lease. If the request is newer than the version shown,
+// the delivery is due again at once.
+func (s *sentMessage) store(t *tx) error {
 	if s.State == stateSent {
 		return t.Later().Exec(`UPDATE deliveries SET error = '', owner = '', attempts = 0,
 			due_at = CASE WHEN wanted_version > ? THEN CAST(? AS BIGINT) ELSE 0 END WHERE `+leasedOrOutdated,
 			s.shown, t.now, s.ID, t.r.owner, s.shown).Error
 	}
 	if s.attach {
-		if err := t.queueUnder(s.Delivery, purposeAttachment); err != nil {
+		if err := t.queueFollowUp(s.Delivery, purposeAttachment); err != nil {
 			return err
 		}
 	}
@@ -65,7 +65,7 @@ func (s *sending) store(t *tx) error {
 		stateSent, s.Place, s.MessageID, s.PostedAt, s.Purpose == purposePrompt && s.MessageID != "", s.shown, t.now, s.ID, t.r.owner).Error
 }
 
-// endDelivery lets go of a delivery that was never posted. If a click has
+// endDelivery ends the lease of a delivery that was never posted. If a click has
 // meanwhile shown that it was, it stays sent and is redrawn.
 func (t *tx) endDelivery(delivery models.Delivery, state, why string) error {
 	return t.Exec(`UPDATE deliveries SET owner = '', error = ?,
@@ -77,7 +77,7 @@ func (t *tx) endDelivery(delivery models.Delivery, state, why string) error {
 // sendFailed schedules another try, or gives the delivery up. shown is the version
 // of the request that was being sent.
 func (r *Relay) sendFailed(delivery models.Delivery, shown int, cause error) (result outbox.Result) {
-	why := storable(cause.Error()[:min(len(cause.Error()), maxError)])
+	why := cleanText(cause.Error()[:min(len(cause.Error()), maxError)])
 	_, permanent := errors.AsType[permanentError](cause)
 	wait := min(time.Second<<min(delivery.Attempts, 6), maxBackoff)
 	limit, limited := errors.AsType[retryAfterError](cause)
@@ -93,11 +93,11 @@ func (r *Relay) sendFailed(delivery models.Delivery, shown int, cause error) (re
 	r.cfg.Hooks.sendFailed(delivery.Via, permanent)
 
 	dueAt := r.now().Add(wait)
-	result.Store = r.storing(func(t *tx) error {
+	result.Store = r.inTransaction(func(t *tx) error {
 		const update = "UPDATE deliveries SET owner = '', error = ?, attempts = ?, due_at = ? WHERE "
 		switch {
 		case permanent && !redraw:
-			return t.giveUp(delivery, why)
+			return t.failDelivery(delivery, why)
 		case redraw && (permanent || delivery.Attempts > maxRedraws):
 			dueAt = 0
 		case redraw && !limited: // an edit that timed out may have landed
@@ -120,9 +120,9 @@ func (s LimitScope) lanes(lane outbox.Lane) outbox.Lane {
 	}
 }
 
-// giveUp fails a delivery for good. The last prompt to fail escalates the
-// request, or makes it unreachable.
-func (t *tx) giveUp(delivery models.Delivery, why string) error {
+// failDelivery marks a delivery as permanently failed. The last prompt to fail
+// escalates the request, or makes it unreachable.
+func (t *tx) failDelivery(delivery models.Delivery, why string) error {
 	rec, err := t.lock(delivery.RequestID)
 	if err != nil {
 		return err
@@ -133,8 +133,8 @@ func (t *tx) giveUp(delivery models.Delivery, why string) error {
 	if err := rec.loadPrompts(t.DB); err != nil {
 		return err
 	}
-	hope := slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool { return p.State != stateFailed })
-	if hope || !rec.expectsAnswer() {
+	othersRemain := slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool { return p.State != stateFailed })
+	if othersRemain || !rec.expectsAnswer() {
 		return nil
 	}
 	return t.escalate(rec, true)

@@ -39,7 +39,8 @@ func deliveryLane(d models.Delivery) outbox.Lane {
 	return lane
 }
 
-// A dueDelivery is a delivery with the columns of its request that decide its turn.
+// A dueDelivery is a delivery with the columns of its request that decide its
+// priority.
 type dueDelivery struct {
 	models.Delivery
 	KeyName, Kind, Status, PausedBy string
@@ -50,10 +51,10 @@ func (rec *record) due(d models.Delivery) dueDelivery {
 	return dueDelivery{d, rec.KeyName, rec.Kind, rec.Status, rec.PausedBy, rec.AnsweredAt}
 }
 
-// job decides a delivery's turn. Posts go oldest first, and those that ask for a
-// code before the rest, as a code soon expires. Redraws go newest first, as that
-// is the prompt which somebody is looking at, and those of requests that nobody
-// answered go last.
+// job sets a delivery's priority and order. Posts go oldest first, and those that
+// ask for a code before the rest, as a code soon expires. Redraws go newest first,
+// as that is the prompt which somebody is looking at, and those of requests that
+// nobody answered go last.
 func (d dueDelivery) job() outbox.Job {
 	job := outbox.Job{
 		ID: d.ID, Lane: deliveryLane(d.Delivery), Key: d.KeyName,
@@ -87,14 +88,14 @@ func (r *Relay) dueDeliveries(ctx context.Context) ([]outbox.Job, error) {
 	return jobs, err
 }
 
-// sendOnCommit has a new request's prompts sent. Those that can start soon are
-// inserted with a lease, and posted straight from memory.
+// sendOnCommit queues a new request's prompts once it commits. Those that can start
+// soon are inserted with a lease, and posted straight from memory.
 func (t *tx) sendOnCommit(rec *record) {
 	jobs := make([]outbox.Job, len(rec.prompts))
 	for i := range rec.prompts {
 		prompt := &rec.prompts[i]
 		jobs[i] = rec.due(*prompt).job()
-		if rec.HasScreenshot || !t.r.deliveries.Flowing(jobs[i]) { // an image is too large to wait in memory
+		if rec.HasScreenshot || !t.r.deliveries.StartsSoon(jobs[i]) { // an image is too large to wait in memory
 			continue
 		}
 		prompt.Owner, prompt.DueAt = t.r.owner, t.now.Add(outbox.Lease)
@@ -104,19 +105,19 @@ func (t *tx) sendOnCommit(rec *record) {
 	t.AfterCommit(func() { t.r.deliveries.Add(jobs...) })
 }
 
-// queueUnder stores a message that follows a posted prompt.
-func (t *tx) queueUnder(prompt models.Delivery, purpose string) error {
+// queueFollowUp stores a message that follows a posted prompt.
+func (t *tx) queueFollowUp(prompt models.Delivery, purpose string) error {
 	address, err := t.r.box.Open(prompt.Address, prompt.ID)
 	if err != nil {
 		return err
 	}
-	under := prompt
-	under.ID, under.Purpose, under.State, under.Error = newRowID(t.now), purpose, stateQueued, ""
-	under.Address = t.r.box.Seal(address, under.ID)
-	under.ParentID, under.MessageID, under.PostedAt = prompt.MessageID, "", 0
-	under.Job = t.newJob(prompt.Lane)
-	t.AfterCommit(func() { t.r.deliveries.Changed(under.ID) })
-	return t.Create(&under).Error
+	followUp := prompt
+	followUp.ID, followUp.Purpose, followUp.State, followUp.Error = newRowID(t.now), purpose, stateQueued, ""
+	followUp.Address = t.r.box.Seal(address, followUp.ID)
+	followUp.ParentID, followUp.MessageID, followUp.PostedAt = prompt.MessageID, "", 0
+	followUp.Job = t.newJob(prompt.Lane)
+	t.AfterCommit(func() { t.r.deliveries.Changed(followUp.ID) })
+	return t.Create(&followUp).Error
 }
 
 // redraw tells the outbox of a committed change to a request's prompts.

@@ -18,7 +18,7 @@ type Desk struct{ r *Relay }
 // Desk returns the relay's desk.
 func (r *Relay) Desk() *Desk { return &Desk{r} }
 
-// An Outcome is how a prompt stands after an [Event].
+// An Outcome is the state of a prompt after an [Event].
 type Outcome struct {
 	Message Message
 	// Stray is set when the event came from a duplicate of the prompt. The relay
@@ -55,13 +55,14 @@ func (d *Desk) view(ctx context.Context, user User, delivery models.Delivery) (M
 // [InvalidArgument] for text that cannot be taken, and [Conflict], with the
 // Outcome, to somebody who came too late.
 func (d *Desk) Act(ctx context.Context, e Event, in Input) (out Outcome, err error) {
-	d.r.takeEarlierElsewhere(ctx, e.User.Via, e.DeliveryID, in)
+	d.r.catchUpOtherChannels(ctx, e.User.Via, e.DeliveryID, in)
 	var refusal error
 	err = d.r.write(ctx, func(t *tx) error {
 		if err := t.claim(e.User, e.ID); err != nil {
 			return err
 		}
-		// A refusal commits too, so that the claim keeps it from being said twice.
+		// Commit after a refusal too, so that the claim is stored and the person is told
+		// only once.
 		if out, refusal = t.act(e, in); codeOf(refusal) == "" {
 			return refusal
 		}
@@ -112,9 +113,9 @@ func (t *tx) act(e Event, in Input) (Outcome, error) {
 	return out, refusal
 }
 
-// adopt deals with a click on a message that is not on record. If the prompt has
-// none, as after a crash just past the post, this one becomes it and is redrawn.
-// Otherwise it is a stray.
+// adopt handles a click on a message whose id is not stored. If the delivery has no
+// message id, as after a crash just after posting, the clicked message is stored as
+// its message and redrawn. Otherwise the clicked message is a duplicate.
 func (t *tx) adopt(rec *record, delivery models.Delivery, clicked Ref) (stray bool, err error) {
 	if delivery.MessageID != "" || rec.pending() {
 		return delivery.MessageID != "", nil
@@ -122,10 +123,10 @@ func (t *tx) adopt(rec *record, delivery models.Delivery, clicked Ref) (stray bo
 	t.AfterCommit(func() { t.r.deliveries.Changed(delivery.ID) })
 	return false, t.Exec(`UPDATE deliveries SET state = ?, error = '', place = ?, message_id = ?, posted_at = ?,
 		due_at = CASE WHEN owner = '' THEN ? ELSE due_at END WHERE id = ? AND message_id = ''`,
-		stateSent, storable(clicked.Place), storable(clicked.ID), t.now, t.now, delivery.ID).Error
+		stateSent, cleanText(clicked.Place), cleanText(clicked.ID), t.now, t.now, delivery.ID).Error
 }
 
-// identify names the person behind a platform's user, if today's config lets
+// identify names the person behind a platform's user, if the current config lets
 // them answer this request.
 func (r *Relay) identify(user User, rec *record) (actor, error) {
 	if name, known := r.people[user]; known && r.mayAnswer(name, rec.Routes) {
@@ -152,7 +153,7 @@ func (t *tx) claim(user User, eventID string) error {
 	if eventID == "" {
 		return nil
 	}
-	result := t.Clauses(clause.OnConflict{DoNothing: true}).Create(&models.Claim{ID: storable(user.Via + " " + eventID), At: t.now})
+	result := t.Clauses(clause.OnConflict{DoNothing: true}).Create(&models.Claim{ID: cleanText(user.Via + " " + eventID), At: t.now})
 	if result.Error == nil && result.RowsAffected == 0 {
 		return ErrHandled
 	}
@@ -160,7 +161,7 @@ func (t *tx) claim(user User, eventID string) error {
 }
 
 func loadDelivery(db *gorm.DB, id string) (delivery models.Delivery, err error) {
-	if !idShape.MatchString(id) {
+	if !idPattern.MatchString(id) {
 		return delivery, errUnknownPrompt()
 	}
 	found, err := store.Find(db.Where("id = ?", id), &delivery)

@@ -241,7 +241,7 @@ func (t *tx) newRecord(d *draft) *record {
 	}
 	rec.RemindAt = rec.timer(t.now, route.RemindAfter)
 	if rec.prompts = t.enterRoute(rec, d.route, d.notify); len(rec.prompts) == 0 {
-		rec.prompts = t.escalateToAnybody(rec)
+		rec.prompts = t.escalateUntilReachable(rec)
 	}
 	rec.Unreachable = len(rec.prompts) == 0
 	rec.DueAt = rec.nextDeadline(t.now)

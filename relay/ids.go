@@ -11,8 +11,8 @@ import (
 	"github.com/handoff/handoff/models"
 )
 
-// idShape lets an id from outside be dismissed before it reaches a query.
-var idShape = regexp.MustCompile(`^[a-z0-9_]{1,64}$`)
+// idPattern rejects a malformed id before it reaches a query.
+var idPattern = regexp.MustCompile(`^[a-z0-9_]{1,64}$`)
 
 // Ids start with the time, so that an index on them grows at its end however
 // large the table is.

@@ -109,7 +109,7 @@ func (c call) admitHandle(t *tx) error {
 }
 
 // inbox checks a handle's secret, and names its inbox. Registering starts a new
-// one, so that it gives no sight of what others filed under that name.
+// one, so that it does not reveal handoffs that others made under that name.
 func (a *Agent) inbox(ctx context.Context, handle, secret string) (string, error) {
 	if err := cmp.Or(checkText("handle", handle, maxName), checkLength("secret", secret, maxName)); err != nil {
 		return "", err
@@ -130,7 +130,7 @@ func (a *Agent) inbox(ctx context.Context, handle, secret string) (string, error
 	}
 }
 
-// Inbox lists how a handle's handoffs ended. Reading takes nothing away.
+// Inbox lists how a handle's handoffs ended. Reading deletes nothing.
 func (a *Agent) Inbox(ctx context.Context, query InboxQuery) (Inbox, error) {
 	c := a.checkPolicy(toolCheckInbox, query)
 	inbox, err := a.inbox(ctx, query.Handle, query.Secret)
@@ -162,9 +162,9 @@ func (a *Agent) Inbox(ctx context.Context, query InboxQuery) (Inbox, error) {
 	return Inbox{notifications}, err
 }
 
-// fileInInbox notes a settled handoff. Ids must commit in order, or a reader's
-// "after" could step over one.
-func (t *tx) fileInInbox(rec *record) error {
+// addToInbox adds a notification for a settled handoff. Ids must commit in order, or
+// a reader's "after" could step over one.
+func (t *tx) addToInbox(rec *record) error {
 	if rec.Inbox == "" || rec.Inbox == noInbox {
 		return nil
 	}

@@ -28,7 +28,7 @@ const (
 	anonymousKey = "anonymous"
 )
 
-// A key's name heads each of its prompts, so it holds nothing that could be markup.
+// A key's name is shown in each of its prompts, so it must not contain markup.
 var keyName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 
 // KeyOptions are a key's settings. At creation an unset one takes its default,
@@ -100,7 +100,7 @@ func (r *Relay) FirstKey(ctx context.Context) (credentials Credentials, made boo
 
 func (t *tx) insertKey(key models.Key) (Credentials, error) {
 	key.CreatedAt = t.now
-	credentials := t.r.issue(&key)
+	credentials := t.r.newCredentials(&key)
 	result := t.Clauses(clause.OnConflict{DoNothing: true}).Create(&key)
 	if result.Error != nil {
 		return Credentials{}, result.Error
@@ -111,8 +111,8 @@ func (t *tx) insertKey(key models.Key) (Credentials, error) {
 	return credentials, t.audit(keyEvent("key.created", key.Name, actor{}))
 }
 
-// issue gives a key new credentials.
-func (r *Relay) issue(key *models.Key) Credentials {
+// newCredentials gives a key new credentials.
+func (r *Relay) newCredentials(key *models.Key) Credentials {
 	credentials := Credentials{Name: key.Name, Key: "hk_" + rand.Text(), SigningSecret: newSigningSecret()}
 	key.Hash, key.Secret = hash(credentials.Key), r.box.Seal(credentials.SigningSecret, key.Name)
 	return credentials

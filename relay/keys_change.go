@@ -11,7 +11,7 @@ import (
 
 // UpdateKey changes the settings that options sets.
 func (r *Relay) UpdateKey(ctx context.Context, name string, options KeyOptions) error {
-	return r.changeOwnKey(ctx, name, "key.updated", func(_ *tx, key *models.Key) error {
+	return r.changeCreatedKey(ctx, name, "key.updated", func(_ *tx, key *models.Key) error {
 		return r.configure(key, options)
 	})
 }
@@ -22,9 +22,9 @@ func (r *Relay) RotateKey(ctx context.Context, name string, grace time.Duration)
 	if grace < 0 {
 		return Credentials{}, invalid("the grace cannot be negative")
 	}
-	err = r.changeOwnKey(ctx, name, "key.rotated", func(t *tx, key *models.Key) error {
+	err = r.changeCreatedKey(ctx, name, "key.rotated", func(t *tx, key *models.Key) error {
 		key.OldHash, key.OldSecret, key.OldUntil = key.Hash, key.Secret, t.now.Add(grace)
-		credentials = r.issue(key)
+		credentials = r.newCredentials(key)
 		return nil
 	})
 	return credentials, err
@@ -32,9 +32,9 @@ func (r *Relay) RotateKey(ctx context.Context, name string, grace time.Duration)
 
 // RevokeKey ends a key for good, with its open requests and its grants.
 func (r *Relay) RevokeKey(ctx context.Context, name string) error {
-	err := r.changeOwnKey(ctx, name, "key.revoked", func(t *tx, key *models.Key) error {
+	err := r.changeCreatedKey(ctx, name, "key.revoked", func(t *tx, key *models.Key) error {
 		key.RevokedAt = t.now
-		if err := t.withdrawResume(key); err != nil {
+		if err := t.removeResumeButton(key); err != nil {
 			return err
 		}
 		return t.stopKey(key)
@@ -47,8 +47,8 @@ func (r *Relay) RevokeKey(ctx context.Context, name string) error {
 
 var errRevoked = refuse(Conflict, "that key is revoked, which is for good: create one under a new name")
 
-// changeOwnKey is changeKey for what cannot be done to the built-in key.
-func (r *Relay) changeOwnKey(ctx context.Context, name, event string, change func(*tx, *models.Key) error) error {
+// changeCreatedKey runs changeKey in a transaction, and refuses the built-in key.
+func (r *Relay) changeCreatedKey(ctx context.Context, name, event string, change func(*tx, *models.Key) error) error {
 	if name == anonymousKey {
 		return invalid("the anonymous key is built in: pause it, or change the config's anonymous section")
 	}
@@ -58,7 +58,7 @@ func (r *Relay) changeOwnKey(ctx context.Context, name, event string, change fun
 // changeKey locks a key, changes it, and audits that.
 func (t *tx) changeKey(name, event string, by actor, change func(*tx, *models.Key) error) error {
 	var key models.Key
-	found, err := store.Find(t.Locking().Where("name = ?", storable(name)), &key)
+	found, err := store.Find(t.Locking().Where("name = ?", cleanText(name)), &key)
 	switch {
 	case err != nil:
 		return err

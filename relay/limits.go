@@ -14,7 +14,7 @@ import (
 const (
 	day = 24 * time.Hour
 	// keylessCallsPerDay caps all keyless callers together. Each address costs a
-	// row, and addresses are free.
+	// row, and a caller can use many addresses.
 	keylessCallsPerDay = 100_000
 )
 
@@ -81,7 +81,8 @@ func (a *Agent) spendPolicyLimits(t *tx, rule policy.Decision) error {
 	return nil
 }
 
-// spendRequestRate and checkOpenRequests keep one key from wearing people down.
+// spendRequestRate and checkOpenRequests keep one key from flooding people with
+// requests.
 func (a *Agent) spendRequestRate(t *tx, n int) error {
 	if a.r.cfg.Limits.RequestsPerMinute == 0 {
 		return nil

@@ -12,17 +12,17 @@ import (
 const LinkPath = "/a/"
 
 const (
-	viaLink   = "link"
-	proofSize = 32 // hex digits
+	viaLink     = "link"
+	linkMACSize = 32 // hex digits
 )
 
 // link derives a delivery's token, so that none is stored and a retry can send
 // the same one again.
 func (r *Relay) link(deliveryID string) string {
-	return r.cfg.PublicURL + LinkPath + deliveryID + r.linkProof(deliveryID)
+	return r.cfg.PublicURL + LinkPath + deliveryID + r.linkMAC(deliveryID)
 }
 
-func (r *Relay) linkProof(deliveryID string) string {
+func (r *Relay) linkMAC(deliveryID string) string {
 	return hex.EncodeToString(r.box.MAC("link", deliveryID))
 }
 
@@ -41,7 +41,7 @@ func (d *Desk) ViewLink(ctx context.Context, token string) (Message, error) {
 	if err != nil {
 		return Message{}, err
 	}
-	if _, err := d.r.identifyHolder(delivery, rec); err != nil {
+	if _, err := d.r.identifyLinkHolder(delivery, rec); err != nil {
 		return Message{}, err
 	}
 	m, err := d.r.message(rec, delivery)
@@ -63,13 +63,13 @@ func (d *Desk) AnswerLink(ctx context.Context, token string, in Input) error {
 	case ActionPause, ActionResume, ActionRevoke, ActionGrantSame, ActionGrantTool:
 		return invalid("That can only be done from a chat prompt.")
 	}
-	d.r.takeEarlierElsewhere(ctx, viaLink, delivery.ID, in)
+	d.r.catchUpOtherChannels(ctx, viaLink, delivery.ID, in)
 	return d.r.write(ctx, func(t *tx) error {
 		rec, err := t.lock(delivery.RequestID)
 		if err != nil {
 			return err
 		}
-		by, err := d.r.identifyHolder(delivery, rec)
+		by, err := d.r.identifyLinkHolder(delivery, rec)
 		if err != nil {
 			return err
 		}
@@ -78,9 +78,9 @@ func (d *Desk) AnswerLink(ctx context.Context, token string, in Input) error {
 }
 
 func (r *Relay) linkDelivery(ctx context.Context, token string) (models.Delivery, error) {
-	split := max(0, len(token)-proofSize)
+	split := max(0, len(token)-linkMACSize)
 	id, proof := token[:split], token[split:]
-	if subtle.ConstantTimeCompare([]byte(proof), []byte(r.linkProof(id))) != 1 {
+	if subtle.ConstantTimeCompare([]byte(proof), []byte(r.linkMAC(id))) != 1 {
 		return models.Delivery{}, errUnknownLink()
 	}
 	delivery, err := loadDelivery(r.db.Read(ctx), id)
@@ -90,9 +90,10 @@ func (r *Relay) linkDelivery(ctx context.Context, token string) (models.Delivery
 	return delivery, err
 }
 
-// identifyHolder credits a link to its source or, while they are still on the
-// route, to the person that it was sent to.
-func (r *Relay) identifyHolder(delivery models.Delivery, rec *record) (actor, error) {
+// identifyLinkHolder names who answers through a link: the person it was sent to, if
+// they are still on the route, or else the source of a link that was sent to no one
+// person.
+func (r *Relay) identifyLinkHolder(delivery models.Delivery, rec *record) (actor, error) {
 	if delivery.Personal && !r.mayAnswer(delivery.Recipient, rec.Routes) {
 		return actor{}, refuse(Forbidden, "This link was sent to somebody who may no longer answer this request.")
 	}

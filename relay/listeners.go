@@ -8,8 +8,8 @@ import (
 	"github.com/handoff/handoff/models"
 )
 
-// elsewhereTimeout is all that one channel's trouble may cost an answer on another.
-const elsewhereTimeout = 700 * time.Millisecond
+// catchUpTimeout is the longest that one channel may delay an answer on another.
+const catchUpTimeout = 700 * time.Millisecond
 
 // A Listener is a bot that reads back the typed replies that it missed.
 type Listener struct {
@@ -21,8 +21,9 @@ type Listener struct {
 	NoteGap func()
 }
 
-// Listen keeps a channel's missed replies ahead of consent that comes by another
-// channel or by a link, until ctx ends. The bot sees to its own channel's.
+// Listen registers a bot until ctx ends. Before consent from another channel or a
+// link is applied, the bot is asked for the replies that it missed. The bot itself
+// orders the answers on its own channel.
 func (d *Desk) Listen(ctx context.Context, via string, l Listener) {
 	d.r.listeners.Store(&l, via)
 	defer d.r.listeners.Delete(&l)
@@ -36,14 +37,15 @@ func (in Input) Agrees() bool {
 	return !slices.Contains([]Action{ActionDeny, ActionPause, ActionResume, ActionRevoke}, in.Action)
 }
 
-// takingEarlier marks the context of replies that are taken on another channel's
+// catchingUp marks the context of replies that are taken on another channel's
 // behalf, which must not ask that channel in turn.
-type takingEarlier struct{}
+type catchingUp struct{}
 
-// takeEarlierElsewhere asks the bots that are behind, other than via's. The answer
-// goes ahead if one fails, so that a platform's outage stops nobody on another.
-func (r *Relay) takeEarlierElsewhere(ctx context.Context, via, deliveryID string, in Input) {
-	if !in.Agrees() || ctx.Value(takingEarlier{}) != nil {
+// catchUpOtherChannels asks each bot that is behind, except via's, to read the
+// replies that it missed. The answer goes ahead if one fails, so that a platform's
+// outage stops nobody on another.
+func (r *Relay) catchUpOtherChannels(ctx context.Context, via, deliveryID string, in Input) {
+	if !in.Agrees() || ctx.Value(catchingUp{}) != nil {
 		return
 	}
 	for key, name := range r.listeners.Range {
@@ -55,7 +57,7 @@ func (r *Relay) takeEarlierElsewhere(ctx context.Context, via, deliveryID string
 		if err != nil {
 			return // The answer itself meets the same error.
 		}
-		limited, cancel := context.WithTimeout(context.WithValue(ctx, takingEarlier{}, true), elsewhereTimeout)
+		limited, cancel := context.WithTimeout(context.WithValue(ctx, catchingUp{}, true), catchUpTimeout)
 		if err := l.TakeEarlier(limited, delivery.RequestID); err != nil {
 			r.log.Warn("an answer goes ahead of replies that could not be read", "request_id", delivery.RequestID, "channel", name, "error", err)
 		}
@@ -65,7 +67,7 @@ func (r *Relay) takeEarlierElsewhere(ctx context.Context, via, deliveryID string
 
 // watchReposts follows the prompts whose posting was under way or had failed when
 // a bot started. Each may have a copy with replies under it, which the bot cannot
-// look for until the prompt has a place on record.
+// look for until the prompt's message id is stored.
 func (r *Relay) watchReposts(ctx context.Context, via string, posted func()) {
 	unposted := func(condition string) (ids []string, err error) {
 		db := r.db.Read(ctx)

@@ -10,7 +10,7 @@ import (
 	"github.com/handoff/handoff/models"
 )
 
-// message addresses a request, as it stands, for one of its deliveries.
+// message builds the Message for one of a request's deliveries.
 func (r *Relay) message(rec *record, delivery models.Delivery) (Message, error) {
 	route := r.cfg.Routes[delivery.Route]
 	address, addressErr := r.box.Open(delivery.Address, delivery.ID)
@@ -78,7 +78,7 @@ func (r *Relay) request(rec *record) (Request, error) {
 	return request, err
 }
 
-// toolUse is nil unless the request is for leave to call a tool.
+// toolUse is nil unless the request asks permission to call a tool.
 func (rec *record) toolUse() *ToolUse {
 	if rec.ToolName == "" {
 		return nil

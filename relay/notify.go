@@ -8,8 +8,8 @@ import (
 	"github.com/handoff/handoff/relay/internal/address"
 )
 
-// The channels that carry the links which an agent asks for, and the sources
-// that answers through those links are credited to.
+// The channels that carry the links which an agent asks for, and the names that
+// answers through those links are recorded under.
 const (
 	viaWebhook    = "webhook"
 	viaEmail      = "email"

@@ -51,11 +51,11 @@ func (t *tx) resume(name string, by actor) error {
 			return errNotPaused
 		}
 		key.PausedAt = 0
-		return t.withdrawResume(key)
+		return t.removeResumeButton(key)
 	})
 }
 
-// lockKeyOf takes the lock on a request's key, which comes before the request's.
+// lockKeyOf locks a request's key. A key must be locked before its requests.
 func (t *tx) lockKeyOf(requestID string) error {
 	owner := t.Model(&models.Request{}).Select("key_name").Where("id = ?", requestID)
 	return t.Locking().Select("name").Where("name IN (?)", owner).Find(&models.Key{}).Error
@@ -94,8 +94,8 @@ func (t *tx) refresh(rec *record) error {
 	return err
 }
 
-// withdrawResume takes Resume off the prompt that the key was paused from.
-func (t *tx) withdrawResume(key *models.Key) error {
+// removeResumeButton takes Resume off the prompt that the key was paused from.
+func (t *tx) removeResumeButton(key *models.Key) error {
 	rec, err := t.lockState(key.PausedFrom)
 	key.PausedFrom = ""
 	if codeOf(err) == NotFound { // paused by the operator, or too long ago

@@ -29,7 +29,7 @@ type toolCall struct {
 // Permit decides on a tool call by the key's policy and grants or, failing
 // those, asks a person. Whatever is not a clear yes is a denial.
 func (a *Agent) Permit(ctx context.Context, use ToolCall) (Verdict, error) {
-	wait, err := waitFor(use.WaitSeconds)
+	wait, err := parseWait(use.WaitSeconds)
 	if err != nil {
 		return Verdict{}, err
 	}

@@ -25,7 +25,7 @@ func (c call) uncounted(err error) error {
 
 // readAsEnded reads a request whose expiry or cancellation could not be stored. It
 // reads again because an answer may have committed first. Any later one is refused.
-func (r *Relay) readAsEnded(ctx context.Context, id string, load extent) (*record, error) {
+func (r *Relay) readAsEnded(ctx context.Context, id string, load loadScope) (*record, error) {
 	db := r.db.Read(ctx)
 	rec, err := loadRecord(db, db, id, load)
 	if err != nil {

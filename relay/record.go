@@ -46,10 +46,10 @@ var stateColumns = sync.OnceValue(func() string {
 })
 
 // How much of a request to load.
-type extent int
+type loadScope int
 
 const (
-	wholeRequest extent = iota
+	wholeRequest loadScope = iota
 	stateOnly
 )
 
@@ -57,7 +57,7 @@ func (rec *record) status() Status { return Status(rec.Status) }
 func (rec *record) kind() Kind     { return Kind(rec.Kind) }
 func (rec *record) pending() bool  { return rec.status() == StatusPending }
 
-// expectsAnswer reports whether there is still any point in waiting.
+// expectsAnswer reports whether the request is pending and somebody can be reached.
 func (rec *record) expectsAnswer() bool { return rec.pending() && !rec.Unreachable }
 
 // dueStatus returns the status that an open request must be given before anybody
@@ -80,8 +80,8 @@ func errNoRequest() error {
 }
 
 // loadRecord reads a request through query, and its grant through db.
-func loadRecord(db, query *gorm.DB, id string, load extent) (*record, error) {
-	if !idShape.MatchString(id) {
+func loadRecord(db, query *gorm.DB, id string, load loadScope) (*record, error) {
+	if !idPattern.MatchString(id) {
 		return nil, errNoRequest()
 	}
 	columns := "*"
@@ -126,20 +126,20 @@ func (t *tx) lock(id string) (*record, error) { return t.lockRecord(id, wholeReq
 // lockState is lock without the request's content.
 func (t *tx) lockState(id string) (*record, error) { return t.lockRecord(id, stateOnly) }
 
-func (t *tx) lockRecord(id string, load extent) (*record, error) {
+func (t *tx) lockRecord(id string, load loadScope) (*record, error) {
 	rec, err := loadRecord(t.DB, t.Locking(), id, load)
 	if err != nil {
 		return nil, err
 	}
-	t.now = t.r.now() // the lock may have been a while coming
+	t.now = t.r.now() // getting the lock may have taken a while
 	if status, due := rec.dueStatus(t.now); due {
 		return rec, t.transition(rec, status, actor{})
 	}
 	return rec, nil
 }
 
-// current reads a request as it stands. Only a commit may say that it has
-// ended, as an answer could be on its way through another transaction.
+// current reads a request's current state. If it is due to end, that is committed
+// first, because another transaction could be storing an answer.
 func (r *Relay) current(ctx context.Context, id string) (*record, error) {
 	return r.readRecord(ctx, id, wholeRequest)
 }
@@ -149,7 +149,7 @@ func (r *Relay) currentState(ctx context.Context, id string) (*record, error) {
 	return r.readRecord(ctx, id, stateOnly)
 }
 
-func (r *Relay) readRecord(ctx context.Context, id string, load extent) (*record, error) {
+func (r *Relay) readRecord(ctx context.Context, id string, load loadScope) (*record, error) {
 	db := r.db.Read(ctx)
 	rec, err := loadRecord(db, db, id, load)
 	if err != nil {

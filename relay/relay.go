@@ -23,7 +23,7 @@ import (
 const (
 	defaultCodeTTL   = 10 * time.Minute
 	defaultRetention = 90 * 24 * time.Hour
-	// pollEvery is how soon the relay notices what nobody told it of: a passed
+	// pollEvery is how soon the relay notices changes that come with no wake-up: a passed
 	// deadline, a retry falling due, or another process's write.
 	pollEvery = 250 * time.Millisecond
 )
@@ -39,19 +39,19 @@ type Relay struct {
 	outbound *http.Client
 	people   map[User]string // a platform's user to a person's name
 
-	owner      string // this process, as the holder of leases
-	channels   map[string]Channel
-	listeners  sync.Map // a *Listener to its channel's name
-	deliveries *outbox.Outbox
-	callbacks  *outbox.Outbox
-	waiters    *waiters.Registry[record]
-	keyStopped chan struct{} // wakes finishStops
-	keys       keyCache
-	health     *health.Monitor
-	inputs     inputBudgets
-	admissions grouper[*admission] // by key
-	sendings   grouper[*sending]   // by lane
-	checks     grouper[*Agent]     // by key
+	owner        string // this process, as the holder of leases
+	channels     map[string]Channel
+	listeners    sync.Map // a *Listener to its channel's name
+	deliveries   *outbox.Outbox
+	callbacks    *outbox.Outbox
+	waiters      *waiters.Registry[record]
+	keyStopped   chan struct{} // wakes finishStops
+	keys         keyCache
+	health       *health.Monitor
+	inputs       inputBudgets
+	admissions   grouper[*admission]   // by key
+	sentMessages grouper[*sentMessage] // by lane
+	checks       grouper[*Agent]       // by key
 }
 
 // Open opens the database, migrates it and checks the master key. The relay
@@ -94,7 +94,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 	}
 	r.health = health.New(r.db, r.log)
 	r.deliveries = r.newOutbox("deliveries", r.dueDeliveries, r.deliver)
-	r.callbacks = r.newOutbox("callbacks", r.dueCallbacks, r.callBack)
+	r.callbacks = r.newOutbox("callbacks", r.dueCallbacks, r.sendCallback)
 	if err := r.write(ctx, r.openKeyring); err != nil {
 		return nil, errors.Join(err, r.db.Close())
 	}

@@ -14,13 +14,13 @@ const (
 	purgeEvery = 10 * time.Minute
 	// purgeBatch keeps each transaction short, as answers queue behind it.
 	purgeBatch = 200
-	// claimsKept outlasts any pending request, so that a bot which rereads a
+	// claimRetention outlasts any pending request, so that a bot which rereads a
 	// prompt's replies never handles one twice.
-	claimsKept = maxTTL + day
+	claimRetention = maxTTL + day
 )
 
 // purge deletes settled requests past retention, with all that belongs to them,
-// and the bookkeeping that has served its time. Audit events stay.
+// and expired claims, counters and watch-only records. Audit events stay.
 func (r *Relay) purge(ctx context.Context) error {
 	for deleted := int64(purgeBatch); deleted == purgeBatch; {
 		err := r.write(ctx, func(t *tx) error {
@@ -38,7 +38,7 @@ func (r *Relay) purge(ctx context.Context) error {
 		spent := t.Model(&models.Counter{}).Select("name").Where("ends_at < ?", t.now).Clauses(store.SkipLocked())
 		return errors.Join(
 			r.db.Serialize(t.DB, "purge"),
-			t.Where("at < ?", t.now.Add(-claimsKept)).Delete(&models.Claim{}).Error,
+			t.Where("at < ?", t.now.Add(-claimRetention)).Delete(&models.Claim{}).Error,
 			t.Where("at < ?", t.now.Add(-report.Period)).Delete(&models.Sighting{}).Error,
 			t.Where("name IN (?)", spent).Delete(&models.Counter{}).Error,
 		)

@@ -8,8 +8,8 @@ import (
 	"github.com/handoff/handoff/models"
 )
 
-// A destination is a target with the name that stands for it in results and,
-// if it is a link that is nobody's own, in answered_by.
+// A destination is a target with the name shown for it in results. For a link that
+// is sent to no one person, that name is also used as answered_by.
 type destination struct {
 	Target
 	name string
@@ -37,12 +37,12 @@ func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.
 	var prompts []models.Delivery
 	for _, to := range append(destinations, extra...) {
 		lane := t.r.lane(to.Via + " " + to.Address)
-		// One holder of a link that is nobody's own could be any of the people.
+		// A link sent to no one person cannot be counted as a distinct approver.
 		uncountable := to.Link && to.Person == "" && rec.ApprovalsNeeded > 1
-		told := slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool {
+		alreadySent := slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool {
 			return p.Lane == lane && p.Recipient == to.name && p.State != stateFailed
 		})
-		if uncountable || told {
+		if uncountable || alreadySent {
 			continue
 		}
 		id := newRowID(t.now)
@@ -63,13 +63,13 @@ func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.
 	return prompts
 }
 
-// lane names a destination without giving it away.
+// lane returns an id for a destination that does not reveal its address.
 func (r *Relay) lane(destination string) string {
 	return hex.EncodeToString(r.box.MAC("lane", destination)[:8])
 }
 
-// timer returns when something set for after should fire: then, or half-way to
-// expiry if that is sooner, so that it comes in time to be of use.
+// timer returns now plus after, or the time half-way to expiry if that is sooner, so
+// that a reminder or an escalation is not too late to help.
 func (rec *record) timer(now models.Time, after time.Duration) models.Time {
 	if after == 0 {
 		return 0
@@ -91,9 +91,9 @@ func (r *Relay) escalationChain(route string) (chain []string) {
 	return chain
 }
 
-// escalateToAnybody follows the chain of routes until one has somebody new to
+// escalateUntilReachable follows the chain of routes until one has somebody new to
 // tell, and returns the prompts for them.
-func (t *tx) escalateToAnybody(rec *record) (prompts []models.Delivery) {
+func (t *tx) escalateUntilReachable(rec *record) (prompts []models.Delivery) {
 	for len(prompts) == 0 {
 		next, ok := t.r.nextRoute(rec)
 		if !ok {

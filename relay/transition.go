@@ -12,12 +12,12 @@ import (
 
 // An actor is who caused a change, if a person did.
 type actor struct {
-	name string // a person, or the source of a link that is nobody's own
+	name string // a person, or the source of a link sent to no one person
 	via  string
 }
 
-// mayBecome is the diagram in the package comment.
-func (s Status) mayBecome(next Status) bool {
+// canTransitionTo implements the state diagram in the package comment.
+func (s Status) canTransitionTo(next Status) bool {
 	switch s {
 	case StatusPending:
 		return slices.Contains([]Status{StatusApproved, StatusDenied, StatusDone, StatusCodeReady, StatusExpired, StatusCancelled}, next)
@@ -33,7 +33,7 @@ func (s Status) mayBecome(next Status) bool {
 // same transaction: the audit event, redraws, the callback and the inbox entry.
 func (t *tx) transition(rec *record, to Status, by actor) error {
 	from := rec.status()
-	if !from.mayBecome(to) {
+	if !from.canTransitionTo(to) {
 		return fmt.Errorf("request %s cannot go from %s to %s", rec.ID, from, to)
 	}
 	rec.Status = string(to)
@@ -59,7 +59,7 @@ func (t *tx) transition(rec *record, to Status, by actor) error {
 		t.r.log.Info("request "+string(to), "request_id", rec.ID, "key", rec.KeyName, "person", by.name, "via", by.via)
 		t.r.cfg.Hooks.changed(rec, by)
 	})
-	return t.fileInInbox(rec)
+	return t.addToInbox(rec)
 }
 
 // leavePending records how the wait ended, and drops what only a pending
@@ -93,7 +93,7 @@ func (t *tx) publish(rec *record) error {
 		return err
 	}
 	// A prompt that is being worked on has a due_at already. Its worker finds
-	// wanted_version changed, and goes round again.
+	// wanted_version changed, and redraws it again.
 	rec.prompts = noPrompts()
 	err := t.Raw(`UPDATE deliveries
 		SET wanted_version = ?, queued_at = CASE WHEN due_at = 0 THEN ? ELSE queued_at END,

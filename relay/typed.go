@@ -9,12 +9,12 @@ import (
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
-// Text that is not tied to a prompt must not land on one that the person never
-// meant: one that appeared while they typed, or that took the place of one they
-// had been looking at.
+// A message that is not a direct reply must not answer the wrong prompt. It is
+// ambiguous if the prompt appeared within readingTime, or if another prompt ended
+// within ambiguityWindow without this person's answer.
 const (
-	readingTime = 3 * time.Second
-	afterglow   = 10 * time.Minute
+	readingTime     = 3 * time.Second
+	ambiguityWindow = 10 * time.Minute
 )
 
 func errNothingWaiting() error {
@@ -29,10 +29,10 @@ func errAmbiguous() error {
 // if there is none, [Forbidden] to a stranger, and [Conflict] with a hint if the
 // person has to use the buttons.
 func (d *Desk) Locate(ctx context.Context, typed Typed) (Message, error) {
-	typed.Place, typed.Parent = storable(typed.Place), storable(typed.Parent)
-	delivery, err := d.tied(ctx, typed)
+	typed.Place, typed.Parent = cleanText(typed.Place), cleanText(typed.Parent)
+	delivery, err := d.byParent(ctx, typed)
 	if codeOf(err) == NotFound {
-		delivery, err = d.untied(ctx, typed)
+		delivery, err = d.byRecency(ctx, typed)
 		// It replies to some other message, such as a duplicate or a hint.
 		if err == nil && typed.Parent != "" {
 			err = errAmbiguous()
@@ -50,14 +50,14 @@ func (d *Desk) Locate(ctx context.Context, typed Typed) (Message, error) {
 
 // Recorded reports whether the relay knows a message as one that it posted.
 func (d *Desk) Recorded(ctx context.Context, via string, ref Ref) (bool, error) {
-	_, err := d.tied(ctx, Typed{User: User{Via: via}, Place: storable(ref.Place), Parent: storable(ref.ID)})
+	_, err := d.byParent(ctx, Typed{User: User{Via: via}, Place: cleanText(ref.Place), Parent: cleanText(ref.ID)})
 	if codeOf(err) == NotFound {
 		return false, nil
 	}
 	return err == nil, err
 }
 
-func (d *Desk) tied(ctx context.Context, typed Typed) (delivery models.Delivery, err error) {
+func (d *Desk) byParent(ctx context.Context, typed Typed) (delivery models.Delivery, err error) {
 	if typed.Parent == "" {
 		return delivery, errNothingWaiting()
 	}
@@ -72,33 +72,35 @@ func (d *Desk) tied(ctx context.Context, typed Typed) (delivery models.Delivery,
 	return delivery, err
 }
 
-// A nearby is a prompt in a DM, with what decides whether bare text can mean it.
-type nearby struct {
+// A candidatePrompt is a prompt in a DM, with the request's columns that decide
+// whether a message can be meant for it.
+type candidatePrompt struct {
 	models.Delivery
 	CreatedAt, ExpiresAt, DecidedAt models.Time
 	AnsweredBy                      string
 	Approvers                       models.List
 }
 
-// untied judges by the message's own time, as it may be read long after. Of the
-// query's two bounds on decided_at, SQLite searches by the first, and needs the
-// second to pick the partial index.
-func (d *Desk) untied(ctx context.Context, typed Typed) (models.Delivery, error) {
+// byRecency finds the only prompt that was pending in the DM when the message was
+// typed, which may be long before it is read. Of the query's two bounds on
+// decided_at, SQLite searches by the first, and needs the second to pick the partial
+// index.
+func (d *Desk) byRecency(ctx context.Context, typed Typed) (models.Delivery, error) {
 	at := models.At(typed.At)
-	var prompts []nearby
+	var prompts []candidatePrompt
 	err := d.r.db.Read(ctx).Raw(`SELECT d.*, r.created_at, r.expires_at, r.decided_at, r.answered_by, r.approvers
 		FROM deliveries d JOIN requests r ON r.id = d.request_id
 		WHERE d.request_id IN (SELECT id FROM requests WHERE `+models.IsOpen+`
 			UNION ALL SELECT id FROM requests WHERE decided_at > ? AND decided_at > 0)
 		AND d.via = ? AND d.place = ? AND d.purpose = ? AND d.personal`,
-		at.Add(-afterglow), typed.User.Via, typed.Place, purposePrompt).Scan(&prompts).Error
+		at.Add(-ambiguityWindow), typed.User.Via, typed.Place, purposePrompt).Scan(&prompts).Error
 	if err != nil {
 		return models.Delivery{}, err
 	}
 
 	person := d.r.people[typed.User]
-	var pending []nearby
-	doubt := false
+	var pending []candidatePrompt
+	ambiguous := false
 	for _, p := range prompts {
 		ended := p.DecidedAt
 		if ended == 0 {
@@ -109,14 +111,14 @@ func (d *Desk) untied(ctx context.Context, typed Typed) (models.Delivery, error)
 		case p.CreatedAt > at || p.PostedAt > at.Add(readingTime):
 		case ended > at:
 			pending = append(pending, p)
-		case ended > at.Add(-afterglow) && p.AnsweredBy != person && !slices.Contains(p.Approvers, person):
-			doubt = true
+		case ended > at.Add(-ambiguityWindow) && p.AnsweredBy != person && !slices.Contains(p.Approvers, person):
+			ambiguous = true
 		}
 	}
 	if len(pending) == 0 {
 		return models.Delivery{}, errNothingWaiting()
 	}
-	if doubt || len(pending) > 1 || at.Sub(pending[0].PostedAt) < readingTime {
+	if ambiguous || len(pending) > 1 || at.Sub(pending[0].PostedAt) < readingTime {
 		return models.Delivery{}, errAmbiguous()
 	}
 	return pending[0].Delivery, nil

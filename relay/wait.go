@@ -19,7 +19,7 @@ const (
 	maxWaitersPerAddress = 64
 )
 
-func waitFor(waitSeconds float64) (time.Duration, error) {
+func parseWait(waitSeconds float64) (time.Duration, error) {
 	if waitSeconds < 0 {
 		return 0, invalid("wait_seconds cannot be negative: use 0 to %.0f", maxWait.Seconds())
 	}
@@ -32,7 +32,7 @@ func waitFor(waitSeconds float64) (time.Duration, error) {
 func (a *Agent) waitForResult(ctx context.Context, rec *record, wait time.Duration) (_ Result, err error) {
 	mayTakeCode := true
 	if w := a.addWaiter(rec, wait); w != nil {
-		defer w.Remove() // only once the code is taken, as older waiters go next
+		defer w.Remove() // only once the code is taken, because that promotes the next waiter
 		if rec, err = a.r.wait(ctx, w, rec.withoutContent(), wait); err != nil {
 			return Result{}, err
 		}
@@ -98,8 +98,8 @@ func (r *Relay) wait(ctx context.Context, w *waiters.Waiter[record], rec *record
 	return rec, nil
 }
 
-// reread returns the request's state as it stands or, during a database outage,
-// as it was last seen. That is safe, as pending promises nothing.
+// reread returns the request's state or, during a database outage, the last state
+// seen. A stale "pending" is safe, because it gives no consent.
 func (r *Relay) reread(ctx context.Context, last *record) *record {
 	ctx, cancel := context.WithTimeout(ctx, rereadTimeout)
 	defer cancel()
@@ -110,8 +110,8 @@ func (r *Relay) reread(ctx context.Context, last *record) *record {
 	return rec
 }
 
-// pollWaiters is the guarantee behind the wake-ups, which another process on
-// SQLite cannot send and a lost connection to Postgres can miss.
+// pollWaiters finds the changes that no wake-up announced. On SQLite another process
+// cannot send one, and on Postgres a lost connection can miss one.
 func (r *Relay) pollWaiters(ctx context.Context) error {
 	ids := r.waiters.RequestIDs()
 	if len(ids) == 0 {

@@ -39,7 +39,7 @@ func (d *Desk) Waiting(ctx context.Context, user User, limit int) (messages []Me
 			total--
 			continue
 		}
-		// Any delivery will do, and nothing of where it went is passed on.
+		// Any delivery will do, because its address is not passed on.
 		request, err := d.r.request(rec)
 		if err != nil {
 			return nil, 0, err

@@ -28,7 +28,7 @@ const (
 )
 
 var (
-	hostShape = regexp.MustCompile(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
+	hostPattern = regexp.MustCompile(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
 	// endsInNumber finds the old ways to write an address, such as 127.1 or 0x7f000001.
 	endsInNumber = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
 	// hostNames maps a name as browsers do, which allow underscores.
@@ -45,7 +45,7 @@ func asciiHost(host string) (string, bool) {
 		return addr.String(), addr.Zone() == ""
 	}
 	ascii, err := hostNames.ToASCII(strings.TrimSuffix(host, "."))
-	return ascii, err == nil && len(ascii) <= 253 && hostShape.MatchString(ascii) && !endsInNumber.MatchString(ascii)
+	return ascii, err == nil && len(ascii) <= 253 && hostPattern.MatchString(ascii) && !endsInNumber.MatchString(ascii)
 }
 
 // ParseURL accepts only an http or https URL whose host a reader cannot mistake,

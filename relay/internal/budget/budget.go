@@ -28,8 +28,8 @@ func New(total, perCaller int64) *Budget {
 	return &Budget{total: semaphore.NewWeighted(total), perCaller: perCaller, shares: map[string]*share{}}
 }
 
-// A Hold is some units that a caller has taken.
-type Hold struct {
+// A Reservation is the units that one call to Acquire took.
+type Reservation struct {
 	budget *Budget
 	caller string
 	own    *share
@@ -38,8 +38,8 @@ type Hold struct {
 
 // Acquire takes n units, waiting for them until ctx ends. A caller queues for its
 // own share first, so its backlog is never ahead of other callers.
-func (b *Budget) Acquire(ctx context.Context, caller string, n int64) (*Hold, error) {
-	h := &Hold{b, caller, b.join(caller), n}
+func (b *Budget) Acquire(ctx context.Context, caller string, n int64) (*Reservation, error) {
+	h := &Reservation{b, caller, b.join(caller), n}
 	if err := h.own.Acquire(ctx, n); err != nil {
 		b.leave(caller)
 		return nil, err
@@ -52,12 +52,12 @@ func (b *Budget) Acquire(ctx context.Context, caller string, n int64) (*Hold, er
 }
 
 // Release gives the units back. Call it once.
-func (h *Hold) Release() {
+func (h *Reservation) Release() {
 	h.budget.total.Release(h.units)
 	h.releaseShare()
 }
 
-func (h *Hold) releaseShare() {
+func (h *Reservation) releaseShare() {
 	h.own.Release(h.units)
 	h.budget.leave(h.caller)
 }

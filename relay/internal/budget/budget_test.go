@@ -10,15 +10,15 @@ import (
 func TestACallerGetsOnlyItsShareAndAllOnlyTheTotal(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := New(3, 2)
-		acquire := func(caller string, n int64, want bool) *Hold {
+		acquire := func(caller string, n int64, want bool) *Reservation {
 			t.Helper()
 			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 			defer cancel()
-			hold, err := b.Acquire(ctx, caller, n)
+			reservation, err := b.Acquire(ctx, caller, n)
 			if (err == nil) != want {
 				t.Fatalf("%d for %s: %v", n, caller, err)
 			}
-			return hold
+			return reservation
 		}
 		first := acquire("a", 2, true)
 		acquire("a", 1, false)

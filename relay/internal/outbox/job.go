@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// A Job is a row that is due, with what decides when its turn comes.
+// A Job is a row that is due, with the fields that the scheduler orders it by.
 type Job struct {
 	ID   string
 	Lane Lane
@@ -49,7 +49,8 @@ const (
 	suspected
 )
 
-// failingAfter failures, a job loses its priority. One or two may be bad luck.
+// failingAfter is the number of failures at which a job loses its priority. One or
+// two may be bad luck.
 const failingAfter = 3
 
 // A Result is what came of one try at a job.

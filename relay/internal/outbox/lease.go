@@ -31,7 +31,7 @@ func (o *Outbox) lease(ctx context.Context, id string) (leased bool, err error) 
 // renewLeases extends the leases of the jobs that have started.
 func (o *Outbox) renewLeases(ctx context.Context) error {
 	o.mu.Lock()
-	started := o.jobs.tidy(time.Now())
+	started := o.jobs.prune(time.Now())
 	o.mu.Unlock()
 	if len(started) == 0 {
 		return nil
@@ -42,7 +42,8 @@ func (o *Outbox) renewLeases(ctx context.Context) error {
 	})
 }
 
-// endLeases hands this process's rows to whichever runs next.
+// endLeases releases this process's rows, so that another process can take them at
+// once.
 func (o *Outbox) endLeases(ctx context.Context) error {
 	return o.cfg.DB.Write(ctx, func(tx *gorm.DB) error {
 		return tx.Exec("UPDATE "+o.cfg.Table+" SET owner = '', due_at = ? WHERE due_at > 0 AND owner = ?", o.cfg.Now(), o.cfg.Owner).Error

@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	// scanEvery is how soon the outbox finds a row that nobody told it of: a retry
+	// scanEvery is how soon the outbox finds a row that was not passed to Add: a retry
 	// that has fallen due, or another process's work.
 	scanEvery = 250 * time.Millisecond
 	// A long backlog is scanned less often, so that scanning takes no more than
@@ -36,9 +36,9 @@ const (
 	stopGrace    = 3 * time.Second
 	// databasePause is how long all jobs wait after a lease could not be written.
 	databasePause = time.Second
-	// freshFor is how long [Job.Send] may be used. At worst it posts a prompt that
+	// inMemoryTTL is how long [Job.Send] may be used. At worst it posts a prompt that
 	// another process has just settled, which is then redrawn.
-	freshFor = time.Second
+	inMemoryTTL = time.Second
 )
 
 // Config connects an [Outbox] to its table.
@@ -109,12 +109,12 @@ func (o *Outbox) Add(jobs ...Job) {
 	})
 }
 
-// Flowing reports whether a new job would start soon. Its row may then be
+// StartsSoon reports whether a new job would start soon. Its row may then be
 // inserted with a lease, and the job added with [Job.Send].
-func (o *Outbox) Flowing(job Job) bool {
+func (o *Outbox) StartsSoon(job Job) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.ctx != nil && o.jobs.flowing(job)
+	return o.ctx != nil && o.jobs.startsSoon(job)
 }
 
 // Idle reports whether no job is in progress, and each of the given rows is queued.
@@ -188,7 +188,7 @@ func (o *Outbox) update(change func()) {
 	}
 	started, again := o.jobs.start(now)
 	for _, e := range started {
-		if now.Sub(e.addedAt) > freshFor {
+		if now.Sub(e.addedAt) > inMemoryTTL {
 			e.Send = nil
 		}
 		o.workers.Go(func() { o.work(ctx, e) })

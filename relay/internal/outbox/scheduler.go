@@ -10,8 +10,8 @@ import (
 
 const (
 	// A queue's calls go one at a time, so that they arrive in order. A call
-	// holds up the next for no longer than headStart.
-	headStart = 50 * time.Millisecond
+	// holds up the next for no longer than orderingDelay.
+	orderingDelay = 50 * time.Millisecond
 	// A queue that is longer than longQueue, and whose last healthyStreak calls
 	// were all accepted, starts its calls together to catch up.
 	longQueue     = 32
@@ -20,12 +20,12 @@ const (
 	// After a refusal, one call at a time probes the limit, until healthyStreak
 	// of them have been accepted. A probe that hangs is replaced after probeTimeout.
 	probeTimeout = 3 * time.Second
-	// A job that is refused suspectAfter times in a row may be the cause itself. It
-	// stands aside, and gets its place back at once if the next probe is refused too.
-	// Otherwise it does after a time that starts at minAside and grows.
+	// A job that is refused suspectAfter times in a row may be the cause itself. It is
+	// demoted, and gets its place back at once if the next probe is refused too.
+	// Otherwise it does after a time that starts at minDemotion and grows.
 	suspectAfter = 4
-	minAside     = time.Second
-	maxAside     = time.Minute
+	minDemotion  = time.Second
+	maxDemotion  = time.Minute
 	// forgetLimitAfter is how long a limit is remembered with no call under it.
 	forgetLimitAfter = time.Minute
 
@@ -77,9 +77,9 @@ type entry struct {
 	refused bool // it is back in its queue
 	changed bool // its row may be due again once it has finished
 
-	refusals   int           // in a row
-	asideFor   time.Duration // how long it last stood aside
-	asideUntil time.Time     // set while it stands aside and others are accepted
+	refusals     int           // in a row
+	demotedFor   time.Duration // the length of its last demotion
+	demotedUntil time.Time     // set while it is demoted and others are accepted
 }
 
 // A rateLimit exists only from a refusal until calls are going through again.
@@ -88,7 +88,7 @@ type rateLimit struct {
 	probe       *entry
 	probeUntil  time.Time
 	streak      int
-	suspect     *entry // stands aside until the next probe tells whether it is the cause
+	suspect     *entry // demoted until the next probe tells whether it is the cause
 }
 
 func newScheduler() *scheduler {
@@ -186,7 +186,7 @@ func (s *scheduler) dropIfIdle(q *queue) {
 // start returns the jobs that may start now, and counts them as started. If a
 // waiting job is held back only by the clock, again is when to ask next.
 func (s *scheduler) start(now time.Time) (started []*entry, again time.Time) {
-	s.recall(now)
+	s.restoreSuspects(now)
 	ready := func(q *queue) bool {
 		at, ok := s.nextStart(q)
 		if ok && at.After(now) && (again.IsZero() || at.Before(again)) {
@@ -223,7 +223,7 @@ func (s *scheduler) nextStart(q *queue) (at time.Time, ok bool) {
 		return at, false
 	}
 	if catchingUp := len(q.waiting) > longQueue && q.streak >= healthyStreak; q.calls > 0 && !catchingUp {
-		at = q.lastStart.Add(headStart)
+		at = q.lastStart.Add(orderingDelay)
 	}
 	for limit := range s.limitsOn(q.lane) {
 		at = later(at, later(limit.pausedUntil, limit.probeUntil))
@@ -291,7 +291,7 @@ func (s *scheduler) called(e *entry, result Result, now time.Time) {
 		q.streak, e.refused = 0, true
 		q.insert(e, e.Order)
 		limit := s.limits[result.Limited]
-		s.blame(e, limit)
+		s.countRefusal(e, limit)
 		// It cannot start again until its refusal is stored, and others must not take its turn.
 		limit.probe, limit.probeUntil = e, limit.pausedUntil.Add(probeTimeout)
 	case result.Sent:
@@ -305,8 +305,8 @@ func (s *scheduler) called(e *entry, result Result, now time.Time) {
 func (l *rateLimit) accepted(now time.Time) {
 	l.streak++
 	if e := l.suspect; e != nil {
-		e.asideFor = min(max(4*e.asideFor, minAside), maxAside)
-		e.asideUntil, l.suspect = now.Add(e.asideFor), nil
+		e.demotedFor = min(max(4*e.demotedFor, minDemotion), maxDemotion)
+		e.demotedUntil, l.suspect = now.Add(e.demotedFor), nil
 	}
 }
 
@@ -325,9 +325,9 @@ func (s *scheduler) endTurn(key string, scope Lane) {
 	}
 }
 
-// blame counts a refusal against a job, so that one which is always refused cannot
+// countRefusal counts a refusal against a job, so that one which is always refused cannot
 // hold its place, and the limit, for ever.
-func (s *scheduler) blame(e *entry, limit *rateLimit) {
+func (s *scheduler) countRefusal(e *entry, limit *rateLimit) {
 	if cleared := limit.suspect; cleared != nil && cleared != e {
 		cleared.refusals, e.refusals, limit.suspect = 0, 0, nil
 		s.move(cleared, cleared.queueName())
@@ -339,9 +339,9 @@ func (s *scheduler) blame(e *entry, limit *rateLimit) {
 	}
 }
 
-// recall gives back their places to the jobs that have stood aside long enough.
+// restoreSuspects restores the priority of the jobs whose demotion has ended.
 // Each gets two tries, as the first may meet a limit that others have used up.
-func (s *scheduler) recall(now time.Time) {
+func (s *scheduler) restoreSuspects(now time.Time) {
 	var due []*entry
 	for _, q := range s.queues {
 		if q.priority == suspected {
@@ -349,8 +349,8 @@ func (s *scheduler) recall(now time.Time) {
 		}
 	}
 	for _, e := range due {
-		if !e.asideUntil.IsZero() && !e.asideUntil.After(now) {
-			e.refusals, e.asideUntil = suspectAfter-2, time.Time{}
+		if !e.demotedUntil.IsZero() && !e.demotedUntil.After(now) {
+			e.refusals, e.demotedUntil = suspectAfter-2, time.Time{}
 			s.move(e, e.queueName())
 		}
 	}
@@ -384,8 +384,8 @@ func (s *scheduler) stored(e *entry) (changed bool) {
 	return e.changed
 }
 
-// flowing reports whether a new job would start soon.
-func (s *scheduler) flowing(job Job) bool {
+// startsSoon reports whether a new job would start soon.
+func (s *scheduler) startsSoon(job Job) bool {
 	for range s.limitsOn(job.Lane) {
 		return false
 	}
@@ -393,16 +393,16 @@ func (s *scheduler) flowing(job Job) bool {
 	return q == nil || len(q.waiting) < 8*longQueue
 }
 
-// tidy frees what has waited too long to be of use, and returns the ids of the
+// prune drops idle rate limits and stale in-memory sends, and returns the ids of the
 // jobs that have started.
-func (s *scheduler) tidy(now time.Time) (started []string) {
+func (s *scheduler) prune(now time.Time) (started []string) {
 	maps.DeleteFunc(s.limits, func(_ Lane, limit *rateLimit) bool {
 		return now.Sub(later(limit.pausedUntil, limit.probeUntil)) > forgetLimitAfter
 	})
 	for id, e := range s.entries {
 		if e.started {
 			started = append(started, id)
-		} else if now.Sub(e.addedAt) > freshFor {
+		} else if now.Sub(e.addedAt) > inMemoryTTL {
 			e.Send = nil
 		}
 	}

@@ -136,7 +136,7 @@ func TestDestinationsThatHangLeaveRoomForTheRest(t *testing.T) {
 	for range 100 {
 		started, _ := r.start(r.now)
 		calls += len(started)
-		r.pass(headStart)
+		r.pass(orderingDelay)
 	}
 	if calls != busyKeyCalls {
 		t.Errorf("%d calls hang, want %d", calls, busyKeyCalls)

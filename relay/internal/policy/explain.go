@@ -49,7 +49,7 @@ func placed(text []byte, offset int64, at jsontext.Pointer, problem string) erro
 	return fmt.Errorf("policy, line %d: %s %s", line, place, problem)
 }
 
-// offsetOf finds a place in the text or, if it is missing, what should hold it.
+// offsetOf returns the offset of a JSON value or, if it is missing, of its parent.
 func offsetOf(text []byte, at jsontext.Pointer) int64 {
 	for decoder := jsontext.NewDecoder(bytes.NewReader(text)); at != ""; {
 		if _, err := decoder.ReadToken(); err != nil {

@@ -17,7 +17,7 @@ const (
 	Deny
 )
 
-// A Decision is a policy's word on one call.
+// A Decision is what a policy says about one call.
 type Decision struct {
 	Outcome Outcome
 	// Unsure is set when a rule could not be evaluated. Outcome is then what the
@@ -71,7 +71,7 @@ func (p *Policy) Decide(tool string, input func() []byte) Decision {
 	return Decision{Outcome: p.fallback}
 }
 
-// decide passes over a rule that cannot be evaluated, and says so.
+// decide skips a rule that cannot be evaluated, and sets Unsure.
 func (e entry) decide(rawInput func() []byte) Decision {
 	d := Decision{Outcome: e.outcome, Reason: e.reason, Pattern: e.pattern, Limits: e.limits}
 	if len(e.rules) == 0 && len(e.commands) == 0 {

@@ -60,7 +60,7 @@ func compile(when string) (cel.Program, error) {
 }
 
 func (r rule) holds(input map[string]any) (bool, error) {
-	if input == nil { // not an empty one, of which has() would say false
+	if input == nil { // treating it as empty would make has() return false
 		return false, errors.New("the input cannot be read")
 	}
 	value, _, err := r.when.Eval(map[string]any{"input": input})
@@ -128,16 +128,16 @@ func scan(raw []byte) *jsontext.Decoder {
 	return jsontext.NewDecoder(bytes.NewBuffer(raw), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-// forCEL converts numbers in place, keeping integers exact. Keys that differ only
-// in case get an error for a value, as some servers would act on another one than
-// the rule has read.
+// forCEL converts numbers in place, keeping integers exact. If the input has both
+// amount and Amount, reading either is an error, because some servers would act on
+// the one that the rule did not read.
 func forCEL(value any) any {
 	switch value := value.(type) {
 	case json.Number:
 		if whole, err := value.Int64(); err == nil {
 			return whole
 		}
-		number, _ := value.Float64() // infinite if out of range, which compares rightly
+		number, _ := value.Float64() // infinite if out of range, which still compares correctly
 		return number
 	case []any:
 		for i := range value {

@@ -43,8 +43,8 @@ var (
 
 	personalWord = regexp.MustCompile(`\b(your|me|please|pls)\b`)
 	choiceWord   = regexp.MustCompile(`\b(which|should|shall|or|vs|prefer|options?|choose|pick|how)\b`)
-	// roundabout are the usual ways to ask without the verb next to the noun.
-	roundabout = regexp.MustCompile(`\bwhat (should|do|can|shall) i (type|enter|put) (in|into|as|for) the password\b` +
+	// indirectAsk are the usual ways to ask without the verb next to the noun.
+	indirectAsk = regexp.MustCompile(`\bwhat (should|do|can|shall) i (type|enter|put) (in|into|as|for) the password\b` +
 		`|\b(what|which) (\w+ )?password (should i|shall i|do i|do you|did you|can i|to) (use|enter|type|try|set)\b` +
 		`|\b(tell me|know) what (the|your) (\w+ ){0,3}password is\b` +
 		`|\bpassword\b[^\n]{0,40}(\b(you|please) |[.,;:!-] )(send|give|share|paste|tell|enter|type|provide)( me)? it( here| below| to me| please| now)?([.!?]|$)` +
@@ -52,9 +52,9 @@ var (
 )
 
 // AsksForPassword reports whether a task, in English, asks a person to hand
-// over a password. One that merely mentions a password does not. It is a
-// courtesy to honest agents: what holds against others is that the code field
-// takes only codes, and that prompts warn people.
+// over a password. One that merely mentions a password does not. It only catches
+// honest agents' mistakes. The real protections are that the code field takes only
+// codes, and that prompts warn people.
 func AsksForPassword(task string) bool {
 	text := fillerText.ReplaceAllString(strings.Map(plainLetter, norm.NFKC.String(task)), "")
 	text = oneTimePassword.ReplaceAllString(passwordWord.ReplaceAllString(text, "password$3"), "code")
@@ -62,17 +62,17 @@ func AsksForPassword(task string) bool {
 		return false
 	}
 	offersChoice := choiceWord.MatchString(text)
-	return roundabout.MatchString(text) || slices.ContainsFunc(oneSentence.FindAllString(text, -1), func(s string) bool {
+	return indirectAsk.MatchString(text) || slices.ContainsFunc(oneSentence.FindAllString(text, -1), func(s string) bool {
 		s = strings.TrimSpace(s)
 		return slices.ContainsFunc(passwordWord.FindAllStringIndex(s, -1), func(at []int) bool {
-			before, after := nearEnd(s[:at[0]]), s[at[0]+len("password"):]
+			before, after := lastChars(s[:at[0]]), s[at[0]+len("password"):]
 			return endsNoun.MatchString(after) && (isAskedFor(before, strings.HasSuffix(s, "?"), offersChoice) || isPrompt(before, after, offersChoice))
 		})
 	})
 }
 
-// nearEnd bounds the work on a long sentence that says "password" many times.
-func nearEnd(text string) string { return text[max(0, len(text)-160):] }
+// lastChars bounds the work on a long sentence that says "password" many times.
+func lastChars(text string) string { return text[max(0, len(text)-160):] }
 
 func plainLetter(r rune) rune {
 	switch {

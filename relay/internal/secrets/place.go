@@ -60,7 +60,7 @@ func maskUserinfo(s string) string {
 	return userinfo.ReplaceAllStringFunc(s, func(found string) string {
 		match := userinfo.FindStringSubmatch(found)
 		user, value := match[1]+match[3], match[2]+match[4]
-		if telling.MatchString(value) || user == "" && !random(value, longSecret) {
+		if meaningful.MatchString(value) || user == "" && !random(value, longSecret) {
 			return found
 		}
 		at := strings.LastIndexByte(found, '@')

@@ -5,7 +5,7 @@
 // The text may be hostile, so masking errs towards showing: a person who
 // approves a command has to see all of it. It does not trust quotes, which a
 // shell may pair differently. A mask covers part of one word and no shell
-// syntax. All of it runs in time linear in the input.
+// syntax. It runs in time linear in the input.
 package secrets
 
 import (

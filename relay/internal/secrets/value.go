@@ -59,16 +59,16 @@ const (
 func run(s, chars string) string { return s[:len(s)-len(strings.TrimLeft(s, chars))] }
 
 var (
-	// telling matches values that say what is acted on or how: a host, a file, a
+	// meaningful matches values that say what is acted on or how: a host, a file, a
 	// flag, a switch, a Windows variable or an account on a blockchain.
-	telling = regexp.MustCompile(`(?i)(?:^|[@:=])(?:(?:[\w-]+\.)+[a-z]{2,12}\.?|\d+(?:\.\d+){3}|localhost)(?:$|[@:#])|` +
+	meaningful = regexp.MustCompile(`(?i)(?:^|[@:=])(?:(?:[\w-]+\.)+[a-z]{2,12}\.?|\d+(?:\.\d+){3}|localhost)(?:$|[@:#])|` +
 		`^(?:[-~@=]|\.|(?:true|false|yes|no|on|off|null|none|[01]|%\w+%|!\w+!|0x[0-9a-f]{40})$)`)
 	base64 = regexp.MustCompile(`^[A-Za-z0-9+][A-Za-z0-9+/]{15,}={0,2}$`)
 )
 
 // literal reports whether a mask over value would hide nothing but a value.
 func literal(value string) bool {
-	if value == "" || run(value, valueChars) != value || telling.MatchString(value) {
+	if value == "" || run(value, valueChars) != value || meaningful.MatchString(value) {
 		return false
 	}
 	// A slash makes a path of anything but base64.
