@@ -8,7 +8,7 @@ import (
 )
 
 // A Time is milliseconds since 1970, and zero means never. Both databases
-// store, compare and subtract integers alike, which is not so of timestamps.
+// store, compare and subtract integers alike, but differ on timestamps.
 type Time int64
 
 // At converts t.
@@ -20,7 +20,7 @@ func (t Time) Add(d time.Duration) Time { return t + Time(d.Milliseconds()) }
 // Sub returns t - u.
 func (t Time) Sub(u Time) time.Duration { return time.Duration(t-u) * time.Millisecond }
 
-// UTC converts t, and never to the zero time.
+// UTC converts t. Zero, which means never, becomes the zero [time.Time].
 func (t Time) UTC() time.Time {
 	if t == 0 {
 		return time.Time{}

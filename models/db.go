@@ -1,6 +1,8 @@
 // Package models holds the relay's tables, and opens the database that they
-// live in: embedded SQLite or Postgres. It serves package relay; other programs
-// should go through that package, which keeps the tables consistent.
+// live in: embedded SQLite or Postgres.
+//
+// It is not meant for use outside this module. Other programs should use package
+// relay, which keeps the tables consistent.
 package models
 
 import (
@@ -12,7 +14,7 @@ import (
 )
 
 // DB is an open, migrated database. Its two implementations differ only in
-// what GORM cannot hide: how writers take turns, and how processes hear of
+// what GORM cannot hide: how writes are serialized, and how processes learn of
 // each other's changes.
 type DB interface {
 	// Read returns a handle for queries outside a transaction.
@@ -28,7 +30,7 @@ type DB interface {
 	// OneOf is the condition that column has one of these values, as a single
 	// statement however many they are.
 	OneOf(column string, values []string) clause.Expr
-	// Serialize makes transactions that name the same thing commit in turn.
+	// Serialize makes transactions that name the same thing commit one at a time.
 	Serialize(tx *gorm.DB, name string) error
 	// Announce tells other processes, when tx commits, that id has changed. It
 	// is a hint: listeners must poll as well.

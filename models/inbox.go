@@ -8,7 +8,7 @@ type Handle struct {
 	CreatedAt  Time `gorm:"autoCreateTime:false"`
 }
 
-// A Notification files a settled handoff in an inbox.
+// A Notification puts a finished handoff in an inbox.
 type Notification struct {
 	ID        int64
 	RequestID string

@@ -22,10 +22,10 @@ type Key struct {
 	PausedFrom string // the request whose prompt offers Resume
 	RevokedAt  Time
 
-	// StoppedAt is its last pause or its revocation, and stays after a resume.
+	// StoppedAt is when it was last paused or revoked. Resuming does not clear it.
 	// Requests created up to then are void, and so are their grants.
 	StoppedAt Time
-	Stopping  bool // some of those may not be stored as ended yet
+	Stopping  bool // some of those requests may not be marked cancelled yet
 }
 
 // A Keyring holds the key that seals stored secrets, itself sealed with the

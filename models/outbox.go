@@ -2,7 +2,7 @@ package models
 
 // A Job is the part of a row that makes its table an outbox.
 type Job struct {
-	// Lane stands for the destination. Lanes do not wait for each other.
+	// Lane identifies the destination. Lanes do not wait for each other.
 	Lane     string
 	QueuedAt Time // since when the work has been waiting
 	// DueAt is when to work on the row or, while it has an Owner, when that
@@ -31,7 +31,7 @@ type Delivery struct {
 	ParentID  string // the MessageID of the prompt that it goes under
 	PostedAt  Time
 	// WantedVersion is the request's version, copied here so that a worker can
-	// tell in one statement whether what it drew is out of date.
+	// tell in one statement whether the message that it sent is out of date.
 	WantedVersion int
 	Job
 }

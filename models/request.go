@@ -1,6 +1,6 @@
 package models
 
-// IsOpen selects open requests, in the words of the partial index on them.
+// IsOpen selects open requests, and must match the partial index on them.
 const IsOpen = "status IN ('pending', 'code_ready')"
 
 // A Request is one blocked step. Its row is also the lock for everything that
@@ -35,7 +35,7 @@ type Request struct {
 
 	IdempotencyKey string
 	Fingerprint    string // of the arguments that came with IdempotencyKey
-	Inbox          string // where to file its outcome, if anywhere
+	Inbox          string // the inbox that gets its outcome, if anywhere
 	CallbackURL    []byte // sealed
 	CallbackSecret []byte // sealed; only keyless callers have their own
 	LiveViewURL    []byte // sealed

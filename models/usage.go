@@ -7,7 +7,7 @@ type Counter struct {
 	EndsAt Time
 }
 
-// A Sighting is a request that a watch-only key would have made.
+// A Sighting records a request that a watch-only key would have made.
 type Sighting struct {
 	KeyName string
 	At      Time

@@ -1,4 +1,5 @@
-// Package dbtest gives tests a real, empty database of each sort.
+// Package dbtest gives tests a real, empty database of each kind. It is for this
+// module's own tests, and is not meant for outside use.
 //
 // Postgres tests need HANDOFF_TEST_POSTGRES, the URL of a server on which they
 // may create databases. Without it they are skipped, or fail if CI is set.
