@@ -40,19 +40,14 @@ func newAPI(cfg Config) *api {
 	return &api{token: "Bot " + strings.TrimPrefix(cfg.BotToken, "Bot "), client: client, clock: clock}
 }
 
-// session returns a discordgo session with the library's own retries,
-// reconnection, cache and logging turned off.
+// session returns a discordgo session with the library's own retries and
+// logging turned off.
 func (a *api) session() *discordgo.Session {
 	s, _ := discordgo.New(a.token) // It has no way to fail.
 	s.Client = a.client
 	s.LogLevel = discordgo.LogError - 1 // Its logger is a global, and prints payloads.
 	s.MaxRestRetries = 0
 	s.ShouldRetryOnRateLimit = false
-	s.ShouldReconnectOnError = false
-	s.StateEnabled = false
-	s.SyncEvents = true
-	s.Compress = false
-	s.Identify.Intents = discordgo.IntentDirectMessages
 	return s
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/handoff/handoff/bots/discord/internal/gateway"
 	"github.com/handoff/handoff/bots/internal/reply"
 	"github.com/handoff/handoff/bots/internal/supervise"
 	"github.com/handoff/handoff/relay"
@@ -33,7 +34,7 @@ type Config struct {
 // [relay.Channel], a [relay.Editor] and a [relay.Reminder].
 type Bot struct {
 	api     *api
-	gateway *gateway
+	state   *supervise.State
 	desk    *relay.Desk
 	replies *reply.Handler
 	log     *slog.Logger
@@ -53,6 +54,7 @@ func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 	log = cmp.Or(log, slog.New(slog.DiscardHandler)).With("channel", via)
 	b := &Bot{
 		api:      newAPI(cfg),
+		state:    supervise.NewState(log),
 		desk:     desk,
 		log:      log,
 		clicks:   supervise.NewRunner(maxEvents, log),
@@ -61,7 +63,6 @@ func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 	}
 	b.self.Store(new(""))
 	b.replies = reply.Handler{Desk: desk, Log: log}.After(b.upToDate, b.takeEarlier)
-	b.gateway = &gateway{api: b.api, state: supervise.NewState(log), patience: gatewayPatience}
 	b.catchUp = supervise.NewCatchUp(b.readMissed, log)
 	return b
 }
@@ -75,16 +76,20 @@ func (b *Bot) Run(ctx context.Context) {
 	background.Go(func() {
 		b.desk.Listen(ctx, via, relay.Listener{UpToDate: b.upToDate, TakeEarlier: b.takeEarlier, NoteGap: b.catchUp.NoteGap})
 	})
-	b.gateway.onEvent = func(event *discordgo.Event) { b.dispatch(ctx, event) }
-	b.gateway.run(ctx)
+	gateway.New(gateway.Config{
+		NewSession: b.api.session,
+		Describe:   describeOpenError,
+		State:      b.state,
+		OnEvent:    func(event *discordgo.Event) { b.dispatch(ctx, event) },
+	}).Run(ctx)
 
 	<-ctx.Done()
 	background.Wait()
 	b.clicks.Close()
 	b.messages.Close()
 	b.hints.Close()
-	b.gateway.state.Stopped()
+	b.state.Stopped()
 }
 
 // State reports whether the bot can hear answers, and if not, why.
-func (b *Bot) State() (connected bool, detail string) { return b.gateway.state.Get() }
+func (b *Bot) State() (connected bool, detail string) { return b.state.Get() }

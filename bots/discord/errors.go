@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/handoff/handoff/bots/discord/internal/gateway"
 	"github.com/handoff/handoff/bots/internal/network"
 	"github.com/handoff/handoff/relay"
 )
@@ -196,4 +197,13 @@ func withoutAddress(err error) error {
 		return context.Canceled
 	}
 	return fmt.Errorf("could not reach Discord: %s; check the relay's network and discord.api_url", network.Explain("the server", err))
+}
+
+// describeOpenError tells the gateway what a failure to reach it means.
+func describeOpenError(err error) *gateway.OpenError {
+	described := &gateway.OpenError{Err: withoutAddress(err)}
+	if refusal, ok := errors.AsType[*apiError](err); ok {
+		described.Unauthorized, described.RetryAfter = refusal.status == http.StatusUnauthorized, refusal.retryAfter
+	}
+	return described
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/bwmarrin/discordgo"
+
+	"github.com/handoff/handoff/bots/discord/internal/gateway"
 )
 
 const (
@@ -25,7 +27,7 @@ func (b *Bot) dispatch(ctx context.Context, event *discordgo.Event) {
 		}
 	}
 	// What a resume replays comes all at once, and before its greeting.
-	if connected, _ := b.State(); !connected || isGreeting(event) {
+	if connected, _ := b.State(); !connected || gateway.IsReady(event) {
 		b.catchUp.NoteGap()
 	}
 	switch {

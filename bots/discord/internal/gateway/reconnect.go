@@ -1,4 +1,4 @@
-package discord
+package gateway
 
 import (
 	"encoding/json"
@@ -19,21 +19,29 @@ const (
 	closeIntentRefused   = 4014
 )
 
-// A closeError is the code with which the gateway turned the bot away. The
-// library hides the code of a later close, but a lasting reason comes up again
-// at the next try.
+// A closeError is the code with which the gateway refused a login. The library
+// hides the code of a later close, but a permanent cause recurs at the next login.
 type closeError int
 
 func (e closeError) Error() string {
 	return fmt.Sprintf("Discord closed the connection (%d)", int(e))
 }
 
-// hopeless returns what the operator must do, if err is one that Discord forbids
+// An OpenError says why the gateway could not be reached.
+type OpenError struct {
+	Err          error         // safe to log and to show at /readyz
+	Unauthorized bool          // the REST API refused the token
+	RetryAfter   time.Duration // set for a rate limit
+}
+
+func (e *OpenError) Error() string { return e.Err.Error() }
+
+// fatalReason returns what the operator must do, if err is one that Discord forbids
 // reconnecting after.
-func hopeless(err error) string {
+func fatalReason(err error) string {
 	const badToken = "Discord refused discord.bot_token (%d): copy a new token from the Bot page of the developer portal, and restart"
-	if refusal, ok := errors.AsType[*apiError](err); ok && refusal.status == http.StatusUnauthorized {
-		return fmt.Sprintf(badToken, refusal.status)
+	if refusal, ok := errors.AsType[*OpenError](err); ok && refusal.Unauthorized {
+		return fmt.Sprintf(badToken, http.StatusUnauthorized)
 	}
 	switch code, _ := errors.AsType[closeError](err); {
 	case code == closeBadToken:
@@ -44,16 +52,17 @@ func hopeless(err error) string {
 	return ""
 }
 
-// identifyGap is the time in which Discord lets one session of a token start. It
-// meets the others, such as those of replicas that start together, with op 9.
+// identifyGap is the time in which Discord lets one session of a token start. Any
+// other, such as that of a replica which starts at the same time, gets Invalid
+// Session (op 9).
 const identifyGap = 5 * time.Second
 
-// askedWait returns how long Discord wants the bot to stay away after err.
-func askedWait(err error) time.Duration {
-	if refusal, ok := errors.AsType[*apiError](err); ok {
-		return refusal.retryAfter
+// requiredWait returns how long Discord wants the bot to stay away after err.
+func requiredWait(err error) time.Duration {
+	if refusal, ok := errors.AsType[*OpenError](err); ok {
+		return refusal.RetryAfter
 	}
-	if errors.Is(err, errRefused) {
+	if errors.Is(err, errIdentifyRefused) {
 		return identifyGap
 	}
 	return 0
@@ -68,8 +77,8 @@ type resumeHost struct {
 	tried bool
 }
 
-// greeted takes the data of READY, which names the host, or of RESUMED.
-func (r *resumeHost) greeted(data json.RawMessage) {
+// update takes the data of READY, which names the host, or of RESUMED.
+func (r *resumeHost) update(data json.RawMessage) {
 	var ready struct {
 		URL string `json:"resume_gateway_url"`
 	}
@@ -88,9 +97,9 @@ func (r *resumeHost) forget() {
 	r.host = ""
 }
 
-// steer is a dialer's Proxy function, the only hook that sees the handshake
-// before its host is dialled.
-func (r *resumeHost) steer(handshake *http.Request) (*url.URL, error) {
+// proxy points the handshake at the resume host. It is the dialer's Proxy
+// function, as no other hook runs before the host is dialled.
+func (r *resumeHost) proxy(handshake *http.Request) (*url.URL, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.host != "" && !r.tried {
