@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/handoff/handoff/relay/internal/address"
 )
@@ -94,4 +95,29 @@ func errScreenshotLength(n int) error {
 
 func errOptionCount(n int) error {
 	return invalid("options has %d entries: give 2 to %d, or leave it out for a free answer", n, maxOptions)
+}
+
+// checkText also refuses what one of the databases could not store.
+func checkText(name, text string, most int) error {
+	if err := checkLength(name, text, most); err != nil {
+		return err
+	}
+	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		return invalid("%s holds a NUL or is not UTF-8: send plain text", name)
+	}
+	return nil
+}
+
+func checkLength(name, text string, most int) error {
+	if n := utf8.RuneCountInString(text); n > most {
+		return invalid("%s has %d characters: shorten it to %d", name, n, most)
+	}
+	return nil
+}
+
+// cleanText removes NULs and invalid UTF-8, which Postgres cannot store, from a
+// person's or a platform's text. Unlike an agent, they cannot be asked to send it
+// again.
+func cleanText(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "")
 }

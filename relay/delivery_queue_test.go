@@ -118,7 +118,7 @@ func TestAReminderThatReachesNobodyIsNotAudited(t *testing.T) {
 
 func TestTheCopyThatWasAnsweredIsRedrawnBeforeTheOthers(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		agent := w.agent("both")
+		agent := w.agent("one platform")
 		id := must(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"})).RequestID
 		copies := w.posted(id, 2)
 		answered := copies[slices.IndexFunc(copies, func(m relay.Message) bool { return !m.Shared })]
@@ -129,5 +129,9 @@ func TestTheCopyThatWasAnsweredIsRedrawnBeforeTheOthers(t *testing.T) {
 		lift()
 		eventually(t, "a redraw", func() bool { return len(w.chat.sent("edit", id)) > 0 })
 		equal(t, "the first redraw", w.chat.sent("edit", id)[0].DeliveryID, answered.DeliveryID)
+	}, func(cfg *relay.Config) { // the copies must share a limit
+		cfg.Routes["one platform"] = relay.Route{People: []string{"ana"}, Targets: []relay.Target{
+			{Via: "chat", Address: "room"}, {Via: "chat", Address: ana.ID, Person: "ana"},
+		}}
 	})
 }

@@ -3,8 +3,11 @@ package relay
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // Ready returns an error if the database cannot be read or written. If it refuses
@@ -19,4 +22,128 @@ func (r *Relay) Ready(ctx context.Context) error {
 		return refuse(Internal, "%s", cause.Reason)
 	}
 	return err
+}
+
+// Hooks are told what happens in this process, for metrics. They must not block.
+// Any may be nil.
+type Hooks struct {
+	// Made is called for each new request, and with StatusWouldRequest for each
+	// watch-only call.
+	Made func(kind Kind, status Status)
+	// Answered is called when a person's answer ends a request's wait.
+	Answered func(kind Kind, took time.Duration)
+	// Settled is called when a request reaches its last status.
+	Settled func(kind Kind, status Status)
+	// SendFailed is called for each failed try at a message or, with via
+	// "callback", at a callback.
+	SendFailed func(via string, forGood bool)
+}
+
+func (h Hooks) made(kind Kind, status Status) {
+	if h.Made != nil {
+		h.Made(kind, status)
+	}
+}
+
+func (h Hooks) changed(rec *record, by actor) {
+	if h.Answered != nil && by.name != "" {
+		h.Answered(rec.kind(), rec.AnsweredAt.Sub(rec.CreatedAt))
+	}
+	if h.Settled != nil && !rec.status().open() {
+		h.Settled(rec.kind(), rec.status())
+	}
+}
+
+func (h Hooks) sendFailed(via string, forGood bool) {
+	if h.SendFailed != nil {
+		h.SendFailed(via, forGood)
+	}
+}
+
+// A Backlog is the unfinished work in the database, of all replicas together.
+type Backlog struct {
+	OpenRequests          int
+	Deliveries, Callbacks Queue
+}
+
+// A Queue is what one outbox has yet to send or redraw.
+type Queue struct {
+	Length    int
+	OldestAge time.Duration
+}
+
+// Backlog measures the unfinished work.
+func (r *Relay) Backlog(ctx context.Context) (backlog Backlog, err error) {
+	db := r.db.Read(ctx)
+	if err := db.Raw("SELECT count(*) FROM requests WHERE " + models.IsOpen).Scan(&backlog.OpenRequests).Error; err != nil {
+		return Backlog{}, err
+	}
+	for table, queue := range map[string]*Queue{"deliveries": &backlog.Deliveries, "callbacks": &backlog.Callbacks} {
+		var due struct {
+			Length int
+			Oldest models.Time
+		}
+		now := r.now()
+		if err := db.Table(table).Select("count(*) AS length, coalesce(min(queued_at), ?) AS oldest", now).Where("due_at > 0").Scan(&due).Error; err != nil {
+			return Backlog{}, err
+		}
+		*queue = Queue{Length: due.Length, OldestAge: max(0, now.Sub(due.Oldest))}
+	}
+	return backlog, nil
+}
+
+// While the database refuses writes, an agent can still read an outcome that is
+// stored. Nothing here gives consent that no commit has given.
+
+// uncounted passes on the error from admitting a call that only reads. If the
+// call could not be counted it goes ahead, unless the policy denies it.
+func (c call) uncounted(err error) error {
+	switch {
+	case !store.Unwritable(err):
+		return err
+	case c.rule.Outcome == policy.Deny:
+		return c.errDenied()
+	default:
+		return nil
+	}
+}
+
+// readAsEnded reads a request whose expiry or cancellation could not be stored. It
+// reads again because an answer may have committed first. Any later one is refused.
+func (r *Relay) readAsEnded(ctx context.Context, id string, load loadScope) (*record, error) {
+	db := r.db.Read(ctx)
+	rec, err := loadRecord(db, db, id, load)
+	if err != nil {
+		return nil, err
+	}
+	if status, due := rec.dueStatus(r.now()); due {
+		rec.Status = string(status)
+		rec.Version++
+	}
+	return rec, nil
+}
+
+// replayReadOnly finds the requests that drafts repeat, with no transaction. It
+// returns writeErr if any of them is new.
+func (a *Agent) replayReadOnly(ctx context.Context, writeErr error, drafts ...*draft) ([]*record, error) {
+	if len(drafts) == 0 {
+		return nil, writeErr
+	}
+	recs := make([]*record, len(drafts))
+	for i, d := range drafts {
+		id, err := a.repeatedID(a.r.db.Read(ctx), d)
+		if err != nil {
+			return nil, err
+		}
+		if id == "" {
+			return nil, writeErr
+		}
+		if recs[i], err = a.r.currentState(ctx, id); err != nil {
+			return nil, err
+		}
+		if err := recs[i].loadPrompts(a.r.db.Read(ctx)); err != nil {
+			return nil, err
+		}
+	}
+	return recs, nil
 }

@@ -14,8 +14,10 @@ import (
 	"github.com/handoff/handoff/relay/internal/background"
 	"github.com/handoff/handoff/relay/internal/egress"
 	"github.com/handoff/handoff/relay/internal/health"
+	"github.com/handoff/handoff/relay/internal/keyring"
 	"github.com/handoff/handoff/relay/internal/outbox"
 	"github.com/handoff/handoff/relay/internal/seal"
+	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/internal/waiters"
 	"github.com/handoff/handoff/relay/receipt"
 )
@@ -142,3 +144,52 @@ func (r *Relay) now() models.Time { return models.At(r.cfg.Now()) }
 // Outbound returns the client for URLs that an agent supplied. It cannot reach
 // private addresses, except those that the operator allowed.
 func (r *Relay) Outbound() *http.Client { return r.outbound }
+
+// openKeyring loads the relay's keys, and gives a new database its built-in key.
+func (r *Relay) openKeyring(t *tx) error {
+	keys, err := keyring.Open(r.db, t.Tx, keyring.MasterKey{Key: r.cfg.MasterKey, Dir: r.cfg.DataDir, Postgres: r.cfg.DatabaseURL != ""})
+	r.box, r.signer = keys.Box, keys.Signer
+	if err != nil || !keys.Created {
+		return err
+	}
+	return t.Create(&models.Key{Name: anonymousKey, Plan: planFree, CreatedAt: t.now}).Error
+}
+
+// JWKS returns the JSON Web Key Set that receipts verify against.
+func (r *Relay) JWKS() []byte { return r.signer.JWKS() }
+
+// Backup writes a consistent copy of an SQLite database to a new file, while the
+// relay runs. The copy holds no codes, and opens only with the master key.
+func (r *Relay) Backup(ctx context.Context, path string) error { return r.db.Backup(ctx, path) }
+
+// A tx is one transaction. To rule out deadlocks on Postgres, every transaction
+// takes its locks in this order: event claim, key, counters, requests, and then
+// the rows that belong to those requests.
+type tx struct {
+	*store.Tx
+	r   *Relay
+	now models.Time
+	// keyStoppedAt is the StoppedAt of the key that lockKey has locked.
+	keyStoppedAt models.Time
+}
+
+// write runs fn in a transaction. As with [store.Write], fn must be safe to run twice.
+func (r *Relay) write(ctx context.Context, fn func(*tx) error) error {
+	err := store.Write(ctx, r.db, func(t *store.Tx) error { return fn(&tx{Tx: t, r: r, now: r.now()}) })
+	if store.Unwritable(err) {
+		r.health.Record(err)
+	}
+	return err
+}
+
+// A grouper lets writes that would queue for one lock share a transaction.
+type grouper[Item any] struct{ group store.Grouper[Item] }
+
+// write runs fn on item and on whatever else is waiting under name. A refusal is
+// returned to all of them.
+func (g *grouper[Item]) write(ctx context.Context, r *Relay, name string, item Item, fn func(*tx, []Item) error) error {
+	commit := func(ctx context.Context, items []Item) error {
+		return r.write(ctx, func(t *tx) error { return fn(t, items) })
+	}
+	return g.group.Write(ctx, name, item, commit, func(err error) bool { return codeOf(err) != "" })
+}

@@ -3,6 +3,8 @@ package relay
 import (
 	"encoding/json"
 	"time"
+
+	"github.com/handoff/handoff/relay/internal/secrets"
 )
 
 // A Status is a request's place in the diagram of the package comment.
@@ -86,3 +88,11 @@ type Grant struct {
 	Active    bool
 	RevokedBy string
 }
+
+// MaskText hides the obvious credentials in a text, for a place that keeps what
+// it is sent. It hides only literal values, and never more than one word.
+func MaskText(s string) string { return secrets.Text(s) }
+
+// MaskJSON is [MaskText] for a JSON value, in which keys name secrets too. Key
+// order, duplicate keys and numbers stay as they were.
+func MaskJSON(raw []byte) []byte { return secrets.JSON(raw) }

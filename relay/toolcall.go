@@ -1,8 +1,17 @@
 package relay
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
+	"unique"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 const (
@@ -65,3 +74,179 @@ type Verdict struct {
 func denied(format string, args ...any) Verdict {
 	return Verdict{Decision: DecisionDeny, Reason: fmt.Sprintf(format, args...)}
 }
+
+// A toolCall is a checked ToolCall with the policy's decision.
+type toolCall struct {
+	*Agent
+	ToolCall
+	rule policy.Decision
+	// outer is the relay's own tool that brought it, if one did.
+	outer *call
+	// questionInput replaces Input while questions wait. Unlike an approval's input
+	// it is not stored, so all waits on one call share one copy.
+	questionInput unique.Handle[string]
+}
+
+// Permit decides on a tool call by the key's policy and grants or, failing
+// those, asks a person. Whatever is not a clear yes is a denial.
+func (a *Agent) Permit(ctx context.Context, use ToolCall) (Verdict, error) {
+	wait, err := parseWait(use.WaitSeconds)
+	if err != nil {
+		return Verdict{}, err
+	}
+	c, err := a.checkToolCall(use)
+	if err != nil {
+		return Verdict{}, err
+	}
+	verdict, asked, err := c.judge(ctx)
+	if err != nil || asked == nil {
+		return verdict, err
+	}
+	c.dropInput()
+	return c.waitForVerdict(ctx, asked, wait)
+}
+
+func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
+	switch {
+	case use.CallID == "":
+		return nil, invalid("call_id is required: use a new random string for each call")
+	case strings.TrimSpace(use.ToolName) == "":
+		return nil, invalid("tool_name is required: name the tool that the agent wants to call")
+	case !slices.Contains([]Source{SourceGate, SourcePreToolUse, SourcePermissionRequest}, use.Source):
+		return nil, invalid("source must be gate, pre_tool_use or permission_request")
+	}
+	if err := cmp.Or(checkText("call_id", use.CallID, maxCallID), checkText("tool_name", use.ToolName, maxName), checkText("cwd", use.Cwd, maxPath)); err != nil {
+		return nil, err
+	}
+	input, err := compactObject("input", use.Input, len(use.Input))
+	if err != nil {
+		return nil, err
+	}
+	use.Input = json.RawMessage(cmp.Or(input, "{}"))
+	rule := a.key.policy.Decide(use.ToolName, func() []byte { return use.Input })
+	switch {
+	case rule.Unsure, rule.Outcome == policy.Pass && use.Source == SourcePermissionRequest:
+		rule.Outcome = policy.Ask
+	case rule.Outcome == policy.Pass && use.Source == SourceGate:
+		rule.Outcome = policy.Allow
+	}
+	// To allow a question is to answer it with nothing.
+	if rule.Outcome == policy.Allow && use.asksQuestions() {
+		rule.Outcome = policy.Ask
+	}
+	return &toolCall{Agent: a, ToolCall: use, rule: rule}, nil
+}
+
+// judge returns either a verdict, or the requests that people have been asked.
+func (c *toolCall) judge(ctx context.Context) (Verdict, []*record, error) {
+	var decided Verdict
+	drafts, draftErr := c.drafts()
+	in := &admission{Agent: c.Agent, drafts: drafts, limited: c.outer != nil || len(c.rule.Limits) > 0 || draftErr != nil}
+	in.check = func(t *tx) (needsPerson bool, err error) {
+		switch decided, err = c.decide(t); {
+		case decided.Decision != "" || err != nil:
+			return false, err
+		case draftErr != nil:
+			return false, draftErr
+		case c.watchOnly():
+			decided = Verdict{Decision: DecisionDeny, Reason: c.watchOnlyAdvice()}
+			return false, cmp.Or(c.recordWatchOnly(t, drafts[0]), c.note(t, "tool_call.denied"))
+		}
+		return true, nil
+	}
+	in.created = func(t *tx) error {
+		return t.audit(models.AuditEvent{Event: "tool_call.asked", KeyName: c.key.Name, RequestID: drafts[0].ID, Rule: c.rule.Pattern})
+	}
+	asked, err := in.run(ctx)
+	switch {
+	case err == nil && asked == nil:
+		return decided, nil, nil
+	case store.Unwritable(err) && c.rule.Outcome == policy.Deny: // only an allow has to be audited first
+		return c.deniedByPolicy(), nil, nil
+	}
+	if code := codeOf(err); code != Forbidden && code != RateLimited {
+		return Verdict{}, asked, err
+	}
+	verdict := denied("%v", err)
+	if c.watchOnly() { // anybody can be, and must not be able to fill the audit trail
+		return verdict, nil, nil
+	}
+	_ = c.r.write(ctx, c.spendQuota) // it is denied either way
+	return verdict, nil, c.r.write(ctx, func(t *tx) error { return c.note(t, "tool_call.denied") })
+}
+
+func (c *toolCall) deniedByPolicy() Verdict {
+	return denied("%s: %s", Forbidden, deniedByPolicy(c.ToolName, c.rule))
+}
+
+// decide returns the verdict if no person is needed.
+func (c *toolCall) decide(t *tx) (Verdict, error) {
+	// An entry such as * that covers both counts the call once.
+	if c.outer != nil && c.outer.rule.Pattern != c.rule.Pattern {
+		if err := c.outer.obeyPolicy(t); err != nil {
+			return Verdict{}, err
+		}
+	}
+	if c.rule.Outcome == policy.Deny {
+		return c.deniedByPolicy(), c.note(t, "tool_call.denied")
+	}
+	if err := c.spendPolicyLimits(t, c.rule); err != nil {
+		return Verdict{}, err
+	}
+	switch c.rule.Outcome {
+	case policy.Allow:
+		return Verdict{Decision: DecisionAllow, Reason: "Allowed by this key's policy."}, c.note(t, "tool_call.allowed")
+	case policy.Pass:
+		return Verdict{Decision: DecisionNone, Reason: "This key's policy leaves it to the client."}, c.note(t, "tool_call.passed")
+	default:
+		return c.useGrant(t)
+	}
+}
+
+// note audits a decision under the policy's entry. The tool's name is the
+// agent's text, and stays out.
+func (c *toolCall) note(t *tx, event string) error {
+	if c.keyless() {
+		return nil
+	}
+	return t.audit(models.AuditEvent{Event: event, KeyName: c.key.Name, Rule: c.rule.Pattern})
+}
+
+// drafts returns what people would be asked, if they are.
+func (c *toolCall) drafts() ([]*draft, error) {
+	if c.rule.Outcome != policy.Ask {
+		return nil, nil
+	}
+	if len(c.Input) > maxToolInput {
+		return nil, invalid("input has %d bytes, and a person can be asked about at most 1 MiB: split the call", len(c.Input))
+	}
+	asks := []Ask{{Kind: KindApproval, Task: "Use " + c.ToolName}}
+	if c.asksQuestions() {
+		questions, err := c.questions()
+		if err != nil {
+			return nil, err
+		}
+		asks = asks[:0]
+		for _, q := range questions {
+			asks = append(asks, q.ask())
+		}
+	}
+	same := hash(fmt.Sprintf("%s %q %q %s", c.Source, c.ToolName, c.Cwd, c.Input))
+	drafts := make([]*draft, len(asks))
+	for i, ask := range asks {
+		ask.TTLSeconds = c.TTLSeconds
+		d, err := c.draft(ask)
+		if err != nil {
+			return nil, err
+		}
+		if ask.Kind.takesApproval() {
+			d.ToolName, d.ToolInput, d.ToolCwd = c.ToolName, string(c.Input), c.Cwd
+		}
+		d.IdempotencyKey, d.Fingerprint = callKey(c.CallID, i), same
+		drafts[i] = d
+	}
+	return drafts, nil
+}
+
+// callKey is the idempotency key of one of a tool call's requests.
+func callKey(callID string, n int) string { return fmt.Sprintf("tool call %s #%d", callID, n) }

@@ -33,7 +33,7 @@ func Spend(t *store.Tx, now models.Time, l Limit, n int) error {
 			used = CASE WHEN counters.ends_at <= ? THEN 0 ELSE counters.used END + excluded.used,
 			ends_at = CASE WHEN counters.ends_at <= ? THEN excluded.ends_at ELSE counters.ends_at END`
 	if l.Max == 0 {
-		return t.Later().Exec(count, l.Counter, n, l.EndsAt, now, now).Error
+		return t.ExecLater(count, l.Counter, n, l.EndsAt, now, now)
 	}
 	var counter models.Counter
 	err := t.Raw(count+" RETURNING used, ends_at", l.Counter, n, l.EndsAt, now, now).Scan(&counter).Error

@@ -49,8 +49,12 @@ func Unwritable(err error) bool {
 // AfterCommit runs fn after the transaction commits, and never if it rolls back.
 func (t *Tx) AfterCommit(fn func()) { t.onCommit = append(t.onCommit, fn) }
 
-// Later starts a statement whose result is not needed, which saves a round trip.
-func (t *Tx) Later() *gorm.DB { return t.db.Later(t.DB) }
+// ExecLater runs a statement whose result is not needed. On Postgres it travels
+// with the next one, which saves a round trip, so its error may come from that one
+// or from the commit. No result is returned, as there would be none to read.
+func (t *Tx) ExecLater(sql string, args ...any) error {
+	return t.db.Later(t.DB).Exec(sql, args...).Error
+}
 
 // Locking starts a query that locks its rows.
 func (t *Tx) Locking() *gorm.DB { return t.Clauses(RowLock()) }
@@ -67,10 +71,13 @@ func SkipLocked() clause.Locking {
 // limits on parameters: 32,766 on SQLite and 65,535 on Postgres.
 const insertBatch = 128
 
-// Create inserts any number of rows.
+// CreateOne inserts a row, in the manner of [Tx.ExecLater].
+func CreateOne[Row any](t *Tx, row Row) error { return Create(t, []Row{row}) }
+
+// Create inserts any number of rows, in the manner of [Tx.ExecLater].
 func Create[Row any](t *Tx, rows []Row) error {
 	for batch := range slices.Chunk(rows, insertBatch) {
-		if err := t.Later().Create(&batch).Error; err != nil {
+		if err := t.db.Later(t.DB).Create(&batch).Error; err != nil {
 			return err
 		}
 	}

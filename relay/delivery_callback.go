@@ -53,7 +53,7 @@ func (t *tx) queueCallback(rec *record) error {
 	}
 	job := dueCallback{callback, rec.KeyName}.job()
 	t.AfterCommit(func() { t.r.callbacks.Add(job) })
-	return t.Later().Create(&callback).Error
+	return store.CreateOne(t.Tx, callback)
 }
 
 // A dueCallback is a callback with the key whose request it is about.
@@ -98,7 +98,7 @@ func (r *Relay) sendCallback(ctx context.Context, id string) (outbox.Result, err
 	}
 	return outbox.Result{Sent: failure == nil, Store: r.inTransaction(func(t *tx) error {
 		if failure == nil || last {
-			return t.Later().Where("id = ?", id).Delete(&models.Callback{}).Error
+			return t.ExecLater("DELETE FROM callbacks WHERE id = ?", id)
 		}
 		wait := min(firstRetry<<min(2*callback.Attempts, 12), longestRetry)
 		return t.Exec("UPDATE callbacks SET owner = '', attempts = attempts + 1, due_at = ? WHERE id = ? AND owner = ?",
