@@ -41,6 +41,7 @@ type ToolCall struct {
 	ToolName    string          `json:"tool_name" jsonschema:"The tool that the agent wants to call."`
 	Input       json.RawMessage `json:"input,omitempty" jsonschema:"Its arguments."`
 	Cwd         string          `json:"cwd,omitempty" jsonschema:"Where it would run. A grant for the same call holds only there."`
+	Project     string          `json:"project,omitempty" jsonschema:"The folder that the agent was started to work in. Default: cwd. A grant for similar calls holds only there."`
 	TTLSeconds  *float64        `json:"ttl_seconds,omitempty" jsonschema:"How long a person has, if asked. Default 3,600."`
 	WaitSeconds float64         `json:"wait_seconds,omitempty" jsonschema:"Wait this long while the decision is pending; more than 45 counts as 45."`
 }
@@ -115,7 +116,8 @@ func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
 	case !slices.Contains([]Source{SourceGate, SourcePreToolUse, SourcePermissionRequest}, use.Source):
 		return nil, invalid("source must be gate, pre_tool_use or permission_request")
 	}
-	if err := cmp.Or(checkText("call_id", use.CallID, maxCallID), checkText("tool_name", use.ToolName, maxName), checkText("cwd", use.Cwd, maxPath)); err != nil {
+	if err := cmp.Or(checkText("call_id", use.CallID, maxCallID), checkText("tool_name", use.ToolName, maxName),
+		checkText("cwd", use.Cwd, maxPath), checkText("project", use.Project, maxPath)); err != nil {
 		return nil, err
 	}
 	input, err := compactObject("input", use.Input, len(use.Input))
