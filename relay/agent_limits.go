@@ -41,10 +41,10 @@ func (a *Agent) checkPolicy(tool string, arguments any) call {
 	if s, ok := arguments.(sized); ok && s.checkLengths() != nil {
 		return call{Agent: a, tool: tool, rule: policy.Decision{Outcome: policy.Deny, Reason: "an argument is too long"}}
 	}
-	rule := a.key.policy.Decide(tool, func() []byte {
+	rule := a.key.policy.Decide(policy.Call{Tool: tool, Own: true, Input: func() []byte {
 		input, _ := json.Marshal(arguments) // on an error, no rule can be evaluated
 		return input
-	})
+	}})
 	// A default of deny must not strand an agent that was allowed to ask.
 	if rule.Pattern == "" && slices.Contains([]string{toolCheckRequest, toolCancelRequest, toolCheckInbox, toolUsage, toolPermissionPrompt}, tool) {
 		rule.Outcome = policy.Allow

@@ -125,7 +125,7 @@ func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
 		return nil, err
 	}
 	use.Input = json.RawMessage(cmp.Or(input, "{}"))
-	rule := a.key.policy.Decide(use.ToolName, func() []byte { return use.Input })
+	rule := a.key.policy.Decide(policy.Call{Tool: use.ToolName, Cwd: use.Cwd, Project: use.Project, Input: func() []byte { return use.Input }})
 	switch {
 	case rule.Unsure, rule.Outcome == policy.Pass && use.Source == SourcePermissionRequest:
 		rule.Outcome = policy.Ask

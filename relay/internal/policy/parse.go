@@ -78,6 +78,14 @@ func wrong(at jsontext.Pointer, format string, args ...any) error {
 	return &mistake{at, fmt.Sprintf(format, args...)}
 }
 
+// Load reads a stored policy.
+func Load(stored []byte) (*Policy, error) { return Parse(stored) }
+
+// WithPreset returns a policy's text, which may be empty, set to extend a preset.
+func WithPreset(_ []byte, name string) ([]byte, error) {
+	return nil, fmt.Errorf("there is no preset named %q", name)
+}
+
 // Parse checks a policy file. Its errors name the line, the place and the fix.
 func Parse(saved []byte) (*Policy, error) {
 	if len(saved) > maxFile {

@@ -3,7 +3,12 @@
 package policy
 
 import (
+	"encoding/json"
 	"time"
+
+	"github.com/handoff/handoff/relay/claudecode"
+
+	"github.com/handoff/handoff/relay/internal/policy/coding"
 )
 
 // An Outcome is what a policy wants done with a call.
@@ -15,7 +20,27 @@ const (
 	Allow         // written on the tool, a rule or a command
 	Pass          // listed with no action, or let through by default: allow
 	Deny
+	Routine // the preset's routine: left to the client if it has checks to run, and otherwise allowed
 )
+
+// Grants says which grants are offered for a call that asks, and cover it.
+type Grants int
+
+// Each of the wide grants includes GrantsSame.
+const (
+	GrantsNone Grants = iota
+	GrantsSame
+	GrantsSimilar
+	GrantsTool
+)
+
+// A Call is a tool call to judge.
+type Call struct {
+	Tool, Cwd, Project string
+	// Input returns the arguments, a JSON object. It is called only if they matter.
+	Input func() []byte
+	Own   bool // it is one of the relay's own tools
+}
 
 // A Decision is what a policy says about one call.
 type Decision struct {
@@ -27,6 +52,17 @@ type Decision struct {
 	// Pattern is the entry that applied, and is empty if the default did.
 	Pattern string
 	Limits  []Limit // in a fixed order, so that counting them cannot deadlock
+
+	// These describe how to ask. They are set for Ask, and for Pass, which some
+	// sources turn into Ask.
+	Always bool // no wide grant covers it
+	Grants Grants
+	Needs  []coding.Need // what must be granted, with GrantsSimilar
+	Why    string        // in our words or the operator's
+	Part   string        // the agent's text that needs a person, such as one command of a line
+
+	// Invalid is set, on the relay's own tools, if a rule cannot judge a field.
+	Invalid string
 }
 
 // A Limit allows Max calls in a Window, or only counts them if Max is zero.
@@ -41,6 +77,7 @@ type Limit struct {
 type Policy struct {
 	text     string
 	fallback Outcome
+	warnings []string
 	entries  []entry // the most specific first
 }
 
@@ -57,9 +94,28 @@ type entry struct {
 // Text returns the policy as UTF-8, for storing.
 func (p *Policy) Text() string { return p.text }
 
-// Decide judges a call. It asks for the input, a JSON object, only if a rule or
-// a command has to look at it.
-func (p *Policy) Decide(tool string, input func() []byte) Decision {
+// Warnings describes the entries of a stored policy that can never match.
+func (p *Policy) Warnings() []string { return p.warnings }
+
+// SameInput returns what two calls of a tool must share for one grant to cover both.
+func SameInput(tool string, input []byte) []byte {
+	var fields map[string]json.RawMessage // a struct would match "Command" too
+	if tool == claudecode.Bash && json.Unmarshal(input, &fields) == nil && fields["command"] != nil {
+		return fields["command"]
+	}
+	return input
+}
+
+// Decide judges a call.
+func (p *Policy) Decide(c Call) Decision {
+	d := p.decide(c.Tool, c.Input)
+	if d.Why = "the policy asks about this tool"; !d.Unsure {
+		d.Grants = GrantsTool
+	}
+	return d
+}
+
+func (p *Policy) decide(tool string, input func() []byte) Decision {
 	if p == nil {
 		return Decision{}
 	}

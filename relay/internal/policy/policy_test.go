@@ -30,7 +30,7 @@ func parse(t *testing.T, text string) *Policy {
 }
 
 func decide(p *Policy, tool, input string) Decision {
-	return p.Decide(tool, func() []byte { return []byte(input) })
+	return p.Decide(Call{Tool: tool, Input: func() []byte { return []byte(input) }})
 }
 
 func TestDecisions(t *testing.T) {
