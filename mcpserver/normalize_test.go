@@ -58,7 +58,7 @@ func TestShapesThatClientsSendAreRead(t *testing.T) {
 func TestMistakesAreStillRefused(t *testing.T) {
 	for sent, want := range map[string]string{
 		`{"ttl_second":0}`:                    `"ttl_second" is not an argument`,
-		`{"fields":[{"nmae":"a"}]}`:           `"nmae" is not a field of fields[]`,
+		`{"fields":[{"namme":"a"}]}`:          `"namme" is not a field of fields[]`,
 		`{"fields":[{"optional":"perhaps"}]}`: "fields[].optional must be a JSON boolean",
 		`{"after":"1.5"}`:                     "after must be a JSON integer",
 		`{"options":"a, b"}`:                  "options must be a JSON array of strings",

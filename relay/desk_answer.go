@@ -85,7 +85,8 @@ func (t *tx) vote(rec *record, by actor) error {
 		return refuse(Conflict, "You have already approved this. It needs %s from somebody else.",
 			words.Count(rec.ApprovalsNeeded-len(votes), "more approval"))
 	}
-	rec.Approvers = append(votes, by.name)
+	votes = append(votes, by.name)
+	rec.Approvers = votes
 	if len(rec.Approvers) >= rec.ApprovalsNeeded {
 		return t.transition(rec, StatusApproved, by)
 	}

@@ -45,7 +45,7 @@ type Bot struct {
 	life                    context.Context // that of Run
 
 	catchUp      *supervise.CatchUp
-	readAfterGap sync.Map // a DM's id to the gap after which it was last read
+	readAfterGap *sync.Map // a DM's id to the gap after which it was last read
 }
 
 // New returns a Bot that takes answers to desk once [Bot.Run] is called.
@@ -53,13 +53,14 @@ type Bot struct {
 func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 	log = cmp.Or(log, slog.New(slog.DiscardHandler)).With("channel", via)
 	b := &Bot{
-		api:      newAPI(cfg),
-		state:    supervise.NewState(log),
-		desk:     desk,
-		log:      log,
-		clicks:   supervise.NewRunner(maxEvents, log),
-		messages: supervise.NewRunner(maxEvents, log),
-		hints:    supervise.NewRunner(maxEvents, log),
+		readAfterGap: new(sync.Map),
+		api:          newAPI(cfg),
+		state:        supervise.NewState(log),
+		desk:         desk,
+		log:          log,
+		clicks:       supervise.NewRunner(maxEvents, log),
+		messages:     supervise.NewRunner(maxEvents, log),
+		hints:        supervise.NewRunner(maxEvents, log),
 	}
 	b.self.Store(new(""))
 	b.replies = reply.Handler{Desk: desk, Log: log}.After(b.upToDate, b.takeEarlier)

@@ -30,13 +30,13 @@ func (b *Bot) dispatch(ctx context.Context, event *discordgo.Event) {
 	if connected, _ := b.State(); !connected || gateway.IsReady(event) {
 		b.catchUp.NoteGap()
 	}
-	switch {
-	case event.Type == "INTERACTION_CREATE":
+	switch event.Type {
+	case "INTERACTION_CREATE":
 		i, ok := decode[interaction](b.log, event)
 		if ok && !b.clicks.Go(i.ID, func() { b.interact(ctx, i) }) {
 			b.log.Warn("dropped a click, as too many are being handled")
 		}
-	case event.Type == "MESSAGE_CREATE":
+	case "MESSAGE_CREATE":
 		m, ok := decode[incoming](b.log, event)
 		if ok && m.typedInDM() && !b.messages.Go(m.ChannelID, func() { b.handleMessage(ctx, m) }) {
 			b.catchUp.NoteGap()

@@ -55,9 +55,9 @@ func (c cleaner) masked(s string) string {
 // a variable that another sets. The cleaner that it returns masks no further.
 func (c cleaner) maskedJSON(raw []byte) ([]byte, cleaner) {
 	if c.mask {
-		raw = relay.MaskJSON(raw)
+		raw, c.mask = relay.MaskJSON(raw), false
 	}
-	return raw, cleaner{}
+	return raw, c
 }
 
 func noSpacing(rune) bool { return false }

@@ -9,7 +9,7 @@ import (
 
 func TestParseURL(t *testing.T) {
 	for raw, want := range map[string]string{
-		" https://Example.COM./a?b ": "https://example.com/a?b",
+		" https://Example.COM./a?b ": "https://example.com/a?b", //nolint:gocritic // the spaces are the point
 		"https://bücher.example":     "https://xn--bcher-kva.example",
 		"http://[::1]:80/":           "http://[::1]:80/",
 		// These are refused.

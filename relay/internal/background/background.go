@@ -37,7 +37,7 @@ func Repeat(ctx context.Context, log *slog.Logger, what string, every time.Durat
 	}
 }
 
-// RecoverPanic, when deferred, turns a panic into an error. Use it where a panic
+// RecoverPanic turns a panic into an error. Defer it where a panic
 // would take down a goroutine that others depend on.
 func RecoverPanic(err *error) {
 	if cause := recover(); cause != nil {

@@ -25,7 +25,7 @@ func Unwrapped(text string) string {
 	for {
 		text = strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || invisible(r) })
 		last := len(text) - 1
-		if last < 2 || text[0] != text[last] || !strings.Contains("*_`", text[:1]) {
+		if last < 2 || text[0] != text[last] || !strings.ContainsAny(text[:1], "*_`") {
 			return text
 		}
 		text = text[1:last]

@@ -221,7 +221,7 @@ func maskShortFlags(s string) string {
 			}
 		}
 		if start < 0 {
-			if next := usageOf(word); next.flags != nil || strings.Contains(";&|\n", word) {
+			if next := usageOf(word); next.flags != nil || strings.Trim(word, ";&|\n") == "" {
 				program = next
 			}
 			return word
