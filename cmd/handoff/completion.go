@@ -50,9 +50,10 @@ func addCompletions(cmd *cobra.Command) {
 		kinds = append(kinds, string(kind))
 	}
 	byFlag := map[string]cobra.CompletionFunc{
-		"kind":  cobra.FixedCompletions(kinds, cobra.ShellCompDirectiveNoFileComp),
-		"plan":  cobra.FixedCompletions([]string{"pro", "free"}, cobra.ShellCompDirectiveNoFileComp),
-		"route": completeRoutes,
+		"kind":   cobra.FixedCompletions(kinds, cobra.ShellCompDirectiveNoFileComp),
+		"plan":   cobra.FixedCompletions([]string{"pro", "free"}, cobra.ShellCompDirectiveNoFileComp),
+		"preset": cobra.FixedCompletions([]string{relay.PresetCoding}, cobra.ShellCompDirectiveNoFileComp),
+		"route":  completeRoutes,
 	}
 	for _, name := range []string{
 		"allow-notify", "allow-site", "grace", "header", "idempotency-key", "key", "min-approvers",

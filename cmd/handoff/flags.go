@@ -47,6 +47,9 @@ func oneOf(what string) cobra.PositionalArgs {
 			return nil
 		}
 		last := len(cmd.ValidArgs) - 1
+		if last == 0 {
+			return fmt.Errorf("name the %s, which can only be %s", what, cmd.ValidArgs[0])
+		}
 		return fmt.Errorf("name one %s: %s or %s", what, strings.Join(cmd.ValidArgs[:last], ", "), cmd.ValidArgs[last])
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -57,26 +58,34 @@ func (f *keyFlags) addTo(cmd *cobra.Command) {
 	// Not a slice flag, which would split a URL at its commas.
 	flags.StringArrayVar(&f.settings.AllowNotify, "allow-notify", nil, "let it send a one-tap link to this `TARGET`, a webhook URL or an email address; repeatable")
 	flags.StringSliceVar(&f.settings.AllowSites, "allow-site", nil, "confine its 2fa_code and sign_in requests to this `HOST`; repeatable")
-	flags.StringVar(&f.policyFile, "policy", "", "enforce the policy in this JSON `FILE`")
+	flags.StringVar(&f.policyFile, "policy", "", "enforce the policy in this YAML or JSON `FILE`")
+	flags.StringVar(&f.settings.Preset, "preset", "", "extend its policy from the preset `NAME`, which is coding, and keep the entries")
 }
 
 // options turns a flag with an empty value into an empty setting, which clears.
 func (f *keyFlags) options(cmd *cobra.Command) (relay.KeyOptions, error) {
 	options := f.settings
 	options.AllowNotify = slices.DeleteFunc(options.AllowNotify, func(target string) bool { return target == "" })
-	if f.policyFile == "" {
-		if cmd.Flags().Changed("policy") {
-			options.Policy = []byte{}
-		}
-		return options, nil
+	if cmd.Flags().Changed("preset") && options.Preset == "" {
+		return options, errors.New("--preset is empty; give --preset coding, or take the preset off with a --policy that has no extends")
 	}
 	var err error
-	if options.Policy, err = os.ReadFile(f.policyFile); err != nil {
-		return options, fmt.Errorf("cannot read the policy: %w", err)
+	if f.policyFile != "" {
+		options.Policy, err = readPolicy(f.policyFile)
+	} else if cmd.Flags().Changed("policy") {
+		options.Policy = []byte{}
+	}
+	return options, err
+}
+
+func readPolicy(name string) ([]byte, error) {
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the policy: %w", err)
 	}
 	// The relay would take this for no policy, which nobody who names a file wants.
-	if len(options.Policy) == 0 {
-		return options, fmt.Errorf("the policy file %s is empty; write a policy in it, or leave out --policy", f.policyFile)
+	if len(text) == 0 {
+		return nil, fmt.Errorf("the policy file %s is empty; write a policy in it, or leave out --policy", name)
 	}
-	return options, nil
+	return text, nil
 }

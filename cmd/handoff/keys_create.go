@@ -17,6 +17,7 @@ func keysCreateCommand() *cobra.Command {
 NAME heads every prompt that the key sends, so choose one that people will know.
 A name is never reused. The plan is pro and the route "default", unless given.`,
 		Example: `  handoff keys create deploy-bot
+  handoff keys create night-shift --preset coding
   handoff keys create shopper --route finance --allow-site shop.example.com --json`,
 		Args: oneName,
 		RunE: func(cmd *cobra.Command, args []string) error {

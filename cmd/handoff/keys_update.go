@@ -18,7 +18,8 @@ func keysUpdateCommand() *cobra.Command {
 		Long: `Change the settings whose flags are given, and leave the others as they are.
 
 A list replaces the old list. An empty value clears the policy or a list.`,
-		Example: `  handoff keys update deploy-bot --route oncall --policy policy.json
+		Example: `  handoff keys update deploy-bot --route oncall --policy policy.yaml
+  handoff keys update night-shift --preset coding
   handoff keys update deploy-bot --policy "" --allow-site ""`,
 		Args:              cobra.MatchAll(oneName, func(cmd *cobra.Command, _ []string) error { return flags.checkChange(cmd) }),
 		ValidArgsFunction: completeKeys(keyActive, keyPaused),
@@ -57,8 +58,8 @@ func (f *keyFlags) checkChange(cmd *cobra.Command) error {
 		return errors.New("a key always has a plan; give --plan pro or --plan free")
 	case given("route") && f.settings.Route == "":
 		return errors.New("a key always has a route; give one, such as --route default")
-	case !slices.ContainsFunc([]string{"plan", "route", "allow-notify", "allow-site", "policy"}, given):
-		return errors.New("say what to change, with --plan, --route, --allow-notify, --allow-site or --policy")
+	case !slices.ContainsFunc([]string{"plan", "route", "allow-notify", "allow-site", "policy", "preset"}, given):
+		return errors.New("say what to change, with --plan, --route, --allow-notify, --allow-site, --policy or --preset")
 	}
 	return nil
 }

@@ -1,0 +1,158 @@
+// Package trial reads recorded tool calls, and sums up what a policy says of them.
+package trial
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// maxLine is far above a transcript's longest lines, which hold images.
+const maxLine = 256 << 20
+
+// A Call is a recorded tool call, and where it was found.
+type Call struct {
+	relay.ToolCall
+	File string
+	Line int
+}
+
+// A Reader reads Claude Code transcripts, and lines of plain calls.
+type Reader struct {
+	Stdin io.Reader
+	// Found is given each call in order. Its error ends the reading.
+	Found func(Call) error
+	// Skipped is told of each line that cannot be read.
+	Skipped func(file string, line int, cause error)
+
+	// seen spans files, as a resumed session repeats the calls of the one before.
+	seen map[[sha256.Size]byte]bool
+}
+
+// Read reads a file, every .jsonl file under a folder, or standard input for "-".
+func (r *Reader) Read(name string) error {
+	if name == "-" {
+		return r.readLines("standard input", r.Stdin)
+	}
+	info, err := os.Stat(name)
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() {
+		return r.readFile(name)
+	}
+	// The separator makes the walk enter a folder that is named through a link.
+	return filepath.WalkDir(name+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !strings.EqualFold(filepath.Ext(path), ".jsonl") {
+			return err
+		}
+		return r.readFile(path)
+	})
+}
+
+func (r *Reader) readFile(name string) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return r.readLines(name, file)
+}
+
+// A line has the fields of both formats.
+type line struct {
+	Cwd string `json:"cwd"`
+
+	Tool    string          `json:"tool_name"`
+	Input   json.RawMessage `json:"tool_input"`
+	Project string          `json:"project"`
+
+	Type    string          `json:"type"`
+	Message json.RawMessage `json:"message"`
+}
+
+type block struct {
+	Type  string          `json:"type"`
+	ID    string          `json:"id"`
+	Name  string          `json:"name"`
+	Input json.RawMessage `json:"input"`
+}
+
+func (r *Reader) readLines(name string, from io.Reader) error {
+	lines := bufio.NewScanner(transform.NewReader(from, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, maxLine)
+	project := ""
+	for n := 1; lines.Scan(); n++ {
+		// Files that were joined have a byte order mark where each began.
+		text := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
+		if len(text) == 0 {
+			continue
+		}
+		calls, err := r.parse(text, &project)
+		if err != nil {
+			r.Skipped(name, n, err)
+		}
+		for _, call := range calls {
+			if err := r.Found(Call{call, name, n}); err != nil {
+				return err
+			}
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("%s has a line over 256 MiB: give a file with one JSON object a line", name)
+	}
+	return lines.Err()
+}
+
+// parse returns a line's new calls. The first cwd of a transcript sets project.
+func (r *Reader) parse(text []byte, project *string) (calls []relay.ToolCall, _ error) {
+	var l line
+	if err := json.Unmarshal(text, &l); err != nil {
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+			return nil, fmt.Errorf("its %s is not a string", wrong.Field)
+		}
+		return nil, errors.New("it is cut short, or is not a JSON object")
+	}
+	switch {
+	case l.Tool != "":
+		return []relay.ToolCall{{ToolName: l.Tool, Input: l.Input, Cwd: l.Cwd, Project: l.Project}}, nil
+	case l.Type == "":
+		return nil, errors.New("it has neither a tool_name nor a transcript's type")
+	}
+	*project = cmp.Or(*project, l.Cwd)
+	var message struct{ Content []block }
+	// Content that is no list of blocks is plain text, which calls nothing.
+	if l.Type == "assistant" && json.Unmarshal(l.Message, &message) == nil {
+		for _, b := range message.Content {
+			if b.Type == "tool_use" && r.isNew(b) {
+				calls = append(calls, relay.ToolCall{ToolName: b.Name, Input: b.Input, Cwd: cmp.Or(l.Cwd, *project), Project: *project})
+			}
+		}
+	}
+	return calls, nil
+}
+
+// isNew compares more than the id, which some gateways number anew in each session.
+func (r *Reader) isNew(b block) bool {
+	if r.seen == nil {
+		r.seen = map[[sha256.Size]byte]bool{}
+	}
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %s", b.ID, b.Name, b.Input))
+	repeated := r.seen[key]
+	r.seen[key] = b.ID != ""
+	return !repeated
+}

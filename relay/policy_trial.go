@@ -1,0 +1,96 @@
+package relay
+
+import (
+	"cmp"
+
+	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/policy/coding"
+)
+
+// PresetCoding names the preset for a coding agent, which is the only one.
+const PresetCoding = "coding"
+
+// PresetText returns the data file of a preset.
+func PresetText(name string) (string, error) {
+	if name != PresetCoding {
+		return "", invalid("there is no preset %q: the only one is %s", name, PresetCoding)
+	}
+	return coding.Text(), nil
+}
+
+// A PolicyTrial judges tool calls as a relay would for a key that has no grants
+// and is within its limits. It needs no database, and asks nobody.
+type PolicyTrial struct{ agent *Agent }
+
+// A Judgement is what a [PolicyTrial] says of one call.
+type Judgement struct {
+	Verdict string `json:"verdict"` // allow, ask, always_ask or deny
+	Reason  string `json:"reason"`
+	// Part is the agent's text that needs a person, such as one command of a line.
+	Part string `json:"part,omitempty"`
+	// Needs is what a policy would have to allow to end an ask, if it can be named.
+	Needs []Need `json:"needs,omitempty"`
+}
+
+// A Need is a reason for asking that has a name.
+type Need struct {
+	Kind string `json:"kind"` // command, folder or tool
+	Name string `json:"name"`
+	// AnyCode is set on a command that runs whatever code it is given.
+	AnyCode bool `json:"any_code,omitempty"`
+}
+
+// NewPolicyTrial takes a policy file and a preset as [KeyOptions] does.
+func NewPolicyTrial(text []byte, preset string) (_ *PolicyTrial, err error) {
+	if preset != "" {
+		if text, err = policy.WithPreset(text, preset); err != nil {
+			return nil, invalid("%v", err)
+		}
+	}
+	parsed, err := policy.Parse(text)
+	if err != nil {
+		return nil, invalid("%v", err)
+	}
+	return &PolicyTrial{&Agent{key: &agentKey{policy: parsed}}}, nil
+}
+
+// Judge takes a call as the hook brings it before the tool is used. A call that
+// the relay would refuse as invalid is denied, as the hook denies it.
+func (t *PolicyTrial) Judge(use ToolCall) Judgement {
+	use.CallID, use.Source = "trial", SourcePreToolUse
+	c, err := t.agent.checkToolCall(use)
+	if err != nil {
+		return Judgement{Verdict: "deny", Reason: err.Error()}
+	}
+	switch c.rule.Outcome {
+	case policy.Ask:
+		return c.judgeAsk()
+	case policy.Deny:
+		return Judgement{Verdict: "deny", Reason: deniedByPolicy(c.ToolName, c.rule)}
+	case policy.Allow:
+		return Judgement{Verdict: "allow", Reason: "the policy allows it"}
+	default:
+		return Judgement{Verdict: "allow", Reason: "the policy leaves it to the client"}
+	}
+}
+
+func (c *toolCall) judgeAsk() Judgement {
+	if len(c.Input) > maxToolInput {
+		return Judgement{Verdict: "deny", Reason: "its input is over 1 MiB, too much to ask a person about"}
+	}
+	if c.asksQuestions() {
+		return Judgement{Verdict: "ask", Reason: "it is a question for a person"}
+	}
+	j := Judgement{Verdict: "ask", Reason: cmp.Or(c.rule.Why, "the policy asks about it"), Part: c.rule.Part}
+	switch {
+	case c.rule.Always:
+		j.Verdict = "always_ask"
+	case c.rule.Grants == policy.GrantsTool:
+		j.Needs = []Need{{Kind: string(coding.NeedTool), Name: c.ToolName}}
+	default:
+		for _, need := range c.rule.Needs {
+			j.Needs = append(j.Needs, Need{string(need.Kind), need.Name, need.AnyCode})
+		}
+	}
+	return j
+}
