@@ -52,6 +52,14 @@ type Request struct {
 	Context      string // JSON, as are Action and ToolInput
 	Action       string
 	ToolInput    string
+
+	// What the policy said of a tool call when the request was made.
+	ToolProject string
+	ToolWhy     string
+	ToolPart    string
+	ToolGrants  List // the actions that the prompt offers
+	ToolNeeds   List // what a grant for similar calls would cover
+	ToolAnyCode bool
 }
 
 // A Code waits, sealed, for its one reader.

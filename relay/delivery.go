@@ -153,6 +153,7 @@ func (r *Relay) request(rec *record) (Request, error) {
 		Options:         rec.Options,
 		LiveViewURL:     liveView,
 		Tool:            rec.toolUse(),
+		Review:          rec.review(),
 		HasScreenshot:   rec.HasScreenshot,
 		AnotherTry:      rec.AnotherTry,
 		Escalated:       len(rec.Routes) > 1,
@@ -166,7 +167,7 @@ func (r *Relay) request(rec *record) (Request, error) {
 		PausedBy:        rec.PausedBy,
 	}
 	if g := rec.grant; g != nil {
-		request.Grant = &Grant{WholeTool: g.WholeTool, Until: g.EndsAt.UTC(), Active: g.EndsAt > r.now(), RevokedBy: g.RevokedBy}
+		request.Grant = &Grant{WholeTool: g.WholeTool, Similar: g.Needs != "", Until: g.EndsAt.UTC(), Active: g.EndsAt > r.now(), RevokedBy: g.RevokedBy}
 	}
 	return request, err
 }
@@ -176,7 +177,7 @@ func (rec *record) toolUse() *ToolUse {
 	if rec.ToolName == "" {
 		return nil
 	}
-	return &ToolUse{Name: rec.ToolName, Input: rawJSON(rec.ToolInput), Cwd: rec.ToolCwd}
+	return &ToolUse{Name: rec.ToolName, Input: rawJSON(rec.ToolInput), Cwd: rec.ToolCwd, Project: rec.ToolProject}
 }
 
 func rawJSON(text string) json.RawMessage {

@@ -177,23 +177,25 @@ type Action string
 
 // The actions of an [Input].
 const (
-	ActionApprove   Action = "approve"
-	ActionDeny      Action = "deny"       // Text is an optional note
-	ActionDone      Action = "done"       // Text is an optional note
-	ActionCode      Action = "code"       // Text is the code, as entered in a form
-	ActionAnswer    Action = "answer"     // Text answers a question that has no options
-	ActionChoose    Action = "choose"     // Option is the index of the chosen option
-	ActionGrantSame Action = "grant_same" // approve, and the same call for [GrantSameFor]
-	ActionGrantTool Action = "grant_tool" // approve, and any call of the tool for [GrantToolFor]
-	ActionRevoke    Action = "revoke"     // end the grant
-	ActionPause     Action = "pause"
-	ActionResume    Action = "resume"
+	ActionApprove      Action = "approve"
+	ActionDeny         Action = "deny"          // Text is an optional note
+	ActionDone         Action = "done"          // Text is an optional note
+	ActionCode         Action = "code"          // Text is the code, as entered in a form
+	ActionAnswer       Action = "answer"        // Text answers a question that has no options
+	ActionChoose       Action = "choose"        // Option is the index of the chosen option
+	ActionGrantSame    Action = "grant_same"    // approve, and the same call for [GrantSameFor]
+	ActionGrantTool    Action = "grant_tool"    // approve, and any call of the tool for [GrantToolFor]
+	ActionGrantSimilar Action = "grant_similar" // approve, and the request's [Review.Needs] for [GrantSimilarFor]
+	ActionRevoke       Action = "revoke"        // end the grant
+	ActionPause        Action = "pause"
+	ActionResume       Action = "resume"
 )
 
 // How long each sort of grant lasts.
 const (
-	GrantSameFor = 8 * time.Hour
-	GrantToolFor = 15 * time.Minute
+	GrantSameFor    = 8 * time.Hour
+	GrantSimilarFor = 8 * time.Hour
+	GrantToolFor    = 15 * time.Minute
 )
 
 // MaxText is the most characters that a task, a note or an answer may have.

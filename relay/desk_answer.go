@@ -38,8 +38,8 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 	switch in.Action {
 	case ActionApprove:
 		return t.vote(rec, by)
-	case ActionGrantSame, ActionGrantTool:
-		if err := t.giveGrant(rec, in.Action == ActionGrantTool, by); err != nil {
+	case ActionGrantSame, ActionGrantSimilar, ActionGrantTool:
+		if err := t.giveGrant(rec, in.Action, by); err != nil {
 			return err
 		}
 		return t.vote(rec, by)
@@ -67,8 +67,9 @@ func (rec *record) accepts(in Input) bool {
 	switch in.Action {
 	case ActionDeny:
 		return true
-	case ActionGrantSame, ActionGrantTool:
-		return Request{Kind: rec.kind(), Tool: rec.toolUse(), ApprovalsNeeded: rec.ApprovalsNeeded}.Grantable()
+	case ActionGrantSame, ActionGrantSimilar, ActionGrantTool:
+		shown := Request{Kind: rec.kind(), Tool: rec.toolUse(), Review: rec.review(), ApprovalsNeeded: rec.ApprovalsNeeded}
+		return shown.Grantable() && slices.Contains(shown.Review.Grants, in.Action)
 	case ActionChoose:
 		return in.Option >= 0 && in.Option < len(rec.Options)
 	case ActionApprove, ActionDone, ActionCode, ActionAnswer:

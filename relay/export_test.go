@@ -30,6 +30,19 @@ func (r *Relay) Idle(ctx context.Context) (bool, error) {
 	return err == nil && r.deliveries.Idle(due["deliveries"]) && r.callbacks.Idle(due["callbacks"]), err
 }
 
+// GrantCovers lists what each stored grant says that it covers.
+func (r *Relay) GrantCovers(ctx context.Context) (covers []string) {
+	r.db.Read(ctx).Model(&models.Grant{}).Order("request_id").Pluck("covers", &covers)
+	return covers
+}
+
+// AsInFormat1 gives a tool call's request what the migration from format 1 would.
+func (r *Relay) AsInFormat1(ctx context.Context, requestID string) error {
+	return r.write(ctx, func(t *tx) error {
+		return t.Exec(`UPDATE requests SET tool_why = '', tool_part = '', tool_needs = '', tool_grants = '["grant_same","grant_tool"]' WHERE id = ?`, requestID).Error
+	})
+}
+
 // Waiters says how many calls in this process wait for a request.
 func (r *Relay) Waiters(requestID string) int { return r.waiters.Count(requestID) }
 

@@ -102,6 +102,7 @@ func useFormat(w *world, known legacy) {
 	w.redrawn(waiting, status(relay.StatusApproved))
 
 	equal(t, "grant", w.permit(agent, toolCall("Bash", `{"command": "make"}`)).Decision, relay.DecisionAllow)
+	holds(t, "what it covers", strings.Join(w.GrantCovers(ctx), "\n"), "the same Bash call")
 	equal(t, "policy", w.permit(agent, toolCall("drop", `{}`)).Decision, relay.DecisionDeny)
 	equal(t, "inbox", endings(must(agent.Inbox(ctx, relay.InboxQuery{Handle: "h", Secret: known.HandleSecret}))), []string{known.Results["handoff"].RequestID + " done signed"})
 	refused(t, errOf(agent.Ask(ctx, relay.Ask{Kind: relay.KindCode, Task: "x", Site: "bank.example"})), relay.Forbidden, "shop.example")

@@ -146,6 +146,11 @@ func (r *Relay) configure(key *models.Key, options KeyOptions) (err error) {
 			}
 		}
 	}
+	return configurePolicy(key, options)
+}
+
+// configurePolicy adds a preset to the policy that is given, or else to the stored one.
+func configurePolicy(key *models.Key, options KeyOptions) error {
 	if options.Policy != nil {
 		key.Policy = ""
 	}
@@ -155,6 +160,16 @@ func (r *Relay) configure(key *models.Key, options KeyOptions) (err error) {
 			return invalid("%v", err)
 		}
 		key.Policy = parsed.Text()
+	}
+	if options.Preset != "" {
+		text, err := policy.WithPreset([]byte(key.Policy), options.Preset)
+		if err == nil {
+			_, err = policy.Load(text) // a key whose policy does not load cannot be used
+		}
+		if err != nil {
+			return invalid("%v", err)
+		}
+		key.Policy = string(text)
 	}
 	return nil
 }

@@ -48,6 +48,8 @@ type Request struct {
 	LiveViewURL string
 	// Tool is set when the request is for permission to call a tool.
 	Tool *ToolUse
+	// Review is set along with Tool.
+	Review Review
 
 	HasScreenshot bool
 	AnotherTry    bool // it replaces an earlier request
@@ -61,7 +63,7 @@ type Request struct {
 	Note            string
 	Answer          string
 
-	// Grant is set when the approval also covers later calls of the tool.
+	// Grant is set when the approval also covers later calls.
 	Grant *Grant
 	// PausedBy names who paused the agent from this request's prompt, for as
 	// long as it stays paused.
@@ -70,7 +72,7 @@ type Request struct {
 
 // Grantable reports whether an approval of r may come with a [Grant].
 func (r Request) Grantable() bool {
-	return r.Tool != nil && r.Kind.takesApproval() && r.ApprovalsNeeded == 1
+	return r.Tool != nil && r.Kind.takesApproval() && r.ApprovalsNeeded == 1 && len(r.Review.Grants) > 0
 }
 
 // A ToolUse is a call of some other program's tool, as the agent reported it.
@@ -78,12 +80,31 @@ type ToolUse struct {
 	Name  string
 	Input json.RawMessage // an object
 	Cwd   string
+	// Project is the folder that the agent was started to work in, if it said.
+	Project string
 }
 
-// A Grant lets one approval cover later calls of the same tool.
+// A Review is what the key's policy said of a tool call that needs a person.
+// Why, Part and Needs can hold the agent's text, which may be hostile.
+type Review struct {
+	Why  string // why a person is asked
+	Part string // what needs them, such as one command of a line; may be empty
+	// Grants are the actions that may be offered beside [ActionApprove], if the
+	// request is [Request.Grantable].
+	Grants []Action
+	// Needs is what [ActionGrantSimilar] would let the agent do, such as
+	// "run git push". AnyCode is set if one of them runs code given on the command line.
+	Needs   []string
+	AnyCode bool
+}
+
+// A Grant lets one approval cover later tool calls: the same call, unless one of
+// WholeTool and Similar is set.
 type Grant struct {
 	// WholeTool is set when it covers any input, and not only the same one.
 	WholeTool bool
+	// Similar is set when it covers the request's [Review.Needs].
+	Similar   bool
 	Until     time.Time
 	Active    bool
 	RevokedBy string

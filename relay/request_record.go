@@ -35,7 +35,7 @@ type record struct {
 // withoutContent returns a copy that is small enough to keep during a wait.
 func (rec *record) withoutContent() *record {
 	state := *rec
-	state.Task, state.Context, state.Action, state.ToolInput, state.stateOnly = "", "", "", "", true
+	state.Task, state.Context, state.Action, state.ToolInput, state.ToolPart, state.stateOnly = "", "", "", "", "", true
 	return &state
 }
 
@@ -46,7 +46,7 @@ var stateColumns = sync.OnceValue(func() string {
 		panic(err)
 	}
 	return strings.Join(slices.DeleteFunc(table.DBNames, func(column string) bool {
-		return slices.Contains([]string{"task", "context", "action", "tool_input"}, column)
+		return slices.Contains([]string{"task", "context", "action", "tool_input", "tool_part"}, column)
 	}), ", ")
 })
 

@@ -129,7 +129,9 @@ func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
 	switch {
 	case rule.Unsure, rule.Outcome == policy.Pass && use.Source == SourcePermissionRequest:
 		rule.Outcome = policy.Ask
-	case rule.Outcome == policy.Pass && use.Source == SourceGate:
+	case rule.Outcome == policy.Routine && use.Source == SourcePreToolUse: // an allow would skip the client's own checks
+		rule.Outcome = policy.Pass
+	case rule.Outcome == policy.Routine, rule.Outcome == policy.Pass && use.Source == SourceGate:
 		rule.Outcome = policy.Allow
 	}
 	// To allow a question is to answer it with nothing.
@@ -242,7 +244,8 @@ func (c *toolCall) drafts() ([]*draft, error) {
 			return nil, err
 		}
 		if ask.Kind.takesApproval() {
-			d.ToolName, d.ToolInput, d.ToolCwd = c.ToolName, string(c.Input), c.Cwd
+			d.ToolName, d.ToolInput, d.ToolCwd, d.ToolProject = c.ToolName, string(c.Input), c.Cwd, c.Project
+			c.recordReview(&d.Request)
 		}
 		d.IdempotencyKey, d.Fingerprint = callKey(c.CallID, i), same
 		drafts[i] = d

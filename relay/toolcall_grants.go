@@ -1,73 +1,157 @@
 package relay
 
 import (
-	"encoding/json"
+	"cmp"
+	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/internal/policy"
 )
 
-// toolScope is what every call of a tool has in common.
-func toolScope(tool string) string { return hash(strconv.Quote(tool)) }
+// Every grant has a scope, which a later call must share. A grant for similar calls
+// also lists needs, and then covers only those. Stored grants hold these hashes,
+// so they never change.
 
-// sameScope is what a call has in common with its repeats. A Bash call is its
-// command, as the model words the description anew each time.
-func sameScope(use ToolUse) (string, error) {
-	input := use.Input
-	var fields map[string]json.RawMessage // a struct would match "Command" too
-	if use.Name == claudecode.Bash && json.Unmarshal(input, &fields) == nil && fields["command"] != nil {
-		input = fields["command"]
-	}
-	inputHash, err := hashJSON(input)
+// toolScope is what every call of a tool has in common.
+func (use ToolUse) toolScope() string { return hash(strconv.Quote(use.Name)) }
+
+// sameScope is what a call has in common with its repeats.
+func (use ToolUse) sameScope() (string, error) {
+	inputHash, err := hashJSON(policy.SameInput(use.Name, use.Input))
 	return hash(strconv.Quote(use.Name) + strconv.Quote(use.Cwd) + inputHash), err
 }
 
-func (t *tx) giveGrant(rec *record, wholeTool bool, by actor) (err error) {
-	rec.grant = &models.Grant{
-		RequestID: rec.ID,
-		KeyName:   rec.KeyName,
-		Scope:     toolScope(rec.ToolName),
-		WholeTool: wholeTool,
-		Person:    by.name,
-		Via:       by.via,
-		EndsAt:    t.now.Add(GrantToolFor),
+// projectScope is what every call in one project has in common.
+func (use ToolUse) projectScope() string { return hash("project " + use.project()) }
+
+func (use ToolUse) project() string {
+	if project := cmp.Or(use.Project, use.Cwd); project != "" {
+		return path.Clean(project)
 	}
-	if !wholeTool {
-		rec.grant.EndsAt = t.now.Add(GrantSameFor)
-		if rec.grant.Scope, err = sameScope(*rec.toolUse()); err != nil {
+	return ""
+}
+
+// maxCoveredInput is how many characters of its input describe a grant for the same call.
+const maxCoveredInput = 200
+
+func (t *tx) giveGrant(rec *record, action Action, by actor) (err error) {
+	use := rec.toolUse()
+	g := &models.Grant{RequestID: rec.ID, KeyName: rec.KeyName, Person: by.name, Via: by.via}
+	switch action {
+	case ActionGrantTool:
+		g.Scope, g.WholeTool, g.EndsAt = use.toolScope(), true, t.now.Add(GrantToolFor)
+		g.Covers = "any " + use.Name + " call"
+	case ActionGrantSimilar:
+		g.Scope, g.Needs, g.EndsAt = use.projectScope(), strings.Join(rec.ToolNeeds, "\n"), t.now.Add(GrantSimilarFor)
+		g.Covers = "similar " + use.Name + " calls" + inFolder(use.project()) + ": " + strings.Join(rec.ToolNeeds, "; ")
+	default:
+		if g.Scope, err = use.sameScope(); err != nil {
 			return err
 		}
+		g.EndsAt = t.now.Add(GrantSameFor)
+		g.Covers = "the same " + use.Name + " call" + inFolder(use.Cwd) + ": " + shorten(string(MaskJSON(use.Input)), maxCoveredInput)
 	}
-	if err := t.Create(rec.grant).Error; err != nil {
+	g.Covers = MaskText(g.Covers)
+	if err := t.Create(g).Error; err != nil {
 		return err
 	}
+	rec.grant = g
 	return t.audit(requestEvent("grant.given", rec, by))
 }
 
-// useGrant allows a call that a grant covers, and otherwise returns no verdict.
-// A grant counts only while its giver's one approval would, and not where a rule
-// that could not be evaluated might have denied.
-func (c *toolCall) useGrant(t *tx) (Verdict, error) {
-	if c.rule.Unsure || c.asksQuestions() || c.watchOnly() || c.r.cfg.Routes[c.key.Route].Approvals > 1 {
-		return Verdict{}, nil
+func inFolder(folder string) string {
+	if folder == "" {
+		return ""
 	}
-	same, err := sameScope(ToolUse{Name: c.ToolName, Input: c.Input, Cwd: c.Cwd})
+	return " in " + folder
+}
+
+// shorten cuts s after most characters, and marks the cut.
+func shorten(s string, most int) string {
+	for i := range s {
+		if most--; most < 0 {
+			return s[:i] + "…"
+		}
+	}
+	return s
+}
+
+// grantScopes returns the scopes of the grants that the policy, as it is at the
+// time of the call, lets cover it.
+func (c *toolCall) grantScopes() ([]string, error) {
+	if c.rule.Grants == policy.GrantsNone || c.asksQuestions() || c.watchOnly() || c.r.cfg.Routes[c.key.Route].Approvals > 1 {
+		return nil, nil
+	}
+	use := ToolUse{Name: c.ToolName, Input: c.Input, Cwd: c.Cwd, Project: c.Project}
+	same, err := use.sameScope()
+	switch c.rule.Grants {
+	case policy.GrantsTool:
+		return []string{same, use.toolScope()}, err
+	case policy.GrantsSimilar: // a grant for the tool can predate the preset, or format 2
+		return []string{same, use.toolScope(), use.projectScope()}, err
+	default:
+		return []string{same}, err
+	}
+}
+
+// useGrant allows a call that grants cover, and otherwise returns no verdict.
+// A grant counts only while its giver's one approval would.
+func (c *toolCall) useGrant(t *tx) (Verdict, error) {
+	scopes, err := c.grantScopes()
+	if err != nil || scopes == nil {
+		return Verdict{}, err
+	}
+	var live []models.Grant
+	err = t.Where("key_name = ? AND ends_at > ? AND scope IN ?", c.key.Name, t.now, scopes).
+		Where("EXISTS (SELECT 1 FROM requests WHERE requests.id = grants.request_id AND " + notStopped + ")").
+		Order("ends_at DESC, request_id").Find(&live).Error
 	if err != nil {
 		return Verdict{}, err
 	}
-	var grants []models.Grant
-	err = t.Where("key_name = ? AND ends_at > ? AND scope IN (?, ?)", c.key.Name, t.now, same, toolScope(c.ToolName)).
-		Where("EXISTS (SELECT 1 FROM requests WHERE requests.id = grants.request_id AND " + notStopped + ")").Find(&grants).Error
-	for _, g := range grants {
-		if c.r.mayAnswer(g.Person, c.r.escalationChain(c.key.Route)) {
-			event := keyEvent("grant.used", c.key.Name, actor{g.Person, g.Via})
-			event.RequestID, event.Status, event.Rule = g.RequestID, string(StatusApproved), c.rule.Pattern
-			return Verdict{Decision: DecisionAllow, Reason: "Allowed by " + g.Person + " until " + g.EndsAt.UTC().Format("15:04 MST") + "."}, t.audit(event)
-		}
+	routes := c.r.escalationChain(c.key.Route)
+	live = slices.DeleteFunc(live, func(g models.Grant) bool { return !c.r.mayAnswer(g.Person, routes) })
+	used := covering(live, nameNeeds(c.rule.Needs))
+	if used == nil {
+		return Verdict{}, nil
 	}
-	return Verdict{}, err
+	var people []string
+	until := used[0].EndsAt
+	for _, g := range used {
+		event := keyEvent("grant.used", c.key.Name, actor{g.Person, g.Via})
+		event.RequestID, event.Status, event.Rule = g.RequestID, string(StatusApproved), c.rule.Pattern
+		if err := t.audit(event); err != nil {
+			return Verdict{}, err
+		}
+		if !slices.Contains(people, g.Person) {
+			people = append(people, g.Person)
+		}
+		until = min(until, g.EndsAt)
+	}
+	return Verdict{Decision: DecisionAllow, Reason: "Allowed by " + strings.Join(people, ", ") + " until " + until.UTC().Format("15:04 MST") + "."}, nil
+}
+
+// covering picks the grants that together cover a call with those needs, from grants
+// whose scope it shares. It returns nil if they fall short.
+func covering(grants []models.Grant, needs []string) []models.Grant {
+	if i := slices.IndexFunc(grants, func(g models.Grant) bool { return g.Needs == "" }); i >= 0 {
+		return grants[i : i+1]
+	}
+	var used []models.Grant
+	for _, need := range needs {
+		has := func(g models.Grant) bool { return grantsNeed(strings.Split(g.Needs, "\n"), need) }
+		if slices.ContainsFunc(used, has) {
+			continue
+		}
+		i := slices.IndexFunc(grants, has)
+		if i < 0 {
+			return nil
+		}
+		used = append(used, grants[i])
+	}
+	return used
 }
 
 // revokeGrant ends the grant of a locked request.

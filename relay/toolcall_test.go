@@ -147,11 +147,8 @@ func TestGrants(t *testing.T) {
 		check(w.act(ana, m, relay.Input{Action: relay.ActionRevoke}))
 		ended(m)
 
-		m = grant(relay.ActionGrantTool)
-		equal(t, "any command", decision(agent, "Bash", `{"command": "ls"}`, "/tmp"), relay.DecisionAllow)
-		equal(t, "a denied one", decision(agent, "Bash", `{"command": "sudo ls"}`, "/tmp"), relay.DecisionDeny)
-		equal(t, "one that a rule cannot read", decision(agent, "Bash", `{"command": ["sudo", "ls"]}`, "/tmp"), relay.DecisionPending)
-		w.pass(15 * time.Minute)
+		m = grant(relay.ActionGrantSame)
+		w.pass(relay.GrantSameFor)
 		ended(m)
 
 		m = grant(relay.ActionGrantSame)
@@ -159,7 +156,7 @@ func TestGrants(t *testing.T) {
 		check(w.ResumeKey(t.Context(), key.Name))
 		ended(m)
 
-		m = w.prompted(w.agent("pair"), toolCall("Bash", `{}`))
+		m = w.prompted(w.agent("pair"), toolCall("refund", `{}`))
 		refused(t, w.act(ana, m, relay.Input{Action: relay.ActionGrantTool}), relay.InvalidArgument, "")
 	})
 }

@@ -89,6 +89,7 @@ func TestOnlyAProperPostActs(t *testing.T) {
 		{"POST", address, "button=done", http.Header{}, 400},
 		{"POST", address, "button=pause", http.Header{}, 400},
 		{"POST", address, "button=grant_tool", http.Header{}, 400},
+		{"POST", address, "button=grant_similar", http.Header{}, 400},
 		{"POST", address[:len(address)-8] + "00000000", approve, http.Header{}, 404},
 	} {
 		got := w.send(c.method, c.address, c.body, c.header).says(c.status)

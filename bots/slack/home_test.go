@@ -96,7 +96,7 @@ func TestHomeOffersNoConsentToWhatItCuts(t *testing.T) {
 	o.must(err)
 	_, err = o.agent.Permit(t.Context(), relay.ToolCall{CallID: "call0123456789abcdef", Source: "gate", ToolName: "Bash", Input: input})
 	o.must(err)
-	if prompt := o.said("echo hello"); prompt.Thread == "" && !slices.Contains(labels(prompt), "Allow tool for 15 min") {
+	if prompt := o.said("echo hello"); prompt.Thread == "" && !slices.Contains(labels(prompt), "Allow same for 8 h") {
 		t.Fatalf("the prompt itself offers no grant: %q", labels(prompt))
 	}
 	home := o.openHome(ana, "answer it on its prompt")

@@ -36,18 +36,19 @@ type Confirm struct {
 
 // Messages that were posted long ago carry these ids, so they never change.
 const (
-	idApprove   = "approve"
-	idDeny      = "deny"
-	idDenyNote  = "deny_note"
-	idDone      = "done"
-	idCode      = "code"
-	idAnswer    = "answer"
-	idOption    = "option_" // followed by the option's index
-	idGrantSame = "grant_same"
-	idGrantTool = "grant_tool"
-	idRevoke    = "revoke"
-	idPause     = "pause"
-	idResume    = "resume"
+	idApprove      = "approve"
+	idDeny         = "deny"
+	idDenyNote     = "deny_note"
+	idDone         = "done"
+	idCode         = "code"
+	idAnswer       = "answer"
+	idOption       = "option_" // followed by the option's index
+	idGrantSame    = "grant_same"
+	idGrantSimilar = "grant_similar"
+	idGrantTool    = "grant_tool"
+	idRevoke       = "revoke"
+	idPause        = "pause"
+	idResume       = "resume"
 
 	// LiveView is the id of the one button that is not an [Input].
 	LiveView = "live_view"
@@ -69,17 +70,18 @@ var actions = map[string]struct {
 	action relay.Action
 	form   bool
 }{
-	idApprove:   {action: relay.ActionApprove},
-	idDeny:      {action: relay.ActionDeny},
-	idDenyNote:  {action: relay.ActionDeny, form: true},
-	idDone:      {action: relay.ActionDone},
-	idCode:      {action: relay.ActionCode, form: true},
-	idAnswer:    {action: relay.ActionAnswer, form: true},
-	idGrantSame: {action: relay.ActionGrantSame},
-	idGrantTool: {action: relay.ActionGrantTool},
-	idRevoke:    {action: relay.ActionRevoke},
-	idPause:     {action: relay.ActionPause},
-	idResume:    {action: relay.ActionResume},
+	idApprove:      {action: relay.ActionApprove},
+	idDeny:         {action: relay.ActionDeny},
+	idDenyNote:     {action: relay.ActionDeny, form: true},
+	idDone:         {action: relay.ActionDone},
+	idCode:         {action: relay.ActionCode, form: true},
+	idAnswer:       {action: relay.ActionAnswer, form: true},
+	idGrantSame:    {action: relay.ActionGrantSame},
+	idGrantSimilar: {action: relay.ActionGrantSimilar},
+	idGrantTool:    {action: relay.ActionGrantTool},
+	idRevoke:       {action: relay.ActionRevoke},
+	idPause:        {action: relay.ActionPause},
+	idResume:       {action: relay.ActionResume},
 }
 
 // Input returns what a press of the button says. The values count only for a
@@ -174,10 +176,10 @@ func controls(m relay.Message) []Button {
 		}
 		list = append(list, view)
 	}
-	if pending && r.Grantable() {
-		list = append(list,
-			Button{ID: idGrantSame, Label: fmt.Sprintf("Allow same for %.0f h", relay.GrantSameFor.Hours())},
-			Button{ID: idGrantTool, Label: fmt.Sprintf("Allow tool for %.0f min", relay.GrantToolFor.Minutes())})
+	for _, action := range offeredGrants(m) {
+		if button, known := grantButtons[action]; known {
+			list = append(list, button)
+		}
 	}
 	if r.Grant != nil && r.Grant.Active {
 		list = append(list, Button{ID: idRevoke, Label: "Revoke", Style: Danger})

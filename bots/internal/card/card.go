@@ -62,7 +62,7 @@ func build(m relay.Message, clean cleaner) Card {
 		Title:    title(r),
 		Icon:     icon(r),
 		Facts:    facts(m, clean),
-		Parts:    parts(r, clean),
+		Parts:    append(parts(r, clean), similarParts(m, clean)...),
 		Controls: controls(m),
 	}
 	if r.Status != relay.StatusPending {
@@ -96,6 +96,9 @@ func facts(m relay.Message, clean cleaner) []Fact {
 	if r.Tool != nil {
 		add("Tool", r.Tool.Name)
 	}
+	if r.Review.Why != "" {
+		add(labelWhy, r.Review.Why)
+	}
 	if r.Status != relay.StatusPending {
 		return list
 	}
@@ -126,7 +129,7 @@ func parts(r relay.Request, clean cleaner) []Part {
 		list = append(list, Part{Label: "The agent says", Text: clean.prose(r.Task)})
 	}
 	if r.Tool != nil {
-		list = append(list, toolParts(*r.Tool, clean)...)
+		list = withReview(append(list, toolParts(*r.Tool, clean)...), r, clean)
 	}
 	if len(r.Action) > 0 {
 		list = append(list, Part{"The agent's exact action", clean.json(r.Action), true})

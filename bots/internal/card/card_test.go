@@ -207,6 +207,58 @@ func TestToolCallsAreShownWhole(t *testing.T) {
 		}
 		equal(t, shown.String(), c.want+"directory=/srv;")
 		equal(t, got.Facts[0].Value, c.tool)
-		equal(t, labels(got.Controls), "Allow same for 8 h, Allow tool for 15 min, Pause agent")
+	}
+}
+
+func judged(tool, input string, j relay.Review) relay.Message {
+	return pending(relay.KindApproval, func(r *relay.Request) {
+		r.Task, r.Tool, r.Review = "Use "+tool, &relay.ToolUse{Name: tool, Input: json.RawMessage(input)}, j
+	})
+}
+
+func TestAToolCallLeadsWithWhatNeedsAPerson(t *testing.T) {
+	t.Parallel()
+	long, secret := strings.Repeat("x", 400), "ghp_"+strings.Repeat("Zq7", 12)
+	for _, c := range []struct {
+		tool, input, part, why string
+		want                   []string
+	}{
+		{"Bash", `{"command":"ls && git push -f"}`, "git push -f", "why", []string{"git push -f", "ls && git push -f"}},
+		{"Bash", `{"command":"git push -f\n"}`, "git push -f", "why", []string{"git push -f\n"}},
+		{"Bash", `{"command":"ls; up ` + secret + `"}`, "up " + secret, "why", []string{"up ghp_‹masked›", "ls; up ghp_‹masked›"}},
+		{"Bash", `{"command":"ls; ` + long + `"}`, long, "why", []string{long[:maxLead-Width(cutMark)] + cutMark, "ls; " + long}},
+		{"Bash", `{"command":"ls; a\u202e"}`, "a\u202e", "why", []string{"a‹U+202E›", "ls; a‹U+202E›"}},
+		{"Write", `{"file_path":"/etc/hosts","content":"b"}`, "/etc/hosts", "why", []string{"/etc/hosts", "b"}},
+		{"refund", `{}`, "refund", long, []string{"{}", long}},
+	} {
+		got := New(judged(c.tool, c.input, relay.Review{Why: c.why, Part: c.part}))
+		var texts []string
+		for _, part := range got.Parts {
+			texts = append(texts, part.Text)
+		}
+		equal(t, strings.Join(texts, "|"), strings.Join(c.want, "|"))
+		why, _ := Cut(c.why, MaxFact, nil)
+		equal(t, got.Facts[1].Label+": "+got.Facts[1].Value, "Why: "+why)
+		equal(t, labels(got.Controls), "Pause agent")
+	}
+}
+
+func TestAllowSimilarIsExplainedWhereItIsOffered(t *testing.T) {
+	t.Parallel()
+	m := judged("Bash", `{"command":"python -c pass"}`, relay.Review{
+		Grants: []relay.Action{relay.ActionGrantSame, relay.ActionGrantSimilar}, Needs: []string{"run python -c", "read under /srv/\u202e"}, AnyCode: true,
+	})
+	m.Request.Tool.Project = "/srv/app"
+	got := New(m)
+	equal(t, labels(got.Controls), "Allow same for 8 h, Allow similar for 8 h, Pause agent")
+	equal(t, got.Parts[1].Label, "Allowing inline code allows any code. Similar calls are those that")
+	equal(t, got.Parts[1].Text, "run python -c\nread under /srv/‹U+202E›\n(in the project /srv/app)")
+
+	linked, quorum := m, m
+	linked.Link, quorum.Request.ApprovalsNeeded = "https://relay.example/a/x", 2
+	for _, m := range []relay.Message{linked, quorum} {
+		if text := New(m).FullText(); strings.Contains(text, "Similar") {
+			t.Errorf("a grant that is not offered is described:\n%s", text)
+		}
 	}
 }

@@ -46,18 +46,19 @@ func TestAnUnknownKindSaysSoAndCanOnlyBeRefused(t *testing.T) {
 func TestReleasedButtonsAndFormsKeepTheirMeaning(t *testing.T) {
 	t.Parallel()
 	for id, want := range map[string]relay.Input{
-		"approve":    {Action: relay.ActionApprove},
-		"deny":       {Action: relay.ActionDeny},
-		"deny_note":  {Action: relay.ActionDeny, Text: "entered"},
-		"done":       {Action: relay.ActionDone},
-		"code":       {Action: relay.ActionCode, Text: "entered"},
-		"answer":     {Action: relay.ActionAnswer, Text: "entered"},
-		"option_3":   {Action: relay.ActionChoose, Option: 3},
-		"grant_same": {Action: relay.ActionGrantSame},
-		"grant_tool": {Action: relay.ActionGrantTool},
-		"revoke":     {Action: relay.ActionRevoke},
-		"pause":      {Action: relay.ActionPause},
-		"resume":     {Action: relay.ActionResume},
+		"approve":       {Action: relay.ActionApprove},
+		"deny":          {Action: relay.ActionDeny},
+		"deny_note":     {Action: relay.ActionDeny, Text: "entered"},
+		"done":          {Action: relay.ActionDone},
+		"code":          {Action: relay.ActionCode, Text: "entered"},
+		"answer":        {Action: relay.ActionAnswer, Text: "entered"},
+		"option_3":      {Action: relay.ActionChoose, Option: 3},
+		"grant_same":    {Action: relay.ActionGrantSame},
+		"grant_similar": {Action: relay.ActionGrantSimilar},
+		"grant_tool":    {Action: relay.ActionGrantTool},
+		"revoke":        {Action: relay.ActionRevoke},
+		"pause":         {Action: relay.ActionPause},
+		"resume":        {Action: relay.ActionResume},
 	} {
 		if got, ok := Input(id, Values{"text": "entered", "other": "ignored"}); !ok || got != want {
 			t.Errorf("%s gives %+v, %t; want %+v", id, got, ok, want)

@@ -124,20 +124,6 @@ func answerer(r relay.Request) string {
 	return by + " via " + string(unicode.ToUpper(first)) + r.AnsweredVia[size:]
 }
 
-func grantState(g relay.Grant) string {
-	covers := "the same call"
-	if g.WholeTool {
-		covers = "any call of this tool"
-	}
-	switch {
-	case g.Active:
-		return fmt.Sprintf("This also allows %s until %s.", covers, Time(g.Until))
-	case g.RevokedBy != "":
-		return fmt.Sprintf("The grant for %s was revoked by %s.", covers, name(g.RevokedBy))
-	}
-	return fmt.Sprintf("The grant for %s has ended.", covers)
-}
-
 // Time writes t for a channel that cannot show the reader's own time zone.
 func Time(t time.Time) string { return t.UTC().Format("2 Jan 15:04 UTC") }
 

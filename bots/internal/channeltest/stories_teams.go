@@ -2,9 +2,7 @@ package channeltest
 
 import (
 	"bytes"
-	"crypto/rand"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"image"
 	"image/png"
@@ -154,43 +152,4 @@ func guardsLiveView(w *world) {
 	if others := fmt.Sprint(w.chat.Notes(w.Stranger), w.chat.Notes(w.Bo)); strings.Contains(others, secret) {
 		w.Errorf("the link was given to a stranger, or too late: %s", others)
 	}
-}
-
-// permit asks for permission to run a command, which also finds the prompt if there is one.
-func (w *world) permit(command string, want relay.Decision) (job, Prompt) {
-	w.Helper()
-	verdict, err := w.agent.Permit(w.Context(), relay.ToolCall{
-		CallID: rand.Text(), Source: relay.SourcePreToolUse, ToolName: "Bash", Cwd: "/srv",
-		Input: json.RawMessage(`{"command":"` + command + `"}`),
-	})
-	w.must(err)
-	if verdict.Decision != want {
-		w.Fatalf("%s got %+v, want %s", command, verdict, want)
-	}
-	if want != relay.DecisionPending {
-		return job{}, Prompt{}
-	}
-	r := job{verdict.RequestIDs[0], command}
-	return r, w.promptWhere(r, "a prompt", func(p Prompt) bool { return slices.Contains(p.Buttons, "Approve") })
-}
-
-func grantsAndRevokes(w *world) {
-	r, p := w.permit("make build", relay.DecisionPending)
-	w.told(w.Stranger, "not one of the people", func() { w.press(p, "Allow same for 8 h", w.Stranger) })
-	w.press(p, "Allow same for 8 h", w.Ana)
-	granted := w.redrawn(r, p, "also allows the same call", "Revoke")
-	w.told(w.Stranger, "not one of the people", func() { w.press(granted, "Revoke", w.Stranger) })
-	w.permit("make build", relay.DecisionAllow)
-	w.permit("make clean", relay.DecisionPending)
-
-	w.press(granted, "Revoke", w.Bo)
-	w.redrawn(r, p, "revoked by bo")
-	r, p = w.permit("make build", relay.DecisionPending)
-
-	w.press(p, "Allow tool for 15 min", w.Ana)
-	w.redrawn(r, p, "also allows any call", "Revoke")
-	w.permit("make dist", relay.DecisionAllow)
-	w.ahead.Add(int64(relay.GrantToolFor))
-	w.redrawn(r, p, "has ended")
-	w.permit("make dist", relay.DecisionPending)
 }

@@ -2,3 +2,15 @@
 ALTER TABLE keys ADD COLUMN stopped_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE keys ADD COLUMN stopping BOOLEAN NOT NULL DEFAULT FALSE;
 CREATE INDEX keys_stopping ON keys (name) WHERE stopping;
+
+ALTER TABLE requests ADD COLUMN tool_project TEXT NOT NULL DEFAULT '';
+ALTER TABLE requests ADD COLUMN tool_why TEXT NOT NULL DEFAULT '';
+ALTER TABLE requests ADD COLUMN tool_part TEXT NOT NULL DEFAULT '';
+-- The default is what every prompt of format 1 offered.
+ALTER TABLE requests ADD COLUMN tool_grants TEXT NOT NULL DEFAULT '["grant_same","grant_tool"]';
+ALTER TABLE requests ADD COLUMN tool_needs TEXT NOT NULL DEFAULT '';
+ALTER TABLE requests ADD COLUMN tool_any_code BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE grants ADD COLUMN needs TEXT NOT NULL DEFAULT '';
+ALTER TABLE grants ADD COLUMN covers TEXT NOT NULL DEFAULT '';
+UPDATE grants SET covers = CASE WHEN whole_tool THEN 'any ' ELSE 'the same ' END
+    || (SELECT tool_name FROM requests WHERE requests.id = grants.request_id) || ' call';

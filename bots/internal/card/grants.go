@@ -1,0 +1,63 @@
+package card
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/handoff/handoff/relay"
+)
+
+var grantButtons = map[relay.Action]Button{
+	relay.ActionGrantSame:    {ID: idGrantSame, Label: fmt.Sprintf("Allow same for %.0f h", relay.GrantSameFor.Hours())},
+	relay.ActionGrantSimilar: {ID: idGrantSimilar, Label: fmt.Sprintf("Allow similar for %.0f h", relay.GrantSimilarFor.Hours())},
+	relay.ActionGrantTool:    {ID: idGrantTool, Label: fmt.Sprintf("Allow tool for %.0f min", relay.GrantToolFor.Minutes())},
+}
+
+// offeredGrants is empty for a link, which can only answer.
+func offeredGrants(m relay.Message) []relay.Action {
+	if r := m.Request; r.Status == relay.StatusPending && r.Grantable() && m.Link == "" {
+		return r.Review.Grants
+	}
+	return nil
+}
+
+// similarParts names what a grant for similar calls covers, where one is offered or
+// was given. The warning is in the label, which is never cut and cannot be forged.
+func similarParts(m relay.Message, clean cleaner) []Part {
+	r := m.Request
+	given := r.Grant != nil && r.Grant.Similar
+	if !given && !slices.Contains(offeredGrants(m), relay.ActionGrantSimilar) {
+		return nil
+	}
+	var lines []string
+	for _, need := range r.Review.Needs {
+		lines = append(lines, clean.code(need))
+	}
+	if project := cmp.Or(r.Tool.Project, r.Tool.Cwd); project != "" {
+		lines = append(lines, "(in the project "+clean.line(project)+")")
+	}
+	label := "Similar calls are those that"
+	if r.Review.AnyCode {
+		label = "Allowing inline code allows any code. " + label
+	}
+	return []Part{{label, strings.Join(lines, "\n"), true}}
+}
+
+func grantState(g relay.Grant) string {
+	covers, except := "the same call", ""
+	switch {
+	case g.WholeTool:
+		covers, except = "any call of this tool", ", except those that always ask"
+	case g.Similar:
+		covers, except = "similar calls", ", except those that always ask"
+	}
+	switch {
+	case g.Active:
+		return fmt.Sprintf("This also allows %s until %s%s.", covers, Time(g.Until), except)
+	case g.RevokedBy != "":
+		return fmt.Sprintf("The grant for %s was revoked by %s.", covers, name(g.RevokedBy))
+	}
+	return fmt.Sprintf("The grant for %s has ended.", covers)
+}

@@ -1,0 +1,98 @@
+package channeltest
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// permitTool asks for permission to call a tool. If a person is asked, it finds the
+// prompt by mark.
+func (w *world) permitTool(tool string, input map[string]string, mark string, want relay.Decision) (job, Prompt) {
+	w.Helper()
+	encoded, err := json.Marshal(input)
+	w.must(err)
+	verdict, err := w.agent.Permit(w.Context(), relay.ToolCall{CallID: rand.Text(), Source: relay.SourcePreToolUse, ToolName: tool, Cwd: "/srv", Input: encoded})
+	w.must(err)
+	if verdict.Decision != want {
+		w.Fatalf("%s got %+v, want %s", encoded, verdict, want)
+	}
+	if want != relay.DecisionPending {
+		return job{}, Prompt{}
+	}
+	r := job{verdict.RequestIDs[0], mark}
+	return r, w.promptWhere(r, "a prompt", func(p Prompt) bool { return slices.Contains(p.Buttons, "Approve") })
+}
+
+func (w *world) permit(command string, want relay.Decision) (job, Prompt) {
+	w.Helper()
+	return w.permitTool("Bash", map[string]string{"command": command}, command, want)
+}
+
+func leadsWithTheDanger(w *world) {
+	const danger = "git push --force"
+	secret := strings.Repeat("Zq7", 12)
+	command := strings.Repeat("go vet ./internal/billing/... && ", 12) + danger + " origin '<!channel>\u202e' -o ghp_" + secret + " && echo finished"
+	_, p := w.permitTool("Bash", map[string]string{"command": command}, danger, relay.DecisionPending)
+	if start := strings.Index(p.Text, "go vet"); start < strings.Index(p.Text, danger) || !strings.Contains(p.Text, "echo finished") {
+		w.Errorf("the push does not lead, with the whole command after it:\n%s", p.Text)
+	}
+	if !strings.Contains(p.Text, "Why") || slices.Contains(p.Buttons, "Allow similar for 8 h") {
+		w.Errorf("the prompt has the buttons %q, and must say why it asks:\n%s", p.Buttons, p.Text)
+	}
+	if found := hostileMarkup.FindString(p.Markup); found != "" || strings.Contains(w.driver.Transcript(), "\u202e") {
+		w.Errorf("the agent's text is live in:\n%s", p.Markup)
+	}
+	if page, linked := p.Native.(linkPage); linked { // The page itself masks nothing.
+		p.Text = page.message
+	}
+	if strings.Contains(p.Text, secret) {
+		w.Errorf("a credential is shown:\n%s", p.Text)
+	}
+}
+
+func grantsAndRevokes(w *world) {
+	r, p := w.permit("make build", relay.DecisionPending)
+	w.told(w.Stranger, "not one of the people", func() { w.press(p, "Allow same for 8 h", w.Stranger) })
+	w.press(p, "Allow same for 8 h", w.Ana)
+	granted := w.redrawn(r, p, "also allows the same call", "Revoke")
+	w.told(w.Stranger, "not one of the people", func() { w.press(granted, "Revoke", w.Stranger) })
+	w.permit("make build", relay.DecisionAllow)
+	w.permit("make clean", relay.DecisionPending)
+
+	w.press(granted, "Revoke", w.Bo)
+	w.redrawn(r, p, "revoked by bo")
+	w.permit("make build", relay.DecisionPending)
+
+	refund := func(order string, want relay.Decision) (job, Prompt) {
+		return w.permitTool("refund", map[string]string{"order": order}, order, want)
+	}
+	r, p = refund("order1", relay.DecisionPending)
+	w.press(p, "Allow tool for 15 min", w.Ana)
+	w.redrawn(r, p, "also allows any call", "Revoke")
+	refund("order2", relay.DecisionAllow)
+	w.ahead.Add(int64(relay.GrantToolFor))
+	w.redrawn(r, p, "has ended")
+	refund("order2", relay.DecisionPending)
+}
+
+func grantsSimilarCalls(w *world) {
+	const button = "Allow similar for 8 h"
+	r, p := w.permit("python -c pass", relay.DecisionPending)
+	if !strings.Contains(p.Text, "run python -c") || !strings.Contains(p.Text, "allows any code") || slices.Contains(p.Buttons, "Allow tool for 15 min") {
+		w.Errorf("the prompt has the buttons %q, and must say what they grant:\n%s", p.Buttons, p.Text)
+	}
+	w.told(w.Stranger, "not one of the people", func() { w.press(p, button, w.Stranger) })
+	w.press(p, button, w.Ana)
+	granted := w.redrawn(r, p, "also allows similar calls", "Revoke")
+	w.says(r, p, "run python -c")
+	w.permit("python -c exit", relay.DecisionAllow)
+	w.permit("python -c exit; git push -f", relay.DecisionPending)
+
+	w.press(granted, "Revoke", w.Bo)
+	w.redrawn(r, p, "revoked by bo")
+	w.permit("python -c quit", relay.DecisionPending)
+}
