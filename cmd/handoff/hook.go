@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
@@ -27,6 +29,7 @@ func hookCommand() *cobra.Command {
 		Short: "Decide on Claude Code's tool calls, as its hook",
 		Long: `Answer a PreToolUse or PermissionRequest event of Claude Code, read from standard input,
 by the key's policy or by asking a person. Reads $HANDOFF_URL and $HANDOFF_KEY.
+The project is $CLAUDE_PROJECT_DIR, or else the working directory.
 
 Any failure denies the call and exits 2. An event that asks for no decision, such as Stop, exits 0.
 Keep the hook's timeout above --ttl, and set "onFailure": "block", or Claude Code runs a
@@ -58,12 +61,25 @@ func runHook(cmd *cobra.Command, ttl time.Duration) error {
 		if err != nil {
 			return relay.Verdict{}, err
 		}
+		if call.Project, err = hookProject(); err != nil {
+			return relay.Verdict{}, err
+		}
 		return c.Permit(ctx, call, ttl, nil)
 	})
 	if err != nil {
 		return exitError{err, hook.ExitBlock}
 	}
 	return nil
+}
+
+// hookProject never uses the event's cwd, which a model can choose. Nor may it
+// be left empty, as the relay would then use that cwd.
+func hookProject() (string, error) {
+	project, err := filepath.Abs(os.Getenv("CLAUDE_PROJECT_DIR")) // the working directory, if it is empty
+	if err != nil {
+		return "", fmt.Errorf("cannot tell the project's folder (%w); set CLAUDE_PROJECT_DIR", err)
+	}
+	return project, nil
 }
 
 // blockMisuse denies the call that met a bad command line.

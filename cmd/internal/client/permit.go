@@ -22,7 +22,7 @@ func (c *Client) Permit(ctx context.Context, call relay.ToolCall, ttl time.Durat
 		// A request that is made late, after an outage, still ends with its waiter.
 		call.TTLSeconds = new(max(1, math.Ceil(time.Until(w.expiry).Seconds())))
 		call.WaitSeconds = waitTime.Seconds()
-		if verdict, err = post[relay.Verdict](ctx, c, "/api/tool-calls", call); err != nil {
+		if verdict, err = c.postToolCall(ctx, &call); err != nil {
 			return false, err
 		}
 		switch decision := verdict.Decision; {

@@ -85,7 +85,24 @@ func checkDatabase(ctx context.Context, cfg *config.Config) []relay.Finding {
 	} else if err != nil {
 		findings = append(findings, problem("a test write failed: "+err.Error(), fix))
 	}
-	return append(findings, checkKeys(cfg, keys)...)
+	return slices.Concat(findings, checkKeys(cfg, keys), checkPolicies(ctx, r, keys))
+}
+
+func checkPolicies(ctx context.Context, r *relay.Relay, keys []relay.Key) (findings []relay.Finding) {
+	for _, key := range keys {
+		if !key.HasPolicy || key.State == "revoked" {
+			continue
+		}
+		fix := "correct the file, and run: handoff keys update " + key.Name + " --policy FILE"
+		warnings, err := r.PolicyWarnings(ctx, key.Name)
+		if err != nil {
+			findings = append(findings, problem("cannot load the policy of the key "+key.Name+": "+err.Error(), fix))
+		}
+		for _, text := range warnings {
+			findings = append(findings, warning("in the policy of the key "+key.Name+", "+text, fix))
+		}
+	}
+	return findings
 }
 
 func checkKeys(cfg *config.Config, keys []relay.Key) (findings []relay.Finding) {

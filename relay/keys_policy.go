@@ -2,9 +2,12 @@ package relay
 
 import (
 	"cmp"
+	"context"
 
+	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/policy"
 	"github.com/handoff/handoff/relay/internal/policy/coding"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // PresetCoding names the preset for a coding agent, which is the only one.
@@ -93,4 +96,19 @@ func (c *toolCall) judgeAsk() Judgement {
 		}
 	}
 	return j
+}
+
+// PolicyWarnings says what is amiss in a key's stored policy, such as an entry
+// that can never match.
+func (r *Relay) PolicyWarnings(ctx context.Context, name string) ([]string, error) {
+	var key models.Key
+	found, err := store.Find(r.db.Read(ctx).Where("name = ?", cleanText(name)), &key)
+	if err != nil || !found || key.Policy == "" {
+		return nil, err
+	}
+	loaded, err := policy.Load([]byte(key.Policy))
+	if err != nil {
+		return nil, err
+	}
+	return loaded.Warnings(), nil
 }
