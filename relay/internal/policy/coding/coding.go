@@ -4,6 +4,7 @@ package coding
 
 import (
 	_ "embed" // For coding.yaml.
+	"slices"
 
 	"github.com/handoff/handoff/relay/internal/policy/shell"
 )
@@ -68,7 +69,79 @@ type Part struct {
 	Opaque bool
 }
 
-// Inspect judges a call, and returns at least one part.
+// Inspect judges a call, and returns at least one part. A shell line is given
+// as the command of a Bash call, whose other fields are the caller's to judge.
 func Inspect(call Call) []Part {
-	return []Part{{Text: call.Tool, Level: Unknown, Why: "the preset does not know it", Opaque: true}}
+	in := &inspection{preset: builtIn()}
+	in.places = newPlaces(call.Cwd, call.Project)
+	in.tool(call)
+	parts := make([]Part, len(in.parts))
+	for i, j := range in.parts {
+		if parts[i] = j.Part; j.Level != Unknown || j.unnamed {
+			parts[i].Needs = nil
+		}
+	}
+	return parts
+}
+
+// inspection is the work on one call.
+type inspection struct {
+	*preset
+	places
+	parts []*judgment
+	// downloads holds the names of the files that the line may have downloaded.
+	downloads []string
+	// saved is set once the line has written a download to a file.
+	saved bool
+	// written holds the text of the files that the line wrote, where that is known.
+	written map[string]string
+	// probing is set while the arguments of an unknown program are tried as a command.
+	probing bool
+}
+
+// judgment is the work on one part.
+type judgment struct {
+	*inspection
+	Part
+	dirs []string
+	// unnamed is set once a reason for asking cannot be granted.
+	unnamed bool
+	// fetches is set if the part contacts another machine.
+	fetches bool
+	// ran is set once a script, a command or code was given, so that stdin is data.
+	ran bool
+	// wrote holds the files that the part writes.
+	wrote []string
+	// call is nil unless the part runs a known program.
+	call *invocation
+}
+
+func (in *inspection) begin(text string, dirs []string) *judgment {
+	j := &judgment{inspection: in, Part: Part{Text: text}, dirs: dirs}
+	in.parts = append(in.parts, j)
+	return j
+}
+
+func (j *judgment) raise(level Level, why string) {
+	if level > j.Level {
+		j.Level, j.Why = level, why
+	}
+}
+
+func (j *judgment) danger(why string) { j.raise(Danger, why) }
+
+// ask records a reason for asking. Its need is nil if no grant can cover it.
+func (j *judgment) ask(why string, need *Need) {
+	j.raise(Unknown, why)
+	if need == nil {
+		j.unnamed = true
+	} else if !slices.Contains(j.Needs, *need) {
+		j.Needs = append(j.Needs, *need)
+	}
+}
+
+// opaque records something that cannot be followed.
+func (j *judgment) opaque(why string) {
+	j.ask(why, nil)
+	j.Opaque = true
 }

@@ -1,0 +1,310 @@
+package coding
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/goccy/go-yaml"
+)
+
+// builtIn returns the embedded preset. A test loads it, so it cannot fail in a release.
+var builtIn = sync.OnceValue(func() *preset {
+	p, err := load(text)
+	if err != nil {
+		panic("coding.yaml: " + err.Error())
+	}
+	return p
+})
+
+// preset is coding.yaml, whose first lines explain each field.
+type preset struct {
+	Paths struct {
+		Temp, Own, Installed, Programs, Secret, Protected, Disposable, Data, Installers patterns
+	}
+	Variables table[string]
+	Values    map[string][]valueRule
+	Tools     table[map[string]effect]
+	Programs  table[*program]
+}
+
+// program describes a program or one of its subcommands.
+type program struct {
+	Is          effect
+	As          string
+	Args        operands
+	Flags       table[effect]
+	Before      table[effect]
+	OtherFlags  effect `yaml:"other_flags"`
+	LongFlags   bool   `yaml:"long_flags"`
+	Abbreviates bool
+	Sub         table[*program]
+	When        []rule
+	Cwd         effect
+	Stdin       effect
+	Prints      string
+
+	Routine, Asks, Always []string
+
+	as *program
+}
+
+// UnmarshalYAML reads a program, which may be written as its "is" alone.
+func (p *program) UnmarshalYAML(decode func(any) error) error {
+	if decode(&p.Is) == nil {
+		return nil
+	}
+	type fields program
+	return decode((*fields)(p))
+}
+
+// rule changes how a call is judged if all of its conditions hold.
+type rule struct {
+	Flag, Value, Arg words
+	NoFlag           words `yaml:"no_flag"`
+	NoArg            words `yaml:"no_arg"`
+	Matches          expression
+	MinArgs          int  `yaml:"min_args"`
+	MaxArgs          *int `yaml:"max_args"`
+
+	Is, Cwd, Found effect
+	Args           operands
+	Prints         string
+}
+
+// valueRule is one line of a kind of value.
+type valueRule struct {
+	Matches expression
+	Is      effect
+	More    bool
+}
+
+type expression struct{ *regexp.Regexp }
+
+// UnmarshalYAML compiles a regular expression.
+func (e *expression) UnmarshalYAML(decode func(any) error) (err error) {
+	var source string
+	if err = decode(&source); err == nil {
+		e.Regexp, err = regexp.Compile(source)
+	}
+	return err
+}
+
+// words is a list that is written with spaces. Each may hold * and ?.
+type words []string
+
+// UnmarshalYAML splits the list.
+func (w *words) UnmarshalYAML(decode func(any) error) error {
+	var list string
+	err := decode(&list)
+	*w = strings.Fields(list)
+	return err
+}
+
+func (w words) has(word string) bool {
+	return slices.ContainsFunc(w, func(pattern string) bool { return wildcard(pattern, word) })
+}
+
+// effect says what a word or a call means: its roles, and for some the reason to give.
+type effect struct {
+	roles []role
+	why   string
+}
+
+func parseEffect(text string) effect {
+	names, why, _ := strings.Cut(text, " ")
+	e := effect{why: why}
+	for name := range strings.SplitSeq(names, "+") {
+		e.roles = append(e.roles, role(name))
+	}
+	return e
+}
+
+// UnmarshalYAML reads "role+role why".
+func (e *effect) UnmarshalYAML(decode func(any) error) error {
+	var text string
+	if err := decode(&text); err != nil {
+		return err
+	}
+	*e = parseEffect(text)
+	return nil
+}
+
+func (e effect) has(roles ...role) bool {
+	return slices.ContainsFunc(e.roles, func(r role) bool { return slices.Contains(roles, r) })
+}
+
+func (e effect) or(other effect) effect {
+	if e.roles == nil {
+		return other
+	}
+	return e
+}
+
+// operands gives each operand its effect. The one at index repeats takes those left over.
+type operands struct {
+	each    []effect
+	repeats int
+}
+
+// UnmarshalYAML reads a list such as "read... write".
+func (o *operands) UnmarshalYAML(decode func(any) error) error {
+	var list words
+	err := decode(&list)
+	o.repeats = len(list) - 1
+	for i, word := range list {
+		word, repeats := strings.CutSuffix(word, "...")
+		if o.each = append(o.each, parseEffect(word)); repeats {
+			o.repeats = i
+		}
+	}
+	return err
+}
+
+// at returns the effect of operand i of n.
+func (o operands) at(i, n int) effect {
+	switch last := len(o.each) - (n - i); {
+	case o.each == nil:
+		return effect{roles: []role{roleRead}}
+	case i < o.repeats:
+		return o.each[i]
+	case last > o.repeats:
+		return o.each[last]
+	}
+	return o.each[o.repeats]
+}
+
+// table is a mapping whose keys are lists of names. A name may hold * and ?.
+type table[T any] struct {
+	byName map[string]T
+	// globs holds the names with a wildcard, longest first.
+	globs []string
+}
+
+// UnmarshalYAML reads the mapping, and refuses a name that it holds twice.
+func (t *table[T]) UnmarshalYAML(decode func(any) error) error {
+	var entries map[string]T
+	if err := decode(&entries); err != nil {
+		return err
+	}
+	t.byName = map[string]T{}
+	for names, entry := range entries {
+		for name := range strings.FieldsSeq(names) {
+			if _, twice := t.byName[name]; twice {
+				return fmt.Errorf("%q is listed twice", name)
+			}
+			if t.byName[name] = entry; strings.ContainsAny(name, "*?") {
+				t.globs = append(t.globs, name)
+			}
+		}
+	}
+	slices.SortFunc(t.globs, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return nil
+}
+
+// find returns the entry for a name, and the name that it is listed under.
+func (t table[T]) find(name string) (entry T, key string) {
+	if entry, ok := t.byName[name]; ok {
+		return entry, name
+	}
+	for _, glob := range t.globs {
+		if wildcard(glob, name) {
+			return t.byName[glob], glob
+		}
+	}
+	return entry, ""
+}
+
+// wildcard matches text against a pattern with * and ?, in which a slash is not special.
+func wildcard(pattern, text string) bool {
+	p, t, star, resume := 0, 0, -1, 0
+	for t < len(text) {
+		switch {
+		case p < len(pattern) && pattern[p] == '*':
+			star, resume = p, t
+			p++
+		case p < len(pattern) && (pattern[p] == text[t] || pattern[p] == '?'):
+			p, t = p+1, t+1
+		case star < 0:
+			return false
+		default:
+			resume++
+			p, t = star+1, resume
+		}
+	}
+	return strings.TrimLeft(pattern[p:], "*") == ""
+}
+
+func load(text string) (*preset, error) {
+	p := &preset{}
+	if err := yaml.UnmarshalWithOptions([]byte(text), p, yaml.DisallowUnknownField()); err != nil {
+		return nil, err
+	}
+	var errs []error
+	for name, rules := range p.Values {
+		if role(name).builtIn() {
+			errs = append(errs, fmt.Errorf("values: %s is a built-in role", name))
+		}
+		for _, rule := range rules {
+			errs = append(errs, p.check(name, rule.Is))
+		}
+	}
+	for name, fields := range p.Tools.byName {
+		for _, e := range fields {
+			errs = append(errs, p.check(name, e))
+		}
+	}
+	for name, entry := range p.Programs.byName {
+		errs = append(errs, p.link(name, entry))
+	}
+	return p, errors.Join(errs...)
+}
+
+func (p *preset) check(where string, effects ...effect) error {
+	for _, e := range effects {
+		for _, r := range e.roles {
+			if !r.builtIn() && p.Values[string(r)] == nil {
+				return fmt.Errorf("%s: %q is neither a role nor listed under values", where, r)
+			}
+		}
+		if e.has(roleDanger) && e.why == "" || e.why != "" && !e.has(roleDanger, roleAsk, roleOpaque) {
+			return fmt.Errorf("%s: danger needs a reason, ask and opaque may have one, and no other role does", where)
+		}
+	}
+	return nil
+}
+
+// link checks an entry and its subcommands, and resolves their "as".
+func (p *preset) link(name string, entry *program) error {
+	if entry == nil {
+		return fmt.Errorf("%s: the entry is empty; write routine", name)
+	}
+	if entry.As != "" {
+		names := p.Programs
+		for word := range strings.FieldsSeq(entry.As) {
+			if entry.as = names.byName[word]; entry.as == nil || entry.as.As != "" {
+				return fmt.Errorf("%s: as must name an entry that has no as of its own", name)
+			}
+			names = entry.as.Sub
+		}
+	}
+	effects := append([]effect{entry.Is, entry.OtherFlags, entry.Cwd, entry.Stdin}, entry.Args.each...)
+	for _, flags := range []table[effect]{entry.Flags, entry.Before} {
+		for _, e := range flags.byName {
+			effects = append(effects, e)
+		}
+	}
+	errs := []error{checkPrints(name, entry.Prints)}
+	for _, rule := range entry.When {
+		effects = append(append(effects, rule.Is, rule.Cwd, rule.Found), rule.Args.each...)
+		errs = append(errs, checkPrints(name, rule.Prints))
+	}
+	for word, sub := range entry.Sub.byName {
+		errs = append(errs, p.link(name+" "+word, sub))
+	}
+	return errors.Join(append(errs, p.check(name, effects...))...)
+}

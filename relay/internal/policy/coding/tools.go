@@ -1,0 +1,71 @@
+package coding
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/handoff/handoff/relay/claudecode"
+)
+
+// anyMCPTool is the entry for the MCP tools that no other lists. They are judged by name too.
+const anyMCPTool = "mcp__*"
+
+func (in *inspection) tool(call Call) {
+	if line, ok := call.Input["command"].(string); ok && call.Tool == claudecode.Bash {
+		in.line(line)
+		return
+	}
+	j := in.begin(call.Tool, []string{in.cwd})
+	j.Prefix = &Need{Kind: NeedTool, Name: call.Tool}
+	fields, key := in.Tools.find(call.Tool)
+	if key == "" || key == anyMCPTool {
+		j.value(kindTool, snakeCase(call.Tool))
+	}
+	for _, field := range slices.Sorted(maps.Keys(fields)) {
+		name, optional := strings.CutSuffix(field, "?")
+		switch value := call.Input[name].(type) {
+		case string:
+			j.field(fields[field], value)
+		case []any:
+			for _, item := range value {
+				text, _ := item.(string)
+				j.field(fields[field], text)
+			}
+		default:
+			if !optional {
+				j.opaque("its " + name + " is missing, or is no text")
+			}
+		}
+	}
+	// A search with no path looks in the working folder.
+	if e, ok := fields["path?"]; ok && key != anyMCPTool && call.Input["path"] == nil {
+		j.field(e, in.cwd)
+	}
+	j.Prefix = nil
+}
+
+// field judges one value of a tool's input, which leads the part if it is the worst.
+func (j *judgment) field(e effect, value string) {
+	level := j.Level
+	if j.apply(e, []string{value}); j.Level > level {
+		j.Text = value
+	}
+}
+
+// snakeCase writes getPullRequest and get-pull-request as get_pull_request.
+func snakeCase(name string) string {
+	var out strings.Builder
+	var last rune
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(last) {
+			out.WriteByte('_')
+		}
+		if last = r; r == '-' || r == '.' {
+			r = '_'
+		}
+		out.WriteRune(unicode.ToLower(r))
+	}
+	return out.String()
+}
