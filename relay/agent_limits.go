@@ -70,7 +70,12 @@ func (c call) obeyPolicy(t *tx) error {
 	return c.spendPolicyLimits(t, c.rule)
 }
 
-func (c call) errDenied() error { return refuse(Forbidden, "%s", deniedByPolicy(c.tool, c.rule)) }
+func (c call) errDenied() error {
+	if c.rule.Invalid != "" {
+		return invalid("%s", c.rule.Invalid)
+	}
+	return refuse(Forbidden, "%s", deniedByPolicy(c.tool, c.rule))
+}
 
 func deniedByPolicy(tool string, rule policy.Decision) string {
 	if rule.Reason != "" {

@@ -124,3 +124,16 @@ func TestPolicyOnTheRelaysOwnTools(t *testing.T) {
 		w.ask(agent, manual)
 	})
 }
+
+func TestARuleOnTheRelaysOwnToolRefusesAFieldOfAnotherType(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.as(w.key(relay.KeyOptions{Policy: []byte(`tools: {request_human: {rules: [{when: input.action.amount > 500, action: deny}]}}`)}).Key)
+		refund := func(amount string) relay.Ask {
+			return relay.Ask{Kind: relay.KindApproval, Task: "Refund", Action: []byte(`{"amount": ` + amount + `}`)}
+		}
+		refused(t, errOf(agent.Ask(t.Context(), refund(`620`))), relay.Forbidden, "denies")
+		refused(t, errOf(agent.Ask(t.Context(), refund(`"620"`))), relay.InvalidArgument, "action.amount")
+		w.ask(agent, refund(`20`))
+		w.ask(agent, manual)
+	})
+}

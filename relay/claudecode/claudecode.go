@@ -4,7 +4,9 @@ package claudecode
 
 // The tools that run a shell command.
 const (
-	Bash = "Bash"
+	Bash       = "Bash"
+	Monitor    = "Monitor"
+	PowerShell = "PowerShell"
 )
 
 // The tools that change a file.

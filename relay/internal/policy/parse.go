@@ -17,17 +17,22 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/handoff/handoff/relay/internal/policy/shell"
 )
 
 const (
-	maxFile   = 256 << 10
-	maxWindow = 366 * 24 * time.Hour
+	presetName = "coding"
+	maxFile    = 256 << 10
+	maxWindow  = 366 * 24 * time.Hour
 )
 
 type file struct {
-	Version scalar                `json:"version"`
-	Default string                `json:"default"`
-	Tools   map[string]*fileEntry `json:"tools"`
+	Version     scalar                `json:"version"`
+	Description jsontext.Value        `json:"description"`
+	Extends     *string               `json:"extends"`
+	Default     string                `json:"default"`
+	Tools       map[string]*fileEntry `json:"tools"`
 }
 
 type fileEntry struct {
@@ -35,6 +40,9 @@ type fileEntry struct {
 	Reason        string      `json:"reason"`
 	Rules         []fileRule  `json:"rules"`
 	AllowCommands []string    `json:"allow_commands"`
+	AskCommands   []string    `json:"ask_commands"`
+	DenyCommands  []string    `json:"deny_commands"`
+	Grants        string      `json:"grants"`
 	Limits        []fileLimit `json:"limits"`
 	RateLimit     *fileLimit  `json:"rate_limit"`
 }
@@ -43,6 +51,7 @@ type fileRule struct {
 	When   string `json:"when"`
 	Action string `json:"action"`
 	Reason string `json:"reason"`
+	Grants string `json:"grants"`
 }
 
 type fileLimit struct {
@@ -78,43 +87,87 @@ func wrong(at jsontext.Pointer, format string, args ...any) error {
 	return &mistake{at, fmt.Sprintf(format, args...)}
 }
 
-// Load reads a stored policy.
-func Load(stored []byte) (*Policy, error) { return Parse(stored) }
-
-// WithPreset returns a policy's text, which may be empty, set to extend a preset.
-func WithPreset(_ []byte, name string) ([]byte, error) {
-	return nil, fmt.Errorf("there is no preset named %q", name)
+// Parse checks a new policy, in JSON or YAML. Its errors name the line, the place
+// and the fix.
+func Parse(saved []byte) (*Policy, error) {
+	p, err := Load(saved)
+	if err == nil && len(p.warnings) > 0 {
+		return nil, errors.New(p.warnings[0])
+	}
+	return p, err
 }
 
-// Parse checks a policy file. Its errors name the line, the place and the fix.
-func Parse(saved []byte) (*Policy, error) {
-	if len(saved) > maxFile {
-		return nil, fmt.Errorf("the policy has %d bytes: shorten it to %d KiB", len(saved), maxFile>>10)
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
+// Load reads a stored policy. What can never match is a warning here, because
+// v0.1.0 stored such policies.
+func Load(saved []byte) (*Policy, error) {
+	text, asJSON, err := read(saved)
 	if err != nil {
-		return nil, fmt.Errorf("the policy cannot be read as text: %w", err)
-	}
-	if len(bytes.TrimSpace(text)) == 0 {
-		return nil, errors.New(`the policy is empty: write at least {"version": "1"}`)
+		return nil, err
 	}
 	var f file
-	if err := json.Unmarshal(text, &f, json.RejectUnknownMembers(true)); err != nil {
-		return nil, explain(text, err)
+	if err := json.Unmarshal(asJSON, &f, json.RejectUnknownMembers(true)); err != nil {
+		return nil, explain(asJSON, err)
 	}
 	p, err := f.check()
 	if err != nil {
-		return nil, explain(text, err)
+		return nil, explain(asJSON, err)
 	}
 	p.text = string(text)
+	for _, e := range p.entries {
+		if fix := neverMatches(e.pattern); fix != "" {
+			p.warnings = append(p.warnings, explain(asJSON, wrong(entryAt(e.pattern), "can never match a tool: %s", fix)).Error())
+		}
+	}
 	return p, nil
+}
+
+// WithPreset returns a policy's text, which may be empty, set to extend a preset.
+// Each entry stays on its line.
+func WithPreset(saved []byte, name string) ([]byte, error) {
+	if name != presetName {
+		return nil, fmt.Errorf("there is no preset named %q: use %s", name, presetName)
+	}
+	if len(saved) == 0 {
+		saved = []byte("{}")
+	}
+	if p, err := Load(saved); err != nil || p.preset {
+		return saved, err
+	}
+	_, asJSON, err := read(saved)
+	before, members, isObject := bytes.Cut(asJSON, []byte("{"))
+	if !isObject || bytes.HasPrefix(bytes.TrimSpace(members), []byte("}")) {
+		return fmt.Appendf(nil, `{"extends": %q}`, name), err
+	}
+	return fmt.Appendf(nil, `%s{"extends": %q, %s`, before, name, members), err
+}
+
+// meantAsJSON matches the start of a file whose mistakes should be reported as
+// mistakes in JSON. YAML would read a // comment in it as part of a key.
+var meantAsJSON = regexp.MustCompile(`^\s*(\{\s*[^\sa-z#]|[\[/]|null\s*$)`)
+
+// read returns a saved policy as UTF-8, and as JSON with each value on the same line.
+func read(saved []byte) (text, asJSON []byte, err error) {
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), saved); err != nil {
+		return nil, nil, fmt.Errorf("the policy cannot be read as text: %w", err)
+	}
+	switch {
+	case len(text) > maxFile:
+		return nil, nil, fmt.Errorf("the policy has %d bytes: shorten it to %d KiB", len(text), maxFile>>10)
+	case meantAsJSON.Match(text):
+		return text, text, nil
+	}
+	asJSON, err = yamlToJSON(text)
+	return text, asJSON, err
 }
 
 func (f file) check() (p *Policy, err error) {
 	if _, ok := f.Version.whole(1); !ok && f.Version != "" {
 		return nil, wrong("/version", `must be "1"`)
 	}
-	p = &Policy{}
+	p = &Policy{preset: f.Extends != nil}
+	if p.preset && *f.Extends != presetName {
+		return nil, wrong("/extends", "is %q, and the only preset is %q", *f.Extends, presetName)
+	}
 	if p.fallback, err = parseAction("/default", cmp.Or(f.Default, "require_approval")); err != nil {
 		return nil, err
 	}
@@ -122,7 +175,7 @@ func (f file) check() (p *Policy, err error) {
 		p.fallback = Pass
 	}
 	for _, pattern := range slices.Sorted(maps.Keys(f.Tools)) {
-		e, err := f.Tools[pattern].check(jsontext.Pointer("/tools").AppendToken(pattern), pattern)
+		e, err := f.Tools[pattern].check(entryAt(pattern), pattern)
 		if err != nil {
 			return nil, err
 		}
@@ -137,7 +190,7 @@ func (f file) check() (p *Policy, err error) {
 // Of two globs that are equally long, the stricter comes first.
 func moreSpecific(a, b entry) int {
 	length := func(e entry) int {
-		if !strings.ContainsAny(e.pattern, "*?") {
+		if !isGlob(e.pattern) {
 			return math.MaxInt
 		}
 		return len(e.pattern)
@@ -167,12 +220,13 @@ func (f *fileEntry) check(at jsontext.Pointer, pattern string) (e entry, err err
 		}
 		e.rules = append(e.rules, checked)
 	}
-	for i, command := range f.AllowCommands {
-		words, plain := plainWords(command)
-		if !plain {
-			return e, wrong(item(at+"/allow_commands", i), `is not the start of one plain command: write only words, such as "git status", with no wildcard or operator`)
-		}
-		e.commands = append(e.commands, words)
+	var errs [4]error
+	e.allow, errs[0] = parseCommands(at+"/allow_commands", f.AllowCommands)
+	e.ask, errs[1] = parseCommands(at+"/ask_commands", f.AskCommands)
+	e.deny, errs[2] = parseCommands(at+"/deny_commands", f.DenyCommands)
+	e.grants, errs[3] = parseGrants(at+"/grants", f.Grants)
+	if err := cmp.Or(errs[:]...); err != nil {
+		return e, err
 	}
 	for i, l := range f.Limits {
 		checked, err := l.check(item(at+"/limits", i), fmt.Sprintf("%s#%d", pattern, i))
@@ -221,7 +275,10 @@ func (f fileRule) check(at jsontext.Pointer, toolReason string) (r rule, err err
 	if r.when, err = compile(f.When); err != nil {
 		return r, wrong(at+"/when", "%v", err)
 	}
-	r.reason = cmp.Or(f.Reason, toolReason)
+	if r.grants, err = parseGrants(at+"/grants", f.Grants); err != nil {
+		return r, err
+	}
+	r.reason, r.why = cmp.Or(f.Reason, toolReason), cmp.Or(f.Reason, "the policy asks when "+r.when.source)
 	r.outcome, err = parseAction(at+"/action", f.Action)
 	return r, err
 }
@@ -262,6 +319,32 @@ func parseAction(at jsontext.Pointer, action string) (Outcome, error) {
 		return Ask, wrong(at, `is %q, and must be "allow", "deny" or "require_approval"`, action)
 	}
 }
+
+func parseGrants(at jsontext.Pointer, grants string) (Grants, error) {
+	switch grants {
+	case "":
+		return GrantsTool, nil
+	case "same":
+		return GrantsSame, nil
+	case "none":
+		return GrantsNone, nil
+	default:
+		return GrantsNone, wrong(at, `is %q, and must be "none" or "same", or be left out to offer every grant`, grants)
+	}
+}
+
+func parseCommands(at jsontext.Pointer, commands []string) (prefixes []prefix, err error) {
+	for i, command := range commands {
+		words, plain := shell.Words(command)
+		if !plain {
+			return nil, wrong(item(at, i), `is not the start of one plain command: write only words, such as "git status", with no wildcard or operator`)
+		}
+		prefixes = append(prefixes, words)
+	}
+	return prefixes, nil
+}
+
+func entryAt(pattern string) jsontext.Pointer { return jsontext.Pointer("/tools").AppendToken(pattern) }
 
 func item(list jsontext.Pointer, index int) jsontext.Pointer {
 	return list.AppendToken(strconv.Itoa(index))

@@ -3,11 +3,10 @@
 package policy
 
 import (
-	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/handoff/handoff/relay/claudecode"
-
 	"github.com/handoff/handoff/relay/internal/policy/coding"
 )
 
@@ -45,8 +44,7 @@ type Call struct {
 // A Decision is what a policy says about one call.
 type Decision struct {
 	Outcome Outcome
-	// Unsure is set when a rule could not be evaluated. Outcome is then what the
-	// rest of the entry says, and a person should decide where one can be asked.
+	// Unsure is set when it asks because a rule could not be evaluated.
 	Unsure bool
 	Reason string // the operator's words for a denial
 	// Pattern is the entry that applied, and is empty if the default did.
@@ -61,7 +59,8 @@ type Decision struct {
 	Why    string        // in our words or the operator's
 	Part   string        // the agent's text that needs a person, such as one command of a line
 
-	// Invalid is set, on the relay's own tools, if a rule cannot judge a field.
+	// Invalid says, for one of the relay's own tools, which field a rule cannot
+	// judge. The outcome is then Deny.
 	Invalid string
 }
 
@@ -76,73 +75,48 @@ type Limit struct {
 // A Policy is a checked policy file. The nil Policy asks about everything.
 type Policy struct {
 	text     string
+	preset   bool // it extends coding
 	fallback Outcome
-	warnings []string
 	entries  []entry // the most specific first
+	warnings []string
 }
 
 type entry struct {
-	pattern  string
-	matches  func(tool string) bool
-	outcome  Outcome
-	reason   string
-	rules    []rule
-	commands [][]string
-	limits   []Limit
+	pattern          string
+	matches          func(tool string) bool
+	outcome          Outcome // Pass if it has no action
+	reason           string
+	grants           Grants // the widest that it offers
+	rules            []rule
+	allow, ask, deny []prefix
+	limits           []Limit
 }
+
+// A prefix is the first words of a command.
+type prefix = []string
 
 // Text returns the policy as UTF-8, for storing.
 func (p *Policy) Text() string { return p.text }
 
-// Warnings describes the entries of a stored policy that can never match.
-func (p *Policy) Warnings() []string { return p.warnings }
-
-// SameInput returns what two calls of a tool must share for one grant to cover both.
-func SameInput(tool string, input []byte) []byte {
-	var fields map[string]json.RawMessage // a struct would match "Command" too
-	if tool == claudecode.Bash && json.Unmarshal(input, &fields) == nil && fields["command"] != nil {
-		return fields["command"]
-	}
-	return input
-}
-
-// Decide judges a call.
-func (p *Policy) Decide(c Call) Decision {
-	d := p.decide(c.Tool, c.Input)
-	if d.Why = "the policy asks about this tool"; !d.Unsure {
-		d.Grants = GrantsTool
-	}
-	return d
-}
-
-func (p *Policy) decide(tool string, input func() []byte) Decision {
+// Warnings describes what in a stored policy can never match.
+func (p *Policy) Warnings() []string {
 	if p == nil {
-		return Decision{}
+		return nil
 	}
-	for _, e := range p.entries {
-		if e.matches(tool) {
-			return e.decide(input)
-		}
-	}
-	return Decision{Outcome: p.fallback}
+	return p.warnings
 }
 
-// decide skips a rule that cannot be evaluated, and sets Unsure.
-func (e entry) decide(rawInput func() []byte) Decision {
-	d := Decision{Outcome: e.outcome, Reason: e.reason, Pattern: e.pattern, Limits: e.limits}
-	if len(e.rules) == 0 && len(e.commands) == 0 {
-		return d
+// entryFor returns the entry that applies to a tool, which has no pattern if the
+// policy lists none.
+func (p *Policy) entryFor(tool string) entry {
+	i := slices.IndexFunc(p.entries, func(e entry) bool { return e.pattern == tool && !isGlob(tool) })
+	if i < 0 {
+		i = slices.IndexFunc(p.entries, func(e entry) bool {
+			return e.matches(tool) || tool == claudecode.Monitor && e.matches(claudecode.Bash)
+		})
 	}
-	input := decodeInput(rawInput())
-	for _, r := range e.rules {
-		holds, err := r.holds(input)
-		if d.Unsure = d.Unsure || err != nil; holds {
-			d.Outcome, d.Reason = r.outcome, r.reason
-			return d
-		}
+	if i < 0 {
+		return entry{outcome: Pass, grants: GrantsTool}
 	}
-	if command, ok := input["command"].(string); ok && startsWithOneOf(command, e.commands) {
-		d.Outcome = Allow
-	}
-	return d
+	return p.entries[i]
 }

@@ -1,70 +1,131 @@
 package policy
 
 import (
-	"bytes"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
 	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/ext"
-	"github.com/go-json-experiment/json/jsontext"
 )
+
+// baseVariable carries cwd to inside, even if it is empty. No rule can name it.
+const baseVariable = "@cwd"
+
+// missingKey starts CEL's error for a field that is not there.
+const missingKey = "no such key"
 
 // costLimit stops a rule that an agent's huge input would keep busy.
 const costLimit = 100_000
-
-// Decoded JSON can take a hundred times its size, so rules read only so much. The
-// largest valid arguments of the relay's own tools are within both limits.
-const (
-	maxTokens    = 100_000
-	maxArguments = 10_000
-)
 
 // celEnv is built on first use, as most processes never meet a rule.
 var celEnv = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(
 		cel.Variable("input", cel.MapType(cel.StringType, cel.DynType)),
+		cel.Variable("cwd", cel.StringType),
+		cel.Variable("project", cel.StringType),
+		cel.Variable(baseVariable, cel.StringType),
+		cel.Macros(cel.GlobalMacro("inside", 2, func(f cel.MacroExprFactory, _ ast.Expr, args []ast.Expr) (ast.Expr, *cel.Error) {
+			return f.NewCall("inside", args[0], args[1], f.NewIdent(baseVariable)), nil
+		})),
+		cel.Function("inside", cel.Overload("inside", []*cel.Type{cel.StringType, cel.StringType, cel.StringType}, cel.BoolType,
+			cel.FunctionBinding(func(args ...ref.Val) ref.Val {
+				within, err := inside(fmt.Sprint(args[0]), fmt.Sprint(args[1]), fmt.Sprint(args[2]))
+				if err != nil {
+					return types.WrapErr(err)
+				}
+				return types.Bool(within)
+			}))),
 		cel.CrossTypeNumericComparisons(true),
 		ext.Strings(),
 	)
 })
 
 type rule struct {
-	when    cel.Program
+	when    *condition
 	outcome Outcome
-	reason  string
+	grants  Grants
+	reason  string // for the agent, with a denial
+	why     string // for the person who is asked
 }
 
-func compile(when string) (cel.Program, error) {
+type condition struct {
+	source  string // on one line
+	program cel.Program
+	fields  [][]string // what it reads, such as input, action, amount
+}
+
+func compile(when string) (*condition, error) {
 	env, err := celEnv()
 	if err != nil {
 		return nil, err
 	}
-	ast, issues := env.Compile(when)
+	checked, issues := env.Compile(when)
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
 		return nil, fmt.Errorf("is not valid CEL (column %d: %s): write a condition such as input.amount > 500", first.Location.Column()+1, first.Message)
 	}
-	if kind := ast.OutputType(); !kind.IsExactType(cel.BoolType) && !kind.IsExactType(cel.DynType) {
+	if kind := checked.OutputType(); !kind.IsExactType(cel.BoolType) && !kind.IsExactType(cel.DynType) {
 		return nil, fmt.Errorf("gives a %s, not true or false: write a condition such as input.amount > 500", kind)
 	}
-	program, err := env.Program(ast, cel.CostLimit(costLimit), cel.EvalOptions(cel.OptOptimize))
+	program, err := env.Program(checked, cel.CostLimit(costLimit), cel.EvalOptions(cel.OptOptimize, cel.OptTrackState))
 	if err != nil {
 		return nil, fmt.Errorf("cannot be run: %w", err)
 	}
-	return program, nil
+	c := &condition{source: strings.Join(strings.Fields(when), " "), program: program}
+	ast.PreOrderVisit(checked.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) {
+		if field := fieldOf(e); field != nil {
+			c.fields = append(c.fields, field)
+		}
+	}))
+	return c, nil
 }
 
-func (r rule) holds(input map[string]any) (bool, error) {
+// fieldOf returns the names in an expression such as input.a["b"], or nil.
+func fieldOf(e ast.Expr) []string {
+	var parent ast.Expr
+	var name string
+	switch {
+	case e.Kind() == ast.IdentKind && e.AsIdent() == "input":
+		return []string{"input"}
+	case e.Kind() == ast.SelectKind:
+		parent, name = e.AsSelect().Operand(), e.AsSelect().FieldName()
+	case e.Kind() == ast.CallKind && e.AsCall().FunctionName() == operators.Index:
+		key, ok := e.AsCall().Args()[1].AsLiteral().(types.String)
+		if !ok {
+			return nil
+		}
+		parent, name = e.AsCall().Args()[0], string(key)
+	default:
+		return nil
+	}
+	if names := fieldOf(parent); names != nil {
+		return append(names, name)
+	}
+	return nil
+}
+
+// errMissing says that only a missing field kept a condition from being evaluated.
+var errMissing = errors.New("a field is missing")
+
+func (c *condition) holds(input map[string]any, cwd, project string) (bool, error) {
 	if input == nil { // treating it as empty would make has() return false
 		return false, errors.New("the input cannot be read")
 	}
-	value, _, err := r.when.Eval(map[string]any{"input": input})
-	if err != nil {
+	value, details, err := c.program.Eval(map[string]any{
+		"input": input, "cwd": folderValue(cwd), "project": folderValue(cmp.Or(project, cwd)), baseVariable: cwd,
+	})
+	switch {
+	case err != nil && c.onlyMissing(err, details, input):
+		return false, errMissing
+	case err != nil:
 		return false, err
 	}
 	holds, ok := value.Value().(bool)
@@ -74,86 +135,50 @@ func (r rule) holds(input map[string]any) (bool, error) {
 	return holds, nil
 }
 
-// decodeInput reads a call's input for rules, and returns nil if it cannot. An
-// array or object that would take the input past maxTokens gets an error for a
-// value, so only the rules that look at it cannot be evaluated.
-func decodeInput(raw []byte) map[string]any {
-	decoder := scan(raw)
-	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
-		return nil
+// folderValue makes an unknown folder a missing field, as every path starts with "".
+func folderValue(folder string) any {
+	if folder == "" {
+		return types.NewErr(missingKey + ": the call names no folder")
 	}
-	input, left := map[string]any{}, maxTokens
-	for decoder.PeekKind() != '}' {
-		token, err := decoder.ReadToken()
-		if err != nil || len(input) == maxArguments {
-			return nil
+	return resolveDots(folder, `/\`)
+}
+
+// onlyMissing reports whether an evaluation failed for missing fields alone. CEL
+// returns just the first error of a || b, and calls a field of a string missing.
+func (c *condition) onlyMissing(err error, details *cel.EvalDetails, input map[string]any) bool {
+	missing := func(err error) bool {
+		return strings.HasPrefix(err.Error(), missingKey) || strings.HasPrefix(err.Error(), "index out of bounds")
+	}
+	if !missing(err) {
+		return false
+	}
+	for _, id := range details.State().IDs() {
+		value, _ := details.State().Value(id)
+		if other, ok := value.(*types.Err); ok && !missing(other) {
+			return false
 		}
-		name := token.String()
-		member, err := decoder.ReadValue()
-		if err != nil {
-			return nil
-		}
-		if kind := member.Kind(); kind == '{' || kind == '[' {
-			tokens := CountTokens(member)
-			if tokens > left {
-				input[name] = types.NewErr("too large for a rule to read")
-				continue
+	}
+	return !slices.ContainsFunc(c.fields, func(field []string) bool {
+		var value any = input
+		for _, name := range field[1:] {
+			object, ok := value.(map[string]any)
+			if !ok {
+				return value != nil
 			}
-			left -= tokens
+			value = object[name]
 		}
-		var value any
-		values := json.NewDecoder(bytes.NewReader(member))
-		values.UseNumber()
-		if values.Decode(&value) != nil {
-			return nil
-		}
-		input[name] = value
-	}
-	forCEL(input)
-	return input
+		return false
+	})
 }
 
-// CountTokens counts the names, values and brackets in JSON, up to its first error.
-// It tells what decoding would cost, without allocating for each.
-func CountTokens(raw []byte) int {
-	decoder := scan(raw)
-	for n := 0; ; n++ {
-		if _, err := decoder.ReadToken(); err != nil {
-			return n
+// arguments names the fields that the condition reads, without their parents.
+func (c *condition) arguments() string {
+	var names []string
+	for _, field := range c.fields { // a field comes before its parents
+		name := strings.Join(field[1:], ".")
+		if name != "" && !slices.ContainsFunc(names, func(n string) bool { return strings.HasPrefix(n+".", name+".") }) {
+			names = append(names, name)
 		}
 	}
-}
-
-func scan(raw []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(raw), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-}
-
-// forCEL converts numbers in place, keeping integers exact. If the input has both
-// amount and Amount, reading either is an error, because some servers would act on
-// the one that the rule did not read.
-func forCEL(value any) any {
-	switch value := value.(type) {
-	case json.Number:
-		if whole, err := value.Int64(); err == nil {
-			return whole
-		}
-		number, _ := value.Float64() // infinite if out of range, which still compares correctly
-		return number
-	case []any:
-		for i := range value {
-			value[i] = forCEL(value[i])
-		}
-	case map[string]any:
-		seen := make(map[string]string, len(value))
-		for key := range value {
-			value[key] = forCEL(value[key])
-			folded := strings.ToLower(strings.ToUpper(key))
-			if twin, ok := seen[folded]; ok {
-				value[key] = types.NewErr("two keys differ only in case")
-				value[twin] = value[key]
-			}
-			seen[folded] = key
-		}
-	}
-	return value
+	return cmp.Or(strings.Join(names, " or "), "the arguments")
 }

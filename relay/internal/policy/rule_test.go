@@ -22,10 +22,10 @@ func TestRulesReadABoundedPartOfTheInput(t *testing.T) {
 	}{
 		{"force", `{"rows": ` + zeros(maxTokens) + `}`, Allow, false},
 		{"force", `{"rows": ` + zeros(maxTokens) + `, "force": {"a": 1}}`, Deny, false},
-		{"force", `{` + arguments.String() + `"force": true}`, Allow, true},
+		{"force", `{` + arguments.String() + `"force": true}`, Ask, true},
 		{"rows", `{"rows": ` + zeros(maxTokens-2) + `}`, Deny, false},
-		{"rows", `{"rows": ` + zeros(maxTokens-1) + `}`, Allow, true},
-		{"rows", `{"a": ` + zeros(maxTokens/2) + `, "rows": ` + zeros(maxTokens/2) + `}`, Allow, true},
+		{"rows", `{"rows": ` + zeros(maxTokens-1) + `}`, Ask, true},
+		{"rows", `{"a": ` + zeros(maxTokens/2) + `, "rows": ` + zeros(maxTokens/2) + `}`, Ask, true},
 	} {
 		if got := decide(p, c.tool, c.input); got.Outcome != c.want || got.Unsure != c.unsure {
 			t.Errorf("%s with %d bytes, %.30s: got %+v", c.tool, len(c.input), c.input, got)
