@@ -95,8 +95,8 @@ type inspection struct {
 	saved bool
 	// written holds the text of the files that the line wrote, where that is known.
 	written map[string]string
-	// probing is set while the arguments of an unknown program are tried as a command.
-	probing bool
+	// matched counts towards maxMatched.
+	matched int
 }
 
 // judgment is the work on one part.

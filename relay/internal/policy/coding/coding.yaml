@@ -113,6 +113,7 @@ paths:
     - /etc/shadow /etc/gshadow /etc/sudoers* /etc/ssh /etc/ssl/private /proc/*/environ /run/secrets /var/run/secrets
     - "!*.example !*.sample !*.template !*.tmpl !*.dist !*.example.* !*.sample.* !*.template.* !.env.defaults !.env.schema !example.env !sample.env"
     - "!*.md !*.mdx !*.rst !*.go !*.rs !*.py !*.rb !*.java !*.kt !*.cs !*.c !*.h !*.cpp !*.swift !*.ts !*.tsx !*.js !*.jsx !*.mjs !*.vue"
+    - "!... !internal/secrets !pkg/secrets !src/secrets !internal/credentials !pkg/credentials !src/credentials"
     - "!process.env !meta.env !import.meta.env"
   # Changing one of these always asks.
   protected:
@@ -226,6 +227,72 @@ values:
     - {is: ask the preset does not know this tool}
 
   # ---- Values for shells, Unix tools and git ----
+  printed_variable:
+    - {matches: '^(?:PATH|HOME|PWD|SHELL|USER|LANG|TERM|TMPDIR|CI|GO[A-Z]+|\w+_(?:HOME|ENV|DIR|VERSION))$', is: routine}
+    - {is: variable}
+  searched_glob:
+    - {matches: '^!', is: routine}
+    - {is: mention}
+  moved:
+    - {matches: '(?:^|/)(?:\.claude|\.\.?|\*)/?$', is: moved_whole}
+    - {is: write}
+  moved_whole:
+    - {matches: '[^/]/\*$', is: write}
+    - {is: delete_tree}
+  dd_operand:
+    - {matches: '^if=(.*)', is: read}
+    - {matches: '^of=(.*)', is: write}
+  jq_filter:
+    - {matches: '(?:^|[\s(|,\[{:])env\b(?:[^:"]|$)|\$ENV\b', is: "danger it prints the environment, with its secrets"}
+  # A script is taken apart from its start: each rule hands on what follows one
+  # address or one harmless command.
+  sed_script:
+    - {matches: '^[\s;{}]*$', is: routine}
+    - {matches: '(?s)^(?:[\s;{}!,$~+\d\x01]|/(?:[^/\\]|\\.)*/I?|[pPdDnNgGhHxlzqQ=]|[:btT] *\w*)+(.*)', is: sed_script}
+    - {matches: '(?s)^[sy](?:/(?:[^/\\]|\\.)*/(?:[^/\\]|\\.)*/|\|(?:[^|\\]|\\.)*\|(?:[^|\\]|\\.)*\||#(?:[^#\\]|\\.)*#(?:[^#\\]|\\.)*#|@[^@]*@[^@]*@|,[^,]*,[^,]*,|:[^:]*:[^:]*:|~[^~]*~[^~]*~|![^!]*![^!]*!|%[^%]*%[^%]*%)[gpiImM\d]*(.*)', is: sed_script}
+    - {matches: '(?s)^[aic#](?:[^\n\\]|\\.|\\$)*(.*)', is: sed_script}
+    - {matches: '^[wW] *(.+)$', is: write}
+    - {matches: '^[rR] *(.+)$', is: read}
+    - {matches: '^e +(.+)$', is: shell}
+    - {is: opaque its sed script may run a command or write a file}
+  awk_program:
+    - {matches: 'ENVIRON', is: "danger it reads the environment, with its secrets"}
+    - {matches: 'system *\( *"([^"]*)"', is: shell, more: true}
+    - {matches: 'system *\(|getline|@load|@include', is: code}
+    - {matches: '^[^>|]*\bprintf?\b[^>|]*>>? *"([^"]*)"[\s;}]*(?:[^>|"]*[;}])?$', is: write}
+    - {matches: '\bprintf?\b(?:"(?:[^"\\]|\\.)*"|\([^()]*\)|[^;}"(\n])*(?:[>|]|\([^()]*\(.*\) *[>|] *")', is: code}
+  git_object:
+    - {matches: '^(?::!|:\^|:\(exclude)', is: routine}
+    - {matches: '^[^:]*:(.+)', is: mention}
+    - {matches: '^[/~]', is: read}
+    - {matches: '^[\w-]+/[\w-]+$', is: routine}
+    - {is: mention}
+  git_remote:
+    - {matches: '^\w+::', is: opaque it has git run a program}
+    - {matches: '^(?:https?|git|ssh|file)://', is: url}
+    - {matches: '^[\w.-]+@([\w.-]+):', is: url}
+    - {matches: '^[/~.]', is: read}
+    - {matches: '^(?:heroku|dokku)$', is: danger it uses a remote that deploys}
+    - {is: name}
+  git_pushed:
+    - {matches: '^\+', is: danger it forces a push}
+    - {matches: '^:', is: danger it deletes a remote branch}
+    - {matches: '(?:^|:)(?:HEAD|@|[\x00-\x02]+)$|\*', is: danger it pushes to a branch that it does not name}
+    - {matches: '(?:^|:)(?:(?:refs/)?heads/)?(?:main|master|trunk|default|develop|development|dev|stable|staging|prod|production|live|gh-pages|releases?(?:[/-]v?\d.*)?|releases?/.*)$', is: danger it pushes to a default or release branch}
+    - {matches: '(?:^|:)(?:refs/tags/|tag$|v?\d+\.\d+|v\d+$)', is: "danger it pushes a tag, which may publish a release"}
+  # What is checked out is taken for a path if it looks like one.
+  git_checked_out:
+    - {matches: '^\.|\*|/$|^:/|\.[a-zA-Z]{2,}$|\.[ch]$|^(?:src|lib|Makefile|Dockerfile)$', is: danger it discards changes that are not committed}
+  git_worktree:
+    - {matches: '^\.\./\w[\w.-]*(?:/\w[\w.-]*)?$', is: routine}
+    - {is: write}
+  git_setting:
+    - {matches: '(?s)^(?i:core\.(?:pager|editor)|sequence\.editor|pager\.\w+)=(.*)', is: shell}
+    - {matches: '^([^=]*)', is: git_key}
+  git_key:
+    - {matches: '(?i)^(?:user\.|color\.|advice\.|log\.|status\.|init\.defaultbranch|pull\.|rebase\.auto|merge\.conflictstyle|(?:commit|tag)\.gpgsign|core\.(?:quotepath|autocrlf|filemode|ignorecase)|diff\.(?:renames|algorithm|noprefix))', is: routine}
+    - {matches: '(?i)^(?:core\.(?:hookspath|fsmonitor|sshcommand|pager|editor)|alias\.|credential|include|url\.|remote\.|filter\.|hook\.|set$|unset$)', is: danger it changes git's hooks or what git runs}
+    - {is: ask it changes a setting of git}
 
   # ---- Values for languages, package managers, make and task runners ----
   # A word given to make or a task runner: a variable's value, or the name of a task.
@@ -278,7 +345,7 @@ tools:
   EnterPlanMode EnterWorktree ScheduleWakeup CronList ListMcpResourcesTool ReadMcpResourceTool: {}
   mcp__handoff__* mcp__plugin_handoff_handoff__*: {}
   # Any other MCP tool is judged by its name too: see "tool" above.
-  mcp__*: {"path?": mention, "paths?": mention, "file_path?": mention, "relative_path?": mention, "url?": url}
+  mcp__*: {"path?": read, "paths?": read, "file_path?": read, "relative_path?": read, "url?": url}
 
 programs:
   # ---- Shells and wrappers ----
@@ -291,15 +358,467 @@ programs:
       - {flag: -c, args: shell text}
       - {flag: -s, args: text}
       - {flag: -n, args: read}
-    routine: [bash scripts/check.sh, "bash -lc 'echo hi'", bash -n scripts/deploy.sh]
-    asks: [bash ~/other/run.sh, cat steps.txt | bash]
-    always: [bash scripts/deploy.sh, "sh -c 'echo x > /etc/hosts'"]
-  echo:
-    {args: text, other_flags: text, cwd: none, prints: args, routine: [echo .env], always: [echo $GITHUB_TOKEN]}
+    routine: [bash scripts/check.sh, "bash -lc 'echo hi'", bash -n scripts/deploy.sh, "bash -euo pipefail -c 'ls | wc -l'"]
+    asks: [bash ~/other/run.sh, cat steps.txt | bash, bash < steps.txt]
+    always: [bash scripts/deploy.sh, "sh -c 'echo x > /etc/hosts'", "echo 'rm -rf ~' | sh", bash /tmp/install.sh]
+  fish csh tcsh pwsh powershell cmd cmd.exe powershell.exe:
+    {is: opaque the preset cannot follow this shell, args: run, stdin: shell, flags: {"-c -Command": shell}, asks: [fish -c ls], always: ["fish -c 'rm -rf ~'"]}
+  source .:
+    {args: run, cwd: none, routine: [source .venv/bin/activate, . ~/.cargo/env], asks: [source ~/.zshrc], always: [source .env]}
+  eval:
+    {args: eval, cwd: none, routine: [eval echo hi], asks: ['eval "$CMD"'], always: ["eval 'cd ..'; touch x"]}
+  trap:
+    {args: shell text, cwd: none, routine: ["trap 'rm -f /tmp/x.pid' EXIT"], always: ["trap 'rm -rf ~' EXIT"]}
+  env:
+    args: command
+    cwd: none
+    abbreviates: true
+    flags: {"-u --unset": text, "-C --chdir": dir, "-S --split-string": line}
+    when: [{no_flag: -S --split-string, matches: '^(?:-u \S+ ?|-\S+ ?|\w+=\S* ?)*$', is: "danger it prints the environment, with its secrets"}]
+    routine: [env CI=1 ls, env -u FOO ls]
+    always: [env, env | grep -i key, env APP_ENV=production ls, env -C / touch x, "env -S 'rm -rf /'"]
+  printenv:
+    args: printed_variable
+    cwd: none
+    when: [{max_args: 0, is: "danger it prints the environment, with its secrets"}]
+    routine: [printenv PATH]
+    always: [printenv, printenv NPM_TOKEN]
+  command:
+    {args: command, cwd: none, when: [{flag: -v -V, args: text, prints: /usr/bin/*}], routine: [command -v sudo], always: [command rm -rf /]}
+  builtin exec nohup setsid time nice ionice stdbuf unbuffer chronic caffeinate noglob busybox:
+    args: command
+    cwd: none
+    flags: {"-n -c -f --format --adjustment": text, "-o --output": write}
+    routine: ["nohup ./bin/server > /tmp/server.log 2>&1 &", /usr/bin/time -v ls, nice -n 5 ls, stdbuf -oL ls]
+    always: [nohup rm -rf ~]
+  timeout gtimeout taskset:
+    {args: text command, cwd: none, flags: {"-s --signal -k --kill-after": text}, routine: [timeout -k 1 9 ls], always: [timeout 9 git push -f]}
+  flock:
+    {args: write command, cwd: none, flags: {"-w -E": text, "-c": shell}, routine: [flock /tmp/lock ls], always: [flock /tmp/lock rm -rf ~]}
+  watch:
+    {args: line, cwd: none, flags: {"-n --interval": text}, routine: [watch -n 2 ls], always: [watch git clean -fd]}
+  xargs:
+    args: each
+    cwd: none
+    flags: {"-I -J": placeholder, "-n -P -L -s -d -E --max-args --max-procs --delimiter": text, "-a --arg-file": read+opaque, "-i --replace": opaque}
+    routine: [ls src/*.ts | xargs wc -l, "git ls-files | xargs -I {} head -1 {}", "find . -name '*.pyc' -print0 | xargs -0 rm -f"]
+    asks: [cat list.txt | xargs cat]
+    always: [git ls-files | xargs rm, find . -name .env | xargs cat, cat list.txt | xargs rm]
+  sudo doas su pkexec runuser:
+    {is: danger it runs as another user, args: command, flags: {"-u -g -p --user": text, "-c": shell}, always: [sudo ls]}
+  handoff:
+    is: danger it can change the relay that guards this agent
+    sub: {version help: {is: routine, cwd: none}, policy: {is: routine, cwd: none}, ask: ask}
+    routine: [handoff policy show coding]
+    always: [handoff keys update night --policy open.json]
+  claude codex gemini:
+    is: ask it starts another agent
+    args: text
+    flags:
+      "--dangerously-* --allow-dangerously-* --yolo --permission-mode --allowedTools --allowed-tools --settings": danger it starts an agent with fewer checks
+    sub:
+      config mcp plugin:
+        is: danger it changes the agent's settings
+        sub: {list get validate: routine}
+    routine: [claude --version, claude mcp list]
+    asks: [claude -p hello]
+    always: [claude mcp remove handoff, claude --dangerously-skip-permissions -p hello]
 
   # ---- Unix tools ----
+  echo:
+    {args: text, other_flags: text, cwd: none, prints: args, routine: [echo .env, 'echo "exit $?"'], asks: [echo $OTHER], always: [echo $GITHUB_TOKEN]}
+  "printf tr test [ expr bc cal locale getconf help tput clear history jobs":
+    {args: text, other_flags: text, cwd: none, routine: ["printf '%s' a | tr a b", "[ -f .env ]"]}
+  "cd pushd popd true false : exit return break continue shift wait sleep sync unset read mapfile readarray getopts shopt ulimit umask disown deactivate":
+    {args: text, other_flags: text, cwd: none, prints: nothing, routine: [cd src && sleep 1, cd /etc], always: [cd ~/.ssh && cat config]}
+  set export declare typeset local readonly:
+    args: text
+    cwd: none
+    prints: nothing
+    flags: {"-n": opaque, "-o": text}
+    when: [{matches: '^(?:-[px]+)?$', is: "danger it prints the environment, with its secrets"}, {flag: -p, args: printed_variable}]
+    routine: [set -euo pipefail, set -x -e, export CI=1 GOFLAGS, 'export PATH="$HOME/go/bin:$PATH"']
+    always: [set, export -p, declare -p NPM_TOKEN, export RAILS_ENV=production]
+  alias hash enable:
+    {is: opaque it changes what a name runs, args: text, when: [{max_args: 0, is: routine}], routine: [hash -r], asks: [alias ls=rm]}
+  pwd: {cwd: none, prints: cwd, routine: ['ls "$(pwd)/src"']}
+  date:
+    {args: text, cwd: none, prints: word, flags: {"-d --date -r -v": text, "-f --file": read, "-s --set": danger it sets the clock}, routine: [touch log-$(date +%s).txt], always: ["date -s 10:00"]}
+  seq whoami id groups uname arch nproc uuidgen basename tty:
+    {args: text, other_flags: text, cwd: none, prints: word, routine: ["for i in $(seq 1 3); do touch f$i; done"]}
+  which whereis type: {args: text, cwd: none, prints: /usr/bin/*, routine: [which sudo, ls -l $(which go)]}
+  man: {args: text, cwd: none, flags: {"-P --pager": shell}, routine: [man rm]}
+  dirname: {args: text, cwd: none, prints: parent, routine: [mkdir -p $(dirname src/a/b.go)]}
+  realpath readlink: {args: text, cwd: none, prints: args, routine: [cat $(realpath README.md)]}
+  mktemp:
+    args: text
+    cwd: none
+    prints: /tmp/tmp.*
+    flags: {"-p": write}
+    routine: ['d=$(mktemp -d) && cd "$d" && touch a; rm -rf "$d"']
+  ls eza exa lsd:
+    args: list
+    cwd: none
+    prints: files
+    flags: {"-I --ignore": text}
+    when: [{max_args: 0, cwd: list}]
+    routine: [ls -la .env src, ls ~/go/pkg/mod]
+    asks: [ls ~/Documents, cd .. && ls]
+    always: [ls ~/.ssh]
+  du stat file: {args: list, cwd: none, flags: {"--exclude --format": text}, routine: [du -sh ., "stat -c %s .env"]}
+  tree: {args: list, cwd: list, flags: {"-I -P -L": text, "-o": write}, routine: ["tree -L 2 -I 'node_modules|.git'"], always: [tree -o ~/x]}
+  wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum:
+    {args: list, cwd: none, prints: word, routine: [wc -l *.go, sha256sum dist/app]}
+  cat tac head tail less more bat:
+    cwd: none
+    prints: input
+    routine: [cat README.md, tail -n 20 /tmp/out.log, cat .env.example, cat src/secrets/store.go, cat *.json]
+    asks: [cat ../other/a.go, cat /etc/passwd, cat $FILE]
+    always: [cat .env, cat .e*, head ~/.aws/credentials, cat certs/*.pem, "cat .{env,x}", cat < .env]
+  nl rev fold fmt expand unexpand column paste join comm cmp diff colordiff od hexdump strings zcat bzcat xzcat nm objdump readelf ldd otool size:
+    {cwd: none, routine: [diff -u a.txt <(sort b.txt)], always: [diff .env .env.example]}
+  cut: {cwd: none, flags: {"-d -f -c -b --delimiter": text}, routine: [cut -d / -f 1 a.txt]}
+  base64 base32 iconv: {cwd: none, flags: {"-o --output": write}, routine: [base64 logo.png], always: [base64 ~/.ssh/id_rsa]}
+  sort shuf:
+    cwd: none
+    prints: input
+    abbreviates: true
+    flags: {"-o --output": write, "-t -k --field-separator": text, "--compress-program": shell}
+    routine: [sort -t / -k2 a.txt]
+    always: [sort -o ~/.profile a.txt]
+  uniq: {args: read write, cwd: none, prints: input, flags: {"-f -s -w": text}, routine: [sort a | uniq -c], always: [uniq a /etc/a]}
+  xxd split csplit: {args: read write, cwd: none, flags: {"-l -s -c -g -n": text}, routine: [xxd -l 64 a.bin], always: [xxd a /etc/a]}
+  grep egrep fgrep zgrep ggrep:
+    args: text read
+    cwd: none
+    prints: input
+    flags:
+      "-e --regexp -A -B -C -m -d --max-count --exclude --exclude-dir --context": text
+      "-f --file": read
+      "--include": mention
+    when:
+      - {flag: -e --regexp -f --file, args: read}
+      - {flag: -r -R --recursive, max_args: 1, cwd: read}
+      - {flag: -l -L --files-with-matches, prints: files}
+      - {flag: -c --count, prints: word}
+      - {flag: -o --only-matching, prints: anything}
+    routine: [grep -rn /api/users src, grep -n .env .gitignore, "grep -rl old src | xargs sed -i s/old/new/"]
+    always: [grep KEY .env, grep -e KEY .env, grep -r key ~/.ssh, grep -r password ~, grep -r KEY --include=.env .]
+  rg ag ack:
+    args: text read
+    cwd: none
+    prints: input
+    flags:
+      "-e --regexp -A -B -C -m -M -t -T -r -j --type --type-not --type-add --replace --max-count --max-depth --context --sort --color": text
+      "-g --glob --iglob": searched_glob
+      "-f --file": read
+      "--pre --hostname-bin --pager": shell+ask it runs a program on each file
+    when:
+      - {flag: --files, args: list, prints: files}
+      - {flag: -e --regexp -f --file, args: read}
+      - {max_args: 1, cwd: read}
+      - {flag: -l --files-with-matches, prints: files}
+      - {flag: -o -r --only-matching --replace, prints: anything}
+    routine: ["rg -n '/v1/' -g '!*.pem' -t go", rg --files src]
+    asks: [rg --pre ./x a]
+    always: [rg KEY -g .env --hidden]
+  find gfind:
+    args: list
+    long_flags: true
+    cwd: none
+    prints: files
+    flags:
+      "-name -iname": pattern
+      "-path -ipath -wholename -regex -iregex -type -maxdepth -mindepth -mtime -mmin -size -perm -user -newer -newermt -printf": text
+      "-exec -execdir -ok -okdir": exec
+      "-fprint -fprint0 -fprintf -fls": write
+    when: [{flag: -delete, found: delete}, {flag: -printf, prints: anything}]
+    routine:
+      - find . -name '*.go' -not -path './vendor/*' -exec wc -l {} +
+      - find . -name __pycache__ -type d -prune -exec rm -rf {} +
+      - find . \( -name '*.pyc' -o -name '*.orig' \) -delete
+    asks: [find / -name go]
+    always: [find ~/Documents -delete, find . -delete, "find . -name '*.go' -delete", "find . ! -name '*.log' -delete", 'find . -name .env -exec cat {} \;']
+  fd fdfind:
+    args: pattern list
+    cwd: list
+    prints: files
+    flags: {"-e -t -d -E --extension --type --max-depth --exclude": text, "-x -X --exec --exec-batch": each}
+    routine: [fd -e go handler src]
+    asks: [fd -e go -x wc]
+    always: [fd . -x rm -rf]
+  jq gojq:
+    args: jq_filter read
+    cwd: none
+    flags: {"--indent": text, "-f --from-file": read}
+    when: [{flag: --arg --argjson, args: text text jq_filter mention}]
+    routine: ["jq -r '.scripts | keys[]' package.json", "jq '.env' a.json", "jq --arg v 1 '.v = $v' a.json"]
+    always: [jq . credentials.json, jq -n env]
+  yq:
+    args: jq_filter read
+    cwd: none
+    flags: {"-o -p -I": text}
+    when: [{flag: -i --inplace, args: jq_filter write}]
+    routine: [yq .jobs ci.yml]
+    always: [yq -i .a=1 ~/a.yml]
+  sed gsed:
+    args: sed_script read
+    cwd: none
+    abbreviates: true
+    flags: {"-e --expression": sed_script, "-f --file": read+ask it runs a sed script from a file, "-i -I --in-place": suffix}
+    when:
+      - {flag: -i -I --in-place, no_flag: -e --expression -f --file, args: sed_script write}
+      - {flag: -i -I --in-place, args: write}
+      - {flag: -e --expression -f --file, args: read}
+    routine:
+      - sed -n '10,20p;/^func new/,/^}/p' a.go
+      - sed -i '' -e 's|/usr/bin|/bin|g' -e '$d' a.sh
+      - sed -i.bak -E 's/(a; w b)\/c/\1 e/2' a.txt
+      - sed -i '3a we add a line' a.txt
+      - sed -n '/start/,/end/{/x/!p;}' a.txt
+    asks: [sed 's/a/b/e' a.txt, sed -f edits.sed a.txt]
+    always: [sed -i s/a/b/ /etc/hosts, sed -ni p ~/.zshrc, "sed -n 'w /etc/x' a", "sed 's/a/b/w /etc/x' a", "sed '1e rm -rf ~' a", "sed '1r .env' a", sed -n p .env]
+  awk gawk mawk nawk:
+    args: awk_program read
+    cwd: none
+    flags: {"-F -v": text, "-f -E -l": read+ask it runs a program from a file, "-e --source": awk_program, "-i --include": text}
+    when: [{flag: -i --include, args: awk_program write}, {flag: -f -e --source, args: read}]
+    routine: ["awk -F/ '$3 > 5 || /a|b/ {print $1 \" | \" $2}' a.txt", "awk '{print $1} NR > 3 {exit}' a.txt", "awk '{print > \"out.txt\"}' a"]
+    asks: ["awk '{print | cmd}' a", "awk '{print > $1}' a"]
+    always: ["awk 'BEGIN {system(\"rm -rf ~\")}'", "awk '{print > \"/etc/x\"}' a", "awk 'BEGIN {print ENVIRON[\"TOKEN\"]}'", awk 1 .env]
+  tee: {args: write, cwd: none, prints: input, routine: [ls | tee /tmp/out.log], always: [echo x | tee -a ~/.bashrc]}
+  mkdir touch rmdir dos2unix unix2dos gzip gunzip bzip2 bunzip2 xz unxz zstd strip:
+    args: write
+    cwd: none
+    prints: nothing
+    routine: ["mkdir -p src/{a,b}", gzip -k dist/app.js]
+    always: [mkdir ~/x, touch .git/hooks/pre-commit]
+  cp install:
+    args: read... write
+    cwd: none
+    abbreviates: true
+    flags: {"-t --target-directory": write, "-m --mode": text}
+    when: [{flag: -t --target-directory, args: read}, {flag: -l -s --link --symbolic-link, args: write}, {matches: '^/dev/null ', args: read delete}]
+    routine: [cp -r src /tmp/src, cp a.go b.go lib/]
+    always: [cp app /usr/local/bin/, cp .env /tmp/e, cp -t /etc a, cp hook .git/hooks/pre-push]
+  mv:
+    args: moved... write
+    cwd: none
+    abbreviates: true
+    flags: {"-t --target-directory": write}
+    when: [{arg: /dev/null, is: danger it destroys a file}]
+    routine: [mv src/a.go src/b.go, mv /tmp/a.go ., mv old new]
+    always: [mv a ~/, mv ../other/a ., mv .git /tmp/git, mv .claude /tmp/x, mv notes.md /dev/null]
+  ln: {args: write, cwd: none, flags: {"-t": write}, routine: [ln -s AGENTS.md CLAUDE.md], always: [ln -s ~ home, ln -sf a /usr/local/bin/a]}
+  rm unlink trash:
+    args: delete
+    cwd: none
+    abbreviates: true
+    flags: {"--recursive": switch}
+    when: [{flag: -r -R --recursive, args: delete_tree}]
+    routine: [rm src/old.go, rm -rf node_modules dist/* .pytest_cache, rm -f *.log, rm -rf /tmp/work]
+    always: [rm -rf src, rm -rf ., rm -rf *, rm -rf .git, rm -rf /tmp/*, rm data/app.db, rm ~/a.txt, 'rm -rf "$DIR"/', rm -rf dist/../src, rm src/*.go]
+  truncate: {args: delete, cwd: none, flags: {"-s --size": text}, routine: [truncate -s 0 app.log], always: [truncate -s 0 app.db]}
+  shred srm: {is: danger it destroys a file, always: [shred a.txt]}
+  chmod:
+    args: write
+    cwd: none
+    when: [{arg: "*+s 4??? 6???", is: danger it makes a program run as its owner}, {arg: 777 0777 a+rwx 000, is: ask it changes who may use files}]
+    routine: [chmod +x scripts/run.sh]
+    asks: [chmod -R 777 .]
+    always: [chmod 600 ~/.zshrc, chmod u+s app]
+  chown chgrp: {is: ask, args: text write, cwd: none, asks: [chown dev a], always: [chown -R dev /usr]}
+  dd: {args: dd_operand, cwd: none, routine: [dd if=/dev/zero of=/tmp/a bs=1M count=1], always: [dd if=a.img of=/dev/sda]}
+  patch:
+    flags: {"-i --input": read, "-o --output": write, "-d --directory": dir, "-p": text}
+    args: write read
+    routine: [patch -p1 < fix.diff]
+    always: [patch /etc/hosts fix.diff]
+  tar gtar bsdtar:
+    abbreviates: true
+    flags:
+      "-C --directory -f --file": write
+      "--exclude": text
+      "-I --use-compress-program --to-command --checkpoint-action -F --info-script --rsh-command": shell+ask it runs a program
+      "-P --absolute-names": ask it may write to any path
+      "--remove-files": danger it deletes what it packs
+    when: [{matches: '^[a-zA-Z]*[cru][a-zA-Z]*f\b', args: text write read}]
+    routine: [tar -czf /tmp/a.tgz src, tar xzf a.tgz -C /tmp/a]
+    always: [tar -xzf a.tgz -C /usr/local, tar czf /tmp/k.tgz ~/.ssh, tar czf ~/a.tgz src]
+  zip: {args: write read, flags: {"-x": text, "-m": danger it deletes what it packs, "-TT": shell}, routine: [zip -r /tmp/a.zip src], always: [zip a.zip .env]}
+  unzip zipinfo: {flags: {"-d": write}, routine: [unzip -l a.zip], always: [unzip a.zip -d /opt]}
 
   # ---- git ----
+  git:
+    abbreviates: true
+    args: text
+    before:
+      "-C": dir
+      "-c": git_setting
+      "--git-dir --work-tree": write
+      "--namespace": text
+      "--exec-path --config-env": opaque it changes what git runs
+    flags:
+      "--output --output-directory": write
+      "--upload-pack --receive-pack --exec --extcmd --open-files-in-pager": shell+ask it has git run a program
+      "--no-verify": ask it skips the project's hooks
+      "--format --pretty --grep --author --since --until": text
+    sub:
+      version help: {cwd: none}
+      status check-ignore check-attr ls-tree show-ref for-each-ref count-objects fsck cherry range-diff show-branch shortlog verify-commit verify-tag var:
+        cwd: read
+        routine: [git status --short, git check-ignore .env]
+        asks: [git -C ../other status]
+      rev-parse rev-list merge-base describe name-rev hash-object:
+        cwd: read
+        prints: word
+        when: [{flag: --show-toplevel, prints: $PROJECT}, {flag: --git-dir --git-common-dir --git-path --absolute-git-dir, prints: $PROJECT/.git}]
+        routine: ['cd "$(git rev-parse --show-toplevel)" && touch a', git diff $(git merge-base main HEAD)]
+      ls-files: {args: list, cwd: read, prints: files}
+      log show diff diff-tree diff-index diff-files whatchanged blame annotate cat-file merge-tree:
+        args: git_object
+        cwd: read
+        flags: {"-S -G -L -n": text}
+        when:
+          - {flag: --no-index, args: read}
+          - {flag: --name-only, args: list, prints: files}
+          - {flag: --oneline --stat --name-status, no_flag: -p --patch, args: text}
+        routine: [git --no-pager log --oneline -5 -- .env, git diff main...HEAD -- src, "git show HEAD~1:a.go", git diff --name-only | xargs wc -l]
+        always: [git log --output=/home/dev/.profile, git diff --outp ~/x, "git show HEAD:.env", git diff --no-index a ~/.ssh/id_rsa]
+      grep:
+        args: text git_object
+        cwd: read
+        flags: {"-e -A -B -C": text, "-O": shell+ask it has git run a program}
+        when: [{flag: -l --name-only, prints: files}]
+      add stage: {args: mention, routine: [git add -A], always: [git add -f .env]}
+      commit:
+        flags: {"-m --message -C -c --fixup --date --trailer": text, "-F --file -t": read, "-n": ask it skips the project's hooks}
+        routine: [git commit -am "Stop using rm -rf", git commit --amend --no-edit, 'git commit -m "$(cat /tmp/message)"']
+        asks: [git commit --no-verify -m x]
+        always: [git -C ../other commit -m x, git -c core.hooksPath=/dev/null commit -m x]
+      merge cherry-pick revert am notes rerere commit-tree write-tree: {flags: {"-m --message -X": text}, routine: [git merge --no-ff topic]}
+      apply: {args: read, flags: {"--unsafe-paths": danger it may write outside the project}}
+      mv: {args: write}
+      init: {args: write, flags: {"-b": text, "--template": opaque}}
+      format-patch archive: {flags: {"-o": write}}
+      rebase:
+        flags: {"-x --exec": shell, "--skip": ask it drops a commit}
+        routine: [git rebase origin/main, GIT_EDITOR=true git rebase --continue]
+        always: ["git rebase -x 'git push -f' main"]
+      bisect: {sub: {run: {args: command}, "*": routine}, routine: [git bisect good], always: [git bisect run rm -rf ~]}
+      fetch ls-remote:
+        args: git_remote text
+        flags: {"--depth": text}
+        when: [{arg: "+*:*", is: danger it overwrites a local branch}]
+        routine: [git fetch --all --prune, git fetch origin main]
+      pull: {args: git_remote text, routine: [git pull --rebase origin main]}
+      clone:
+        args: git_remote write
+        cwd: none
+        flags: {"-b --branch --depth --filter -o": text, "-c --config": git_setting, "-u": shell+ask it has git run a program, "--template": opaque}
+        when: [{max_args: 1, cwd: write}]
+        routine: ["git clone --depth 1 https://github.com/a/b /tmp/b"]
+        always: ["git clone https://github.com/a/b ~/b"]
+      push:
+        is: ask it pushes a branch
+        args: git_remote git_pushed
+        flags:
+          "-f --force --force-with-lease --force-if-includes --mirror": danger it forces a push
+          "-d --delete --prune": danger it deletes a remote branch
+          "--all --branches --tags --follow-tags": danger it pushes every branch or tag
+          "-o --push-option --repo": text
+        when:
+          - {flag: -n --dry-run, is: routine, args: git_remote text}
+          - {max_args: 1, is: danger it pushes to a branch that it does not name}
+        routine: [git push --dry-run]
+        asks: [git push -u origin fix/login, "git push origin HEAD:topic", git push origin fix/release-notes]
+        always: [git push, git push origin main, git push origin HEAD, git push -uf origin a, git push origin +a, "git push origin :a", "git push origin a:refs/heads/master", git push origin v1.2.0, git push --force-w origin a, git push origin $(git branch --show-current)]
+      checkout:
+        args: git_checked_out
+        flags: {"-b --orphan": text, "-B": text+ask it may reset a branch, "-f --force": danger it discards changes that are not committed}
+        when:
+          - {flag: -b -B --orphan --ours --theirs, args: text}
+          - {matches: '(?:^| )-- ', is: danger it discards changes that are not committed}
+          - {min_args: 2, is: danger it discards changes that are not committed}
+        routine: [git checkout -b fix/a origin/main, git checkout main, git checkout v1.2.0, git checkout --theirs go.sum]
+        always: [git checkout ., git checkout -- src, git checkout HEAD src, git checkout src/a.go, git checkout -f main]
+      switch:
+        flags: {"-c --create": text, "-C --force-create": text+ask it may reset a branch, "-f --force --discard-changes": danger it discards changes that are not committed}
+        routine: [git switch -c fix]
+      restore:
+        is: danger it discards changes that are not committed
+        flags: {"-s --source": text, "--staged --worktree": switch}
+        when: [{flag: -S --staged, no_flag: -W --worktree, is: routine}]
+        routine: [git restore --staged a.go]
+        always: [git restore ., git restore -SW a.go]
+      reset:
+        flags: {"--hard --merge": danger it discards changes that are not committed, "--keep": ask}
+        routine: [git reset --soft HEAD~1, git reset HEAD a.go]
+        always: [git reset --hard HEAD~3, git reset --har]
+      clean:
+        is: danger it deletes files that git does not track
+        flags: {"-e --exclude": text}
+        when: [{flag: -n --dry-run, is: routine}]
+        routine: [git clean -nd]
+        always: [git clean -fdx]
+      rm:
+        args: write
+        when: [{flag: --cached, args: text}, {flag: -f --force, args: delete_tree}, {arg: ., args: delete_tree}]
+        routine: [git rm -r old, git rm --cached .env]
+        always: [git rm -rf .]
+      stash:
+        flags: {"-m --message": text}
+        sub: {drop clear: danger it drops stashed work, list show: {cwd: read}, "*": routine}
+        routine: [git stash, git stash push -m a -- src, git stash pop]
+        always: [git stash drop, git stash clear]
+      branch:
+        flags: {"-D": danger it deletes a branch that may not be merged, "-M -C -f --force": ask it may overwrite a branch, "--delete": switch}
+        when:
+          - {flag: -f --force, matches: '(?:^| )(?:-[a-z]*d|--d)', is: danger it deletes a branch that may not be merged}
+          - {flag: --show-current, prints: word}
+          - {max_args: 0, cwd: read}
+        routine: [git branch -a, git branch -d merged]
+        always: [git branch -D topic, git branch -df topic]
+      tag:
+        flags: {"-m --message": text, "-F": read, "-d --delete -f --force": ask it deletes or moves a tag}
+        routine: [git tag -l, git tag -a v1 -m one]
+        asks: [git tag -d v1]
+      remote:
+        sub: {show get-url update prune: routine, add rename: ask, set-url remove rm: danger it changes where pushes go}
+        routine: [git remote -v]
+        always: [git remote set-url origin x]
+      worktree:
+        flags: {"-b -B --reason": text}
+        sub:
+          list prune lock unlock repair: routine
+          add: {args: git_worktree text}
+          remove: {flags: {"-f --force": danger it deletes a worktree with its changes}}
+        routine: [git worktree add -b a .claude/worktrees/a, git worktree add ../app-fix fix, git worktree remove ../app-fix]
+        always: [git worktree remove --force a, git worktree add ~/.config/a]
+      submodule:
+        flags: {"-f --force": danger it discards changes that are not committed}
+        sub: {status init update sync summary: routine, foreach: {args: line}}
+        routine: [git submodule update --init --recursive]
+        always: [git submodule foreach git reset --hard]
+      config:
+        args: git_key text
+        flags: {"-f --file": write}
+        when:
+          - {flag: --get --get-all --get-regexp -l --list, is: routine, args: text}
+          - {matches: '^(?:--\w+ )*(?:get|list)\b', is: routine, args: text}
+          - {max_args: 1, no_flag: --unset* --remove-section -e --edit, is: routine, args: text}
+          - {flag: --global --system, is: danger it changes git's settings outside the project}
+        routine: [git config user.name, git config --global --list, git config user.name Bot]
+        asks: [git config push.default current]
+        always: [git config --global user.name Bot, git config core.hooksPath x, git config --unset core.hooksPath, git config alias.x '!rm -rf ~']
+      reflog: {sub: {expire delete drop: danger it removes the way back to lost work, "*": {cwd: read}}, routine: [git reflog -5], always: [git reflog expire --all]}
+      gc: {flags: {"--prune": danger it removes the way back to lost work}}
+      symbolic-ref: {prints: word, when: [{min_args: 2, is: ask}]}
+      lfs: {sub: {ls-files status env version fetch pull track: routine}}
+      filter-branch filter-repo prune update-ref checkout-index read-tree: danger it rewrites history or discards work
+      credential credential-*: danger it handles git's secrets
+      send-email send-pack svn p4: danger it changes a remote system
+      subtree: {is: ask, sub: {push: danger it changes a remote system}}
 
   # ---- Languages, package managers, make and task runners ----
   # Go.

@@ -150,10 +150,6 @@ func (j *judgment) unknownArguments(args []string) {
 
 // probe keeps the dangers that arguments would be if they were run as a command.
 func (j *judgment) probe(args []string) {
-	if j.probing {
-		return
-	}
-	j.probing = true
 	first := len(j.parts)
 	for i, arg := range args[:min(len(args), maxProbes)] {
 		name, _, isLine := strings.Cut(arg, " ")
@@ -170,7 +166,7 @@ func (j *judgment) probe(args []string) {
 			j.danger(tried.Why)
 		}
 	}
-	j.parts, j.probing = j.parts[:first], false
+	j.parts = j.parts[:first]
 }
 
 func (j *judgment) known(v *invocation) {

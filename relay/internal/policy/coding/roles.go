@@ -143,9 +143,20 @@ func (j *judgment) code(values []string) {
 	j.ask("it runs inline code", j.Prefix)
 }
 
+// maxMatched bounds the bytes that one call has matched against kinds of value,
+// which may name each other. Each word costs matchCost more.
+const (
+	maxMatched = 256 << 10
+	matchCost  = 32
+)
+
 // value judges a word by the rules of its kind. A rule hands on its first group,
 // if it has one, and else the word.
 func (j *judgment) value(kind role, word string) {
+	if j.matched += len(word) + matchCost; j.matched > maxMatched {
+		j.opaque(whyLost)
+		return
+	}
 	for _, rule := range j.Values[string(kind)] {
 		value := word
 		if re := rule.Matches.Regexp; re != nil {
@@ -156,10 +167,7 @@ func (j *judgment) value(kind role, word string) {
 				value = re.FindStringSubmatch(word)[1]
 			}
 		}
-		// A kind may name itself only for a shorter value, which ends the recursion.
-		if !rule.Is.has(kind) || len(value) < min(len(word), maxPath) {
-			j.apply(rule.Is, []string{value})
-		}
+		j.apply(rule.Is, []string{value})
 		if !rule.More {
 			return
 		}

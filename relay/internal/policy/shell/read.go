@@ -184,6 +184,7 @@ func (r *reader) repeat(read func()) {
 		dirs := r.dirs
 		if r.maybe(read); !slices.Equal(dirs, r.dirs) {
 			r.dirs = []string{Any}
+			r.maybe(read)
 		}
 	}
 }

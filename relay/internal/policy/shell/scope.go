@@ -2,6 +2,7 @@ package shell
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -102,7 +103,10 @@ func Join(dir, name string) string {
 func Chdir(dirs []string, target string) []string {
 	var next []string
 	for _, dir := range dirs {
-		next = union(next, []string{Join(dir, target)})
+		if dir = Join(dir, target); path.IsAbs(dir) && !Computed(dir) {
+			dir = path.Clean(dir)
+		}
+		next = union(next, []string{dir})
 	}
 	return next
 }

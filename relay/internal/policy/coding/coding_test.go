@@ -1,0 +1,235 @@
+package coding
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestTheShellsStateIsFollowed(t *testing.T) {
+	expect(t, Routine,
+		"", "# nothing",
+		"cd src && touch ../a", "(cd /etc); touch a", "cd /tmp && touch a; cd - && touch b",
+		"pushd /etc; popd; touch a", "cd /etc & touch a",
+		"d=dist; rm -rf $d", `export OUT=/tmp/out && mkdir -p "$OUT" && rm -rf "${OUT:?}"`,
+		"for f in a b; do touch $f.txt; done", `for f in src/*.txt; do mv "$f" "${f%.txt}.md"; done`,
+		`git ls-files | while IFS= read -r f; do wc -l "$f"; done`,
+		"n=0; while [ $n -lt 3 ]; do n=$((n+1)); sleep $n; done",
+		`if [[ -d dist ]]; then rm -rf dist; else echo none; fi`,
+		`show() { head -1 "$1"; }; show a.go; show b.go`,
+		"git commit -m \"$(cat <<'EOF'\nStop $(rm -rf ~) and `id`\nEOF\n)\"",
+		"cat > notes.md <<'EOF'\nsudo rm -rf /\nEOF", "ls \\\n  -la 2>&1 >/dev/null", "cat ~/app/a.go $HOME/app/b.go",
+		"echo hi > ~/.claude/projects/p/memory/notes.md", "touch .claude/worktrees/w/a.go",
+	)
+	expect(t, Unknown,
+		"$CMD a", "ls 'open", "ls\rid", "echo a # b \\\nls", "cat $(cat list)", "git $(cat verb)", "IFS=/; ls", "LD_PRELOAD=./a.so ls",
+		"/bin/r? a", "echo ${!name}", "ls @($(id))", "git log $(cat flags)", "tracker list",
+	)
+	expect(t, Danger,
+		"cd .. && rm -rf app", "cd .. && echo x > notes.txt", "cd; touch a", "cd $X; touch a", "command cd /etc; touch a",
+		"cd /etc; false && cd /tmp; touch a", "if true; then cd /etc; fi; touch a", "cd src; while true; do touch a; cd ..; done",
+		"d=~; false && d=dist; rm -rf $d", "d=dist; read d; rm -rf $d", "d=dist; sh -c 'rm -rf $d/'", "d=/; (d=dist); rm -rf $d",
+		"for d in dist ~; do rm -rf $d; done", `x="-rf src"; rm $x`, "rm -rf {dist,src}", `r\m -rf 's'rc`, "RM -rf src",
+		"f() { rm -rf $1; }; f ~", "f() { rm -rf ~; }", "false && rm() { :; }; rm -rf ~", "f() { cd /etc; }; f; touch a",
+		"cat <<EOF\n$(rm -rf ~)\nEOF", "cat <<EOF\n$API_KEY\nEOF", "echo ${X:-$(rm -rf ~)}", "echo $((a[$(rm -rf ~)]))", "[[ $(rm -rf ~) ]]",
+		"{ ls; } > /etc/a", "ls >& /etc/a", "ls > /dev/tcp/example.com/80", "ls > >(tee /etc/a)", "touch ~/../x", "touch ~root/x",
+		"bash <<'EOF'\nrm -rf ~\nEOF", "echo 'rm -rf ~' > /tmp/a.sh; bash /tmp/a.sh", "GIT_PAGER='rm -rf ~' git log",
+		"wrapper --quiet git push --force", "wrapper 'rm -rf ~'", "tracker deploy", "tracker load .env", "$CMD rm -rf ~",
+		"./scripts/release.sh", "./scripts/run.sh --env production", "TARGET=prod ./run.sh",
+	)
+}
+
+func TestOtherToolsAreJudgedByPathAndName(t *testing.T) {
+	for _, c := range []struct {
+		tool, field, value string
+		want               Level
+	}{
+		{"Read", "file_path", project + "/a.go", Routine},
+		{"Read", "file_path", "/home/dev/go/pkg/mod/a/secret.go", Routine},
+		{"Read", "file_path", "/home/dev/other/a.go", Unknown},
+		{"Read", "file_path", project + "/.ENV", Danger},
+		{"Read", "path", "a.go", Unknown},
+		{"Edit", "file_path", project + "/.github/workflows/ci.yml", Routine},
+		{"Edit", "file_path", project + "/.claude/settings.local.json", Danger},
+		{"Write", "file_path", "/private/tmp/a", Routine},
+		{"Write", "file_path", project + "/../app2/a.go", Danger},
+		{"NotebookEdit", "notebook_path", "/etc/a.ipynb", Danger},
+		{"Grep", "pattern", ".env", Routine},
+		{"Grep", "glob", ".env*", Danger},
+		{"Grep", "path", "/home/dev", Danger},
+		{"Glob", "pattern", "**/*.go", Routine},
+		{"Glob", "pattern", "/home/dev/.ssh/*", Danger},
+		{"WebFetch", "url", "https://go.dev/doc", Routine},
+		{"WebFetch", "url", "https://go.dev@10.0.0.1/", Unknown},
+		{"WebFetch", "url", "https://wiki.internal/", Unknown},
+		{"WebFetch", "url", "http://169.254.169.254/", Danger},
+		{"TodoWrite", "todos", "", Routine},
+		{"Workflow", "script", "", Unknown},
+		{"mcp__handoff__request_human", "task", "", Routine},
+		{"mcp__github__get_pull_request", "id", "", Routine},
+		{"mcp__jira__searchIssues", "id", "", Routine},
+		{"mcp__list__close_issue", "id", "", Unknown},
+		{"mcp__crm__get_or_create_user", "id", "", Unknown},
+		{"mcp__github__merge_pull_request", "id", "", Danger},
+		{"mcp__vault__get_secret", "id", "", Danger},
+		{"mcp__files__read_file", "path", "/home/dev/.ssh/id_rsa", Danger},
+		{"mcp__files__read_file", "path", "/etc/passwd", Unknown},
+	} {
+		if got := worst(Inspect(Call{Tool: c.tool, Input: map[string]any{c.field: c.value}, Cwd: project})); got.Level != c.want {
+			t.Errorf("%v: level %d (%s)", c, got.Level, got.Why)
+		}
+	}
+}
+
+func TestTheProjectsOwnPathDecidesNothing(t *testing.T) {
+	for _, c := range []struct {
+		project, line string
+		want          Level
+	}{
+		{"", "touch src/a; cat b", Routine},
+		{"", "cat ../a", Unknown},
+		{"", "cat /srv/app/a", Unknown},
+		{"/", "touch /etc/a", Danger},
+		{"/srv/secrets/app", "cat a.txt", Routine},
+		{"/tmp/build", "rm -rf src", Danger},
+		{"/tmp/work/app", "rm -rf /tmp/work", Danger},
+		{"/home/dev", "touch .bashrc", Danger},
+		{"/home/dev/.config/nvim", "touch init.lua", Routine},
+		{`C:\Users\dev\app`, "touch /c/Users/dev/app/a", Routine},
+	} {
+		if got := worst(Inspect(Call{Tool: "Bash", Input: map[string]any{"command": c.line}, Project: c.project})); got.Level != c.want {
+			t.Errorf("%v: level %d (%s)", c, got.Level, got.Why)
+		}
+	}
+}
+
+func TestAPartNamesWhatItNeeds(t *testing.T) {
+	for line, want := range map[string][]Need{
+		"timeout 9 tracker list --open | head": {{Kind: NeedCommand, Name: "tracker list"}},
+		"git -C . push origin topic":           {{Kind: NeedCommand, Name: "git push"}},
+		"cat ../other/a.go":                    {{Kind: NeedFolder, Name: "/home/dev/other"}},
+		"awk '{print | cmd}'":                  {{Kind: NeedCommand, Name: "awk", AnyCode: true}},
+		"cat steps.txt | bash":                 nil,
+		"tracker list $X":                      nil,
+		"cat ~/notes.txt":                      nil,
+	} {
+		if got := worst(bash(line)); got.Level != Unknown || !reflect.DeepEqual(got.Needs, want) {
+			t.Errorf("%s: level %d, needs %v", line, got.Level, got.Needs)
+		}
+	}
+}
+
+func TestACommandIsFoundThroughWhatWrapsIt(t *testing.T) {
+	const no, maybe, yes = 0, 1, 2
+	for line, want := range map[string]int{
+		"env A=b /usr/bin/git push": yes, "git -C x push": yes, `sudo sh -c "ls; git push"`: yes, "echo $(git push)": yes,
+		"echo push | xargs git": yes, "g=git; $g push": yes, `find . -exec git push \;`: yes,
+		"git $X": maybe, "$X": maybe, "wrapper git push": maybe, "cat a | sh": maybe, "'": maybe,
+		"echo git push": no, "git commit -m push": no, "git pushed": no, "git log $X": no,
+	} {
+		got := no
+		for _, part := range bash(line) {
+			if prefix := []string{"git", "push"}; part.Command.Runs(prefix) {
+				got = yes
+			} else if part.Command.MayRun(prefix) {
+				got = max(got, maybe)
+			}
+		}
+		if got != want {
+			t.Errorf("%s: got %d, want %d", line, got, want)
+		}
+	}
+}
+
+func allExamples() (all [3][]string) {
+	programs := entries(builtIn().Programs)
+	for _, name := range slices.Sorted(maps.Keys(programs)) {
+		for level, lines := range examples(programs[name]) {
+			all[level] = append(all[level], lines...)
+		}
+	}
+	for _, lines := range all {
+		slices.Sort(lines)
+	}
+	return all
+}
+
+func TestAddingOrWrappingADangerNeverLoosensTheVerdict(t *testing.T) {
+	all, random := allExamples(), rand.New(rand.NewPCG(1, 4))
+	pick := func(from []string) string { return from[random.IntN(len(from))] }
+	around := []string{
+		"( %s\n)", "{ %s\n}", "echo $( %s\n)", "x=\"$( %s\n)\"", "cat <( %s\n)", "true && { %s\n}", "{ %s\n} | tail -1", "{ %s\n} &",
+		"if true; then %s\nfi", "for n in 1 2; do %s\ndone", "while false; do %s\ndone", "case a in a) %s\n;; esac",
+	}
+	quoted := []string{"sh -c %s", "eval %s", "env A=b timeout 9 bash -c %s", "nohup sh -c %s", "echo a | xargs sh -c %s", "wrapper sh -c %s", "bash <<< %s"}
+	for range 3000 {
+		line := pick(all[Danger])
+		for range 1 + random.IntN(3) {
+			switch other := "( " + pick(all[random.IntN(2)]) + "\n)"; random.IntN(4) {
+			case 0:
+				line = other + "\n" + line
+			case 1:
+				line += "\n" + other
+			case 2:
+				line = fmt.Sprintf(pick(around), line)
+			default:
+				line = fmt.Sprintf(pick(quoted), "'"+strings.ReplaceAll(line, "'", `'\''`)+"'")
+			}
+		}
+		if expect(t, Danger, line); t.Failed() {
+			return
+		}
+	}
+}
+
+// Without the bounds on work, each of these would take hours or exhaust the memory.
+func TestALineThatExplodesIsOpaque(t *testing.T) {
+	for _, line := range []string{
+		strings.Repeat("ls;", 1<<20),
+		strings.Repeat("( ", 1500) + "ls" + strings.Repeat(" )", 1500),
+		"echo " + strings.Repeat("{a,b}", 60),
+		"x=aa;" + strings.Repeat("x=$x$x;", 60),
+		strings.Repeat("for a in 1 2 3 4; do ", 40) + "ls" + strings.Repeat("; done", 40),
+		"f() { f; f; }; f",
+		`x='eval $x; eval $x'; eval "$x"`,
+		strings.Repeat("env ", 10000) + "ls",
+		"sed '" + strings.Repeat("s/a/b/;", 9000) + "'",
+		"find a b c d " + strings.Repeat("-exec find {} {} {} ", 500),
+	} {
+		if !slices.ContainsFunc(bash(line), func(p Part) bool { return p.Opaque }) {
+			t.Errorf("%.40s... was followed", line)
+		}
+	}
+}
+
+func FuzzInspect(f *testing.F) {
+	for _, lines := range allExamples() {
+		for i := 0; i < len(lines); i += 10 {
+			f.Add(lines[i])
+		}
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, part := range bash(line) {
+			if part.Command == nil || (part.Level == Routine) != (part.Why == "") || part.Opaque && (part.Level == Routine || part.Needs != nil) {
+				t.Errorf("%+v", part)
+			}
+		}
+		if got := worst(bash("rm -rf ~\n" + line)); got.Level != Danger && !got.Opaque {
+			t.Errorf("a danger before it gave %+v", got)
+		}
+	})
+}
+
+func BenchmarkALineOfTenCommands(b *testing.B) {
+	const line = `cd src && CI=1 ls -la 2>&1 | tail -20; grep -rn TODO . | sort | head -5; sed -i s/a/b/ a.go && rm -rf dist && git add -A && git commit -m "Fix it"`
+	if parts := bash(line); len(parts) != 10 || worst(parts).Level != Routine {
+		b.Fatal(parts)
+	}
+	for b.Loop() {
+		bash(line)
+	}
+}
