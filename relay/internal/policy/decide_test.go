@@ -45,6 +45,125 @@ func (v verdicts) check(t *testing.T, policy string) {
 	}
 }
 
+func TestTheFirstThatAppliesDecides(t *testing.T) {
+	verdicts{
+		"terraform destroy # trusted":  "deny",
+		"make seed # trusted":          "allow",
+		"git push --force # trusted":   "allow",
+		"ls # banned":                  "deny",
+		"ls # review":                  "always/same",
+		"make seed":                    "always/same",
+		"git push --force":             "always/same",
+		"make all":                     "allow",
+		"bd list && ls":                "routine",
+		"ls":                           "routine",
+		"tracker list":                 "ask/similar",
+		"bd list; tracker list":        "ask/similar",
+		"tracker list; make seed":      "always/same",
+		"make seed; terraform destroy": "deny",
+		"$TOOL destroy # trusted":      "always/same",
+	}.check(t, `
+extends: coding
+tools:
+  Bash:
+    allow_commands: [bd, make, git, terraform]
+    ask_commands: [make seed]
+    deny_commands: [terraform destroy]
+    rules:
+      - {when: input.command.endsWith("trusted"), action: allow}
+      - {when: input.command.endsWith("banned"), action: deny}
+      - {when: input.command.endsWith("review"), action: require_approval}`)
+	verdicts{"tracker list": "allow", "git push --force": "always/same", "ls 'open": "ask/same"}.check(t, `{extends: coding, tools: {Bash: {action: allow}}}`)
+	verdicts{"ls": "ask/similar"}.check(t, `{extends: coding, tools: {Bash: {action: require_approval}}}`)
+	verdicts{"ls": "routine", "tracker list": "pass", "git push --force": "always/same", "ls 'open": "ask/same"}.check(t, `{extends: coding, default: allow}`)
+	verdicts{`refund {}`: "ask/similar", `Read {"file_path": "a.go"}`: "routine", `Grep {"path": "a", "Path": "/etc"}`: "ask/same"}.check(t, `extends: coding`)
+}
+
+func TestAskingNeverSoftensADenial(t *testing.T) {
+	verdicts{"make seed": "deny", "git push --force": "deny", "git reset --hard": "always/same", "ls": "deny"}.
+		check(t, `{extends: coding, tools: {Bash: {action: deny, ask_commands: [make seed], allow_commands: [git reset]}}}`)
+	verdicts{"git push --force": "deny", "tracker list": "deny", "ls": "routine"}.check(t, `{extends: coding, default: deny}`)
+}
+
+func TestCommandListsWithoutAPreset(t *testing.T) {
+	verdicts{
+		"git status && go test ./... 2>&1 | tail -5": "allow",
+		"go test 2>/dev/null\ngit status":            "allow",
+		"git status && id":                           "ask/similar",
+		"git status; git push --force":               "ask/same",
+		`Monitor {"command": "git status"}`:          "allow",
+	}.check(t, `tools: {Bash: {action: require_approval, allow_commands: [git status, go test, tail]}}`)
+	p := parse(t, `tools: {Bash: {action: deny, allow_commands: [git status]}}`)
+	for _, call := range []string{"", "git", "git statuses", "./git status", "A=b git status", "git status $X", "git status $(id)", "git status *", "git status ~", "git status > out", "git status; > out", "PATH=.; git status"} {
+		if got := verdict(p.Decide(inApp(call))); got != "deny" {
+			t.Errorf("%q: got %s", call, got)
+		}
+	}
+	verdicts{
+		`echo "terraform destroy"`:                   "allow",
+		"env A=b /usr/bin/terraform destroy":         "deny",
+		`git push && sh -c "terraform destroy"`:      "deny",
+		"make && timeout 9 git push":                 "always/same",
+		"terraform $VERB":                            "always/same",
+		"echo 'open":                                 "always/same",
+		`Bash {"command": ["terraform", "destroy"]}`: "always/same",
+		`run {"command": "ls; terraform destroy"}`:   "deny",
+		`run {"Command": "terraform destroy"}`:       "always/same",
+		`refund {"amount": 1}`:                       "allow",
+	}.check(t, `tools: {"*": {action: allow, ask_commands: [git push], deny_commands: [terraform destroy]}}`)
+}
+
+func TestADecisionNamesItsPartAndWhatToGrant(t *testing.T) {
+	p := parse(t, `extends: coding`)
+	if d := p.Decide(inApp("go vet ./... && tracker list && git push --force origin main")); d.Part != "git push --force origin main" || d.Needs != nil {
+		t.Errorf("got %+v", d)
+	}
+	for policy, want := range map[*Policy]string{p: "tracker list,mailer send", nil: "tracker list,ls,mailer send"} {
+		var names []string
+		for _, need := range policy.Decide(inApp("tracker list; ls; mailer send; tracker list")).Needs {
+			names = append(names, need.Name)
+		}
+		if got := strings.Join(names, ","); got != want {
+			t.Errorf("needs %s, want %s", got, want)
+		}
+	}
+}
+
+func TestMonitorAndPowerShell(t *testing.T) {
+	const monitor = `Monitor {"command": "ls"}`
+	verdicts{monitor: "deny"}.check(t, `tools: {Bash: {action: deny}, "Mon*": {action: allow}}`)
+	verdicts{monitor: "allow"}.check(t, `tools: {Bash: {action: deny}, Monitor: {action: allow}}`)
+	verdicts{
+		monitor:                                "routine",
+		`PowerShell {"command": "ls"}`:         "ask/same",
+		`PowerShell {"command": "git status"}`: "allow",
+		`PowerShell {"command": "git status \"a\\\"; id; \\\"\""}`: "ask/same",
+	}.check(t, `{extends: coding, tools: {PowerShell: {allow_commands: [git status]}}}`)
+}
+
+func TestAShellCallThatSetsMoreThanItsCommand(t *testing.T) {
+	const plain = `{"command": "ls"}`
+	for fields, same := range map[string]bool{
+		`"description": "x", "timeout": 5, "timeout_ms": 5, "run_in_background": true, "persistent": true`: true,
+		`"dangerouslyDisableSandbox": false, "env": null`:                                                  true,
+		`"dangerouslyDisableSandbox": true`:                                                                false,
+		`"dangerouslyDisableSandbox": "false"`:                                                             false,
+		`"env": {}`:                                                                                        false,
+		`"user": 0`:                                                                                        false,
+	} {
+		input := `{"command": "ls", ` + fields + `}`
+		listed, routine := "ask/same", "ask/same"
+		if same {
+			listed, routine = "allow", "routine"
+		}
+		verdicts{"Bash " + input: listed}.check(t, `tools: {Bash: {action: require_approval, allow_commands: [ls]}}`)
+		verdicts{"Bash " + input: routine}.check(t, `extends: coding`)
+		if got := string(SameInput("Monitor", []byte(input))) == string(SameInput("Monitor", []byte(plain))); got != same {
+			t.Errorf("%s: the same call = %v", fields, got)
+		}
+	}
+}
+
 func TestGrantsAndReasons(t *testing.T) {
 	const policy = `
 tools:
