@@ -162,14 +162,14 @@ func TestGrantsSpareTheHookItsPrompts(t *testing.T) {
 			tap(tm, "make lint", "Revoke")
 			tm.promptSays("make lint", "revoked by ana")
 
-			answer(bash("make lint"), "make lint", "Allow tool for 15 min", "allow")
-			bash("make install").decides("allow", "Allowed by ana until")
+			answer(bash("make lint"), "make lint", "Allow similar for 8 h", "allow")
+			bash("make lint -k").decides("allow", "Allowed by ana until")
 			answer(tm.shell().hook(hook.PreToolUse, "Write", `{"file_path":"notes.txt","content":"x"}`), "notes.txt", "Deny", "deny")
 			tap(tm, "make lint", "Revoke")
 			eventually(t, "both grants to end", func() bool {
 				return strings.Count(fmt.Sprint(tm.discord.Messages(anaDiscord)), "revoked by ana") >= 2
 			})
-			answer(bash("make install"), "make install", "Deny", "deny")
+			answer(bash("make lint -k"), "make lint -k", "Deny", "deny")
 		})
 	}
 }

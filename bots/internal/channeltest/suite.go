@@ -21,6 +21,7 @@ func testChannel(t *testing.T, newDriver func(*testing.T) Driver) {
 		{"a pasted code is read without its decoration", takesPastedCodes},
 		{"hostile text stays text", keepsTextInert},
 		{"huge text fits and can be read whole", fitsHugeText},
+		{"a tool call leads with the part that needs a person", leadsWithTheDanger},
 		{"a failed post is retried", retriesPosts},
 		{"a closed target is unreachable", reportsUnreachable},
 	})
@@ -49,6 +50,7 @@ func TestChat(t *testing.T, newDriver func(*testing.T) ChatDriver) {
 		{"a screenshot is shown once, and outlasts redraws", showsScreenshots},
 		{"the live view is for the route's people", guardsLiveView},
 		{"a grant covers later calls until it is revoked", grantsAndRevokes},
+		{"a grant for similar calls says what it covers", grantsSimilarCalls},
 	})
 	runStories(t, driver, []story{
 		{"a quorum counts people, and shows its progress", countsPeople},
