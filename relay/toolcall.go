@@ -81,6 +81,8 @@ type toolCall struct {
 	*Agent
 	ToolCall
 	rule policy.Decision
+	// grants are the live grants whose scope it shares, once they have been read.
+	grants []models.Grant
 	// outer is the relay's own tool that brought it, if one did.
 	outer *call
 	// questionInput replaces Input while questions wait. Unlike an approval's input
@@ -155,6 +157,9 @@ func (c *toolCall) judge(ctx context.Context) (Verdict, []*record, error) {
 		case c.watchOnly():
 			decided = Verdict{Decision: DecisionDeny, Reason: c.watchOnlyAdvice()}
 			return false, cmp.Or(c.recordWatchOnly(t, drafts[0]), c.note(t, "tool_call.denied"))
+		}
+		if drafts[0].ToolName != "" {
+			c.recordReview(&drafts[0].Request)
 		}
 		return true, nil
 	}
@@ -245,7 +250,6 @@ func (c *toolCall) drafts() ([]*draft, error) {
 		}
 		if ask.Kind.takesApproval() {
 			d.ToolName, d.ToolInput, d.ToolCwd, d.ToolProject = c.ToolName, string(c.Input), c.Cwd, c.Project
-			c.recordReview(&d.Request)
 		}
 		d.IdempotencyKey, d.Fingerprint = callKey(c.CallID, i), same
 		drafts[i] = d

@@ -112,8 +112,8 @@ func (c *toolCall) useGrant(t *tx) (Verdict, error) {
 		return Verdict{}, err
 	}
 	routes := c.r.escalationChain(c.key.Route)
-	live = slices.DeleteFunc(live, func(g models.Grant) bool { return !c.r.mayAnswer(g.Person, routes) })
-	used := covering(live, nameNeeds(c.rule.Needs))
+	c.grants = slices.DeleteFunc(live, func(g models.Grant) bool { return !c.r.mayAnswer(g.Person, routes) })
+	used := covering(c.grants, nameNeeds(c.rule.Needs))
 	if used == nil {
 		return Verdict{}, nil
 	}

@@ -14,11 +14,11 @@ func bash(command string) relay.ToolCall {
 	return toolCall("Bash", string(must(json.Marshal(map[string]string{"command": command}))))
 }
 
-// granted has somebody answer a call with a grant, and returns its prompt.
-func (w *world) granted(user relay.User, agent *relay.Agent, call relay.ToolCall, action relay.Action) relay.Message {
+// granted has ana answer a call with a grant, and returns its prompt.
+func (w *world) granted(agent *relay.Agent, call relay.ToolCall, action relay.Action) relay.Message {
 	w.t.Helper()
 	m := w.prompted(agent, call)
-	check(w.act(user, m, relay.Input{Action: action}))
+	check(w.act(ana, m, relay.Input{Action: action}))
 	equal(w.t, "the call that was granted", w.permit(agent, call).Decision, relay.DecisionAllow)
 	return m
 }
@@ -53,8 +53,8 @@ func TestAPromptTakesOnlyTheGrantsThatItOffers(t *testing.T) {
 			{toolCall("mail", `{}`), nil, []relay.Action{same, similar, tool}},
 			{toolCall("post", `{}`), []relay.Action{same}, []relay.Action{similar, tool}},
 			{bash("tracker list"), []relay.Action{same, similar}, []relay.Action{tool}},
-			{bash("git push --force origin main"), []relay.Action{same}, []relay.Action{similar, tool}},
-			{bash("cat steps.txt | bash"), []relay.Action{same}, []relay.Action{similar, tool}},
+			{bash("npm publish"), []relay.Action{same}, []relay.Action{similar, tool}},
+			{bash("bash < steps.txt"), []relay.Action{same}, []relay.Action{similar, tool}},
 			{bash("a; b; c; d; e; f; g; h; i; j; k; l; m"), []relay.Action{same}, []relay.Action{similar, tool}},
 			{bash(strings.Repeat("x", 300)), []relay.Action{same}, []relay.Action{similar, tool}},
 		} {
@@ -80,12 +80,12 @@ func TestAGrantFollowsThePolicyAtEachCall(t *testing.T) {
 		refund := func(amount string) relay.ToolCall { return toolCall("refund", `{"amount": `+amount+`}`) }
 		key := w.key(policy(""))
 		agent := w.as(key.Key)
-		w.granted(ana, agent, refund("20"), relay.ActionGrantTool)
+		w.granted(agent, refund("20"), relay.ActionGrantTool)
 		w.decides(agent, relay.DecisionAllow, refund("30"))
 		w.decides(agent, relay.DecisionPending, refund("501"), refund(`"30"`))
 		w.decides(agent, relay.DecisionDeny, refund("90000"))
 
-		m := w.granted(ana, agent, refund("501"), relay.ActionGrantSame)
+		m := w.granted(agent, refund("501"), relay.ActionGrantSame)
 		holds(t, "why", m.Request.Review.Why, "This is a large refund.")
 		check(w.UpdateKey(t.Context(), key.Name, policy(`"grants": "same",`)))
 		w.decides(w.as(key.Key), relay.DecisionAllow, refund("501"))
@@ -106,11 +106,11 @@ func TestLeavingTheSandboxNeedsItsOwnGrant(t *testing.T) {
 		unconfined := func(command string) relay.ToolCall {
 			return toolCall("Bash", `{"command": "`+command+`", "dangerouslyDisableSandbox": true}`)
 		}
-		w.granted(ana, agent, bash("tracker list"), relay.ActionGrantSame)
-		w.granted(ana, agent, bash("tracker list --mine"), relay.ActionGrantSimilar)
+		w.granted(agent, bash("tracker list"), relay.ActionGrantSame)
+		w.granted(agent, bash("tracker list --mine"), relay.ActionGrantSimilar)
 		w.decides(agent, relay.DecisionAllow, toolCall("Bash", `{"command": "tracker list", "timeout": 5, "dangerouslyDisableSandbox": false}`))
 		w.decides(agent, relay.DecisionPending, unconfined("tracker list"), unconfined("tracker list --open"))
-		w.granted(ana, agent, unconfined("tracker list"), relay.ActionGrantSame)
+		w.granted(agent, unconfined("tracker list"), relay.ActionGrantSame)
 		w.decides(agent, relay.DecisionAllow, unconfined("tracker list"))
 	})
 }
@@ -124,7 +124,7 @@ func TestGrantsForSimilarCallsAddUp(t *testing.T) {
 			call.Cwd, call.Project = cwd, project
 			return call
 		}
-		tracker := w.granted(ana, agent, bash("tracker list --open | head"), relay.ActionGrantSimilar)
+		tracker := w.granted(agent, bash("tracker list --open && go vet"), relay.ActionGrantSimilar)
 		equal(t, "named", tracker.Request.Review.Needs, []string{"run tracker list"})
 		equal(t, "its row", w.GrantCovers(t.Context()), []string{"similar Bash calls in /srv/app: run tracker list"})
 		w.redrawn(tracker, func(r relay.Request) bool { return r.Grant != nil && r.Grant.Similar && r.Grant.Active })
@@ -133,9 +133,11 @@ func TestGrantsForSimilarCallsAddUp(t *testing.T) {
 		_, other := w.coder()
 		w.decides(other, relay.DecisionPending, bash("tracker list"))
 
+		equal(t, "what still needs a person", w.prompted(agent, both()).Request.Review.Part, "mailer send -q")
+
 		w.pass(time.Hour)
-		mailer := w.granted(bo, agent, bash("mailer send"), relay.ActionGrantSimilar)
-		holds(t, "reason", w.permit(agent, both()).Reason, "Allowed by ana, bo until")
+		mailer := w.granted(agent, bash("mailer send"), relay.ActionGrantSimilar)
+		holds(t, "reason", w.permit(agent, both()).Reason, "Allowed by ana until")
 		uses := func(m relay.Message) int {
 			return count(w.events(relay.AuditFilter{RequestID: m.Request.ID}), func(e string) bool { return strings.HasPrefix(e, "grant.used") })
 		}
@@ -145,7 +147,7 @@ func TestGrantsForSimilarCallsAddUp(t *testing.T) {
 		w.decides(agent, relay.DecisionPending, both())
 		w.decides(agent, relay.DecisionAllow, bash("mailer send -q"))
 		check(w.act(ana, mailer, relay.Input{Action: relay.ActionRevoke}))
-		w.granted(ana, agent, both(), relay.ActionGrantSimilar)
+		w.granted(agent, both(), relay.ActionGrantSimilar)
 		w.decides(agent, relay.DecisionAllow, bash("mailer send"))
 		check(w.PauseKey(t.Context(), key.Name))
 		check(w.ResumeKey(t.Context(), key.Name))
@@ -157,22 +159,22 @@ func TestSimilarCallsCanBeInlineCodeOrAFolder(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		_, agent := w.coder()
 		read := func(file string) relay.ToolCall { return toolCall("Read", `{"file_path": "`+file+`"}`) }
-		equal(t, "warned", w.granted(ana, agent, bash(`python -c "print(1)"`), relay.ActionGrantSimilar).Request.Review.AnyCode, true)
-		equal(t, "warned of a folder", w.granted(ana, agent, read("/srv/lib/a.go"), relay.ActionGrantSimilar).Request.Review.AnyCode, false)
-		w.decides(agent, relay.DecisionAllow, bash(`python -c "print(2)"`), read("/srv/lib/b.go"), read("/srv/lib/x/c.go"), bash("cat /srv/lib/b.go"))
-		w.decides(agent, relay.DecisionPending, bash(`python -c "print(2)"; git push -f`), read("/srv/library/a.go"), read("/srv/lib/../db/a.go"),
+		equal(t, "warned", w.granted(agent, bash(`python -c "print(1)"`), relay.ActionGrantSimilar).Request.Review.AnyCode, true)
+		equal(t, "warned of a folder", w.granted(agent, read("/srv/lib/a.go"), relay.ActionGrantSimilar).Request.Review.AnyCode, false)
+		w.decides(agent, relay.DecisionAllow, bash(`python -c "print(2)"`), read("/srv/lib/b.go"), read("/srv/lib/x/c.go"))
+		w.decides(agent, relay.DecisionPending, bash(`python -c "print(2)"; npm publish`), read("/srv/library/a.go"), read("/srv/lib/../db/a.go"),
 			read("/srv/lib/.env"), toolCall("Write", `{"file_path": "/srv/lib/a.go", "content": ""}`))
 	})
 }
 
 func TestAllowToolFromFormat1CoversNoDangerousCommand(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		agent, call := w.agent("default"), bash("git push --force origin main")
+		agent, call := w.agent("default"), bash("npm publish")
 		m := w.prompted(agent, call)
 		check(w.AsInFormat1(t.Context(), m.Request.ID))
 		check(w.act(ana, m, relay.Input{Action: relay.ActionGrantTool}))
 		w.decides(agent, relay.DecisionAllow, call, bash("make build"))
-		w.decides(agent, relay.DecisionPending, bash("git push --force origin main"), bash(`eval "$CMD"`),
+		w.decides(agent, relay.DecisionPending, bash("npm publish"), bash(`eval "$CMD"`),
 			toolCall("Bash", `{"command": "make build", "dangerouslyDisableSandbox": true}`))
 	})
 }

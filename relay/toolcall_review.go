@@ -57,7 +57,8 @@ func grantsNeed(granted []string, need string) bool {
 // recordReview stores what the prompt says and offers. The policy may change while
 // the request is open, and a person grants what they were shown.
 func (c *toolCall) recordReview(request *models.Request) {
-	request.ToolWhy, request.ToolPart = shorten(MaskText(cleanText(c.rule.Why)), MaxText), cleanText(c.rule.Part)
+	why, part := c.rule.Lead(func(needs []coding.Need) bool { return covering(c.grants, nameNeeds(needs)) != nil })
+	request.ToolWhy, request.ToolPart = shorten(MaskText(cleanText(why)), MaxText), cleanText(part)
 	if c.rule.Grants == policy.GrantsNone {
 		return
 	}

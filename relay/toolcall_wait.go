@@ -10,6 +10,7 @@ import (
 	"unique"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/policy"
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
@@ -26,7 +27,7 @@ func (c *toolCall) dropInput() {
 	if c.asksQuestions() {
 		c.questionInput = unique.Make(string(c.Input))
 	}
-	c.Input = nil
+	c.Input, c.rule, c.grants = nil, policy.Decision{}, nil // a decision quotes the input
 }
 
 // waitForVerdict waits on a tool call's requests in turn. After a denial none of

@@ -27,7 +27,7 @@ type toolField struct {
 func viewOf(tool string) toolView {
 	file := toolField{key: "file_path", label: "The agent's file"}
 	switch tool {
-	case claudecode.Bash:
+	case claudecode.Bash, claudecode.Monitor, claudecode.PowerShell:
 		return toolView{verb: "run a command", fields: []toolField{
 			{key: "command", label: "The agent's command"},
 			{key: "description", label: "The agent's description", prose: true},

@@ -33,12 +33,12 @@ func (w *world) permit(command string, want relay.Decision) (job, Prompt) {
 }
 
 func leadsWithTheDanger(w *world) {
-	const danger = "git push --force"
+	const danger = "npm publish"
 	secret := strings.Repeat("Zq7", 12)
-	command := strings.Repeat("go vet ./internal/billing/... && ", 12) + danger + " origin '<!channel>\u202e' -o ghp_" + secret + " && echo finished"
+	command := strings.Repeat("go vet ./internal/billing/... && ", 12) + danger + " --tag '<!channel>\u202e' --otp ghp_" + secret + " && echo finished"
 	_, p := w.permitTool("Bash", map[string]string{"command": command}, danger, relay.DecisionPending)
 	if start := strings.Index(p.Text, "go vet"); start < strings.Index(p.Text, danger) || !strings.Contains(p.Text, "echo finished") {
-		w.Errorf("the push does not lead, with the whole command after it:\n%s", p.Text)
+		w.Errorf("the danger does not lead, with the whole command after it:\n%s", p.Text)
 	}
 	if !strings.Contains(p.Text, "Why") || slices.Contains(p.Buttons, "Allow similar for 8 h") {
 		w.Errorf("the prompt has the buttons %q, and must say why it asks:\n%s", p.Buttons, p.Text)
@@ -90,7 +90,7 @@ func grantsSimilarCalls(w *world) {
 	granted := w.redrawn(r, p, "also allows similar calls", "Revoke")
 	w.says(r, p, "run python -c")
 	w.permit("python -c exit", relay.DecisionAllow)
-	w.permit("python -c exit; git push -f", relay.DecisionPending)
+	w.permit("python -c exit; npm publish", relay.DecisionPending)
 
 	w.press(granted, "Revoke", w.Bo)
 	w.redrawn(r, p, "revoked by bo")

@@ -23,7 +23,7 @@ func (p *Policy) Decide(c Call) Decision {
 	d := j.decide()
 	d.Pattern, d.Limits, d.Reason = j.pattern, j.limits, cmp.Or(d.Reason, j.reason)
 	if d.Grants = min(d.Grants, j.grants); d.Grants != GrantsSimilar {
-		d.Needs = nil
+		d.Needs, d.parts = nil, nil
 	}
 	return d
 }
@@ -44,10 +44,15 @@ func (j *judge) decide() Decision {
 			return Decision{Outcome: Deny, Why: "deny_commands has " + words, Part: p.Text}
 		}
 	}
-	rest := j.decidePart(parts[0])
-	for _, p := range parts[1:] {
-		rest = stricter(rest, j.decidePart(p))
+	each := make([]Decision, len(parts))
+	for i, p := range parts {
+		each[i] = j.decidePart(p)
 	}
+	rest := each[0]
+	for _, d := range each[1:] {
+		rest = stricter(rest, d)
+	}
+	rest.parts = each
 	d := rest
 	if len(j.rules) > 0 {
 		d = j.applyRules(j.input(), rest)

@@ -62,6 +62,19 @@ type Decision struct {
 	// Invalid says, for one of the relay's own tools, which field a rule cannot
 	// judge. The outcome is then Deny.
 	Invalid string
+
+	parts []Decision // one for each part, with GrantsSimilar
+}
+
+// Lead returns the Why and Part to put before a person, passing over the parts of a
+// line whose needs have been granted.
+func (d Decision) Lead(granted func([]coding.Need) bool) (why, part string) {
+	for _, p := range d.parts {
+		if p.Outcome == d.Outcome && !granted(p.Needs) {
+			return p.Why, p.Part
+		}
+	}
+	return d.Why, d.Part
 }
 
 // A Limit allows Max calls in a Window, or only counts them if Max is zero.
