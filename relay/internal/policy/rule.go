@@ -57,9 +57,10 @@ type rule struct {
 }
 
 type condition struct {
-	source  string // on one line
-	program cel.Program
-	fields  [][]string // what it reads, such as input, action, amount
+	source   string // on one line
+	program  cel.Program
+	fields   [][]string // what it reads, such as input, action, amount
+	unquoted [][]string // the fields that it tests for equality with a number or a boolean
 }
 
 func compile(when string) (*condition, error) {
@@ -83,6 +84,9 @@ func compile(when string) (*condition, error) {
 	ast.PreOrderVisit(checked.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) {
 		if field := fieldOf(e); field != nil {
 			c.fields = append(c.fields, field)
+		}
+		if field := unquotedField(e); field != nil {
+			c.unquoted = append(c.unquoted, field)
 		}
 	}))
 	return c, nil
@@ -118,6 +122,9 @@ var errMissing = errors.New("a field is missing")
 func (c *condition) holds(input map[string]any, cwd, project string) (bool, error) {
 	if input == nil { // treating it as empty would make has() return false
 		return false, errors.New("the input cannot be read")
+	}
+	for _, field := range c.unquoted {
+		input = refuseQuoted(input, field[1:])
 	}
 	value, details, err := c.program.Eval(map[string]any{
 		"input": input, "cwd": folderValue(cwd), "project": folderValue(cmp.Or(project, cwd)), baseVariable: cwd,
