@@ -832,7 +832,9 @@ programs:
     when: [{flag: -ldflags, value: "*-extld*", is: ask it names a linker to run}]
     sub:
       build test vet fmt fix generate mod work: routine
-      version doc list help: {cwd: none, args: text}
+      version doc help: {cwd: none, args: text}
+      list:
+        {cwd: none, args: text, prints: word, when: [{flag: -f, value: "{{.Dir}}", min_args: 1, matches: '-m ', prints: ~/go/pkg/mod/*}, {flag: -f -json, prints: anything}]}
       env:
         cwd: none
         args: text
@@ -852,7 +854,7 @@ programs:
         sub:
           cover pprof trace nm objdump compile vet covdata dist test2json: {args: read}
           "*": routine
-    routine: [go test ./... -run TestDeploy -count=1, go build -o /tmp/app ./cmd/app, go run ./cmd/gen -v, go tool cover -func=c.out, "go -C $(go env GOMODCACHE) list"]
+    routine: [go test ./... -run TestDeploy -count=1, go build -o /tmp/app ./cmd/app, go run ./cmd/gen -v, go test $(go list ./... | grep -v e2e), go tool cover -func=c.out, "go -C $(go env GOMODCACHE) list"]
     asks: [go install ./cmd/app, go run example.com/tool@latest, go clean -modcache]
     always: [go build -o /usr/local/bin/app ., go env -w GOPROXY=off, go run ./cmd/deploy, go test -exec 'npm publish' ./...]
   gofmt goimports gofumpt golines gci:
@@ -911,9 +913,10 @@ programs:
       install i add ci clean-install:
         args: package
         when: [{flag: -g --global --location, is: danger it changes what is installed for every project}]
-      run run-script: {args: name argument..., other_flags: argument}
+      run run-script: {args: name argument..., other_flags: argument, flags: {--prod --production: danger it is aimed at production}}
       test t start: {args: argument}
-      ls list ll why explain outdated view info show search audit fund doctor help root prefix bin query ping whoami licenses: {args: text, cwd: none}
+      ls list ll why explain outdated view info show search fund doctor help root prefix bin query ping whoami licenses: {args: text, cwd: none}
+      audit: {args: text, when: [{arg: fix, flag: -g --global, is: danger it changes what is installed for every project}]}
       pack: routine
       init create: {when: [{min_args: 1, is: ask it downloads a program and runs it}]}
       pkg: {args: text, sub: {get: routine}}
@@ -946,7 +949,7 @@ programs:
       update up upgrade uninstall remove rm dedupe prune rebuild: {as: npm update}
       ls list why outdated view info audit licenses root bin: {as: npm ls}
       exec x dlx: {as: npx}
-      run: {args: run, sub: {prisma: {as: prisma}, "*": routine}}
+      run: {as: pnpm}
       test: {args: argument}
       create: {as: npm create}
       version: {as: npm version}
@@ -956,18 +959,19 @@ programs:
       publish unpublish npm: {as: npm publish}
       login logout: {as: npm login}
       global: danger it changes what is installed for every project
-      workspace: {args: text name argument...}
+      workspace: {sub: {"?*": {as: pnpm}}}
       vitest jest tsc: {as: vitest}
       eslint prettier biome: {as: eslint}
       prisma: {as: prisma}
+      rimraf: {as: rimraf}
       turbo nx lerna: {as: turbo}
       # These run a tool of the project that can do harm, or change the machine.
-      wrangler vercel netlify firebase supabase cdk sst serverless drizzle-kit knex changeset gh-pages rimraf node self-update env setup:
+      wrangler vercel netlify firebase supabase cdk sst serverless drizzle-kit knex changeset gh-pages node self-update env setup:
         {is: ask, args: argument, flags: {--prod --production --remote: danger it is aimed at a remote system}}
       "*": {args: run}
     routine: [pnpm -r build, pnpm --filter web test, yarn, yarn workspace web jest, bun run src/cli.ts, pnpm exec tsc --noEmit]
     asks: [bun -e 'console.log(1)', pnpm dlx cowsay]
-    always: [pnpm publish, yarn npm publish, yarn global add x, bun add -g x, "pnpm deploy:prod", yarn workspace web publish, pnpm prisma migrate reset]
+    always: [pnpm publish, yarn npm publish, yarn global add x, bun add -g x, "pnpm deploy:prod", yarn workspace web publish, yarn workspace web exec rm -rf src, yarn run rimraf src, pnpm prisma migrate reset]
   npx pnpx bunx:
     args: command
     cwd: none
@@ -975,8 +979,11 @@ programs:
     routine: [npx tsc --noEmit, npx -y prettier@3 --check .]
     asks: [npx cowsay]
     always: [npx semantic-release]
+  rimraf: {args: delete_tree, routine: [npx rimraf dist], always: [npx rimraf src]}
+  concurrently: {args: shell, flags: {-n --names -c: text}, routine: ["concurrently 'npm test' tsc"], always: ["concurrently tsc 'npm publish'"]}
   cross-env: {args: command, cwd: none, routine: [cross-env CI=1 jest], always: [cross-env CI=1 npm publish]}
   deno:
+    stdin: code
     flags: {-o --output: write, -c --config: read}
     sub:
       test check bench doc info cache add compile coverage: routine
@@ -1025,7 +1032,7 @@ programs:
     always: [prisma migrate reset, prisma migrate deploy, prisma db push --accept-data-loss]
 
   # Linters and formatters, which may rewrite the files that they are given.
-  eslint prettier biome oxlint oxfmt stylelint dprint standard xo ruff black isort autopep8 autoflake yapf pyupgrade rustfmt rubocop standardrb clang-format clang-tidy shfmt stylua taplo ktlint swiftlint swiftformat php-cs-fixer phpcbf pint markdownlint markdownlint-cli2 mdformat sqlfluff codespell typos nixfmt buildifier:
+  eslint prettier biome oxlint oxfmt stylelint dprint standard xo ruff black isort autopep8 autoflake yapf pyupgrade rustfmt rubocop standardrb clang-format clang-tidy shfmt stylua taplo ktlint swiftlint swiftformat php-cs-fixer phpcbf pint markdownlint markdownlint-cli markdownlint-cli2 mdformat sqlfluff codespell typos nixfmt buildifier:
     args: write
     flags: {-o --output-file: write, --config --ignore-path --ignore-pattern --exclude --select --ignore --rule: mention}
     routine: [eslint src --fix, prettier --write ., ruff check --select I .]
@@ -1130,6 +1137,12 @@ programs:
       publish upload: danger it publishes
     routine: [poetry install, poetry run pytest]
     always: [poetry publish --build]
+  http.server:
+    is: ask it serves files to the network
+    flags: {-b --bind: text, -d --directory: read}
+    when: [{flag: -b --bind, value: 127.0.0.1 localhost, is: routine}]
+    routine: [python -m http.server -b 127.0.0.1]
+    asks: [python -m http.server]
   twine: {sub: {check: routine, upload register: danger it publishes}, routine: [twine check dist/a.whl], always: [twine upload dist/a.whl]}
   alembic:
     flags: {-c: read, -m: text}
@@ -1272,8 +1285,9 @@ programs:
     flags: {-o --output --results-directory: write, -c --configuration --filter --logger -l -f --framework -v: text, -g --global: danger it changes what is installed for every project}
     when: [{max_args: 0, is: routine}]
     sub:
-      build msbuild: {when: [{matches: '(?i)deploy|publish', is: danger it deploys}]}
-      test restore clean format pack list remove sln new csharpier: routine
+      build msbuild: {when: [{matches: '(?i)deploy|publish', is: danger it deploys}, {matches: '(^| )/[a-z]+:', args: mention}]}
+      test: {when: [{matches: '(^| )/[a-z]+:', args: mention}]}
+      restore clean format pack list remove sln new csharpier: routine
       add: {when: [{arg: package, is: ask it installs a package that the project may not declare}]}
       run watch: {args: argument, flags: {--project: name+read, --launch-profile --environment: name}}
       publish: danger it publishes
@@ -1309,9 +1323,10 @@ programs:
         sub: {"*@*": {as: mise exec}, "*": routine}
       ls list ls-remote current which where doctor version registry outdated latest search reshim: {args: text, cwd: none}
       install i fmt: {args: text}
+      activate: {args: text}
       tasks: {sub: {ls info deps: {args: text}, run: {args: task}}}
       use u: {is: ask, flags: {-g --global: danger it changes settings for every project}}
-      env e set unset settings config trust activate uninstall prune upgrade up self-update plugins cache generate en shell: ask
+      env e set unset settings config trust uninstall prune upgrade up self-update plugins cache generate en shell: ask
       implode: danger it deletes outside the project
       "*": {args: task}
     routine: [mise run test, mise lint, mise exec -- go test ./..., mise x node@22 -- npm test, mise install]
@@ -1326,6 +1341,11 @@ programs:
     routine: [nvm use 20, pyenv versions]
     asks: [nvm install 22]
     always: [pyenv global 3.12]
+  conda mamba micromamba:
+    flags: {-n --name -p --prefix: text}
+    sub: {run: {args: command}, activate deactivate list info search: {args: text}, env: {sub: {list: routine}}}
+    routine: [conda run -n ml pytest]
+    asks: [conda install numpy]
   nix:
     sub:
       develop: {flags: {-c --command: command}}

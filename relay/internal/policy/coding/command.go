@@ -208,7 +208,7 @@ func (v *invocation) prefix() *Need {
 		return prefix(strings.Join(v.names[:2], " "), nil)
 	case first.has(roleCommand, roleEach, roleLine, roleEval, roleShell) || v.stdin.has(roleShell):
 		return nil
-	case v.entries[0].Sub.byName != nil || first.has(kindName):
+	case v.entries[0].Sub.byName != nil || first.has(kindName, kindTask):
 		return prefix(v.names[0], v.operands)
 	}
 	return prefix(v.names[0], nil)

@@ -45,6 +45,7 @@ const (
 // The kinds of value that the evaluator itself applies.
 const (
 	kindName       role = "name"
+	kindTask       role = "task"
 	kindArgument   role = "argument"
 	kindVariable   role = "variable"
 	kindAssignment role = "assignment"
