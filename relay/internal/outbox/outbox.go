@@ -191,7 +191,8 @@ func (o *Outbox) update(change func()) {
 		if now.Sub(e.addedAt) > inMemoryTTL {
 			e.Send = nil
 		}
-		o.workers.Go(func() { o.work(ctx, e) })
+		job := e.Job // the entry may change once the lock is released
+		o.workers.Go(func() { o.work(ctx, e, job) })
 	}
 	if !again.IsZero() {
 		o.timer = time.AfterFunc(again.Sub(now), func() { o.update(func() {}) })
@@ -200,16 +201,16 @@ func (o *Outbox) update(change func()) {
 
 // work makes one try at a job. The next call may start while the result of this
 // one is being stored.
-func (o *Outbox) work(ctx context.Context, e *entry) {
+func (o *Outbox) work(ctx context.Context, e *entry, job Job) {
 	ctx, cancel := context.WithTimeout(ctx, jobTimeout)
 	defer cancel()
-	result, err := o.send(ctx, e.Job)
+	result, err := o.send(ctx, job)
 	o.update(func() { o.jobs.called(e, result, time.Now()) })
 	if err == nil && result.Store != nil {
 		err = store(ctx, result)
 	}
 	if err != nil {
-		o.cfg.Log.Error("a job was interrupted, and will be done again", "outbox", o.cfg.Table, "id", e.ID, "error", err)
+		o.cfg.Log.Error("a job was interrupted, and will be done again", "outbox", o.cfg.Table, "id", job.ID, "error", err)
 	}
 	o.update(func() {
 		if o.jobs.stored(e) {
