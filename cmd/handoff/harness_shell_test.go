@@ -23,7 +23,7 @@ func (tm *team) shellWith(name string, keyFlags ...string) shell {
 type job struct{ *process }
 
 func (s shell) env() []string {
-	return []string{"PATH=" + os.Getenv("PATH"), "HANDOFF_URL=" + s.url, "HANDOFF_KEY=" + s.key}
+	return []string{"PATH=" + os.Getenv("PATH"), "HANDOFF_URL=" + s.url, "HANDOFF_KEY=" + s.key, "CLAUDE_PROJECT_DIR=/srv/app"}
 }
 
 func (s shell) start(stdin string, args ...string) job {
