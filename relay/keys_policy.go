@@ -57,6 +57,9 @@ func NewPolicyTrial(text []byte, preset string) (_ *PolicyTrial, err error) {
 	return &PolicyTrial{&Agent{key: &agentKey{policy: parsed}}}, nil
 }
 
+// HasPreset reports whether the policy extends a preset.
+func (t *PolicyTrial) HasPreset() bool { return t.agent.key.policy.HasPreset() }
+
 // Judge takes a call as the hook brings it before the tool is used. A call that
 // the relay would refuse as invalid is denied, as the hook denies it.
 func (t *PolicyTrial) Judge(use ToolCall) Judgement {
@@ -69,7 +72,7 @@ func (t *PolicyTrial) Judge(use ToolCall) Judgement {
 	case policy.Ask:
 		return c.judgeAsk()
 	case policy.Deny:
-		return Judgement{Verdict: "deny", Reason: deniedByPolicy(c.ToolName, c.rule)}
+		return Judgement{Verdict: "deny", Reason: cmp.Or(c.rule.Why, c.rule.Reason, "the policy denies "+c.ToolName), Part: c.rule.Part}
 	case policy.Allow:
 		return Judgement{Verdict: "allow", Reason: "the policy allows it"}
 	default:
@@ -84,7 +87,7 @@ func (c *toolCall) judgeAsk() Judgement {
 	if c.asksQuestions() {
 		return Judgement{Verdict: "ask", Reason: "it is a question for a person"}
 	}
-	j := Judgement{Verdict: "ask", Reason: cmp.Or(c.rule.Why, "the policy asks about it"), Part: c.rule.Part}
+	j := Judgement{Verdict: "ask", Reason: c.rule.Why, Part: c.rule.Part}
 	switch {
 	case c.rule.Always:
 		j.Verdict = "always_ask"

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"database/sql"
 	"encoding/base64"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -107,4 +109,19 @@ routes: {a: {people: [ana], webhook: %[2]s/SECRET}, b: {webhook: %[2]s/gone/SECR
 		contains(t, sent, "This is a test message")
 		lacks(t, sent, relay.LinkPath, "Answer here", "Open and answer")
 	}
+}
+
+func TestDoctorWarnsOfAStoredEntryThatCanNeverMatch(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t, "", "data_dir: .")
+	in.key("old")
+	// Only the first release would store this policy.
+	db, err := sql.Open("sqlite", filepath.Join(in.dir, "handoff.db"))
+	check(t, err)
+	defer db.Close()
+	_, err = db.ExecContext(t.Context(), "UPDATE keys SET policy = ? WHERE name = 'old'", `{"version": "1", "tools": {"Bash(npm publish:*)": {"action": "deny"}}}`)
+	check(t, err)
+	contains(t, in.doctor(0), "warning in the policy of the key old", "Bash(npm publish:*)", "handoff keys update old --policy FILE")
+	in.do("keys", "revoke", "old")
+	lacks(t, in.doctor(0), "npm publish")
 }

@@ -104,7 +104,7 @@ files under it, and - for standard input. With no --policy, the preset is coding
 const maxSkipsShown = 5
 
 func testPolicy(cmd *cobra.Command, policy *relay.PolicyTrial, files []string, asJSON bool) error {
-	summary, judged, skipped := trial.NewSummary(), 0, 0
+	summary, judged, skipped := trial.NewSummary(policy.HasPreset()), 0, 0
 	reader := trial.Reader{Stdin: cmd.InOrStdin()}
 	reader.Skipped = func(file string, line int, cause error) {
 		if skipped++; skipped <= maxSkipsShown {

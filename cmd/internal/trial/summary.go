@@ -23,10 +23,11 @@ const (
 
 // A Summary counts judgements.
 type Summary struct {
-	verdicts map[string]int
-	reasons  map[reason]int
-	examples map[reason]string
-	entries  map[entry]int
+	hasPreset bool
+	verdicts  map[string]int
+	reasons   map[reason]int
+	examples  map[reason]string
+	entries   map[entry]int
 }
 
 type reason struct{ verdict, text string }
@@ -37,9 +38,9 @@ type entry struct {
 	relay.Need
 }
 
-// NewSummary returns a summary of no calls.
-func NewSummary() *Summary {
-	return &Summary{map[string]int{}, map[reason]int{}, map[reason]string{}, map[entry]int{}}
+// NewSummary returns a summary of no calls, for a policy with or without a preset.
+func NewSummary(hasPreset bool) *Summary {
+	return &Summary{hasPreset, map[string]int{}, map[reason]int{}, map[reason]string{}, map[entry]int{}}
 }
 
 // Add counts one call of a tool.
@@ -53,10 +54,11 @@ func (s *Summary) Add(tool string, j relay.Judgement) {
 	s.examples[r] = cmp.Or(s.examples[r], shorten(cmp.Or(j.Part, tool)))
 	for _, need := range j.Needs {
 		switch {
-		case need.Kind == "command":
+		case need.Kind == "command" && tool == claudecode.Monitor:
 			s.entries[entry{claudecode.Bash, need}]++
 		// A name with * or ? would be read as a glob, and allow other tools.
-		case need.Kind == "tool" && !strings.ContainsAny(tool, "*?"), need.Kind == "folder" && pathField(tool) != "":
+		case strings.ContainsAny(tool, "*?"):
+		case need.Kind != "folder" || pathField(tool) != "":
 			s.entries[entry{tool, need}]++
 		}
 	}
@@ -118,6 +120,10 @@ func (s *Summary) printEntries(w io.Writer) {
 	for len(entries) > 0 {
 		tool := entries[0].tool
 		fmt.Fprintf(w, "  %s:\n", quote(tool))
+		// With no preset behind it, an entry with no action would let all other calls pass.
+		if !s.hasPreset && !slices.ContainsFunc(entries, func(e entry) bool { return e.tool == tool && e.Kind == "tool" }) {
+			fmt.Fprintln(w, "    action: require_approval")
+		}
 		for _, kind := range []string{"tool", "command", "folder"} {
 			s.printKind(w, slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.tool != tool || e.Kind != kind }))
 		}

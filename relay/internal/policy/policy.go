@@ -133,3 +133,6 @@ func (p *Policy) entryFor(tool string) entry {
 	}
 	return p.entries[i]
 }
+
+// HasPreset reports whether the policy extends a preset.
+func (p *Policy) HasPreset() bool { return p.preset }

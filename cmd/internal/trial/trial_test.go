@@ -1,0 +1,95 @@
+package trial
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func used(id, cwd, tool string) string {
+	return fmt.Sprintf(`{"type":"assistant","cwd":%q,"message":{"content":[{"type":"text","text":"Next."},{"type":"tool_use","id":%q,"name":%q,"input":{}}]}}`+"\n", cwd, id, tool)
+}
+
+func read(t *testing.T, name, stdin string) (seen []string) {
+	t.Helper()
+	r := Reader{
+		Stdin: strings.NewReader(stdin),
+		Found: func(c Call) error {
+			seen = append(seen, fmt.Sprintf("%d %s in %s of %s", c.Line, c.ToolName, c.Cwd, c.Project))
+			return nil
+		},
+		Skipped: func(_ string, line int, _ error) { seen = append(seen, fmt.Sprintf("%d skipped", line)) },
+	}
+	if err := r.Read(name); err != nil {
+		t.Fatal(err)
+	}
+	return seen
+}
+
+func TestTranscriptsAreReadAsTheyAreSaved(t *testing.T) {
+	clean := `{"type":"summary"}` + "\n" +
+		`{"type":"user","cwd":"/app","message":{"content":"` + strings.Repeat("x", 1<<20) + `"}}` + "\n" +
+		used("a", "/app/web", "Read") + used("a", "/app/web", "Read") + "\n" + used("b", "/etc", "Grep") +
+		`{"tool_name":"Edit","cwd":"/x/y","project":"/x"}` + "\n" + used("c", "/app", "Bash")[:60]
+	wide, err := textunicode.UTF16(textunicode.LittleEndian, textunicode.UseBOM).NewEncoder().String(clean)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{"3 Read in /app/web of /app", "6 Grep in /etc of /app", "7 Edit in /x/y of /x", "8 skipped"}
+	for name, text := range map[string]string{"clean": clean, "BOM and CRLF": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), "UTF-16": wide} {
+		if got := read(t, "-", text); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestEachFileOfAFolderHasItsProjectAndARepeatCountsOnce(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.Mkdir(filepath.Join(dir, "sub"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"a.jsonl": used("1", "/a", "Read"), "notes.md": "# Notes",
+		"sub/b.jsonl": used("1", "/b", "Read") + used("1", "/b", "Grep"),
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, want := read(t, dir, ""), []string{"1 Read in /a of /a", "2 Grep in /b of /b"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAgentTextInASummaryStaysText(t *testing.T) {
+	const hostile = "x\x1b[2J\n\t\u009b\u202e'\"\\: #"
+	s := NewSummary(false)
+	s.Add("Read", relay.Judgement{Verdict: "ask", Reason: hostile, Part: hostile, Needs: []relay.Need{{Kind: "folder", Name: "/" + hostile}}})
+	s.Add(hostile, relay.Judgement{Verdict: "deny", Reason: hostile})
+	s.Add("*", relay.Judgement{Verdict: "ask", Needs: []relay.Need{{Kind: "tool", Name: "*"}}})
+	var out strings.Builder
+	if err := s.Print(&out); err != nil {
+		t.Fatal(err)
+	}
+	if strings.ContainsFunc(out.String(), func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }) {
+		t.Errorf("the summary has a control character: %q", out.String())
+	}
+	_, entries, _ := strings.Cut(out.String(), "\ntools:")
+	policy, err := relay.NewPolicyTrial([]byte("tools:"+entries), "")
+	if err != nil {
+		t.Fatalf("%v in:%s", err, entries)
+	}
+	for _, tool := range []string{"Write", "Read"} {
+		if got := policy.Judge(relay.ToolCall{ToolName: tool}); got.Verdict != "ask" {
+			t.Errorf("the entries let any %s through: %+v", tool, got)
+		}
+	}
+}
