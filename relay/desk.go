@@ -206,6 +206,15 @@ type Input struct {
 	Action Action
 	Text   string
 	Option int
+	// Form is set for a form that has other fields than Text.
+	Form *Submission
+}
+
+// A Submission is what a person entered in the fields of a form.
+type Submission struct {
+	// Values is by position, and nil for a field that was left blank or not sent.
+	// It may end before the form does. A chosen option is its index, in decimal.
+	Values [][]string
 }
 
 // A User is somebody on a chat platform, who may or may not be a known person.

@@ -30,6 +30,8 @@ type Error struct {
 	Message string
 	// RetryAfter is how long a [RateLimited] caller has to wait.
 	RetryAfter time.Duration
+	// Field is the position, from 1, of the field of a [Submission] that was refused.
+	Field int
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }

@@ -3,6 +3,7 @@ package discord
 import (
 	"encoding/json"
 	"maps"
+	"slices"
 	"testing"
 
 	"github.com/bwmarrin/discordgo"
@@ -29,7 +30,7 @@ func TestAFormIsDrawnAndReadFieldByField(t *testing.T) {
 	if err := json.Unmarshal([]byte(both), &i); err != nil {
 		t.Fatal(err)
 	}
-	if got := i.entered(); !maps.Equal(got, card.Values{"b": "1", "a": "2"}) {
+	if got := i.entered(); !maps.EqualFunc(got, card.Values{"b": {"1"}, "a": {"2"}}, slices.Equal) {
 		t.Errorf("read %q", got)
 	}
 }

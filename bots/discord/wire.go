@@ -154,7 +154,7 @@ func (i interaction) entered() card.Values {
 		if len(row.Fields) > 0 {
 			field = row.Fields[0]
 		}
-		values[field.Name] = field.Value
+		values[field.Name] = []string{field.Value}
 	}
 	return values
 }

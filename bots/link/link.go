@@ -144,7 +144,7 @@ func entered(form url.Values) card.Values {
 	values := card.Values{}
 	for name := range form {
 		// Browsers send each line break as two characters.
-		values[name] = strings.ReplaceAll(form.Get(name), "\r\n", "\n")
+		values[name] = []string{strings.ReplaceAll(form.Get(name), "\r\n", "\n")}
 	}
 	return values
 }

@@ -63,7 +63,7 @@ func (c *choice) refuse(values card.Values, field, reason string) {
 	for i := range c.Inputs {
 		in := &c.Inputs[i]
 		if in.Type != card.OneTimeCode {
-			in.Value = values[in.Name]
+			in.Value = values.Get(in.Name)
 		}
 		if in.Name == field {
 			in.Problem, c.Refused = reason, true

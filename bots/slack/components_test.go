@@ -3,6 +3,7 @@ package slack
 import (
 	"encoding/json"
 	"maps"
+	"slices"
 	"testing"
 
 	"github.com/slack-go/slack"
@@ -32,7 +33,7 @@ func TestAFormIsDrawnAndReadFieldByField(t *testing.T) {
 	if err := json.Unmarshal([]byte(`{"view":{"state":{"values":{"b":{"b":{"value":"1"}},"a":{"a":{"value":"2"}}}}}}`), &in); err != nil {
 		t.Fatal(err)
 	}
-	if got := in.entered(); !maps.Equal(got, card.Values{"b": "1", "a": "2"}) {
+	if got := in.entered(); !maps.EqualFunc(got, card.Values{"b": {"1"}, "a": {"2"}}, slices.Equal) {
 		t.Errorf("read %q", got)
 	}
 }

@@ -50,7 +50,7 @@ func (in interaction) inHome() bool { return in.Container.Type == "view" }
 func (in interaction) entered() card.Values {
 	values := card.Values{}
 	for name, elements := range in.View.State.Values {
-		values[name] = elements[name].Value
+		values[name] = []string{elements[name].Value}
 	}
 	return values
 }

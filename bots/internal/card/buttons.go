@@ -90,7 +90,7 @@ func Input(buttonID string, values Values) (relay.Input, bool) {
 	if button, ok := actions[buttonID]; ok {
 		in := relay.Input{Action: button.action}
 		if button.form {
-			in.Text = values[TextField]
+			in.Text, in.Form = values.Get(TextField), values.submission()
 		}
 		return in, true
 	}

@@ -79,7 +79,7 @@ func TestButtonsOfEachKind(t *testing.T) {
 			t.Errorf("%s: the hint %q does not warn against passwords", kind, c.Hint)
 		}
 		for _, b := range slices.Concat(c.Buttons, c.Controls) {
-			in, ok := Input(b.ID, Values{TextField: "text"})
+			in, ok := Input(b.ID, Values{TextField: {"text"}})
 			if !ok || (in.Text != "") != (b.Form != nil) || HasConfirm(b.ID) != (b.Confirm != nil) {
 				t.Errorf("%s: %+v gives %+v, %t", kind, b, in, ok)
 			}

@@ -1,13 +1,18 @@
 package card
 
-import "github.com/handoff/handoff/relay"
+import (
+	"slices"
+	"strconv"
+
+	"github.com/handoff/handoff/relay"
+)
 
 // A Form is what a button asks for before it acts. A channel draws its fields in
 // order, and returns what was entered as [Values].
 type Form struct {
-	Title  string // at most 24 UTF-16 units
-	Submit string // at most 24
-	Fields []Field
+	Title  string  // at most 24 UTF-16 units
+	Submit string  // at most 24
+	Fields []Field // at most 5, which is all that a Discord modal holds
 }
 
 // A Field is one input of a [Form].
@@ -16,11 +21,13 @@ type Field struct {
 	// input's id, so they can read a submission without having kept the form.
 	Name        string
 	Type        FieldType
-	Label       string // at most 45 UTF-16 units
-	Hint        string // may name the site, so it must be shown as plain text
-	Placeholder string // at most 100; warns of passwords where a hint cannot be shown
-	Initial     string // what the field holds when the form opens
-	MaxLength   int
+	Label       string   // one line, which may be agent text; a channel shortens it to fit
+	Hint        string   // may name the site, so it must be shown as plain text
+	Placeholder string   // at most 100; warns of passwords where a hint cannot be shown
+	Initial     string   // the text that the field holds when the form opens
+	MaxLength   int      // 0 leaves the limit to the channel
+	Options     []string // of a Choice or Choices: up to 25 lines of agent text
+	Optional    bool     // it may be left blank
 }
 
 // A FieldType says what a [Field] takes, and so how it is drawn.
@@ -32,15 +39,57 @@ const (
 	Paragraph FieldType = "paragraph"
 	// OneTimeCode is one line. A refused one may be a password, and is never shown again.
 	OneTimeCode FieldType = "code"
+	// Line is one line of text.
+	Line FieldType = "line"
+	// Number is a decimal number. It comes back as text, which the relay checks.
+	Number FieldType = "number"
+	// Choice is one of the field's options. It comes back as the option's index.
+	Choice FieldType = "choice"
+	// Choices is any number of the field's options. It comes back as their indexes.
+	Choices FieldType = "choices"
 )
 
-// TextField names the field that becomes [relay.Input.Text], and so the one that
-// the relay's refusal of a form is about. Forms that were opened before an
-// upgrade carry this name, so it never changes.
+// TextField names the field that becomes [relay.Input.Text]. Forms that were
+// opened before an upgrade carry this name, so it never changes.
 const TextField = "text"
 
-// Values holds what was entered in a form, by field name.
-type Values map[string]string
+// FieldName names the field at that index of a [relay.Submission].
+func FieldName(index int) string { return "f" + strconv.Itoa(index) }
+
+// maxPositions is more than any form has, so that the relay sees, and can refuse,
+// a submission that runs past its form.
+const maxPositions = 32
+
+// Values holds what was entered in a form, by field name. Only a field of type
+// [Choices] has several values.
+type Values map[string][]string
+
+// Get returns the first value of the named field, or "".
+func (v Values) Get(name string) string {
+	if len(v[name]) == 0 {
+		return ""
+	}
+	return v[name][0]
+}
+
+// submission returns the fields that have a [FieldName], or nil if none has.
+func (v Values) submission() *relay.Submission {
+	var list [][]string
+	for i := range maxPositions {
+		entered, sent := v[FieldName(i)]
+		if !sent {
+			continue
+		}
+		list = append(list, make([][]string, i+1-len(list))...)
+		if slices.ContainsFunc(entered, func(value string) bool { return value != "" }) {
+			list[i] = entered
+		}
+	}
+	if list == nil {
+		return nil
+	}
+	return &relay.Submission{Values: list}
+}
 
 func textForm(r relay.Request, title, label, submit string) *Form {
 	return &Form{Title: title, Submit: submit, Fields: []Field{{

@@ -60,7 +60,7 @@ func TestReleasedButtonsAndFormsKeepTheirMeaning(t *testing.T) {
 		"pause":         {Action: relay.ActionPause},
 		"resume":        {Action: relay.ActionResume},
 	} {
-		if got, ok := Input(id, Values{"text": "entered", "other": "ignored"}); !ok || got != want {
+		if got, ok := Input(id, Values{"text": {"entered"}, "other": {"ignored"}}); !ok || got != want {
 			t.Errorf("%s gives %+v, %t; want %+v", id, got, ok, want)
 		}
 	}

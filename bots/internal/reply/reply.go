@@ -83,8 +83,12 @@ func (h Handler) Submit(ctx context.Context, e relay.Event, buttonID string, val
 		return h.once(ctx, e, Response{Text: unknownButton})
 	}
 	response, refused := h.actInTurn(ctx, e, in)
-	if refused == relay.InvalidArgument {
+	if refused == relay.InvalidArgument && response.Field == "" {
+		// A refusal of the whole form goes beside its first field, which keeps it open.
 		response.Field = card.TextField
+		if in.Form != nil {
+			response.Field = card.FieldName(0)
+		}
 	}
 	return response
 }
@@ -166,5 +170,9 @@ func (h Handler) explain(ctx context.Context, e relay.Event, err error) (Respons
 		h.Log.WarnContext(ctx, "a click names an unknown delivery; if two relays with separate databases share this app, give each its own",
 			"via", e.User.Via, "delivery", e.DeliveryID)
 	}
-	return Response{Text: refusal.Message}, refusal.Code
+	response := Response{Text: refusal.Message}
+	if refusal.Field > 0 {
+		response.Field = card.FieldName(refusal.Field - 1)
+	}
+	return response, refusal.Code
 }

@@ -122,13 +122,13 @@ func TestForms(t *testing.T) {
 	if got := s.Press(ctx, s.click(ana), "code"); got.Form == nil || got.Form.Title != "Enter code" {
 		t.Errorf("got %+v, want the code form", got)
 	}
-	if got := s.Submit(ctx, s.click(ana), "code", card.Values{"text": "Summer2024!"}); got.Field != "text" || strings.Contains(got.Text, "Summer") {
+	if got := s.Submit(ctx, s.click(ana), "code", card.Values{"text": {"Summer2024!"}}); got.Field != "text" || strings.Contains(got.Text, "Summer") {
 		t.Errorf("got %+v, want a field error that does not repeat the text", got)
 	}
 	is(t, s.Press(ctx, s.click(ana), "answer"), Response{Text: unknownButton})
 	is(t, s.Press(ctx, s.click(ana), "bribe"), Response{Text: unknownButton})
-	is(t, s.Submit(ctx, s.click(ana), "pause", card.Values{"text": ""}), Response{Text: unknownButton})
-	is(t, s.Submit(ctx, s.click(ana), "code", card.Values{"text": "123456"}), Response{})
+	is(t, s.Submit(ctx, s.click(ana), "pause", card.Values{"text": {""}}), Response{Text: unknownButton})
+	is(t, s.Submit(ctx, s.click(ana), "code", card.Values{"text": {"123456"}}), Response{})
 }
 
 func TestEveryEventIsAnsweredOnce(t *testing.T) {
@@ -182,13 +182,13 @@ func TestUnsavedActionCanBeTriedAgain(t *testing.T) {
 	gone, cancel := context.WithCancel(t.Context())
 	cancel()
 	e := s.click(ana)
-	if got := s.Submit(gone, e, "code", card.Values{"text": "55190244"}); !got.Failed || got.Field != "" || !strings.Contains(got.Text, "try again") {
+	if got := s.Submit(gone, e, "code", card.Values{"text": {"55190244"}}); !got.Failed || got.Field != "" || !strings.Contains(got.Text, "try again") {
 		t.Errorf("got %+v, want a failure that says to try again", got)
 	}
 	if log := s.log.String(); !strings.Contains(log, "ERROR") || strings.Contains(log, "55190244") {
 		t.Errorf("the log is %q, want an error without the code", log)
 	}
-	is(t, s.Submit(t.Context(), e, "code", card.Values{"text": "55190244"}), Response{})
+	is(t, s.Submit(t.Context(), e, "code", card.Values{"text": {"55190244"}}), Response{})
 }
 
 func TestTypedText(t *testing.T) {
