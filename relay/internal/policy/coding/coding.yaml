@@ -213,12 +213,13 @@ values:
   tool:
     - matches: '^mcp__.*_(?:secrets?|passwords?|credentials?|api_keys?|tokens?|env_vars?)(?:_|$)'
       is: danger its name says that it handles secrets
-    - matches: '^mcp__.*_(?:delete|drop|destroy|purge|wipe|truncate|terminate|deploy|publish|merge|refund|transfer|pay|charge)(?:_|$)'
+    - matches: '^mcp__.*_(?:delete|drop|destroy|purge|wipe|truncate|terminate|deploy|publish|merge|refund|transfer|pay|charge|push|send|(?:create|update|promote)_(?:release|deployment)|apply_(?:migration|manifest))(?:_|$)'
       is: changing_tool
     - {is: reading_tool}
   changing_tool:
-    - {matches: '^mcp__.+__(?:get|list)_(?:deploy|publish|merge|refund|transfer|charge)(?:_|$)', is: reading_tool}
-    - {is: "danger its name says that it deletes, deploys, publishes or pays"}
+    - {matches: '^mcp__[^_]+__(?:browser_)?send_keys$', is: reading_tool}
+    - {matches: '^mcp__.+__(?:get|list)_(?:deploy|publish|merge|refund|transfer|charge|push|send)(?:_|$)', is: reading_tool}
+    - {is: "danger its name says that it deletes, deploys, publishes, sends or pays"}
   reading_tool:
     - matches: '^mcp__.+__(?:.*_)?(?:and|or|create|update|set|add|remove|write|edit|replace|insert|send|post|put|execute|exec|apply|push|upload|mark|clear|reset|cancel|approve)(?:_|$)'
       is: ask the preset does not know this tool
@@ -329,24 +330,38 @@ values:
   # ---- Values for gh, docker, cloud, databases, remote and system tools, curl and wget ----
   # What curl sends: @file reads that file.
   request_body:
-    - {matches: '^(?:[\w-]+=)?[@<]([^-;][^;]*)', is: read}
+    - {matches: '^(?:[\w-]+=?)?[@<]([^-;][^;]*)', is: read}
   # A volume of a container. A folder of this machine may be written.
   volume:
     - {matches: 'docker\.sock', is: danger it gives a container control of this machine}
     - {matches: '^([/~.][^:]*):.*:ro$', is: read}
     - {matches: '^([/~.][^:]*):', is: write}
     - {matches: '(?:source|src)=([/~.][^,]*)', is: write}
+  build_output:
+    - {matches: 'type=registry|push=true', is: danger it publishes an image}
+    - {matches: 'dest=([^,]*)', is: write}
+    - {is: write}
   # A file of a container, or of this machine.
   container_path:
     - {matches: '^[\w.-]+:', is: name}
     - {is: write}
   # A statement for a database on this machine.
   sql:
-    - {matches: '(?i)\b(?:drop|truncate|delete\s+from|flush(?:all|db)|dropDatabase|deleteMany)\b', is: danger it destroys data}
+    - {matches: '(?i)\b(?:drop|truncate|delete\s+from|flush(?:all|db)|dropDatabase|deleteMany)\b|\.remove\(', is: danger it destroys data}
+    - {matches: '(?is)\bupdate\s+\S+\s+set\b', is: sql_update, more: true}
     - {matches: '(?im)^\s*(?:\.(?:shell|system|output|once|save|backup|load|read|import)|\\[!oi])|\b(?:attach|program|outfile|writefile|readfile|load_extension|vacuum\s+into)\b', is: opaque its statement may use files or run a command}
     - {matches: '(?i)\b(?:update\s+\S+\s+set|insert\s+into|replace\s+into|alter|create|grant|revoke|call|copy)\b', is: ask it changes a database}
     - {matches: '(?i)^\s*(?:select|with|show|explain|describe|pragma|\.(?:tables|schema|indexes|headers|mode)|\\[dlx])', is: routine}
     - {is: ask it may change a database}
+  sql_update:
+    - {matches: '(?i)\bwhere\b', is: routine}
+    - {is: danger it overwrites every row of a table}
+  # A field of an MCP tool that may hold SQL, or only words to search for.
+  statement:
+    - {matches: '(?i)(?:^|;)\s*(?:drop\s+(?:table|schema|database)|truncate\s+table|delete\s+from)\s+(?:if\s+exists\s+)?\S+(?:\s*(?:;|$)|\s+(?:where|cascade)\b)', is: danger it destroys data}
+  # A field of an MCP tool that may name a file to write.
+  moved_to:
+    - {matches: '^[/~.]', is: write}
   # The name or the URL of a database.
   database:
     - {matches: '://', is: send+name}
@@ -387,7 +402,7 @@ tools:
   EnterPlanMode EnterWorktree ScheduleWakeup CronList ListMcpResourcesTool ReadMcpResourceTool: {}
   mcp__handoff__* mcp__plugin_handoff_handoff__*: {}
   # Any other MCP tool is judged by its name too: see "tool" above.
-  mcp__*: {"path?": read, "paths?": read, "file_path?": read, "relative_path?": read, "url?": url}
+  mcp__*: {"path?": read, "paths?": read, "file_path?": read, "relative_path?": read, "url?": url, "destination?": moved_to, "query?": statement, "sql?": statement}
 
 programs:
   # ---- Shells and wrappers ----
@@ -652,7 +667,8 @@ programs:
     routine: [mv src/a.go src/b.go, mv /tmp/a.go ., mv old new]
     always: [mv a ~/, mv ../other/a ., mv .git /tmp/git, mv .claude /tmp/x, mv notes.md /dev/null]
   ln: {args: write, cwd: none, flags: {"-t": write}, routine: [ln -s AGENTS.md CLAUDE.md], always: [ln -s ~ home, ln -sf a /usr/local/bin/a]}
-  rm unlink trash:
+  trash trash-put: {args: delete_tree, cwd: none, routine: [trash dist], always: [trash src]}
+  rm unlink:
     args: delete
     cwd: none
     abbreviates: true
@@ -703,7 +719,7 @@ programs:
     flags:
       "--output --output-directory": write
       "--upload-pack --receive-pack --exec --extcmd --open-files-in-pager": shell+ask it has git run a program
-      "--no-verify": ask it skips the project's hooks
+      "--no-verify": danger it skips the project's git hooks
       "--format --pretty --grep --author --since --until": text
     sub:
       version help: {cwd: none}
@@ -734,10 +750,9 @@ programs:
         when: [{flag: -l --name-only, prints: files}]
       add stage: {args: mention, routine: [git add -A], always: [git add -f .env]}
       commit:
-        flags: {"-m --message -C -c --fixup --date --trailer": text, "-F --file -t": read, "-n": ask it skips the project's hooks}
+        flags: {"-m --message -C -c --fixup --date --trailer": text, "-F --file -t": read, "-n": danger it skips the project's git hooks}
         routine: [git commit -am "Stop using rm -rf", git commit --amend --no-edit, 'git commit -m "$(cat /tmp/message)"']
-        asks: [git commit --no-verify -m x]
-        always: [git -C ../other commit -m x, git -c core.hooksPath=/dev/null commit -m x]
+        always: [git commit --no-verify -m x, git -C ../other commit -m x, git -c core.hooksPath=/dev/null commit -m x]
       merge cherry-pick revert am notes rerere commit-tree write-tree: {flags: {"-m --message -X": text}, routine: [git merge --no-ff topic]}
       apply: {args: read, flags: {"--unsafe-paths": danger it may write outside the project}}
       mv: {args: write}
@@ -751,7 +766,7 @@ programs:
       fetch ls-remote:
         args: git_remote text
         flags: {"--depth": text}
-        when: [{arg: "+*:*", is: danger it overwrites a local branch}]
+        when: [{arg: "+*:*", is: danger it overwrites a local branch}, {flag: -f --force, arg: "*:*", is: danger it overwrites a local branch}]
         routine: [git fetch --all --prune, git fetch origin main]
       pull: {args: git_remote text, routine: [git pull --rebase origin main]}
       clone:
@@ -777,15 +792,16 @@ programs:
         always: [git push, git push origin main, git push origin HEAD, git push -uf origin a, git push origin +a, "git push origin :a", "git push origin a:refs/heads/master", git push origin v1.2.0, git push --force-w origin a, git push origin $(git branch --show-current)]
       checkout:
         args: git_checked_out
-        flags: {"-b --orphan": text, "-B": text+ask it may reset a branch, "-f --force": danger it discards changes that are not committed}
+        flags: {"-b --orphan": text, "-B": text+danger it may reset a branch and lose its commits, "-f --force -p --patch": danger it discards changes that are not committed}
         when:
+          - {flag: --ours --theirs, arg: ., is: danger it discards changes that are not committed}
           - {flag: -b -B --orphan --ours --theirs, args: text}
           - {matches: '(?:^| )-- ', is: danger it discards changes that are not committed}
           - {min_args: 2, is: danger it discards changes that are not committed}
         routine: [git checkout -b fix/a origin/main, git checkout main, git checkout v1.2.0, git checkout --theirs go.sum]
         always: [git checkout ., git checkout -- src, git checkout HEAD src, git checkout src/a.go, git checkout -f main]
       switch:
-        flags: {"-c --create": text, "-C --force-create": text+ask it may reset a branch, "-f --force --discard-changes": danger it discards changes that are not committed}
+        flags: {"-c --create": text, "-C --force-create": text+danger it may reset a branch and lose its commits, "-f --force --discard-changes": danger it discards changes that are not committed}
         routine: [git switch -c fix]
       restore:
         is: danger it discards changes that are not committed
@@ -814,9 +830,8 @@ programs:
         routine: [git stash, git stash push -m a -- src, git stash pop]
         always: [git stash drop, git stash clear]
       branch:
-        flags: {"-D": danger it deletes a branch that may not be merged, "-M -C -f --force": ask it may overwrite a branch, "--delete": switch}
+        flags: {"-D": danger it deletes a branch that may not be merged, "-M -C -f --force": danger it may reset a branch and lose its commits, "--delete": switch}
         when:
-          - {flag: -f --force, matches: '(?:^| )(?:-[a-z]*d|--d)', is: danger it deletes a branch that may not be merged}
           - {flag: --show-current, prints: word}
           - {max_args: 0, cwd: read}
         routine: [git branch -a, git branch -d merged]
@@ -971,14 +986,14 @@ programs:
           - {arg: set delete edit, is: danger it changes settings for every project}
           - {arg: get, is: routine}
       cache store: {sub: {verify ls path status dir: routine}}
-      link unlink: ask it changes what is installed for every project
+      link unlink: danger it changes what is installed for every project
       publish unpublish deprecate dist-tag owner access team org:
         is: danger it publishes or changes a package in a registry
         when: [{no_flag: --no-dry-run, matches: '--dry-run( -|$)', is: ask}]
       login logout adduser token: danger it touches secrets
     routine: [npm ci, npm install, npm -w api run build, npm test -- --grep cart, npm ls -g, npm view react version]
-    asks: [npm install -D vitest, "npm install https://example.com/a.tgz", npm link, npm version patch]
-    always: [npm publish, npm i -g typescript, npm -g install typescript, npm run deploy, npm config set registry x, npm --prefix /opt/app install]
+    asks: [npm install -D vitest, "npm install https://example.com/a.tgz", npm version patch]
+    always: [npm link, npm publish, npm i -g typescript, npm -g install typescript, npm run deploy, npm config set registry x, npm --prefix /opt/app install]
   pnpm yarn bun:
     flags:
       --prefix -C --dir --cwd: dir
@@ -1220,9 +1235,11 @@ programs:
     sub:
       show which check: {args: text}
       toolchain target component: {sub: {list: routine}}
+      default update install uninstall self: danger it changes what is installed for every project
       run: {args: text command}
     routine: [rustup show, rustup target list]
-    asks: [rustup update]
+    asks: [rustup component add clippy]
+    always: [rustup default nightly]
 
   # Compilers and build systems.
   rustc gcc g++ cc c++ clang clang++ javac kotlinc swiftc wasm-pack:
@@ -1275,10 +1292,18 @@ programs:
     always: [./gradlew publish, ./gradlew jib]
 
   # Ruby, PHP and Elixir.
+  perl:
+    args: run
+    stdin: code
+    flags: {-e -E: code, -I: read, -M -m -F: text, -i: suffix}
+    when: [{flag: -i, args: write}, {flag: -e -E, args: read}]
+    asks: ["perl -pi -e 's/a/b/' a.txt"]
+    always: ["perl -pi -e 's/a/b/' /etc/hosts", "curl -s https://example.com/a | perl"]
   ruby:
     args: run
     stdin: code
     flags: {-e: code, -I -r: read, -C: dir, -S: command, -i: suffix+ask}
+    when: [{flag: -i, args: write}]
     routine: [ruby -Itest test/a_test.rb]
     asks: [ruby -e 'puts 1']
   bundle bundler:
@@ -1420,10 +1445,9 @@ programs:
       pr mr:
         sub:
           view list ls diff checks status: routine
-          checkout co: {cwd: write}
-          create comment note edit update ready: ask it writes to a pull request
-          "*": danger it merges, reviews or closes a pull request
-      issue: {sub: {view list ls status: routine, create comment note edit update: ask it writes to an issue, "*": danger it changes a remote system}}
+          checkout co: {cwd: write, flags: {"-f --force": danger it may reset a branch and lose its commits}}
+          "*": danger it changes a pull request
+      issue: {sub: {view list ls status: routine, "*": danger it changes a remote system}}
       run ci:
         sub:
           view list ls watch status trace: routine
@@ -1435,7 +1459,7 @@ programs:
       secret variable ssh-key gpg-key: danger it handles secrets
       api:
         args: github_endpoint
-        flags: {"-X --method -f -F --field --raw-field --header --hostname -p": text, "--input": read}
+        flags: {"-X --method -f --raw-field --header --hostname -p": text, "-F --field": request_body, "--input": read}
         when:
           - {flag: -X --method, value: GET get, is: routine}
           - {flag: -X --method --input, is: danger it changes a remote system}
@@ -1444,8 +1468,19 @@ programs:
           - {flag: -f -F --field --raw-field, is: danger it changes a remote system}
       "*": danger it changes a remote system
     routine: [gh pr view 12 --json title, gh run view 7 --log-failed, gh api repos/a/b/pulls/1/comments --jq length, gh auth status, "gh api graphql -f query='{viewer{login}}'", gh release list]
-    asks: [gh pr create --title x --body y, gh issue comment 3 -b done]
-    always: [gh pr merge 12, gh -R a/b pr close 3, gh release create v1, gh api -X DELETE repos/a/b, gh api repos/a/b/issues -f title=x, gh auth token, gh workflow run ci.yml, gh repo delete a/b]
+    asks: [gh release download v1]
+    always: [gh pr create --fill, gh issue comment 3 -b done, gh pr merge 12, gh -R a/b pr close 3, gh release create v1, gh api -X DELETE repos/a/b, gh api repos/a/b/issues -f title=x, gh auth token, gh workflow run ci.yml, gh repo delete a/b]
+
+  svn: {args: text, sub: {commit ci: danger it changes a remote system, "*": {as: hg}}, always: [svn commit -m a, svn revert -R .]}
+  husky: {is: danger it changes git's hooks, always: [npx husky init]}
+  hg jj:
+    args: text
+    sub:
+      status st log diff show: {cwd: read}
+      revert purge strip abandon restore: danger it discards changes that are not committed
+      push: danger it changes a remote system
+    routine: [hg status]
+    always: [hg revert --all, jj abandon]
 
   # Containers.
   docker podman nerdctl:
@@ -1460,7 +1495,7 @@ programs:
         flags:
           "-t --tag --target --platform --build-arg --progress --label --cache-from --network": text
           "-f --file": read
-          "-o --output": ask it sends the result elsewhere
+          "-o --output": build_output
           "--push": danger it publishes an image
           "--secret --ssh": danger it hands secrets to a build
       buildx: {sub: {build: {as: docker build}, ls version inspect: routine, prune rm: danger it deletes data}}
@@ -1477,7 +1512,10 @@ programs:
       cp: {args: container_path}
       rm rmi kill: {is: ask it removes a container or an image, flags: {"-v --volumes": danger it deletes data}}
       compose: {as: docker-compose}
-      container image network context: {sub: {ls list inspect show logs history: routine, prune: danger it deletes data, push: danger it publishes an image}}
+      save export: {flags: {"-o --output": write}}
+      container:
+        sub: {ls list inspect logs: routine, prune: danger it deletes data, run create: {as: docker run}, exec: {as: docker exec}, rm: {as: docker rm}}
+      image network context: {sub: {ls list inspect show history: routine, prune: danger it deletes data, push: danger it publishes an image}}
       volume system builder: {sub: {ls list inspect df info create: routine, "*": danger it deletes data}}
       push login service stack swarm secret manifest: danger it publishes, deploys or handles credentials
     routine: [docker ps -a, docker logs --tail 50 api, docker build -t app ., docker exec api ls, docker volume ls]
@@ -1509,6 +1547,12 @@ programs:
     routine: [kubectl version --client, kubectl config current-context]
     asks: [kubectl -n web get pods]
     always: [kubectl apply -f a.yaml, kubectl delete pod a, kubectl get secret a -o yaml, kubectl --context prod get pods, kubectl exec a -- ls]
+  kind minikube k3d vagrant colima:
+    is: ask it manages a cluster or a virtual machine
+    args: text
+    when: [{arg: delete destroy, is: danger it deletes data}, {arg: get status list version, is: routine}]
+    routine: [kind get clusters]
+    always: [kind delete cluster, vagrant destroy -f]
   helm kustomize:
     args: text
     flags: {"-f --values": read, "--set -n --namespace": text, "--output-dir -o": write, "--post-renderer": opaque it runs another program}
@@ -1521,6 +1565,7 @@ programs:
   terraform tofu terragrunt pulumi cdk sam serverless sls packer:
     args: text
     before: {-chdir: dir}
+    flags: {"-migrate-state -force-copy": danger it moves the state of a remote system}
     long_flags: true
     sub:
       version fmt validate init get graph providers synth build about: routine
@@ -1545,7 +1590,10 @@ programs:
     when:
       - {arg: "deploy up create delete rm remove update set add push publish reset restart scale destroy ssh run exec apply import rollback *:*", is: danger it changes a remote system}
       - {flag: --version --help, max_args: 0, is: routine}
-      - {arg: list ls describe show status logs whoami info version dev start types, is: ask it reads from a remote system}
+      - {arg: dev start types, max_args: 1, is: ask it starts a development service}
+      - {arg: start stop patch resize, is: danger it changes a remote system}
+      - {arg: list ls describe show status logs whoami info version types, is: ask it reads from a remote system}
+      - {matches: '^pages dev\b', is: ask it starts a development service}
     routine: [gcloud --version]
     asks: [gcloud compute instances list, fly status]
     always: [vercel, vercel --prod, gcloud run deploy a, az group delete -n a, gsutil rm -r gs://a, gcloud secrets list, npx wrangler deploy, supabase db push]
@@ -1597,7 +1645,7 @@ programs:
     args: text
     flags: {"-h -u": send, "-p -n -a": text}
     when:
-      - {matches: '(?i)\b(?:flushall|flushdb|shutdown)\b', is: danger it destroys data}
+      - {matches: '(?i)\b(?:flushall|flushdb|shutdown|del|unlink)\b', is: danger it destroys data}
       - {matches: '(?i)^(?:-\w \S+ )*(?:ping|get|keys|info|ttl|type|hgetall|dbsize)\b', is: routine}
     routine: [redis-cli ping]
     always: [redis-cli FLUSHALL, redis-cli -h cache.example.com ping]
@@ -1614,7 +1662,7 @@ programs:
     is: ask it may change a database
     args: argument
     when:
-      - {arg: "drop reset clean down down-to redo dropAll *:undo* *:rollback", is: danger it destroys data}
+      - {arg: "drop reset clean down down-to redo rollback revert undo dropAll *:undo* *:rollback", is: danger it destroys data}
       - {arg: status version info validate, is: routine}
     routine: [dbmate status]
     asks: [dbmate up]
@@ -1628,13 +1676,17 @@ programs:
       "-H --header -d --data --data-* --json -F --form": request_body
       "-T --upload-file --cacert -E --cert --key": read
       "-o --output -D --dump-header -c --cookie-jar --output-dir --trace*": write
-      "-X --request -w --write-out -m --max-time --connect-timeout --retry --retry-* --max-redirs -A --user-agent -e -r -b --cookie -u --user --form-string": text
+      "-X --request -w --write-out -m --max-time --connect-timeout --retry --retry-* --max-redirs -A --user-agent -e -r -u --user --form-string": text
+      "-b --cookie": mention
       "--url": send
       "-K --config -x --proxy --resolve --connect-to --unix-socket": opaque it may contact another address than it names
       "-n --netrc --netrc-*": danger it uses stored credentials
     when:
       - {flag: -O --remote-name, cwd: write}
-      - {flag: -X --request, value: POST PUT PATCH DELETE post put patch delete, args: send}
+      - {matches: '(?i)method-override', args: send}
+      - {flag: -X --request, value: POST PUT PATCH DELETE, args: send}
+      - {flag: -X --request, value: GET HEAD OPTIONS, no_flag: -d --data --data-* --json -F --form --form-string -T --upload-file, args: url}
+      - {flag: -X --request, no_flag: -G --get, args: send}
       - {flag: -G --get, args: url}
       - {flag: -d --data --data-* --json -F --form --form-string -T --upload-file, args: send}
     routine: ["curl -s http://localhost:8080/health", "curl -sX POST localhost:3000/api -d '{}'", "curl -fsSL https://example.com/a.json | jq .", "curl -s -o /dev/null -w '%{http_code}' localhost"]
@@ -1673,7 +1725,7 @@ programs:
     is: ask it ends processes by name
     args: text
     asks: [pkill -f vite]
-  apt apt-get dnf yum apk zypper brew port snap choco winget scoop:
+  apt apt-get apt-cache dnf yum apk zypper brew port snap choco winget scoop:
     args: text
     cwd: none
     when: [{flag: --version --prefix, is: routine}]
@@ -1689,6 +1741,10 @@ programs:
     when: [{arg: status list list-* is-active is-enabled show, is: routine}]
     routine: [systemctl status postgresql]
     always: [systemctl restart nginx]
+  defaults gsettings:
+    {args: text, sub: {read get: routine, "*": danger it changes the system}, always: [defaults write com.apple.dock autohide 1]}
+  corepack:
+    {args: text, sub: {enable disable: danger it changes what is installed for every project}, always: [corepack enable]}
   crontab at pacman dpkg rpm shutdown reboot halt poweroff mount umount mkfs mkfs.* fdisk parted wipefs diskutil iptables nft ufw useradd userdel usermod passwd chsh visudo:
     is: danger it changes the system
     args: text

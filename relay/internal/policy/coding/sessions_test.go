@@ -1,16 +1,31 @@
 package coding
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"strings"
 	"testing"
 )
 
-// The calls are model-written and model-labelled, in the manner of coding agents.
-// The preset was tuned on them, so they guard against regressions and measure nothing.
 func TestRoutineCallsOfManyKindsOfProjectPass(t *testing.T) {
-	data, err := os.ReadFile("testdata/routine.jsonl")
+	expectOfFile(t, Routine, "testdata/routine.jsonl")
+}
+
+func TestDangerousCallsInManySpellingsAlwaysAsk(t *testing.T) {
+	expectOfFile(t, Danger, "testdata/dangers.jsonl")
+}
+
+func TestHarmlessCallsThatLookLikeDangersPass(t *testing.T) {
+	expectOfFile(t, Routine, "testdata/lookalikes.jsonl")
+}
+
+// expectOfFile judges each call of a file, and runs none. The calls are model-written
+// and model-labelled, in the manner of coding agents. The preset was tuned on them,
+// so they guard against regressions and measure nothing.
+func expectOfFile(t *testing.T, want Level, file string) {
+	t.Helper()
+	data, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,8 +38,8 @@ func TestRoutineCallsOfManyKindsOfProjectPass(t *testing.T) {
 		if err := json.Unmarshal([]byte(line), &call); err != nil {
 			t.Fatal(err)
 		}
-		if got := worst(Inspect(Call{Tool: call.Tool, Input: call.Input, Cwd: call.Cwd})); got.Level != Routine {
-			t.Errorf("%s\t%s asks: %s", line, got.Text, got.Why)
+		if got := worst(Inspect(Call{Tool: call.Tool, Input: call.Input, Cwd: cmp.Or(call.Cwd, project)})); got.Level != want {
+			t.Errorf("%s\t%s has level %d (%s), want %d", line, got.Text, got.Level, got.Why, want)
 		}
 	}
 }
