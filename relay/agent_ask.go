@@ -18,6 +18,7 @@ type Ask struct {
 	Site           string          `json:"site,omitempty" jsonschema:"The site's host name. Defaults to the host of url without www., and may not contradict it."`
 	Context        json.RawMessage `json:"context,omitempty" jsonschema:"Facts that help the person decide. Any object up to 16 KiB."`
 	Action         json.RawMessage `json:"action,omitempty" jsonschema:"For an approval: the exact operation, shown whole and bound into the receipt. Any object up to 64 KiB."`
+	Editable       []string        `json:"editable,omitempty" jsonschema:"For an approval: up to 5 dotted paths into action, such as items.0.price, whose strings or numbers the person may change."`
 	Options        []string        `json:"options,omitempty" jsonschema:"For a question: 2 to 10 distinct answers to choose from."`
 	Screenshot     string          `json:"screenshot,omitempty" jsonschema:"A PNG or JPEG of up to 2 MiB, in base64."`
 	LiveViewURL    string          `json:"live_view_url,omitempty" jsonschema:"A link into your own browser. Only the people who may answer get it."`

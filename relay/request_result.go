@@ -2,6 +2,7 @@ package relay
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -36,6 +37,9 @@ type Result struct {
 	Approvals       []string `json:"approvals,omitzero" jsonschema:"Who has approved so far."`
 	ApprovalsNeeded int      `json:"approvals_needed,omitempty" jsonschema:"How many people must approve."`
 	Receipt         string   `json:"receipt,omitempty" jsonschema:"Signed proof of the approval, as a JWT."`
+
+	Action json.RawMessage `json:"action,omitempty" jsonschema:"After an edit: the action to use in place of yours."`
+	Edited bool            `json:"edited,omitempty" jsonschema:"True if a person changed the action."`
 
 	CallbackSecret string `json:"callback_secret,omitempty" jsonschema:"Signs the callback of a keyless handoff. It is in the first result only."`
 }

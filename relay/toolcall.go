@@ -44,6 +44,8 @@ type ToolCall struct {
 	Project     string          `json:"project,omitempty" jsonschema:"The folder that the agent was started to work in. Default: cwd. A grant for similar calls holds only there."`
 	TTLSeconds  *float64        `json:"ttl_seconds,omitempty" jsonschema:"How long a person has, if asked. Default 3,600."`
 	WaitSeconds float64         `json:"wait_seconds,omitempty" jsonschema:"Wait this long while the decision is pending; more than 45 counts as 45."`
+	// AcceptsEdits must stay off for a caller that would run the call as it sent it.
+	AcceptsEdits bool `json:"accepts_edits,omitempty" jsonschema:"The caller will run updated_input in place of input, so a person may edit the call."`
 }
 
 // A ToolCallRef names a [ToolCall].
@@ -67,9 +69,10 @@ const (
 type Verdict struct {
 	Decision Decision `json:"decision" jsonschema:"allow, deny, pending, or none to leave it to the client."`
 	Reason   string   `json:"reason" jsonschema:"Why, in words for the agent."`
-	// UpdatedInput is set only for AskUserQuestion, and by [Agent.Prompt].
-	UpdatedInput json.RawMessage `json:"updated_input,omitempty" jsonschema:"The input to use in place of the original, holding the person's answers."`
+	// UpdatedInput is set only after an edit, for AskUserQuestion, and by [Agent.Prompt].
+	UpdatedInput json.RawMessage `json:"updated_input,omitempty" jsonschema:"The input to use in place of the original, holding the person's edit or answers."`
 	RequestIDs   []string        `json:"request_ids,omitempty" jsonschema:"The requests made to people, if any."`
+	Edited       bool            `json:"edited,omitempty" jsonschema:"True if a person changed the input. The reason says what, and is for the model to read."`
 }
 
 func denied(format string, args ...any) Verdict {
