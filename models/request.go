@@ -33,6 +33,11 @@ type Request struct {
 	CodeReadAt      Time
 	PausedBy        string
 
+	Discuss         bool
+	Comments        string // JSON
+	CommentCount    int
+	CommentsCarried int // how many of them a result has carried
+
 	IdempotencyKey string
 	Fingerprint    string // of the arguments that came with IdempotencyKey
 	Inbox          string // the inbox that gets its outcome, if anywhere

@@ -20,6 +20,7 @@ type Ask struct {
 	Action         json.RawMessage `json:"action,omitempty" jsonschema:"For an approval: the exact operation, shown whole and bound into the receipt. Any object up to 64 KiB."`
 	Editable       []string        `json:"editable,omitempty" jsonschema:"For an approval: up to 5 dotted paths into action, such as items.0.price, whose strings or numbers the person may change."`
 	Options        []string        `json:"options,omitempty" jsonschema:"For a question: 2 to 10 distinct answers to choose from."`
+	Discuss        bool            `json:"discuss,omitempty" jsonschema:"Set it if you will read comments and reply with notify_human. Ignored for 2fa_code, and not for sign_in."`
 	Screenshot     string          `json:"screenshot,omitempty" jsonschema:"A PNG or JPEG of up to 2 MiB, in base64."`
 	LiveViewURL    string          `json:"live_view_url,omitempty" jsonschema:"A link into your own browser. Only the people who may answer get it."`
 	TTLSeconds     *float64        `json:"ttl_seconds,omitempty" jsonschema:"How long the person has, 1 to 604,800. Default 600 for 2fa_code, else 3,600."`

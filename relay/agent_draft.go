@@ -48,7 +48,7 @@ func (a *Agent) draft(ask Ask) (*draft, error) {
 		IdempotencyKey: ask.IdempotencyKey,
 		AnotherTry:     ask.Replaces != "",
 	}}
-	for _, check := range []func(*draft, Ask) error{checkWords, checkTTL, checkObjects, checkOptions, checkScreenshot, a.checkSite, a.checkURLs, a.checkNotify, fingerprint} {
+	for _, check := range []func(*draft, Ask) error{checkDiscuss, checkWords, checkTTL, checkObjects, checkOptions, checkScreenshot, a.checkSite, a.checkURLs, a.checkNotify, fingerprint} {
 		if err := check(d, ask); err != nil {
 			return nil, err
 		}
@@ -65,14 +65,14 @@ func errUnknownKind() error {
 	return invalid("kind must be one of %s or %s", strings.Join(names[:last], ", "), names[last])
 }
 
-func checkWords(_ *draft, ask Ask) error {
+func checkWords(d *draft, ask Ask) error {
 	if strings.TrimSpace(ask.Task) == "" {
 		return invalid("task is required: say what the person should do")
 	}
 	if err := cmp.Or(checkText("task", ask.Task, MaxText), checkText("idempotency_key", ask.IdempotencyKey, maxName)); err != nil {
 		return err
 	}
-	if ask.Kind.rules().returnsText && secrets.AsksForPassword(cmp.Or(ask.question, ask.Task)) {
+	if (ask.Kind.rules().returnsText || d.Discuss) && secrets.AsksForPassword(cmp.Or(ask.question, ask.Task)) {
 		return invalid("task asks for a password, which handoff never carries: use kind sign_in, so that the person signs in themselves")
 	}
 	return nil

@@ -130,6 +130,7 @@ func (a *Agent) waitForResult(ctx context.Context, rec *record, wait time.Durati
 		mayTakeCode = w.IsNewest()
 	}
 	if rec.status() != StatusCodeReady || !mayTakeCode || a.mayHaveGone.Load() {
+		a.markCommentsCarried(ctx, rec)
 		return rec.result(a.r.now()), nil
 	}
 	// The key may have been rotated during the wait, because it had leaked.
@@ -151,7 +152,7 @@ func (a *Agent) waitForAnswer(ctx context.Context, rec *record, wait time.Durati
 
 // addWaiter returns nil if the call need not wait, or may not.
 func (a *Agent) addWaiter(rec *record, wait time.Duration) *waiters.Waiter[record] {
-	if wait == 0 || !rec.expectsAnswer() {
+	if wait == 0 || !rec.expectsAnswer() || rec.hasNewComments() {
 		return nil
 	}
 	a.releaseInput()
@@ -162,14 +163,14 @@ func (a *Agent) addWaiter(rec *record, wait time.Duration) *waiters.Waiter[recor
 	return a.r.waiters.Add(rec.ID, a.subject(), limit)
 }
 
-// wait blocks for at most timeout while the request expects an answer, or has a
-// code that a newer waiter may still take.
+// wait blocks for at most timeout while the request expects an answer and has no
+// new comment, or has a code that a newer waiter may still take.
 func (r *Relay) wait(ctx context.Context, w *waiters.Waiter[record], rec *record, timeout time.Duration) (*record, error) {
 	timer := time.NewTimer(timeout)
 	defer timer.Stop()
 
 	rec = r.reread(ctx, rec) // it may have changed before the waiter was added
-	for rec.expectsAnswer() || (rec.status() == StatusCodeReady && !w.IsNewest()) {
+	for (rec.expectsAnswer() && !rec.hasNewComments()) || (rec.status() == StatusCodeReady && !w.IsNewest()) {
 		select {
 		case changed := <-w.Changed():
 			if changed == nil {
@@ -210,7 +211,7 @@ func (r *Relay) pollWaiters(ctx context.Context) error {
 	}
 	var ended []string
 	err := r.db.Read(ctx).Model(&models.Request{}).
-		Where(r.db.OneOf("id", ids)).Where("status <> ? OR unreachable", StatusPending).Pluck("id", &ended).Error
+		Where(r.db.OneOf("id", ids)).Where("status <> ? OR unreachable OR comment_count > comments_carried", StatusPending).Pluck("id", &ended).Error
 	for _, id := range ended {
 		r.waiters.Wake(id, nil)
 	}

@@ -187,6 +187,7 @@ const (
 	ActionGrantTool    Action = "grant_tool"    // approve, and any call of the tool for [GrantToolFor]
 	ActionGrantSimilar Action = "grant_similar" // approve, and the request's [Review.Needs] for [GrantSimilarFor]
 	ActionRevoke       Action = "revoke"        // end the grant
+	ActionComment      Action = "comment"       // Text is passed on to the agent, and answers nothing
 	ActionPause        Action = "pause"
 	ActionResume       Action = "resume"
 )

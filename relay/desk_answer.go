@@ -43,6 +43,8 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 			return err
 		}
 		return t.vote(rec, by)
+	case ActionComment:
+		return t.addComment(rec, text, by)
 	case ActionCode:
 		return t.storeCode(rec, text, by)
 	case ActionDeny:
@@ -67,6 +69,8 @@ func (rec *record) accepts(in Input) bool {
 	switch in.Action {
 	case ActionDeny:
 		return true
+	case ActionComment:
+		return rec.Discuss
 	case ActionGrantSame, ActionGrantSimilar, ActionGrantTool:
 		shown := Request{Kind: rec.kind(), Tool: rec.toolUse(), Review: rec.review(), ApprovalsNeeded: rec.ApprovalsNeeded}
 		return shown.Grantable() && slices.Contains(shown.Review.Grants, in.Action)

@@ -60,7 +60,7 @@ func (d *Desk) AnswerLink(ctx context.Context, token string, in Input) error {
 		return err
 	}
 	switch in.Action {
-	case ActionPause, ActionResume, ActionRevoke, ActionGrantSame, ActionGrantSimilar, ActionGrantTool:
+	case ActionComment, ActionPause, ActionResume, ActionRevoke, ActionGrantSame, ActionGrantSimilar, ActionGrantTool:
 		return invalid("That can only be done from a chat prompt.")
 	}
 	d.r.catchUpOtherChannels(ctx, viaLink, delivery.ID, in)

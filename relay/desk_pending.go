@@ -105,7 +105,7 @@ func (d *Desk) Listen(ctx context.Context, via string, l Listener) {
 // Agrees reports whether the input would let the agent go on. Such an input must
 // not overtake a "no" that was typed before it; the others may overtake anything.
 func (in Input) Agrees() bool {
-	return !slices.Contains([]Action{ActionDeny, ActionPause, ActionResume, ActionRevoke}, in.Action)
+	return !slices.Contains([]Action{ActionDeny, ActionComment, ActionPause, ActionResume, ActionRevoke}, in.Action)
 }
 
 // catchingUp marks the context of replies that are taken on another channel's

@@ -33,7 +33,8 @@ type kindRules struct {
 	// signsIn is set if the key's list of sites applies.
 	signsIn bool
 	// urgent is set if the prompt is posted ahead of others.
-	urgent bool
+	urgent   bool
+	comments commentRule
 	// What the agent is told after a yes and after a no.
 	nextIfAnswered, nextIfDenied string
 }
@@ -52,6 +53,7 @@ var kindTable = []kindRules{
 	},
 	{
 		kind: KindCode, noun: "2FA code", answer: ActionCode, defaultTTL: 10 * time.Minute, returnsText: true, signsIn: true, urgent: true,
+		comments:       commentsIgnored,
 		nextIfAnswered: "The code was handed over once and is gone: if you need another, " + nextAskAgain + ".",
 		nextIfDenied:   nextIfCannot,
 	},
@@ -60,7 +62,7 @@ var kindTable = []kindRules{
 		nextIfAnswered: nextIfDone, nextIfDenied: nextIfCannot,
 	},
 	{
-		kind: KindSignIn, noun: "sign-in", answer: ActionDone, defaultTTL: time.Hour, signsIn: true,
+		kind: KindSignIn, noun: "sign-in", answer: ActionDone, defaultTTL: time.Hour, signsIn: true, comments: commentsRefused,
 		nextIfAnswered: nextIfDone, nextIfDenied: nextIfCannot,
 	},
 	{

@@ -53,6 +53,7 @@ type Request struct {
 
 	HasScreenshot bool
 	AnotherTry    bool // it replaces an earlier request
+	Discuss       bool // a typed reply that is no answer goes to the agent as a comment
 	Escalated     bool
 
 	Approvals       []string // the people who have approved so far

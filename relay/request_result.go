@@ -41,6 +41,8 @@ type Result struct {
 	Action json.RawMessage `json:"action,omitempty" jsonschema:"After an edit: the action to use in place of yours."`
 	Edited bool            `json:"edited,omitempty" jsonschema:"True if a person changed the action."`
 
+	Comments []Comment `json:"comments,omitempty" jsonschema:"With discuss: all that people have typed that is no answer, oldest first."`
+
 	CallbackSecret string `json:"callback_secret,omitempty" jsonschema:"Signs the callback of a keyless handoff. It is in the first result only."`
 }
 
@@ -68,6 +70,7 @@ func (rec *record) result(now models.Time) Result {
 		Note:        rec.Note,
 		Answer:      rec.Answer,
 		CodeReadAt:  rec.CodeReadAt.UTC(),
+		Comments:    rec.comments(),
 		Receipt:     rec.Receipt,
 	}
 	if rec.Inbox != "" {
@@ -96,6 +99,9 @@ func (rec *record) next(now models.Time) string {
 	switch status := rec.status(); {
 	case status == StatusPending && rec.Unreachable:
 		return "Nobody could be told of this request, so do not go ahead: call cancel_request, and tell your user that the relay's operator must fix this key's route (see deliveries)."
+	case rec.hasNewComments():
+		return fmt.Sprintf("A person has commented but not decided, so do not go ahead: read comments, reply with notify_human and this request_id, then call check_request with wait_seconds %d (%s left).",
+			int(maxWait.Seconds()), words.Duration(rec.ExpiresAt.Sub(now)))
 	case status == StatusPending:
 		return fmt.Sprintf("No decision yet, so do not go ahead: call check_request with this request_id and wait_seconds %d, and repeat until the status changes (%s left).",
 			int(maxWait.Seconds()), words.Duration(rec.ExpiresAt.Sub(now)))

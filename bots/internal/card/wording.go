@@ -130,7 +130,11 @@ func Time(t time.Time) string { return t.UTC().Format("2 Jan 15:04 UTC") }
 func hint(m relay.Message) string {
 	replies := RepliesTo(m.Request)
 	if m.TypedReplies && m.Link == "" {
-		return "Use a button, or reply " + replies.Help + ". " + neverAPassword
+		text := "Use a button, or reply " + replies.Help + ". "
+		if m.Request.Discuss {
+			text += "To ask the agent something first, type your question. "
+		}
+		return text + neverAPassword
 	}
 	if replies.MayBePassword || replies.Action == relay.ActionAnswer {
 		return neverAPassword

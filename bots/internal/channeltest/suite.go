@@ -37,6 +37,7 @@ func TestChat(t *testing.T, newDriver func(*testing.T) ChatDriver) {
 		{"credentials are masked", masksCredentials},
 		{"a stranger changes nothing", refusesStrangers},
 		{"typed replies answer or get a hint", takesTypedReplies},
+		{"a reply that is no answer becomes a comment", passesCommentsOn},
 		{"a typed code is taken, and its sender warned", takesTypedCodes},
 		{"a reply is read without its decoration", readsPastDecoration},
 		{"talk among people is no answer", ignoresTalkBetweenPeople},

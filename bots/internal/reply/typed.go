@@ -3,6 +3,7 @@ package reply
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/relay"
@@ -37,6 +38,9 @@ func (h Handler) Typed(ctx context.Context, t relay.Typed, eventID string, said 
 	}
 
 	in, ok := parse(m.Request, said)
+	if !ok && m.Request.Discuss && m.Request.Status == relay.StatusPending && strings.TrimSpace(said.Text) != "" {
+		in, ok = relay.Input{Action: relay.ActionComment, Text: said.Text}, true
+	}
 	if !ok {
 		return h.once(ctx, e, Response{Text: hint(m, said)})
 	}
@@ -45,6 +49,12 @@ func (h Handler) Typed(ctx context.Context, t relay.Typed, eventID string, said 
 		e.Ref = relay.Ref{Place: t.Place, ID: t.Parent}
 	}
 	response, _ := h.act(ctx, e, in)
+	if in.Action == relay.ActionComment && !response.Handled && response.Text == "" {
+		response.Text = "That went to the agent as a comment, and the request is still waiting. To answer it, use its buttons, or reply " + card.RepliesTo(m.Request).Help + "."
+		if said.Files {
+			response.Text += " " + textOnly
+		}
+	}
 	if said.Files && !response.Handled && response.Text == "" {
 		response.Text = "Your text was taken. " + textOnly
 	}

@@ -1,0 +1,83 @@
+package relay
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+)
+
+const maxComments = 50
+
+// A Comment is what one of the route's people typed under a request, other than
+// an answer.
+type Comment struct {
+	From string    `json:"from" jsonschema:"The person's name."`
+	Text string    `json:"text" jsonschema:"What they typed. It is never consent."`
+	At   time.Time `json:"at" jsonschema:"When it was received."`
+}
+
+// A commentRule says what discuss means for a kind.
+type commentRule int
+
+const (
+	commentsAllowed commentRule = iota
+	commentsIgnored             // what is typed may be a code
+	commentsRefused             // what is typed may be a password
+)
+
+func checkDiscuss(d *draft, ask Ask) error {
+	rule := ask.Kind.rules().comments
+	if ask.Discuss && rule == commentsRefused {
+		return invalid("discuss is not for kind %s, where a person might type a password: leave it out", ask.Kind)
+	}
+	d.Discuss = ask.Discuss && rule == commentsAllowed
+	return nil
+}
+
+func (rec *record) comments() (comments []Comment) {
+	if rec.Comments != "" {
+		_ = json.Unmarshal([]byte(rec.Comments), &comments) // addComment wrote it
+	}
+	return comments
+}
+
+// hasNewComments reports whether a pending request has a comment that no result has carried.
+func (rec *record) hasNewComments() bool {
+	return rec.pending() && rec.CommentCount > rec.CommentsCarried
+}
+
+// addComment stores a comment on a locked, pending request and wakes its waiters.
+// The prompts do not show comments, so they are not redrawn.
+func (t *tx) addComment(rec *record, text string, by actor) error {
+	if text == "" {
+		return invalid("That has no text, so nothing was passed on.")
+	}
+	if rec.CommentCount >= maxComments {
+		return invalid("This request has its limit of %d comments, so that was not passed on. Use its buttons.", maxComments)
+	}
+	comments, err := json.Marshal(append(rec.comments(), Comment{From: by.name, Text: text, At: t.now.UTC()}))
+	if err != nil {
+		return err
+	}
+	rec.Comments, rec.CommentCount, rec.Version = string(comments), rec.CommentCount+1, rec.Version+1
+	err = t.ExecLater("UPDATE requests SET comments = ?, comment_count = ?, version = ? WHERE id = ?", rec.Comments, rec.CommentCount, rec.Version, rec.ID)
+	if err != nil {
+		return err
+	}
+	if err := t.audit(requestEvent("request.commented", rec, by)); err != nil {
+		return err
+	}
+	t.AfterCommit(func() { t.r.waiters.Wake(rec.ID, nil) })
+	return t.r.db.Announce(t.DB, rec.ID)
+}
+
+// markCommentsCarried keeps the comments that rec has from ending another wait. If
+// that cannot be stored, the agent is only told of them twice.
+func (a *Agent) markCommentsCarried(ctx context.Context, rec *record) {
+	if !rec.hasNewComments() || a.mayHaveGone.Load() {
+		return
+	}
+	_ = a.r.write(ctx, func(t *tx) error {
+		return t.ExecLater("UPDATE requests SET comments_carried = ? WHERE id = ? AND comments_carried < ?", rec.CommentCount, rec.ID, rec.CommentCount)
+	})
+}
