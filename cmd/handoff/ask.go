@@ -40,7 +40,8 @@ func askCommand() *cobra.Command {
 		Short: "Ask a person from a script, and wait for the answer",
 		Long: `Ask a person, and wait for the answer. Reads $HANDOFF_URL and $HANDOFF_KEY.
 
-A code or an answer is printed alone on standard output. Interrupting cancels the request.
+A code, an answer, or an action that the person edited is printed alone on standard output.
+Interrupting cancels the request.
 Exits 0 for yes, 1 if denied, 2 on an error or if nothing was sent, 3 if expired or cancelled.`,
 		Example: `  handoff ask "Drop the staging database?" && dropdb staging
   code=$(handoff ask "Code for the npm release" --kind 2fa_code)
@@ -69,6 +70,7 @@ Exits 0 for yes, 1 if denied, 2 on an error or if nothing was sent, 3 if expired
 	flags.StringVar(&f.ask.URL, "url", "", "the `URL` of the blocked page")
 	flags.StringArrayVar(&f.ask.Options, "option", nil, "an `ANSWER` to offer for a question; give 2 to 10")
 	flags.String("action", "", "bind the approval to the JSON object in `FILE`, or - for standard input")
+	flags.StringArrayVar(&f.ask.Editable, "editable", nil, "let the person change the value at this dotted `PATH` of the action; give up to 5")
 	flags.StringVar(&f.ask.IdempotencyKey, "idempotency-key", "", "join the earlier request with this `KEY`, if there is one")
 	flags.StringVar(&f.screenshot, "screenshot", "", "show the PNG or JPEG in `FILE`")
 	flags.Var(&f.ttl, "ttl", "how long the person has (default 1h, or 10m for 2fa_code)")
@@ -110,6 +112,9 @@ func (f *askFlags) run(cmd *cobra.Command) error {
 		fmt.Fprintln(cmd.ErrOrStderr(), "handoff:", whoSaid("answered", result))
 	}
 	out, answer := cmd.OutOrStdout(), cmp.Or(result.Code, result.Answer)
+	if result.Edited {
+		answer = string(result.Action)
+	}
 	switch {
 	case f.json:
 		err = printJSON(out, result)

@@ -34,6 +34,7 @@ type output struct {
 	Permission   relay.Decision  `json:"permissionDecision,omitempty"`
 	Reason       string          `json:"permissionDecisionReason,omitempty"`
 	UpdatedInput json.RawMessage `json:"updatedInput,omitempty"`
+	Context      string          `json:"additionalContext,omitempty"`
 	Decision     decision        `json:"decision,omitzero"`
 }
 
@@ -71,7 +72,7 @@ func (e *event) asksNothing() bool {
 }
 
 func (e *event) toolCall() (relay.ToolCall, error) {
-	call := relay.ToolCall{ToolName: e.Tool, Input: e.Input, Cwd: e.Cwd}
+	call := relay.ToolCall{ToolName: e.Tool, Input: e.Input, Cwd: e.Cwd, AcceptsEdits: true}
 	if call.Cwd == "" && len(e.Roots) == 1 { // of several, any could be the one
 		call.Cwd = e.Roots[0]
 	}
@@ -95,7 +96,7 @@ func (e *event) answer(stdout io.Writer, verdict relay.Verdict) error {
 	switch {
 	case verdict.Decision != relay.DecisionAllow:
 		answer.Message = verdict.Reason
-	case e.Tool == "ExitPlanMode":
+	case e.Tool == claudecode.ExitPlanMode && !verdict.Edited:
 		answer.UpdatedInput = e.Input // without it, Claude Code shows its own dialog all the same
 	default:
 		answer.UpdatedInput = verdict.UpdatedInput
@@ -103,6 +104,9 @@ func (e *event) answer(stdout io.Writer, verdict relay.Verdict) error {
 	out := output{Event: e.Name, Decision: answer}
 	if e.Name == PreToolUse {
 		out = output{Event: e.Name, Permission: verdict.Decision, Reason: verdict.Reason, UpdatedInput: answer.UpdatedInput}
+		if verdict.Edited { // the model is shown neither the new input nor the reason for an allow
+			out.Context = verdict.Reason
+		}
 	}
 	return json.NewEncoder(stdout).Encode(struct {
 		Output output `json:"hookSpecificOutput"`

@@ -45,3 +45,19 @@ func TestOtherSpellingsOfAnEvent(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditIsRunAndTheModelIsToldWhereItCanBe(t *testing.T) {
+	for name, want := range map[string]string{
+		PreToolUse:        `"updatedInput":{"command":"ls a"},"additionalContext":"ana changed it."}`,
+		PermissionRequest: `"decision":{"behavior":"allow","updatedInput":{"command":"ls a"}}}`,
+	} {
+		var stdout strings.Builder
+		stdin := strings.NewReader(`{"hook_event_name":"` + name + `","tool_name":"Bash","tool_input":{"command":"ls"}}`)
+		err := Run(t.Context(), stdin, &stdout, time.Minute, func(_ context.Context, call relay.ToolCall) (relay.Verdict, error) {
+			return relay.Verdict{Decision: relay.DecisionAllow, Edited: call.AcceptsEdits, Reason: "ana changed it.", UpdatedInput: []byte(`{"command":"ls a"}`)}, nil
+		})
+		if err != nil || !strings.Contains(stdout.String(), want) {
+			t.Errorf("%s: printed %s and returned %v", name, &stdout, err)
+		}
+	}
+}

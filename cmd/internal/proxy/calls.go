@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/handoff/handoff/relay"
 )
 
 // begin records a request, and hands it to the judge or the server.
@@ -39,14 +41,21 @@ func (p *proxy) begin(ctx context.Context, m message) error {
 
 // release forwards a waiting call, unless it has been cancelled. The lock puts a
 // cancellation either before this, or behind the call in the outbox.
-func (p *proxy) release(c *call) error {
+func (p *proxy) release(c *call, verdict relay.Verdict) (err error) {
+	approved, note := c.parcel, ""
+	if verdict.Edited {
+		if approved.message, err = edited(c.message, verdict); err != nil {
+			return err
+		}
+		note = verdict.Reason
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.calls[keyOf(c.ID)] != c {
 		return nil
 	}
-	c.waiting = false
-	return p.enqueue(c.parcel)
+	c.waiting, c.note = false, note
+	return p.enqueue(approved)
 }
 
 // answer ends a call with its response, unless it has ended already.

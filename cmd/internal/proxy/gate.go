@@ -31,7 +31,7 @@ func (p *proxy) forwardIfAllowed(c *call) {
 	case verdict.Decision != relay.DecisionAllow:
 		err = errors.New(verdict.Reason)
 	default:
-		err = p.release(c)
+		err = p.release(c, verdict)
 	}
 	if err != nil {
 		p.answer(c, refusal(c.message, err))
@@ -55,7 +55,7 @@ func (p *proxy) decide(c *call) (verdict relay.Verdict, err error) {
 
 // toolCall reads params only if every server would read them alike.
 func toolCall(params json.RawMessage) (relay.ToolCall, error) {
-	use := relay.ToolCall{Source: relay.SourceGate}
+	use := relay.ToolCall{Source: relay.SourceGate, AcceptsEdits: true}
 	var members map[string]jsontext.Value
 	if jsonv2.Unmarshal(params, &members) != nil {
 		return use, errors.New("params must be an object in valid Unicode")

@@ -71,7 +71,8 @@ type parcel struct {
 type call struct {
 	parcel
 	finish  func()
-	waiting bool // the judge has it, and the server has not seen it
+	waiting bool   // the judge has it, and the server has not seen it
+	note    string // tells the model that a person edited it; set before waiting is cleared
 }
 
 // Serve runs until stdin closes or ctx ends, or with an error until either side
@@ -212,7 +213,7 @@ func (p *proxy) receive(m message) {
 			return
 		}
 		if c != nil {
-			p.answer(c, m)
+			p.answer(c, withNote(m, c.note))
 			return
 		}
 	}
