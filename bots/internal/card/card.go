@@ -42,13 +42,6 @@ type Fact struct {
 // MaxFact leaves room for any host name, whose end is the part that matters.
 const MaxFact = 255
 
-// A Part is a stretch of untrusted text under a label that says whose it is.
-type Part struct {
-	Label string
-	Text  string // never blank
-	Code  bool   // spacing matters, so it needs a fixed-width font
-}
-
 // New returns the card for a place that keeps what it is sent, such as a chat
 // or a mailbox. Obvious credentials are masked.
 func New(m relay.Message) Card { return build(m, cleaner{mask: true}) }
@@ -132,7 +125,7 @@ func parts(r relay.Request, clean cleaner) []Part {
 		list = withReview(append(list, toolParts(*r.Tool, clean)...), r, clean)
 	}
 	if len(r.Action) > 0 {
-		list = append(list, Part{"The agent's exact action", clean.json(r.Action), true})
+		list = append(list, Part{Label: "The agent's exact action", Text: clean.json(r.Action), Code: true})
 	}
 	if len(r.Options) > 0 {
 		lines := make([]string, len(r.Options))
@@ -145,7 +138,7 @@ func parts(r relay.Request, clean cleaner) []Part {
 		list = append(list, Part{Label: "The agent's page", Text: cleaner{}.line(pageURL(r, clean))})
 	}
 	if context := clean.json(r.Context); len(r.Context) > 0 && context != "{}" && context != "null" {
-		list = append(list, Part{"The agent's context", context, true})
+		list = append(list, Part{Label: "The agent's context", Text: context, Code: true})
 	}
 	return list
 }

@@ -42,7 +42,7 @@ func similarParts(m relay.Message, clean cleaner) []Part {
 	if r.Review.AnyCode {
 		label = "Allowing inline code allows any code. " + label
 	}
-	return []Part{{label, strings.Join(lines, "\n"), true}}
+	return []Part{{Label: label, Text: strings.Join(lines, "\n"), Code: true}}
 }
 
 func grantState(g relay.Grant) string {

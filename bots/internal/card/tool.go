@@ -60,15 +60,15 @@ func toolParts(tool relay.ToolUse, clean cleaner) []Part {
 	}
 	switch {
 	case len(list) == 0:
-		list = append(list, Part{"The agent's input", plain.json(raw), true})
+		list = append(list, Part{Label: "The agent's input", Text: plain.json(raw), Code: true})
 	case len(input) > 0:
-		list = append(list, Part{"The agent's other input", plain.json(input.encode()), true})
+		list = append(list, Part{Label: "The agent's other input", Text: plain.json(input.encode()), Code: true})
 	}
 	if tool.Cwd != "" {
-		list = append(list, Part{"The agent's directory", clean.code(tool.Cwd), true})
+		list = append(list, Part{Label: "The agent's directory", Text: clean.code(tool.Cwd), Code: true})
 	}
 	if Width(clean.line(tool.Name)) > MaxFact {
-		list = append(list, Part{"The agent's tool", clean.code(tool.Name), true})
+		list = append(list, Part{Label: "The agent's tool", Text: clean.code(tool.Name), Code: true})
 	}
 	return list
 }
@@ -85,7 +85,7 @@ func withReview(call []Part, r relay.Request, clean cleaner) []Part {
 	review := r.Review
 	if lead := clean.code(review.Part); review.Part != "" && review.Part != r.Tool.Name && lead != strings.TrimSpace(call[0].Text) {
 		lead, _ = Cut(lead, maxLead, nil)
-		call = slices.Insert(call, 0, Part{"The part of the agent's call that needs you", lead, true})
+		call = slices.Insert(call, 0, Part{Label: "The part of the agent's call that needs you", Text: lead, Code: true})
 	}
 	if Width(clean.line(review.Why)) > MaxFact {
 		call = append(call, Part{Label: labelWhy, Text: clean.prose(review.Why)})
@@ -98,14 +98,14 @@ func (v toolView) take(input object, clean cleaner) []Part {
 	for _, field := range v.fields {
 		switch text, ok := input.take(field.key); {
 		case ok && field.prose:
-			list = append(list, Part{field.label, clean.prose(text), false})
+			list = append(list, Part{Label: field.label, Text: clean.prose(text)})
 		case ok:
-			list = append(list, Part{field.label, clean.code(text), true})
+			list = append(list, Part{Label: field.label, Text: clean.code(text), Code: true})
 		}
 	}
 	if v.change != nil {
 		if diff, ok := v.change(input, clean); ok {
-			list = append(list, Part{"The agent's change", diff, true})
+			list = append(list, Part{Label: "The agent's change", Text: diff, Code: true})
 		}
 	}
 	return list

@@ -1,0 +1,95 @@
+package card
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A Part is a stretch of untrusted text under a label that says whose it is.
+// Text is complete by itself: Format only lets a renderer add colour.
+type Part struct {
+	Label  string
+	Text   string // never blank
+	Code   bool   // spacing matters, so it needs a fixed-width font
+	Format Format
+}
+
+// A Format is the layout of a part's text. Any but the first comes with Code.
+type Format int
+
+// The formats of a part.
+const (
+	FormatText   Format = iota // prose or code, as it was written
+	FormatDiff                 // lines that are removed, added or kept
+	FormatValues               // labelled values
+)
+
+// A PartLine is one line of a part, which reads Lead and then Text.
+type PartLine struct {
+	Kind LineKind
+	// Lead is the layout's own start of the line: a diff's sign, a value's
+	// indentation and label, or the bar before a line of a text. A label is the
+	// agent's word, so Lead is untrusted too.
+	Lead string
+	Text string
+}
+
+// A LineKind says what a line is. Its value can serve as a CSS class.
+type LineKind string
+
+// The kinds of line.
+const (
+	LinePlain   LineKind = "plain"   // prose, code, or a diff's unchanged line
+	LineAdded   LineKind = "added"   // of a diff
+	LineRemoved LineKind = "removed" // of a diff
+	LineNote    LineKind = "note"    // our own words in a diff, such as what is left out
+	LineValue   LineKind = "value"   // a label, and its value if that takes one line
+	LineQuoted  LineKind = "quoted"  // one line of the text that the last label names
+)
+
+// Every line of a diff or of values starts with something of ours, so the
+// agent's text cannot choose its own kind.
+const (
+	signAdded   = "+ "
+	signRemoved = "- "
+	signKept    = "  "
+	signNote    = "@@ "
+	textBar     = "│ "
+)
+
+var (
+	quotedLead = regexp.MustCompile(`^[ -]*` + textBar)
+	valueLead  = regexp.MustCompile(`^[ -]*(?:(?:[A-Za-z_][\w.-]*|"(?:[^"\\]|\\.)*"):(?: |$))?`)
+)
+
+// Lines splits the part's text, whole or cut, for a renderer that can style it.
+func (p Part) Lines() []PartLine {
+	var lines []PartLine
+	for text := range strings.SplitSeq(p.Text, "\n") {
+		kind, lead := p.Format.classify(text)
+		lines = append(lines, PartLine{Kind: kind, Lead: lead, Text: text[len(lead):]})
+	}
+	return lines
+}
+
+func (f Format) classify(line string) (kind LineKind, lead string) {
+	switch {
+	case f == FormatValues:
+		if lead = quotedLead.FindString(line); lead != "" {
+			return LineQuoted, lead
+		}
+		// The minus of a negative number is not an item's dash.
+		return LineValue, strings.TrimSuffix(valueLead.FindString(line), "-")
+	case f != FormatDiff:
+		return LinePlain, ""
+	case strings.HasPrefix(line, signAdded):
+		return LineAdded, signAdded
+	case strings.HasPrefix(line, signRemoved):
+		return LineRemoved, signRemoved
+	case strings.HasPrefix(line, signKept):
+		return LinePlain, signKept
+	case strings.HasPrefix(line, signNote):
+		return LineNote, signNote
+	}
+	return LinePlain, ""
+}
