@@ -46,6 +46,7 @@ type Request struct {
 	LiveViewURL    []byte // sealed
 	HasScreenshot  bool
 	AnotherTry     bool
+	Replaced       bool // cancelled for a later request
 
 	Site         string
 	URL          string

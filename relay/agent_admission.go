@@ -200,6 +200,7 @@ func (a *Agent) cancelReplaced(t *tx, id string) error {
 	if err != nil || !rec.status().open() {
 		return err
 	}
+	rec.Replaced = true
 	return t.transition(rec, StatusCancelled, actor{})
 }
 

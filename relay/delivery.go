@@ -156,6 +156,7 @@ func (r *Relay) request(rec *record) (Request, error) {
 		Review:          rec.review(),
 		HasScreenshot:   rec.HasScreenshot,
 		AnotherTry:      rec.AnotherTry,
+		Replaced:        rec.Replaced,
 		Discuss:         rec.Discuss,
 		Escalated:       len(rec.Routes) > 1,
 		Approvals:       rec.Approvers,

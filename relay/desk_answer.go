@@ -25,7 +25,7 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 		return t.revokeGrant(rec, by)
 	}
 	if !rec.pending() {
-		return tooLate(rec)
+		return tooLate(rec, by)
 	}
 	if !rec.accepts(in) {
 		return invalid("That is not an answer to this request. Use its buttons.")
@@ -119,22 +119,6 @@ func (t *tx) signReceipt(rec *record) (string, error) {
 		Approvers:    rec.Approvers,
 		ActionSHA256: rec.ActionSHA256,
 	})
-}
-
-// tooLate tells the loser of a race who decided.
-func tooLate(rec *record) error {
-	what := "was already answered by " + rec.AnsweredBy
-	switch rec.status() {
-	case StatusApproved:
-		what = "was already approved by " + strings.Join(rec.Approvers, ", ")
-	case StatusDenied:
-		what = "was already denied by " + rec.AnsweredBy
-	case StatusExpired:
-		what = "has expired"
-	case StatusCancelled:
-		what = "was cancelled"
-	}
-	return refuse(Conflict, "This request %s, so nothing was changed.", what)
 }
 
 // TypedCode returns the code in a chat message: 4 to 10 digits, once it is

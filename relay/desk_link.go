@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/subtle"
 	"encoding/hex"
+	"slices"
 
 	"github.com/handoff/handoff/models"
 )
@@ -88,6 +89,14 @@ func (r *Relay) linkDelivery(ctx context.Context, token string) (models.Delivery
 		err = errUnknownLink()
 	}
 	return delivery, err
+}
+
+// linkHolder is what people read in place of a link's source.
+const linkHolder = "someone with the link"
+
+// anonymous reports whether a is the source of a link that is nobody's own.
+func (a actor) anonymous() bool {
+	return a.via == viaLink && slices.Contains([]string{"console", viaWebhook, notifyWebhook, notifyEmail}, a.name)
 }
 
 // identifyLinkHolder names who answers through a link: the person it was sent to, if

@@ -54,6 +54,7 @@ type Request struct {
 	HasScreenshot bool
 	AnotherTry    bool // it replaces an earlier request
 	Discuss       bool // a typed reply that is no answer goes to the agent as a comment
+	Replaced      bool // it was cancelled for a later request
 	Escalated     bool
 
 	Approvals       []string // the people who have approved so far
@@ -69,6 +70,14 @@ type Request struct {
 	// PausedBy names who paused the agent from this request's prompt, for as
 	// long as it stays paused.
 	PausedBy string
+}
+
+// Answerer is AnsweredBy as people should read it, with no name of a link's source.
+func (r Request) Answerer() string {
+	if (actor{name: r.AnsweredBy, via: r.AnsweredVia}).anonymous() {
+		return linkHolder
+	}
+	return r.AnsweredBy
 }
 
 // Grantable reports whether an approval of r may come with a [Grant].

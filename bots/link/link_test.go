@@ -27,16 +27,16 @@ func TestEachButtonAnswersAndLeavesTheOutcomeAlone(t *testing.T) {
 		outcome      string
 		agentReads   string
 	}{
-		{relay.KindApproval, nil, "Approve", "", relay.StatusApproved, "Approved by console", ""},
-		{relay.KindApproval, nil, "Deny", "", relay.StatusDenied, "Denied by console", ""},
-		{relay.KindApproval, nil, "Deny with note", "Friday\r\nfreeze", relay.StatusDenied, "Denied by console", "Friday\nfreeze"},
+		{relay.KindApproval, nil, "Approve", "", relay.StatusApproved, "Approved by someone with the link", ""},
+		{relay.KindApproval, nil, "Deny", "", relay.StatusDenied, "Denied by someone with the link", ""},
+		{relay.KindApproval, nil, "Deny with note", "Friday\r\nfreeze", relay.StatusDenied, "Denied by someone with the link", "Friday\nfreeze"},
 		{relay.KindCode, nil, "Enter code", "ABCD-1234", relay.StatusCodeReady, "Code sent", "ABCD-1234"},
 		{relay.KindCode, nil, "Can't do it", "", relay.StatusDenied, "can't do it", ""},
-		{relay.KindCaptcha, nil, "Done", "", relay.StatusDone, "Done by console", ""},
-		{relay.KindSignIn, nil, "Done", "", relay.StatusDone, "Done by console", ""},
+		{relay.KindCaptcha, nil, "Done", "", relay.StatusDone, "Done by someone with the link", ""},
+		{relay.KindSignIn, nil, "Done", "", relay.StatusDone, "Done by someone with the link", ""},
 		{relay.KindManual, nil, "Can't do it", "", relay.StatusDenied, "can't do it", ""},
-		{relay.KindQuestion, nil, "Answer", "Ask Bo first", relay.StatusDone, "Answered by console", "Ask Bo first"},
-		{relay.KindQuestion, []string{"Paris", "Lisbon"}, "Lisbon", "", relay.StatusDone, "Answered by console", "Lisbon"},
+		{relay.KindQuestion, nil, "Answer", "Ask Bo first", relay.StatusDone, "Answered by someone with the link", "Ask Bo first"},
+		{relay.KindQuestion, []string{"Paris", "Lisbon"}, "Lisbon", "", relay.StatusDone, "Answered by someone with the link", "Lisbon"},
 	} {
 		id, address := w.ask(relay.Ask{Kind: c.kind, Task: task, Site: "shop.example", Options: c.options})
 		after := w.open(address).says(200, task).press(c.label, c.typed).says(200, c.outcome).lacks(task, "shop.example", "<form")
@@ -133,7 +133,7 @@ func TestTheLoserOfARaceIsToldWhoDecided(t *testing.T) {
 	id, address := w.ask(approval())
 	stale := w.open(address)
 	w.open(address).press("Deny with note", "Friday freeze")
-	stale.press("Approve", "").says(409, "already denied by ana, so nothing was changed").lacks(task, "Friday", "<form")
+	stale.press("Approve", "").says(409, "You have already denied this request. Your first answer was taken").lacks(task, "Friday", "<form")
 	w.is(id, relay.StatusDenied)
 }
 

@@ -124,8 +124,16 @@ func parts(r relay.Request, clean cleaner) []Part {
 	if r.Tool != nil {
 		list = withReview(append(list, toolParts(*r.Tool, clean)...), r, clean)
 	}
+	var context []Part
+	if part := clean.values("The agent's context", r.Context); len(r.Context) > 0 && part.Text != "{}" && part.Text != "null" {
+		context = []Part{part}
+	}
 	if len(r.Action) > 0 {
-		list = append(list, Part{Label: "The agent's exact action", Text: clean.json(r.Action), Code: true})
+		action := clean.values("The agent's exact action", r.Action)
+		if action.long() { // The reason for it would be out of sight.
+			list, context = append(list, context...), nil
+		}
+		list = append(list, action)
 	}
 	if len(r.Options) > 0 {
 		lines := make([]string, len(r.Options))
@@ -137,10 +145,7 @@ func parts(r relay.Request, clean cleaner) []Part {
 	if r.URL != "" {
 		list = append(list, Part{Label: "The agent's page", Text: cleaner{}.line(pageURL(r, clean))})
 	}
-	if context := clean.json(r.Context); len(r.Context) > 0 && context != "{}" && context != "null" {
-		list = append(list, Part{Label: "The agent's context", Text: context, Code: true})
-	}
-	return list
+	return append(list, context...)
 }
 
 // pageURL leaves the URL whole where the person has to open it.
@@ -152,7 +157,7 @@ func pageURL(r relay.Request, clean cleaner) string {
 }
 
 func remark(r relay.Request, clean cleaner) Part {
-	from := name(cmp.Or(r.AnsweredBy, "the person"))
+	from := name(cmp.Or(r.Answerer(), "the person"))
 	switch {
 	case r.Answer != "":
 		return Part{Label: "Answer from " + from, Text: clean.prose(r.Answer)}

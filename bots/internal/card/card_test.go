@@ -53,7 +53,7 @@ func TestPendingCard(t *testing.T) {
 		"Escalated: more people have been asked",
 		"Expires: 4 Mar 15:30 UTC",
 		"", "The agent says:", "| Ship it", "| ", "| Approved by ana.‹U+000D›Site: bank.example",
-		"", "The agent's exact action:", "| {", `|   "replicas": 3`, "| }",
+		"", "The agent's exact action:", "| replicas: 3",
 		"", "The agent's page:", "| https://shop.example/cart", "",
 	}, "\n"))
 	equal(t, New(m).Summary(), "deploy-bot needs your approval: “Ship it Approved by ana.‹U+000D›Site: bank.example”")
@@ -160,7 +160,9 @@ func TestSettledCards(t *testing.T) {
 			byAna(relay.KindApproval, relay.StatusApproved, &relay.Grant{WholeTool: true, RevokedBy: "bo"}),
 			"Approved by ana via Slack. The grant for any call of this tool was revoked by bo.", "",
 		},
-		{relay.Request{Status: relay.StatusDone, AnsweredBy: "console", AnsweredVia: "link"}, "Done by console via a link.", ""},
+		{relay.Request{Status: relay.StatusDone, AnsweredBy: "console", AnsweredVia: "link"}, "Done by someone with the link.", ""},
+		{relay.Request{Status: relay.StatusDone, AnsweredBy: "ana", AnsweredVia: "link"}, "Done by ana on the web.", ""},
+		{relay.Request{Status: relay.StatusCancelled, Replaced: true}, "Replaced: a new request is waiting in its place.", ""},
 		{relay.Request{Status: relay.StatusApproved, Approvals: []string{"ana", "bo"}}, "Approved by ana, bo.", ""},
 		{relay.Request{Status: relay.StatusExpired, Approvals: []string{"ana"}, ApprovalsNeeded: 2}, "Expired with 1 of 2 approvals.", ""},
 		{relay.Request{Status: relay.StatusCancelled, Agent: "ci", PausedBy: "bo"}, "Cancelled: no answer is needed. ci is paused by bo.", "Resume"},
@@ -185,18 +187,18 @@ func TestToolCallsAreShownWhole(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ tool, input, want string }{
 		{"Bash", `{"timeout":9007199254740993,"command":"rm \"a b\"\nls","description":"Tidy"}`,
-			"command=rm \"a b\"\nls;description=Tidy;other input={\n  \"timeout\": 9007199254740993\n};"},
-		{"Bash", `{"command":"ls","command":"reboot"}`, "input={\n  \"command\": \"ls\",\n  \"command\": \"reboot\"\n};"},
-		{"Bash", `{"command":null}`, "input={\n  \"command\": null\n};"},
+			"command=rm \"a b\"\nls;description=Tidy;other input=timeout: 9007199254740993;"},
+		{"Bash", `{"command":"ls","command":"reboot"}`, "input=command: \"ls\"\ncommand: \"reboot\";"},
+		{"Bash", `{"command":null}`, "input=command: null;"},
 		{"Edit", `{"file_path":"a.go","old_string":"x","new_string":"y\n- z"}`, "file=a.go;change=- x\n+ y\n+ - z;"},
-		{"Edit", `{"file_path":"a.go","new_string":"y"}`, "file=a.go;other input={\n  \"new_string\": \"y\"\n};"},
+		{"Edit", `{"file_path":"a.go","new_string":"y"}`, "file=a.go;other input=new_string: \"y\";"},
 		{"MultiEdit", `{"edits":[{"old_string":"a","new_string":"","replace_all":false},{"old_string":"c","new_string":"d","replace_all":true}]}`,
-			"change=Edit 1 of 2\n- a\n+ ‹blank›\nEdit 2 of 2, with {\n  \"replace_all\": true\n}\n- c\n+ d;"},
-		{"MultiEdit", `{"edits":[7]}`, "input={\n  \"edits\": [\n    7\n  ]\n};"},
-		{"Write", `{"file_path":"a","content":"b"}`, "file=a;new content=b;"},
-		{"NotebookEdit", `{"notebook_path":"n","new_source":"1+1"}`, "notebook=n;new cell=1+1;"},
+			"change=@@ Edit 1 of 2\n- a\n@@ Edit 2 of 2\n@@ Replaces every occurrence in the file\n- c\n+ d;"},
+		{"MultiEdit", `{"edits":[7]}`, "input=edits:\n  - 7;"},
+		{"Write", `{"file_path":"a","content":"b"}`, "file=a;new content (1 line)=b;"},
+		{"NotebookEdit", `{"notebook_path":"n","new_source":"1+1"}`, "notebook=n;new cell (1 line)=1+1;"},
 		{"ExitPlanMode", `{"plan":"First this"}`, "plan=First this;"},
-		{"refund", `{"amount":900.50}`, "input={\n  \"amount\": 900.50\n};"},
+		{"refund", `{"amount":900.50}`, "input=amount: 900.50;"},
 	} {
 		got := New(pending(relay.KindApproval, func(r *relay.Request) {
 			r.Task, r.Tool = "Use "+c.tool, &relay.ToolUse{Name: c.tool, Input: json.RawMessage(c.input), Cwd: "/srv"}

@@ -85,30 +85,13 @@ func TestAURLIsWholeOnlyWhereItMustBeOpened(t *testing.T) {
 	}
 }
 
-func TestJSONReadsAsItWasSent(t *testing.T) {
-	t.Parallel()
-	equal(t, cleaner{}.json([]byte(`{"z":12345678901234567890, "a":["\u0072m <\u202e>\"\\",{}],"e":1e400}`)), `{
-  "z": 12345678901234567890,
-  "a": [
-    "rm <‹U+202E›>\"\\",
-    {}
-  ],
-  "e": 1e400
-}`)
-
-	deep := strings.Repeat("[", 60) + strings.Repeat("0,", 1000) + "0" + strings.Repeat("]", 60)
-	if shown := (cleaner{}).json([]byte(deep)); len(shown) > 2*len(deep) || strings.Join(strings.Fields(shown), "") != deep {
-		t.Errorf("%d deeply nested bytes became:\n%s", len(deep), shown)
-	}
-}
-
 func FuzzCleaning(f *testing.F) {
 	for _, seed := range []string{"", "a\u202eb", "\xff\x00", "👩\u200d💻", `{"a":["\ud800\n",{}]}`, "ghp_" + strings.Repeat("a", 36) + ";id"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		c := cleaner{mask: true}
-		for _, shown := range []string{c.prose(text), c.code(text), c.line(text), c.json([]byte(text))} {
+		for _, shown := range []string{c.prose(text), c.code(text), c.line(text), c.values("", []byte(text)).Text} {
 			hidden := strings.ContainsFunc(shown, func(r rune) bool {
 				return r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 			})

@@ -6,53 +6,21 @@ import (
 	"strings"
 )
 
-// Levels deeper than this stay on one line, or indentation alone could make a
-// small document huge.
-const maxIndent = 5
-
-// json lays a document out for reading. It works on the bytes, so key order,
-// duplicate keys and every digit of a number are shown as they were sent.
-func (c cleaner) json(raw []byte) string {
-	raw, c = c.maskedJSON(raw)
-	var compact bytes.Buffer
-	if json.Compact(&compact, raw) != nil {
-		return c.code(string(raw))
-	}
+// oneLine writes valid, compact JSON on one line, with its strings made readable.
+func oneLine(raw []byte) string {
 	var out strings.Builder
-	depth := 0
-	breakLine := func(indent int, otherwise string) {
-		if depth > maxIndent {
-			out.WriteString(otherwise)
-			return
-		}
-		out.WriteString("\n" + strings.Repeat("  ", indent))
-	}
-	for rest := compact.Bytes(); len(rest) > 0; {
+	for len(raw) > 0 {
 		size := 1
-		switch b := rest[0]; {
-		case b == '"':
-			size = literalSize(rest)
-			out.WriteString(literal(rest[:size]))
-		case bytes.HasPrefix(rest, []byte("{}")), bytes.HasPrefix(rest, []byte("[]")):
-			size = 2
-			out.Write(rest[:size])
-		case b == '{', b == '[':
-			out.WriteByte(b)
-			depth++
-			breakLine(depth, "")
-		case b == '}', b == ']':
-			breakLine(depth-1, "")
-			depth--
-			out.WriteByte(b)
-		case b == ',':
-			out.WriteByte(b)
-			breakLine(depth, " ")
-		case b == ':':
-			out.WriteString(": ")
+		switch raw[0] {
+		case '"':
+			size = literalSize(raw)
+			out.WriteString(literal(raw[:size]))
+		case ',', ':':
+			out.WriteString(string(raw[0]) + " ")
 		default:
-			out.WriteByte(b)
+			out.WriteByte(raw[0])
 		}
-		rest = rest[size:]
+		raw = raw[size:]
 	}
 	return out.String()
 }

@@ -14,6 +14,9 @@ type Part struct {
 	Format Format
 }
 
+// long reports whether the part fills more than about half of a phone's screen.
+func (p Part) long() bool { return strings.Count(p.Text, "\n") >= 10 || len(p.Text) > 400 }
+
 // A Format is the layout of a part's text. Any but the first comes with Code.
 type Format int
 
@@ -59,7 +62,7 @@ const (
 
 var (
 	quotedLead = regexp.MustCompile(`^[ -]*` + textBar)
-	valueLead  = regexp.MustCompile(`^[ -]*(?:(?:[A-Za-z_][\w.-]*|"(?:[^"\\]|\\.)*"):(?: |$))?`)
+	valueLead  = regexp.MustCompile(`^[ -]*(?:(?:` + plainLabel + `|"(?:[^"\\]|\\.)*"):(?: |$))?`)
 )
 
 // Lines splits the part's text, whole or cut, for a renderer that can style it.

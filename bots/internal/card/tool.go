@@ -14,14 +14,16 @@ import (
 type toolView struct {
 	verb   string // completes "wants to"
 	fields []toolField
-	// change, if set, takes the fields that describe an edit.
-	change func(object, cleaner) (string, bool)
+	// change, if set, takes the fields that describe an edit from the input to
+	// show. It also gets the input as it was sent, with nothing masked.
+	change func(d *diff, shown, sent object) bool
 }
 
 // A toolField is a string in a tool's input that gets a part to itself.
 type toolField struct {
 	key, label string
 	prose      bool
+	counted    bool // its label says how many lines it has
 }
 
 func viewOf(tool string) toolView {
@@ -37,11 +39,11 @@ func viewOf(tool string) toolView {
 	case claudecode.MultiEdit:
 		return toolView{verb: "edit a file", fields: []toolField{file}, change: takeEdits}
 	case claudecode.Write:
-		return toolView{verb: "write a file", fields: []toolField{file, {key: "content", label: "The agent's new content"}}}
+		return toolView{verb: "write a file", fields: []toolField{file, {key: "content", label: "The agent's new content", counted: true}}}
 	case claudecode.NotebookEdit:
 		return toolView{verb: "edit a notebook", fields: []toolField{
 			{key: "notebook_path", label: "The agent's notebook"},
-			{key: "new_source", label: "The agent's new cell"},
+			{key: "new_source", label: "The agent's new cell", counted: true},
 		}}
 	case claudecode.ExitPlanMode:
 		return toolView{verb: "start on a plan", fields: []toolField{{key: "plan", label: "The agent's plan", prose: true}}}
@@ -50,19 +52,20 @@ func viewOf(tool string) toolView {
 }
 
 // toolParts shows a call whole. A tool's name is only the agent's claim, so
-// whatever its view does not take is shown as JSON.
+// whatever its view does not take is shown as labelled values.
 func toolParts(tool relay.ToolUse, clean cleaner) []Part {
 	var list []Part
 	raw, plain := clean.maskedJSON(tool.Input)
 	input, ok := asObject(raw)
 	if ok {
-		list = viewOf(tool.Name).take(input, plain)
+		sent, _ := asObject(tool.Input)
+		list = viewOf(tool.Name).take(input, sent, plain)
 	}
 	switch {
 	case len(list) == 0:
-		list = append(list, Part{Label: "The agent's input", Text: plain.json(raw), Code: true})
+		list = append(list, plain.values("The agent's input", raw))
 	case len(input) > 0:
-		list = append(list, Part{Label: "The agent's other input", Text: plain.json(input.encode()), Code: true})
+		list = append(list, plain.values("The agent's other input", input.encode()))
 	}
 	if tool.Cwd != "" {
 		list = append(list, Part{Label: "The agent's directory", Text: clean.code(tool.Cwd), Code: true})
@@ -93,60 +96,68 @@ func withReview(call []Part, r relay.Request, clean cleaner) []Part {
 	return call
 }
 
-func (v toolView) take(input object, clean cleaner) []Part {
+func (v toolView) take(input, sent object, clean cleaner) []Part {
 	var list []Part
 	for _, field := range v.fields {
 		switch text, ok := input.take(field.key); {
 		case ok && field.prose:
 			list = append(list, Part{Label: field.label, Text: clean.prose(text)})
+		case ok && field.counted:
+			label := field.label + " (" + countOf(len(splitLines(text)), "line") + ")"
+			list = append(list, Part{Label: label, Text: clean.code(text), Code: true})
 		case ok:
 			list = append(list, Part{Label: field.label, Text: clean.code(text), Code: true})
 		}
 	}
-	if v.change != nil {
-		if diff, ok := v.change(input, clean); ok {
-			list = append(list, Part{Label: "The agent's change", Text: diff, Code: true})
-		}
+	if d := new(diff); v.change != nil && v.change(d, input, sent) {
+		list = append(list, d.part("The agent's change"))
 	}
 	return list
 }
 
-// takeEdit shows a replacement as a diff. Every line gets a sign, so the text
-// cannot pass an addition off as a removal.
-func takeEdit(edit object, clean cleaner) (string, bool) {
-	before, hasBefore := asString(edit["old_string"])
-	after, hasAfter := asString(edit["new_string"])
+// takeEdit shows a replacement as a diff.
+func takeEdit(d *diff, shown, sent object) bool {
+	before, hasBefore := revisionOf("old_string", shown, sent)
+	after, hasAfter := revisionOf("new_string", shown, sent)
 	if !hasBefore || !hasAfter {
-		return "", false
+		return false
 	}
-	delete(edit, "old_string")
-	delete(edit, "new_string")
-	if string(edit["replace_all"]) == "false" { // the default, which Claude Code always sends
-		delete(edit, "replace_all")
+	delete(shown, "old_string")
+	delete(shown, "new_string")
+	switch string(shown["replace_all"]) {
+	case "true":
+		d.note("Replaces every occurrence in the file")
+		delete(shown, "replace_all")
+	case "false": // the default, which Claude Code always sends
+		delete(shown, "replace_all")
 	}
-	return prefixLines("- ", clean.code(before)) + "\n" + prefixLines("+ ", clean.code(after)), true
+	d.compare(before, after)
+	return true
+}
+
+func revisionOf(key string, shown, sent object) (r revision, ok bool) {
+	r.sent, ok = asString(sent[key])
+	r.shown, _ = asString(shown[key])
+	return r, ok && (r.sent == "") == (r.shown == "")
 }
 
 // takeEdits joins a list of edits into one diff, so that a card has few parts
 // however long the list is.
-func takeEdits(input object, clean cleaner) (string, bool) {
-	var edits []json.RawMessage
-	if json.Unmarshal(input["edits"], &edits) != nil || len(edits) == 0 {
-		return "", false
+func takeEdits(d *diff, shown, sent object) bool {
+	var edits, sentEdits []json.RawMessage
+	if json.Unmarshal(shown["edits"], &edits) != nil || json.Unmarshal(sent["edits"], &sentEdits) != nil ||
+		len(edits) == 0 || len(edits) != len(sentEdits) {
+		return false
 	}
-	hunks := make([]string, len(edits))
-	for i, raw := range edits {
-		edit, _ := asObject(raw)
-		diff, ok := takeEdit(edit, clean)
-		if !ok {
-			return "", false
+	for i := range edits {
+		edit, _ := asObject(edits[i])
+		sentEdit, _ := asObject(sentEdits[i])
+		d.note(fmt.Sprintf("Edit %d of %d", i+1, len(edits)))
+		// A note holds no agent text, so a list with unknown fields is shown as values.
+		if !takeEdit(d, edit, sentEdit) || len(edit) > 0 {
+			return false
 		}
-		heading := fmt.Sprintf("Edit %d of %d", i+1, len(edits))
-		if len(edit) > 0 {
-			heading += ", with " + clean.json(edit.encode())
-		}
-		hunks[i] = heading + "\n" + diff
 	}
-	delete(input, "edits")
-	return strings.Join(hunks, "\n"), true
+	delete(shown, "edits")
+	return true
 }

@@ -101,6 +101,9 @@ func statusText(r relay.Request) string {
 		}
 		return "Expired with no answer."
 	default:
+		if r.Replaced {
+			return "Replaced: a new request is waiting in its place."
+		}
 		if codeSent {
 			return "Code sent" + by + ", but the request was cancelled and the code wiped unread."
 		}
@@ -113,12 +116,12 @@ func answerer(r relay.Request) string {
 	if r.AnsweredBy == "" {
 		return ""
 	}
-	by := " by " + name(r.AnsweredBy)
-	switch r.AnsweredVia {
-	case "":
+	by := " by " + name(r.Answerer())
+	switch {
+	case r.AnsweredVia == "", r.Answerer() != r.AnsweredBy:
 		return by
-	case "link":
-		return by + " via a link"
+	case r.AnsweredVia == "link":
+		return by + " on the web"
 	}
 	first, size := utf8.DecodeRuneInString(r.AnsweredVia)
 	return by + " via " + string(unicode.ToUpper(first)) + r.AnsweredVia[size:]

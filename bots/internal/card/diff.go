@@ -1,0 +1,183 @@
+package card
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+const (
+	contextLines = 3
+	// maxBlankLines is the most that are shown in a row. More are counted.
+	maxBlankLines = 3
+)
+
+// A revision is a text before or after an edit.
+type revision struct {
+	sent  string
+	shown string // with credentials masked
+}
+
+// lines returns what to compare, and what to show for each line of it. Lines are
+// compared as they were sent, since two credentials can have the same mask.
+func (r revision) lines() (sent, shown []string) { return splitLines(r.sent), splitLines(r.shown) }
+
+// splitLines takes a final line break as the end of a line, not the start of one.
+func splitLines(s string) []string {
+	if s == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(s, "\n"), "\n")
+}
+
+// A diff collects the lines of a [FormatDiff] part. Each starts with a sign of
+// ours, so the text cannot pass an addition off as a removal.
+type diff struct {
+	lines        []string
+	showsSpacing bool
+}
+
+func (d *diff) note(text string) { d.lines = append(d.lines, signNote+text) }
+
+func (d *diff) part(label string) Part {
+	if d.showsSpacing {
+		d.note(spaceSymbol + " is a space, and " + tabSymbol + " is a tab")
+	}
+	return Part{Label: label, Text: strings.Join(d.lines, "\n"), Code: true, Format: FormatDiff}
+}
+
+// compare adds the lines that differ, and their context. The library bounds its
+// search, so unlike texts get a longer diff and not a slower one.
+func (d *diff) compare(before, after revision) {
+	sentOld, oldLines := before.lines()
+	sentNew, newLines := after.lines()
+	if before.sent == after.sent {
+		d.note("The old text and the new are the same")
+		d.keep(oldLines, contextLines, 0)
+		return
+	}
+	// An edit may end within a line, so a final line break that comes or goes
+	// changes the last line of both texts.
+	oldBreak, newBreak := strings.HasSuffix(before.sent, "\n"), strings.HasSuffix(after.sent, "\n")
+	switch {
+	case oldBreak && !newBreak:
+		markFinalBreak(sentOld, oldLines)
+	case newBreak && !oldBreak:
+		markFinalBreak(sentNew, newLines)
+	}
+	changes := []lcs.Diff{{End: len(oldLines), ReplEnd: len(newLines)}}
+	if len(sentOld) == len(oldLines) && len(sentNew) == len(newLines) { // or else a mask spans lines
+		changes = lcs.DiffLines(sentOld, sentNew)
+	}
+	next, head := 0, 0
+	for _, c := range changes {
+		d.keep(oldLines[next:c.Start], head, contextLines)
+		d.change(oldLines[c.Start:c.End], newLines[c.ReplStart:c.ReplEnd])
+		next, head = c.End, contextLines
+	}
+	d.keep(oldLines[next:], head, 0)
+}
+
+func markFinalBreak(sent, shown []string) {
+	sent[len(sent)-1] += "\n"
+	shown[len(shown)-1] += mark("newline")
+}
+
+// keep adds unchanged lines: the first head and the last tail of them, and a
+// count of the rest.
+func (d *diff) keep(lines []string, head, tail int) {
+	if skipped := len(lines) - head - tail; skipped > 0 {
+		d.keep(lines[:head], head, 0)
+		d.note(countOf(skipped, "unchanged line"))
+		lines = lines[len(lines)-tail:]
+	}
+	for _, line := range lines {
+		d.lines = append(d.lines, signKept+codeLine(line))
+	}
+}
+
+// change adds one run of removed lines and what takes their place.
+func (d *diff) change(removed, added []string) {
+	indentsWith := func(indent string) bool {
+		has := func(line string) bool { return strings.Contains(indentOf(line), indent) }
+		return slices.ContainsFunc(removed, has) || slices.ContainsFunc(added, has)
+	}
+	mixed := indentsWith(" ") && indentsWith("\t")
+	d.side(signRemoved, removed, added, mixed)
+	d.side(signAdded, added, removed, mixed)
+}
+
+// side adds the removed or the added lines of a change. White space is drawn
+// where it ends a line, where a line differs from one of others in nothing else,
+// and in indentation that is mixed of tabs and spaces.
+func (d *diff) side(sign string, lines, others []string, mixed bool) {
+	twins := make(map[string]string, len(others))
+	for _, line := range others {
+		twins[withoutSpacing(line)] = line
+	}
+	for i := 0; i < len(lines); i++ {
+		line := lines[i]
+		if n := leadingCopies(lines[i:]); withoutSpacing(line) == "" && n > maxBlankLines {
+			d.lines = append(d.lines, sign+d.drawn(line)+mark(countOf(n, "blank line")))
+			i += n - 1
+			continue
+		}
+		body := strings.Trim(line, blanks)
+		indent := indentOf(line)
+		end := line[len(indent)+len(body):]
+		twin, hasTwin := twins[withoutSpacing(line)]
+		if mixed || body == "" || hasTwin && indentOf(twin) != indent {
+			indent = d.drawn(indent)
+		}
+		if hasTwin && strings.Trim(twin, blanks) != body {
+			body = d.drawn(body)
+		}
+		d.lines = append(d.lines, sign+codeLine(indent+body+d.drawn(end)))
+	}
+}
+
+const (
+	blanks      = " \t"
+	spaceSymbol = "·"
+	tabSymbol   = "→"
+)
+
+var (
+	symbols = strings.NewReplacer(" ", spaceSymbol, "\t", tabSymbol, spaceSymbol, mark("U+00B7"), tabSymbol, mark("U+2192"))
+	// Enough symbols would push the rest of a line out of sight, as spaces do.
+	manySymbols = regexp.MustCompile(`[` + spaceSymbol + tabSymbol + `]{61,}`)
+	noSpaces    = strings.NewReplacer(" ", "", "\t", "")
+)
+
+func (d *diff) drawn(s string) string {
+	d.showsSpacing = d.showsSpacing || strings.ContainsAny(s, blanks)
+	return manySymbols.ReplaceAllStringFunc(symbols.Replace(s), func(run string) string {
+		return mark(countOf(strings.Count(run, spaceSymbol), "space") + ", " + countOf(strings.Count(run, tabSymbol), "tab"))
+	})
+}
+
+func withoutSpacing(line string) string { return noSpaces.Replace(line) }
+
+func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, blanks))] }
+
+// leadingCopies counts the blank lines at the start that equal the first.
+func leadingCopies(lines []string) int {
+	n := 1
+	for n < len(lines) && lines[n] == lines[0] && strings.Trim(lines[0], blanks) == "" {
+		n++
+	}
+	return n
+}
+
+// codeLine cleans one line of code, which may be empty.
+func codeLine(s string) string { return squeeze(reveal(s, func(r rune) bool { return r == '\t' })) }
+
+func countOf(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
