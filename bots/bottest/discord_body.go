@@ -108,21 +108,3 @@ func (b discordBody) checkMessage() (l discordLimits) {
 	}
 	return l
 }
-
-func (b discordBody) checkModal() (l discordLimits) {
-	l.length("a modal's title", b.Title, 1, 45)
-	l.length("a modal's custom_id", b.CustomID, 1, 100)
-	l.count("the number of a modal's rows", len(b.Components), 1, 5)
-	for _, row := range b.Components {
-		l.count("the number of inputs in a row", len(row.Components), 1, 1)
-		for _, c := range row.Components {
-			l.require(c.Type == discordTextInput, "a modal's component is not a text input")
-			l.count("an input's style", c.Style, 1, 2)
-			l.length("an input's custom_id", c.CustomID, 1, 100)
-			l.length("an input's label", c.Label, 1, 45)
-			l.length("an input's placeholder", c.Placeholder, 0, 100)
-			l.count("an input's max_length", c.MaxLength, 0, 4000)
-		}
-	}
-	return l
-}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -31,12 +30,6 @@ type DiscordAnswer struct {
 	Modal   *DiscordModal
 }
 
-// A DiscordModal is an open form with one field.
-type DiscordModal struct {
-	customID, fieldID string
-	over              DiscordMessage
-}
-
 type discordInteraction struct {
 	kind    int
 	user    string
@@ -53,18 +46,6 @@ func (d *Discord) Click(ctx context.Context, m DiscordMessage, label, user strin
 		return DiscordAnswer{}, fmt.Errorf("no button %q among %v", label, m.Buttons)
 	}
 	return d.interact(ctx, discordClick, user, m, discordInteractionData{CustomID: m.Buttons[i].CustomID, ComponentType: discordButton})
-}
-
-// Submit has user send a modal with text in its field.
-func (d *Discord) Submit(ctx context.Context, modal *DiscordModal, text, user string) (DiscordAnswer, error) {
-	if modal == nil {
-		return DiscordAnswer{}, errors.New("no modal was opened")
-	}
-	field := discordComponent{Type: discordTextInput, CustomID: modal.fieldID, Value: text}
-	return d.interact(ctx, discordSubmit, user, modal.over, discordInteractionData{
-		CustomID:   modal.customID,
-		Components: []discordComponent{{Type: discordRow, Components: []discordComponent{field}}},
-	})
 }
 
 func (d *Discord) interact(ctx context.Context, kind int, user string, m DiscordMessage, data discordInteractionData) (DiscordAnswer, error) {
@@ -115,7 +96,7 @@ func (d *Discord) answerInteraction(r discordRequest) discordResponse {
 		d.touch(m)
 		i.answer.Message = new(*m)
 	case discordAnswerModal:
-		i.answer.Modal = &DiscordModal{customID: body.CustomID, fieldID: body.Components[0].Components[0].CustomID, over: i.message}
+		i.answer.Modal = newDiscordModal(body, i.message)
 	}
 	d.notify()
 	return discordResponse{status: http.StatusNoContent}

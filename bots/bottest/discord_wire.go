@@ -7,9 +7,15 @@ import (
 )
 
 const (
-	discordRow       = 1
-	discordButton    = 2
-	discordTextInput = 4
+	discordRow        = 1
+	discordButton     = 2
+	discordSelect     = 3
+	discordTextInput  = 4
+	discordLabel      = 18
+	discordRadios     = 21
+	discordCheckboxes = 22
+
+	discordParagraph = 2
 	discordLinkStyle = 5
 
 	discordDMType = 1
@@ -38,6 +44,21 @@ type discordComponent struct {
 	MaxLength   int                `json:"max_length,omitempty"`
 	Value       string             `json:"value,omitempty"`
 	Components  []discordComponent `json:"components,omitempty"`
+
+	// These are for modals.
+	Description string            `json:"description,omitempty"`
+	Component   *discordComponent `json:"component,omitempty"`
+	Required    *bool             `json:"required,omitempty"`
+	Disabled    bool              `json:"disabled,omitempty"`
+	Options     []discordOption   `json:"options,omitempty"`
+	MinValues   *int              `json:"min_values,omitempty"`
+	MaxValues   int               `json:"max_values,omitempty"`
+	Values      []string          `json:"values,omitempty"`
+}
+
+type discordOption struct {
+	Label string `json:"label"`
+	Value string `json:"value"`
 }
 
 // A discordWireMessage is a message as the bot is sent it.

@@ -33,6 +33,13 @@ type slackNode struct {
 	Submit      *slackNode `json:"submit"`
 	Close       *slackNode `json:"close"`
 
+	Optional     bool        `json:"optional"`
+	InitialValue string      `json:"initial_value"`
+	Multiline    bool        `json:"multiline"`
+	Focus        bool        `json:"focus_on_load"`
+	Decimals     *bool       `json:"is_decimal_allowed"`
+	Options      []slackNode `json:"options"`
+
 	CallbackID      string `json:"callback_id"`
 	PrivateMetadata string `json:"private_metadata"`
 
@@ -61,6 +68,7 @@ type slackLayout struct {
 	shown, markup []string
 	buttons       []SlackButton
 	inputs        []slackNode
+	fields        []FormField // one for each input
 	breaches      []string
 }
 
@@ -147,13 +155,7 @@ func (l *slackLayout) block(b slackNode) {
 		l.require(len(b.Elements) > 0, "rich_text is empty")
 		l.elements(b.BlockID, b.Elements)
 	case "input":
-		l.shown = append(l.shown, l.plain("input label", b.Label, 2000), l.optional("input hint", b.Hint, 2000))
-		l.require(b.Element != nil, "an input has no element")
-		if b.Element != nil {
-			l.optional("placeholder", b.Element.Placeholder, 150)
-			l.within("max_length", b.Element.MaxLength, 0, 3000)
-			l.inputs = append(l.inputs, b)
-		}
+		l.input(b)
 	default:
 		l.require(false, "unknown block "+b.Type)
 	}

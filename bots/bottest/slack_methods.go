@@ -116,7 +116,7 @@ func (s *Slack) openView(args url.Values) slackResult {
 		return s.violate("invalid_arguments", l.breach())
 	}
 	trigger.used = true
-	trigger.opened <- SlackModal{Shown: strings.Join(l.shown, "\n"), id: "V" + s.stamp(), view: &view, inputs: l.inputs}
+	trigger.opened <- SlackModal{Shown: strings.Join(l.shown, "\n"), Fields: l.fields, id: "V" + s.stamp(), view: &view, inputs: l.inputs}
 	return slackResult{}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +12,8 @@ import (
 
 // A SlackModal is a form that a click has opened.
 type SlackModal struct {
-	Shown string // its title and text, a line for each piece
+	Shown  string // its title and text, a line for each piece
+	Fields []FormField
 
 	id     string
 	view   *slackNode
@@ -96,44 +96,6 @@ func (s *Slack) press(ctx context.Context, m SlackMessage, label, user string) (
 	}
 	_, err := s.emit(ctx, "interactive", click)
 	return trigger, err
-}
-
-// Submit has user send a modal with text in its input. It returns what the
-// modal says next: the error under the input, the view that takes its place, or
-// nothing if it closes.
-func (s *Slack) Submit(ctx context.Context, modal SlackModal, text, user string) (string, error) {
-	if len(modal.inputs) != 1 {
-		return "", fmt.Errorf("the modal has %d inputs, not one", len(modal.inputs))
-	}
-	input := modal.inputs[0]
-	s.mu.Lock()
-	trigger := s.stamp()
-	s.mu.Unlock()
-	ack, err := s.emit(ctx, "interactive", slackInteraction{
-		Type: "view_submission", Team: slackID{slackTeam}, User: slackID{user}, TriggerID: trigger,
-		View: slackView{
-			ID: modal.id, Type: "modal", CallbackID: modal.view.CallbackID, PrivateMetadata: modal.view.PrivateMetadata,
-			State: slackViewState{Values: map[string]map[string]slackInput{
-				input.BlockID: {input.Element.ActionID: {Type: input.Element.Type, Value: text}},
-			}},
-		},
-	})
-	if err != nil {
-		return "", err
-	}
-	switch next := ack.Payload; {
-	case next.Action == "errors" && next.Errors[input.BlockID] == "":
-		return "", errors.New("the modal's errors name none of its inputs")
-	case next.Action == "errors":
-		return next.Errors[input.BlockID], nil
-	case next.View != nil:
-		var l slackLayout
-		if l.view(next.View); l.breach() != "" {
-			return "", errors.New(l.breach())
-		}
-		return strings.Join(l.shown, "\n"), nil
-	}
-	return "", nil
 }
 
 // Type posts a person's message, and waits for its event to be acknowledged.

@@ -153,6 +153,12 @@ type slackViewState struct {
 }
 
 type slackInput struct {
-	Type  string `json:"type"`
+	Type    string        `json:"type"`
+	Value   *string       `json:"value"` // null if it is blank
+	Option  *slackOption  `json:"selected_option,omitempty"`
+	Options []slackOption `json:"selected_options,omitempty"`
+}
+
+type slackOption struct {
 	Value string `json:"value"`
 }

@@ -70,30 +70,6 @@ func button(deliveryID string, b card.Button) discordgo.Button {
 	return discordgo.Button{Label: b.Label, Style: style, CustomID: target{stepPrompt, deliveryID, b.ID}.String()}
 }
 
-func form(t target, f *card.Form) modal {
-	m := modal{CustomID: t.String(), Title: f.Title}
-	for _, field := range f.Fields {
-		m.Components = append(m.Components, row(textInput(field)))
-	}
-	return m
-}
-
-func textInput(field card.Field) discordgo.TextInput {
-	input := discordgo.TextInput{
-		CustomID:    field.Name,
-		Label:       field.Label,
-		Placeholder: field.Placeholder,
-		Value:       field.Initial,
-		Style:       discordgo.TextInputShort,
-		Required:    true,
-		MaxLength:   field.MaxLength,
-	}
-	if field.Type == card.Paragraph {
-		input.Style = discordgo.TextInputParagraph
-	}
-	return input
-}
-
 // confirmation stands in for the dialog that Discord lacks.
 func confirmation(t target, c *card.Confirm) outgoing {
 	yes, no := t, t

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/bots/internal/reply"
 	"github.com/handoff/handoff/bots/internal/supervise"
 	"github.com/handoff/handoff/relay"
@@ -73,9 +74,17 @@ func (b *Bot) decide(ctx context.Context, i interaction, t target) reply.Respons
 		e.Ref = i.ref()
 	}
 	if i.Type == discordgo.InteractionModalSubmit {
-		return b.replies.Submit(ctx, e, t.buttonID, i.entered())
+		response := b.replies.Submit(ctx, e, t.buttonID, i.entered())
+		if response.Field != "" {
+			response.Text = i.refusal(response.Field, response.Text)
+		}
+		return response
 	}
-	return b.replies.Confirm(ctx, e, t.buttonID)
+	response := b.replies.Confirm(ctx, e, t.buttonID)
+	if response.Form != nil && !response.Form.Fit(maxInput) {
+		return reply.Response{Text: card.TooLongToEdit}
+	}
+	return response
 }
 
 func (i interaction) ref() relay.Ref { return relay.Ref{Place: i.Message.ChannelID, ID: i.Message.ID} }
@@ -102,9 +111,6 @@ func privateMessage(t target, r reply.Response) (message outgoing, ok bool) {
 		message = confirmation(t, r.Confirm)
 	case r.Link != "":
 		message = liveView(r.Link)
-	case r.Field != "":
-		// The modal has closed, as Discord has no errors on fields.
-		message = note(r.Text + " Press the button to try again.")
 	case r.Text != "":
 		message = note(r.Text)
 	default:

@@ -102,6 +102,26 @@ func (d driver) Open(ctx context.Context, p channeltest.Prompt, label, user stri
 	}, err
 }
 
+func (d driver) OpenForm(ctx context.Context, p channeltest.Prompt, label, user string) (channeltest.Form, error) {
+	opened, err := d.Click(ctx, p.Native.(bottest.DiscordMessage), label, user)
+	if err != nil {
+		return channeltest.Form{}, err
+	}
+	if opened.Modal == nil {
+		return channeltest.Form{}, fmt.Errorf("%q opened no modal", label)
+	}
+	return channeltest.Form{Fields: opened.Modal.Fields, Send: func(ctx context.Context, entries bottest.FormEntries, user string) (string, error) {
+		answer, err := d.Fill(ctx, opened.Modal, entries, user)
+		if answer.Message == nil {
+			return "", err
+		}
+		if !answer.Message.Private {
+			return "", fmt.Errorf("a refusal is not private: %s", answer.Message.Content)
+		}
+		return shown(answer.Message.Content), nil
+	}}, nil
+}
+
 func (d driver) Type(_ context.Context, p channeltest.Prompt, text, user string) error {
 	d.Discord.Type(user, text, p.Ref.ID)
 	return nil

@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/bwmarrin/discordgo"
-
-	"github.com/handoff/handoff/bots/internal/card"
 )
 
 // The library's message types cannot carry a nonce, and fail to decode when a
@@ -86,12 +84,6 @@ func (o outgoing) files() []*discordgo.File {
 	return files
 }
 
-type modal struct {
-	CustomID   string                 `json:"custom_id"`
-	Title      string                 `json:"title"`
-	Components []discordgo.ActionsRow `json:"components"`
-}
-
 // A callback is the one answer that an interaction takes.
 type callback struct {
 	Type discordgo.InteractionResponseType `json:"type"`
@@ -133,28 +125,4 @@ type interaction struct {
 		CustomID string     `json:"custom_id"`
 		Rows     []modalRow `json:"components"`
 	} `json:"data"`
-}
-
-// A modalRow holds its field in a list, or in Discord's newer form on its own.
-type modalRow struct {
-	Fields []modalField `json:"components"`
-	Field  modalField   `json:"component"`
-}
-
-type modalField struct {
-	Name  string `json:"custom_id"`
-	Value string `json:"value"`
-}
-
-// entered returns what was entered in a modal's fields.
-func (i interaction) entered() card.Values {
-	values := card.Values{}
-	for _, row := range i.Data.Rows {
-		field := row.Field
-		if len(row.Fields) > 0 {
-			field = row.Fields[0]
-		}
-		values[field.Name] = []string{field.Value}
-	}
-	return values
 }

@@ -2,13 +2,11 @@ package slack
 
 import (
 	"regexp"
-	"strings"
 
 	"github.com/slack-go/slack"
 
 	"github.com/handoff/handoff/bots/internal/blockkit"
 	"github.com/handoff/handoff/bots/internal/card"
-	"github.com/handoff/handoff/relay"
 )
 
 func rows(c card.Card, deliveryID string) (blocks []slack.Block) {
@@ -48,41 +46,6 @@ func buttons(row []card.Button, deliveryID string) slack.Block {
 		elements[i] = button
 	}
 	return slack.NewActionBlock("", elements...)
-}
-
-// modal lays out a form. Its submission names neither the button nor the
-// prompt, so the modal carries both.
-func modal(form *card.Form, buttonID string, click relay.Event) slack.ModalViewRequest {
-	blocks := make([]slack.Block, len(form.Fields))
-	for i, field := range form.Fields {
-		blocks[i] = inputBlock(field, i == 0)
-	}
-	return slack.ModalViewRequest{
-		Type:            slack.VTModal,
-		Title:           blockkit.Plain(form.Title),
-		Submit:          blockkit.Plain(form.Submit),
-		Close:           blockkit.Plain("Cancel"),
-		CallbackID:      buttonID,
-		PrivateMetadata: click.DeliveryID + " " + click.Ref.Place + " " + click.Ref.ID,
-		Blocks:          slack.Blocks{BlockSet: blocks},
-	}
-}
-
-// inputBlock gives the field's name to both the block and its element.
-func inputBlock(field card.Field, focus bool) slack.Block {
-	input := slack.NewPlainTextInputBlockElement(blockkit.Plain(field.Placeholder), field.Name)
-	input.InitialValue = field.Initial
-	input.Multiline = field.Type == card.Paragraph
-	input.MaxLength = min(field.MaxLength, maxInput)
-	input.FocusOnLoad = focus
-	return slack.NewInputBlock(field.Name, blockkit.Plain(field.Label), blockkit.Plain(field.Hint), input)
-}
-
-// origin reads what [modal] put in a view's private metadata.
-func origin(metadata string) (deliveryID string, ref relay.Ref) {
-	deliveryID, rest, _ := strings.Cut(metadata, " ")
-	ref.Place, ref.ID, _ = strings.Cut(rest, " ")
-	return deliveryID, ref
 }
 
 // notice takes the place of a form that there is no point in sending again, or

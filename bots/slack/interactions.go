@@ -3,8 +3,6 @@ package slack
 import (
 	"context"
 	"encoding/json"
-	"maps"
-	"slices"
 
 	"github.com/slack-go/slack"
 
@@ -46,15 +44,6 @@ type interaction struct {
 // inHome reports whether a click was in the Home tab, our one view with buttons.
 func (in interaction) inHome() bool { return in.Container.Type == "view" }
 
-// entered returns what was entered in the blocks that [inputBlock] drew.
-func (in interaction) entered() card.Values {
-	values := card.Values{}
-	for name, elements := range in.View.State.Values {
-		values[name] = []string{elements[name].Value}
-	}
-	return values
-}
-
 func (in interaction) event(deliveryID string, ref relay.Ref) relay.Event {
 	return relay.Event{User: relay.User{Via: via, ID: in.User.ID}, ID: in.TriggerID, DeliveryID: deliveryID, Ref: ref}
 }
@@ -93,6 +82,9 @@ func (s *session) press(ctx context.Context, envelopeID string, in interaction) 
 		return s.clicks.Press(ctx, e, button.ID)
 	}, func(response reply.Response) {
 		s.ack(ctx, envelopeID, nil)
+		if response.Form != nil && !response.Form.Fit(maxInput) {
+			response = reply.Response{Text: card.TooLongToEdit}
+		}
 		text := blockkit.Escape(response.Text)
 		switch {
 		case response.Form != nil:
@@ -127,19 +119,7 @@ func (s *session) submit(ctx context.Context, envelopeID string, in interaction)
 	storeThenFinish(ctx, func(ctx context.Context) reply.Response {
 		return s.clicks.Submit(ctx, e, in.View.CallbackID, values)
 	}, func(response reply.Response) {
-		var next *slack.ViewSubmissionResponse // nil closes the form
-		switch {
-		case response.Field != "":
-			// The form stays open, with what was entered.
-			next = slack.NewErrorsViewSubmissionResponse(map[string]string{response.Field: response.Text})
-		case response.Failed && len(values) > 0:
-			// Slack has no error for a whole form, so this goes under one of its fields.
-			field := slices.Sorted(maps.Keys(values))[0]
-			next = slack.NewErrorsViewSubmissionResponse(map[string]string{field: response.Text})
-		case response.Text != "":
-			next = slack.NewUpdateViewSubmissionResponse(notice(response.Text))
-		}
-		s.ack(ctx, envelopeID, next)
+		s.ack(ctx, envelopeID, afterSubmit(response, values))
 		if e.DeliveryID != "" && e.Ref.ID == "" && !response.Handled { // no message opened the form, so the Home tab did
 			s.refreshHome(ctx, in.User.ID, "")
 		}

@@ -20,7 +20,6 @@ const (
 	maxMentions  = 1500
 	maxLabel     = 75
 	maxDialog    = 300
-	maxInput     = 3000
 	maxButtonURL = 3000
 )
 

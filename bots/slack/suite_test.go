@@ -96,6 +96,17 @@ func (d *driver) Open(ctx context.Context, p channeltest.Prompt, label, user str
 	}, err
 }
 
+func (d *driver) OpenForm(ctx context.Context, p channeltest.Prompt, label, user string) (channeltest.Form, error) {
+	modal, err := d.slack.Open(ctx, p.Native.(bottest.SlackMessage), label, user)
+	return channeltest.Form{Fields: modal.Fields, Send: func(ctx context.Context, entries bottest.FormEntries, user string) (string, error) {
+		note, err := d.slack.Fill(ctx, modal, entries, user)
+		if note != "" {
+			d.notes[user] = append(d.Notes(user), note)
+		}
+		return note, err
+	}}, err
+}
+
 func (d *driver) Type(ctx context.Context, p channeltest.Prompt, text, user string) error {
 	return d.Send(ctx, p, strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text), "", user)
 }

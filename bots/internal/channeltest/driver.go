@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"testing"
 
+	"github.com/handoff/handoff/bots/internal/formtest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -26,6 +27,8 @@ type Driver interface {
 	Press(ctx context.Context, p Prompt, label, user string) error
 	// Open has user press a button, and waits for its form.
 	Open(ctx context.Context, p Prompt, label, user string) (Submit, error)
+	// OpenForm is Open for a form with any fields.
+	OpenForm(ctx context.Context, p Prompt, label, user string) (Form, error)
 
 	// Fail makes the platform refuse to post.
 	Fail(Failure)
@@ -80,6 +83,14 @@ type Prompt struct {
 
 // Submit has user send an open form with text in its field.
 type Submit func(ctx context.Context, text, user string) error
+
+// A Form is an open form.
+type Form struct {
+	Fields []formtest.Field
+	// Send has user fill it in and send it. It returns all that user is shown if it is
+	// refused, and "" if it is taken.
+	Send func(ctx context.Context, entries formtest.Entries, user string) (refusal string, err error)
+}
 
 // A Failure is a way for a platform to refuse a post.
 type Failure int

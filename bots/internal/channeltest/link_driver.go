@@ -135,7 +135,7 @@ func (d *linkDriver) visit(ctx context.Context, method, address string, form url
 	page := linkPage{url: address, source: string(source), text: linkText(document)}
 	d.read = append(d.read, page.text)
 	if response.StatusCode != http.StatusOK {
-		return linkPage{}, fmt.Errorf("the page answered %s: %s", response.Status, page.text)
+		return linkPage{}, pageError{response.Status, page.text}
 	}
 	for node := range document.Descendants() {
 		if node.Type == html.ElementNode && node.Data == "form" {

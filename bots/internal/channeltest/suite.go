@@ -17,6 +17,7 @@ func testChannel(t *testing.T, newDriver func(*testing.T) Driver) {
 	runStories(t, newDriver, []story{
 		{"says who asks, what for and where", saysWhoAndWhat},
 		{"every kind can be answered", answersEveryKind},
+		{"a refused form says why, and can be sent again", refusesAndRetakesForms},
 		{"a code reaches the agent alone", keepsCodesSecret},
 		{"a pasted code is read without its decoration", takesPastedCodes},
 		{"hostile text stays text", keepsTextInert},

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/handoff/handoff/bots/internal/formtest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -166,6 +167,21 @@ func (w *world) fill(p Prompt, label, text, user string) {
 	submit, err := w.driver.Open(w.Context(), p, label, user)
 	w.must(err)
 	w.must(submit(w.Context(), text, user))
+}
+
+func (w *world) openForm(p Prompt, label, user string) Form {
+	w.Helper()
+	form, err := w.driver.OpenForm(w.Context(), p, label, user)
+	w.must(err)
+	return form
+}
+
+// sendForm returns the form's refusal, or "" if it was taken.
+func (w *world) sendForm(form Form, entries formtest.Entries, user string) string {
+	w.Helper()
+	refusal, err := form.Send(w.Context(), entries, user)
+	w.must(err)
+	return refusal
 }
 
 func (w *world) reply(p Prompt, text, user string) {

@@ -1,0 +1,44 @@
+package card
+
+import (
+	"slices"
+	"strings"
+)
+
+// TooLongToEdit is what a channel says in place of a form that does not [Form.Fit].
+const TooLongToEdit = "A value is too long to edit here. Deny with a note that says what to change."
+
+// Fit reports whether every initial value is at most limit UTF-16 units wide. One
+// that is not must never be cut, as what was left would come back as an edit.
+func (f *Form) Fit(limit int) bool {
+	return !slices.ContainsFunc(f.Fields, func(field Field) bool { return Width(field.Initial) > limit })
+}
+
+// Limit returns how much a text input should take on a platform that allows most.
+// It is never less than the initial value needs.
+func (f Field) Limit(most int) int {
+	if f.MaxLength == 0 {
+		return most
+	}
+	return min(max(f.MaxLength, Width(f.Initial)), most)
+}
+
+// Multiline reports whether the field needs an input that keeps line breaks.
+func (f Field) Multiline() bool { return f.Type == Paragraph || strings.Contains(f.Initial, "\n") }
+
+// OptionLabels returns the options as shorten leaves them, and numbers them if two
+// would otherwise read the same.
+func (f Field) OptionLabels(shorten func(string) string) []string {
+	labels := make([]string, len(f.Options))
+	alike := false
+	for i, option := range f.Options {
+		labels[i] = shorten(option)
+		alike = alike || slices.Contains(labels[:i], labels[i])
+	}
+	if alike {
+		for i, option := range f.Options {
+			labels[i] = shorten(numbered(i, option))
+		}
+	}
+	return labels
+}

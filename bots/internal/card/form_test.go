@@ -1,0 +1,26 @@
+package card
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestASubmissionIsReadByPosition(t *testing.T) {
+	t.Parallel()
+	in, _ := Input(idAnswer, Values{"f3": {"0", "2"}, "f0": {"12"}, "f1": {""}, "f01": {"x"}, "f999999999": {"x"}, "button": {"answer"}})
+	if want := [][]string{{"12"}, nil, nil, {"0", "2"}}; in.Form == nil || !slices.EqualFunc(in.Form.Values, want, slices.Equal) {
+		t.Errorf("read %+v, want %q", in.Form, want)
+	}
+	if in, _ := Input(idApprove, Values{"f0": {"12"}}); in.Form != nil {
+		t.Errorf("a button with no form carries %+v", in.Form)
+	}
+}
+
+func TestAFormFitsOnlyWithItsInitialValuesWhole(t *testing.T) {
+	t.Parallel()
+	form := Form{Fields: []Field{{}, {Initial: strings.Repeat("😀", 5)}}}
+	if !form.Fit(10) || form.Fit(9) {
+		t.Errorf("ten units fit in 10: %t, and in 9: %t", form.Fit(10), form.Fit(9))
+	}
+}
