@@ -25,7 +25,7 @@ var (
 	shots  = flag.String("shots", "", "save each state of the page, light and dark, in this `folder`")
 )
 
-const phoneWidth, phoneHeight = 390, 664
+const phoneWidth, phoneHeight = 360, 664
 
 // A phone is headless Chromium with a small screen.
 type phone struct {
@@ -91,7 +91,7 @@ func (p phone) look(name string) {
 	p.holds(fmt.Sprintf(`document.documentElement.scrollWidth <= %d`, phoneWidth))
 	p.holds(`[...document.querySelectorAll('.agent')].every(e => e.scrollWidth <= e.clientWidth)`)
 	p.holds(`[...document.querySelectorAll('.button, summary')].every(e => !e.checkVisibility() || e.offsetHeight >= 44)`)
-	p.holds(`[...document.querySelectorAll('[name=text]')].every(e => e.labels.length == 1)`)
+	p.holds(`[...document.querySelectorAll('input, textarea')].every(e => e.labels.length == 1)`)
 	p.holds(`[...document.images].every(e => e.naturalWidth > 0 && e.alt)`)
 	for _, scheme := range []struct{ name, card string }{{"dark", "rgb(25, 28, 33)"}, {"light", "rgb(255, 255, 255)"}} {
 		_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
@@ -101,7 +101,7 @@ func (p phone) look(name string) {
 		// This also shows that the CSP lets the style sheet in.
 		p.holds(fmt.Sprintf(`getComputedStyle(document.querySelector('main')).backgroundColor == %q`, scheme.card))
 		if *shots != "" {
-			p.must(os.WriteFile(filepath.Join(*shots, name+"-"+scheme.name+".png"), p.screenshot(chromedp.FullScreenshot(100)), 0o600))
+			p.must(os.WriteFile(filepath.Join(*shots, name+"-"+scheme.name+".png"), p.screenshot(chromedp.CaptureScreenshot()), 0o600))
 		}
 	}
 }
@@ -122,7 +122,7 @@ func tap(label string) chromedp.Action[chromedp.Void] {
 func TestInABrowser(t *testing.T) {
 	t.Parallel()
 	browser := newPhone(t)
-	for _, story := range []func(phone){approveByKeyboard, denyWithANote, mendACode, followALiveView, answerQuestions, arriveTooLate} {
+	for _, story := range []func(phone){approveByKeyboard, denyWithANote, mendACode, followALiveView, answerQuestions, readToolCalls, readLongRequests, readRightToLeft, doAStep, arriveTooLate} {
 		story(browser)
 	}
 }
@@ -146,7 +146,7 @@ func denyWithANote(p phone) {
 	p.do(chromedp.Click(chromedp.CSS("summary")), chromedp.SendKeys(chromedp.CSS("textarea"), "Not today."+kb.Enter+"Try Monday."))
 	p.look("note")
 	p.is(id, relay.StatusPending) // Enter only broke the line
-	p.submit(tap("Deny with note"), "Denied")
+	p.submit(tap("Deny"), "Denied")
 	p.look("denied")
 	if note := p.is(id, relay.StatusDenied).Note; note != "Not today.\nTry Monday." {
 		p.Errorf("the note is %q", note)
@@ -170,8 +170,14 @@ func followALiveView(p phone) {
 		Kind: relay.KindCaptcha, Task: "A CAPTCHA is blocking the checkout.", URL: "https://shop.example/checkout", LiveViewURL: "https://view.example/s/1",
 		Screenshot: base64.StdEncoding.EncodeToString(p.screenshot(chromedp.Screenshot(chromedp.CSS("main")))),
 	})
-	p.holds(`document.images.length == 1 && document.links[0].href == 'https://view.example/s/1'`)
-	p.submit(tap("Done"), "Done by")
+	p.holds(`document.images.length == 1 && document.links[2].href == 'https://view.example/s/1'`)
+	full, err := chromedp.Run(p.ctx, chromedp.Evaluate[string](`document.images[0].parentElement.href`))
+	p.must(err)
+	if got := p.open(full).Header.Get("Content-Type"); got != "image/png" {
+		p.Errorf("the screenshot opens as %s", got)
+	}
+	p.submit(tap("Done"), "Done")
+	p.open(full).says(200, "Done").lacks("PNG")
 	p.look("done")
 	p.is(id, relay.StatusDone)
 }
@@ -188,11 +194,54 @@ func answerQuestions(p phone) {
 	}
 }
 
+// inReach is true if the element is wholly on the screen.
+func inReach(selector string) string {
+	return fmt.Sprintf(`(r => r.height > 0 && r.top >= 0 && r.bottom <= innerHeight + 1)(document.querySelector(%q).getBoundingClientRect())`, selector)
+}
+
+func readLongRequests(p phone) {
+	p.visit("long-action", relay.Ask{
+		Kind: relay.KindApproval, Task: "Send the refund mail?", Context: json.RawMessage(`{"why":"The parcel was lost"}`),
+		Action: json.RawMessage(`{"to":"ana@example.com","refund":{"amount":620,"order":"620"},"body":"Dear Ana,\n\n` + strings.Repeat(`We are sorry that your parcel did not arrive.\n`, 30) + `"}`),
+	})
+	p.holds(inReach(".primary") + " && " + inReach(".danger"))
+	p.holds(`(text => text.indexOf('parcel was lost') < text.indexOf('Dear Ana'))(document.body.innerText)`)
+
+	option := "Keep the old cluster running for a week, and move the tenants over one at a time, smallest first"
+	id := p.visit("long-options", relay.Ask{Kind: relay.KindQuestion, Task: strings.Repeat("The old cluster is nearly full. ", 30), Options: []string{option, "Move all tonight"}})
+	p.holds(inReach(".skip"))
+	p.do(chromedp.Click(chromedp.CSS(".skip")))
+	p.look("long-options-end")
+	p.submit(tap("1. "+option), "Answered")
+	p.is(id, relay.StatusDone)
+}
+
+func readRightToLeft(p phone) {
+	p.visit("right-to-left", relay.Ask{
+		Kind: relay.KindApproval, Task: "האם לשלוח את ההחזר (620 ILS) ללקוח?\nهل أرسل المبلغ إلى العميل اليوم؟",
+		Action: json.RawMessage(`{"body":"שלום דנה,\nההחזר בדרך אליך!","run":"cat קלט > פלט"}`),
+	})
+	// The first letter is at the right, and the redirection keeps its order.
+	p.holds(`(e => { const r = new Range(); r.setStart(e.firstChild, 0); r.setEnd(e.firstChild, 1); return r.getBoundingClientRect().left > innerWidth * .75 })(document.querySelector('blockquote'))`)
+	p.holds(`(([from, to]) => from.offsetLeft < to.offsetLeft || from.offsetTop < to.offsetTop)([...document.querySelectorAll('pre bdi')].slice(-2))`)
+}
+
+func doAStep(p phone) {
+	id := p.visit("manual", relay.Ask{Kind: relay.KindManual, Task: "Please accept the new terms in the billing console.", URL: "https://bücher.example/terms"})
+	p.holds(`document.links[0].innerText.includes('xn--bcher-kva.example') && document.links[0].host == 'xn--bcher-kva.example'`)
+	p.do(chromedp.Click(chromedp.CSS("summary")), chromedp.SendKeys(chromedp.CSS("textarea"), "Accepted for the EU only."))
+	p.look("manual-note")
+	p.submit(tap("Done"), "Done")
+	if note := p.is(id, relay.StatusDone).Note; note != "Accepted for the EU only." {
+		p.Errorf("the note is %q", note)
+	}
+}
+
 func arriveTooLate(p phone) {
 	p.cancel(p.visit("sign-in", relay.Ask{Kind: relay.KindSignIn, Task: "My session has ended. Please sign in again.", URL: "https://id.example/login"}))
 	p.submit(tap("Done"), "nothing was changed")
 	p.look("cancelled")
-	p.visit("manual", relay.Ask{Kind: relay.KindManual, Task: "Plug in the hardware key."})
+	p.visit("step", relay.Ask{Kind: relay.KindManual, Task: "Plug in the hardware key."})
 	p.ahead.Store(int64(2 * time.Hour))
 	p.submit(chromedp.Reload(), "Expired")
 	p.look("expired")

@@ -73,11 +73,13 @@ func (h *handler) show(w http.ResponseWriter, r *http.Request, token string) {
 		h.fail(w, r, err)
 		return
 	}
-	p := newPage(m, time.Now())
-	if m.Voted {
-		p.thankVoter(m.Request)
+	if r.URL.Query().Has("screenshot") && m.Request.Status == relay.StatusPending && len(m.Screenshot) > 0 {
+		// Browsers refuse to open a data: URL. The relay stores only PNG and JPEG.
+		w.Header().Set("Content-Type", http.DetectContentType(m.Screenshot))
+		_, _ = w.Write(m.Screenshot) // fails only if the reader has gone
+		return
 	}
-	h.render(w, http.StatusOK, p)
+	h.render(w, http.StatusOK, newPage(m, time.Now()))
 }
 
 func (h *handler) answer(w http.ResponseWriter, r *http.Request, token string) {
@@ -112,6 +114,9 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, token string) {
 		h.render(w, http.StatusBadRequest, notAnAnswer())
 		return
 	}
+	if card.TakesNote(button) {
+		in.Text = values.Get(card.TextField)
+	}
 
 	err = h.desk.AnswerLink(r.Context(), token, in)
 	if err == nil {
@@ -131,7 +136,7 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, token string) {
 		return
 	}
 	p := newPage(m, time.Now())
-	p.refuse(button, values, card.TextField, refusal.Message)
+	p.refuse(button, values, refusal)
 	status := http.StatusBadRequest
 	if refusal.Code == relay.Conflict {
 		status = http.StatusConflict
@@ -142,9 +147,11 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, token string) {
 // entered returns the fields of a posted form.
 func entered(form url.Values) card.Values {
 	values := card.Values{}
-	for name := range form {
-		// Browsers send each line break as two characters.
-		values[name] = []string{strings.ReplaceAll(form.Get(name), "\r\n", "\n")}
+	for name, list := range form {
+		for _, value := range list {
+			// Browsers send each line break as two characters.
+			values[name] = append(values[name], strings.ReplaceAll(value, "\r\n", "\n"))
+		}
 	}
 	return values
 }

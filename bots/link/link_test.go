@@ -30,6 +30,9 @@ func TestEachButtonAnswersAndLeavesTheOutcomeAlone(t *testing.T) {
 		{relay.KindApproval, nil, "Approve", "", relay.StatusApproved, "Approved by someone with the link", ""},
 		{relay.KindApproval, nil, "Deny", "", relay.StatusDenied, "Denied by someone with the link", ""},
 		{relay.KindApproval, nil, "Deny with note", "Friday\r\nfreeze", relay.StatusDenied, "Denied by someone with the link", "Friday\nfreeze"},
+		{relay.KindApproval, nil, "Deny", "Friday", relay.StatusDenied, "Denied", "Friday"},
+		{relay.KindManual, nil, "Done", "In slot 2", relay.StatusDone, "Done", "In slot 2"},
+		{relay.KindManual, nil, "Can't do it", "No key here", relay.StatusDenied, "can't do it", "No key here"},
 		{relay.KindCode, nil, "Enter code", "ABCD-1234", relay.StatusCodeReady, "Code sent", "ABCD-1234"},
 		{relay.KindCode, nil, "Can't do it", "", relay.StatusDenied, "can't do it", ""},
 		{relay.KindCaptcha, nil, "Done", "", relay.StatusDone, "Done by someone with the link", ""},
@@ -141,8 +144,9 @@ func TestAPersonHasOneVote(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "ana", "bo")
 	id, first := w.ask(approval())
-	w.open(first).press("Approve", "").says(200, "Your approval is counted", "1 of 2").
-		press("Approve", "").says(409, "You have already approved this")
+	stale := w.open(first)
+	stale.press("Approve", "").says(200, "Your approval is counted", "1 of 2", ">Deny<").lacks(">Approve<")
+	stale.press("Approve", "").says(409, "You have already approved this")
 	w.is(id, relay.StatusPending)
 	w.open(w.nextLink()).says(200, "1 of 2").lacks("Your approval").press("Approve", "").says(200, "Approved by", "ana", "bo")
 	w.is(id, relay.StatusApproved)

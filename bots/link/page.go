@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/handoff/handoff/bots/internal/card"
@@ -28,53 +29,17 @@ type prompt struct {
 	Parts      []card.Part
 	Screenshot template.URL
 	LiveView   card.Button
+	Site       *url.URL
 	Hint       string
-	Choices    []choice
-}
-
-// A choice is a button in a form of its own, so that Enter in one's field can
-// never press another.
-type choice struct {
-	card.Button
-	Inputs  []input // the fields of the button's form
-	Refused bool    // one of them has a problem
-}
-
-// An input is a form's field as it stands on the page.
-type input struct {
-	card.Field
-	ID      string // unique on the page
-	Value   string // the initial value, or what was entered before a refusal
-	Problem string
-}
-
-func newChoice(b card.Button) choice {
-	c := choice{Button: b}
-	if b.Form != nil {
-		for _, field := range b.Form.Fields {
-			c.Inputs = append(c.Inputs, input{Field: field, ID: b.ID + "-" + field.Name, Value: field.Initial})
-		}
-	}
-	return c
-}
-
-// refuse gives back what was entered, with the reason beside the named field.
-func (c *choice) refuse(values card.Values, field, reason string) {
-	for i := range c.Inputs {
-		in := &c.Inputs[i]
-		if in.Type != card.OneTimeCode {
-			in.Value = values.Get(in.Name)
-		}
-		if in.Name == field {
-			in.Problem, c.Refused = reason, true
-		}
-	}
+	Options    string // the heading of the choices, if they are the agent's
+	Choices    []*choice
+	// Pinned choices stay at the foot of the screen. Those that need too much of it
+	// follow the request, and a long one has a pinned link to them.
+	Pinned, Long bool
 }
 
 func newPage(m relay.Message, now time.Time) page {
-	// However the link was sent, its holder may answer, and so may see it all.
-	m.Shared = false
-	c := card.NewUnmasked(m)
+	c := card.NewPage(m)
 	if m.Request.Status != relay.StatusPending {
 		// A link outlives its request in mailboxes and browser histories.
 		return page{Icon: c.Icon, Title: c.Outcome, Text: c.Title + ". You can close this page."}
@@ -85,7 +50,12 @@ func newPage(m relay.Message, now time.Time) page {
 		TimeLeft: timeLeft(c.Deadline.Sub(now)),
 		Facts:    c.Facts,
 		Parts:    c.Parts,
+		Site:     c.Site,
 		Hint:     c.Hint,
+		Options:  c.Options,
+		Choices:  newChoices(c),
+		Pinned:   c.Options == "",
+		Long:     c.Long,
 	}
 	if len(m.Screenshot) > 0 {
 		p.Screenshot = template.URL("data:" + http.DetectContentType(m.Screenshot) + ";base64," + base64.StdEncoding.EncodeToString(m.Screenshot))
@@ -94,34 +64,26 @@ func newPage(m relay.Message, now time.Time) page {
 		view.URL = m.Request.LiveViewURL // the card leaves out one too long for a chat button
 		p.LiveView = view
 	}
-	for _, b := range c.Buttons {
-		p.Choices = append(p.Choices, newChoice(b))
-		if b.Form != nil {
-			p.Hint = "" // the field has the same warning
+	for _, choice := range p.Choices {
+		if choice.Submit != nil && choice.Fold == "" {
+			p.Pinned, p.Hint = false, "" // the field has the same warning
 		}
 	}
-	return page{Icon: c.Icon, Title: c.Title, Prompt: p}
+	drawn := page{Icon: c.Icon, Title: c.Title, Prompt: p}
+	if m.Voted {
+		drawn.Notice, p.Hint = c.Hint, ""
+	}
+	return drawn
 }
 
 // refuse puts the reason beside the field that was refused, or else at the top.
-func (p *page) refuse(buttonID string, values card.Values, field, reason string) {
+func (p *page) refuse(buttonID string, values card.Values, refusal *relay.Error) {
 	if p.Prompt != nil {
-		for i := range p.Prompt.Choices {
-			if c := &p.Prompt.Choices[i]; c.ID == buttonID {
-				if c.refuse(values, field, reason); c.Refused {
-					return
-				}
-			}
+		if c := posted(p.Prompt.Choices, buttonID); c != nil && c.refuse(values, refusal) {
+			return
 		}
 	}
-	p.Notice = reason
-}
-
-// thankVoter explains why a request is still pending after an approval.
-func (p *page) thankVoter(r relay.Request) {
-	if p.Prompt != nil && len(r.Approvals) > 0 {
-		p.Notice = fmt.Sprintf("Your approval is counted. The request needs %d more from somebody else.", r.ApprovalsNeeded-len(r.Approvals))
-	}
+	p.Notice = refusal.Message
 }
 
 // timeLeft rounds down, so that it never promises time that is not there.

@@ -7,6 +7,8 @@ import (
 	"encoding/base64"
 	"html/template"
 	"net/http"
+	"regexp"
+	"strings"
 
 	"github.com/handoff/handoff/bots/internal/card"
 )
@@ -21,6 +23,8 @@ var (
 		"styles": func() template.CSS { return template.CSS(styles) },
 		"time":   card.Time,
 		"class":  class,
+		"layout": layoutOf,
+		"runs":   runs,
 	}).Parse(markup))
 
 	stylesHash = sha256.Sum256([]byte(styles))
@@ -62,4 +66,37 @@ func class(s card.Style) string {
 	default:
 		return "plain"
 	}
+}
+
+// layoutOf returns the CSS class of a fixed-width part.
+func layoutOf(p card.Part) string {
+	switch {
+	case p.Format == card.FormatDiff:
+		return "diff"
+	case p.Format == card.FormatValues:
+		return "values"
+	case strings.Contains(p.Text, "\n"):
+		return "numbered"
+	default:
+		return "single"
+	}
+}
+
+const rtlLetters = `\p{Hebrew}\p{Arabic}\p{Syriac}\p{Thaana}\p{Nko}\p{Adlam}`
+
+var rtlPhrase = regexp.MustCompile(`[` + rtlLetters + `](?:[` + rtlLetters + `\pM\x{200c}\x{200d}\x{60c}\x{61b}\x{61f}\x{640} ]*[` + rtlLetters + `\pM])?`)
+
+// A run is some text and the right-to-left phrase that follows it.
+type run struct{ Text, Phrase string }
+
+// runs splits a line of code so that each right-to-left phrase can be isolated. A
+// browser would otherwise swap two such file names, and mirror a > between them.
+func runs(line string) []run {
+	var list []run
+	from := 0
+	for _, at := range rtlPhrase.FindAllStringIndex(line, -1) {
+		list = append(list, run{line[from:at[0]], line[at[0]:at[1]]})
+		from = at[1]
+	}
+	return append(list, run{Text: line[from:]})
 }

@@ -165,7 +165,7 @@ func (w *world) post(address, body string) reply {
 	return w.send(http.MethodPost, address, body, http.Header{"Origin": {w.origin}})
 }
 
-var formPattern = regexp.MustCompile(`(?s)<form.*?name="button" value="(\w+)".*?<button[^>]*>(.*?)</button>`)
+var formPattern = regexp.MustCompile(`(?s)<button name="button" value="(\w+)"[^>]*>(.*?)</button>`)
 
 // press submits the form whose button has that label.
 func (r reply) press(label, text string) reply {

@@ -69,7 +69,7 @@ func build(m relay.Message, clean cleaner) Card {
 	c.Deadline = r.ExpiresAt
 	c.Hint = hint(m)
 	c.Buttons = kindOf(r).answer.buttons(r, clean)
-	if m.Voted && m.Link == "" { // A link's page thanks its voter itself.
+	if m.Voted {
 		c.Icon, c.Title, c.Hint = "☑️", votedTitle(r), votedHint
 		c.Buttons = slices.DeleteFunc(c.Buttons, func(b Button) bool { return b.ID == idApprove })
 	}
@@ -125,7 +125,7 @@ func parts(r relay.Request, clean cleaner) []Part {
 		list = withReview(append(list, toolParts(*r.Tool, clean)...), r, clean)
 	}
 	var context []Part
-	if part := clean.values("The agent's context", r.Context); len(r.Context) > 0 && part.Text != "{}" && part.Text != "null" {
+	if part := clean.values(labelContext, r.Context); len(r.Context) > 0 && part.Text != "{}" && part.Text != "null" {
 		context = []Part{part}
 	}
 	if len(r.Action) > 0 {
@@ -140,7 +140,7 @@ func parts(r relay.Request, clean cleaner) []Part {
 		for i, option := range r.Options {
 			lines[i] = numbered(i, clean.line(option))
 		}
-		list = append(list, Part{Label: "The agent's options", Text: strings.Join(lines, "\n")})
+		list = append(list, Part{Label: labelOptions, Text: strings.Join(lines, "\n")})
 	}
 	if r.URL != "" {
 		list = append(list, Part{Label: "The agent's page", Text: cleaner{}.line(pageURL(r, clean))})

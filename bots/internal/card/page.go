@@ -1,0 +1,91 @@
+package card
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/handoff/handoff/relay"
+)
+
+const (
+	labelContext = "The agent's context"
+	labelOptions = "The agent's options"
+
+	// A phone shows about this much of a part below the title and the task.
+	screenLines = 12
+	screenWidth = 36
+)
+
+// A Page is a card for the relay's own page, which has no limits of length and
+// needs no dialog to take text.
+type Page struct {
+	Card
+	Long    bool   // its parts do not fit on a phone's screen
+	Options string // the heading of its buttons, if they are the agent's options
+	// Note is the optional note that goes with the buttons that [TakesNote] names.
+	Note *Form
+	// Site is the agent's page, if the person has to open it.
+	Site *url.URL
+}
+
+// NewPage returns the card for the holder of a link, with credentials left in.
+func NewPage(m relay.Message) Page {
+	// However the link was sent, its holder may answer, and so may see it all.
+	m.Shared = false
+	r := m.Request
+	p := Page{Card: NewUnmasked(m)}
+	p.Long = long(p.Parts)
+	p.Parts = contextFirst(p.Parts)
+
+	for i, b := range p.Buttons {
+		digits, isOption := strings.CutPrefix(b.ID, idOption)
+		if index, err := strconv.Atoi(digits); isOption && err == nil {
+			p.Options = labelOptions
+			if whole := (cleaner{}).line(r.Options[index]); Width(whole) > visibleLabel {
+				p.Buttons[i].Label = numbered(index, whole)
+			}
+		}
+	}
+	p.Parts = slices.DeleteFunc(p.Parts, func(part Part) bool { return part.Label == p.Options })
+
+	kind := kindOf(r)
+	if deny, ok := p.Button(idDenyNote); ok {
+		p.Note = deny.Form
+	} else if kind.answer.action == relay.ActionDone && !kind.invitesPassword {
+		p.Note = textForm(r, "Add a note", "What should the agent know?", "")
+	}
+	if site, err := url.Parse(r.URL); err == nil && kind.wholeURL && (site.Scheme == "https" || site.Scheme == "http") {
+		p.Site = site
+	}
+	return p
+}
+
+// TakesNote reports whether a note that is posted with the button goes to the agent.
+func TakesNote(buttonID string) bool {
+	return buttonID == idDeny || buttonID == idDenyNote || buttonID == idDone
+}
+
+// contextFirst puts the reasons for a long action before it. A context that is the
+// longer of the two stays last, or it could push the action out of sight.
+func contextFirst(parts []Part) []Part {
+	action := slices.IndexFunc(parts, func(p Part) bool { return p.Code })
+	at := slices.IndexFunc(parts, func(p Part) bool { return p.Label == labelContext })
+	if action < 0 || at <= action || !long(parts[action:at]) || height(parts[at:at+1]) > height(parts[action:at]) {
+		return parts
+	}
+	return slices.Concat(parts[:action], parts[at:at+1], parts[action:at], parts[at+1:])
+}
+
+func long(parts []Part) bool { return height(parts) > screenLines }
+
+// height is about how many lines the parts take on a phone.
+func height(parts []Part) (lines int) {
+	for _, part := range parts {
+		for line := range strings.SplitSeq(part.Text, "\n") {
+			lines += 1 + Width(line)/screenWidth
+		}
+	}
+	return lines
+}
