@@ -69,7 +69,7 @@ func TestARaceHasOneOutcomeAndTheLosersAreToldIt(t *testing.T) {
 			outcome := string(w.check(agent, id).Status)
 			for _, err := range errs {
 				if err != nil {
-					refused(t, err, relay.Conflict, "already "+outcome+" by ana")
+					refused(t, err, relay.Conflict, "You have already "+outcome)
 				}
 			}
 			equal(t, "audit trail", w.events(relay.AuditFilter{RequestID: id}), []string{"request.created", "request." + outcome + " ana chat"})

@@ -113,7 +113,7 @@ func TestConfirmAsksAndChangesNothing(t *testing.T) {
 		t.Errorf("got %+v, want a question about deploy-bot", got)
 	}
 	is(t, s.Confirm(ctx, s.click(ana), "approve"), Response{})
-	says(t, s.Press(ctx, s.click(ana), "deny"), "approved by ana")
+	says(t, s.Press(ctx, s.click(ana), "deny"), "You have already approved")
 }
 
 func TestForms(t *testing.T) {
