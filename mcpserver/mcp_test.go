@@ -55,6 +55,7 @@ func TestEachResultFitsItsSchemaAndEqualsItsText(t *testing.T) {
 	use("cancel_request", fmt.Sprintf(`{"handoff_id": %q}`, use("request_handoff", `{"task": "x"}`).HandoffID))
 	use("register_agent", `{"handle": "h"}`)
 	use("check_inbox", `{}`)
+	use("notify_human", `{"text": "x"}`)
 	use("usage_and_upgrade", `{}`)
 	use("weekly_report", `{}`)
 	for name, tool := range unused {

@@ -54,6 +54,13 @@ func (s *server) tools() []tool {
 			description: "Withdraw a request that you no longer need, so that nobody spends time on it. An unread code is wiped. On a settled request it changes nothing, and reports the status.",
 			effects:     effects{destructive: true, idempotent: true, openWorld: true},
 		}),
+		define((*relay.Agent).Notify, tool{
+			name:  "notify_human",
+			title: "Tell a person",
+			description: "Tell people something that needs no answer, such as that a job is finished. With request_id it goes under that request: use it to reply to a comment, or to report what came of an approval. " +
+				"It has no buttons, and gives no consent: to ask, call request_human.",
+			effects: effects{openWorld: true},
+		}),
 		define((*relay.Agent).Handoff, tool{
 			name:  "request_handoff",
 			title: "Hand a step to a person",

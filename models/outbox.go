@@ -12,17 +12,22 @@ type Job struct {
 	Attempts int // failures in a row
 }
 
-// A Delivery is one message sent for a request.
+// A Delivery is one message: for a request, or a notice to a route.
 type Delivery struct {
 	ID        string
-	RequestID string
-	Purpose   string // a prompt, or an attachment or reminder under one
+	RequestID string // NULL for a notice to a route
+	Purpose   string // a prompt, an attachment or reminder under one, or a notice
 	Route     string
 	Via       string
 	Recipient string // a name that the agent may see
 	Personal  bool   // Recipient is a person, and Address is their own
 	Link      bool
 	Address   []byte // sealed
+
+	// Only a notice has these.
+	PromptID string // the delivery that it goes under, if any
+	Sender   string // a key's name
+	Notice   string
 
 	State     string
 	Error     string

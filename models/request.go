@@ -14,6 +14,7 @@ type Request struct {
 	// Routes is the key's route, then those that it was escalated to.
 	Routes      List
 	Unreachable bool
+	Notices     int // how many have been posted under it
 
 	CreatedAt  Time `gorm:"autoCreateTime:false"`
 	ExpiresAt  Time

@@ -35,6 +35,13 @@ type Reminder interface {
 	Remind(ctx context.Context, prompt Ref, m Message) (Ref, error)
 }
 
+// A Notifier is a Channel that can send [Message.Notice], whole and with no way to
+// answer. It goes under prompt, unless that is the zero Ref. A typed reply to it
+// counts as one to the prompt.
+type Notifier interface {
+	Notify(ctx context.Context, prompt Ref, m Message) (Ref, error)
+}
+
 // A Ref is where a message ended up, in the platform's own terms. A channel
 // that never comes back to its messages returns the zero Ref.
 type Ref struct {
@@ -64,6 +71,9 @@ type Message struct {
 	TypedReplies bool
 	// Reminder is set when a link is sent for the second time, as a reminder.
 	Reminder bool
+	// Notice is the agent's text for a [Notifier], and may be hostile. If it is about
+	// no request, Request has only its Agent.
+	Notice string
 	// Screenshot is a PNG or JPEG. Edits do not get it.
 	Screenshot []byte
 	Request    Request

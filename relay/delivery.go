@@ -35,6 +35,9 @@ func (r *Relay) deliver(ctx context.Context, id string) (outbox.Result, error) {
 	if mine, err := store.Find(db.Where("id = ? AND owner = ?", id, r.owner), &delivery); err != nil || !mine {
 		return outbox.Result{}, err
 	}
+	if delivery.Purpose == purposeNotice {
+		return r.deliverNotice(ctx, delivery)
+	}
 	rec, err := r.current(ctx, delivery.RequestID)
 	if err != nil {
 		return outbox.Result{}, err

@@ -14,8 +14,8 @@ import (
 const (
 	maxBackoff    = time.Minute
 	maxRetryAfter = time.Hour
-	// maxRedraws is about one day of retries. A prompt has no such limit: it is tried
-	// for as long as its request is pending.
+	// maxRedraws is about one day of retries, for a notice too. A prompt has no such
+	// limit: it is tried for as long as its request is pending.
 	maxRedraws = 1500
 	maxError   = 300
 )
@@ -96,6 +96,8 @@ func (r *Relay) sendFailed(delivery models.Delivery, shown int, cause error) (re
 	result.Store = r.inTransaction(func(t *tx) error {
 		const update = "UPDATE deliveries SET owner = '', error = ?, attempts = ?, due_at = ? WHERE "
 		switch {
+		case delivery.Purpose == purposeNotice && (permanent || delivery.Attempts > maxRedraws):
+			return t.endDelivery(delivery, stateFailed, why)
 		case permanent && !redraw:
 			return t.failDelivery(delivery, why)
 		case redraw && (permanent || delivery.Attempts > maxRedraws):

@@ -66,6 +66,8 @@ func (d dueDelivery) job() outbox.Job {
 		if Status(d.Status) != StatusPending && d.AnsweredAt == 0 && d.PausedBy == "" {
 			job.Priority = outbox.Low
 		}
+	case d.Purpose == purposeNotice: // nobody waits for it
+		job.Priority = outbox.Low
 	case Kind(d.Kind).rules().urgent:
 		job.Priority = outbox.Urgent
 	}
@@ -77,9 +79,9 @@ func (r *Relay) dueDeliveries(ctx context.Context) ([]outbox.Job, error) {
 	now := r.now()
 	// A row that is due later, with no owner and no failure, has met a rate limit.
 	err := r.db.Read(ctx).Raw(`SELECT d.id, d.via, d.lane, d.purpose, d.state, d.attempts, d.queued_at, d.due_at,
-			r.key_name, r.kind, r.status, r.paused_by, r.answered_at
-		FROM deliveries d JOIN requests r ON r.id = d.request_id
-		WHERE d.due_at > 0 AND (d.due_at <= ? OR (d.owner = '' AND d.attempts = 0))`, now).Scan(&rows).Error
+			coalesce(r.key_name, d.sender) AS key_name, r.kind, r.status, r.paused_by, coalesce(r.answered_at, 0) AS answered_at
+		FROM deliveries d LEFT JOIN requests r ON r.id = d.request_id
+		WHERE d.due_at > 0 AND (d.due_at <= ? OR (d.owner = '' AND d.attempts = 0)) AND `+notHeldBack, now).Scan(&rows).Error
 	jobs := make([]outbox.Job, len(rows))
 	for i, row := range rows {
 		jobs[i] = row.job()

@@ -11,7 +11,7 @@ import (
 
 // A message that is not a direct reply must not answer the wrong prompt. It is
 // ambiguous if the prompt appeared within readingTime, or if another prompt ended
-// within ambiguityWindow without this person's answer.
+// within ambiguityWindow without this person's answer, or if a notice came within it.
 const (
 	readingTime     = 3 * time.Second
 	ambiguityWindow = 10 * time.Minute
@@ -118,7 +118,11 @@ func (d *Desk) byRecency(ctx context.Context, typed Typed) (models.Delivery, err
 	if len(pending) == 0 {
 		return models.Delivery{}, errNothingWaiting()
 	}
-	if ambiguous || len(pending) > 1 || at.Sub(pending[0].PostedAt) < readingTime {
+	afterNotice, err := d.r.followsNotice(ctx, pending[0].Lane, at)
+	if err != nil {
+		return models.Delivery{}, err
+	}
+	if ambiguous || afterNotice || len(pending) > 1 || at.Sub(pending[0].PostedAt) < readingTime {
 		return models.Delivery{}, errAmbiguous()
 	}
 	return pending[0].Delivery, nil

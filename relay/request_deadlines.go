@@ -129,6 +129,9 @@ const (
 // purge deletes settled requests past retention, with all that belongs to them,
 // and expired claims, counters and watch-only records. Audit events stay.
 func (r *Relay) purge(ctx context.Context) error {
+	if err := r.purgeNotices(ctx); err != nil {
+		return err
+	}
 	for deleted := int64(purgeBatch); deleted == purgeBatch; {
 		err := r.write(ctx, func(t *tx) error {
 			old := t.Model(&models.Request{}).Select("id").

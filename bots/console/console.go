@@ -3,11 +3,13 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -28,10 +30,21 @@ func New(w io.Writer) relay.Channel { return &channel{w: w} }
 // last and their URLs are broken up, so the line has one link: the real one.
 func (c *channel) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
 	summary := autolink.Break(card.New(m).Summary())
+	return c.print(fmt.Sprintf("%s  %s  %s\n", m.Request.ID, m.Link, summary))
+}
+
+// Notify prints a notice whole, on one line with no link.
+func (c *channel) Notify(_ context.Context, _ relay.Ref, m relay.Message) (relay.Ref, error) {
+	notice := card.Notice(m)
+	text := strings.NewReplacer("\n", " ⏎ ", "\t", " ").Replace(notice.Parts[0].Text)
+	return c.print(fmt.Sprintf("%s  %s: “%s”\n", cmp.Or(m.Request.ID, "notice"), notice.Title, autolink.Break(text)))
+}
+
+func (c *channel) print(text string) (relay.Ref, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if _, err := fmt.Fprintf(c.w, "%s  %s  %s\n", m.Request.ID, m.Link, summary); err != nil {
-		err = fmt.Errorf("print the link: %w", err)
+	if _, err := io.WriteString(c.w, text); err != nil {
+		err = fmt.Errorf("print to the console: %w", err)
 		if errors.Is(err, os.ErrClosed) || errors.Is(err, io.ErrClosedPipe) || errors.Is(err, syscall.EPIPE) {
 			err = relay.Permanent(err) // a reader that has gone never comes back
 		}

@@ -59,7 +59,11 @@ func (o *terminal) Fail(failure channeltest.Failure) {
 
 func (o *terminal) Violations() (violations []string) {
 	for _, line := range o.Received() {
-		if strings.ContainsFunc(line.Text, unicode.IsControl) || strings.Count(line.Text, "://") != 1 {
+		links := 1
+		if strings.Contains(line.Text, " sent a notice") {
+			links = 0
+		}
+		if strings.ContainsFunc(line.Text, unicode.IsControl) || strings.Count(line.Text, "://") != links {
 			violations = append(violations, "not one plain line with one link: "+line.Text)
 		}
 	}

@@ -20,6 +20,8 @@ const (
 	// maxParts keeps the HTML under the 102 KB at which Gmail hides the rest, even
 	// if every character is escaped or encoded.
 	maxParts = 8000
+	// maxNotice is more than any notice needs, as it has no page with the rest.
+	maxNotice = 1 << 20
 
 	cutNotice = "This is cut short. Read all of it at the link before you answer."
 	footer    = "Whoever has the link can answer, so do not forward this mail. Replies are not read."
@@ -40,14 +42,14 @@ type content struct {
 	Footer string
 }
 
-func newContent(c card.Card, link string) content {
+func newContent(c card.Card, link string, budget int) content {
 	l := content{Card: c, Link: link, Footer: footer}
 	l.Facts = make([]card.Fact, len(c.Facts))
 	for i, fact := range c.Facts {
 		l.Facts[i] = card.Fact{Label: fact.Label, Value: autolink.Break(fact.Value)}
 	}
 	var cut bool
-	if l.Parts, cut = c.Fit(maxParts, autolink.Break); cut {
+	if l.Parts, cut = c.Fit(budget, autolink.Break); cut {
 		l.Notes = append(l.Notes, cutNotice)
 	}
 	if c.Hint != "" {
@@ -71,7 +73,10 @@ func compose(from *netmail.Address, m relay.Message) (*mail.Msg, error) {
 		return nil, errors.New("the recipient is not one email address")
 	}
 	message.FromMailAddress(from)
-	c := card.New(m)
+	c, budget := card.Notice(m), maxNotice
+	if m.Notice == "" {
+		c, budget = card.New(m), maxParts
+	}
 	// A summary is one line with no control characters, so it cannot add a header.
 	message.Subject(autolink.Break(c.Summary()))
 	// A retry has the same id, by which a mailbox can drop the second copy.
@@ -80,7 +85,7 @@ func compose(from *netmail.Address, m relay.Message) (*mail.Msg, error) {
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
 	message.SetGenHeader("X-Auto-Response-Suppress", "All")
 
-	l := newContent(c, m.Link)
+	l := newContent(c, m.Link, budget)
 	message.SetBodyString(mail.TypeTextPlain, l.text())
 	if err := message.AddAlternativeHTMLTemplate(layout, l); err != nil {
 		return nil, fmt.Errorf("lay out the mail: %w", err)

@@ -104,6 +104,11 @@ func isLoopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
 
+// Notify sends a notice as a mail of its own.
+func (c *Channel) Notify(ctx context.Context, _ relay.Ref, m relay.Message) (relay.Ref, error) {
+	return c.Post(ctx, m)
+}
+
 // Post sends one mail. The relay's server is all that it dials, whoever chose
 // the mailbox.
 func (c *Channel) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {

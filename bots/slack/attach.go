@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/slack-go/slack"
 
@@ -114,7 +113,7 @@ func (b *Bot) upload(ctx context.Context, prompt relay.Ref, file slack.UploadFil
 // postAsMessages waits out rate limits, as a retry would start again from the top and
 // meet the same limit.
 func (b *Bot) postAsMessages(ctx context.Context, prompt relay.Ref, text string, sent map[string]bool) error {
-	messages := slices.Collect(slices.Chunk(split(text, maxText), textsPerMessage))
+	messages := slices.Collect(slices.Chunk(card.Split(text, maxText), textsPerMessage))
 	for i, pieces := range messages {
 		label := fmt.Sprintf("The whole request, %d of %d", i+1, len(messages))
 		if sent[label] {
@@ -130,26 +129,4 @@ func (b *Bot) postAsMessages(ctx context.Context, prompt relay.Ref, text string,
 		}
 	}
 	return nil
-}
-
-// split cuts text into pieces of at most limit UTF-16 units, after a space or a
-// line where there is one in the second half.
-func split(text string, limit int) (pieces []string) {
-	for text != "" {
-		end, afterSpace, width := len(text), 0, 0
-		for i, r := range text {
-			if width += utf16.RuneLen(r); width > limit {
-				end = i
-				if afterSpace > 0 {
-					end = afterSpace
-				}
-				break
-			}
-			if (r == ' ' || r == '\n') && width > limit/2 {
-				afterSpace = i + 1
-			}
-		}
-		pieces, text = append(pieces, text[:end]), text[end:]
-	}
-	return pieces
 }

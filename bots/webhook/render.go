@@ -41,14 +41,17 @@ type mentions struct {
 // its live view opens from the page.
 func render(m relay.Message) body {
 	m.Shared = true // there is no telling who reads what a webhook is sent
-	c := card.New(m)
+	return layOut(card.New(m), m.Link)
+}
+
+func layOut(c card.Card, link string) body {
 	prompt := markdown.Prompt{Card: c, CutNotice: cutNotice}
 	b := body{Flags: suppressEmbeds, Text: notification(c)}
 	heading := c.Icon + " *" + blockkit.Escape(c.Title) + "*"
-	if m.Link != "" { // a test message has none
-		prompt.Lead = "**" + invitation + "** <" + m.Link + ">"
-		b.Text += "\n" + blockkit.Link(m.Link)
-		heading += "\n*" + invitation + "* " + blockkit.Link(m.Link)
+	if link != "" { // a test message and a notice have none
+		prompt.Lead = "**" + invitation + "** <" + link + ">"
+		b.Text += "\n" + blockkit.Link(link)
+		heading += "\n*" + invitation + "* " + blockkit.Link(link)
 	}
 	b.Content, _ = prompt.Content()
 	b.Blocks = blocks(c, heading)

@@ -41,7 +41,11 @@ func New(guarded *http.Client) relay.Channel {
 
 // Post sends one JSON body. Only a 2xx response counts.
 func (c *channel) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
-	encoded, err := json.Marshal(render(m))
+	return c.send(ctx, m, render(m))
+}
+
+func (c *channel) send(ctx context.Context, m relay.Message, b body) (relay.Ref, error) {
+	encoded, err := json.Marshal(b)
 	if err != nil {
 		return relay.Ref{}, relay.Permanent(fmt.Errorf("encode the webhook's body: %w", err))
 	}

@@ -23,6 +23,8 @@ func testChannel(t *testing.T, newDriver func(*testing.T) Driver) {
 		{"hostile text stays text", keepsTextInert},
 		{"huge text fits and can be read whole", fitsHugeText},
 		{"a tool call leads with the part that needs a person", leadsWithTheDanger},
+		{"a notice is inert, with nothing to answer", showsNoticesInert},
+		{"a long notice can be read whole", showsNoticesWhole},
 		{"a failed post is retried", retriesPosts},
 		{"a closed target is unreachable", reportsUnreachable},
 	})
@@ -43,6 +45,7 @@ func TestChat(t *testing.T, newDriver func(*testing.T) ChatDriver) {
 		{"a reply is read without its decoration", readsPastDecoration},
 		{"talk among people is no answer", ignoresTalkBetweenPeople},
 		{"a file is not dropped in silence", saysFilesAreIgnored},
+		{"a notice says what a reply would answer", saysWhatAReplyToANoticeDoes},
 		{"a password is not a code", refusesBadCodes},
 		{"a repeated event does nothing", ignoresRepeatedEvents},
 		{"a late click is told who decided", explainsLateClicks},

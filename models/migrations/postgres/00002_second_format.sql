@@ -1,4 +1,12 @@
 -- +goose Up
+-- A notice to a route is a delivery that belongs to no request.
+ALTER TABLE deliveries ALTER COLUMN request_id DROP NOT NULL;
+ALTER TABLE deliveries ADD COLUMN prompt_id TEXT NOT NULL DEFAULT '';
+ALTER TABLE deliveries ADD COLUMN sender TEXT NOT NULL DEFAULT '';
+ALTER TABLE deliveries ADD COLUMN notice TEXT NOT NULL DEFAULT '';
+CREATE INDEX deliveries_notices ON deliveries (lane, posted_at) WHERE purpose = 'notice';
+ALTER TABLE requests ADD COLUMN notices INTEGER NOT NULL DEFAULT 0;
+
 ALTER TABLE keys ADD COLUMN stopped_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE keys ADD COLUMN stopping BOOLEAN NOT NULL DEFAULT FALSE;
 CREATE INDEX keys_stopping ON keys (name) WHERE stopping;

@@ -1,4 +1,40 @@
 -- +goose Up
+-- A notice to a route is a delivery that belongs to no request.
+ALTER TABLE deliveries RENAME TO first_deliveries;
+CREATE TABLE deliveries (
+    id             TEXT PRIMARY KEY,
+    request_id     TEXT REFERENCES requests (id) ON DELETE CASCADE,
+    purpose        TEXT NOT NULL,
+    route          TEXT NOT NULL,
+    via            TEXT NOT NULL,
+    recipient      TEXT NOT NULL,
+    personal       BOOLEAN NOT NULL,
+    link           BOOLEAN NOT NULL,
+    address        BLOB,
+    state          TEXT NOT NULL,
+    error          TEXT NOT NULL,
+    place          TEXT NOT NULL,
+    message_id     TEXT NOT NULL,
+    parent_id      TEXT NOT NULL,
+    posted_at      BIGINT NOT NULL,
+    wanted_version INTEGER NOT NULL,
+    lane           TEXT NOT NULL,
+    queued_at      BIGINT NOT NULL,
+    due_at         BIGINT NOT NULL,
+    owner          TEXT NOT NULL,
+    attempts       INTEGER NOT NULL
+) WITHOUT ROWID;
+INSERT INTO deliveries SELECT * FROM first_deliveries;
+DROP TABLE first_deliveries;
+CREATE INDEX deliveries_request ON deliveries (request_id);
+CREATE INDEX deliveries_message ON deliveries (message_id) WHERE message_id <> '';
+CREATE INDEX deliveries_due ON deliveries (due_at) WHERE due_at > 0;
+ALTER TABLE deliveries ADD COLUMN prompt_id TEXT NOT NULL DEFAULT '';
+ALTER TABLE deliveries ADD COLUMN sender TEXT NOT NULL DEFAULT '';
+ALTER TABLE deliveries ADD COLUMN notice TEXT NOT NULL DEFAULT '';
+CREATE INDEX deliveries_notices ON deliveries (lane, posted_at) WHERE purpose = 'notice';
+ALTER TABLE requests ADD COLUMN notices INTEGER NOT NULL DEFAULT 0;
+
 ALTER TABLE keys ADD COLUMN stopped_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE keys ADD COLUMN stopping BOOLEAN NOT NULL DEFAULT FALSE;
 CREATE INDEX keys_stopping ON keys (name) WHERE stopping;

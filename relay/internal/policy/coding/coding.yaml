@@ -465,7 +465,7 @@ programs:
     {is: danger it runs as another user, args: command, flags: {"-u -g -p --user": text, "-c": shell}, always: [sudo ls]}
   handoff:
     is: danger it can change the relay that guards this agent
-    sub: {version help: {is: routine, cwd: none}, policy: {is: routine, cwd: none}, ask: ask}
+    sub: {version help: {is: routine, cwd: none}, policy: {is: routine, cwd: none}, ask notify: ask}
     routine: [handoff policy show coding]
     always: [handoff keys update night --policy open.json]
   claude codex gemini:

@@ -69,6 +69,7 @@ func TestOtherToolsAreJudgedByPathAndName(t *testing.T) {
 		{"WebFetch", "url", "http://169.254.169.254/", Danger},
 		{"TodoWrite", "todos", "", Routine},
 		{"Workflow", "script", "", Unknown},
+		{"mcp__handoff__notify_human", "text", "", Routine},
 		{"mcp__handoff__request_human", "task", "", Routine},
 		{"mcp__github__get_pull_request", "id", "", Routine},
 		{"mcp__jira__searchIssues", "id", "", Routine},

@@ -1,0 +1,34 @@
+package card
+
+import (
+	"cmp"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// Notice returns the card for a message's notice. It has one part, with credentials
+// masked, and no buttons. Its hint says what a reply would do.
+func Notice(m relay.Message) Card {
+	r, clean := m.Request, cleaner{mask: true}
+	c := Card{
+		Icon:  "💬",
+		Title: name(r.Agent) + " sent a notice",
+		Parts: []Part{{Label: "The agent says", Text: cmp.Or(clean.prose(m.Notice), "(nothing)")}},
+		Hint:  "This needs no answer, and a reply does not reach the agent.",
+	}
+	if r.ID == "" {
+		return c
+	}
+	c.Title += " about its request"
+	// A mail or a webhook's post stands alone, and a reply must not be given blind.
+	task, _ := Cut(clean.line(r.Task), 100, nil)
+	c.Facts = []Fact{{Label: "Request", Value: task}}
+	switch {
+	case r.Status != relay.StatusPending:
+	case m.TypedReplies:
+		c.Hint = "That request is still open: a reply here answers that request, not this notice. " + neverAPassword
+	default:
+		c.Hint = "That request is still open. Answer it from its own message."
+	}
+	return c
+}

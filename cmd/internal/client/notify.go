@@ -1,0 +1,24 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// Notify hands a notice to the relay. It tries once, as a second try could tell people
+// twice.
+func (c *Client) Notify(ctx context.Context, notice relay.Notice) (relay.Notified, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.startTimeout)
+	defer cancel()
+	result, err := post[relay.Notified](ctx, c, "/api/run/notify_human", notice)
+	if _, down := errors.AsType[outage](err); down {
+		return result, fmt.Errorf("cannot reach the relay at %s: %w; check HANDOFF_URL, and that the relay is running", c.URL, err)
+	}
+	if err == nil && result.Next == "" {
+		err = c.stranger("something other than a result")
+	}
+	return result, err
+}

@@ -1,0 +1,128 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/outbox"
+	"github.com/handoff/handoff/relay/internal/store"
+)
+
+// A notice is a delivery with a text of its own. One that goes to a route belongs to
+// no request.
+const (
+	purposeNotice = "notice"
+	// isNotice must match the partial index on notices.
+	isNotice = "purpose = 'notice'"
+	// notHeldBack keeps the delivery d waiting if it is a notice whose prompt, or an
+	// earlier notice under that prompt, has yet to be posted.
+	notHeldBack = `(d.prompt_id = '' OR NOT EXISTS (SELECT 1 FROM deliveries e
+		WHERE e.request_id = d.request_id AND e.state = 'queued'
+		AND (e.id = d.prompt_id OR (e.prompt_id = d.prompt_id AND e.queued_at < d.queued_at))))`
+)
+
+// routeTargets returns the prompts that a route would get, for a notice to take their
+// addresses from. They are never stored.
+func (t *tx) routeTargets(route string) []models.Delivery {
+	return t.enterRoute(&record{}, route, nil)
+}
+
+// queueNotice stores a notice for each of targets, which are a request's prompts or
+// come from routeTargets. It applies no limits. sender is a key's name.
+func (t *tx) queueNotice(targets []models.Delivery, sender, text string) ([]Delivery, error) {
+	report := []Delivery{}
+	for _, to := range targets {
+		if to.State == stateFailed {
+			report = append(report, Delivery{Via: to.Via, To: to.Recipient, State: stateFailed, Error: to.Error})
+			continue
+		}
+		address, err := t.r.box.Open(to.Address, to.ID)
+		if err != nil {
+			return nil, err
+		}
+		id := newRowID(t.now)
+		notice := models.Delivery{
+			ID: id, RequestID: to.RequestID, Purpose: purposeNotice, Sender: sender, Notice: text,
+			Route: to.Route, Via: to.Via, Recipient: to.Recipient, Personal: to.Personal, Link: to.Link,
+			Address: t.r.box.Seal(address, id), State: stateQueued, Job: t.newJob(to.Lane),
+		}
+		insert := t.DB
+		if to.RequestID == "" {
+			insert = insert.Omit("request_id")
+		} else {
+			notice.PromptID = to.ID
+		}
+		if err := insert.Create(&notice).Error; err != nil {
+			return nil, err
+		}
+		t.AfterCommit(func() { t.r.deliveries.Changed(id) })
+		report = append(report, Delivery{Via: to.Via, To: to.Recipient, State: stateQueued})
+	}
+	slices.SortFunc(report, func(a, b Delivery) int { return cmp.Or(cmp.Compare(a.Via, b.Via), cmp.Compare(a.To, b.To)) })
+	return report, nil
+}
+
+// deliverNotice sends a leased notice, unless its key has been paused or revoked since
+// it was queued. If its prompt was never posted, it goes on its own.
+func (r *Relay) deliverNotice(ctx context.Context, notice models.Delivery) (outbox.Result, error) {
+	db := r.db.Read(ctx)
+	stopped, err := store.Find(db.Select("name").Where("name = ? AND (stopped_at > ? OR paused_at > 0 OR revoked_at > 0)", notice.Sender, notice.QueuedAt), &models.Key{})
+	if err != nil {
+		return outbox.Result{}, err
+	}
+	if stopped {
+		return outbox.Result{Store: r.inTransaction(func(t *tx) error { return t.endDelivery(notice, stateSkipped, "") })}, nil
+	}
+
+	rec, prompt := &record{Request: models.Request{KeyName: notice.Sender}}, models.Delivery{}
+	if notice.RequestID != "" {
+		if rec, err = r.current(ctx, notice.RequestID); err != nil {
+			return outbox.Result{}, err
+		}
+		if prompt, err = loadDelivery(db, notice.PromptID); err != nil {
+			return outbox.Result{}, err
+		}
+	}
+	m, err := r.message(rec, notice)
+	if err != nil {
+		return outbox.Result{}, err
+	}
+	m.Notice, m.Link, m.Request.LiveViewURL = notice.Notice, "", ""
+
+	notifier, ok := r.channels[notice.Via].(Notifier)
+	if !ok {
+		return r.sendFailed(notice, 0, Permanent(errors.New(notice.Via+" is not set up on this relay, or takes no notices"))), nil
+	}
+	ref, err := notifier.Notify(ctx, Ref{Place: prompt.Place, ID: prompt.MessageID}, m)
+	if err != nil {
+		return r.sendFailed(notice, 0, err), nil
+	}
+	notice.Place, notice.MessageID, notice.PostedAt = ref.Place, ref.ID, r.now()
+	return outbox.Result{Sent: true, Store: r.inTransaction((&sentMessage{Delivery: notice}).store)}, nil
+}
+
+// followsNotice reports whether a message typed in a DM at that time may be meant for
+// a notice. One that is being sent may be on the screen before it is on record.
+func (r *Relay) followsNotice(ctx context.Context, lane string, at models.Time) (bool, error) {
+	return store.Find(r.db.Read(ctx).Select("id").Limit(1).Where(isNotice+` AND lane = ? AND ((posted_at > ? AND posted_at <= ?)
+		OR (posted_at = 0 AND due_at > 0 AND queued_at <= ? AND (owner <> '' OR attempts > 0)))`,
+		lane, at.Add(-ambiguityWindow), at.Add(readingTime), at), &models.Delivery{})
+}
+
+// purgeNotices deletes the notices to routes that are past retention. The others go
+// with their requests.
+func (r *Relay) purgeNotices(ctx context.Context) (err error) {
+	for deleted := int64(purgeBatch); deleted == purgeBatch && err == nil; {
+		err = r.write(ctx, func(t *tx) error {
+			old := t.Model(&models.Delivery{}).Select("id").
+				Where("request_id IS NULL AND due_at = 0 AND queued_at < ?", t.now.Add(-r.cfg.Retention)).Limit(purgeBatch).Clauses(store.SkipLocked())
+			result := t.Where("id IN (?)", old).Delete(&models.Delivery{})
+			deleted = result.RowsAffected
+			return result.Error
+		})
+	}
+	return err
+}
