@@ -38,6 +38,7 @@ type Delivery struct {
 	// WantedVersion is the request's version, copied here so that a worker can
 	// tell in one statement whether the message that it sent is out of date.
 	WantedVersion int
+	ShownEdits    int // how many edits of the request its message and attachments show
 	Job
 }
 

@@ -60,6 +60,13 @@ type Request struct {
 	Action       string
 	ToolInput    string
 
+	// An edit changes Action or ToolInput in place.
+	Editable  List   // dotted paths
+	Arguments []byte // sealed; the rest of the call, for judging an edit while it is pending
+	Edits     int
+	Editors   List
+	Originals List // the agent's value for each of Editable, in JSON, if one has been changed
+
 	// What the policy said of a tool call when the request was made.
 	ToolProject string
 	ToolWhy     string

@@ -48,7 +48,7 @@ func (a *Agent) draft(ask Ask) (*draft, error) {
 		IdempotencyKey: ask.IdempotencyKey,
 		AnotherTry:     ask.Replaces != "",
 	}}
-	for _, check := range []func(*draft, Ask) error{checkDiscuss, checkWords, checkTTL, checkObjects, checkOptions, checkScreenshot, a.checkSite, a.checkURLs, a.checkNotify, fingerprint} {
+	for _, check := range []func(*draft, Ask) error{checkDiscuss, checkWords, checkTTL, checkObjects, a.checkEditable, checkOptions, checkScreenshot, a.checkSite, a.checkURLs, a.checkNotify, fingerprint} {
 		if err := check(d, ask); err != nil {
 			return nil, err
 		}

@@ -32,6 +32,7 @@ func (ask Ask) checkLengths() error {
 		checkLength("site", ask.Site, address.MaxHost),
 		checkObjectLength("context", ask.Context, maxContext),
 		checkObjectLength("action", ask.Action, maxAction),
+		checkEditablePaths(ask.Editable),
 		checkScreenshotLength(ask.Screenshot),
 		checkLength("live_view_url", ask.LiveViewURL, address.MaxURL),
 		checkLength("idempotency_key", ask.IdempotencyKey, maxName),

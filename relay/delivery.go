@@ -17,6 +17,7 @@ import (
 const (
 	purposePrompt     = "prompt"
 	purposeAttachment = "attachment"
+	purposeEditedText = "edited_text" // the attached text again, after an edit
 	purposeReminder   = "reminder"
 )
 
@@ -43,7 +44,7 @@ func (r *Relay) deliver(ctx context.Context, id string) (outbox.Result, error) {
 		return outbox.Result{}, err
 	}
 	var screenshot []byte
-	if delivery.State == stateQueued {
+	if delivery.State == stateQueued && delivery.Purpose != purposeEditedText {
 		if screenshot, err = rec.loadScreenshot(db); err != nil {
 			return outbox.Result{}, err
 		}
@@ -61,7 +62,7 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 	channel, posting := r.channels[delivery.Via], delivery.State == stateQueued
 	var ref Ref
 	switch {
-	case posting && !rec.pending():
+	case posting && delivery.Purpose != purposeEditedText && !rec.pending():
 		return outbox.Result{Store: r.inTransaction(func(t *tx) error { return t.endDelivery(delivery, stateSkipped, "") })}, nil
 	case posting:
 		ref, err = post(ctx, channel, delivery, m)
@@ -80,7 +81,10 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 	if attacher, attaches := channel.(Attacher); posting {
 		sent.PostedAt = r.now()
 		sent.attach = attaches && delivery.Purpose == purposePrompt && attacher.HasAttachments(m)
+	} else {
+		sent.attach = attaches && rec.Edits > delivery.ShownEdits && attacher.HasAttachments(m)
 	}
+	sent.ShownEdits = rec.Edits
 	save := func(ctx context.Context) error { return r.sentMessages.write(ctx, r, sent.Lane, sent, storeSent) }
 	return outbox.Result{Sent: true, Store: save}, nil
 }
@@ -97,7 +101,7 @@ func post(ctx context.Context, channel Channel, delivery models.Delivery, m Mess
 	case delivery.Purpose == purposeReminder && delivery.Link:
 		m.Reminder = true
 		return channel.Post(ctx, m)
-	case delivery.Purpose == purposeAttachment && attaches:
+	case (delivery.Purpose == purposeAttachment || delivery.Purpose == purposeEditedText) && attaches:
 		return Ref{}, attacher.Attach(ctx, prompt, m)
 	case delivery.Purpose == purposeReminder && reminds:
 		return reminder.Remind(ctx, prompt, m)
@@ -157,6 +161,9 @@ func (r *Relay) request(rec *record) (Request, error) {
 		LiveViewURL:     liveView,
 		Tool:            rec.toolUse(),
 		Review:          rec.review(),
+		Editable:        rec.editable(),
+		Edits:           rec.Edits,
+		Editors:         rec.Editors,
 		HasScreenshot:   rec.HasScreenshot,
 		AnotherTry:      rec.AnotherTry,
 		Replaced:        rec.Replaced,

@@ -51,18 +51,23 @@ func storeSent(t *tx, group []*sentMessage) (err error) {
 // the delivery is due again at once.
 func (s *sentMessage) store(t *tx) error {
 	if s.State == stateSent {
-		return t.ExecLater(`UPDATE deliveries SET error = '', owner = '', attempts = 0,
+		if s.attach {
+			if err := t.queueFollowUp(s.Delivery, purposeEditedText); err != nil {
+				return err
+			}
+		}
+		return t.ExecLater(`UPDATE deliveries SET shown_edits = ?, error = '', owner = '', attempts = 0,
 			due_at = CASE WHEN wanted_version > ? THEN CAST(? AS BIGINT) ELSE 0 END WHERE `+leasedOrOutdated,
-			s.shown, t.now, s.ID, t.r.owner, s.shown)
+			s.ShownEdits, s.shown, t.now, s.ID, t.r.owner, s.shown)
 	}
 	if s.attach {
 		if err := t.queueFollowUp(s.Delivery, purposeAttachment); err != nil {
 			return err
 		}
 	}
-	return t.ExecLater(`UPDATE deliveries SET state = ?, error = '', place = ?, message_id = ?, posted_at = ?, owner = '', attempts = 0,
+	return t.ExecLater(`UPDATE deliveries SET state = ?, error = '', place = ?, message_id = ?, posted_at = ?, shown_edits = ?, owner = '', attempts = 0,
 		due_at = CASE WHEN ? AND wanted_version > ? THEN CAST(? AS BIGINT) ELSE 0 END WHERE id = ? AND owner = ?`,
-		stateSent, s.Place, s.MessageID, s.PostedAt, s.Purpose == purposePrompt && s.MessageID != "", s.shown, t.now, s.ID, t.r.owner)
+		stateSent, s.Place, s.MessageID, s.PostedAt, s.ShownEdits, s.Purpose == purposePrompt && s.MessageID != "", s.shown, t.now, s.ID, t.r.owner)
 }
 
 // endDelivery ends the lease of a delivery that was never posted. If a click has

@@ -33,7 +33,7 @@ func deliveryLane(d models.Delivery) outbox.Lane {
 	switch {
 	case d.State == stateSent:
 		lane.Method = methodEdit
-	case d.Purpose == purposeAttachment:
+	case d.Purpose == purposeAttachment, d.Purpose == purposeEditedText:
 		lane.Method = methodAttach
 	}
 	return lane

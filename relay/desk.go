@@ -178,6 +178,7 @@ type Action string
 // The actions of an [Input].
 const (
 	ActionApprove      Action = "approve"
+	ActionEdit         Action = "edit"          // approve with the values of Form, one for each [Request.Editable]
 	ActionDeny         Action = "deny"          // Text is an optional note
 	ActionDone         Action = "done"          // Text is an optional note
 	ActionCode         Action = "code"          // Text is the code, as entered in a form
@@ -207,6 +208,8 @@ type Input struct {
 	Action Action
 	Text   string
 	Option int
+	// Edits is the [Request.Edits] that the person was shown. No approval counts without it.
+	Edits int
 	// Form is set for a form that has other fields than Text.
 	Form *Submission
 }

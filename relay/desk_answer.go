@@ -27,6 +27,9 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 	if !rec.pending() {
 		return tooLate(rec, by)
 	}
+	if in.Agrees() && in.Edits != rec.Edits {
+		return errOutdated(rec)
+	}
 	if !rec.accepts(in) {
 		return invalid("That is not an answer to this request. Use its buttons.")
 	}
@@ -38,6 +41,8 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 	switch in.Action {
 	case ActionApprove:
 		return t.vote(rec, by)
+	case ActionEdit:
+		return t.approveEdited(rec, in.Form, by)
 	case ActionGrantSame, ActionGrantSimilar, ActionGrantTool:
 		if err := t.giveGrant(rec, in.Action, by); err != nil {
 			return err
@@ -74,6 +79,8 @@ func (rec *record) accepts(in Input) bool {
 	case ActionGrantSame, ActionGrantSimilar, ActionGrantTool:
 		shown := Request{Kind: rec.kind(), Tool: rec.toolUse(), Review: rec.review(), ApprovalsNeeded: rec.ApprovalsNeeded}
 		return shown.Grantable() && slices.Contains(shown.Review.Grants, in.Action)
+	case ActionEdit:
+		return len(rec.Editable) > 0
 	case ActionChoose:
 		return in.Option >= 0 && in.Option < len(rec.Options)
 	case ActionApprove, ActionDone, ActionCode, ActionAnswer:

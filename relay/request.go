@@ -51,6 +51,12 @@ type Request struct {
 	// Review is set along with Tool.
 	Review Review
 
+	// Editable lists what a person may change in Action or the tool's input, which
+	// are as last edited.
+	Editable []Editable
+	Edits    int      // how often they were changed
+	Editors  []string // by whom
+
 	HasScreenshot bool
 	AnotherTry    bool // it replaces an earlier request
 	Discuss       bool // a typed reply that is no answer goes to the agent as a comment

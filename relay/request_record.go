@@ -27,6 +27,7 @@ type record struct {
 	keyStoppedAt models.Time
 	// stateOnly means that it lacks its content: the task, context, action and
 	// tool input. Those can be large, and only showing it to a person needs them.
+	// An edited action is kept, as it is part of the result.
 	stateOnly bool
 	// actedOn is the delivery on which a person has just acted. It is redrawn first.
 	actedOn string
@@ -36,6 +37,10 @@ type record struct {
 func (rec *record) withoutContent() *record {
 	state := *rec
 	state.Task, state.Context, state.Action, state.ToolInput, state.ToolPart, state.stateOnly = "", "", "", "", "", true
+	state.Arguments = nil
+	if rec.edited() {
+		state.Action = rec.Action
+	}
 	return &state
 }
 
@@ -46,8 +51,8 @@ var stateColumns = sync.OnceValue(func() string {
 		panic(err)
 	}
 	return strings.Join(slices.DeleteFunc(table.DBNames, func(column string) bool {
-		return slices.Contains([]string{"task", "context", "action", "tool_input", "tool_part"}, column)
-	}), ", ")
+		return slices.Contains([]string{"task", "context", "action", "tool_input", "tool_part", "arguments"}, column)
+	}), ", ") + ", CASE WHEN edits > 0 THEN action ELSE '' END AS action"
 })
 
 // How much of a request to load.

@@ -73,6 +73,9 @@ func (rec *record) result(now models.Time) Result {
 		Comments:    rec.comments(),
 		Receipt:     rec.Receipt,
 	}
+	if rec.edited() {
+		result.Action, result.Edited = rawJSON(rec.Action), true
+	}
 	if rec.Inbox != "" {
 		result.HandoffID = rec.ID
 	}
@@ -107,6 +110,8 @@ func (rec *record) next(now models.Time) string {
 			int(maxWait.Seconds()), words.Duration(rec.ExpiresAt.Sub(now)))
 	case status == StatusCodeReady:
 		return "A code is waiting: call check_request with this request_id to read it, which works once."
+	case status == StatusApproved && rec.edited():
+		return "Approved only as edited: go ahead with the action in this result, and not with the one that you sent."
 	case status == StatusApproved, status == StatusDone:
 		return rec.kind().rules().nextIfAnswered
 	case status == StatusDenied:

@@ -78,8 +78,8 @@ func (t *tx) leavePending(rec *record, by actor) (err error) {
 			return err
 		}
 	}
-	if !rec.HasScreenshot {
-		return nil
+	if err := t.dropArguments(rec); err != nil || !rec.HasScreenshot {
+		return err
 	}
 	t.AfterCommit(t.r.db.Scrub)
 	return t.Where("request_id = ?", rec.ID).Delete(&models.Screenshot{}).Error

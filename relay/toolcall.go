@@ -253,6 +253,9 @@ func (c *toolCall) drafts() ([]*draft, error) {
 		}
 		if ask.Kind.takesApproval() {
 			d.ToolName, d.ToolInput, d.ToolCwd, d.ToolProject = c.ToolName, string(c.Input), c.Cwd, c.Project
+			if err := c.offerEdit(d); err != nil {
+				return nil, err
+			}
 		}
 		d.IdempotencyKey, d.Fingerprint = callKey(c.CallID, i), same
 		drafts[i] = d

@@ -58,6 +58,9 @@ func (c *toolCall) waitForVerdict(ctx context.Context, asked []*record, wait tim
 	if verdict.Decision == DecisionAllow && c.asksQuestions() {
 		verdict = c.answered(ctx, asked)
 	}
+	if verdict.Decision == DecisionAllow && asked[0].edited() {
+		verdict, err = c.editedVerdict(ctx, asked[0].ID, verdict)
+	}
 	for _, rec := range asked {
 		verdict.RequestIDs = append(verdict.RequestIDs, rec.ID)
 	}
@@ -123,7 +126,7 @@ type PermissionPrompt struct {
 // there is a decision. If it has to stop sooner, it withdraws the request. A
 // verdict that allows always has the input to use.
 func (a *Agent) Prompt(ctx context.Context, prompt PermissionPrompt) (Verdict, error) {
-	c, err := a.checkToolCall(ToolCall{CallID: rand.Text(), Source: SourcePermissionRequest, ToolName: prompt.ToolName, Input: prompt.Input})
+	c, err := a.checkToolCall(ToolCall{CallID: rand.Text(), Source: SourcePermissionRequest, ToolName: prompt.ToolName, Input: prompt.Input, AcceptsEdits: true})
 	if err != nil {
 		return Verdict{}, err
 	}

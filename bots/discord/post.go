@@ -4,9 +4,11 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -70,10 +72,14 @@ func (b *Bot) Edit(ctx context.Context, ref relay.Ref, m relay.Message) error {
 	missing := slices.DeleteFunc(files, func(file attachment) bool {
 		return slices.ContainsFunc(edited.Attachments, func(a attachment) bool { return a.Name == file.Name })
 	})
-	if len(missing) == 0 {
+	// The text from before a person's edit must not be read in place of the new one.
+	kept := slices.DeleteFunc(slices.Clone(edited.Attachments), func(a attachment) bool {
+		return strings.HasPrefix(a.Name, "request") && a.Name != card.FullTextFile(m.Request)
+	})
+	if len(missing) == 0 && len(kept) == len(edited.Attachments) {
 		return nil
 	}
-	prompt.Attachments = edited.Attachments // Discord deletes those that a list leaves out.
+	prompt.Attachments = kept // Discord deletes those that a list leaves out.
 	prompt.attach(missing...)
 	return classify(b.api.call(ctx, http.MethodPatch, endpoint, prompt, nil, prompt.files()...))
 }

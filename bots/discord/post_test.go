@@ -85,7 +85,7 @@ func TestTheLargestCardsFit(t *testing.T) {
 
 	for _, m := range []relay.Message{pending, unknownTool, question, settled} {
 		got := post(t, m)
-		if !strings.Contains(got.Content, cutNotice) || !strings.Contains(got.File(fullTextFile), "lastword") {
+		if !strings.Contains(got.Content, cutNotice) || !strings.Contains(got.File("request.txt"), "lastword") {
 			t.Errorf("the whole text is not offered:\n%s", got.Content)
 		}
 	}

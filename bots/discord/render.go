@@ -10,14 +10,13 @@ import (
 )
 
 const (
-	fullTextFile = "request.txt"
-	remarkFile   = "answer.txt"
-	cutNotice    = "✂️ This was too long to show. The attached file has all of it."
+	remarkFile = "answer.txt"
+	cutNotice  = "✂️ This was too long to show. The attached file has all of it."
 )
 
 // render draws a prompt. All of it is in the message's content, as people can
 // turn embeds off and still see the buttons. What had to be cut is in files,
-// which hold nothing that changes, so that each is uploaded once.
+// whose names change when their text does, so that each is uploaded once.
 func render(m relay.Message) (prompt outgoing, files []attachment) {
 	c := card.New(m)
 	content, cut := markdown.Prompt{Card: c, Page: m.Request.URL, CutNotice: cutNotice}.Content()
@@ -26,7 +25,7 @@ func render(m relay.Message) (prompt outgoing, files []attachment) {
 	if !cut {
 		return prompt, nil
 	}
-	files = append(files, textFile(fullTextFile, card.Card{Title: c.Title, Parts: c.Parts}.FullText()))
+	files = append(files, textFile(card.FullTextFile(m.Request), card.Card{Title: c.Title, Parts: c.Parts}.FullText()))
 	if c.Remark.Text != "" && !strings.Contains(content, markdown.Block(c.Remark.Text)) {
 		files = append(files, textFile(remarkFile, card.Card{Title: c.Title, Remark: c.Remark}.FullText()))
 	}

@@ -25,7 +25,7 @@ type outgoing struct {
 	Components      []discordgo.ActionsRow `json:"components"`
 	Flags           discordgo.MessageFlags `json:"flags"`
 	AllowedMentions mentions               `json:"allowed_mentions"`
-	Attachments     []attachment           `json:"attachments,omitempty"`
+	Attachments     []attachment           `json:"attachments,omitzero"`
 	Reference       *reference             `json:"message_reference,omitempty"`
 	Nonce           string                 `json:"nonce,omitempty"`
 	EnforceNonce    bool                   `json:"enforce_nonce,omitempty"`

@@ -20,8 +20,6 @@ import (
 // of all its blocks.
 const textsPerMessage = 3
 
-const fullTextFile = "request.txt"
-
 // HasAttachments reports whether there is a screenshot, or the prompt had to be
 // cut.
 func (b *Bot) HasAttachments(m relay.Message) bool {
@@ -38,7 +36,7 @@ func (b *Bot) Attach(ctx context.Context, prompt relay.Ref, m relay.Message) err
 		if len(m.Screenshot) > 0 { // This may be a retry for its sake alone.
 			sent = b.sentUnder(ctx, prompt)
 		}
-		if err := b.attachText(ctx, prompt, c.FullText(), sent); err != nil {
+		if err := b.attachText(ctx, prompt, card.FullTextFile(m.Request), c.FullText(), sent); err != nil {
 			return b.forRelay(relay.LimitMethod, err)
 		}
 	}
@@ -67,12 +65,12 @@ func (b *Bot) sentUnder(ctx context.Context, prompt relay.Ref) map[string]bool {
 }
 
 // attachText sends a file or, where the bot may not upload, messages.
-func (b *Bot) attachText(ctx context.Context, prompt relay.Ref, text string, sent map[string]bool) error {
-	if sent[fullTextFile] {
+func (b *Bot) attachText(ctx context.Context, prompt relay.Ref, file, text string, sent map[string]bool) error {
+	if sent[file] {
 		return nil
 	}
 	refused, err := b.upload(ctx, prompt, slack.UploadFileParameters{
-		Filename: fullTextFile, Title: "The whole request", SnippetType: "text", Content: text, FileSize: len(text),
+		Filename: file, Title: "The whole request", SnippetType: "text", Content: text, FileSize: len(text),
 	})
 	if refused == nil {
 		return err

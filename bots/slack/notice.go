@@ -37,5 +37,5 @@ func (b *Bot) Notify(ctx context.Context, prompt relay.Ref, m relay.Message) (re
 		return ref, err
 	}
 	thread := relay.Ref{Place: ref.Place, ID: cmp.Or(prompt.ID, ref.ID)}
-	return ref, b.forRelay(relay.LimitAddress, b.attachText(ctx, thread, c.FullText(), nil))
+	return ref, b.forRelay(relay.LimitAddress, b.attachText(ctx, thread, "notice.txt", c.FullText(), nil))
 }

@@ -37,6 +37,7 @@ type Confirm struct {
 // Messages that were posted long ago carry these ids, so they never change.
 const (
 	idApprove      = "approve"
+	idEdit         = "edit"
 	idDeny         = "deny"
 	idDenyNote     = "deny_note"
 	idDone         = "done"
@@ -71,6 +72,7 @@ var actions = map[string]struct {
 	form   bool
 }{
 	idApprove:      {action: relay.ActionApprove},
+	idEdit:         {action: relay.ActionEdit, form: true},
 	idDeny:         {action: relay.ActionDeny},
 	idDenyNote:     {action: relay.ActionDeny, form: true},
 	idDone:         {action: relay.ActionDone},
@@ -87,8 +89,9 @@ var actions = map[string]struct {
 // Input returns what a press of the button says. The values count only for a
 // button with a form.
 func Input(buttonID string, values Values) (relay.Input, bool) {
+	buttonID, edits := splitEdits(buttonID)
 	if button, ok := actions[buttonID]; ok {
-		in := relay.Input{Action: button.action}
+		in := relay.Input{Action: button.action, Edits: edits}
 		if button.form {
 			in.Text, in.Form = values.Get(TextField), values.submission()
 		}
@@ -103,7 +106,10 @@ func Input(buttonID string, values Values) (relay.Input, bool) {
 }
 
 // HasForm reports whether the button with that id has a [Form].
-func HasForm(buttonID string) bool { return actions[buttonID].form }
+func HasForm(buttonID string) bool {
+	id, _ := splitEdits(buttonID)
+	return actions[id].form
+}
 
 // HasConfirm reports whether the button with that id has a [Confirm].
 func HasConfirm(buttonID string) bool { return buttonID == idPause }
@@ -120,12 +126,12 @@ func (c Card) Button(id string) (Button, bool) {
 
 func cannotButton() Button { return Button{ID: idDeny, Label: labelCannot} }
 
-func approvalButtons(r relay.Request, _ cleaner) []Button {
-	return []Button{
-		{ID: idApprove, Label: "Approve", Style: Primary},
+func approvalButtons(r relay.Request, clean cleaner) []Button {
+	approve := Button{ID: afterEdits(idApprove, r.Edits), Label: "Approve", Style: Primary}
+	return slices.Concat([]Button{approve}, editButtons(r, clean), []Button{
 		{ID: idDeny, Label: "Deny", Style: Danger},
 		{ID: idDenyNote, Label: "Deny with note", Form: textForm(r, "Deny with note", "What should the agent do instead?", "Deny")},
-	}
+	})
 }
 
 func codeButtons(r relay.Request, _ cleaner) []Button {

@@ -58,6 +58,7 @@ func build(m relay.Message, clean cleaner) Card {
 		Parts:    append(parts(r, clean), similarParts(m, clean)...),
 		Controls: controls(m),
 	}
+	c.Parts = withEdits(c.Parts, r, clean)
 	if r.Status != relay.StatusPending {
 		c.Outcome = outcome(r)
 		c.Remark = remark(r, clean)
@@ -71,7 +72,7 @@ func build(m relay.Message, clean cleaner) Card {
 	c.Buttons = kindOf(r).answer.buttons(r, clean)
 	if m.Voted {
 		c.Icon, c.Title, c.Hint = "☑️", votedTitle(r), votedHint
-		c.Buttons = slices.DeleteFunc(c.Buttons, func(b Button) bool { return b.ID == idApprove })
+		c.Buttons = slices.DeleteFunc(c.Buttons, func(b Button) bool { return b.ID == afterEdits(idApprove, r.Edits) })
 	}
 	return c
 }
@@ -129,7 +130,7 @@ func parts(r relay.Request, clean cleaner) []Part {
 		context = []Part{part}
 	}
 	if len(r.Action) > 0 {
-		action := clean.values("The agent's exact action", r.Action)
+		action := clean.values(actionLabel(r), r.Action)
 		if action.long() { // The reason for it would be out of sight.
 			list, context = append(list, context...), nil
 		}

@@ -94,5 +94,8 @@ type Replies struct {
 // RepliesTo returns the typed replies that r takes.
 func RepliesTo(r relay.Request) Replies {
 	view := kindOf(r)
+	if r.Edits > 0 {
+		view.answer.help = "“no” or “no: a note”"
+	}
 	return Replies{Action: view.answer.action, Help: view.answer.help, MayBePassword: view.invitesPassword}
 }

@@ -132,6 +132,9 @@ func Time(t time.Time) string { return t.UTC().Format("2 Jan 15:04 UTC") }
 
 func hint(m relay.Message) string {
 	replies := RepliesTo(m.Request)
+	if m.TypedReplies && m.Link == "" && m.Request.Edits > 0 {
+		return editedHint
+	}
 	if m.TypedReplies && m.Link == "" {
 		text := "Use a button, or reply " + replies.Help + ". "
 		if m.Request.Discuss {

@@ -17,6 +17,7 @@ func testChannel(t *testing.T, newDriver func(*testing.T) Driver) {
 	runStories(t, newDriver, []story{
 		{"says who asks, what for and where", saysWhoAndWhat},
 		{"every kind can be answered", answersEveryKind},
+		{"an edit is what is approved", editsAndApproves},
 		{"a refused form says why, and can be sent again", refusesAndRetakesForms},
 		{"a code reaches the agent alone", keepsCodesSecret},
 		{"a pasted code is read without its decoration", takesPastedCodes},
@@ -38,6 +39,7 @@ func TestChat(t *testing.T, newDriver func(*testing.T) ChatDriver) {
 	runStories(t, driver, []story{
 		{"prompts are redrawn with the outcome", redrawsOutcomes},
 		{"credentials are masked", masksCredentials},
+		{"an edit has the whole text sent again", sendsEditedTextAgain},
 		{"a stranger changes nothing", refusesStrangers},
 		{"typed replies answer or get a hint", takesTypedReplies},
 		{"a reply that is no answer becomes a comment", passesCommentsOn},
@@ -60,6 +62,7 @@ func TestChat(t *testing.T, newDriver func(*testing.T) ChatDriver) {
 	runStories(t, driver, []story{
 		{"a quorum counts people, and shows its progress", countsPeople},
 		{"one denial settles a quorum", deniesAfterApproving},
+		{"an approval from before an edit is refused", refusesOutdatedApprovals},
 	}, func(r *relay.Route) { r.Approvals = 2 })
 	runStories(t, driver, []story{
 		{"a reminder calls the people once", remindsOnce},

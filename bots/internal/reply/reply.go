@@ -110,6 +110,8 @@ func (h Handler) open(ctx context.Context, e relay.Event, buttonID string) Respo
 		return h.openTooLate(ctx, e, buttonID, c)
 	case m.Request.Status != relay.StatusPending:
 		response.Text = tooLate(c)
+	case card.Outdated(buttonID, m.Request):
+		response.Text = "This request has been edited since that prompt was drawn. Read it as it stands, and press Edit there."
 	case !ok:
 		response.Text = unknownButton
 	case buttonID == card.LiveView:

@@ -56,3 +56,10 @@ ALTER TABLE grants ADD COLUMN needs TEXT NOT NULL DEFAULT '';
 ALTER TABLE grants ADD COLUMN covers TEXT NOT NULL DEFAULT '';
 UPDATE grants SET covers = CASE WHEN whole_tool THEN 'any ' ELSE 'the same ' END
     || (SELECT tool_name FROM requests WHERE requests.id = grants.request_id) || ' call';
+
+ALTER TABLE requests ADD COLUMN editable TEXT NOT NULL DEFAULT '';
+ALTER TABLE requests ADD COLUMN arguments BLOB;
+ALTER TABLE requests ADD COLUMN edits INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE requests ADD COLUMN editors TEXT NOT NULL DEFAULT '';
+ALTER TABLE requests ADD COLUMN originals TEXT NOT NULL DEFAULT '';
+ALTER TABLE deliveries ADD COLUMN shown_edits INTEGER NOT NULL DEFAULT 0;

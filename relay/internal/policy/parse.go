@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/handoff/handoff/relay/internal/edit"
 	"github.com/handoff/handoff/relay/internal/policy/shell"
 )
 
@@ -42,6 +43,7 @@ type fileEntry struct {
 	AllowCommands []string    `json:"allow_commands"`
 	AskCommands   []string    `json:"ask_commands"`
 	DenyCommands  []string    `json:"deny_commands"`
+	Editable      []string    `json:"editable"`
 	Grants        string      `json:"grants"`
 	Limits        []fileLimit `json:"limits"`
 	RateLimit     *fileLimit  `json:"rate_limit"`
@@ -220,6 +222,10 @@ func (f *fileEntry) check(at jsontext.Pointer, pattern string) (e entry, err err
 		}
 		e.rules = append(e.rules, checked)
 	}
+	if err := edit.CheckPaths(f.Editable); err != nil {
+		return e, wrong(at+"/editable", "%v", err)
+	}
+	e.editable = f.Editable
 	var errs [4]error
 	e.allow, errs[0] = parseCommands(at+"/allow_commands", f.AllowCommands)
 	e.ask, errs[1] = parseCommands(at+"/ask_commands", f.AskCommands)

@@ -103,6 +103,7 @@ type entry struct {
 	rules            []rule
 	allow, ask, deny []prefix
 	limits           []Limit
+	editable         []string // dotted paths
 }
 
 // A prefix is the first words of a command.
@@ -132,6 +133,19 @@ func (p *Policy) entryFor(tool string) entry {
 		return entry{outcome: Pass, grants: GrantsTool}
 	}
 	return p.entries[i]
+}
+
+// Editable returns the dotted paths in a tool's input that a person may change:
+// a shell's command, then those that its entry lists.
+func (p *Policy) Editable(tool string) []string {
+	if p == nil {
+		p = &Policy{}
+	}
+	e := p.entryFor(tool)
+	if slices.Contains(e.editable, "command") || !isShell(tool) && len(e.allow)+len(e.ask)+len(e.deny) == 0 {
+		return e.editable
+	}
+	return append([]string{"command"}, e.editable...)
 }
 
 // HasPreset reports whether the policy extends a preset.

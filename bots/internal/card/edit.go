@@ -1,0 +1,113 @@
+package card
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// The id of a button that approves carries the number of edits that its card
+// shows, so that the relay can refuse a press on an older card.
+
+func afterEdits(id string, edits int) string {
+	if edits == 0 {
+		return id
+	}
+	return id + "_" + strconv.Itoa(edits)
+}
+
+// splitEdits undoes afterEdits.
+func splitEdits(buttonID string) (id string, edits int) {
+	id, digits, _ := strings.Cut(buttonID, "_")
+	if n, err := strconv.ParseUint(digits, 10, 31); err == nil && (id == idApprove || id == idEdit) {
+		return id, int(n)
+	}
+	return buttonID, 0
+}
+
+// Outdated reports whether the button is from a card that was drawn before an edit of r.
+func Outdated(buttonID string, r relay.Request) bool {
+	id, edits := splitEdits(buttonID)
+	return id == idEdit && edits != r.Edits
+}
+
+// editButtons is empty if there is nothing to edit, or if a chat form would have
+// to cut a value.
+func editButtons(r relay.Request, clean cleaner) []Button {
+	form := &Form{Title: "Edit and approve", Submit: "Approve"}
+	for i, e := range r.Editable {
+		// The relay knows these marks, and never stores one in place of its character.
+		shown := reveal(clean.editable(e.Now), func(r rune) bool { return r == '\n' || r == '\t' || unicode.Is(unicode.Zs, r) })
+		if clean.mask && Width(shown) > relay.MaxEditable {
+			return nil
+		}
+		field := Field{Name: FieldName(i), Type: Paragraph, Label: clean.line(e.Path), Initial: shown}
+		switch {
+		case !e.Number:
+			field.Optional, field.MaxLength = true, max(relay.MaxEditable, Width(shown))
+			field.Placeholder = neverAPassword
+		case strings.ContainsAny(shown, "eE"): // A number field may refuse an exponent.
+			field.Type = Line
+		default:
+			field.Type = Number
+		}
+		form.Fields = append(form.Fields, field)
+	}
+	if form.Fields == nil {
+		return nil
+	}
+	form.Fields[len(form.Fields)-1].Hint = "Sending this form approves the request with these values. " + neverAPassword
+	return []Button{{ID: afterEdits(idEdit, r.Edits), Label: "Edit", Form: form}}
+}
+
+func (c cleaner) editable(text relay.EditableText) string {
+	if c.mask {
+		return text.Masked
+	}
+	return text.Plain
+}
+
+// withEdits puts the values that people changed first, and the agent's own last.
+func withEdits(parts []Part, r relay.Request, clean cleaner) []Part {
+	var now, was []string
+	for _, e := range r.Editable {
+		if e.Was == nil {
+			continue
+		}
+		// Later lines are indented, so that a value cannot pass for another path.
+		line := func(text relay.EditableText) string {
+			return clean.line(e.Path) + ": " + strings.ReplaceAll(cleaner{}.code(clean.editable(text)), "\n", "\n    ")
+		}
+		now, was = append(now, line(e.Now)), append(was, line(*e.Was))
+	}
+	if now == nil {
+		return parts
+	}
+	return slices.Concat(
+		[]Part{{Label: "Edited by " + name(strings.Join(r.Editors, ", ")), Text: strings.Join(now, "\n"), Code: true}},
+		parts,
+		[]Part{{Label: "Before the edit", Text: strings.Join(was, "\n"), Code: true}},
+	)
+}
+
+func actionLabel(r relay.Request) string {
+	if slices.ContainsFunc(r.Editable, func(e relay.Editable) bool { return e.Was != nil }) {
+		return "The exact action, as edited"
+	}
+	return "The agent's exact action"
+}
+
+const editedHint = "This was edited, so only a button can approve it."
+
+// FullTextFile names the file for [Card.FullText]. Each edit has its own, so that
+// an older one is not taken for it.
+func FullTextFile(r relay.Request) string {
+	if r.Edits == 0 {
+		return "request.txt"
+	}
+	return fmt.Sprintf("request-edit-%d.txt", r.Edits)
+}

@@ -1,0 +1,161 @@
+package relay
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/edit"
+	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/receipt"
+)
+
+// errOutdated refuses an approval of something other than what would be done.
+func errOutdated(rec *record) error {
+	return refuse(Conflict, "This request was edited by %s, so your approval was not counted. Read it as it stands, and use its Approve button.",
+		cmp.Or(strings.Join(rec.Editors, ", "), "somebody"))
+}
+
+// approveEdited approves a locked request with the values of its Edit form. The
+// votes for the earlier values are dropped.
+func (t *tx) approveEdited(rec *record, form *Submission, by actor) error {
+	before, after, err := rec.readEdit(form, by)
+	if err != nil {
+		return err
+	}
+	if slices.Equal(before, after) {
+		return t.vote(rec, by)
+	}
+	// A refusal must leave rec as it is stored, as it is shown to the person.
+	next := *rec
+	if err := next.setValues(after); err != nil {
+		return err
+	}
+	if err := t.judgeEdit(&next); err != nil {
+		return err
+	}
+	*rec = next
+	if !rec.edited() {
+		rec.Originals = before
+	} else if slices.Equal(rec.Originals, after) {
+		rec.Originals = nil
+	}
+	rec.Edits, rec.Approvers = rec.Edits+1, nil
+	rec.addEditor(by.name)
+	err = t.ExecLater(`UPDATE requests SET action = ?, action_sha256 = ?, tool_input = ?, tool_why = ?, tool_part = ?, tool_grants = ?,
+		edits = ?, editors = ?, originals = ? WHERE id = ?`,
+		rec.Action, rec.ActionSHA256, rec.ToolInput, rec.ToolWhy, rec.ToolPart, rec.ToolGrants, rec.Edits, rec.Editors, rec.Originals, rec.ID)
+	if err != nil {
+		return err
+	}
+	if err := t.audit(requestEvent("request.edited", rec, by)); err != nil {
+		return err
+	}
+	return t.vote(rec, by)
+}
+
+// readEdit returns the editable values, in JSON, as they are and as the form has them.
+func (rec *record) readEdit(form *Submission, by actor) (before, after models.List, err error) {
+	if form == nil || len(form.Values) != len(rec.Editable) {
+		return nil, nil, invalid("That form does not fit this request, so nothing was changed. Open Edit again.")
+	}
+	for i, shown := range rec.editable() {
+		value, err := edit.Get(rec.document(), shown.Path)
+		if err != nil {
+			return nil, nil, err
+		}
+		field := edit.Field{Value: value, Masked: shown.Now.Masked, Trims: by.via != viaLink}
+		entered, problem := field.Read(strings.Join(form.Values[i], "\n"))
+		if problem != "" {
+			return nil, nil, &Error{Code: InvalidArgument, Message: problem, Field: i + 1}
+		}
+		before, after = append(before, string(value)), append(after, string(entered))
+	}
+	return before, after, nil
+}
+
+// setValues holds the edited document to the limits of the agent's own.
+func (rec *record) setValues(values []string) (err error) {
+	document, most := rec.document(), maxAction
+	if rec.ToolName != "" {
+		most = maxToolInput
+	}
+	for i, path := range rec.Editable {
+		if document, err = edit.Set(document, path, edit.Value(values[i])); err != nil {
+			return err
+		}
+		if rec.ToolName != "" {
+			continue
+		}
+		if rec.ActionSHA256, err = receipt.HashAction(document); err != nil {
+			return &Error{Code: InvalidArgument, Message: "That number is too large to be signed exactly, so nothing was changed.", Field: i + 1}
+		}
+	}
+	if len(document) > most {
+		return invalid("That makes the request larger than %d KiB, so nothing was changed. Shorten it.", most>>10)
+	}
+	if rec.ToolName != "" {
+		rec.ToolInput = string(document)
+	} else {
+		rec.Action = string(document)
+	}
+	return nil
+}
+
+// judgeEdit refuses an edit that the key's policy, as it is now, would deny had the
+// agent sent it. For a tool call it replaces what the policy said of the old input.
+func (t *tx) judgeEdit(rec *record) (err error) {
+	key := &agentKey{}
+	if err := t.Where("name = ?", rec.KeyName).Take(&key.Key).Error; err != nil {
+		return err
+	}
+	if key.Policy != "" {
+		if key.policy, err = policy.Load([]byte(key.Policy)); err != nil {
+			return err
+		}
+	}
+	if err := (&Agent{r: t.r, key: key}).judgeOwnCall(rec); err != nil || rec.ToolName == "" {
+		return err
+	}
+	rule := key.policy.Decide(policy.Call{Tool: rec.ToolName, Cwd: rec.ToolCwd, Project: rec.ToolProject, Input: rec.document})
+	rec.ToolWhy, rec.ToolPart, rec.ToolGrants = shorten(MaskText(cleanText(rule.Why)), MaxText), cleanText(rule.Part), nil
+	return checkEditRule(rule)
+}
+
+// judgeOwnCall judges the call of request_human or permission_prompt that made a
+// request, if one did, with the edited document in it.
+func (a *Agent) judgeOwnCall(rec *record) error {
+	arguments, err := a.r.box.Open(rec.Arguments, rec.ID)
+	if err != nil || arguments == "" {
+		return err
+	}
+	if rec.ToolName != "" {
+		prompt := PermissionPrompt{Input: rec.document()}
+		if err := json.Unmarshal([]byte(arguments), &prompt); err != nil {
+			return err
+		}
+		return checkEditRule(a.checkPolicy(toolPermissionPrompt, prompt).rule)
+	}
+	ask := Ask{Action: rec.document()}
+	if err := json.Unmarshal([]byte(arguments), &ask); err != nil {
+		return err
+	}
+	return checkEditRule(a.checkPolicy(toolRequestHuman, ask).rule)
+}
+
+func checkEditRule(rule policy.Decision) error {
+	if rule.Outcome != policy.Deny {
+		return nil
+	}
+	return invalid("%s", strings.TrimSpace("The agent's policy denies that edit, so nothing was changed. "+shorten(rule.Reason, maxName)))
+}
+
+// dropArguments forgets what only an edit needs, as it can hold URLs with tokens.
+func (t *tx) dropArguments(rec *record) error {
+	if len(rec.Editable) == 0 {
+		return nil
+	}
+	return t.ExecLater("UPDATE requests SET arguments = NULL WHERE id = ?", rec.ID)
+}

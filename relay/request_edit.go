@@ -1,0 +1,154 @@
+package relay
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/handoff/handoff/relay/internal/edit"
+	"github.com/handoff/handoff/relay/internal/secrets"
+)
+
+// MaxEditable is the most characters that an [Editable] value may have.
+const MaxEditable = edit.MaxText
+
+// An Editable is a value in a request's action, or in its tool's input, that a
+// person may change. All of its text may be hostile.
+type Editable struct {
+	Path   string // keys and list indexes, joined by dots
+	Number bool
+	Now    EditableText
+	// Was is the agent's own value, if a person has changed it.
+	Was *EditableText
+}
+
+// An EditableText is a value as a form holds it, with line feeds for line endings.
+type EditableText struct {
+	Plain string
+	// Masked has the credentials hidden that [MaskJSON] hides in the whole document.
+	Masked string
+}
+
+// checkEditable keeps the call's other arguments, as the policy's rules may read
+// any of them when an edit is judged.
+func (a *Agent) checkEditable(d *draft, ask Ask) error {
+	switch {
+	case len(ask.Editable) == 0:
+		return nil
+	case !ask.Kind.takesApproval():
+		return invalid("editable is only for kind approval")
+	case d.Action == "":
+		return invalid("editable needs an action: its paths lead into that")
+	}
+	for _, path := range ask.Editable {
+		if _, err := edit.Editable([]byte(d.Action), path); err != nil {
+			return invalid("editable has %q, which in action %v", path, err)
+		}
+	}
+	d.Editable = ask.Editable
+	ask.Action, ask.Screenshot = nil, shorten(ask.Screenshot, maxName)
+	arguments, err := json.Marshal(ask)
+	d.Arguments = a.r.box.Seal(string(arguments), d.ID)
+	return err
+}
+
+func checkEditablePaths(paths []string) error {
+	if err := edit.CheckPaths(paths); err != nil {
+		return invalid("editable %v", err)
+	}
+	return nil
+}
+
+// offerEdit passes over the paths that this call lacks, or that no form could hold.
+func (c *toolCall) offerEdit(d *draft) error {
+	if !c.AcceptsEdits {
+		return nil
+	}
+	for _, path := range c.key.policy.Editable(c.ToolName) {
+		if _, err := edit.Editable(c.Input, path); err == nil && len(d.Editable) < edit.MaxPaths {
+			d.Editable = append(d.Editable, path)
+		}
+	}
+	if c.outer == nil || d.Editable == nil {
+		return nil
+	}
+	arguments, err := json.Marshal(PermissionPrompt{ToolName: c.ToolName})
+	d.Arguments = c.r.box.Seal(string(arguments), d.ID)
+	return err
+}
+
+// document is what the editable paths lead into.
+func (rec *record) document() []byte {
+	if rec.ToolName != "" {
+		return []byte(rec.ToolInput)
+	}
+	return []byte(rec.Action)
+}
+
+// edited reports whether the document differs from the one that the agent sent.
+func (rec *record) edited() bool { return len(rec.Originals) > 0 }
+
+// editable needs the request's content. Its paths were checked when it was made,
+// and an edit changes no key and no type.
+func (rec *record) editable() (list []Editable) {
+	if len(rec.Editable) == 0 {
+		return nil
+	}
+	now := rec.document()
+	was := now
+	for i, original := range rec.Originals {
+		was, _ = edit.Set(was, rec.Editable[i], edit.Value(original))
+	}
+	maskedNow := MaskJSON(now)
+	maskedWas := maskedNow
+	if rec.edited() {
+		maskedWas = MaskJSON(was)
+	}
+	for _, path := range rec.Editable {
+		value, _ := edit.Get(now, path)
+		e := Editable{Path: path, Number: value.IsNumber(), Now: editableText(value, maskedNow, path)}
+		if original, _ := edit.Get(was, path); original != value {
+			e.Was = new(editableText(original, maskedWas, path))
+		}
+		list = append(list, e)
+	}
+	return list
+}
+
+func editableText(value edit.Value, maskedDocument []byte, path string) EditableText {
+	text := EditableText{Plain: edit.LineFeeds(value.Text())}
+	if masked, err := edit.Get(maskedDocument, path); err == nil {
+		text.Masked = edit.LineFeeds(masked.Text())
+	} else { // one of the path's keys is itself masked
+		text.Masked = secrets.Text(text.Plain)
+	}
+	return text
+}
+
+// editedVerdict turns the approval of an edited call into the verdict that carries it.
+func (c *toolCall) editedVerdict(ctx context.Context, id string, approval Verdict) (Verdict, error) {
+	if !c.AcceptsEdits {
+		return denied("A person approved this call only as they edited it: send it again with accepts_edits."), nil
+	}
+	rec, err := c.r.current(ctx, id)
+	if err != nil {
+		return Verdict{}, err
+	}
+	var changes []string
+	for i, path := range rec.Editable {
+		if value, _ := edit.Get(rec.document(), path); string(value) != rec.Originals[i] {
+			changes = append(changes, path+" is now "+string(value))
+		}
+	}
+	approval.Edited, approval.UpdatedInput = true, rec.document()
+	approval.Reason += " " + strings.Join(rec.Editors, ", ") + " edited the call, and it runs as edited: " + strings.Join(changes, "; ") + "."
+	return approval, nil
+}
+
+// addEditor records a person once, however often they edit.
+func (rec *record) addEditor(name string) {
+	if !slices.Contains(rec.Editors, name) {
+		rec.Editors = append(rec.Editors, name)
+	}
+}
