@@ -8,7 +8,6 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/bots/internal/reply"
 	"github.com/handoff/handoff/bots/internal/supervise"
 	"github.com/handoff/handoff/relay"
@@ -80,11 +79,7 @@ func (b *Bot) decide(ctx context.Context, i interaction, t target) reply.Respons
 		}
 		return response
 	}
-	response := b.replies.Confirm(ctx, e, t.buttonID)
-	if response.Form != nil && !response.Form.Fit(maxInput) {
-		return reply.Response{Text: card.TooLongToEdit}
-	}
-	return response
+	return b.replies.Confirm(ctx, e, t.buttonID)
 }
 
 func (i interaction) ref() relay.Ref { return relay.Ref{Place: i.Message.ChannelID, ID: i.Message.ID} }

@@ -7,7 +7,6 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/handoff/handoff/bots/internal/blockkit"
-	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/bots/internal/reply"
 	"github.com/handoff/handoff/relay"
 )
@@ -82,9 +81,6 @@ func (s *session) press(ctx context.Context, envelopeID string, in interaction) 
 		return s.clicks.Press(ctx, e, button.ID)
 	}, func(response reply.Response) {
 		s.ack(ctx, envelopeID, nil)
-		if response.Form != nil && !response.Form.Fit(maxInput) {
-			response = reply.Response{Text: card.TooLongToEdit}
-		}
 		text := blockkit.Escape(response.Text)
 		switch {
 		case response.Form != nil:

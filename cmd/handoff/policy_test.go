@@ -44,7 +44,7 @@ func TestTheEntriesThatPolicyTestPrintsEndTheAsks(t *testing.T) {
 	t.Parallel()
 	in := newInstall(t, "", "")
 	calls := in.write("calls.jsonl", recorded("Bash", bashInput("ls"))+recorded("Bash", bashInput("tracker list"))+
-		recorded("Bash", bashInput("tracker list --all"))+recorded("mcp__shop__refund", `{}`)+
+		recorded("Bash", bashInput("tracker list --all"))+recorded("mcp__shop__restock", `{}`)+
 		recorded("Read", `{"file_path":"/opt/notes/a.md"}`)+recorded("Bash", bashInput("git push --force")))
 	before := in.do("policy", "test", calls)
 	contains(t, squeezed(before), "6 calls", "1 go through", "4 ask", "1 always ask", "git push --force", `- "tracker list" # 2 calls`)

@@ -24,7 +24,7 @@ type Field struct {
 	Label       string   // one line, which may be agent text; a channel shortens it to fit
 	Hint        string   // may name the site, so it must be shown as plain text
 	Placeholder string   // at most 100; warns of passwords where a hint cannot be shown
-	Initial     string   // the text that the field holds when the form opens
+	Initial     string   // the text that it opens with; never cut, so for chat at most 3000 UTF-16 units
 	MaxLength   int      // 0 leaves the limit to the channel
 	Options     []string // of a Choice or Choices: up to 25 lines of agent text
 	Optional    bool     // it may be left blank

@@ -5,15 +5,6 @@ import (
 	"strings"
 )
 
-// TooLongToEdit is what a channel says in place of a form that does not [Form.Fit].
-const TooLongToEdit = "A value is too long to edit here. Deny with a note that says what to change."
-
-// Fit reports whether every initial value is at most limit UTF-16 units wide. One
-// that is not must never be cut, as what was left would come back as an edit.
-func (f *Form) Fit(limit int) bool {
-	return !slices.ContainsFunc(f.Fields, func(field Field) bool { return Width(field.Initial) > limit })
-}
-
 // Limit returns how much a text input should take on a platform that allows most.
 // It is never less than the initial value needs.
 func (f Field) Limit(most int) int {

@@ -2,7 +2,6 @@ package card
 
 import (
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -14,13 +13,5 @@ func TestASubmissionIsReadByPosition(t *testing.T) {
 	}
 	if in, _ := Input(idApprove, Values{"f0": {"12"}}); in.Form != nil {
 		t.Errorf("a button with no form carries %+v", in.Form)
-	}
-}
-
-func TestAFormFitsOnlyWithItsInitialValuesWhole(t *testing.T) {
-	t.Parallel()
-	form := Form{Fields: []Field{{}, {Initial: strings.Repeat("😀", 5)}}}
-	if !form.Fit(10) || form.Fit(9) {
-		t.Errorf("ten units fit in 10: %t, and in 9: %t", form.Fit(10), form.Fit(9))
 	}
 }
