@@ -30,6 +30,7 @@ type Request struct {
 	AnsweredAt      Time
 	Note            string
 	Answer          string
+	Answers         string // JSON, as is Fields
 	Receipt         string
 	CodeReadAt      Time
 	PausedBy        string
@@ -52,6 +53,9 @@ type Request struct {
 	Site         string
 	URL          string
 	Options      List
+	AllowOther   bool
+	MultiSelect  bool
+	Fields       string
 	ActionSHA256 string `gorm:"column:action_sha256"`
 	ToolName     string
 	ToolCwd      string

@@ -12,7 +12,7 @@ import (
 
 // An Ask is the arguments of request_human.
 type Ask struct {
-	Kind           Kind            `json:"kind" jsonschema:"approval: yes or no before you act. 2fa_code: a one-time code. captcha, sign_in, manual: the person does the step and says when it is done. question: one of your options, or free text."`
+	Kind           Kind            `json:"kind" jsonschema:"approval: yes or no before you act. 2fa_code: a one-time code. captcha, sign_in, manual: the person does the step and says when it is done. question: one of your options, a form, or free text."`
 	Task           string          `json:"task" jsonschema:"What the person should do and why, for reading on a phone. Up to 4,000 characters. Never ask for a password."`
 	URL            string          `json:"url,omitempty" jsonschema:"The blocked page, http or https."`
 	Site           string          `json:"site,omitempty" jsonschema:"The site's host name. Defaults to the host of url without www., and may not contradict it."`
@@ -21,6 +21,8 @@ type Ask struct {
 	Editable       []string        `json:"editable,omitempty" jsonschema:"For an approval: up to 5 dotted paths into action, such as items.0.price, whose strings or numbers the person may change."`
 	Options        []string        `json:"options,omitempty" jsonschema:"For a question: 2 to 10 distinct answers to choose from."`
 	Discuss        bool            `json:"discuss,omitempty" jsonschema:"Set it if you will read comments and reply with notify_human. Ignored for 2fa_code, and not for sign_in."`
+	AllowOther     bool            `json:"allow_other,omitempty" jsonschema:"For a question with options: the person may answer in their own words instead."`
+	Fields         []Field         `json:"fields,omitempty" jsonschema:"For a question, in place of options: a form of 1 to 5 fields. The result has answers."`
 	Screenshot     string          `json:"screenshot,omitempty" jsonschema:"A PNG or JPEG of up to 2 MiB, in base64."`
 	LiveViewURL    string          `json:"live_view_url,omitempty" jsonschema:"A link into your own browser. Only the people who may answer get it."`
 	TTLSeconds     *float64        `json:"ttl_seconds,omitempty" jsonschema:"How long the person has, 1 to 604,800. Default 600 for 2fa_code, else 3,600."`
@@ -33,6 +35,8 @@ type Ask struct {
 
 	// question is Task without the options that it lists, where the relay wrote it.
 	question string
+	// multiSelect lets the person choose several of Options.
+	multiSelect bool
 }
 
 // A draft is a checked request that is not stored yet.

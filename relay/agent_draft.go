@@ -48,7 +48,7 @@ func (a *Agent) draft(ask Ask) (*draft, error) {
 		IdempotencyKey: ask.IdempotencyKey,
 		AnotherTry:     ask.Replaces != "",
 	}}
-	for _, check := range []func(*draft, Ask) error{checkDiscuss, checkWords, checkTTL, checkObjects, a.checkEditable, checkOptions, checkScreenshot, a.checkSite, a.checkURLs, a.checkNotify, fingerprint} {
+	for _, check := range []func(*draft, Ask) error{checkDiscuss, checkWords, checkTTL, checkObjects, a.checkEditable, checkOptions, checkForm, checkScreenshot, a.checkSite, a.checkURLs, a.checkNotify, fingerprint} {
 		if err := check(d, ask); err != nil {
 			return nil, err
 		}
@@ -73,9 +73,13 @@ func checkWords(d *draft, ask Ask) error {
 		return err
 	}
 	if (ask.Kind.rules().returnsText || d.Discuss) && secrets.AsksForPassword(cmp.Or(ask.question, ask.Task)) {
-		return invalid("task asks for a password, which handoff never carries: use kind sign_in, so that the person signs in themselves")
+		return errAsksForPassword("task")
 	}
 	return nil
+}
+
+func errAsksForPassword(name string) error {
+	return invalid("%s asks for a password, which handoff never carries: use kind sign_in, so that the person signs in themselves", name)
 }
 
 func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
@@ -142,18 +146,22 @@ func checkOptions(d *draft, ask Ask) error {
 	case n < 2:
 		return errOptionCount(n)
 	}
-	for i, option := range ask.Options {
-		if err := checkText("one of options", option, maxOption); err != nil {
+	d.Options = ask.Options
+	return checkOptionTexts("options", ask.Options, maxOption)
+}
+
+func checkOptionTexts(name string, options []string, most int) error {
+	for i, option := range options {
+		if err := checkText("one of "+name, option, most); err != nil {
 			return err
 		}
 		if strings.TrimSpace(option) == "" {
-			return invalid("options has a blank entry: give each one words")
+			return invalid("%s has a blank entry: give each one words", name)
 		}
-		if slices.Contains(ask.Options[:i], option) {
-			return invalid("options has the same entry twice: make each distinct")
+		if slices.Contains(options[:i], option) {
+			return invalid("%s has the same entry twice: make each distinct", name)
 		}
 	}
-	d.Options = ask.Options
 	return nil
 }
 

@@ -33,6 +33,7 @@ func (ask Ask) checkLengths() error {
 		checkObjectLength("context", ask.Context, maxContext),
 		checkObjectLength("action", ask.Action, maxAction),
 		checkEditablePaths(ask.Editable),
+		checkFieldLengths(ask.Fields),
 		checkScreenshotLength(ask.Screenshot),
 		checkLength("live_view_url", ask.LiveViewURL, address.MaxURL),
 		checkLength("idempotency_key", ask.IdempotencyKey, maxName),

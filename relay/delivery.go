@@ -143,6 +143,10 @@ func (r *Relay) request(rec *record) (Request, error) {
 	if rec.stateOnly {
 		return Request{}, errors.New("a request cannot be shown without its content")
 	}
+	fields, err := rec.fields()
+	if err != nil {
+		return Request{}, err
+	}
 	liveView, err := r.box.Open(rec.LiveViewURL, rec.ID)
 	request := Request{
 		ID:              rec.ID,
@@ -158,6 +162,9 @@ func (r *Relay) request(rec *record) (Request, error) {
 		Context:         rawJSON(rec.Context),
 		Action:          rawJSON(rec.Action),
 		Options:         rec.Options,
+		Fields:          fields,
+		AllowOther:      rec.AllowOther,
+		MultiSelect:     rec.MultiSelect,
 		LiveViewURL:     liveView,
 		Tool:            rec.toolUse(),
 		Review:          rec.review(),
@@ -176,6 +183,7 @@ func (r *Relay) request(rec *record) (Request, error) {
 		AnsweredAt:      rec.AnsweredAt.UTC(),
 		Note:            rec.Note,
 		Answer:          rec.Answer,
+		Answers:         rawJSON(rec.Answers),
 		PausedBy:        rec.PausedBy,
 	}
 	if g := rec.grant; g != nil {

@@ -182,7 +182,7 @@ const (
 	ActionDeny         Action = "deny"          // Text is an optional note
 	ActionDone         Action = "done"          // Text is an optional note
 	ActionCode         Action = "code"          // Text is the code, as entered in a form
-	ActionAnswer       Action = "answer"        // Text answers a question that has no options
+	ActionAnswer       Action = "answer"        // Form, or else Text, answers a question
 	ActionChoose       Action = "choose"        // Option is the index of the chosen option
 	ActionGrantSame    Action = "grant_same"    // approve, and the same call for [GrantSameFor]
 	ActionGrantTool    Action = "grant_tool"    // approve, and any call of the tool for [GrantToolFor]

@@ -58,10 +58,9 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 	case ActionChoose:
 		rec.Answer = rec.Options[in.Option]
 	case ActionAnswer:
-		if text == "" {
-			return invalid("The answer is empty. Type one, or choose Can't do it.")
+		if err := rec.answerQuestion(text, in.Form); err != nil {
+			return err
 		}
-		rec.Answer = text
 	default:
 		rec.Note = text
 	}
@@ -84,7 +83,7 @@ func (rec *record) accepts(in Input) bool {
 	case ActionChoose:
 		return in.Option >= 0 && in.Option < len(rec.Options)
 	case ActionApprove, ActionDone, ActionCode, ActionAnswer:
-		return in.Action == answer && len(rec.Options) == 0
+		return in.Action == answer && (len(rec.Options) == 0 || rec.AllowOther)
 	default:
 		return false
 	}

@@ -43,6 +43,12 @@ type Request struct {
 	Context json.RawMessage
 	Action  json.RawMessage
 	Options []string
+	Fields  []Field
+	// AllowOther lets a person answer in their own words in place of Options.
+	AllowOther bool
+	// MultiSelect lets them choose several of Options. Its form has two fields: the
+	// choices, then their own words. A Text may list the options' numbers.
+	MultiSelect bool
 	// LiveViewURL is for the route's people alone, and is gone once the request
 	// is no longer pending.
 	LiveViewURL string
@@ -70,6 +76,7 @@ type Request struct {
 	AnsweredAt      time.Time
 	Note            string
 	Answer          string
+	Answers         json.RawMessage // to Fields, as in [Result]
 
 	// Grant is set when the approval also covers later calls.
 	Grant *Grant

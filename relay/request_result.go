@@ -30,6 +30,8 @@ type Result struct {
 	Note        string    `json:"note,omitempty" jsonschema:"What the person added."`
 	Answer      string    `json:"answer,omitempty" jsonschema:"The answer to a question."`
 
+	Answers json.RawMessage `json:"answers,omitempty" jsonschema:"The answers to a form, by field name: text, a number, or a list for choices. A blank optional field is left out."`
+
 	Code           string    `json:"code,omitempty" jsonschema:"The one-time code. It is in one result only."`
 	CodeAgeSeconds *int      `json:"code_age_seconds,omitempty" jsonschema:"How long ago the code was entered."`
 	CodeReadAt     time.Time `json:"code_read_at,omitzero" jsonschema:"When the code was handed over."`
@@ -69,6 +71,7 @@ func (rec *record) result(now models.Time) Result {
 		AnsweredAt:  rec.AnsweredAt.UTC(),
 		Note:        rec.Note,
 		Answer:      rec.Answer,
+		Answers:     rawJSON(rec.Answers),
 		CodeReadAt:  rec.CodeReadAt.UTC(),
 		Comments:    rec.comments(),
 		Receipt:     rec.Receipt,
@@ -112,6 +115,8 @@ func (rec *record) next(now models.Time) string {
 		return "A code is waiting: call check_request with this request_id to read it, which works once."
 	case status == StatusApproved && rec.edited():
 		return "Approved only as edited: go ahead with the action in this result, and not with the one that you sent."
+	case rec.Answers != "":
+		return "The person filled in the form: carry on, using answers."
 	case status == StatusApproved, status == StatusDone:
 		return rec.kind().rules().nextIfAnswered
 	case status == StatusDenied:

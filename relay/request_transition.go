@@ -115,11 +115,11 @@ func (t *tx) save(rec *record) error {
 	rec.DueAt = rec.nextDeadline(t.now)
 	return t.ExecLater(`UPDATE requests SET status = ?, version = ?, routes = ?, unreachable = ?,
 		expires_at = ?, remind_at = ?, escalate_at = ?, due_at = ?, decided_at = ?,
-		approvers = ?, answered_by = ?, answered_via = ?, answered_at = ?, note = ?, answer = ?,
+		approvers = ?, answered_by = ?, answered_via = ?, answered_at = ?, note = ?, answer = ?, answers = ?,
 		receipt = ?, code_read_at = ?, paused_by = ?, replaced = ?, live_view_url = ? WHERE id = ?`,
 		rec.Status, rec.Version, rec.Routes, rec.Unreachable,
 		rec.ExpiresAt, rec.RemindAt, rec.EscalateAt, rec.DueAt, rec.DecidedAt,
-		rec.Approvers, rec.AnsweredBy, rec.AnsweredVia, rec.AnsweredAt, rec.Note, rec.Answer,
+		rec.Approvers, rec.AnsweredBy, rec.AnsweredVia, rec.AnsweredAt, rec.Note, rec.Answer, rec.Answers,
 		rec.Receipt, rec.CodeReadAt, rec.PausedBy, rec.Replaced, rec.LiveViewURL, rec.ID)
 }
 

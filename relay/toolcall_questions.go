@@ -17,6 +17,8 @@ const (
 	// maxQuestionTokens is more than the options that ten tasks have room for.
 	maxQuestionTokens = 50_000
 	largeQuestions    = 16 << 10 // bytes
+	// labelSeparator is how Claude Code joins several choices.
+	labelSeparator = ", "
 )
 
 // A question is one entry of Claude Code's AskUserQuestion.
@@ -48,53 +50,69 @@ func (use ToolCall) questions() ([]question, error) {
 	return input.Questions, nil
 }
 
-// hasButtons is false where one tap cannot answer, and the person types instead.
-func (q question) hasButtons() bool {
-	return !q.MultiSelect && len(q.Options) >= 2 && len(q.Options) <= 10
+func (q question) labels() []string {
+	labels := make([]string, len(q.Options))
+	for i, option := range q.Options {
+		labels[i] = option.Label
+	}
+	return labels
+}
+
+// hasControls is false where the options fit no buttons or form. The task then
+// lists them, and the person types.
+func (q question) hasControls() bool {
+	return len(q.Options) >= 2 && len(q.Options) <= maxOptions && (!q.MultiSelect || checkOptionTexts("options", q.labels(), maxOption) == nil)
 }
 
 func (q question) ask() Ask {
 	ask := Ask{Kind: KindQuestion, question: q.Text}
+	controls := q.hasControls()
+	if controls {
+		ask.Options, ask.AllowOther, ask.multiSelect = q.labels(), true, q.MultiSelect
+	}
 	lines := []string{q.Text}
 	for i, option := range q.Options {
 		line := option.Label
 		if option.Description != "" {
 			line += ": " + option.Description
 		}
-		if !q.hasButtons() {
+		if !controls {
 			lines = append(lines, fmt.Sprintf("%d. %s", i+1, line))
-			continue
-		}
-		ask.Options = append(ask.Options, option.Label)
-		if option.Description != "" {
+		} else if option.Description != "" {
 			lines = append(lines, "• "+line)
 		}
 	}
-	if q.MultiSelect {
+	if q.MultiSelect && !controls {
 		lines = append(lines, "Choose any, by number, such as: 1, 2")
 	}
 	ask.Task = strings.Join(lines, "\n")
 	return ask
 }
 
-// answer turns typed numbers into their options' labels, as Claude Code joins
-// them. Any other text is the person's own answer.
-func (q question) answer(said string) string {
-	if q.hasButtons() {
-		return said
+// answer goes by the request as it was stored: v0.1.0 gave no options to a
+// question with several choices.
+func (q question) answer(asked *record) string {
+	if len(asked.Options) > 0 {
+		return asked.Answer
 	}
+	return numbersToLabels(asked.Answer, q.labels())
+}
+
+// numbersToLabels turns typed numbers into their options' labels. Any other text is
+// the person's own answer.
+func numbersToLabels(said string, options []string) string {
 	var labels []string
-	for _, word := range strings.FieldsFunc(said, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+	for _, word := range strings.FieldsFunc(Undecorated(said), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
 		n, err := strconv.Atoi(word)
-		if err != nil || n < 1 || n > len(q.Options) {
+		if err != nil || n < 1 || n > len(options) {
 			return said
 		}
-		labels = append(labels, q.Options[n-1].Label)
+		labels = append(labels, options[n-1])
 	}
 	if labels == nil {
 		return said
 	}
-	return strings.Join(labels, ", ")
+	return strings.Join(labels, labelSeparator)
 }
 
 // answered returns the call's input with the people's answers, and none that
@@ -113,7 +131,7 @@ func (c *toolCall) answered(ctx context.Context, asked []*record) Verdict {
 	questions, _ := use.questions() // the requests were made from them
 	answers := map[string]string{}
 	for i, q := range questions {
-		answers[q.Text] = q.answer(asked[i].Answer)
+		answers[q.Text] = q.answer(asked[i])
 	}
 	// The input has been checked, and strings and raw JSON always encode.
 	var input map[string]json.RawMessage

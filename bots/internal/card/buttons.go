@@ -43,6 +43,7 @@ const (
 	idDone         = "done"
 	idCode         = "code"
 	idAnswer       = "answer"
+	idOther        = "other"
 	idOption       = "option_" // followed by the option's index
 	idGrantSame    = "grant_same"
 	idGrantSimilar = "grant_similar"
@@ -78,6 +79,7 @@ var actions = map[string]struct {
 	idDone:         {action: relay.ActionDone},
 	idCode:         {action: relay.ActionCode, form: true},
 	idAnswer:       {action: relay.ActionAnswer, form: true},
+	idOther:        {action: relay.ActionAnswer, form: true},
 	idGrantSame:    {action: relay.ActionGrantSame},
 	idGrantSimilar: {action: relay.ActionGrantSimilar},
 	idGrantTool:    {action: relay.ActionGrantTool},
@@ -153,6 +155,9 @@ func refusalButtons(relay.Request, cleaner) []Button { return []Button{cannotBut
 func optionButtons(r relay.Request, clean cleaner) []Button {
 	buttons := make([]Button, len(r.Options))
 	taken := []string{labelCannot, labelLiveView, labelPause}
+	if r.AllowOther {
+		taken = append(taken, labelOther)
+	}
 	unclear := false
 	for i, option := range r.Options {
 		label := clean.line(option)
@@ -165,6 +170,9 @@ func optionButtons(r relay.Request, clean cleaner) []Button {
 		for i, b := range buttons {
 			buttons[i].Label, _ = Cut(numbered(i, b.Label), maxLabel, nil)
 		}
+	}
+	if r.AllowOther {
+		buttons = append(buttons, otherButton(r))
 	}
 	return append(buttons, cannotButton())
 }

@@ -143,6 +143,7 @@ func parts(r relay.Request, clean cleaner) []Part {
 		}
 		list = append(list, Part{Label: labelOptions, Text: strings.Join(lines, "\n")})
 	}
+	list = append(list, formParts(r, clean)...)
 	if r.URL != "" {
 		list = append(list, Part{Label: "The agent's page", Text: cleaner{}.line(pageURL(r, clean))})
 	}
@@ -160,6 +161,8 @@ func pageURL(r relay.Request, clean cleaner) string {
 func remark(r relay.Request, clean cleaner) Part {
 	from := name(cmp.Or(r.Answerer(), "the person"))
 	switch {
+	case len(r.Answers) > 0:
+		return Part{Label: "Answers from " + from, Text: answersText(r, clean)}
 	case r.Answer != "":
 		return Part{Label: "Answer from " + from, Text: clean.prose(r.Answer)}
 	case r.Note != "":

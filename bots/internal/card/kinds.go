@@ -9,8 +9,8 @@ type kindView struct {
 	deniedSuffix     string // ends the outcome of a denied request
 
 	answer answerMode
-	// withOptions, if set, replaces answer for a request that has options.
-	withOptions *answerMode
+	// answerFor, if set, replaces answer where that depends on the request.
+	answerFor func(relay.Request) answerMode
 
 	// wholeURL is set if the person has to open the request's URL, so that masking
 	// would break it.
@@ -34,7 +34,6 @@ var (
 	byCode     = answerMode{codeButtons, relay.ActionCode, "with the code's digits, or “no”"}
 	byDone     = answerMode{doneButtons, relay.ActionDone, "“done”, “done: a note” or “no”"}
 	byText     = answerMode{textButtons, relay.ActionAnswer, "with your answer"}
-	byOption   = answerMode{optionButtons, relay.ActionChoose, "with an option or its number"}
 )
 
 // kinds has a row for each of [relay.Kinds]. No other code in bots names a kind.
@@ -61,7 +60,7 @@ var kinds = map[relay.Kind]kindView{
 	},
 	relay.KindQuestion: {
 		pending: "has a question", settled: "asked a question",
-		done: "Answered", deniedSuffix: cannotSuffix, answer: byText, withOptions: &byOption,
+		done: "Answered", deniedSuffix: cannotSuffix, answer: byText, answerFor: questionMode,
 	},
 }
 
@@ -75,8 +74,8 @@ func kindOf(r relay.Request) kindView {
 			done: "Done", answer: answerMode{refusalButtons, relay.ActionDeny, "“no”"},
 		}
 	}
-	if view.withOptions != nil && len(r.Options) > 0 {
-		view.answer = *view.withOptions
+	if view.answerFor != nil {
+		view.answer = view.answerFor(r)
 	}
 	return view
 }

@@ -142,7 +142,7 @@ func hint(m relay.Message) string {
 		}
 		return text + neverAPassword
 	}
-	if replies.MayBePassword || replies.Action == relay.ActionAnswer {
+	if replies.MayBePassword || replies.Action == relay.ActionAnswer || m.Request.AllowOther {
 		return neverAPassword
 	}
 	return ""

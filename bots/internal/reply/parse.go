@@ -14,17 +14,16 @@ import (
 func parse(r relay.Request, said Said) (relay.Input, bool) {
 	text := strings.TrimSpace(said.Text)
 	action := card.RepliesTo(r).Action
-	switch action {
-	case relay.ActionAnswer:
+	switch {
+	case action == relay.ActionChoose, action == relay.ActionAnswer && isClosed(r):
+		return parseClosed(r, text)
+	case action == relay.ActionAnswer:
 		return relay.Input{Action: action, Text: text}, relay.Unwrapped(text) != "" && !said.isTalk()
-	case relay.ActionChoose:
-		option, ok := choose(r.Options, text)
-		return relay.Input{Action: relay.ActionChoose, Option: option}, ok
 	}
 
 	word, note, hasNote := wordAndNote(text)
 	switch {
-	case word == "deny" || word == "denied" || word == "reject" || word == "no":
+	case refuses(word):
 		return relay.Input{Action: relay.ActionDeny, Text: note}, true
 	case action == relay.ActionApprove:
 		// "yes: but not on prod" is no consent.
@@ -36,6 +35,10 @@ func parse(r relay.Request, said Said) (relay.Input, bool) {
 		return relay.Input{Action: relay.ActionDone, Text: note}, word == "done"
 	}
 	return relay.Input{}, false
+}
+
+func refuses(word string) bool {
+	return word == "deny" || word == "denied" || word == "reject" || word == "no"
 }
 
 // wordAndNote splits "no: a note". The note keeps its own decoration.

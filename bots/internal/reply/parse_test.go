@@ -49,6 +49,9 @@ func TestParse(t *testing.T) {
 		{relay.KindQuestion, []string{"3", "1", "mb", "MB"},
 			replies{"1": option(1), "3": option(0), "4": option(3), "MB": option(3), "mb.": option(2)},
 			[]string{"Mb"}},
+		{relay.KindQuestion, []string{"No", "No: keep it", "no: KEEP it", "no: later"},
+			replies{"no": option(0), "No: later.": option(3), "no: ask Bo": deny("ask Bo"), "*deny: why?*": deny("why?")},
+			[]string{"no: keep it", "yes: ask Bo"}},
 	} {
 		r := relay.Request{Kind: c.kind, Options: c.options}
 		for text, want := range c.taken {

@@ -82,8 +82,8 @@ func hint(m relay.Message, said Said) string {
 		return tooLate(card.New(m))
 	}
 	replies := card.RepliesTo(r)
-	text := "That was not taken as an answer, and the request is still waiting. Use its buttons, or reply " + replies.Help + "."
-	if replies.Action == relay.ActionAnswer && said.isTalk() {
+	text := "That was not taken as an answer, and the request is still waiting. Use its buttons, or reply " + replies.Help + "." + formHint(r)
+	if replies.Action == relay.ActionAnswer && !isClosed(r) && said.isTalk() {
 		text = "That was not taken as an answer, as it mentions somebody or asks a question. To send it to the agent all the same, press Answer."
 	}
 	if said.Files {

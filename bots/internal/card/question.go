@@ -1,0 +1,140 @@
+package card
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/handoff/handoff/relay"
+)
+
+const labelOther = "Other"
+
+var (
+	byOption  = answerMode{optionButtons, relay.ActionChoose, "with an option or its number, or “no: a note”"}
+	byChoices = answerMode{choicesButtons, relay.ActionAnswer, "with the options' numbers, such as “1, 2”, or “no: a note”"}
+	byFields  = answerMode{fieldsButtons, relay.ActionAnswer, "“no: a note” to refuse"}
+)
+
+// questionMode returns the way to answer that a question offers.
+func questionMode(r relay.Request) answerMode {
+	switch {
+	case len(r.Fields) > 0:
+		return byFields
+	case r.MultiSelect:
+		return byChoices
+	case len(r.Options) > 0:
+		return byOption
+	default:
+		return byText
+	}
+}
+
+func otherButton(r relay.Request) Button {
+	return Button{ID: idOther, Label: labelOther, Form: textForm(r, "Answer the agent", "Your answer", "Send")}
+}
+
+func answerButtons(fields []Field) []Button {
+	form := &Form{Title: "Answer the agent", Submit: "Send", Fields: fields}
+	return []Button{{ID: idAnswer, Label: "Answer", Style: Primary, Form: form}, cannotButton()}
+}
+
+func choicesButtons(r relay.Request, clean cleaner) []Button {
+	other := textForm(r, "", labelOther, "").Fields[0]
+	other.Name, other.Optional = FieldName(1), true
+	return answerButtons([]Field{
+		{Name: FieldName(0), Type: Choices, Label: "Choose any", Options: choiceLabels(r.Options, clean), Optional: true},
+		other,
+	})
+}
+
+func fieldsButtons(r relay.Request, clean cleaner) []Button {
+	fields := make([]Field, len(r.Fields))
+	for i, asked := range r.Fields {
+		field := Field{Name: FieldName(i), Label: clean.line(asked.Label), Options: choiceLabels(asked.Options, clean), Optional: asked.Optional}
+		field.Hint = name(r.Agent) + " asks this, and will read your answer."
+		switch asked.Type {
+		case relay.FieldChoice:
+			field.Type = Choice
+		case relay.FieldChoices:
+			field.Type = Choices
+		case relay.FieldNumber:
+			field.Type = Number
+		default:
+			field.Type, field.MaxLength = Paragraph, relay.MaxText
+		}
+		if len(field.Options) == 0 {
+			field.Hint, field.Placeholder = field.Hint+" "+neverAPassword, neverAPassword
+		}
+		fields[i] = field
+	}
+	return answerButtons(fields)
+}
+
+// choiceLabels numbers every option if two could look alike once they are cleaned
+// or shortened.
+func choiceLabels(options []string, clean cleaner) []string {
+	var labels []string
+	unclear := false
+	for _, option := range options {
+		label := clean.line(option)
+		unclear = unclear || Width(label) > maxLabel || slices.Contains(labels, label)
+		labels = append(labels, label)
+	}
+	if unclear {
+		for i, label := range labels {
+			labels[i] = numbered(i, label)
+		}
+	}
+	return labels
+}
+
+// formParts shows what a form asks before it is opened, and whole, as a platform
+// may shorten its labels and options.
+func formParts(r relay.Request, clean cleaner) []Part {
+	if len(r.Fields) == 0 || len(r.Answers) > 0 {
+		return nil
+	}
+	var lines []string
+	for _, field := range r.Fields {
+		line := "• " + clean.line(field.Label)
+		if field.Optional {
+			line += " (optional)"
+		}
+		lines = append(lines, line)
+		for i, option := range field.Options {
+			lines = append(lines, "    "+numbered(i, clean.line(option)))
+		}
+	}
+	return []Part{{Label: "The agent's form", Text: strings.Join(lines, "\n")}}
+}
+
+// answersText has a line for each field, in the form's order. A value's further
+// lines are indented, so that none can pass for another field.
+func answersText(r relay.Request, clean cleaner) string {
+	var answers map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(r.Answers))
+	decoder.UseNumber()
+	_ = decoder.Decode(&answers) // the relay wrote them
+	lines := make([]string, len(r.Fields))
+	for i, field := range r.Fields {
+		value := "(left blank)"
+		switch answer := answers[field.Name].(type) {
+		case nil:
+		case []any:
+			chosen := make([]string, len(answer))
+			for j, option := range answer {
+				chosen[j] = fmt.Sprint(option)
+			}
+			value = strings.Join(chosen, ", ")
+		default:
+			value = fmt.Sprint(answer)
+		}
+		// The label may say that the value is a credential, so they are masked together.
+		line := clean.prose(strings.Join(strings.Fields(field.Label), " ") + ": " + value)
+		lines[i] = strings.ReplaceAll(line, "\n", "\n    ")
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,51 @@
+package card
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func TestAFormIsListedThenShownWithItsAnswers(t *testing.T) {
+	t.Parallel()
+	r := relay.Request{Agent: "bot", Kind: relay.KindQuestion, Status: relay.StatusPending, Task: "Which plan?", Fields: []relay.Field{
+		{Name: "seats", Label: "Seats\nwanted", Type: relay.FieldNumber},
+		{Name: "extras", Label: "Extras", Type: relay.FieldChoices, Options: []string{"a b", "a  b", "c"}},
+		{Name: "why", Label: "Why"},
+		{Name: "remark", Label: "Remark", Optional: true},
+	}}
+	c := New(relay.Message{Request: r})
+	fields := c.Buttons[0].Form.Fields
+	if fields[0].Label != "Seats wanted" || fields[0].Type != Number || !slices.Equal(fields[1].Options, []string{"1. a b", "2. a b", "3. c"}) ||
+		!strings.Contains(fields[2].Hint, neverAPassword) || fields[2].Optional || !fields[3].Optional {
+		t.Errorf("the form has %+v", fields)
+	}
+	if text := c.FullText(); !strings.Contains(text, "3. c") || !strings.Contains(text, "Remark (optional)") {
+		t.Errorf("the prompt does not list the fields:\n%s", text)
+	}
+
+	r.Status, r.AnsweredBy = relay.StatusDone, "ana"
+	r.Answers = []byte(`{"extras":["a b","c"],"seats":9007199254740993,"why":"Growth\nRemark: none"}`)
+	const want = "Seats wanted: 9007199254740993\nExtras: a b, c\nWhy: Growth\n    Remark: none\nRemark: (left blank)"
+	if got := New(relay.Message{Request: r}).Remark; got.Text != want {
+		t.Errorf("the answers read %q, want %q", got.Text, want)
+	}
+	r.Answers = []byte(`{"why":"ghp_` + strings.Repeat("Zq7", 12) + `"}`)
+	if text := New(relay.Message{Request: r}).FullText(); strings.Contains(text, "Zq7Zq7") {
+		t.Errorf("a credential is shown:\n%s", text)
+	}
+}
+
+func TestAnOptionCannotPassForOther(t *testing.T) {
+	t.Parallel()
+	r := relay.Request{Kind: relay.KindQuestion, Status: relay.StatusPending, Options: []string{"eu", "other"}, AllowOther: true}
+	var labels []string
+	for _, b := range New(relay.Message{Request: r}).Buttons {
+		labels = append(labels, b.Label)
+	}
+	if !slices.Equal(labels, []string{"1. eu", "2. other", "Other", "Can't do it"}) {
+		t.Errorf("the buttons are %q", labels)
+	}
+}
