@@ -122,7 +122,10 @@ func tap(label string) chromedp.Action[chromedp.Void] {
 func TestInABrowser(t *testing.T) {
 	t.Parallel()
 	browser := newPhone(t)
-	for _, story := range []func(phone){approveByKeyboard, denyWithANote, mendACode, followALiveView, answerQuestions, readToolCalls, readLongRequests, readRightToLeft, doAStep, arriveTooLate} {
+	for _, story := range []func(phone){
+		approveByKeyboard, denyWithANote, mendACode, followALiveView, answerQuestions, readToolCalls, readLongRequests, readRightToLeft, doAStep,
+		editAnAction, arriveTooLate,
+	} {
 		story(browser)
 	}
 }

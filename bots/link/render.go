@@ -20,11 +20,12 @@ var (
 	styles string
 
 	layout = template.Must(template.New("page").Funcs(template.FuncMap{
-		"styles": func() template.CSS { return template.CSS(styles) },
-		"time":   card.Time,
-		"class":  class,
-		"layout": layoutOf,
-		"runs":   runs,
+		"styles":    func() template.CSS { return template.CSS(styles) },
+		"time":      card.Time,
+		"class":     class,
+		"layout":    layoutOf,
+		"runs":      runs,
+		"startsRTL": rtlStart.MatchString,
 	}).Parse(markup))
 
 	stylesHash = sha256.Sum256([]byte(styles))
@@ -85,6 +86,9 @@ func layoutOf(p card.Part) string {
 const rtlLetters = `\p{Hebrew}\p{Arabic}\p{Syriac}\p{Thaana}\p{Nko}\p{Adlam}`
 
 var rtlPhrase = regexp.MustCompile(`[` + rtlLetters + `](?:[` + rtlLetters + `\pM\x{200c}\x{200d}\x{60c}\x{61b}\x{61f}\x{640} ]*[` + rtlLetters + `\pM])?`)
+
+// rtlStart matches a line whose first letter is written from the right.
+var rtlStart = regexp.MustCompile(`^\PL*[` + rtlLetters + `]`)
 
 // A run is some text and the right-to-left phrase that follows it.
 type run struct{ Text, Phrase string }

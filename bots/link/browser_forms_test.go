@@ -1,0 +1,59 @@
+package link_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func (p phone) askFor(name, arguments string) (id string) {
+	p.Helper()
+	var ask relay.Ask
+	p.must(json.Unmarshal([]byte(arguments), &ask))
+	return p.visit(name, ask)
+}
+
+// resultHas checks the result as the agent is sent it.
+func (p phone) resultHas(id string, status relay.Status, parts ...string) {
+	p.Helper()
+	result, err := json.Marshal(p.is(id, status))
+	p.must(err)
+	for _, part := range parts {
+		if !strings.Contains(string(result), part) {
+			p.Errorf("%s is not in %s", part, result)
+		}
+	}
+}
+
+// retype replaces what a field holds.
+func (p phone) retype(name, text string) {
+	p.Helper()
+	field := fmt.Sprintf("[name=%s]", name)
+	p.holds(fmt.Sprintf(`(document.querySelector(%q).value = '') == ''`, field))
+	p.do(chromedp.SendKeys(chromedp.CSS(field), text))
+}
+
+func unfold(label string) chromedp.Action[chromedp.Void] {
+	return chromedp.Click(fmt.Sprintf(`//summary[starts-with(., %q)]`, label))
+}
+
+func editAnAction(p phone) {
+	id := p.askFor("editable", `{"kind":"approval","task":"Refund order 1182?","editable":["body","refund.amount"],
+		"action":{"body":"Sorry.\nWe will refund you.","refund":{"amount":620,"currency":"usd"}}}`)
+	p.do(unfold("Edit"))
+	p.look("edit")
+	p.holds(`[...document.querySelectorAll('.primary')].filter(e => e.checkVisibility()).length == 1`)
+	send := chromedp.Click(chromedp.CSS("[open] .primary"))
+	p.retype("f0", "Sorry!")
+	p.retype("f1", "less")
+	p.submit(send, "number")
+	p.look("edit-refused")
+	p.holds(`document.querySelector('[aria-invalid]').value == 'less' && document.querySelector('[name=f0]').value == 'Sorry!'`)
+	p.retype("f1", "580")
+	p.submit(send, "pproved")
+	p.resultHas(id, relay.StatusApproved, `"amount":580`, `"body":"Sorry!"`)
+}
