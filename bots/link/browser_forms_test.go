@@ -57,3 +57,30 @@ func editAnAction(p phone) {
 	p.submit(send, "pproved")
 	p.resultHas(id, relay.StatusApproved, `"amount":580`, `"body":"Sorry!"`)
 }
+
+func fillInAForm(p phone) {
+	id := p.askFor("form", `{"kind":"question","task":"Which plan should I order?","fields":[
+		{"name":"seats","label":"Seats","type":"number"},
+		{"name":"region","label":"Region","type":"choice","options":["Europe","America"]},
+		{"name":"extras","label":"Extras","type":"choices","options":["Backups","Support","Audit log"]},
+		{"name":"remark","label":"Remark","optional":true}]}`)
+	p.retype("f0", "a dozen")
+	for _, option := range []string{"America", "Backups", "Audit log"} {
+		p.do(chromedp.Click(fmt.Sprintf(`//label[.=%q]`, option)))
+	}
+	p.look("form-end")
+	p.submit(tap("Answer"), "number")
+	p.look("form-refused")
+	p.holds(`document.querySelector('[aria-invalid]').value == 'a dozen'`)
+	p.retype("f0", "12")
+	p.submit(tap("Answer"), "Answered")
+	p.resultHas(id, relay.StatusDone, `"seats":12`, `"region":"America"`, `"extras":["Backups","Audit log"]`)
+}
+
+func answerInOtherWords(p phone) {
+	id := p.askFor("options-or-other", `{"kind":"question","task":"Which database?","options":["Postgres","SQLite"],"allow_other":true}`)
+	p.do(unfold("Other"), chromedp.SendKeys(chromedp.CSS("[open] .field"), "Keep the flat files"))
+	p.look("other")
+	p.submit(chromedp.Click(chromedp.CSS("[open] .primary")), "Answered")
+	p.resultHas(id, relay.StatusDone, "Keep the flat files")
+}

@@ -124,7 +124,7 @@ func TestInABrowser(t *testing.T) {
 	browser := newPhone(t)
 	for _, story := range []func(phone){
 		approveByKeyboard, denyWithANote, mendACode, followALiveView, answerQuestions, readToolCalls, readLongRequests, readRightToLeft, doAStep,
-		editAnAction, arriveTooLate,
+		editAnAction, fillInAForm, answerInOtherWords, arriveTooLate,
 	} {
 		story(browser)
 	}
