@@ -3,6 +3,7 @@ package link
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/relay"
@@ -67,7 +68,7 @@ func newInputs(prefix string, form *card.Form) []input {
 	for i, field := range form.Fields {
 		inputs[i] = input{Field: field, ID: prefix + "-" + field.Name, Value: field.Initial}
 		// Forms repeat a warning for channels that show one field at a time.
-		if i > 0 && field.Hint == form.Fields[i-1].Hint {
+		if slices.ContainsFunc(form.Fields[:i], func(earlier card.Field) bool { return strings.HasPrefix(earlier.Hint, field.Hint) }) {
 			inputs[i].Hint = ""
 		}
 	}

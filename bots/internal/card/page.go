@@ -12,6 +12,7 @@ import (
 const (
 	labelContext = "The agent's context"
 	labelOptions = "The agent's options"
+	labelForm    = "The agent's form"
 
 	// A phone shows about this much of a part below the title and the task.
 	screenLines = 12
@@ -36,7 +37,6 @@ func NewPage(m relay.Message) Page {
 	m.Shared = false
 	r := m.Request
 	p := Page{Card: NewUnmasked(m)}
-	p.Long = long(p.Parts)
 	p.Parts = contextFirst(p.Parts)
 
 	for i, b := range p.Buttons {
@@ -48,7 +48,9 @@ func NewPage(m relay.Message) Page {
 			}
 		}
 	}
-	p.Parts = slices.DeleteFunc(p.Parts, func(part Part) bool { return part.Label == p.Options })
+	// The page's own controls show the options and the form whole.
+	p.Parts = slices.DeleteFunc(p.Parts, func(part Part) bool { return part.Label == p.Options || part.Label == labelForm })
+	p.Long = long(p.Parts)
 
 	kind := kindOf(r)
 	if deny, ok := p.Button(idDenyNote); ok {

@@ -108,7 +108,7 @@ func formParts(r relay.Request, clean cleaner) []Part {
 			lines = append(lines, "    "+numbered(i, clean.line(option)))
 		}
 	}
-	return []Part{{Label: "The agent's form", Text: strings.Join(lines, "\n")}}
+	return []Part{{Label: labelForm, Text: strings.Join(lines, "\n")}}
 }
 
 // answersText has a line for each field, in the form's order. A value's further
