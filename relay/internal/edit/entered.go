@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/handoff/handoff/relay/internal/number"
 	"github.com/handoff/handoff/relay/internal/secrets"
 )
 
@@ -89,7 +90,8 @@ func (f Field) readNumber(entered string) (value Value, problem string) {
 	if entered == string(f.Value) {
 		return f.Value, ""
 	}
-	if !decimal.MatchString(entered) {
+	entered, ok := number.Parse(entered)
+	if !ok || !decimal.MatchString(entered) {
 		return "", "That is not a number, so nothing was changed. Write it like 580 or -0.25, with no commas or units."
 	}
 	if decimal.MatchString(string(f.Value)) {
