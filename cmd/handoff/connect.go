@@ -4,9 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,10 +14,9 @@ import (
 
 // clientSettings are the parts of the clients' files that connect prints.
 type clientSettings struct {
-	Inputs     []secretInput            `json:"inputs,omitempty"`
-	Servers    serverList               `json:"servers,omitzero"`
-	MCPServers serverList               `json:"mcpServers,omitzero"`
-	Hooks      map[string][]hookMatcher `json:"hooks,omitempty"`
+	Inputs     []secretInput `json:"inputs,omitempty"`
+	Servers    serverList    `json:"servers,omitzero"`
+	MCPServers serverList    `json:"mcpServers,omitzero"`
 }
 
 type serverList struct {
@@ -42,73 +39,65 @@ type secretInput struct {
 	Password    bool   `json:"password"`
 }
 
-type hookMatcher struct {
-	Matcher string      `json:"matcher"`
-	Hooks   []hookEntry `json:"hooks"`
-}
-
-type hookEntry struct {
-	Type    string   `json:"type"`
-	Command string   `json:"command"`
-	Args    []string `json:"args,omitempty"`
-	Timeout float64  `json:"timeout"` // seconds
-	// OnFailure covers a hook that times out or is not found, which otherwise lets the call run.
-	OnFailure string `json:"onFailure"`
-}
-
-// claudeHook never quotes the program, as PowerShell cannot run a quoted path
-// with words after it. A path that is one word to every shell goes in a command
-// line, which a client that knows no "args" runs too. Any other skips the shell.
-func claudeHook(program string) hookEntry {
-	entry := hookEntry{Type: "command", Command: program, Args: []string{"hook", "claude"}, Timeout: (hookTTL + time.Minute).Seconds(), OnFailure: "block"}
-	if regexp.MustCompile(`^[\w/.-]+$`).MatchString(program) {
-		entry.Command, entry.Args = program+" "+strings.Join(entry.Args, " "), nil
-	}
-	return entry
-}
-
 func connectCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "connect claude-code|cursor|vscode|claude-desktop",
+	flags := hookFlags{ttl: timeLimit(hook.DefaultTTL)}
+	var names []string
+	for _, agent := range hook.Clients() {
+		names = append(names, agent.Product)
+	}
+	names = append(names, "cursor", "vscode", "claude-desktop")
+	cmd := &cobra.Command{
+		Use:   "connect " + strings.Join(names, "|"),
 		Short: "Print a client's configuration",
-		Long: `Print the JSON that connects a client to the relay at $HANDOFF_URL, and on standard
-error where it goes. The key is never printed, and no file is changed.`,
-		Example: `  handoff connect claude-code
+		Long: `Print the configuration that connects a client to the relay at $HANDOFF_URL. Standard error
+says where it goes, and what it cannot cover. The key is never printed, and no file is changed.`,
+		Example: `  handoff connect claude-code --ttl 8h --on-stop notify
   handoff connect vscode > .vscode/mcp.json`,
-		ValidArgs: []string{"claude-code", "cursor", "vscode", "claude-desktop"},
+		ValidArgs: names,
 		Args:      oneOf("client"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			c, err := client.New(os.Getenv("HANDOFF_URL"), "")
 			if err != nil {
 				return err
 			}
-			// A desktop app has a PATH of its own, so the program is named in full.
-			program, err := os.Executable()
+			setup, err := flags.setup(c)
 			if err != nil {
 				return err
 			}
-			settings, guidance := settingsFor(args[0], c.URL, program)
-			fmt.Fprint(cmd.ErrOrStderr(), guidance, "\n\n")
-			encoder := json.NewEncoder(cmd.OutOrStdout())
-			encoder.SetIndent("", "  ")
-			return encoder.Encode(settings)
+			for _, agent := range hook.Clients() {
+				if agent.Product == args[0] {
+					return printConfig(cmd, agent.Connect(setup))
+				}
+			}
+			if cmd.Flag("ttl").Changed || cmd.Flag("on-stop").Changed {
+				return exitError{fmt.Errorf("--ttl and --on-stop are for hooks, and %s gets only the MCP server; leave them out", args[0]), exitUsage}
+			}
+			settings, notes := settingsFor(args[0], setup.URL, setup.Program)
+			return printConfig(cmd, hook.Config{File: settings, Notes: notes})
 		},
 	}
+	flags.addTo(cmd)
+	return cmd
 }
 
+func printConfig(cmd *cobra.Command, config hook.Config) error {
+	fmt.Fprint(cmd.ErrOrStderr(), config.Notes, "\n\n")
+	if text, ok := config.File.(string); ok {
+		_, err := fmt.Fprint(cmd.OutOrStdout(), text)
+		return err
+	}
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(config.File)
+}
+
+// settingsFor configures a client that gets the MCP server and no hooks.
 func settingsFor(name, baseURL, program string) (settings clientSettings, guidance string) {
 	remote := func(transport, key string) serverList {
 		return serverList{serverEntry{Type: transport, URL: baseURL + "/mcp", Headers: map[string]string{"Authorization": "Bearer " + key}}}
 	}
 	switch name {
-	case "claude-code":
-		everyTool := []hookMatcher{{"*", []hookEntry{claudeHook(program)}}}
-		settings.MCPServers = remote("http", "${HANDOFF_KEY}")
-		settings.Hooks = map[string][]hookMatcher{hook.PreToolUse: everyTool, hook.PermissionRequest: everyTool}
-		return settings, `Put "mcpServers" in .mcp.json, and "hooks" in ~/.claude/settings.json.
-Start Claude Code with HANDOFF_KEY set, and HANDOFF_URL=` + baseURL + `.
-PreToolUse sees every tool call, and with no policy asks about each: give the key
-a policy with "default": "allow", or keep only PermissionRequest.`
 	case "cursor":
 		settings.MCPServers = remote("", "${env:HANDOFF_KEY}")
 		return settings, "Put this in ~/.cursor/mcp.json, and start Cursor with HANDOFF_KEY set."

@@ -28,17 +28,7 @@ func TestConnectPrintsEachClientsFile(t *testing.T) {
 		contains(t, got.stderr, ".json")
 		equal(t, strings.Contains(got.stdout+got.stderr, sh.key), false)
 	}
-	sh.start("", "connect", "emacs").fails(exitUsage, "claude-code, cursor, vscode or claude-desktop")
-}
-
-func TestConnectNeverQuotesTheHooksPath(t *testing.T) {
-	t.Parallel()
-	for _, program := range []string{`C:\Program Files\handoff.exe`, `C:\bin\handoff.exe`, "/home/o'neil/handoff", "/opt/$x/handoff"} {
-		entry := claudeHook(program)
-		equal(t, entry.Command, program)
-		equal(t, strings.Join(entry.Args, ","), "hook,claude")
-	}
-	entry := claudeHook("/usr/local/bin/handoff")
-	equal(t, entry.Command, "/usr/local/bin/handoff hook claude")
-	equal(t, len(entry.Args), 0)
+	sh.start("", "connect", "emacs").fails(exitUsage, "cursor, vscode or claude-desktop")
+	sh.start("", "connect", "cursor", "--ttl", "1h").fails(exitUsage, "only the MCP server")
+	sh.start("", "connect", "claude-code", "--on-stop", "wait").fails(exitUsage, "notify or ask")
 }

@@ -1,0 +1,85 @@
+package hook
+
+// A Matcher is one entry of an event in Claude Code's settings, whose shape other
+// clients share.
+type Matcher struct {
+	Matcher string  `json:"matcher,omitempty"`
+	Hooks   []Entry `json:"hooks"`
+}
+
+// An Entry is one command hook.
+type Entry struct {
+	Type    string   `json:"type"`
+	Command string   `json:"command"`
+	Args    []string `json:"args,omitempty"`
+	// Timeout is in the client's unit, which for Claude Code is seconds.
+	Timeout int64 `json:"timeout"`
+	// OnFailure covers a hook that times out or is not found, which otherwise lets the call run.
+	OnFailure string `json:"onFailure,omitempty"`
+	// Async lets the agent go on without waiting for the hook.
+	Async bool `json:"async,omitempty"`
+}
+
+// ClaudeServers is the part of Claude Code's configuration that gives it the relay's tools.
+type ClaudeServers struct {
+	MCPServers map[string]claudeServer `json:"mcpServers"`
+}
+
+type claudeServer struct {
+	Type    string            `json:"type"`
+	URL     string            `json:"url"`
+	Headers map[string]string `json:"headers"`
+}
+
+// ClaudeServers names the key by its variable, which Claude Code expands.
+func (s Setup) ClaudeServers() ClaudeServers {
+	return ClaudeServers{map[string]claudeServer{"handoff": {"http", s.URL + "/mcp", map[string]string{"Authorization": "Bearer ${HANDOFF_KEY}"}}}}
+}
+
+// ClaudeHooks are the hooks of Claude Code, by event. Only those that decide on a
+// call block when they fail: elsewhere that would drop a prompt or hold up a stop.
+func (s Setup) ClaudeHooks() map[string][]Matcher {
+	entry := Entry{Type: "command", Command: s.ShellCommand("claude"), Timeout: int64(s.Timeout().Seconds())}
+	// PowerShell cannot run a quoted path with words after it, so such a path skips the
+	// shell. Any other stays in a command line, which a client that knows no "args" runs too.
+	if !isOneWord(s.Program) {
+		entry.Command, entry.Args = s.Program, s.Args("claude")
+	}
+	decides, brief := entry, entry
+	decides.OnFailure, brief.Timeout = "block", 60
+	background := brief
+	background.Async = true
+
+	hooks := map[string][]Matcher{
+		"PreToolUse":        {{"*", []Entry{decides}}},
+		"PermissionRequest": {{"*", []Entry{decides}}},
+		// These and Stop take down a prompt that was answered at the desk.
+		"PostToolUse":        {{"*", []Entry{background}}},
+		"PostToolUseFailure": {{"*", []Entry{background}}},
+		"Stop":               {{Hooks: []Entry{brief}}},
+	}
+	if s.OnStop != "" {
+		// A headless run exits after this event, and would not wait for a background hook.
+		hooks["StopFailure"] = []Matcher{{Hooks: []Entry{brief}}}
+	}
+	if s.OnStop == "ask" {
+		hooks["Stop"] = []Matcher{{Hooks: []Entry{entry}}}
+		hooks["UserPromptSubmit"] = []Matcher{{Hooks: []Entry{background}}}
+	}
+	return hooks
+}
+
+func connectClaude(s Setup) Config {
+	return Config{
+		File: struct {
+			ClaudeServers
+			Hooks map[string][]Matcher `json:"hooks"`
+		}{s.ClaudeServers(), s.ClaudeHooks()},
+		Notes: `Put "mcpServers" in .mcp.json, and "hooks" in ~/.claude/settings.json.
+Start Claude Code with HANDOFF_KEY set, and HANDOFF_URL=` + s.URL + `.
+"handoff run -- claude" does all this for one session, with no file.
+With no policy, every tool call asks: create the key with --preset coding.
+Not covered: --bare, or "disableAllHooks" in a project's settings, turns the hooks off.
+Before Claude Code 2.1.295, a call runs if its hook times out or is not found.`,
+	}
+}

@@ -1,0 +1,15 @@
+package hook
+
+// A Client is a coding agent whose hooks handoff answers.
+type Client struct {
+	// Name is its argument to "handoff hook", and Product its argument to "handoff connect".
+	Name, Product string
+	Connect       func(Setup) Config
+}
+
+// Clients lists them in the order of the help.
+func Clients() []Client {
+	return []Client{
+		{Name: "claude", Product: "claude-code", Connect: connectClaude},
+	}
+}

@@ -1,0 +1,62 @@
+package hook
+
+import (
+	"strings"
+	"time"
+)
+
+// DefaultTTL ends a wait before Claude Code's default timeout of ten minutes, past
+// which it would run the tool.
+const DefaultTTL = 9 * time.Minute
+
+// A Setup is what the hook's entries in a client's configuration are made from.
+type Setup struct {
+	// Program is the absolute path of handoff, as a client may have a PATH of its own.
+	Program string
+	// URL is the relay's base. The key is never written out.
+	URL string
+	TTL time.Duration
+	// OnStop is "notify", "ask" or empty.
+	OnStop string
+}
+
+// A Config connects one client.
+type Config struct {
+	// File is printed as indented JSON, or as it is if it is a string.
+	File any
+	// Notes say where the file goes, and what the client's hooks cannot cover.
+	Notes string
+}
+
+// Args are the arguments of Program for the named client's hook. No shell needs
+// them quoted.
+func (s Setup) Args(client string) []string {
+	args := []string{"hook", client}
+	if s.TTL != DefaultTTL {
+		args = append(args, "--ttl", strings.Replace(strings.Replace(s.TTL.String(), "m0s", "m", 1), "h0m", "h", 1))
+	}
+	if s.OnStop != "" {
+		args = append(args, "--on-stop", s.OnStop)
+	}
+	return args
+}
+
+// ShellCommand is the named client's hook as a line for a POSIX shell.
+func (s Setup) ShellCommand(client string) string {
+	program := s.Program
+	if !isOneWord(program) {
+		program = "'" + strings.ReplaceAll(program, "'", `'\''`) + "'"
+	}
+	return program + " " + strings.Join(s.Args(client), " ")
+}
+
+// Timeout is how long a client must let a hook run. It outlasts TTL, so that an
+// unanswered call ends in the hook's denial and not in the client's timeout.
+func (s Setup) Timeout() time.Duration {
+	return s.TTL.Truncate(time.Second) + time.Minute
+}
+
+// isOneWord reports whether every shell takes the path as it is.
+func isOneWord(path string) bool {
+	return strings.Trim(path, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_/.-") == ""
+}
