@@ -1,13 +1,8 @@
 package main
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
-	"slices"
 	"syscall"
 	"time"
 
@@ -15,7 +10,6 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/client"
 	"github.com/handoff/handoff/cmd/internal/hook"
-	"github.com/handoff/handoff/relay"
 )
 
 // hookTTL ends a wait before Claude Code's default timeout of ten minutes, past
@@ -35,58 +29,38 @@ Any failure denies the call and exits 2. An event that asks for no decision, suc
 Keep the hook's timeout above --ttl, and set "onFailure": "block", or Claude Code runs a
 tool whose hook timed out. "handoff connect claude-code" prints the settings.`,
 		Example:   `  echo '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"ls"}}' | handoff hook claude`,
-		ValidArgs: []string{"claude"},
+		ValidArgs: hook.Names(),
 		Args:      cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if !slices.Equal(args, []string{"claude"}) {
-				return blockMisuse(cmd, errors.New("name the client, which can only be claude"))
+			if err := oneOf("client")(cmd, args); err != nil {
+				return refuseMisuse(cmd, err)
 			}
-			return runHook(cmd, ttl.Duration)
+			// To die of a signal, even a second one, would let the tool run.
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			defer stop()
+			h := hook.Hook{Agent: args[0], TTL: ttl.Duration, Connect: func() (hook.Relay, error) { return client.FromEnv() }}
+			code, err := h.Run(ctx, cmd.InOrStdin(), cmd.OutOrStdout())
+			return endHook(cmd, code, err)
 		},
 	}
 	cmd.Flags().Var(&ttl, "ttl", "how long a person has, if asked")
-	cmd.SetFlagErrorFunc(blockMisuse)
+	cmd.SetFlagErrorFunc(refuseMisuse)
 	return cmd
 }
 
-// stdinTimeout is how long the event may take to arrive. Claude Code sends it at once.
-const stdinTimeout = 4 * time.Second
-
-func runHook(cmd *cobra.Command, ttl time.Duration) error {
-	// To die of a signal, even a second one, would let the tool run.
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	err := hook.Run(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), stdinTimeout, func(ctx context.Context, call relay.ToolCall) (relay.Verdict, error) {
-		c, err := client.FromEnv() // in here, so that a bad variable is a denial too
-		if err != nil {
-			return relay.Verdict{}, err
-		}
-		if call.Project, err = hookProject(); err != nil {
-			return relay.Verdict{}, err
-		}
-		return c.Permit(ctx, call, ttl, nil)
-	})
-	if err != nil {
-		return exitError{err, hook.ExitBlock}
-	}
-	return nil
+// refuseMisuse denies the call that met a bad command line.
+func refuseMisuse(cmd *cobra.Command, err error) error {
+	code := hook.Refuse(cmd.Context(), cmd.Flags().Arg(0), cmd.InOrStdin(), cmd.OutOrStdout(), err)
+	return endHook(cmd, code, pointToHelp(cmd, err))
 }
 
-// hookProject never uses the event's cwd, which a model can choose. Nor may it
-// be left empty, as the relay would then use that cwd.
-func hookProject() (string, error) {
-	project, err := filepath.Abs(os.Getenv("CLAUDE_PROJECT_DIR")) // the working directory, if it is empty
+// endHook reports a hook's error, also one that must not block anything.
+func endHook(cmd *cobra.Command, code int, err error) error {
+	if code != 0 {
+		return exitError{err, code}
+	}
 	if err != nil {
-		return "", fmt.Errorf("cannot tell the project's folder (%w); set CLAUDE_PROJECT_DIR", err)
+		cmd.PrintErrln("handoff:", err)
 	}
-	return project, nil
-}
-
-// blockMisuse denies the call that met a bad command line.
-func blockMisuse(cmd *cobra.Command, err error) error {
-	if code := hook.Deny(cmd.InOrStdin(), cmd.OutOrStdout(), err); code != 0 {
-		return exitError{pointToHelp(cmd, err), code}
-	}
-	cmd.PrintErrln("handoff:", pointToHelp(cmd, err))
 	return nil
 }

@@ -116,8 +116,8 @@ func TestHookFailsClosed(t *testing.T) {
 	for message, args := range map[string][]string{
 		"unknown flag":           {"hook", "claude", "--nope"},
 		"not a length of time":   {"hook", "claude", "--ttl", "soon"},
-		"can only be claude":     {"hook", "cursor"},
-		"name the client":        {"hook"},
+		"claude":                 {"hook", "cursor"},
+		"client":                 {"hook"},
 		"cannot reach the relay": {"hook", "claude", "--ttl", "2s"},
 	} {
 		got := sh.start(hookStdin(hook.PermissionRequest, "Bash", `{}`), args...).end()

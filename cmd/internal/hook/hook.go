@@ -1,13 +1,16 @@
-// Package hook speaks Claude Code's hook protocol: one event on standard input,
-// and one decision on standard output.
+// Package hook answers the hooks of coding agents: one event on standard input,
+// and at most one reply on standard output. Each client has a [Dialect].
 //
-// Claude Code runs the tool when a hook fails in any way but two: it prints a
-// denial, or it exits with [ExitBlock]. Only PreToolUse is sure to heed the exit
-// code, so every failure here prints a denial as well.
+// Most clients run the tool when a hook fails in any way but two: it prints a
+// denial, or it exits with [ExitBlock]. Neither is heeded everywhere, so a failure
+// here does both. On any other event it does neither, as that would keep the agent
+// from stopping or throw the user's message away.
 package hook
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -15,52 +18,98 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-// ExitBlock is the code with which to exit after any error from this package.
+// ExitBlock is the exit code of a hook that failed on a tool call.
 const ExitBlock = 2
 
-// A Judge decides on a tool call.
-type Judge func(context.Context, relay.ToolCall) (relay.Verdict, error)
+// stdinTimeout is how long the event may take to arrive. Clients send it at once.
+const stdinTimeout = 4 * time.Second
 
-// Run answers the event on stdin, which must arrive within timeout.
-func Run(ctx context.Context, stdin io.Reader, stdout io.Writer, timeout time.Duration, judge Judge) (err error) {
-	var e event
+// A Relay is what a hook needs of the relay's client.
+type Relay interface {
+	Permit(ctx context.Context, call relay.ToolCall, ttl time.Duration, waiting func()) (relay.Verdict, error)
+}
+
+// A Hook answers one event.
+type Hook struct {
+	// Agent is one of [Names].
+	Agent string
+	// TTL is how long a person has, if asked.
+	TTL time.Duration
+	// Connect is called only for an event that needs the relay.
+	Connect func() (Relay, error)
+}
+
+// Run answers the event on stdin. An error is for standard error, and may come
+// with the exit code 0.
+func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout io.Writer) (exitCode int, err error) {
+	return serve(ctx, h.Agent, stdin, stdout, stdinTimeout, h.handle)
+}
+
+// Refuse is [Hook.Run] for a hook that cannot run at all, and fails with cause. A
+// person who typed the command sends no event, and is not kept waiting for one.
+func Refuse(ctx context.Context, agent string, stdin io.Reader, stdout io.Writer, cause error) (exitCode int) {
+	exitCode, _ = serve(ctx, agent, stdin, stdout, time.Second, func(context.Context, Dialect, Event) (reply, error) {
+		return reply{}, cause
+	})
+	return exitCode
+}
+
+// A reply is what the hook prints and exits with. The reason explains an exit code.
+type reply struct {
+	stdout   any
+	exitCode int
+	reason   string
+}
+
+func (r reply) print(stdout io.Writer) error {
+	if r.stdout == nil {
+		return nil
+	}
+	return json.NewEncoder(stdout).Encode(r.stdout)
+}
+
+type handler func(context.Context, Dialect, Event) (reply, error)
+
+// serve turns every failure, a panic included, into a denial if a call may be waiting.
+func serve(ctx context.Context, agent string, stdin io.Reader, stdout io.Writer, limit time.Duration, handle handler) (exitCode int, err error) {
+	var (
+		dialect   Dialect = claude{}
+		e         Event
+		mayBeCall = true
+	)
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("the hook crashed: %v", fault)
 		}
-		if err != nil {
-			e.deny(stdout, err)
+		if err != nil && mayBeCall && exitCode == 0 {
+			denial, _ := dialect.Answer(e, relay.Verdict{Decision: relay.DecisionDeny, Reason: "handoff got no consent for this call: " + err.Error()})
+			_ = reply{stdout: denial}.print(stdout) // if this fails, the exit code is all that is left
+			exitCode = ExitBlock
 		}
 	}()
-	if err := e.read(ctx, stdin, timeout); err != nil || e.asksNothing() {
-		return err
+	raw, broken := receive(ctx, stdin, limit)
+	dialect = dialectFor(agent, raw)
+	e, err = dialect.Read(raw)
+	mayBeCall = e.Kind == BeforeCall || e.Kind == Permission || e.Kind == Other && err != nil
+	switch {
+	case broken != nil && mayBeCall:
+		return 0, broken
+	case err != nil:
+		return 0, err
 	}
-	call, err := e.toolCall()
+	r, err := handle(ctx, dialect, e)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	verdict, err := judge(ctx, call)
-	if err != nil || verdict.Decision == relay.DecisionNone {
-		return err
+	if err := r.print(stdout); err != nil || r.exitCode == 0 {
+		return 0, err
 	}
-	return e.answer(stdout, verdict)
+	return r.exitCode, errors.New(r.reason)
 }
 
-// Deny refuses the event on stdin, for a hook that cannot run at all. A person
-// who typed the command sends no event, and is not kept waiting for one. It
-// returns the code to exit with, which is 0 if the event asks for no decision.
-func Deny(stdin io.Reader, stdout io.Writer, cause error) (exitCode int) {
-	var e event
-	if e.read(context.Background(), stdin, time.Second) == nil && e.asksNothing() {
-		return 0
+func (h Hook) handle(ctx context.Context, dialect Dialect, e Event) (reply, error) {
+	if e.Kind == BeforeCall || e.Kind == Permission {
+		return h.decide(ctx, dialect, e)
 	}
-	e.deny(stdout, cause)
-	return ExitBlock
-}
-
-func (e *event) deny(stdout io.Writer, cause error) {
-	if e.Name == PreToolUse || e.Name == PermissionRequest {
-		// If this cannot be written, the exit code is all that is left.
-		_ = e.answer(stdout, relay.Verdict{Decision: relay.DecisionDeny, Reason: "handoff got no consent for this call: " + cause.Error()})
-	}
+	return reply{}, nil
 }

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"io"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,22 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
+// A judge is a relay that only decides on calls.
+type judge struct {
+	Relay
+	decide func(context.Context, relay.ToolCall) (relay.Verdict, error)
+}
+
+func (j judge) Permit(ctx context.Context, call relay.ToolCall, _ time.Duration, _ func()) (relay.Verdict, error) {
+	return j.decide(ctx, call)
+}
+
+func runWith(t *testing.T, stdin io.Reader, stdout io.Writer, decide func(context.Context, relay.ToolCall) (relay.Verdict, error)) error {
+	t.Helper()
+	_, err := Hook{Agent: "claude", Connect: func() (Relay, error) { return judge{decide: decide}, nil }}.Run(t.Context(), stdin, stdout)
+	return err
+}
+
 func TestAPanicDeniesTheCall(t *testing.T) {
 	const reason = `"handoff got no consent for this call: the hook crashed: out of cheese"`
 	for name, want := range map[string]string{
@@ -19,7 +36,7 @@ func TestAPanicDeniesTheCall(t *testing.T) {
 	} {
 		var stdout strings.Builder
 		stdin := strings.NewReader(`{"hook_event_name":"` + name + `","tool_name":"Bash","tool_input":{}}`)
-		err := Run(t.Context(), stdin, &stdout, time.Minute, func(context.Context, relay.ToolCall) (relay.Verdict, error) {
+		err := runWith(t, stdin, &stdout, func(context.Context, relay.ToolCall) (relay.Verdict, error) {
 			panic("out of cheese")
 		})
 		if err == nil || stdout.String() != `{"hookSpecificOutput":{"hookEventName":"`+name+`",`+want+"}}\n" {
@@ -37,7 +54,7 @@ func TestOtherSpellingsOfAnEvent(t *testing.T) {
 	const cursor = `{"hook_event_name":"preToolUse","cwd":"","workspace_roots":["/srv/app"],"tool_name":"Shell","tool_input":{}}`
 	for _, stdin := range []string{"\ufeff" + plain, wide, cursor} {
 		var stdout strings.Builder
-		err := Run(t.Context(), strings.NewReader(stdin), &stdout, time.Minute, func(_ context.Context, call relay.ToolCall) (relay.Verdict, error) {
+		err := runWith(t, strings.NewReader(stdin), &stdout, func(_ context.Context, call relay.ToolCall) (relay.Verdict, error) {
 			return relay.Verdict{Decision: relay.DecisionAllow, Reason: call.ToolName + " in " + call.Cwd}, nil
 		})
 		if want := `"PreToolUse","permissionDecision":"allow","permissionDecisionReason":"Bash in /srv/app"`; err != nil || !strings.Contains(stdout.String(), want) {
@@ -53,7 +70,7 @@ func TestAnEditIsRunAndTheModelIsToldWhereItCanBe(t *testing.T) {
 	} {
 		var stdout strings.Builder
 		stdin := strings.NewReader(`{"hook_event_name":"` + name + `","tool_name":"Bash","tool_input":{"command":"ls"}}`)
-		err := Run(t.Context(), stdin, &stdout, time.Minute, func(_ context.Context, call relay.ToolCall) (relay.Verdict, error) {
+		err := runWith(t, stdin, &stdout, func(_ context.Context, call relay.ToolCall) (relay.Verdict, error) {
 			return relay.Verdict{Decision: relay.DecisionAllow, Edited: call.AcceptsEdits, Reason: "ana changed it.", UpdatedInput: []byte(`{"command":"ls a"}`)}, nil
 		})
 		if err != nil || !strings.Contains(stdout.String(), want) {

@@ -15,23 +15,32 @@ import (
 // Max is the most that the relay takes in one call.
 const Max = 4 << 20
 
-// Read reads r to its end, unless ctx ends first: a read of standard input
-// cannot be cancelled, only left behind.
+// ErrTooLarge is the error for more than [Max] bytes.
+var ErrTooLarge = errors.New("it is larger than 4 MiB")
+
+// Read reads r to its end, which must come within [Max] bytes.
 func Read(ctx context.Context, r io.Reader) ([]byte, error) {
+	content, err := Head(ctx, r, Max+1)
+	if len(content) > Max {
+		return nil, ErrTooLarge
+	}
+	return content, err
+}
+
+// Head reads up to limit bytes of r, unless ctx ends first: a read of standard
+// input cannot be cancelled, only left behind.
+func Head(ctx context.Context, r io.Reader, limit int64) ([]byte, error) {
 	var content []byte
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		content, err = io.ReadAll(io.LimitReader(r, Max+1))
+		content, err = io.ReadAll(io.LimitReader(r, limit))
 		done <- err
 	}()
 	select {
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	case err := <-done:
-		if len(content) > Max {
-			return nil, errors.New("it is larger than 4 MiB")
-		}
 		return content, err
 	}
 }

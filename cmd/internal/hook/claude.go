@@ -1,0 +1,144 @@
+package hook
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/claudecode"
+)
+
+// claude is the dialect of Claude Code, and of Cursor, which runs its hooks.
+type claude struct{}
+
+type claudeEvent struct {
+	Name      string          `json:"hook_event_name"`
+	Session   string          `json:"session_id"`
+	AgentID   string          `json:"agent_id"`
+	AgentType string          `json:"agent_type"`
+	Cwd       string          `json:"cwd"`
+	Tool      string          `json:"tool_name"`
+	Input     json.RawMessage `json:"tool_input"`
+	Message   string          `json:"last_assistant_message"`
+	Error     json.RawMessage `json:"error"`
+	Tasks     []claudeTask    `json:"background_tasks"`
+
+	// Cursor gives these in place of a cwd.
+	Roots []string `json:"workspace_roots"`
+	// Other agents name a call in these. They only mark an unknown event as one to deny.
+	Command   json.RawMessage `json:"command"`
+	OtherTool json.RawMessage `json:"toolName"`
+}
+
+type claudeTask struct{ Type, Status string }
+
+// subagentAtWork is false for a shell, as a dev server may run all night.
+func (t claudeTask) subagentAtWork() bool {
+	return t.Type == "subagent" && (t.Status == "running" || t.Status == "pending")
+}
+
+type claudeReply struct {
+	Output     claudeOutput `json:"hookSpecificOutput"`
+	Continue   *bool        `json:"continue,omitempty"`
+	StopReason string       `json:"stopReason,omitempty"`
+}
+
+// A claudeOutput has the flat fields for PreToolUse, or Decision for PermissionRequest.
+type claudeOutput struct {
+	Event        string          `json:"hookEventName"`
+	Permission   relay.Decision  `json:"permissionDecision,omitempty"`
+	Reason       string          `json:"permissionDecisionReason,omitempty"`
+	UpdatedInput json.RawMessage `json:"updatedInput,omitempty"`
+	Context      string          `json:"additionalContext,omitempty"`
+	Decision     claudeDecision  `json:"decision,omitzero"`
+}
+
+type claudeDecision struct {
+	Behavior     relay.Decision  `json:"behavior"`
+	Message      string          `json:"message,omitempty"`
+	UpdatedInput json.RawMessage `json:"updatedInput,omitempty"`
+	Interrupt    bool            `json:"interrupt,omitempty"`
+}
+
+func (claude) Read(raw []byte) (Event, error) {
+	var in claudeEvent
+	err := json.Unmarshal(raw, &in)
+	e := Event{
+		Name: canonical(in.Name), Session: in.Session, Cwd: in.Cwd, Tool: in.Tool, Input: in.Input,
+		Message: in.Message, SubagentRunning: slices.ContainsFunc(in.Tasks, claudeTask.subagentAtWork), Raw: raw,
+	}
+	if in.AgentID != "" { // the main agent can have a type too
+		e.Subagent = cmp.Or(in.AgentType, in.AgentID)
+	}
+	if e.Cwd == "" && len(in.Roots) == 1 { // of several, any could be the one
+		e.Cwd = in.Roots[0]
+	}
+	if e.Tool == "Shell" { // Cursor's name, which a policy's rules for Bash would miss
+		e.Tool = claudecode.Bash
+	}
+	if e.Kind = claudeKind(e.Name); e.Kind == Failure && in.Error != nil {
+		e.Message = strings.TrimSpace(fmt.Sprintf("%s (%s)", e.Message, strings.Trim(string(in.Error), `"`)))
+	}
+	namesCall := in.Tool != "" || in.Input != nil || in.Command != nil || in.OtherTool != nil
+	switch {
+	case isNotice(e.Name): // a field of the wrong type leaves the others read
+		return e, nil
+	case err != nil:
+		return e, fmt.Errorf("cannot read Claude Code's event on standard input: %w", err)
+	case e.Kind == Other && (e.Name == "" || namesCall):
+		return e, fmt.Errorf("hook_event_name is %.40q; install this hook only for Claude Code's events, such as %s", e.Name, PreToolUse)
+	}
+	return e, nil
+}
+
+func claudeKind(name string) Kind {
+	switch name {
+	case PreToolUse:
+		return BeforeCall
+	case PermissionRequest:
+		return Permission
+	case "PostToolUse", "PostToolUseFailure":
+		return AfterCall
+	case "Stop":
+		return Stop
+	case "StopFailure":
+		return Failure
+	case "UserPromptSubmit":
+		return Typed
+	}
+	return Other
+}
+
+func (claude) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
+	if v.Decision == relay.DecisionNone || e.Kind == Other {
+		return nil, 0
+	}
+	answer := claudeDecision{Behavior: v.Decision}
+	switch {
+	case v.Decision != relay.DecisionAllow:
+		answer.Message = v.Reason
+	case e.Tool == claudecode.ExitPlanMode && !v.Edited:
+		answer.UpdatedInput = e.Input // without it, Claude Code shows its own dialog all the same
+	default:
+		answer.UpdatedInput = v.UpdatedInput
+	}
+	if e.Kind == Permission {
+		return claudeReply{Output: claudeOutput{Event: e.Name, Decision: answer}}, 0
+	}
+	reply := claudeReply{Output: claudeOutput{Event: e.Name, Permission: v.Decision, Reason: v.Reason, UpdatedInput: answer.UpdatedInput}}
+	if v.Edited { // the model is shown neither the new input nor the reason for an allow
+		reply.Output.Context = v.Reason
+	}
+	if answer.Interrupt {
+		reply.Continue, reply.StopReason = new(false), v.Reason
+	}
+	return reply, 0
+}
+
+// Continue does not block the stop, which also works but is shown as a problem.
+func (claude) Continue(e Event, text string) (stdout any) {
+	return claudeReply{Output: claudeOutput{Event: e.Name, Context: text}}
+}

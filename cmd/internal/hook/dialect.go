@@ -1,0 +1,55 @@
+package hook
+
+import "github.com/handoff/handoff/relay"
+
+// A Dialect translates between one client's hook protocol and this package's terms.
+// What it returns as stdout is printed as JSON, unless it is nil.
+type Dialect interface {
+	// Read parses an event. With an error it still fills in what it could. An error
+	// denies an event of the kind Other, which may be a call, so Read returns none
+	// for an event that it knows to ask for no decision.
+	Read(raw []byte) (Event, error)
+	// Answer gives the verdict on a call: allow, deny or none. It maps an edit back
+	// to the client's fields. With an exit code, the reason goes to standard error.
+	Answer(e Event, v relay.Verdict) (stdout any, exitCode int)
+	// Continue passes a person's reply on at a stop.
+	Continue(e Event, text string) (stdout any)
+}
+
+// An Agent is a coding agent whose hooks handoff can answer.
+type Agent struct {
+	// Name is the argument of `handoff hook`.
+	Name    string
+	Dialect Dialect
+}
+
+// Agents is the table of dialects.
+func Agents() []Agent {
+	return []Agent{
+		{Name: "claude", Dialect: claude{}},
+	}
+}
+
+// Names lists the names of [Agents].
+func Names() (names []string) {
+	for _, agent := range Agents() {
+		names = append(names, agent.Name)
+	}
+	return names
+}
+
+// dialectFor returns the named dialect. A hook with a wrong name must still deny
+// a call and nothing else, so it gets the first dialect that knows the event.
+func dialectFor(name string, raw []byte) Dialect {
+	for _, agent := range Agents() {
+		if agent.Name == name {
+			return agent.Dialect
+		}
+	}
+	for _, agent := range Agents() {
+		if e, err := agent.Dialect.Read(raw); err == nil && e.Kind != Other {
+			return agent.Dialect
+		}
+	}
+	return claude{}
+}
