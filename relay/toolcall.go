@@ -46,6 +46,12 @@ type ToolCall struct {
 	WaitSeconds float64         `json:"wait_seconds,omitempty" jsonschema:"Wait this long while the decision is pending; more than 45 counts as 45."`
 	// AcceptsEdits must stay off for a caller that would run the call as it sent it.
 	AcceptsEdits bool `json:"accepts_edits,omitempty" jsonschema:"The caller will run updated_input in place of input, so a person may edit the call."`
+
+	Origin Origin `json:"origin,omitzero" jsonschema:"Where the agent runs. It is shown as the agent's words."`
+	// Only the agent's machine knows the rest. They can only make a verdict stricter.
+	Paths    []string `json:"paths,omitempty" jsonschema:"Up to 1,000 further files, such as those of a patch. The call is also judged with each as its file's path."`
+	Links    []Link   `json:"links,omitempty" jsonschema:"Up to 64 paths in the call that go through a symbolic link. The call is also judged by where they lead."`
+	Replaces bool     `json:"replaces_file,omitempty" jsonschema:"The call writes over a file that exists. The prompt says so."`
 }
 
 // A ToolCallRef names a [ToolCall].
@@ -73,6 +79,11 @@ type Verdict struct {
 	UpdatedInput json.RawMessage `json:"updated_input,omitempty" jsonschema:"The input to use in place of the original, holding the person's edit or answers."`
 	RequestIDs   []string        `json:"request_ids,omitempty" jsonschema:"The requests made to people, if any."`
 	Edited       bool            `json:"edited,omitempty" jsonschema:"True if a person changed the input. The reason says what, and is for the model to read."`
+	Approved     bool            `json:"approved,omitempty" jsonschema:"With allow: a person or their grant said yes, and not only the policy."`
+	Paused       bool            `json:"paused,omitempty" jsonschema:"With deny: the key is paused, so end the agent's turn."`
+	// Retired is set only for [SourcePermissionRequest], where saying nothing leaves
+	// the client's own dialog standing. Anywhere else that would let the call run.
+	Retired bool `json:"retired,omitempty" jsonschema:"With deny, for permission_request: it was answered at the desk, so give the client no decision."`
 }
 
 func denied(format string, args ...any) Verdict {

@@ -1,0 +1,24 @@
+package client
+
+import (
+	"context"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// Retire cancels prompts that were answered at the desk. It tries once and briefly,
+// as the agent waits for it and a prompt that stays will expire.
+func (c *Client) Retire(ctx context.Context, retirement relay.Retirement) error {
+	ctx, cancel := context.WithTimeout(ctx, cancelTimeout)
+	defer cancel()
+	_, err := post[relay.Retired](ctx, c, "/api/tool-calls/retire", retirement)
+	return err
+}
+
+// AskAtStop is [Client.Ask] for the question of a session that has stopped. It
+// comes back cancelled after a [relay.Retirement] of that session with Stops.
+func (c *Client) AskAtStop(ctx context.Context, session string, ask relay.Ask, ttl time.Duration) (relay.Result, error) {
+	ask.IdempotencyKey = relay.StopKey(session)
+	return c.Ask(ctx, ask, ttl, nil)
+}
