@@ -5,11 +5,12 @@ type Client struct {
 	// Name is its argument to "handoff hook", and Product its argument to "handoff connect".
 	Name, Product string
 	Connect       func(Setup) Config
+	Dialect       Dialect
 }
 
 // Clients lists them in the order of the help.
 func Clients() []Client {
 	return []Client{
-		{Name: "claude", Product: "claude-code", Connect: connectClaude},
+		{Name: "claude", Product: "claude-code", Connect: connectClaude, Dialect: claude{}},
 	}
 }

@@ -16,24 +16,10 @@ type Dialect interface {
 	Continue(e Event, text string) (stdout any)
 }
 
-// An Agent is a coding agent whose hooks handoff can answer.
-type Agent struct {
-	// Name is the argument of `handoff hook`.
-	Name    string
-	Dialect Dialect
-}
-
-// Agents is the table of dialects.
-func Agents() []Agent {
-	return []Agent{
-		{Name: "claude", Dialect: claude{}},
-	}
-}
-
-// Names lists the names of [Agents].
+// Names lists the names of [Clients].
 func Names() (names []string) {
-	for _, agent := range Agents() {
-		names = append(names, agent.Name)
+	for _, client := range Clients() {
+		names = append(names, client.Name)
 	}
 	return names
 }
@@ -41,14 +27,14 @@ func Names() (names []string) {
 // dialectFor returns the named dialect. A hook with a wrong name must still deny
 // a call and nothing else, so it gets the first dialect that knows the event.
 func dialectFor(name string, raw []byte) Dialect {
-	for _, agent := range Agents() {
-		if agent.Name == name {
-			return agent.Dialect
+	for _, client := range Clients() {
+		if client.Name == name {
+			return client.Dialect
 		}
 	}
-	for _, agent := range Agents() {
-		if e, err := agent.Dialect.Read(raw); err == nil && e.Kind != Other {
-			return agent.Dialect
+	for _, client := range Clients() {
+		if e, err := client.Dialect.Read(raw); err == nil && e.Kind != Other {
+			return client.Dialect
 		}
 	}
 	return claude{}
