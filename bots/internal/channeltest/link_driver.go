@@ -40,9 +40,10 @@ type linkPage struct {
 	forms        []linkForm
 }
 
+// A linkForm is a form as one of its buttons would send it.
 type linkForm struct {
 	button string
-	hidden url.Values
+	values url.Values
 	field  string // the name of its text field, if it has one
 }
 
@@ -83,19 +84,23 @@ func (d *linkDriver) Press(ctx context.Context, p Prompt, label, _ string) error
 	if i < 0 {
 		return fmt.Errorf("no button %q among %q", label, p.Buttons)
 	}
-	_, err := d.visit(ctx, http.MethodPost, page.url, page.forms[i].hidden)
+	_, err := d.visit(ctx, http.MethodPost, page.url, page.forms[i].values)
 	return err
 }
 
-// Open finds the page's one text field, which needs no button to reveal it.
+// Open finds the text field before the button with that label or, if the page
+// labels it otherwise, the first.
 func (d *linkDriver) Open(_ context.Context, p Prompt, label, _ string) (Submit, error) {
 	page := p.Native.(linkPage)
-	i := slices.IndexFunc(page.forms, func(f linkForm) bool { return f.field != "" })
+	i := slices.IndexFunc(page.forms, func(f linkForm) bool { return f.field != "" && f.button == label })
+	if i < 0 {
+		i = slices.IndexFunc(page.forms, func(f linkForm) bool { return f.field != "" })
+	}
 	if i < 0 {
 		return nil, fmt.Errorf("the page has no text field for %q", label)
 	}
 	return func(ctx context.Context, text, _ string) error {
-		values := maps.Clone(page.forms[i].hidden)
+		values := maps.Clone(page.forms[i].values)
 		values.Set(page.forms[i].field, text)
 		_, err := d.visit(ctx, http.MethodPost, page.url, values)
 		return err
@@ -139,14 +144,14 @@ func (d *linkDriver) visit(ctx context.Context, method, address string, form url
 	}
 	for node := range document.Descendants() {
 		if node.Type == html.ElementNode && node.Data == "form" {
-			page.forms = append(page.forms, readLinkForm(node))
+			page.forms = append(page.forms, readLinkForm(node)...)
 		}
 	}
 	return page, nil
 }
 
-func readLinkForm(form *html.Node) linkForm {
-	f := linkForm{hidden: url.Values{}}
+func readLinkForm(form *html.Node) (sent []linkForm) {
+	field := ""
 	for node := range form.Descendants() {
 		attributes := map[string]string{}
 		for _, a := range node.Attr {
@@ -155,14 +160,12 @@ func readLinkForm(form *html.Node) linkForm {
 		switch {
 		case node.Type != html.ElementNode:
 		case node.Data == "button":
-			f.button = linkText(node)
-		case attributes["type"] == "hidden":
-			f.hidden.Set(attributes["name"], attributes["value"])
+			sent = append(sent, linkForm{linkText(node), url.Values{attributes["name"]: {attributes["value"]}}, field})
 		case node.Data == "input", node.Data == "textarea":
-			f.field = attributes["name"]
+			field = attributes["name"]
 		}
 	}
-	return f
+	return sent
 }
 
 func linkText(root *html.Node) string {
