@@ -64,8 +64,8 @@ func addCompletions(cmd *cobra.Command) {
 	for name, complete := range byFlag {
 		_ = cmd.RegisterFlagCompletionFunc(name, complete) // it fails where there is no such flag
 	}
-	// The gate's arguments are another program's command line.
-	if cmd.ValidArgs == nil && cmd.ValidArgsFunction == nil && cmd.Name() != "gate" {
+	// The arguments of gate and run are another program's command line.
+	if cmd.ValidArgs == nil && cmd.ValidArgsFunction == nil && cmd.Name() != "gate" && cmd.Name() != "run" {
 		cmd.ValidArgsFunction = cobra.NoFileCompletions
 	}
 	for _, sub := range cmd.Commands() {

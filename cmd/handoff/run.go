@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/handoff/handoff/cmd/internal/client"
+	"github.com/handoff/handoff/cmd/internal/launch"
+	"github.com/handoff/handoff/relay"
+)
+
+func runCommand() *cobra.Command {
+	flags := hookFlags{ttl: timeLimit(8 * time.Hour), onStop: "notify"}
+	cmd := &cobra.Command{
+		Use:   "run [flags] -- claude [ARGS...]",
+		Short: "Start Claude Code with the hooks and the MCP server",
+		Long: `Start Claude Code so that the key's policy, or a person, decides on each tool call, and the
+key's route hears when it stops or dies. Reads $HANDOFF_URL and $HANDOFF_KEY.
+
+No file is written in the project. A --settings among ARGS is merged with the hooks.
+Signals go to Claude Code, and the exit code is its own, or 2 if it was not started.`,
+		Example: `  handoff run -- claude "Work through TODO.md"
+  handoff run --on-stop ask -- claude -p "Upgrade the dependencies"`,
+		DisableFlagsInUseLine: true,
+		RunE: func(cmd *cobra.Command, argv []string) error {
+			c, err := client.FromEnv()
+			if err != nil {
+				return exitError{err, exitUsage}
+			}
+			exit, err := runAgent(cmd, c, flags, argv)
+			if err != nil {
+				return exitError{err, exitUsage}
+			}
+			if exit.Code == 0 {
+				return nil
+			}
+			ending := fmt.Errorf("claude ended (%s)", exit.Cause)
+			if !exit.Interrupted {
+				// The signal that ended the agent may have ended the context too.
+				if err := sendNotice(context.WithoutCancel(cmd.Context()), c, deathNotice(exit)); err != nil {
+					ending = fmt.Errorf("%w, and nobody was told: %s", ending, err.Error())
+				}
+			}
+			return exitError{ending, exit.Code}
+		},
+	}
+	cmd.Flags().SetInterspersed(false) // the agent's flags are its own
+	flags.addTo(cmd)
+	return cmd
+}
+
+func runAgent(cmd *cobra.Command, c *client.Client, flags hookFlags, argv []string) (launch.Exit, error) {
+	setup, err := flags.setup(c)
+	if err != nil {
+		return launch.Exit{}, err
+	}
+	agent, err := launch.NewClaude(cmd.Context(), argv, setup)
+	if err != nil {
+		return launch.Exit{}, err
+	}
+	if err := c.Check(cmd.Context()); err != nil {
+		return launch.Exit{}, err
+	}
+	return agent.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr())
+}
+
+// deathNotice leaves the command line out, as it may hold secrets.
+func deathNotice(exit launch.Exit) relay.Notice {
+	text := "Claude Code ended unexpectedly (" + exit.Cause + ")"
+	if project, err := os.Getwd(); err == nil {
+		text += " in " + project
+	}
+	if host, err := os.Hostname(); err == nil {
+		text += " on " + host
+	}
+	return relay.Notice{Text: text + "."}
+}

@@ -1,0 +1,99 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/handoff/handoff/bots/bottest"
+)
+
+// fakeClaude is a script named claude. Another shell writes it: a file that this
+// process holds open while a parallel test forks cannot be run.
+func fakeClaude(t *testing.T, script string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "claude")
+	check(t, exec.Command("sh", "-c", `printf '#!/bin/sh\n%s\n' "$1" > "$0" && chmod +x "$0"`, path, script).Run())
+	return path
+}
+
+func TestRunMergesSettingsAndLeavesNoFile(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, "")
+	sh := tm.shell()
+	claude := fakeClaude(t, `printf '%s\n' "$@"; cat "$4" - >&2`)
+	const theirs = `{"env": {"TOKEN": "private"}, "disableAllHooks": true, "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "chime"}]}]}}`
+	file := tm.write("theirs.json", "\ufeff"+theirs+"\r\n")
+	for _, settings := range [][]string{{"--settings", theirs}, {"--settings=" + file}, {"--settings", "{}", "--settings", file}} {
+		got := sh.start("piped", slices.Concat([]string{"run", "--", claude, "Do it"}, settings, []string{"--", "--bare"})...).end()
+		equal(t, got.code, 0)
+		args := strings.Split(got.stdout, "\n")
+		equal(t, args[0]+" "+args[2]+" "+strings.Join(args[4:], ","), "--mcp-config --settings Do it,--,--bare,")
+		contains(t, args[1], sh.url+"/mcp", "${HANDOFF_KEY}")
+		contains(t, got.stderr, `"TOKEN":"private"`, `"disableAllHooks":false`, `"Stop":[{"hooks":[{"type":"command","command":"chime"}]},{"hooks"`, `"StopFailure"`, "8h", "notify", "piped")
+		lacks(t, got.stdout, "private")
+		lacks(t, got.stdout+got.stderr, sh.key)
+		_, err := os.Stat(args[3])
+		equal(t, os.IsNotExist(err), true)
+	}
+}
+
+func TestRunStartsNothingThatCannotAsk(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, "")
+	sh := tm.shell()
+	claude := fakeClaude(t, "echo started")
+	for want, argv := range map[string][]string{
+		"give the agent's command line": nil,
+		"only claude":                   {"codex"},
+		"cannot start Claude Code":      {filepath.Join(t.TempDir(), "claude")},
+		"--bare turns":                  {claude, "-p", "--bare"},
+		"--safe-mode turns":             {claude, "--safe-mode"},
+		"--bg moves":                    {claude, "--bg"},
+		"needs a file or JSON":          {claude, "--settings"},
+		"absent.json":                   {claude, "--settings", "absent.json"},
+		"not a JSON object":             {claude, "--settings", "{,}"},
+		"a list for each event":         {claude, "--settings", `{"hooks": []}`},
+	} {
+		sh.start("", append([]string{"run", "--"}, argv...)...).fails(exitUsage, want)
+	}
+	for want, sh := range map[string]shell{
+		"HANDOFF_KEY is not set": {t, sh.url, ""},
+		"refuses HANDOFF_KEY":    {t, sh.url, "wrong"},
+		"cannot reach the relay": {t, "http://127.0.0.1:0", sh.key},
+		"watch-only":             tm.shellWith("watcher", "--plan", "free"),
+	} {
+		sh.start("", "run", "--", claude).fails(exitUsage, want)
+	}
+}
+
+func TestRunPassesOnSignalsAndReportsADeath(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, "")
+	claude := fakeClaude(t, `trap 'exit 5' INT; trap 'exit 6' TERM; echo ready; for i in $(seq 1000); do sleep 0.1; done`)
+	for _, tc := range []struct {
+		signal syscall.Signal
+		code   int
+	}{{syscall.SIGINT, 5}, {syscall.SIGTERM, 6}} {
+		agent := tm.shell().start("", "run", "--", claude)
+		agent.waitFor(&agent.stdout, "ready")
+		equal(t, agent.stop(tc.signal), tc.code)
+	}
+	tm.shell().start("", "run", "--", fakeClaude(t, "kill -9 $$")).fails(137, "signal: killed")
+
+	for _, cause := range []string{"exit status 6", "signal: killed"} {
+		_, err := tm.slack.Await(testContext(t), func(m bottest.SlackMessage) bool {
+			if strings.Contains(m.Shown, "exit status 5") {
+				t.Error("Ctrl-C was reported as a death")
+			}
+			return strings.Contains(m.Shown, cause)
+		})
+		check(t, err)
+	}
+}

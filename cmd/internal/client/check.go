@@ -1,0 +1,39 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// Check finds out whether the relay is up and takes the key, without asking anybody.
+func (c *Client) Check(ctx context.Context) error {
+	if c.Key == "" {
+		return errors.New("HANDOFF_KEY is not set; export the key that `handoff keys create NAME --preset coding` prints")
+	}
+	ctx, cancel := context.WithTimeout(ctx, c.startTimeout)
+	defer cancel()
+	usage, err := post[relay.Usage](ctx, c, "/api/run/usage_and_upgrade", struct{}{})
+	if _, down := errors.AsType[outage](err); down {
+		return fmt.Errorf("cannot reach the relay at %s: %w; check HANDOFF_URL, and that the relay is running", c.URL, err)
+	}
+	if refusal, ok := errors.AsType[*relay.Error](err); ok {
+		// A policy that denies or limits this one tool belongs to a key that the relay knows.
+		if refusal.Code == relay.RateLimited || refusal.Code == relay.Forbidden && strings.Contains(refusal.Message, "usage_and_upgrade") {
+			return nil
+		}
+		return fmt.Errorf("the relay at %s refuses HANDOFF_KEY: %s", c.URL, refusal.Message)
+	}
+	switch {
+	case err != nil:
+		return err
+	case usage.Plan == "":
+		return c.stranger("something other than a result")
+	case usage.Plan == "free":
+		return errors.New("HANDOFF_KEY is watch-only, so nobody would be asked; run `handoff keys update NAME --plan pro` on the relay")
+	}
+	return nil
+}
