@@ -3,8 +3,8 @@ package main
 import (
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,22 +12,21 @@ import (
 	"github.com/handoff/handoff/cmd/internal/hook"
 )
 
-// hookTTL ends a wait before Claude Code's default timeout of ten minutes, past
-// which it would run the tool.
-const hookTTL = 9 * time.Minute
-
 func hookCommand() *cobra.Command {
-	ttl := timeLimit(hookTTL)
+	flags := hookFlags{ttl: timeLimit(hook.DefaultTTL)}
 	cmd := &cobra.Command{
-		Use:   "hook claude",
-		Short: "Decide on Claude Code's tool calls, as its hook",
-		Long: `Answer a PreToolUse or PermissionRequest event of Claude Code, read from standard input,
-by the key's policy or by asking a person. Reads $HANDOFF_URL and $HANDOFF_KEY.
+		Use:   "hook " + strings.Join(hook.Names(), "|"),
+		Short: "Decide on a coding agent's tool calls, as its hook",
+		Long: `Answer one event of a coding agent, read from standard input. A tool call is decided by the
+key's policy or by asking a person. Reads $HANDOFF_URL and $HANDOFF_KEY.
 The project is $CLAUDE_PROJECT_DIR, or else the working directory.
 
+With --on-stop, the agent's last message is posted when it stops or fails. With "ask",
+a reply goes back to the agent, which carries on.
+
 Any failure denies the call and exits 2. An event that asks for no decision, such as Stop, exits 0.
-Keep the hook's timeout above --ttl, and set "onFailure": "block", or Claude Code runs a
-tool whose hook timed out. "handoff connect claude-code" prints the settings.`,
+Keep the hook's timeout above --ttl, as most agents run a tool whose hook timed out.
+"handoff connect" prints the settings.`,
 		Example:   `  echo '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"ls"}}' | handoff hook claude`,
 		ValidArgs: hook.Names(),
 		Args:      cobra.ArbitraryArgs,
@@ -38,12 +37,12 @@ tool whose hook timed out. "handoff connect claude-code" prints the settings.`,
 			// To die of a signal, even a second one, would let the tool run.
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
-			h := hook.Hook{Agent: args[0], TTL: ttl.Duration, Connect: func() (hook.Relay, error) { return client.FromEnv() }}
+			h := hook.Hook{Agent: args[0], TTL: flags.ttl.Duration, OnStop: string(flags.onStop), Connect: func() (hook.Relay, error) { return client.FromEnv() }}
 			code, err := h.Run(ctx, cmd.InOrStdin(), cmd.OutOrStdout())
 			return endHook(cmd, code, err)
 		},
 	}
-	cmd.Flags().Var(&ttl, "ttl", "how long a person has, if asked")
+	flags.addTo(cmd)
 	cmd.SetFlagErrorFunc(refuseMisuse)
 	return cmd
 }

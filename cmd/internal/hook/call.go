@@ -2,9 +2,6 @@ package hook
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/handoff/handoff/relay"
 )
@@ -15,17 +12,61 @@ func (h Hook) decide(ctx context.Context, dialect Dialect, e Event) (reply, erro
 	if err != nil {
 		return reply{}, err
 	}
-	call := relay.ToolCall{Source: relay.SourcePreToolUse, ToolName: e.Tool, Input: e.Input, Cwd: e.Cwd, AcceptsEdits: true}
-	if e.Kind == Permission {
-		call.Source = relay.SourcePermissionRequest
-	}
-	if call.Project, err = filepath.Abs(os.Getenv("CLAUDE_PROJECT_DIR")); err != nil {
-		return reply{}, fmt.Errorf("cannot tell the project's folder (%w); set CLAUDE_PROJECT_DIR", err)
-	}
-	verdict, err := c.Permit(ctx, call, h.TTL, nil)
+	call, err := describe(e)
 	if err != nil {
 		return reply{}, err
 	}
+	mark := newMark(e.Session)
+	defer mark.remove()
+	if e.Kind == Permission { // the desk may answer before the relay does
+		mark.set(h.TTL)
+	}
+	verdict, err := c.Permit(ctx, call, h.TTL, func() { mark.set(h.TTL) })
+	if err != nil {
+		return reply{}, err
+	}
+	if verdict.Retired && e.Kind == Permission { // a denial could abort what the desk approved
+		verdict = relay.Verdict{Decision: relay.DecisionNone}
+	}
 	stdout, exitCode := dialect.Answer(e, verdict)
 	return reply{stdout, exitCode, verdict.Reason}, nil
+}
+
+// describe adds to a call what only this machine knows. It runs before every
+// call, so it starts no process and reads no file but git's HEAD.
+func describe(e Event) (relay.ToolCall, error) {
+	args := readArguments(e)
+	at, err := locate(e.Cwd, args.file())
+	if err != nil {
+		return relay.ToolCall{}, err
+	}
+	call := relay.ToolCall{
+		Source: relay.SourcePreToolUse, ToolName: e.Tool, Input: e.Input, AcceptsEdits: true,
+		Cwd: at.cwd, Project: at.project, Origin: at.origin(e), Paths: e.Paths, Replaces: at.replaces(e, args),
+	}
+	if e.Kind == Permission {
+		call.Source = relay.SourcePermissionRequest
+	}
+	call.Links, err = at.links(e, args)
+	return call, err
+}
+
+// retire takes down the session's prompts that the event shows to be needless.
+func (h Hook) retire(ctx context.Context, e Event) error {
+	if !mayBeWaiting(e.Session) {
+		return nil
+	}
+	retirement := relay.Retirement{Session: fact(e.Session), Stops: e.Kind == Typed}
+	if e.Kind == AfterCall {
+		at, err := locate(e.Cwd, readArguments(e).file())
+		if err != nil || e.Tool == "" { // with no tool, every prompt would go
+			return err
+		}
+		retirement.ToolName, retirement.Input, retirement.Cwd = e.Tool, e.Input, at.cwd
+	}
+	c, err := h.Connect()
+	if err != nil {
+		return err
+	}
+	return c.Retire(ctx, retirement)
 }

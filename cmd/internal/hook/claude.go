@@ -119,7 +119,7 @@ func (claude) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
 	answer := claudeDecision{Behavior: v.Decision}
 	switch {
 	case v.Decision != relay.DecisionAllow:
-		answer.Message = v.Reason
+		answer.Message, answer.Interrupt = v.Reason, v.Paused
 	case e.Tool == claudecode.ExitPlanMode && !v.Edited:
 		answer.UpdatedInput = e.Input // without it, Claude Code shows its own dialog all the same
 	default:

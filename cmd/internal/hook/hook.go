@@ -27,6 +27,9 @@ const stdinTimeout = 4 * time.Second
 // A Relay is what a hook needs of the relay's client.
 type Relay interface {
 	Permit(ctx context.Context, call relay.ToolCall, ttl time.Duration, waiting func()) (relay.Verdict, error)
+	Retire(ctx context.Context, retirement relay.Retirement) error
+	AskAtStop(ctx context.Context, session string, ask relay.Ask, ttl time.Duration) (relay.Result, error)
+	Notify(ctx context.Context, notice relay.Notice) (relay.Notified, error)
 }
 
 // A Hook answers one event.
@@ -35,6 +38,8 @@ type Hook struct {
 	Agent string
 	// TTL is how long a person has, if asked.
 	TTL time.Duration
+	// OnStop is "notify", "ask" or empty.
+	OnStop string
 	// Connect is called only for an event that needs the relay.
 	Connect func() (Relay, error)
 }
@@ -108,8 +113,16 @@ func serve(ctx context.Context, agent string, stdin io.Reader, stdout io.Writer,
 }
 
 func (h Hook) handle(ctx context.Context, dialect Dialect, e Event) (reply, error) {
-	if e.Kind == BeforeCall || e.Kind == Permission {
+	switch {
+	case e.Kind == BeforeCall, e.Kind == Permission:
 		return h.decide(ctx, dialect, e)
+	case e.Kind == AfterCall, e.Kind == Typed:
+		return reply{}, h.retire(ctx, e)
+	case e.Kind == Stop && !e.SubagentRunning:
+		_ = h.retire(ctx, e) // a prompt that stays will expire, and the person must still be told
+		return h.stop(ctx, dialect, e)
+	case e.Kind == Failure:
+		return h.stop(ctx, dialect, e)
 	}
 	return reply{}, nil
 }

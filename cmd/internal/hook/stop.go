@@ -1,0 +1,100 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// How many characters of a long message's start and end are posted. Together they
+// fit one chat message, and the end gets more, as the agent's question is there.
+const (
+	keptStart = 300
+	keptEnd   = 1100
+)
+
+// stop tells a person that the agent's turn is over, and may pass their reply on.
+func (h Hook) stop(ctx context.Context, dialect Dialect, e Event) (reply, error) {
+	if h.OnStop == "" {
+		return reply{}, nil
+	}
+	c, err := h.Connect()
+	if err != nil {
+		return reply{}, err
+	}
+	heading, message := stopHeading(e), shorten(plainText(e.Message))
+	if h.OnStop == "ask" && e.Kind == Stop {
+		mark := newMark(e.Session)
+		mark.set(h.TTL)
+		defer mark.remove()
+		result, err := c.AskAtStop(ctx, fact(e.Session), relay.Ask{Kind: relay.KindQuestion, Task: paragraphs(heading, message)}, h.TTL)
+		_, refused := errors.AsType[*relay.Error](err)
+		switch {
+		case err == nil && result.Status == relay.StatusDone:
+			text := fmt.Sprintf("%s read your last message and replied through handoff:\n\n%s", result.AnsweredBy, result.Answer)
+			return reply{stdout: dialect.Continue(e, text)}, nil
+		case !refused && !result.Unreachable:
+			return reply{}, err
+		}
+	}
+	return reply{}, notify(ctx, c, heading, message)
+}
+
+// notify posts as much of the message as the relay takes. It refuses one that asks
+// for a password, and the person must still hear that the agent has stopped.
+func notify(ctx context.Context, c Relay, heading, message string) (err error) {
+	password := regexp.MustCompile(`(?i)[^.!?\n]*(pass ?(word|phrase)|passwd|pwd)[^.!?\n]*[.!?]?`)
+	for _, text := range []string{message, password.ReplaceAllString(message, " [A sentence about a password is left out.]"), ""} {
+		_, err = c.Notify(ctx, relay.Notice{Text: paragraphs(heading, text)})
+		if refusal, ok := errors.AsType[*relay.Error](err); !ok || refusal.Code != relay.InvalidArgument {
+			break
+		}
+	}
+	return err
+}
+
+// stopHeading says which agent it is, as one person may have several.
+func stopHeading(e Event) string {
+	heading := "The agent stopped"
+	if e.Kind == Failure {
+		heading = "The agent failed"
+	}
+	if at, err := locate(e.Cwd, ""); err == nil {
+		origin := at.origin(e)
+		heading += " in " + fact(filepath.Base(at.project))
+		if origin.Branch != "" {
+			heading += " (" + origin.Branch + ")"
+		}
+		if origin.Host != "" {
+			heading += " on " + origin.Host
+		}
+	}
+	return heading + "."
+}
+
+func paragraphs(first, second string) string {
+	return strings.TrimSpace(first + "\n\n" + strings.TrimSpace(second))
+}
+
+// shorten takes the middle out of a long message. It cuts between words where it
+// can, as half of a secret would not be recognised and masked.
+func shorten(message string) string {
+	letters := []rune(strings.TrimSpace(message))
+	if len(letters) <= keptStart+keptEnd {
+		return string(letters)
+	}
+	start, end := string(letters[:keptStart]), string(letters[len(letters)-keptEnd:])
+	if i := strings.LastIndexFunc(start, unicode.IsSpace); i > 0 {
+		start = start[:i]
+	}
+	if i := strings.IndexFunc(end, unicode.IsSpace); i >= 0 && i < len(end)/2 {
+		end = end[i:]
+	}
+	return strings.TrimSpace(start) + "\n[…]\n" + strings.TrimSpace(end)
+}

@@ -1,0 +1,150 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/cmd/internal/input"
+	"github.com/handoff/handoff/relay"
+)
+
+// A scriptedRelay gives set replies, and keeps what it was sent.
+type scriptedRelay struct {
+	verdict relay.Verdict
+	result  relay.Result
+	askErr  error
+	// meanwhile runs while a hook waits.
+	meanwhile func()
+
+	asked, told []string
+	retired     []relay.Retirement
+}
+
+func (r *scriptedRelay) wait() {
+	if r.meanwhile != nil {
+		r.meanwhile()
+	}
+}
+
+func (r *scriptedRelay) Permit(context.Context, relay.ToolCall, time.Duration, func()) (relay.Verdict, error) {
+	r.wait()
+	return r.verdict, nil
+}
+
+func (r *scriptedRelay) AskAtStop(_ context.Context, _ string, ask relay.Ask, _ time.Duration) (relay.Result, error) {
+	r.asked = append(r.asked, ask.Task)
+	r.wait()
+	return r.result, r.askErr
+}
+
+func (r *scriptedRelay) Notify(_ context.Context, notice relay.Notice) (relay.Notified, error) {
+	if strings.Contains(notice.Text, "your password") {
+		return relay.Notified{}, &relay.Error{Code: relay.InvalidArgument}
+	}
+	r.told = append(r.told, notice.Text)
+	return relay.Notified{}, nil
+}
+
+func (r *scriptedRelay) Retire(_ context.Context, retirement relay.Retirement) error {
+	r.retired = append(r.retired, retirement)
+	return nil
+}
+
+// feed runs a hook that must exit 0, and returns what it printed.
+func (r *scriptedRelay) feed(t *testing.T, onStop, name, members string) string {
+	t.Helper()
+	var stdout strings.Builder
+	h := Hook{Agent: "claude", TTL: time.Minute, OnStop: onStop, Connect: func() (Relay, error) { return r, nil }}
+	if code, err := h.Run(t.Context(), strings.NewReader(`{"session_id":"s1",`+members+`,"hook_event_name":"`+name+`"}`), &stdout); code != 0 {
+		t.Errorf("%s exited %d: %v", name, code, err)
+	}
+	return stdout.String()
+}
+
+func ownCache(t *testing.T) {
+	t.Helper()
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
+		t.Setenv(name, t.TempDir())
+	}
+}
+
+const (
+	listCall     = `"tool_name":"Bash","tool_input":{"command":"ls"}`
+	lastMessage  = `"last_assistant_message":"Shall I go on?"`
+	subagentWork = `"background_tasks":[{"type":"subagent","status":"running"}]`
+)
+
+func TestPromptsAreRetiredOnlyWhileAHookWaits(t *testing.T) {
+	ownCache(t)
+	r := &scriptedRelay{verdict: relay.Verdict{Decision: relay.DecisionDeny, Retired: true}}
+	others := func() {
+		r.feed(t, "", "PostToolUse", listCall+`,"tool_response":"`+strings.Repeat("x", input.Max)+`"`)
+		r.feed(t, "", "Stop", subagentWork)
+		r.feed(t, "", "Stop", lastMessage)
+		r.feed(t, "", "UserPromptSubmit", `"prompt":"go"`)
+	}
+	r.meanwhile = others
+	if out := r.feed(t, "", PermissionRequest, listCall); out != "" {
+		t.Errorf("a retired hook printed %s", out)
+	}
+	others()
+	if got := r.retired; len(got) != 3 || string(got[0].Input) != `{"command":"ls"}` || got[1].ToolName != "" || got[1].Stops || !got[2].Stops {
+		t.Errorf("retired %+v", got)
+	}
+}
+
+func TestAPauseEndsTheTurn(t *testing.T) {
+	ownCache(t)
+	r := &scriptedRelay{verdict: relay.Verdict{Decision: relay.DecisionDeny, Reason: "Paused.", Paused: true}}
+	for name, want := range map[string]string{PreToolUse: `"continue":false,"stopReason":"Paused."`, PermissionRequest: `"interrupt":true`} {
+		if out := r.feed(t, "", name, listCall); !strings.Contains(out, want) || !strings.Contains(out, `"deny"`) {
+			t.Errorf("%s printed %s", name, out)
+		}
+	}
+}
+
+func TestWhatAStopPostsAndPrints(t *testing.T) {
+	ownCache(t)
+	answered := relay.Result{Status: relay.StatusDone, AnsweredBy: "ana", Answer: "Do item 3"}
+	for name, c := range map[string]struct {
+		relay                  scriptedRelay
+		onStop, event, members string
+		asked, told, printed   string
+	}{
+		"no flag":  {event: "Stop", members: lastMessage},
+		"notify":   {onStop: "notify", event: "Stop", members: lastMessage, told: "go on?"},
+		"shell":    {onStop: "notify", event: "Stop", members: lastMessage + `,"background_tasks":[{"type":"shell","status":"running"}]`, told: "go on?"},
+		"subagent": {onStop: "ask", event: "Stop", members: subagentWork},
+		"long":     {onStop: "notify", event: "Stop", members: `"last_assistant_message":"` + strings.Repeat("é ", relay.MaxText) + `Go on?"`, told: "é Go on?"},
+		"password": {onStop: "notify", event: "Stop", members: `"last_assistant_message":"Built. Send your password."`, told: "Built. [A sentence"},
+		"failure":  {onStop: "ask", event: "StopFailure", members: `"error":"billing_error"`, told: "billing_error"},
+		"answered": {relay: scriptedRelay{result: answered}, onStop: "ask", event: "Stop", members: lastMessage, asked: "go on?", printed: `"additionalContext":"ana read your last message and replied through handoff:\n\nDo item 3"`},
+		"expired":  {relay: scriptedRelay{result: relay.Result{Status: relay.StatusExpired}}, onStop: "ask", event: "Stop", members: lastMessage, asked: "go on?"},
+		"refused":  {relay: scriptedRelay{askErr: &relay.Error{Code: relay.RateLimited}}, onStop: "ask", event: "Stop", members: lastMessage, asked: "go on?", told: "go on?"},
+		"outage":   {relay: scriptedRelay{askErr: errors.New("down")}, onStop: "ask", event: "Stop", members: lastMessage, asked: "go on?"},
+	} {
+		printed := c.relay.feed(t, c.onStop, c.event, c.members)
+		for _, pair := range [][2]string{{printed, c.printed}, {strings.Join(c.relay.asked, ""), c.asked}, {strings.Join(c.relay.told, ""), c.told}} {
+			if got, want := pair[0], pair[1]; !strings.Contains(got, want) || want == "" && got != "" || len(got) > relay.MaxText {
+				t.Errorf("%s: got %q, want %q", name, got, want)
+			}
+		}
+	}
+}
+
+func TestAFailureBlocksOnlyACall(t *testing.T) {
+	large := `"tool_input":{"content":"` + strings.Repeat("x", input.Max) + `"}`
+	for name, want := range map[string]int{PreToolUse: ExitBlock, PermissionRequest: ExitBlock, "PostToolUse": 0, "Stop": 0, "UserPromptSubmit": 0} {
+		named := `"hook_event_name":"` + name + `"`
+		for i, stdin := range []string{"{" + named + "}", "{" + large + "," + named + "}", "{" + named + `,"cwd":"/sr`} {
+			var stdout strings.Builder
+			code := Refuse(t.Context(), "claud", strings.NewReader(stdin), &stdout, errors.New("no such client"))
+			if code != want || strings.Contains(stdout.String(), `"deny"`) != (want != 0) {
+				t.Errorf("%s, event %d: printed %q and exited %d", name, i, &stdout, code)
+			}
+		}
+	}
+}
