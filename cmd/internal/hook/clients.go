@@ -12,5 +12,7 @@ type Client struct {
 func Clients() []Client {
 	return []Client{
 		{Name: "claude", Product: "claude-code", Connect: connectClaude, Dialect: claude{}},
+		{Name: "copilot", Product: "copilot", Connect: connectCopilot, Dialect: copilot{}},
+		{Name: "opencode", Product: "opencode", Connect: connectOpenCode, Dialect: opencode{}},
 	}
 }

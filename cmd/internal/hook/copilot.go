@@ -1,0 +1,133 @@
+package hook
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// copilot is the dialect of GitHub Copilot CLI.
+type copilot struct{}
+
+// Most of Copilot's events have no name, and are told apart by their fields.
+type copilotEvent struct {
+	Name       string `json:"hookName"`
+	ClaudeName string `json:"hook_event_name"`
+	Session    string `json:"sessionId"`
+	Parent     string `json:"parentAgentId"`
+	AgentType  string `json:"agentType"`
+	Cwd        string `json:"cwd"`
+	Transcript string `json:"transcriptPath"`
+	StopReason string `json:"stopReason"`
+	EndReason  string `json:"reason"`
+
+	Tool string          `json:"toolName"`
+	Args json.RawMessage `json:"toolArgs"`
+
+	Result json.RawMessage `json:"toolResult"`
+	Error  json.RawMessage `json:"error"`
+	Prompt json.RawMessage `json:"prompt"`
+	Source json.RawMessage `json:"source"`
+	Notice json.RawMessage `json:"notification_type"`
+}
+
+type copilotReply struct {
+	Permission relay.Decision `json:"permissionDecision"`
+	Reason     string         `json:"permissionDecisionReason"`
+	Args       toolArgs       `json:"modifiedArgs,omitempty"`
+	Context    string         `json:"additionalContext,omitempty"`
+}
+
+func (copilot) Read(raw []byte) (Event, error) {
+	var in copilotEvent
+	err := json.Unmarshal(raw, &in)
+	e := Event{Name: in.Name, Session: cmp.Or(in.Parent, in.Session), Subagent: in.AgentType, Cwd: in.Cwd, Raw: raw}
+	switch {
+	case in.Name == "permissionRequest":
+		// It comes before Copilot's own rules, so an allow would override the user's --deny-tool.
+		return e, nil
+	case in.Result != nil || in.Error != nil || isNotice(canonical(in.ClaudeName)):
+		return e, nil
+	case in.Tool != "" || in.Args != nil:
+		e.Kind = BeforeCall
+	case in.Parent != "": // a subagent has prompts and stops of its own
+		return e, nil
+	case in.StopReason != "":
+		e.Kind, e.Message = Stop, copilotLastMessage(in.Transcript)
+		return e, nil
+	case in.EndReason == "error": // errorOccurred would not do, as it calls a fatal error recoverable
+		e.Kind, e.Message = Failure, "Copilot CLI's session ended with an error."
+		return e, nil
+	case in.Prompt != nil:
+		e.Kind = Typed
+		return e, nil
+	case in.EndReason != "" || in.Transcript != "" || in.Source != nil || in.Notice != nil:
+		return e, nil
+	default:
+		err = cmp.Or(err, errors.New(`it is of no known kind; use the hooks that "handoff connect copilot" prints`))
+	}
+	if err == nil {
+		err = readCopilotCall(&e, in.Tool, in.Args)
+	}
+	if err != nil {
+		return e, fmt.Errorf("cannot read Copilot CLI's event on standard input: %w", err)
+	}
+	return e, nil
+}
+
+func (copilot) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
+	if v.Decision == relay.DecisionNone {
+		return nil, 0
+	}
+	if v.Edited && v.Decision == relay.DecisionAllow {
+		var in copilotEvent
+		_ = json.Unmarshal(e.Raw, &in) // Read has parsed it
+		if args, err := copilotTool(in.Tool).edited(copilotArgs(in.Args), e.Input, v.UpdatedInput); err == nil {
+			return copilotReply{v.Decision, v.Reason, args, v.Reason}, 0
+		}
+		v = relay.Verdict{Decision: relay.DecisionDeny, Reason: editRefused(v.Reason)}
+	}
+	if v.Paused { // no reply to preToolUse ends the turn
+		v.Reason += " Every further call will be denied, so end your turn."
+	}
+	return copilotReply{Permission: v.Decision, Reason: v.Reason}, 0
+}
+
+func (copilot) Continue(_ Event, text string) (stdout any) {
+	return struct {
+		Decision string `json:"decision"`
+		Reason   string `json:"reason"`
+	}{"block", text}
+}
+
+// copilotLastMessage looks in the end of the transcript, as a stop has no message.
+// Without one the stop is still reported.
+func copilotLastMessage(transcript string) (message string) {
+	const tail = 1 << 20
+	info, err := os.Stat(transcript)
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(transcript)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	content, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-tail), tail))
+	for line := range bytes.Lines(content) {
+		var entry struct {
+			Type string
+			Data struct{ Content string }
+		}
+		if json.Unmarshal(line, &entry) == nil && entry.Type == "assistant.message" {
+			message = entry.Data.Content
+		}
+	}
+	return message
+}
