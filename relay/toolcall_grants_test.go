@@ -101,7 +101,7 @@ func TestAGrantFollowsThePolicyAtEachCall(t *testing.T) {
 }
 
 func TestLeavingTheSandboxNeedsItsOwnGrant(t *testing.T) {
-	each(t, func(t *testing.T, w *world) {
+	each(t, func(_ *testing.T, w *world) {
 		agent := w.agent("default")
 		unconfined := func(command string) relay.ToolCall {
 			return toolCall("Bash", `{"command": "`+command+`", "dangerouslyDisableSandbox": true}`)

@@ -44,7 +44,7 @@ func Read(line, dir string, environment func(name string) (string, bool), visit 
 	r := &reader{frame: frame{scope: &scope{dirs: []string{dir}}}, environment: environment, visit: visit}
 	r.line(line)
 	// A function that nothing here calls may be called by a trap or a later line.
-	for i := 0; i < len(r.defined); i++ {
+	for i := 0; i < len(r.defined); i++ { //nolint:intrange // invoking one may define more
 		if f := r.defined[i]; !f.called {
 			r.invoke(f, nil)
 		}
