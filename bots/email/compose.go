@@ -8,6 +8,7 @@ import (
 	netmail "net/mail"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/wneessen/go-mail"
 
@@ -30,7 +31,9 @@ const (
 //go:embed mail.html
 var layoutSource string
 
-var layout = template.Must(template.New("mail").Funcs(template.FuncMap{"time": card.Time}).Parse(layoutSource))
+var layout = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("mail").Funcs(template.FuncMap{"time": card.Time}).Parse(layoutSource))
+})
 
 // A content is what the text and HTML parts both say.
 // The one-tap link comes before the
@@ -87,7 +90,7 @@ func compose(from *netmail.Address, m relay.Message) (*mail.Msg, error) {
 
 	l := newContent(c, m.Link, budget)
 	message.SetBodyString(mail.TypeTextPlain, l.text())
-	if err := message.AddAlternativeHTMLTemplate(layout, l); err != nil {
+	if err := message.AddAlternativeHTMLTemplate(layout(), l); err != nil {
 		return nil, fmt.Errorf("lay out the mail: %w", err)
 	}
 	return message, nil

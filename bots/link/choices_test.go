@@ -23,7 +23,7 @@ func TestARefusedFormKeepsEveryTypeOfField(t *testing.T) {
 	p.refuse("answer", values, &relay.Error{Code: relay.InvalidArgument, Message: "Choose fewer.", Field: 3})
 
 	var drawn strings.Builder
-	if err := layout.Execute(&drawn, p); err != nil {
+	if err := layout().Execute(&drawn, p); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/handoff/handoff/bots/internal/card"
 )
@@ -19,14 +20,16 @@ var (
 	//go:embed page.css
 	styles string
 
-	layout = template.Must(template.New("page").Funcs(template.FuncMap{
-		"styles":    func() template.CSS { return template.CSS(styles) },
-		"time":      card.Time,
-		"class":     class,
-		"layout":    layoutOf,
-		"runs":      runs,
-		"startsRTL": rtlStart.MatchString,
-	}).Parse(markup))
+	layout = sync.OnceValue(func() *template.Template {
+		return template.Must(template.New("page").Funcs(template.FuncMap{
+			"styles":    func() template.CSS { return template.CSS(styles) },
+			"time":      card.Time,
+			"class":     class,
+			"layout":    layoutOf,
+			"runs":      runs,
+			"startsRTL": rtlStart.MatchString,
+		}).Parse(markup))
+	})
 
 	stylesHash = sha256.Sum256([]byte(styles))
 	// The policy admits our one style sheet and an inline screenshot, and no more.
@@ -48,7 +51,7 @@ func setHeaders(h http.Header) {
 func (h *handler) render(w http.ResponseWriter, status int, p page) {
 	// Half a page could hold a button without the words that it approves.
 	var body bytes.Buffer
-	if err := layout.Execute(&body, p); err != nil {
+	if err := layout().Execute(&body, p); err != nil {
 		h.log.Error("the one-tap page could not be drawn", "error", err)
 		http.Error(w, "This page could not be drawn. The relay's log says why.", http.StatusInternalServerError)
 		return
@@ -85,7 +88,9 @@ func layoutOf(p card.Part) string {
 
 const rtlLetters = `\p{Hebrew}\p{Arabic}\p{Syriac}\p{Thaana}\p{Nko}\p{Adlam}`
 
-var rtlPhrase = regexp.MustCompile(`[` + rtlLetters + `](?:[` + rtlLetters + `\pM\x{200c}\x{200d}\x{60c}\x{61b}\x{61f}\x{640} ]*[` + rtlLetters + `\pM])?`)
+var rtlPhrase = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[` + rtlLetters + `](?:[` + rtlLetters + `\pM\x{200c}\x{200d}\x{60c}\x{61b}\x{61f}\x{640} ]*[` + rtlLetters + `\pM])?`)
+})
 
 // rtlStart matches a line whose first letter is written from the right.
 var rtlStart = regexp.MustCompile(`^\PL*[` + rtlLetters + `]`)
@@ -98,7 +103,7 @@ type run struct{ Text, Phrase string }
 func runs(line string) []run {
 	var list []run
 	from := 0
-	for _, at := range rtlPhrase.FindAllStringIndex(line, -1) {
+	for _, at := range rtlPhrase().FindAllStringIndex(line, -1) {
 		list = append(list, run{line[from:at[0]], line[at[0]:at[1]]})
 		from = at[1]
 	}

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/slack-go/slack"
@@ -109,17 +110,21 @@ func rateLimited(wait time.Duration) *failure {
 
 // errorWord matches Slack's error codes and scope names, so that nothing else
 // in a response is passed on.
-var errorWord = regexp.MustCompile(`^[a-z0-9_:.,]{1,80}$`)
+var errorWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[a-z0-9_:.,]{1,80}$`)
+})
 
 // pointer matches the place that Slack gives for a bad block or argument. The
 // words around it may quote what was sent.
-var pointer = regexp.MustCompile(`\[json-pointer:(/[a-z0-9_/]{1,100})\]$`)
+var pointer = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[json-pointer:(/[a-z0-9_/]{1,100})\]$`)
+})
 
 // places names the first few fields that Slack objects to.
 func places(refusal slack.SlackErrorResponse) string {
 	var list []string
 	for _, message := range refusal.ResponseMetadata.Messages {
-		if match := pointer.FindStringSubmatch(message); match != nil && len(list) < 3 && !slices.Contains(list, match[1]) {
+		if match := pointer().FindStringSubmatch(message); match != nil && len(list) < 3 && !slices.Contains(list, match[1]) {
 			list = append(list, match[1])
 		}
 	}
@@ -131,7 +136,7 @@ func places(refusal slack.SlackErrorResponse) string {
 
 func refused(refusal slack.SlackErrorResponse, token string) *failure {
 	code := refusal.Err
-	if !errorWord.MatchString(code) {
+	if !errorWord().MatchString(code) {
 		code = "unknown_error"
 	}
 	permanent := func(what, fix string) *failure {
@@ -151,7 +156,7 @@ func refused(refusal slack.SlackErrorResponse, token string) *failure {
 		return permanent(token, "bot_token starts with xoxb- and app_token with xapp-")
 	case "missing_scope":
 		scope := "the scope"
-		if errorWord.MatchString(refusal.Needed) {
+		if errorWord().MatchString(refusal.Needed) {
 			scope = refusal.Needed
 		}
 		return permanent(token, "add "+scope+" to the Slack app and reinstall it")

@@ -4,17 +4,20 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/handoff/handoff/relay"
 )
 
-var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._@'+-]*$`) // a bounded repeat of these classes takes 5 ms to compile
+var plainName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._@'+-]*$`) // a bounded repeat of these classes takes 5 ms to compile
+})
 
 // names lists the keys of a section whose keys the operator chooses.
 func names(v value, example string) []string {
 	return slices.DeleteFunc(v.keys(example), func(name string) bool {
-		if plainName.MatchString(name) && utf8.RuneCountInString(name) <= 64 {
+		if plainName().MatchString(name) && utf8.RuneCountInString(name) <= 64 {
 			return false
 		}
 		v.line = v.get(name).line

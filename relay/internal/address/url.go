@@ -10,13 +10,14 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
+
+	"github.com/handoff/handoff/relay/internal/lazy"
 )
 
 const (
@@ -28,9 +29,9 @@ const (
 )
 
 var (
-	hostPattern = regexp.MustCompile(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
+	hostPattern = lazy.Regexp(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
 	// endsInNumber finds the old ways to write an address, such as 127.1 or 0x7f000001.
-	endsInNumber = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
+	endsInNumber = lazy.Regexp(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
 	// hostNames maps a name as browsers do, which allow underscores.
 	hostNames = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
 )
@@ -45,7 +46,7 @@ func asciiHost(host string) (string, bool) {
 		return addr.String(), addr.Zone() == ""
 	}
 	ascii, err := hostNames.ToASCII(strings.TrimSuffix(host, "."))
-	return ascii, err == nil && len(ascii) <= 253 && hostPattern.MatchString(ascii) && !endsInNumber.MatchString(ascii)
+	return ascii, err == nil && len(ascii) <= 253 && hostPattern().MatchString(ascii) && !endsInNumber().MatchString(ascii)
 }
 
 // ParseURL accepts only an http or https URL whose host a reader cannot mistake,

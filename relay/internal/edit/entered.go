@@ -3,13 +3,13 @@ package edit
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/handoff/handoff/relay/internal/lazy"
 	"github.com/handoff/handoff/relay/internal/number"
 	"github.com/handoff/handoff/relay/internal/secrets"
 )
@@ -39,7 +39,7 @@ func (f Field) Read(entered string) (value Value, problem string) {
 		return "", fmt.Sprintf("That has %d characters, so nothing was changed. Shorten it to %d.", n, MaxText)
 	case strings.Contains(entered, secrets.Mask):
 		return "", "That still holds " + secrets.Mask + ", which stands for a credential, so nothing was changed. Leave the value as it was shown, or take the mask out."
-	case invisible.MatchString(entered):
+	case invisible().MatchString(entered):
 		return "", "That still holds a mark such as ‹U+200B›, which stands for an invisible character, so nothing was changed. Leave the value as it was shown, or take the mark out."
 	}
 	if n := strings.Count(text, "\r\n"); n > 0 && n == strings.Count(text, "\n") {
@@ -64,14 +64,14 @@ func (f Field) cameBack(entered, shown string) bool {
 }
 
 // invisible matches what a form shows in place of a run of one invisible character.
-var invisible = regexp.MustCompile(`‹U\+([0-9A-F]{4,6})(?:×([0-9]{1,4}))?›`)
+var invisible = lazy.Regexp(`‹U\+([0-9A-F]{4,6})(?:×([0-9]{1,4}))?›`)
 
 // unmarked puts invisible characters back, for comparing only. In a changed value
 // a mark that the agent had spelt out would become a real control character.
 func unmarked(text string) string {
 	room := MaxText // No value has more, so a longer text differs however it ends.
-	return invisible.ReplaceAllStringFunc(text, func(mark string) string {
-		match := invisible.FindStringSubmatch(mark)
+	return invisible().ReplaceAllStringFunc(text, func(mark string) string {
+		match := invisible().FindStringSubmatch(mark)
 		char, _ := strconv.ParseInt(match[1], 16, 32)
 		count, _ := strconv.Atoi(match[2])
 		count = max(count, 1)
@@ -84,17 +84,17 @@ func unmarked(text string) string {
 
 // decimal is a JSON number, with an exponent that is cheap to compare and that
 // every reader can hold.
-var decimal = regexp.MustCompile(`^-?(0|[1-9][0-9]{0,99})(\.[0-9]{1,100})?([eE][+-]?[0-9]{1,2})?$`)
+var decimal = lazy.Regexp(`^-?(0|[1-9][0-9]{0,99})(\.[0-9]{1,100})?([eE][+-]?[0-9]{1,2})?$`)
 
 func (f Field) readNumber(entered string) (value Value, problem string) {
 	if entered == string(f.Value) {
 		return f.Value, ""
 	}
 	entered, ok := number.Parse(entered)
-	if !ok || !decimal.MatchString(entered) {
+	if !ok || !decimal().MatchString(entered) {
 		return "", "That is not a number, so nothing was changed. Write it like 580 or -0.25, with no commas or units."
 	}
-	if decimal.MatchString(string(f.Value)) {
+	if decimal().MatchString(string(f.Value)) {
 		was, _ := new(big.Rat).SetString(string(f.Value))
 		if now, _ := new(big.Rat).SetString(entered); now.Cmp(was) == 0 {
 			return f.Value, ""

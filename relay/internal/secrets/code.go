@@ -1,17 +1,18 @@
 package secrets
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"github.com/handoff/handoff/relay/internal/lazy"
 )
 
 var (
-	digitCode = regexp.MustCompile(`^[0-9]{4,10}$`)
-	upperCode = regexp.MustCompile(`^[A-Z0-9-]{4,16}$`)
-	lowerCode = regexp.MustCompile(`^[a-z0-9-]{4,16}$`)
+	digitCode = lazy.Regexp(`^[0-9]{4,10}$`)
+	upperCode = lazy.Regexp(`^[A-Z0-9-]{4,16}$`)
+	lowerCode = lazy.Regexp(`^[a-z0-9-]{4,16}$`)
 )
 
 // TypedCode returns the code in a chat message: 4 to 10 digits, once it is
@@ -25,7 +26,7 @@ func TypedCode(text string) (code string, ok bool) {
 		}
 		return r
 	}, strings.TrimPrefix(strings.ToUpper(text), "G-"))
-	if !digitCode.MatchString(code) {
+	if !digitCode().MatchString(code) {
 		return "", false
 	}
 	return code, true
@@ -43,5 +44,5 @@ func FormCode(text string) (code string, ok bool) {
 	code = Undecorated(text)
 	hasDigit := strings.ContainsFunc(code, unicode.IsDigit)
 	enough := len(strings.ReplaceAll(code, "-", "")) >= 4
-	return code, enough && (upperCode.MatchString(code) || (lowerCode.MatchString(code) && hasDigit))
+	return code, enough && (upperCode().MatchString(code) || (lowerCode().MatchString(code) && hasDigit))
 }

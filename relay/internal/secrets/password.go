@@ -1,12 +1,13 @@
 package secrets
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/handoff/handoff/relay/internal/lazy"
 )
 
 const (
@@ -16,35 +17,35 @@ const (
 )
 
 var (
-	passwordWord    = regexp.MustCompile(`\b(\w+_|pg)?(pass ?word|passwd|pwd|pass ?phrase)(s?)\b`)
-	oneTimePassword = regexp.MustCompile(`\b(one[ -]?time|single[ -]use|otp|totp)[ -]+(\w+ )?password`)
+	passwordWord    = lazy.Regexp(`\b(\w+_|pg)?(pass ?word|passwd|pwd|pass ?phrase)(s?)\b`)
+	oneTimePassword = lazy.Regexp(`\b(one[ -]?time|single[ -]use|otp|totp)[ -]+(\w+ )?password`)
 	// fillerText is what changes nothing about a request, as in "the value of `DB_PASSWORD`".
-	fillerText  = regexp.MustCompile("[*`\"“”$]|\\bvalue (of|for) ")
-	oneSentence = regexp.MustCompile(`(?m).+?([.!?;:]+(\s|$)| - |$)`)
+	fillerText  = lazy.Regexp("[*`\"“”$]|\\bvalue (of|for) ")
+	oneSentence = lazy.Regexp(`(?m).+?([.!?;:]+(\s|$)| - |$)`)
 
 	// endsNoun is what follows "password" when it does not describe another noun,
 	// as it does in "password policy".
-	endsNoun = regexp.MustCompile(`^s?(\s*$|[.,!?;:)]| [(-]| (for|of|to|from|on|in|into|at|as|with|via|over|so|and|or|if|when|because|before|then|that|which|` +
+	endsNoun = lazy.Regexp(`^s?(\s*$|[.,!?;:)]| [(-]| (for|of|to|from|on|in|into|at|as|with|via|over|so|and|or|if|when|because|before|then|that|which|` +
 		`you|i|we|please|pls|here|below|now|again|back|asap|used|shown|printed|stored|saved|needed|required|associated)\b)`)
 	// otherRole words, between a verb and "password", show that it is not the verb's object.
-	otherRole = regexp.MustCompile(`\b(for|from|with|without|using|by|in|on|of|to|at|after|before|about|regarding|around|than|between|vs|that|which|what|whether|if|how|why|when|where|` +
+	otherRole = lazy.Regexp(`\b(for|from|with|without|using|by|in|on|of|to|at|after|before|about|regarding|around|than|between|vs|that|which|what|whether|if|how|why|when|where|` +
 		`not|no|i|we|you|is|are|was|should|use|reset|change|rotate|entered|typed|hashed|hashing|storing|users|better|safer|best)\b`)
-	determiners = regexp.MustCompile(`^ ?((me|us|over|back|out|both|all|just|only) )*((the|a|an|your|my|our|its|this|that) )?`)
-	determiner  = regexp.MustCompile(`\b(the|a|an|their)\b`)
+	determiners = lazy.Regexp(`^ ?((me|us|over|back|out|both|all|just|only) )*((the|a|an|your|my|our|its|this|that) )?`)
+	determiner  = lazy.Regexp(`\b(the|a|an|their)\b`)
 
-	askingVerb = regexp.MustCompile(`\b(` + handOver + `|` + needVerb + `|know|have|get|remember|what (is|was|are)|what's|whats)\b`)
+	askingVerb = lazy.Regexp(`\b(` + handOver + `|` + needVerb + `|know|have|get|remember|what (is|was|are)|what's|whats)\b`)
 	// These match a sentence up to the end of its verb.
-	negated    = regexp.MustCompile(`\b(not|never|no|don't|dont)( \w+)? ` + `(` + handOver + `|` + needVerb + `)$`)
-	imperative = regexp.MustCompile(`(^\W*|, |\b(and|then|so|please) )` + softener + handOver + `$`)
-	anyAsk     = regexp.MustCompile(`\b(` + handOver + `|` + needVerb + `)$`)
-	ownNeed    = regexp.MustCompile(`(^\W*|, |\b(and|but|so|now) |\b(i|we)('ll|'m|'d)? )` + softener + needVerb + `( to (know|have|get))?$`)
-	politeAsk  = regexp.MustCompile(`\b(((can|could|would|will) (you|someone|somebody|anyone)|(need|want|like) you to|you (must|need to|have to)) ` + softener + handOver +
+	negated    = lazy.Regexp(`\b(not|never|no|don't|dont)( \w+)? ` + `(` + handOver + `|` + needVerb + `)$`)
+	imperative = lazy.Regexp(`(^\W*|, |\b(and|then|so|please) )` + softener + handOver + `$`)
+	anyAsk     = lazy.Regexp(`\b(` + handOver + `|` + needVerb + `)$`)
+	ownNeed    = lazy.Regexp(`(^\W*|, |\b(and|but|so|now) |\b(i|we)('ll|'m|'d)? )` + softener + needVerb + `( to (know|have|get))?$`)
+	politeAsk  = lazy.Regexp(`\b(((can|could|would|will) (you|someone|somebody|anyone)|(need|want|like) you to|you (must|need to|have to)) ` + softener + handOver +
 		`|mind \w+ing|(do you|does anyone|does anybody) (have|know|remember)|(can|could|may) i (please )?(have|get)|what (is|was|are)|what's|whats)$`)
 
-	personalWord = regexp.MustCompile(`\b(your|me|please|pls)\b`)
-	choiceWord   = regexp.MustCompile(`\b(which|should|shall|or|vs|prefer|options?|choose|pick|how)\b`)
+	personalWord = lazy.Regexp(`\b(your|me|please|pls)\b`)
+	choiceWord   = lazy.Regexp(`\b(which|should|shall|or|vs|prefer|options?|choose|pick|how)\b`)
 	// indirectAsk are the usual ways to ask without the verb next to the noun.
-	indirectAsk = regexp.MustCompile(`\bwhat (should|do|can|shall) i (type|enter|put) (in|into|as|for) the password\b` +
+	indirectAsk = lazy.Regexp(`\bwhat (should|do|can|shall) i (type|enter|put) (in|into|as|for) the password\b` +
 		`|\b(what|which) (\w+ )?password (should i|shall i|do i|do you|did you|can i|to) (use|enter|type|try|set)\b` +
 		`|\b(tell me|know) what (the|your) (\w+ ){0,3}password is\b` +
 		`|\bpassword\b[^\n]{0,40}(\b(you|please) |[.,;:!-] )(send|give|share|paste|tell|enter|type|provide)( me)? it( here| below| to me| please| now)?([.!?]|$)` +
@@ -56,17 +57,17 @@ var (
 // honest agents' mistakes. The real protections are that the code field takes only
 // codes, and that prompts warn people.
 func AsksForPassword(task string) bool {
-	text := fillerText.ReplaceAllString(strings.Map(plainLetter, norm.NFKC.String(task)), "")
-	text = oneTimePassword.ReplaceAllString(passwordWord.ReplaceAllString(text, "password$3"), "code")
-	if !passwordWord.MatchString(text) {
+	text := fillerText().ReplaceAllString(strings.Map(plainLetter, norm.NFKC.String(task)), "")
+	text = oneTimePassword().ReplaceAllString(passwordWord().ReplaceAllString(text, "password$3"), "code")
+	if !passwordWord().MatchString(text) {
 		return false
 	}
-	offersChoice := choiceWord.MatchString(text)
-	return indirectAsk.MatchString(text) || slices.ContainsFunc(oneSentence.FindAllString(text, -1), func(s string) bool {
+	offersChoice := choiceWord().MatchString(text)
+	return indirectAsk().MatchString(text) || slices.ContainsFunc(oneSentence().FindAllString(text, -1), func(s string) bool {
 		s = strings.TrimSpace(s)
-		return slices.ContainsFunc(passwordWord.FindAllStringIndex(s, -1), func(at []int) bool {
+		return slices.ContainsFunc(passwordWord().FindAllStringIndex(s, -1), func(at []int) bool {
 			before, after := lastChars(s[:at[0]]), s[at[0]+len("password"):]
-			return endsNoun.MatchString(after) && (isAskedFor(before, strings.HasSuffix(s, "?"), offersChoice) || isPrompt(before, after, offersChoice))
+			return endsNoun().MatchString(after) && (isAskedFor(before, strings.HasSuffix(s, "?"), offersChoice) || isPrompt(before, after, offersChoice))
 		})
 	})
 }
@@ -92,27 +93,27 @@ func plainLetter(r rune) rune {
 // isAskedFor judges one "password" by the words before it: it must be the object
 // of a verb with which the agent asks the reader for something.
 func isAskedFor(before string, inQuestion, offersChoice bool) bool {
-	return slices.ContainsFunc(askingVerb.FindAllStringIndex(before, -1), func(at []int) bool {
+	return slices.ContainsFunc(askingVerb().FindAllStringIndex(before, -1), func(at []int) bool {
 		lead, object := before[:at[1]], before[at[1]:]
 		// In "send the code from your phone and your password" it is a second object.
 		if i := strings.LastIndex(object, " and "); i >= 0 {
 			object = object[i+len(" and"):]
 		}
 		object = strings.TrimPrefix(object, " to know")
-		if negated.MatchString(lead) || !isNounPhrase(object) {
+		if negated().MatchString(lead) || !isNounPhrase(object) {
 			return false
 		}
 		indefinite := strings.HasPrefix(object, " a ") || strings.HasPrefix(object, " an ")
 		switch {
-		case strings.Contains(object, "your ") && anyAsk.MatchString(lead):
+		case strings.Contains(object, "your ") && anyAsk().MatchString(lead):
 			return true
-		case politeAsk.MatchString(lead):
-			return !indefinite || anyAsk.MatchString(lead)
-		case imperative.MatchString(lead):
+		case politeAsk().MatchString(lead):
+			return !indefinite || anyAsk().MatchString(lead)
+		case imperative().MatchString(lead):
 			// "Send the password by mail?" proposes a step.
-			return !inQuestion || personalWord.MatchString(before)
+			return !inQuestion || personalWord().MatchString(before)
 		default:
-			return !inQuestion && ownNeed.MatchString(lead) && (!indefinite || !offersChoice)
+			return !inQuestion && ownNeed().MatchString(lead) && (!indefinite || !offersChoice)
 		}
 	})
 }
@@ -120,18 +121,18 @@ func isAskedFor(before string, inQuestion, offersChoice bool) bool {
 // isPrompt finds a request with no verb, such as "Your GitHub password, please".
 // Where the task offers a choice, such words are more likely one of its options.
 func isPrompt(before, after string, offersChoice bool) bool {
-	if strings.HasPrefix(after, "s") || askingVerb.MatchString(before) || !isNounPhrase(before) || choiceWord.MatchString(before) || proposalStart.MatchString(before) {
+	if strings.HasPrefix(after, "s") || askingVerb().MatchString(before) || !isNounPhrase(before) || choiceWord().MatchString(before) || proposalStart().MatchString(before) {
 		return false
 	}
-	return !offersChoice || personalWord.MatchString(before) || strings.HasPrefix(strings.TrimLeft(after, ", "), "please")
+	return !offersChoice || personalWord().MatchString(before) || strings.HasPrefix(strings.TrimLeft(after, ", "), "please")
 }
 
 // proposalStart starts a question about a step, such as "Hash password before saving?".
-var proposalStart = regexp.MustCompile(`^\W*(reuse|do|does|did|can|could|will|would|has|add|remove|delete|drop|keep|store|save|hash|encrypt|mask|hide|show|log|allow|support|` +
+var proposalStart = lazy.Regexp(`^\W*(reuse|do|does|did|can|could|will|would|has|add|remove|delete|drop|keep|store|save|hash|encrypt|mask|hide|show|log|allow|support|` +
 	`enable|disable|generate|validate|check|skip|set|update|include|redact|make|fix|fixed|added|removed|wrong|invalid|incorrect|forgot)\b`)
 
 // isNounPhrase reports whether words can all describe a noun that follows them.
 func isNounPhrase(words string) bool {
-	words = determiners.ReplaceAllString(words, "")
-	return len(strings.Fields(words)) <= 5 && !otherRole.MatchString(words) && !determiner.MatchString(words)
+	words = determiners().ReplaceAllString(words, "")
+	return len(strings.Fields(words)) <= 5 && !otherRole().MatchString(words) && !determiner().MatchString(words)
 }

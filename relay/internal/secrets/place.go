@@ -3,6 +3,8 @@ package secrets
 import (
 	"regexp"
 	"strings"
+
+	"github.com/handoff/handoff/relay/internal/lazy"
 )
 
 // reads is what a text takes back out of its own variables and arguments. A
@@ -14,15 +16,15 @@ type reads struct {
 }
 
 var (
-	variableRead = regexp.MustCompile(`(?i)(?:\$[{(]*[ #]?(?:env[:.])?|\b(?:printenv +|(?:env|environ|getenv)(?:\.get)?[.\[({]+)\\?["']?)([a-z_]\w*)`)
-	windowsRead  = regexp.MustCompile(`[%!](\w+)[%!:]`)
-	argumentRead = regexp.MustCompile(`\$\{?[\d@*]`)
-	indirectRead = regexp.MustCompile(`\$\{!|\$\{?_\b|\beval\s|\b(?:declare|typeset|local) -n`)
+	variableRead = lazy.Regexp(`(?i)(?:\$[{(]*[ #]?(?:env[:.])?|\b(?:printenv +|(?:env|environ|getenv)(?:\.get)?[.\[({]+)\\?["']?)([a-z_]\w*)`)
+	windowsRead  = lazy.Regexp(`[%!](\w+)[%!:]`)
+	argumentRead = lazy.Regexp(`\$\{?[\d@*]`)
+	indirectRead = lazy.Regexp(`\$\{!|\$\{?_\b|\beval\s|\b(?:declare|typeset|local) -n`)
 )
 
 func readsIn(s string) reads {
-	r := reads{variables: map[string]bool{}, arguments: argumentRead.MatchString(s), anything: indirectRead.MatchString(s)}
-	for _, pattern := range []*regexp.Regexp{variableRead, windowsRead} {
+	r := reads{variables: map[string]bool{}, arguments: argumentRead().MatchString(s), anything: indirectRead().MatchString(s)}
+	for _, pattern := range []*regexp.Regexp{variableRead(), windowsRead()} {
 		for _, match := range pattern.FindAllStringSubmatch(s, -1) {
 			r.variables[strings.ToLower(match[1])] = true
 		}
@@ -51,16 +53,16 @@ func (r reads) mask(s string) string {
 
 // A password here holds nothing that could end a URL's authority, so the host
 // that follows the mask is the real one.
-var userinfo = regexp.MustCompile(`://([\w.%+@-]*:)?([\w.~%+!^=:@-]+)@|\b(\w+:)([\w.~%+!^=-]+)@(?:tcp|unix)\(`)
+var userinfo = lazy.Regexp(`://([\w.%+@-]*:)?([\w.~%+!^=:@-]+)@|\b(\w+:)([\w.~%+!^=-]+)@(?:tcp|unix)\(`)
 
 func maskUserinfo(s string) string {
 	if !strings.Contains(s, "@") {
 		return s
 	}
-	return userinfo.ReplaceAllStringFunc(s, func(found string) string {
-		match := userinfo.FindStringSubmatch(found)
+	return userinfo().ReplaceAllStringFunc(s, func(found string) string {
+		match := userinfo().FindStringSubmatch(found)
 		user, value := match[1]+match[3], match[2]+match[4]
-		if meaningful.MatchString(value) || user == "" && !random(value, longSecret) {
+		if meaningful().MatchString(value) || user == "" && !random(value, longSecret) {
 			return found
 		}
 		at := strings.LastIndexByte(found, '@')
@@ -68,7 +70,7 @@ func maskUserinfo(s string) string {
 	})
 }
 
-var scheme = regexp.MustCompile(`^(?i:bearer|basic|token|bot|apikey) `)
+var scheme = lazy.Regexp(`^(?i:bearer|basic|token|bot|apikey) `)
 
 // maskNames masks what follows a secret's name in an assignment, a header, a
 // flag, a query or a configuration file.
@@ -119,7 +121,7 @@ func placeAt(s string, i int, name string) place {
 	rest = rest[len(joint):]
 	quote := run(rest, `\"'`)
 	rest = rest[len(quote):]
-	prefix := scheme.FindString(rest)
+	prefix := scheme().FindString(rest)
 	p := place{start: len(s) - len(rest) + len(prefix)}
 	switch sign := strings.TrimSpace(joint); {
 	case joint == "", quote == `\`:
@@ -199,13 +201,13 @@ func usageOf(program string) usage {
 	return usage{}
 }
 
-var shellWord = regexp.MustCompile(`[;&|\n]|[^\s;&|"']+`)
+var shellWord = lazy.Regexp(`[;&|\n]|[^\s;&|"']+`)
 
 // maskShortFlags masks the values of flags whose meaning depends on the program.
 func maskShortFlags(s string) string {
 	var program usage
 	var isValue bool
-	return shellWord.ReplaceAllStringFunc(s, func(word string) string {
+	return shellWord().ReplaceAllStringFunc(s, func(word string) string {
 		start := -1
 		if isValue {
 			start = 0

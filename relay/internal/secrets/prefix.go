@@ -1,14 +1,15 @@
 package secrets
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/handoff/handoff/relay/internal/lazy"
 )
 
 // Each alternative captures a well-known prefix, which stays readable. What
 // follows it can hold no space, quote, slash or shell operator, so a mask never
 // covers more than one word.
-var token = regexp.MustCompile(`\b(?:` + strings.Join([]string{
+var token = lazy.Regexp(`\b(?:` + strings.Join([]string{
 	`(gh[pousr]_|github_pat_)\w{20,}`,            // GitHub
 	`(glpat-)[\w-]{20,}`,                         // GitLab
 	`(xox[abeprs]-|xapp-)\d[A-Za-z0-9-]{9,}`,     // Slack
@@ -30,7 +31,7 @@ var token = regexp.MustCompile(`\b(?:` + strings.Join([]string{
 func maskTokens(s string) string {
 	var out strings.Builder
 	copied := 0
-	for _, match := range token.FindAllStringSubmatchIndex(s, -1) {
+	for _, match := range token().FindAllStringSubmatchIndex(s, -1) {
 		start, end := match[0], match[1]
 		if !bare(s[:start], s[end:]) {
 			continue
@@ -48,7 +49,7 @@ func maskTokens(s string) string {
 }
 
 // What makes a token part of a longer word, a path or a host name.
-var continues = regexp.MustCompile(`^(?:[\w/-]|\.\w)`)
+var continues = lazy.Regexp(`^(?:[\w/-]|\.\w)`)
 
 // bare reports whether what lies between before and after stands alone. Inside
 // a path or a host name, a mask would hide which file or server is meant.
@@ -59,5 +60,5 @@ func bare(before, after string) bool {
 	if before != "" && strings.ContainsAny(before[len(before)-1:], "/.-$@") {
 		return false
 	}
-	return !continues.MatchString(after)
+	return !continues().MatchString(after)
 }

@@ -103,7 +103,7 @@ func (r reads) maskNamed(name, value string) string {
 	if kind == ordinary || r.expands(name) {
 		return value
 	}
-	start := len(scheme.FindString(value))
+	start := len(scheme().FindString(value))
 	if literal(value[start:]) && (random(value[start:], shortSecret) || kind == password && name[0] != '-') {
 		return value[:start] + Mask
 	}

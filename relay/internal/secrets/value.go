@@ -1,8 +1,9 @@
 package secrets
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/handoff/handoff/relay/internal/lazy"
 )
 
 // A nameKind says what a name tells about its value.
@@ -26,21 +27,21 @@ const (
 )
 
 var (
-	passwordName   = regexp.MustCompile(`(?:password|passwd|passphrase|(?:^|[_.-])pass|[_.-]pwd)$`)
-	credentialName = regexp.MustCompile(`(?:token|secret|authorization|cookie|credentials?|^pwd|(?:^|[_.-])(?:auth|pat)|` +
+	passwordName   = lazy.Regexp(`(?:password|passwd|passphrase|(?:^|[_.-])pass|[_.-]pwd)$`)
+	credentialName = lazy.Regexp(`(?:token|secret|authorization|cookie|credentials?|^pwd|(?:^|[_.-])(?:auth|pat)|` +
 		`(?:api|access|account|app|auth|client|encryption|license|master|private|secret|signing|subscription)[_-]?key(?:_base)?)$`)
-	vagueParameter = regexp.MustCompile(`(?:^|[_-])(?:key|sig|signature|code|session|sessionid|jwt)$`)
+	vagueParameter = lazy.Regexp(`(?:^|[_-])(?:key|sig|signature|code|session|sessionid|jwt)$`)
 )
 
 func kindOf(name string, inQuery bool) nameKind {
 	// Only the end of a name counts, and the patterns are slow on a long one.
 	lower := strings.ToLower(name[max(0, len(name)-32):])
 	switch {
-	case passwordName.MatchString(lower):
+	case passwordName().MatchString(lower):
 		return password
-	case credentialName.MatchString(lower):
+	case credentialName().MatchString(lower):
 		return credential
-	case strings.HasSuffix(name, "_KEY"), inQuery && vagueParameter.MatchString(lower):
+	case strings.HasSuffix(name, "_KEY"), inQuery && vagueParameter().MatchString(lower):
 		return vague
 	}
 	return ordinary
@@ -61,28 +62,28 @@ func run(s, chars string) string { return s[:len(s)-len(strings.TrimLeft(s, char
 var (
 	// meaningful matches values that say what is acted on or how: a host, a file, a
 	// flag, a switch, a Windows variable or an account on a blockchain.
-	meaningful = regexp.MustCompile(`(?i)(?:^|[@:=])(?:(?:[\w-]+\.)+[a-z]{2,12}\.?|\d+(?:\.\d+){3}|localhost)(?:$|[@:#])|` +
+	meaningful = lazy.Regexp(`(?i)(?:^|[@:=])(?:(?:[\w-]+\.)+[a-z]{2,12}\.?|\d+(?:\.\d+){3}|localhost)(?:$|[@:#])|` +
 		`^(?:[-~@=]|\.|(?:true|false|yes|no|on|off|null|none|[01]|%\w+%|!\w+!|0x[0-9a-f]{40})$)`)
-	base64 = regexp.MustCompile(`^[A-Za-z0-9+][A-Za-z0-9+/]{15,}={0,2}$`)
+	base64 = lazy.Regexp(`^[A-Za-z0-9+][A-Za-z0-9+/]{15,}={0,2}$`)
 )
 
 // literal reports whether a mask over value would hide nothing but a value.
 func literal(value string) bool {
-	if value == "" || run(value, valueChars) != value || meaningful.MatchString(value) {
+	if value == "" || run(value, valueChars) != value || meaningful().MatchString(value) {
 		return false
 	}
 	// A slash makes a path of anything but base64.
-	return !strings.Contains(value, "/") || base64.MatchString(value) &&
+	return !strings.Contains(value, "/") || base64().MatchString(value) &&
 		strings.ContainsAny(value, digits) && strings.ContainsAny(value, uppercase) && 6*strings.Count(value, "/") < len(value)
 }
 
 // words matches names such as prod-db-01, which a person chose.
-var words = regexp.MustCompile(`^[a-z]+\d{0,2}(?:[_-](?:[a-z]+\d{0,2}|\d{1,2}))+$`)
+var words = lazy.Regexp(`^[a-z]+\d{0,2}(?:[_-](?:[a-z]+\d{0,2}|\d{1,2}))+$`)
 
 // random reports whether value looks like a key, and not like the name of a
 // program or a machine.
 func random(value string, length int) bool {
-	if len(value) < length || words.MatchString(value) {
+	if len(value) < length || words().MatchString(value) {
 		return false
 	}
 	return strings.ContainsAny(value, digits) && strings.ContainsAny(value, lowercase+uppercase) ||
