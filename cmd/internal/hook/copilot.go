@@ -1,13 +1,10 @@
 package hook
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/handoff/handoff/relay"
 )
@@ -17,15 +14,16 @@ type copilot struct{}
 
 // Most of Copilot's events have no name, and are told apart by their fields.
 type copilotEvent struct {
-	Name       string `json:"hookName"`
-	ClaudeName string `json:"hook_event_name"`
-	Session    string `json:"sessionId"`
-	Parent     string `json:"parentAgentId"`
-	AgentType  string `json:"agentType"`
-	Cwd        string `json:"cwd"`
-	Transcript string `json:"transcriptPath"`
-	StopReason string `json:"stopReason"`
-	EndReason  string `json:"reason"`
+	Name       string          `json:"hookName"`
+	ClaudeName string          `json:"hook_event_name"`
+	Session    string          `json:"sessionId"`
+	Parent     string          `json:"parentAgentId"`
+	AgentType  string          `json:"agentType"`
+	Cwd        string          `json:"cwd"`
+	Transcript string          `json:"transcriptPath"`
+	Timestamp  json.RawMessage `json:"timestamp"`
+	StopReason string          `json:"stopReason"`
+	EndReason  string          `json:"reason"`
 
 	Tool string          `json:"toolName"`
 	Args json.RawMessage `json:"toolArgs"`
@@ -59,7 +57,7 @@ func (copilot) Read(raw []byte) (Event, error) {
 	case in.Parent != "": // a subagent has prompts and stops of its own
 		return e, nil
 	case in.StopReason != "":
-		e.Kind, e.Message = Stop, copilotLastMessage(in.Transcript)
+		e.Kind, e.Message = Stop, copilotLastMessage(in.Transcript, in.Timestamp)
 		return e, nil
 	case in.EndReason == "error": // errorOccurred would not do, as it calls a fatal error recoverable
 		e.Kind, e.Message = Failure, "Copilot CLI's session ended with an error."
@@ -104,30 +102,4 @@ func (copilot) Continue(_ Event, text string) (stdout any) {
 		Decision string `json:"decision"`
 		Reason   string `json:"reason"`
 	}{"block", text}
-}
-
-// copilotLastMessage looks in the end of the transcript, as a stop has no message.
-// Without one the stop is still reported.
-func copilotLastMessage(transcript string) (message string) {
-	const tail = 1 << 20
-	info, err := os.Stat(transcript)
-	if err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := os.Open(transcript)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	content, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-tail), tail))
-	for line := range bytes.Lines(content) {
-		var entry struct {
-			Type string
-			Data struct{ Content string }
-		}
-		if json.Unmarshal(line, &entry) == nil && entry.Type == "assistant.message" {
-			message = entry.Data.Content
-		}
-	}
-	return message
 }

@@ -94,10 +94,13 @@ func TestCopilotReplies(t *testing.T) {
 func TestCopilotEventsAreToldByTheirFields(t *testing.T) {
 	transcript := filepath.Join(t.TempDir(), "events.jsonl")
 	said := `{"type":"assistant.message","data":{"content":%q}}` + "\n"
-	if err := os.WriteFile(transcript, fmt.Appendf(nil, said+said+`{"type":"hook.start"}`, strings.Repeat("x", 2<<20), "Done."), 0o600); err != nil {
+	if err := os.WriteFile(transcript, fmt.Appendf(nil, said+said+`{"data":{"hookType":"agentStop","input":{"timestamp":7}}}`, strings.Repeat("x", 2<<20), "Done."), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	stop := fmt.Sprintf(`{"stopReason":"end_turn","transcriptPath":%q}`, transcript)
+	if _, current, err := readCopilotTranscript(transcript, "8"); current || err != nil {
+		t.Errorf("a transcript that ends at an earlier stop is taken as current, or %v", err)
+	}
+	stop := fmt.Sprintf(`{"stopReason":"end_turn","transcriptPath":%q,"timestamp":7}`, transcript)
 	for event, want := range map[string]Kind{
 		stop: Stop, `{"stopReason":"end_turn","parentAgentId":"p"}`: Other,
 		`{"prompt":"go"}`: Typed, `{"prompt":"go","parentAgentId":"p"}`: Other,
