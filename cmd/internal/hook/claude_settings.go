@@ -59,7 +59,7 @@ func (s Setup) ClaudeHooks() map[string][]Matcher {
 		"Stop":               {{Hooks: []Entry{brief}}},
 	}
 	if s.OnStop != "" {
-		// A headless run exits after this event, and would not wait for a background hook.
+		// A headless run exits after this event, and kills a background hook as it does.
 		hooks["StopFailure"] = []Matcher{{Hooks: []Entry{brief}}}
 	}
 	if s.OnStop == "ask" {

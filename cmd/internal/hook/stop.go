@@ -43,6 +43,10 @@ func (h Hook) stop(ctx context.Context, dialect Dialect, e Event) (reply, error)
 			return reply{}, err
 		}
 	}
+	if e.Kind == Failure {
+		// A headless Claude Code sends this hook SIGTERM at once, and then waits for it.
+		ctx = context.WithoutCancel(ctx)
+	}
 	return reply{}, notify(ctx, c, heading, message)
 }
 
