@@ -12,6 +12,8 @@ type Client struct {
 func Clients() []Client {
 	return []Client{
 		{Name: "claude", Product: "claude-code", Connect: connectClaude, Dialect: claude{}},
+		{Name: "codex", Product: "codex", Connect: connectCodex, Dialect: codex{}},
+		{Name: "gemini", Product: "gemini", Connect: connectGemini, Dialect: gemini{}},
 		{Name: "copilot", Product: "copilot", Connect: connectCopilot, Dialect: copilot{}},
 		{Name: "opencode", Product: "opencode", Connect: connectOpenCode, Dialect: opencode{}},
 	}

@@ -32,6 +32,15 @@ func (a toolArgs) text(field string) (value string, err error) {
 	return value, nil
 }
 
+func (a toolArgs) setText(name, text string) {
+	a[name], _ = json.Marshal(text) // a string always encodes
+}
+
+func (a toolArgs) encode() json.RawMessage {
+	input, _ := json.Marshal(a) // every value was valid JSON
+	return input
+}
+
 // input renames the fields. It refuses one that already has Claude Code's name,
 // which the policy would judge and the tool would ignore.
 func (m toolMap) input(args toolArgs) (json.RawMessage, error) {
