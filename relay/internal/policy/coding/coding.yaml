@@ -119,6 +119,7 @@ paths:
   protected:
     - .git .hg .svn .jj .husky .githooks .git-hooks .gitconfig lefthook.y*ml .lefthook*
     - .claude/settings*.json .claude/hooks .mcp.json .codex/config.toml .codex/hooks* .codex/rules .gemini/settings.json
+    - .github/hooks .github/copilot/settings*.json .copilot/hooks .copilot/*.json opencode.json opencode.jsonc .opencode/plugin* .opencode/tool*
     - .cursor/mcp.json .cursor/hooks* .cursor/cli.json .vscode/mcp.json
     - ~/.bashrc ~/.bash_profile ~/.profile ~/.zshrc ~/.zprofile ~/.zshenv ~/.config
     - "!.git/info/exclude"
