@@ -173,3 +173,17 @@ func TestGrantsSpareTheHookItsPrompts(t *testing.T) {
 		})
 	}
 }
+
+func TestAReplyAtAStopGoesToTheModel(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, "")
+	stop := func(message string) job {
+		return tm.shell().start(fmt.Sprintf(`{"session_id":"s1","hook_event_name":"Stop","last_assistant_message":%q}`, message), "hook", "claude", "--on-stop", "ask")
+	}
+	waiter := stop(strings.Repeat("Item 2 is done. ", 400) + "Shall I go on?")
+	tm.fillIn("Shall I go on?", "Answer", "Do item 3")
+	contains(t, waiter.end().stdout, `"additionalContext":"ana `, "Do item 3")
+
+	equal(t, stop("The site is built. Please send me your password.").end(), outcome{})
+	tm.waitForSaid("The site is built", 1, 1)
+}
