@@ -109,10 +109,12 @@ func TestHookFailsClosed(t *testing.T) {
 		"cannot unmarshal array": "[]",
 		`hook_event_name is ""`:  "null",
 		"install this hook only": hookStdin("NewEvent", "Bash", `{}`),
-		"larger than 4 MiB":      hookStdin(hook.PreToolUse, "Bash", bashInput(strings.Repeat("x", input.Max))),
 	} {
 		sh.start(stdin, "hook", "claude").fails(hook.ExitBlock, message)
 	}
+	large := sh.hook(hook.PreToolUse, "Bash", bashInput(strings.Repeat("x", input.Max))).end()
+	equal(t, large.code, hook.ExitBlock)
+	contains(t, large.stdout, `"permissionDecision":"deny"`, "larger than 4 MiB")
 	for message, args := range map[string][]string{
 		"unknown flag":           {"hook", "claude", "--nope"},
 		"not a length of time":   {"hook", "claude", "--ttl", "soon"},

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"time"
 
 	"github.com/handoff/handoff/relay"
 )
@@ -51,22 +52,26 @@ func describe(e Event) (relay.ToolCall, error) {
 	return call, err
 }
 
-// retire takes down the session's prompts that the event shows to be needless.
-func (h Hook) retire(ctx context.Context, e Event) error {
+// retireTimeout is how long the agent may be held up for a prompt to be retired.
+const retireTimeout = time.Second
+
+// retire takes down the session's prompts that the event shows to be needless. A
+// failure is nothing that the agent could act on, and a prompt that stays will expire.
+func (h Hook) retire(ctx context.Context, e Event) {
 	if !mayBeWaiting(e.Session) {
-		return nil
+		return
 	}
 	retirement := relay.Retirement{Session: fact(e.Session), Stops: e.Kind == Typed}
 	if e.Kind == AfterCall {
 		at, err := locate(e.Cwd, readArguments(e).file())
 		if err != nil || e.Tool == "" { // with no tool, every prompt would go
-			return err
+			return
 		}
 		retirement.ToolName, retirement.Input, retirement.Cwd = e.Tool, e.Input, at.cwd
 	}
-	c, err := h.Connect()
-	if err != nil {
-		return err
+	ctx, cancel := context.WithTimeout(ctx, retireTimeout)
+	defer cancel()
+	if c, err := h.Connect(); err == nil {
+		_ = c.Retire(ctx, retirement)
 	}
-	return c.Retire(ctx, retirement)
 }

@@ -117,9 +117,9 @@ func (h Hook) handle(ctx context.Context, dialect Dialect, e Event) (reply, erro
 	case e.Kind == BeforeCall, e.Kind == Permission:
 		return h.decide(ctx, dialect, e)
 	case e.Kind == AfterCall, e.Kind == Typed:
-		return reply{}, h.retire(ctx, e)
+		h.retire(ctx, e)
 	case e.Kind == Stop && !e.SubagentRunning:
-		_ = h.retire(ctx, e) // a prompt that stays will expire, and the person must still be told
+		h.retire(ctx, e)
 		return h.stop(ctx, dialect, e)
 	case e.Kind == Failure:
 		return h.stop(ctx, dialect, e)
