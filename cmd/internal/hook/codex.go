@@ -46,7 +46,7 @@ func codexTool(tool string) toolMap {
 		tool = "Agent"
 	case "send_input", "send_message", "followup_task", "resume_agent":
 		tool = "SendMessage"
-	case "list_agents":
+	case "list_agents", "list_agent_models":
 		tool = "TaskList"
 	case "wait", "wait_agent":
 		tool = "TaskOutput"
@@ -165,7 +165,7 @@ func connectCodex(s Setup) Config {
 			Hooks map[string][]Matcher `json:"hooks"`
 		}{hooks},
 		Notes: `Save this as ~/.codex/hooks.json. Start Codex with HANDOFF_KEY set, and HANDOFF_URL=` + s.URL + `.
-Codex skips a hook until it is trusted, and then every call runs unchecked: open codex in a
+Codex skips a hook until it is trusted, so until then calls run unchecked. Open codex in a
 terminal and trust these under /hooks, and again whenever the file changes.
 With no policy, every tool call asks: create the key with --preset coding.
 Not covered: input to a command that is already running (write_stdin) fires no hook, nor does an
