@@ -63,5 +63,10 @@ func toolCallRoutes() map[string]tool {
 			title:       "Withdraw a tool call",
 			description: "Cancels whatever is still open of a call, so that no prompt outlives its waiter.",
 		}),
+		"/api/tool-calls/retire": define((*relay.Agent).Retire, tool{
+			name:        "retire_prompts",
+			title:       "Retire prompts that were answered at the desk",
+			description: "Cancels this key's prompts for one call or one session, and never approves. It is not counted against any limit.",
+		}),
 	}
 }

@@ -78,6 +78,15 @@ type Request struct {
 	ToolGrants  List // the actions that the prompt offers
 	ToolNeeds   List // what a grant for similar calls would cover
 	ToolAnyCode bool
+
+	// What the agent's machine said of a tool call, and what ties its events together.
+	ToolOrigin  string // JSON
+	ToolFacts   string // JSON: further paths, links, and whether it replaces a file
+	ToolSession string
+	ToolSource  string
+	ToolMatch   string // a hash, by which the report that the call has run finds it
+	ToolUsedBy  string // the id of the permission request that its approval answered
+	Retired     bool   // cancelled because it was dealt with at the desk
 }
 
 // A Code waits, sealed, for its one reader.

@@ -87,7 +87,7 @@ func admit(t *tx, group []*admission) error {
 		return nil
 	}
 	if key.PausedAt != 0 {
-		return errPaused()
+		return errPaused
 	}
 	if err := a.spendCalls(t, len(fresh)); err != nil {
 		return err

@@ -168,6 +168,9 @@ func (r *Relay) request(rec *record) (Request, error) {
 		LiveViewURL:     liveView,
 		Tool:            rec.toolUse(),
 		Review:          rec.review(),
+		Origin:          decodeStored[Origin](rec.ToolOrigin),
+		Project:         rec.ToolProject,
+		Retired:         rec.Retired,
 		Editable:        rec.editable(),
 		Edits:           rec.Edits,
 		Editors:         rec.Editors,
@@ -190,14 +193,6 @@ func (r *Relay) request(rec *record) (Request, error) {
 		request.Grant = &Grant{WholeTool: g.WholeTool, Similar: g.Needs != "", Until: g.EndsAt.UTC(), Active: g.EndsAt > r.now(), RevokedBy: g.RevokedBy}
 	}
 	return request, err
-}
-
-// toolUse is nil unless the request asks permission to call a tool.
-func (rec *record) toolUse() *ToolUse {
-	if rec.ToolName == "" {
-		return nil
-	}
-	return &ToolUse{Name: rec.ToolName, Input: rawJSON(rec.ToolInput), Cwd: rec.ToolCwd, Project: rec.ToolProject}
 }
 
 func rawJSON(text string) json.RawMessage {

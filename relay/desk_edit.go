@@ -119,7 +119,7 @@ func (t *tx) judgeEdit(rec *record) (err error) {
 	if err := (&Agent{r: t.r, key: key}).judgeOwnCall(rec); err != nil || rec.ToolName == "" {
 		return err
 	}
-	rule := key.policy.Decide(policy.Call{Tool: rec.ToolName, Cwd: rec.ToolCwd, Project: rec.ToolProject, Input: rec.document})
+	rule := key.policy.Decide(rec.toolUse().policyCall())
 	rec.ToolWhy, rec.ToolPart, rec.ToolGrants = shorten(MaskText(cleanText(rule.Why)), MaxText), cleanText(rule.Part), nil
 	return checkEditRule(rule)
 }

@@ -16,9 +16,7 @@ var (
 	errNotPaused     = refuse(Conflict, "This agent has already been resumed.")
 )
 
-func errPaused() error {
-	return refuse(Forbidden, "a person has paused this agent: stop, and tell your user, who can resume it from the prompt or with `handoff keys resume`")
-}
+var errPaused = refuse(Forbidden, "a person has paused this agent: stop, and tell your user, who can resume it from the prompt or with `handoff keys resume`")
 
 // PauseKey cancels a key's open requests, ends its grants, and refuses it new
 // requests until it is resumed. It can still read.

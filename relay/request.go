@@ -56,6 +56,9 @@ type Request struct {
 	Tool *ToolUse
 	// Review is set along with Tool.
 	Review Review
+	// Origin and Project say where a tool call, or its question, comes from.
+	Origin  Origin
+	Project string
 
 	// Editable lists what a person may change in Action or the tool's input, which
 	// are as last edited.
@@ -67,6 +70,7 @@ type Request struct {
 	AnotherTry    bool // it replaces an earlier request
 	Discuss       bool // a typed reply that is no answer goes to the agent as a comment
 	Replaced      bool // it was cancelled for a later request
+	Retired       bool // it was cancelled because the agent reported an answer at its desk
 	Escalated     bool
 
 	Approvals       []string // the people who have approved so far
@@ -105,6 +109,10 @@ type ToolUse struct {
 	Cwd   string
 	// Project is the folder that the agent was started to work in, if it said.
 	Project string
+	// Paths, Links and Replaces are as in [ToolCall].
+	Paths    []string
+	Links    []Link
+	Replaces bool
 }
 
 // A Review is what the key's policy said of a tool call that needs a person.

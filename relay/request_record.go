@@ -37,7 +37,7 @@ type record struct {
 func (rec *record) withoutContent() *record {
 	state := *rec
 	state.Task, state.Context, state.Action, state.ToolInput, state.ToolPart, state.stateOnly = "", "", "", "", "", true
-	state.Arguments = nil
+	state.Arguments, state.ToolFacts = nil, ""
 	if rec.edited() {
 		state.Action = rec.Action
 	}
@@ -51,7 +51,7 @@ var stateColumns = sync.OnceValue(func() string {
 		panic(err)
 	}
 	return strings.Join(slices.DeleteFunc(table.DBNames, func(column string) bool {
-		return slices.Contains([]string{"task", "context", "action", "tool_input", "tool_part", "arguments"}, column)
+		return slices.Contains([]string{"task", "context", "action", "tool_input", "tool_part", "tool_facts", "arguments"}, column)
 	}), ", ") + ", CASE WHEN edits > 0 THEN action ELSE '' END AS action"
 })
 

@@ -116,11 +116,11 @@ func (t *tx) save(rec *record) error {
 	return t.ExecLater(`UPDATE requests SET status = ?, version = ?, routes = ?, unreachable = ?,
 		expires_at = ?, remind_at = ?, escalate_at = ?, due_at = ?, decided_at = ?,
 		approvers = ?, answered_by = ?, answered_via = ?, answered_at = ?, note = ?, answer = ?, answers = ?,
-		receipt = ?, code_read_at = ?, paused_by = ?, replaced = ?, live_view_url = ? WHERE id = ?`,
+		receipt = ?, code_read_at = ?, paused_by = ?, replaced = ?, retired = ?, live_view_url = ? WHERE id = ?`,
 		rec.Status, rec.Version, rec.Routes, rec.Unreachable,
 		rec.ExpiresAt, rec.RemindAt, rec.EscalateAt, rec.DueAt, rec.DecidedAt,
 		rec.Approvers, rec.AnsweredBy, rec.AnsweredVia, rec.AnsweredAt, rec.Note, rec.Answer, rec.Answers,
-		rec.Receipt, rec.CodeReadAt, rec.PausedBy, rec.Replaced, rec.LiveViewURL, rec.ID)
+		rec.Receipt, rec.CodeReadAt, rec.PausedBy, rec.Replaced, rec.Retired, rec.LiveViewURL, rec.ID)
 }
 
 // cancelAll cancels the open ones among some requests, having locked them all.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -133,7 +134,7 @@ func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
 		return nil, invalid("source must be gate, pre_tool_use or permission_request")
 	}
 	if err := cmp.Or(checkText("call_id", use.CallID, maxCallID), checkText("tool_name", use.ToolName, maxName),
-		checkText("cwd", use.Cwd, maxPath), checkText("project", use.Project, maxPath)); err != nil {
+		checkText("cwd", use.Cwd, maxPath), checkText("project", use.Project, maxPath), use.Origin.check(), use.checkFiles()); err != nil {
 		return nil, err
 	}
 	input, err := compactObject("input", use.Input, len(use.Input))
@@ -141,7 +142,7 @@ func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
 		return nil, err
 	}
 	use.Input = json.RawMessage(cmp.Or(input, "{}"))
-	rule := a.key.policy.Decide(policy.Call{Tool: use.ToolName, Cwd: use.Cwd, Project: use.Project, Input: func() []byte { return use.Input }})
+	rule := a.key.policy.Decide(use.toolUse().policyCall())
 	switch {
 	case rule.Unsure, rule.Outcome == policy.Pass && use.Source == SourcePermissionRequest:
 		rule.Outcome = policy.Ask
@@ -191,6 +192,7 @@ func (c *toolCall) judge(ctx context.Context) (Verdict, []*record, error) {
 		return Verdict{}, asked, err
 	}
 	verdict := denied("%v", err)
+	verdict.Paused = errors.Is(err, errPaused)
 	if c.watchOnly() { // anybody can be, and must not be able to fill the audit trail
 		return verdict, nil, nil
 	}
@@ -212,6 +214,10 @@ func (c *toolCall) decide(t *tx) (Verdict, error) {
 	}
 	if c.rule.Outcome == policy.Deny {
 		return c.deniedByPolicy(), c.note(t, "tool_call.denied")
+	}
+	// The limits counted this call when it was approved.
+	if verdict, err := c.useApproval(t); verdict.Decision != "" || err != nil {
+		return verdict, err
 	}
 	if err := c.spendPolicyLimits(t, c.rule); err != nil {
 		return Verdict{}, err
@@ -254,7 +260,12 @@ func (c *toolCall) drafts() ([]*draft, error) {
 			asks = append(asks, q.ask())
 		}
 	}
-	same := hash(fmt.Sprintf("%s %q %q %s", c.Source, c.ToolName, c.Cwd, c.Input))
+	facts := c.toolUse().facts()
+	same := hash(fmt.Sprintf("%s %q %q %s%s", c.Source, c.ToolName, c.Cwd, c.Input, facts))
+	match, err := callMatch(c.ToolName, c.Input)
+	if err != nil {
+		return nil, err
+	}
 	drafts := make([]*draft, len(asks))
 	for i, ask := range asks {
 		ask.TTLSeconds = c.TTLSeconds
@@ -263,11 +274,13 @@ func (c *toolCall) drafts() ([]*draft, error) {
 			return nil, err
 		}
 		if ask.Kind.takesApproval() {
-			d.ToolName, d.ToolInput, d.ToolCwd, d.ToolProject = c.ToolName, string(c.Input), c.Cwd, c.Project
+			d.ToolName, d.ToolInput, d.ToolCwd, d.ToolFacts = c.ToolName, string(c.Input), c.Cwd, facts
 			if err := c.offerEdit(d); err != nil {
 				return nil, err
 			}
 		}
+		d.ToolProject, d.ToolOrigin = c.Project, encodeStored(c.Origin)
+		d.ToolSession, d.ToolSource, d.ToolMatch = c.Origin.Session, string(c.Source), match
 		d.IdempotencyKey, d.Fingerprint = callKey(c.CallID, i), same
 		drafts[i] = d
 	}

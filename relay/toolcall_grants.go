@@ -18,10 +18,15 @@ import (
 // toolScope is what every call of a tool has in common.
 func (use ToolUse) toolScope() string { return hash(strconv.Quote(use.Name)) }
 
-// sameScope is what a call has in common with its repeats.
+func (use ToolUse) inputHash() (string, error) {
+	return hashJSON(policy.SameInput(use.Name, use.Input))
+}
+
+// sameScope is what a call has in common with its repeats. A link that leads elsewhere
+// makes it another call.
 func (use ToolUse) sameScope() (string, error) {
-	inputHash, err := hashJSON(policy.SameInput(use.Name, use.Input))
-	return hash(strconv.Quote(use.Name) + strconv.Quote(use.Cwd) + inputHash), err
+	inputHash, err := use.inputHash()
+	return hash(strconv.Quote(use.Name) + strconv.Quote(use.Cwd) + inputHash + use.facts()), err
 }
 
 // projectScope is what every call in one project has in common.
@@ -85,7 +90,7 @@ func (c *toolCall) grantScopes() ([]string, error) {
 	if c.rule.Grants == policy.GrantsNone || c.asksQuestions() || c.watchOnly() || c.r.cfg.Routes[c.key.Route].Approvals > 1 {
 		return nil, nil
 	}
-	use := ToolUse{Name: c.ToolName, Input: c.Input, Cwd: c.Cwd, Project: c.Project}
+	use := c.toolUse()
 	same, err := use.sameScope()
 	switch c.rule.Grants {
 	case policy.GrantsTool:
@@ -130,7 +135,7 @@ func (c *toolCall) useGrant(t *tx) (Verdict, error) {
 		}
 		until = min(until, g.EndsAt)
 	}
-	return Verdict{Decision: DecisionAllow, Reason: "Allowed by " + strings.Join(people, ", ") + " until " + until.UTC().Format("15:04 MST") + "."}, nil
+	return Verdict{Decision: DecisionAllow, Approved: true, Reason: "Allowed by " + strings.Join(people, ", ") + " until " + until.UTC().Format("15:04 MST") + "."}, nil
 }
 
 // covering picks the grants that together cover a call with those needs, from grants

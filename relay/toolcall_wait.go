@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 	"unique"
 
@@ -28,6 +27,7 @@ func (c *toolCall) dropInput() {
 		c.questionInput = unique.Make(string(c.Input))
 	}
 	c.Input, c.rule, c.grants = nil, policy.Decision{}, nil // a decision quotes the input
+	c.Paths, c.Links = nil, nil
 }
 
 // waitForVerdict waits on a tool call's requests in turn. After a denial none of
@@ -61,10 +61,23 @@ func (c *toolCall) waitForVerdict(ctx context.Context, asked []*record, wait tim
 	if verdict.Decision == DecisionAllow && asked[0].edited() {
 		verdict, err = c.editedVerdict(ctx, asked[0].ID, verdict)
 	}
+	verdict.Approved = verdict.Decision == DecisionAllow
+	if verdict.Decision == DecisionDeny && !verdict.Retired && c.paused(ctx) {
+		verdict.Paused, verdict.Reason = true, verdict.Reason+" A person has paused this agent: stop, and tell your user."
+	}
 	for _, rec := range asked {
 		verdict.RequestIDs = append(verdict.RequestIDs, rec.ID)
 	}
 	return verdict, err
+}
+
+// paused reads the key afresh. If it cannot, the denial stands by itself, and the
+// agent's next call learns of the pause.
+func (a *Agent) paused(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, rereadTimeout)
+	defer cancel()
+	var key models.Key
+	return a.r.db.Read(ctx).Select("paused_at").Where("name = ?", a.key.Name).Find(&key).Error == nil && key.PausedAt != 0
 }
 
 func (c *toolCall) verdict(asked []*record) Verdict {
@@ -81,6 +94,8 @@ func (c *toolCall) verdict(asked []*record) Verdict {
 			return denied("Denied by %s. Do not work around the refusal.", rec.AnsweredBy)
 		case rec.status() == StatusExpired:
 			return denied("The request expired before anybody answered, so there is no consent.")
+		case rec.Retired && c.Source == SourcePermissionRequest:
+			return Verdict{Decision: DecisionDeny, Retired: true, Reason: "The prompt was withdrawn, as it was answered at the desk."}
 		case rec.status() == StatusCancelled:
 			return denied("The request was cancelled, so there is no consent.")
 		}
@@ -91,7 +106,7 @@ func (c *toolCall) verdict(asked []*record) Verdict {
 	case c.asksQuestions():
 		return Verdict{Decision: DecisionAllow} // answered fills in the rest
 	default:
-		return Verdict{Decision: DecisionAllow, Reason: "Approved by " + strings.Join(asked[0].Approvers, ", ") + "."}
+		return approvedBy(asked[0])
 	}
 }
 

@@ -93,6 +93,12 @@ func facts(m relay.Message, clean cleaner) []Fact {
 	if r.Review.Why != "" {
 		add(labelWhy, r.Review.Why)
 	}
+	if r.Tool != nil && r.Tool.Replaces {
+		add("Replaces", "a file that exists")
+	}
+	if from := origin(r, clean); from != "" {
+		list = append(list, Fact{labelOrigin, from})
+	}
 	if r.Status != relay.StatusPending {
 		return list
 	}

@@ -16,7 +16,8 @@ type toolView struct {
 	fields []toolField
 	// change, if set, takes the fields that describe an edit from the input to
 	// show. It also gets the input as it was sent, with nothing masked.
-	change func(d *diff, shown, sent object) bool
+	change  func(d *diff, shown, sent object) bool
+	patched bool // a patch can arrive under its name
 }
 
 // A toolField is a string in a tool's input that gets a part to itself.
@@ -35,11 +36,11 @@ func viewOf(tool string) toolView {
 			{key: "description", label: "The agent's description", prose: true},
 		}}
 	case claudecode.Edit:
-		return toolView{verb: "edit a file", fields: []toolField{file}, change: takeEdit}
+		return toolView{verb: "edit a file", fields: []toolField{file}, change: takeEdit, patched: true}
 	case claudecode.MultiEdit:
 		return toolView{verb: "edit a file", fields: []toolField{file}, change: takeEdits}
 	case claudecode.Write:
-		return toolView{verb: "write a file", fields: []toolField{file, {key: "content", label: "The agent's new content", counted: true}}}
+		return toolView{verb: "write a file", fields: []toolField{file, {key: "content", label: "The agent's new content", counted: true}}, patched: true}
 	case claudecode.NotebookEdit:
 		return toolView{verb: "edit a notebook", fields: []toolField{
 			{key: "notebook_path", label: "The agent's notebook"},
@@ -67,6 +68,8 @@ func toolParts(tool relay.ToolUse, clean cleaner) []Part {
 	case len(input) > 0:
 		list = append(list, plain.values("The agent's other input", input.encode()))
 	}
+	// What the call reaches goes under its command or file, before a long change.
+	list = slices.Insert(list, 1, fileParts(tool, clean)...)
 	if tool.Cwd != "" {
 		list = append(list, Part{Label: "The agent's directory", Text: clean.code(tool.Cwd), Code: true})
 	}
@@ -111,6 +114,9 @@ func (v toolView) take(input, sent object, clean cleaner) []Part {
 	}
 	if d := new(diff); v.change != nil && v.change(d, input, sent) {
 		list = append(list, d.part("The agent's change"))
+	}
+	if d := new(diff); v.patched && takePatch(d, input) {
+		list = append(list, d.part("The agent's patch"))
 	}
 	return list
 }

@@ -101,6 +101,9 @@ func statusText(r relay.Request) string {
 		}
 		return "Expired with no answer."
 	default:
+		if r.Retired {
+			return "Cancelled: the agent reports that this was dealt with at its terminal."
+		}
 		if r.Replaced {
 			return "Replaced: a new request is waiting in its place."
 		}

@@ -20,7 +20,8 @@ func (p *Policy) Decide(c Call) Decision {
 	}
 	j := judge{Call: c, entry: p.entryFor(c.Tool), preset: p.preset, fallback: p.fallback}
 	j.input = sync.OnceValue(func() map[string]any { return decodeInput(c.Input()) })
-	d := j.decide()
+	j.readings = func() []map[string]any { return append(resolvedInputs(j.input()), j.linkedInputs()...) }
+	d := j.decideFiles(p, j.decide())
 	d.Pattern, d.Limits, d.Reason = j.pattern, j.limits, cmp.Or(d.Reason, j.reason)
 	if d.Grants = min(d.Grants, j.grants); d.Grants != GrantsSimilar {
 		d.Needs, d.parts = nil, nil
@@ -35,6 +36,8 @@ type judge struct {
 	preset   bool
 	fallback Outcome
 	input    func() map[string]any // nil if it cannot be read
+	// readings returns the input with its paths written as where they lead.
+	readings func() []map[string]any
 }
 
 func (j *judge) decide() Decision {
@@ -58,7 +61,7 @@ func (j *judge) decide() Decision {
 		d = j.applyRules(j.input(), rest)
 		// A rule sees a path both as written and as where it leads, so that no way of
 		// comparing text lets .. out of an allowed folder or into a denied one.
-		for _, resolved := range resolvedInputs(j.input()) {
+		for _, resolved := range j.readings() {
 			d = stricter(d, j.applyRules(resolved, rest))
 		}
 	}

@@ -71,7 +71,7 @@ func (j *judge) shellParts() (parts []part) {
 		}
 	}
 	foreign := j.Tool != claudecode.Bash && j.Tool != claudecode.Monitor
-	for _, p := range coding.Inspect(coding.Call{Tool: claudecode.Bash, Input: map[string]any{"command": command}, Cwd: j.Cwd, Project: j.Project}) {
+	for _, p := range coding.Inspect(coding.Call{Tool: claudecode.Bash, Input: map[string]any{"command": command}, Cwd: j.Cwd, Project: j.Project, Links: j.Links}) {
 		if foreign && p.Level == coding.Routine {
 			p.Level, p.Why, p.Needs = coding.Unknown, "the preset knows only Bash commands", []coding.Need{}
 		}

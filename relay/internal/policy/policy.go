@@ -39,6 +39,9 @@ type Call struct {
 	// Input returns the arguments, a JSON object. It is called only if they matter.
 	Input func() []byte
 	Own   bool // it is one of the relay's own tools
+	// Paths are further files that it reaches. They and Links only make a decision stricter.
+	Paths []string
+	Links []coding.Link
 }
 
 // A Decision is what a policy says about one call.

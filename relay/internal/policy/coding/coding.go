@@ -20,7 +20,11 @@ type Call struct {
 	Tool         string
 	Input        map[string]any
 	Cwd, Project string
+	Links        []Link
 }
+
+// Link is a path in a call, and where symbolic links take it.
+type Link struct{ Path, Target string }
 
 // Level says how much a part of a call needs a person.
 type Level int
@@ -74,6 +78,9 @@ type Part struct {
 func Inspect(call Call) []Part {
 	in := &inspection{preset: builtIn()}
 	in.places = newPlaces(call.Cwd, call.Project)
+	for _, link := range call.Links {
+		in.links = append(in.links, Link{in.locate(in.cwd, link.Path).path, in.locate(in.cwd, link.Target).path})
+	}
 	in.tool(call)
 	parts := make([]Part, len(in.parts))
 	for i, j := range in.parts {
@@ -89,6 +96,7 @@ type inspection struct {
 	*preset
 	places
 	parts []*judgment
+	links []Link // with absolute, clean paths
 	// downloads holds the names of the files that the line may have downloaded.
 	downloads []string
 	// saved is set once the line has written a download to a file.

@@ -58,7 +58,7 @@ func within(name, folder string) bool {
 	return ok && (rest == "" || rest[0] == '/' || folder == "/")
 }
 
-// location is a path made absolute and clean. Links are not followed, since the
+// location is a path made absolute and clean. It follows no link, since the
 // files are on the agent's machine.
 type location struct {
 	path string
@@ -163,6 +163,20 @@ func (j *judgment) path(use role, word string) {
 	for name := range strings.SplitSeq(word, "\n") {
 		for _, dir := range j.dirs {
 			j.file(use, dir, name)
+			j.linked(use, dir, name)
+		}
+	}
+}
+
+// linked also judges a file by where the links that the call reported take it.
+func (j *judgment) linked(use role, dir, name string) {
+	if len(j.links) == 0 || len(dir) > maxPath {
+		return
+	}
+	at := j.locate(dir, name).path
+	for _, link := range j.links {
+		if within(at, link.Path) {
+			j.file(use, "/", path.Join(link.Target, at[len(link.Path):]))
 		}
 	}
 }

@@ -1,0 +1,84 @@
+package policy
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/handoff/handoff/relay/claudecode"
+)
+
+// decideFiles makes a decision as strict as it would be for each further file that
+// the call reaches. The call as written is always judged, so no file softens it.
+func (j *judge) decideFiles(p *Policy, d Decision) Decision {
+	files := slices.Clone(j.Paths)
+	if !isShell(j.Tool) { // a shell's links are followed word by word
+		for _, link := range j.Links {
+			files = append(files, link.Target)
+		}
+	}
+	for _, file := range files {
+		if d.Outcome == Deny {
+			break
+		}
+		other := j.withFile(p, file).decide()
+		other.Part = cmp.Or(other.Part, file)
+		parts := append(d.parts, other.parts...)
+		d = stricter(d, other)
+		d.parts = parts
+	}
+	return d
+}
+
+// withFile returns the judge of the same call on another file. A shell call has no
+// field for a file, and is taken to write it.
+func (j *judge) withFile(p *Policy, file string) *judge {
+	other, input := *j, map[string]any{}
+	if other.Links = nil; isShell(j.Tool) {
+		other.Tool, other.entry = claudecode.Write, p.entryFor(claudecode.Write)
+	} else {
+		maps.Copy(input, j.input())
+	}
+	changed := map[string]any{}
+	for _, field := range []string{"file_path", "notebook_path", "filePath", "path"} {
+		if _, has := input[field]; has {
+			changed[field] = file
+		}
+	}
+	if len(changed) == 0 { // such as a search of the working folder
+		changed["file_path"], changed["path"] = file, file
+	}
+	maps.Copy(input, changed)
+	other.input = func() map[string]any { return input }
+	// Only the path is resolved again, as the rest can be large and the files many.
+	other.readings = func() []map[string]any {
+		readings := resolvedInputs(changed)
+		for i, resolved := range readings {
+			readings[i] = maps.Clone(input)
+			maps.Copy(readings[i], resolved)
+		}
+		return readings
+	}
+	return &other
+}
+
+// linkedInputs returns the input with each link in its command replaced by where it
+// leads, or nothing if there is none.
+func (j *judge) linkedInputs() []map[string]any {
+	command, ok := j.input()["command"].(string)
+	if !ok || len(j.Links) == 0 {
+		return nil
+	}
+	input := maps.Clone(j.input())
+	input["command"] = eachWord(command, func(word string) string {
+		bare := strings.Trim(word, "\"'<>;&|()\n\t")
+		for _, link := range j.Links {
+			if bare == link.Path || strings.HasPrefix(bare, link.Path+"/") {
+				return strings.Replace(word, link.Path, link.Target, 1)
+			}
+		}
+		return word
+	})
+	return []map[string]any{input}
+}

@@ -1,0 +1,62 @@
+package relay
+
+import (
+	"strings"
+	"time"
+
+	"github.com/handoff/handoff/models"
+)
+
+// approvalLasts is how long an approval on [SourcePreToolUse] can answer the client's
+// own question about the same call.
+const approvalLasts = time.Minute
+
+// useApproval allows a permission request that a person has just approved, and
+// otherwise returns no verdict. The caller holds the key's lock, so one call alone
+// gets each approval. That call may be sent again, as its reply can be lost.
+func (c *toolCall) useApproval(t *tx) (Verdict, error) {
+	if c.Source != SourcePermissionRequest || c.Origin.Session == "" {
+		return Verdict{}, nil
+	}
+	var ids []string
+	err := t.Model(&models.Request{}).
+		Where("decided_at > 0 AND decided_at > ? AND status = ? AND "+notStopped, t.now.Add(-approvalLasts), StatusApproved).
+		Where("key_name = ? AND tool_session = ? AND tool_source = ?", c.key.Name, c.Origin.Session, SourcePreToolUse).
+		Where("tool_name = ? AND tool_cwd = ? AND tool_used_by IN ('', ?)", c.ToolName, c.Cwd, c.CallID).
+		Order("tool_used_by DESC, id").Pluck("id", &ids).Error
+	if err != nil {
+		return Verdict{}, err
+	}
+	for _, id := range ids {
+		rec, err := t.lock(id)
+		if err != nil {
+			return Verdict{}, err
+		}
+		if same, err := rec.toolUse().answers(c.toolUse()); err != nil {
+			return Verdict{}, err
+		} else if !same {
+			continue
+		}
+		if err := t.ExecLater("UPDATE requests SET tool_used_by = ? WHERE id = ?", c.CallID, id); err != nil {
+			return Verdict{}, err
+		}
+		event := requestEvent("tool_call.allowed", rec, actor{rec.AnsweredBy, rec.AnsweredVia})
+		event.Rule = c.rule.Pattern
+		return approvedBy(rec), t.audit(event)
+	}
+	return Verdict{}, nil
+}
+
+// answers reports whether an approval of use, as last edited, is one of other too.
+func (use ToolUse) answers(other ToolUse) (bool, error) {
+	approved, err := use.inputHash()
+	if err != nil {
+		return false, err
+	}
+	asked, err := other.inputHash()
+	return approved == asked && use.showed(other), err
+}
+
+func approvedBy(rec *record) Verdict {
+	return Verdict{Decision: DecisionAllow, Approved: true, Reason: "Approved by " + strings.Join(rec.Approvers, ", ") + "."}
+}
