@@ -29,7 +29,7 @@ func TestEachResultFitsItsSchemaAndEqualsItsText(t *testing.T) {
 			readOnly += tool.Name + " "
 		}
 	}
-	if readOnly != "check_inbox usage_and_upgrade weekly_report " {
+	if readOnly != "check_inbox list_requests usage_and_upgrade weekly_report " {
 		t.Errorf("read-only tools: %s", readOnly)
 	}
 	use := func(name, arguments string) relay.Result {
@@ -55,6 +55,7 @@ func TestEachResultFitsItsSchemaAndEqualsItsText(t *testing.T) {
 	use("cancel_request", fmt.Sprintf(`{"handoff_id": %q}`, use("request_handoff", `{"task": "x"}`).HandoffID))
 	use("register_agent", `{"handle": "h"}`)
 	use("check_inbox", `{}`)
+	use("list_requests", `{}`)
 	use("notify_human", `{"text": "x"}`)
 	use("usage_and_upgrade", `{}`)
 	use("weekly_report", `{}`)

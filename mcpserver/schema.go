@@ -41,7 +41,7 @@ func schemaFor[T any]() *jsonschema.Schema {
 		reflect.TypeFor[relay.Status](): enum(relay.StatusPending, relay.StatusApproved, relay.StatusDenied, relay.StatusDone,
 			relay.StatusCodeReady, relay.StatusExpired, relay.StatusCancelled, relay.StatusWouldRequest),
 		reflect.TypeFor[relay.FieldType](): enum(relay.FieldText, relay.FieldNumber, relay.FieldChoice, relay.FieldChoices),
-		reflect.TypeFor[relay.Source]():    enum(relay.SourceGate, relay.SourcePreToolUse, relay.SourcePermissionRequest),
+		reflect.TypeFor[relay.Source]():    enum(relay.SourceGate, relay.SourceSDK, relay.SourcePreToolUse, relay.SourcePermissionRequest),
 		reflect.TypeFor[relay.Decision]():  enum(relay.DecisionAllow, relay.DecisionDeny, relay.DecisionPending, relay.DecisionNone),
 		reflect.TypeFor[relay.Code](): enum(relay.InvalidArgument, relay.Unauthorized, relay.Forbidden, relay.NotFound,
 			relay.Conflict, relay.RateLimited, relay.Internal),

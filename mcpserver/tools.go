@@ -54,6 +54,12 @@ func (s *server) tools() []tool {
 			description: "Withdraw a request that you no longer need, so that nobody spends time on it. An unread code is wiped. On a settled request it changes nothing, and reports the status.",
 			effects:     effects{destructive: true, idempotent: true, openWorld: true},
 		}),
+		define((*relay.Agent).List, tool{
+			name:        "list_requests",
+			title:       "List open requests",
+			description: "List this key's open requests, newest first, to find them again after a restart. Needs a key. It never holds or uses up a code: call check_request for that.",
+			effects:     effects{readOnly: true, idempotent: true},
+		}),
 		define((*relay.Agent).Notify, tool{
 			name:  "notify_human",
 			title: "Tell a person",

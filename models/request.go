@@ -43,6 +43,7 @@ type Request struct {
 	IdempotencyKey string
 	Fingerprint    string // of the arguments that came with IdempotencyKey
 	Inbox          string // the inbox that gets its outcome, if anywhere
+	Metadata       string // JSON; for the agent alone
 	CallbackURL    []byte // sealed
 	CallbackSecret []byte // sealed; only keyless callers have their own
 	LiveViewURL    []byte // sealed

@@ -184,7 +184,7 @@ func (a *Agent) repeatedID(db *gorm.DB, d *draft) (string, error) {
 		return "", err
 	}
 	if earlier.Fingerprint != d.Fingerprint && earlier.Fingerprint != d.formerFingerprint {
-		return "", refuse(Conflict, "idempotency_key was used before with other arguments: repeat them exactly, or use a new idempotency_key")
+		return "", refuse(Conflict, "idempotency_key was used before with other arguments, for request %s: repeat them exactly, or use a new idempotency_key", earlier.ID)
 	}
 	return earlier.ID, nil
 }

@@ -22,6 +22,7 @@ import (
 const (
 	maxContext    = 16 << 10
 	maxAction     = 64 << 10
+	maxMetadata   = 4 << 10
 	maxScreenshot = 2 << 20
 	maxOption     = 500
 	maxName       = 255 // an idempotency key, an id, a handle, its secret or a tool's name
@@ -96,6 +97,9 @@ func checkTTL(d *draft, ask Ask) error {
 }
 
 func checkObjects(d *draft, ask Ask) (err error) {
+	if d.Metadata, err = compactObject("metadata", ask.Metadata, maxMetadata); err != nil {
+		return err
+	}
 	if d.Context, err = compactObject("context", ask.Context, maxContext); err != nil {
 		return err
 	}

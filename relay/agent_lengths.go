@@ -32,6 +32,7 @@ func (ask Ask) checkLengths() error {
 		checkLength("site", ask.Site, address.MaxHost),
 		checkObjectLength("context", ask.Context, maxContext),
 		checkObjectLength("action", ask.Action, maxAction),
+		checkObjectLength("metadata", ask.Metadata, maxMetadata),
 		checkEditablePaths(ask.Editable),
 		checkFieldLengths(ask.Fields),
 		checkScreenshotLength(ask.Screenshot),

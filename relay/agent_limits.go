@@ -20,6 +20,7 @@ const (
 	toolRequestHuman     = "request_human"
 	toolCheckRequest     = "check_request"
 	toolCancelRequest    = "cancel_request"
+	toolListRequests     = "list_requests"
 	toolRequestHandoff   = "request_handoff"
 	toolRegisterAgent    = "register_agent"
 	toolCheckInbox       = "check_inbox"
@@ -46,7 +47,7 @@ func (a *Agent) checkPolicy(tool string, arguments any) call {
 		return input
 	}})
 	// A default of deny must not strand an agent that was allowed to ask.
-	if rule.Pattern == "" && slices.Contains([]string{toolCheckRequest, toolCancelRequest, toolCheckInbox, toolUsage, toolPermissionPrompt}, tool) {
+	if rule.Pattern == "" && slices.Contains([]string{toolCheckRequest, toolCancelRequest, toolListRequests, toolCheckInbox, toolUsage, toolPermissionPrompt}, tool) {
 		rule.Outcome = policy.Allow
 	}
 	return call{Agent: a, tool: tool, rule: rule}

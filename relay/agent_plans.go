@@ -29,7 +29,7 @@ func (c call) watch(ctx context.Context, d *draft) (Result, error) {
 	if _, err := in.run(ctx); err != nil {
 		return Result{}, c.failed(ctx, err)
 	}
-	return Result{Status: StatusWouldRequest, Next: c.watchOnlyAdvice()}, nil
+	return Result{Status: StatusWouldRequest, Next: c.watchOnlyAdvice(), Metadata: rawJSON(d.Metadata)}, nil
 }
 
 func (a *Agent) recordWatchOnly(t *tx, d *draft) error {

@@ -27,7 +27,7 @@ type record struct {
 	keyStoppedAt models.Time
 	// stateOnly means that it lacks its content: the task, context, action and
 	// tool input. Those can be large, and only showing it to a person needs them.
-	// An edited action is kept, as it is part of the result.
+	// An edited action or input is kept, as it is part of the result.
 	stateOnly bool
 	// actedOn is the delivery on which a person has just acted. It is redrawn first.
 	actedOn string
@@ -39,7 +39,7 @@ func (rec *record) withoutContent() *record {
 	state.Task, state.Context, state.Action, state.ToolInput, state.ToolPart, state.stateOnly = "", "", "", "", "", true
 	state.Arguments, state.ToolFacts = nil, ""
 	if rec.edited() {
-		state.Action = rec.Action
+		state.Action, state.ToolInput = rec.Action, rec.ToolInput
 	}
 	return &state
 }
@@ -52,7 +52,7 @@ var stateColumns = sync.OnceValue(func() string {
 	}
 	return strings.Join(slices.DeleteFunc(table.DBNames, func(column string) bool {
 		return slices.Contains([]string{"task", "context", "action", "tool_input", "tool_part", "tool_facts", "arguments"}, column)
-	}), ", ") + ", CASE WHEN edits > 0 THEN action ELSE '' END AS action"
+	}), ", ") + ", CASE WHEN edits > 0 THEN action ELSE '' END AS action, CASE WHEN edits > 0 THEN tool_input ELSE '' END AS tool_input"
 })
 
 // How much of a request to load.

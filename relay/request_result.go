@@ -40,10 +40,12 @@ type Result struct {
 	ApprovalsNeeded int      `json:"approvals_needed,omitempty" jsonschema:"How many people must approve."`
 	Receipt         string   `json:"receipt,omitempty" jsonschema:"Signed proof of the approval, as a JWT."`
 
-	Action json.RawMessage `json:"action,omitempty" jsonschema:"After an edit: the action to use in place of yours."`
+	Action json.RawMessage `json:"action,omitempty" jsonschema:"After an edit: the action, or a tool call's input, to use in place of yours."`
 	Edited bool            `json:"edited,omitempty" jsonschema:"True if a person changed the action."`
 
 	Comments []Comment `json:"comments,omitempty" jsonschema:"With discuss: all that people have typed that is no answer, oldest first."`
+
+	Metadata json.RawMessage `json:"metadata,omitempty" jsonschema:"What you sent as metadata."`
 
 	CallbackSecret string `json:"callback_secret,omitempty" jsonschema:"Signs the callback of a keyless handoff. It is in the first result only."`
 }
@@ -75,9 +77,10 @@ func (rec *record) result(now models.Time) Result {
 		CodeReadAt:  rec.CodeReadAt.UTC(),
 		Comments:    rec.comments(),
 		Receipt:     rec.Receipt,
+		Metadata:    rawJSON(rec.Metadata),
 	}
 	if rec.edited() {
-		result.Action, result.Edited = rawJSON(rec.Action), true
+		result.Action, result.Edited = rawJSON(string(rec.document())), true
 	}
 	if rec.Inbox != "" {
 		result.HandoffID = rec.ID

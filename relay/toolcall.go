@@ -29,16 +29,21 @@ type Source string
 const (
 	// SourceGate forwards such a call.
 	SourceGate Source = "gate"
+	// SourceSDK is an agent framework. It is judged as [SourceGate] is.
+	SourceSDK Source = "sdk"
 	// SourcePreToolUse leaves it to the agent's client, which has its own rules.
 	SourcePreToolUse Source = "pre_tool_use"
 	// SourcePermissionRequest asks, as the client was about to.
 	SourcePermissionRequest Source = "permission_request"
 )
 
+// runsTool reports whether the source runs the tool itself, with no client to leave it to.
+func (s Source) runsTool() bool { return s == SourceGate || s == SourceSDK }
+
 // A ToolCall asks for permission to call some other program's tool.
 type ToolCall struct {
 	CallID      string          `json:"call_id" jsonschema:"Random, and new for each call. Send the same body again to keep waiting; that costs nothing in limits."`
-	Source      Source          `json:"source" jsonschema:"gate, pre_tool_use or permission_request."`
+	Source      Source          `json:"source" jsonschema:"gate, sdk, pre_tool_use or permission_request. sdk is for agent frameworks, and is judged as gate is."`
 	ToolName    string          `json:"tool_name" jsonschema:"The tool that the agent wants to call."`
 	Input       json.RawMessage `json:"input,omitempty" jsonschema:"Its arguments."`
 	Cwd         string          `json:"cwd,omitempty" jsonschema:"Where it would run. A grant for the same call holds only there."`
@@ -47,6 +52,10 @@ type ToolCall struct {
 	WaitSeconds float64         `json:"wait_seconds,omitempty" jsonschema:"Wait this long while the decision is pending; more than 45 counts as 45."`
 	// AcceptsEdits must stay off for a caller that would run the call as it sent it.
 	AcceptsEdits bool `json:"accepts_edits,omitempty" jsonschema:"The caller will run updated_input in place of input, so a person may edit the call."`
+
+	Task        string          `json:"task,omitempty" jsonschema:"Why the agent wants to, shown beside the call. Up to 4,000 characters."`
+	CallbackURL string          `json:"callback_url,omitempty" jsonschema:"If a person is asked, gets a signed POST when the request is settled."`
+	Metadata    json.RawMessage `json:"metadata,omitempty" jsonschema:"Your own data. It is never shown to people, and comes back in every verdict and callback. Any object up to 4 KiB."`
 
 	Origin Origin `json:"origin,omitzero" jsonschema:"Where the agent runs. It is shown as the agent's words."`
 	// Only the agent's machine knows the rest. They can only make a verdict stricter.
@@ -85,6 +94,8 @@ type Verdict struct {
 	// Retired is set only for [SourcePermissionRequest], where saying nothing leaves
 	// the client's own dialog standing. Anywhere else that would let the call run.
 	Retired bool `json:"retired,omitempty" jsonschema:"With deny, for permission_request: it was answered at the desk, so give the client no decision."`
+
+	Metadata json.RawMessage `json:"metadata,omitempty" jsonschema:"What you sent as metadata."`
 }
 
 func denied(format string, args ...any) Verdict {
@@ -117,11 +128,12 @@ func (a *Agent) Permit(ctx context.Context, use ToolCall) (Verdict, error) {
 		return Verdict{}, err
 	}
 	verdict, asked, err := c.judge(ctx)
-	if err != nil || asked == nil {
-		return verdict, err
+	if err == nil && asked != nil {
+		c.dropInput()
+		verdict, err = c.waitForVerdict(ctx, asked, wait)
 	}
-	c.dropInput()
-	return c.waitForVerdict(ctx, asked, wait)
+	verdict.Metadata = c.Metadata
+	return verdict, err
 }
 
 func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
@@ -130,11 +142,14 @@ func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
 		return nil, invalid("call_id is required: use a new random string for each call")
 	case strings.TrimSpace(use.ToolName) == "":
 		return nil, invalid("tool_name is required: name the tool that the agent wants to call")
-	case !slices.Contains([]Source{SourceGate, SourcePreToolUse, SourcePermissionRequest}, use.Source):
-		return nil, invalid("source must be gate, pre_tool_use or permission_request")
+	case !slices.Contains([]Source{SourceGate, SourceSDK, SourcePreToolUse, SourcePermissionRequest}, use.Source):
+		return nil, invalid("source must be gate, sdk, pre_tool_use or permission_request")
 	}
 	if err := cmp.Or(checkText("call_id", use.CallID, maxCallID), checkText("tool_name", use.ToolName, maxName),
 		checkText("cwd", use.Cwd, maxPath), checkText("project", use.Project, maxPath), use.Origin.check(), use.checkFiles()); err != nil {
+		return nil, err
+	}
+	if err := a.checkRequestArguments(&use); err != nil {
 		return nil, err
 	}
 	input, err := compactObject("input", use.Input, len(use.Input))
@@ -148,7 +163,7 @@ func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
 		rule.Outcome = policy.Ask
 	case rule.Outcome == policy.Routine && use.Source == SourcePreToolUse: // an allow would skip the client's own checks
 		rule.Outcome = policy.Pass
-	case rule.Outcome == policy.Routine, rule.Outcome == policy.Pass && use.Source == SourceGate:
+	case rule.Outcome == policy.Routine, rule.Outcome == policy.Pass && use.Source.runsTool():
 		rule.Outcome = policy.Allow
 	}
 	// To allow a question is to answer it with nothing.
@@ -249,7 +264,7 @@ func (c *toolCall) drafts() ([]*draft, error) {
 	if len(c.Input) > maxToolInput {
 		return nil, invalid("input has %d bytes, and a person can be asked about at most 1 MiB: split the call", len(c.Input))
 	}
-	asks := []Ask{{Kind: KindApproval, Task: "Use " + c.ToolName}}
+	asks := []Ask{{Kind: KindApproval, Task: cmp.Or(c.Task, "Use "+c.ToolName)}}
 	if c.asksQuestions() {
 		questions, err := c.questions()
 		if err != nil {
@@ -262,6 +277,10 @@ func (c *toolCall) drafts() ([]*draft, error) {
 	}
 	facts := c.toolUse().facts()
 	same := hash(fmt.Sprintf("%s %q %q %s%s", c.Source, c.ToolName, c.Cwd, c.Input, facts))
+	same, err := c.withRequestArguments(same)
+	if err != nil {
+		return nil, err
+	}
 	match, err := callMatch(c.ToolName, c.Input)
 	if err != nil {
 		return nil, err
@@ -269,6 +288,7 @@ func (c *toolCall) drafts() ([]*draft, error) {
 	drafts := make([]*draft, len(asks))
 	for i, ask := range asks {
 		ask.TTLSeconds = c.TTLSeconds
+		ask.CallbackURL, ask.Metadata = c.CallbackURL, c.Metadata
 		d, err := c.draft(ask)
 		if err != nil {
 			return nil, err

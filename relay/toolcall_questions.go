@@ -32,9 +32,9 @@ type question struct {
 }
 
 // asksQuestions reports whether the call is Claude Code's AskUserQuestion. A tool of
-// that name behind the gate belongs to some other server.
+// that name behind the gate or in a framework belongs to some other program.
 func (use ToolCall) asksQuestions() bool {
-	return use.ToolName == claudecode.AskUserQuestion && use.Source != SourceGate
+	return use.ToolName == claudecode.AskUserQuestion && !use.Source.runsTool()
 }
 
 func (use ToolCall) questions() ([]question, error) {

@@ -6,6 +6,7 @@ ALTER TABLE deliveries ADD COLUMN sender TEXT NOT NULL DEFAULT '';
 ALTER TABLE deliveries ADD COLUMN notice TEXT NOT NULL DEFAULT '';
 CREATE INDEX deliveries_notices ON deliveries (lane, posted_at) WHERE purpose = 'notice';
 ALTER TABLE requests ADD COLUMN notices INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE requests ADD COLUMN metadata TEXT NOT NULL DEFAULT '';
 
 ALTER TABLE keys ADD COLUMN stopped_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE keys ADD COLUMN stopping BOOLEAN NOT NULL DEFAULT FALSE;
