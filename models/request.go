@@ -11,7 +11,7 @@ type Request struct {
 	Kind    string
 	Status  string
 	Version int
-	// Routes is the key's route, then those that it was escalated to.
+	// Routes is the policy's or the key's route, then those that it was escalated to.
 	Routes      List
 	Unreachable bool
 	Notices     int // how many have been posted under it

@@ -60,7 +60,7 @@ func (a *Agent) Ask(ctx context.Context, ask Ask) (Result, error) {
 	wait, waitErr := parseWait(ask.WaitSeconds)
 	d, err := a.draft(ask)
 	if err == nil {
-		err = waitErr
+		err = cmp.Or(waitErr, c.routeDraft(d))
 	}
 	if err != nil {
 		return Result{}, c.failed(ctx, err)

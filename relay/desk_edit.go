@@ -104,8 +104,9 @@ func (rec *record) setValues(values []string) (err error) {
 	return nil
 }
 
-// judgeEdit refuses an edit that the key's policy, as it is now, would deny had the
-// agent sent it. For a tool call it replaces what the policy said of the old input.
+// judgeEdit refuses an edit that the key's policy, as it is now, would deny or send to
+// another route had the agent sent it.
+// For a tool call it replaces what the policy said of the old input.
 func (t *tx) judgeEdit(rec *record) (err error) {
 	key := &agentKey{}
 	if err := t.Where("name = ?", rec.KeyName).Take(&key.Key).Error; err != nil {
@@ -116,12 +117,16 @@ func (t *tx) judgeEdit(rec *record) (err error) {
 			return err
 		}
 	}
-	if err := (&Agent{r: t.r, key: key}).judgeOwnCall(rec); err != nil || rec.ToolName == "" {
+	a := &Agent{r: t.r, key: key}
+	if err := a.judgeOwnCall(rec); err != nil || rec.ToolName == "" {
 		return err
 	}
 	rule := key.policy.Decide(rec.toolUse().policyCall())
 	rec.ToolWhy, rec.ToolPart, rec.ToolGrants = shorten(MaskText(cleanText(rule.Why)), MaxText), cleanText(rule.Part), nil
-	return checkEditRule(rule)
+	if rule.Outcome == policy.Ask || rule.Outcome == policy.Pass && rec.ToolSource == string(SourcePermissionRequest) {
+		return a.checkEditRoute(rec, rule)
+	}
+	return checkEditRule(rule) // nobody would have been asked, on any route
 }
 
 // judgeOwnCall judges the call of request_human or permission_prompt that made a
@@ -142,7 +147,15 @@ func (a *Agent) judgeOwnCall(rec *record) error {
 	if err := json.Unmarshal([]byte(arguments), &ask); err != nil {
 		return err
 	}
-	return checkEditRule(a.checkPolicy(toolRequestHuman, ask).rule)
+	return a.checkEditRoute(rec, a.checkPolicy(toolRequestHuman, ask).rule)
+}
+
+// checkEditRoute is checkEditRule for an edit that people would have been asked about.
+func (a *Agent) checkEditRoute(rec *record, rule policy.Decision) error {
+	if route := a.routeFor(rule); rule.Outcome != policy.Deny && !rec.wentTo(route) {
+		return invalid("The agent's policy sends that edit to another route, %s, so nothing was changed. Deny the request, and say what to ask for.", route)
+	}
+	return checkEditRule(rule)
 }
 
 func checkEditRule(rule policy.Decision) error {

@@ -146,16 +146,19 @@ func (r *Relay) configure(key *models.Key, options KeyOptions) (err error) {
 			}
 		}
 	}
-	return configurePolicy(key, options)
+	return r.configurePolicy(key, options)
 }
 
 // configurePolicy adds a preset to the policy that is given, or else to the stored one.
-func configurePolicy(key *models.Key, options KeyOptions) error {
+func (r *Relay) configurePolicy(key *models.Key, options KeyOptions) error {
 	if options.Policy != nil {
 		key.Policy = ""
 	}
 	if len(options.Policy) > 0 {
 		parsed, err := policy.Parse(options.Policy)
+		if err == nil {
+			err = parsed.CheckRoutes(slices.Sorted(maps.Keys(r.cfg.Routes)))
+		}
 		if err != nil {
 			return invalid("%v", err)
 		}

@@ -29,6 +29,8 @@ type PolicyTrial struct{ agent *Agent }
 type Judgement struct {
 	Verdict string `json:"verdict"` // allow, ask, always_ask or deny
 	Reason  string `json:"reason"`
+	// Route is where a call that asks goes, if the policy names a route.
+	Route string `json:"route,omitempty"`
 	// Part is the agent's text that needs a person, such as one command of a line.
 	Part string `json:"part,omitempty"`
 	// Needs is what a policy would have to allow to end an ask, if it can be named.
@@ -85,9 +87,9 @@ func (c *toolCall) judgeAsk() Judgement {
 		return Judgement{Verdict: "deny", Reason: "its input is over 1 MiB, too much to ask a person about"}
 	}
 	if c.asksQuestions() {
-		return Judgement{Verdict: "ask", Reason: "it is a question for a person"}
+		return Judgement{Verdict: "ask", Reason: "it is a question for a person", Route: c.rule.Route}
 	}
-	j := Judgement{Verdict: "ask", Reason: c.rule.Why, Part: c.rule.Part}
+	j := Judgement{Verdict: "ask", Reason: c.rule.Why, Route: c.rule.Route, Part: c.rule.Part}
 	switch {
 	case c.rule.Always:
 		j.Verdict = "always_ask"
@@ -104,14 +106,22 @@ func (c *toolCall) judgeAsk() Judgement {
 // PolicyWarnings says what is amiss in a key's stored policy, such as an entry
 // that can never match.
 func (r *Relay) PolicyWarnings(ctx context.Context, name string) ([]string, error) {
+	stored, err := r.storedPolicy(ctx, name)
+	return stored.Warnings(), err
+}
+
+// PolicyRoutes returns the routes that a key's stored policy names.
+func (r *Relay) PolicyRoutes(ctx context.Context, name string) ([]string, error) {
+	stored, err := r.storedPolicy(ctx, name)
+	return stored.Routes(), err
+}
+
+// storedPolicy returns nil for a key that has none.
+func (r *Relay) storedPolicy(ctx context.Context, name string) (*policy.Policy, error) {
 	var key models.Key
 	found, err := store.Find(r.db.Read(ctx).Where("name = ?", cleanText(name)), &key)
 	if err != nil || !found || key.Policy == "" {
 		return nil, err
 	}
-	loaded, err := policy.Load([]byte(key.Policy))
-	if err != nil {
-		return nil, err
-	}
-	return loaded.Warnings(), nil
+	return policy.Load([]byte(key.Policy))
 }

@@ -299,6 +299,7 @@ func (c *toolCall) drafts() ([]*draft, error) {
 				return nil, err
 			}
 		}
+		d.route = c.routeFor(c.rule)
 		d.ToolProject, d.ToolOrigin = c.Project, encodeStored(c.Origin)
 		d.ToolSession, d.ToolSource, d.ToolMatch = c.Origin.Session, string(c.Source), match
 		d.IdempotencyKey, d.Fingerprint = callKey(c.CallID, i), same

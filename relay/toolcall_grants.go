@@ -87,7 +87,7 @@ func shorten(s string, most int) string {
 // grantScopes returns the scopes of the grants that the policy, as it is at the
 // time of the call, lets cover it.
 func (c *toolCall) grantScopes() ([]string, error) {
-	if c.rule.Grants == policy.GrantsNone || c.asksQuestions() || c.watchOnly() || c.r.cfg.Routes[c.key.Route].Approvals > 1 {
+	if c.rule.Grants == policy.GrantsNone || c.asksQuestions() || c.watchOnly() || c.r.cfg.Routes[c.routeFor(c.rule)].Approvals > 1 {
 		return nil, nil
 	}
 	use := c.toolUse()
@@ -113,10 +113,13 @@ func (c *toolCall) useGrant(t *tx) (Verdict, error) {
 	err = t.Where("key_name = ? AND ends_at > ? AND scope IN ?", c.key.Name, t.now, scopes).
 		Where("EXISTS (SELECT 1 FROM requests WHERE requests.id = grants.request_id AND " + notStopped + ")").
 		Order("ends_at DESC, request_id").Find(&live).Error
+	if err == nil {
+		live, err = t.givenOn(c.routeFor(c.rule), live)
+	}
 	if err != nil {
 		return Verdict{}, err
 	}
-	routes := c.r.escalationChain(c.key.Route)
+	routes := c.r.escalationChain(c.routeFor(c.rule))
 	c.grants = slices.DeleteFunc(live, func(g models.Grant) bool { return !c.r.mayAnswer(g.Person, routes) })
 	used := covering(c.grants, nameNeeds(c.rule.Needs))
 	if used == nil {
@@ -136,6 +139,27 @@ func (c *toolCall) useGrant(t *tx) (Verdict, error) {
 		until = min(until, g.EndsAt)
 	}
 	return Verdict{Decision: DecisionAllow, Approved: true, Reason: "Allowed by " + strings.Join(people, ", ") + " until " + until.UTC().Format("15:04 MST") + "."}, nil
+}
+
+// givenOn keeps the grants that answered a request on that route. Somebody who is on
+// two routes has consented only for the one on which they were asked.
+func (t *tx) givenOn(route string, grants []models.Grant) ([]models.Grant, error) {
+	if len(grants) == 0 {
+		return nil, nil
+	}
+	ids := make([]string, len(grants))
+	for i, g := range grants {
+		ids[i] = g.RequestID
+	}
+	var requests []models.Request
+	if err := t.Select("id", "routes").Where("id IN ?", ids).Find(&requests).Error; err != nil {
+		return nil, err
+	}
+	onRoute := map[string]bool{}
+	for _, request := range requests {
+		onRoute[request.ID] = (&record{Request: request}).wentTo(route)
+	}
+	return slices.DeleteFunc(grants, func(g models.Grant) bool { return !onRoute[g.RequestID] }), nil
 }
 
 // covering picks the grants that together cover a call with those needs, from grants

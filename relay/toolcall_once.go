@@ -11,8 +11,9 @@ import (
 // own question about the same call.
 const approvalLasts = time.Minute
 
-// useApproval allows a permission request that a person has just approved, and
-// otherwise returns no verdict. The caller holds the key's lock, so one call alone
+// useApproval allows a permission request that a person has just approved on the
+// same route, and otherwise returns no verdict.
+// The caller holds the key's lock, so one call alone
 // gets each approval. That call may be sent again, as its reply can be lost.
 func (c *toolCall) useApproval(t *tx) (Verdict, error) {
 	if c.Source != SourcePermissionRequest || c.Origin.Session == "" {
@@ -34,7 +35,7 @@ func (c *toolCall) useApproval(t *tx) (Verdict, error) {
 		}
 		if same, err := rec.toolUse().answers(c.toolUse()); err != nil {
 			return Verdict{}, err
-		} else if !same {
+		} else if !same || !rec.wentTo(c.routeFor(c.rule)) {
 			continue
 		}
 		if err := t.ExecLater("UPDATE requests SET tool_used_by = ? WHERE id = ?", c.CallID, id); err != nil {

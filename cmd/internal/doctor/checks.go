@@ -85,18 +85,26 @@ func checkDatabase(ctx context.Context, cfg *config.Config) []relay.Finding {
 	} else if err != nil {
 		findings = append(findings, problem("a test write failed: "+err.Error(), fix))
 	}
-	return slices.Concat(findings, checkKeys(cfg, keys), checkPolicies(ctx, r, keys))
+	return slices.Concat(findings, checkKeys(cfg, keys), checkPolicies(ctx, cfg, r, keys))
 }
 
-func checkPolicies(ctx context.Context, r *relay.Relay, keys []relay.Key) (findings []relay.Finding) {
+func checkPolicies(ctx context.Context, cfg *config.Config, r *relay.Relay, keys []relay.Key) (findings []relay.Finding) {
 	for _, key := range keys {
 		if !key.HasPolicy || key.State == "revoked" {
 			continue
 		}
 		fix := "correct the file, and run: handoff keys update " + key.Name + " --policy FILE"
 		warnings, err := r.PolicyWarnings(ctx, key.Name)
-		if err != nil {
+		routes, routesErr := r.PolicyRoutes(ctx, key.Name)
+		if err = cmp.Or(err, routesErr); err != nil {
 			findings = append(findings, problem("cannot load the policy of the key "+key.Name+": "+err.Error(), fix))
+		}
+		for _, route := range routes {
+			if _, ok := cfg.Relay.Routes[route]; !ok {
+				findings = append(findings, problem(
+					fmt.Sprintf("the policy of the key %s uses the route %q, which is not in the config, so those requests reach nobody", key.Name, route),
+					"put the route back, or "+fix))
+			}
 		}
 		for _, text := range warnings {
 			findings = append(findings, warning("in the policy of the key "+key.Name+", "+text, fix))

@@ -30,7 +30,7 @@ type Summary struct {
 	entries   map[entry]int
 }
 
-type reason struct{ verdict, text string }
+type reason struct{ verdict, text, route string }
 
 // An entry is a need, with the tool whose policy entry would meet it.
 type entry struct {
@@ -49,7 +49,7 @@ func (s *Summary) Add(tool string, j relay.Judgement) {
 	if j.Verdict == "allow" {
 		return
 	}
-	r := reason{j.Verdict, j.Reason}
+	r := reason{j.Verdict, j.Reason, j.Route}
 	s.reasons[r]++
 	s.examples[r] = cmp.Or(s.examples[r], shorten(cmp.Or(j.Part, tool)))
 	for _, need := range j.Needs {
@@ -104,7 +104,11 @@ func (s *Summary) printReasons(w io.Writer, verdict, heading string) {
 			fmt.Fprintf(w, "%9sand %d more; --json lists every call\n", "", len(reasons)-i)
 			break
 		}
-		fmt.Fprintf(w, "%7d  %s\n%11s%s\n", s.reasons[r], shorten(r.text), "", s.examples[r])
+		text := shorten(r.text)
+		if r.route != "" {
+			text += " (route " + shorten(r.route) + ")"
+		}
+		fmt.Fprintf(w, "%7d  %s\n%11s%s\n", s.reasons[r], text, "", s.examples[r])
 	}
 }
 

@@ -55,14 +55,18 @@ func (j *judge) decide() Decision {
 	for _, d := range each[1:] {
 		rest = stricter(rest, d)
 	}
-	rest.parts = each
+	rest.parts, rest.Route = each, j.route
 	d := rest
 	if len(j.rules) > 0 {
 		d = j.applyRules(j.input(), rest)
 		// A rule sees a path both as written and as where it leads, so that no way of
 		// comparing text lets .. out of an allowed folder or into a denied one.
 		for _, resolved := range j.readings() {
-			d = stricter(d, j.applyRules(resolved, rest))
+			other := j.applyRules(resolved, rest)
+			if d.mayAsk() && d.Route != "" && other.Outcome == Ask && other.Route == "" {
+				return twoRoutes(d, other) // it may only seem to belong to that route
+			}
+			d = stricter(d, other)
 		}
 	}
 	for _, p := range parts {
@@ -80,7 +84,7 @@ func (j *judge) applyRules(input map[string]any, rest Decision) Decision {
 	for _, r := range j.rules {
 		holds, err := r.when.holds(input, j.Cwd, j.Project)
 		if holds {
-			d = Decision{Outcome: r.outcome, Reason: r.reason}
+			d = Decision{Outcome: r.outcome, Reason: r.reason, Route: cmp.Or(r.route, j.route)}
 			if r.outcome == Ask {
 				d.Always, d.Grants, d.Why = true, min(GrantsSame, r.grants), r.why
 				if rest.Always {
@@ -101,7 +105,8 @@ func (j *judge) applyRules(input map[string]any, rest Decision) Decision {
 		return Decision{Outcome: Deny, Invalid: "this key's policy cannot judge " + unsure[0].when.arguments() +
 			": send each field once and with its usual type, such as a number without quotes"}
 	default:
-		return Decision{Unsure: true, Always: true, Why: "the policy's rule " + unsure[0].when.source + " cannot be evaluated for this call", Part: d.Part}
+		return Decision{Unsure: true, Always: true, Route: unsureRoute(unsure, d.Route),
+			Why: "the policy's rule " + unsure[0].when.source + " cannot be evaluated for this call", Part: d.Part}
 	}
 }
 
@@ -206,8 +211,12 @@ func alwaysAsk(p part, why string) Decision {
 }
 
 // stricter returns the stricter decision, or a if they are equal. A grant has to
-// cover both, so it gets the narrower grants and the needs of both.
+// cover both, so it gets the narrower grants and the needs of both. A route that
+// either names is kept.
 func stricter(a, b Decision) Decision {
+	if a.mayAsk() && b.mayAsk() && a.Route != "" && b.Route != "" && a.Route != b.Route {
+		return twoRoutes(a, b)
+	}
 	rank := func(d Decision) int {
 		n := 2 * slices.Index([]Outcome{Allow, Routine, Pass, Ask, Deny}, d.Outcome)
 		if d.Always {
@@ -218,7 +227,8 @@ func stricter(a, b Decision) Decision {
 	if cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(a.Grants, b.Grants)) > 0 {
 		a, b = b, a
 	}
-	if b.Outcome == Ask || b.Outcome == Pass {
+	a.Route = cmp.Or(a.Route, b.Route)
+	if b.mayAsk() {
 		a.Grants, a.Needs = min(a.Grants, b.Grants), union(a.Needs, b.Needs)
 	}
 	return a

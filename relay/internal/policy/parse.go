@@ -39,6 +39,7 @@ type file struct {
 type fileEntry struct {
 	Action        string      `json:"action"`
 	Reason        string      `json:"reason"`
+	Route         string      `json:"route"`
 	Rules         []fileRule  `json:"rules"`
 	AllowCommands []string    `json:"allow_commands"`
 	AskCommands   []string    `json:"ask_commands"`
@@ -54,6 +55,7 @@ type fileRule struct {
 	Action string `json:"action"`
 	Reason string `json:"reason"`
 	Grants string `json:"grants"`
+	Route  string `json:"route"`
 }
 
 type fileLimit struct {
@@ -166,7 +168,7 @@ func (f file) check() (p *Policy, err error) {
 	if _, ok := f.Version.whole(1); !ok && f.Version != "" {
 		return nil, wrong("/version", `must be "1"`)
 	}
-	p = &Policy{preset: f.Extends != nil}
+	p = &Policy{preset: f.Extends != nil, routes: map[string]jsontext.Pointer{}}
 	if p.preset && *f.Extends != presetName {
 		return nil, wrong("/extends", "is %q, and the only preset is %q", *f.Extends, presetName)
 	}
@@ -182,6 +184,7 @@ func (f file) check() (p *Policy, err error) {
 			return nil, err
 		}
 		p.entries = append(p.entries, e)
+		p.noteRoutes(e)
 	}
 	shareCounters(p.entries)
 	slices.SortStableFunc(p.entries, moreSpecific)
@@ -209,7 +212,7 @@ func (f *fileEntry) check(at jsontext.Pointer, pattern string) (e entry, err err
 		return e, wrong(at, "is not a tool's name: write the name with no outer spaces, and * or ? as the only wildcards")
 	}
 	glob := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern))
-	e = entry{pattern: pattern, matches: regexp.MustCompile("(?s)^" + glob + "$").MatchString, outcome: Pass, reason: f.Reason}
+	e = entry{pattern: pattern, matches: regexp.MustCompile("(?s)^" + glob + "$").MatchString, outcome: Pass, reason: f.Reason, route: f.Route}
 	if f.Action != "" {
 		if e.outcome, err = parseAction(at+"/action", f.Action); err != nil {
 			return e, err
@@ -285,6 +288,7 @@ func (f fileRule) check(at jsontext.Pointer, toolReason string) (r rule, err err
 		return r, err
 	}
 	r.reason, r.why = cmp.Or(f.Reason, toolReason), cmp.Or(f.Reason, "the policy asks when "+r.when.source)
+	r.route = f.Route
 	r.outcome, err = parseAction(at+"/action", f.Action)
 	return r, err
 }

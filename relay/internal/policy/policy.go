@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/handoff/handoff/relay/claudecode"
 	"github.com/handoff/handoff/relay/internal/policy/coding"
 )
@@ -53,6 +55,8 @@ type Decision struct {
 	// Pattern is the entry that applied, and is empty if the default did.
 	Pattern string
 	Limits  []Limit // in a fixed order, so that counting them cannot deadlock
+	// Route is where people are asked, and is empty for the key's own route.
+	Route string
 
 	// These describe how to ask. They are set for Ask, and for Pass, which some
 	// sources turn into Ask.
@@ -95,6 +99,7 @@ type Policy struct {
 	fallback Outcome
 	entries  []entry // the most specific first
 	warnings []string
+	routes   map[string]jsontext.Pointer // a place where each is named
 }
 
 type entry struct {
@@ -102,6 +107,7 @@ type entry struct {
 	matches          func(tool string) bool
 	outcome          Outcome // Pass if it has no action
 	reason           string
+	route            string
 	grants           Grants // the widest that it offers
 	rules            []rule
 	allow, ask, deny []prefix

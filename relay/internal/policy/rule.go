@@ -54,6 +54,7 @@ type rule struct {
 	grants  Grants
 	reason  string // for the agent, with a denial
 	why     string // for the person who is asked
+	route   string // empty if it names none
 }
 
 type condition struct {

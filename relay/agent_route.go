@@ -1,0 +1,24 @@
+package relay
+
+import (
+	"cmp"
+
+	"github.com/handoff/handoff/relay/internal/policy"
+)
+
+// routeFor returns where a call goes. A route that has left the config is returned
+// all the same, and reaches nobody.
+func (a *Agent) routeFor(rule policy.Decision) string { return cmp.Or(rule.Route, a.key.Route) }
+
+// routeDraft sends a request where the policy says. Whoever holds a link can answer,
+// so an address of the agent's choosing would be a way around that route.
+func (c call) routeDraft(d *draft) error {
+	if c.rule.Route != "" && c.rule.Outcome != policy.Deny && len(d.notify) > 0 {
+		return refuse(Forbidden, "this key's policy chooses who answers this request: leave out %s", d.notify[0].name)
+	}
+	d.route = c.routeFor(c.rule)
+	return nil
+}
+
+// wentTo reports whether the request was made on a route, wherever it escalated to.
+func (rec *record) wentTo(route string) bool { return len(rec.Routes) > 0 && rec.Routes[0] == route }
