@@ -36,10 +36,10 @@ type copilotEvent struct {
 }
 
 type copilotReply struct {
-	Permission relay.Decision `json:"permissionDecision"`
-	Reason     string         `json:"permissionDecisionReason"`
-	Args       toolArgs       `json:"modifiedArgs,omitempty"`
-	Context    string         `json:"additionalContext,omitempty"`
+	Permission relay.Decision  `json:"permissionDecision"`
+	Reason     string          `json:"permissionDecisionReason"`
+	Args       json.RawMessage `json:"modifiedArgs,omitempty"`
+	Context    string          `json:"additionalContext,omitempty"`
 }
 
 func (copilot) Read(raw []byte) (Event, error) {
@@ -86,10 +86,11 @@ func (copilot) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
 	if v.Edited && v.Decision == relay.DecisionAllow {
 		var in copilotEvent
 		_ = json.Unmarshal(e.Raw, &in) // Read has parsed it
-		if args, err := copilotTool(in.Tool).edited(copilotArgs(in.Args), e.Input, v.UpdatedInput); err == nil {
+		args, err := copilotTool(in.Tool).applyEditTo(copilotArgs(in.Args), e, v.UpdatedInput)
+		if err == nil {
 			return copilotReply{v.Decision, v.Reason, args, v.Reason}, 0
 		}
-		v = relay.Verdict{Decision: relay.DecisionDeny, Reason: editRefused(v.Reason)}
+		v = relay.Verdict{Decision: relay.DecisionDeny, Reason: editNotPassed(v.UpdatedInput, err)}
 	}
 	if v.Paused { // no reply to preToolUse ends the turn
 		v.Reason += " Every further call will be denied, so end your turn."

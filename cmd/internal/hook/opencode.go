@@ -3,6 +3,7 @@ package hook
 import (
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -32,11 +33,11 @@ type opencodeEvent struct {
 // An opencodeReply is printed for every verdict, "none" too, so that the plugin
 // can take silence for a failure.
 type opencodeReply struct {
-	Decision relay.Decision `json:"decision,omitempty"`
-	Reason   string         `json:"reason,omitempty"`
-	Args     toolArgs       `json:"args,omitempty"`
-	Paused   bool           `json:"paused,omitempty"`
-	Prompt   string         `json:"prompt,omitempty"`
+	Decision relay.Decision  `json:"decision,omitempty"`
+	Reason   string          `json:"reason,omitempty"`
+	Args     json.RawMessage `json:"args,omitempty"`
+	Paused   bool            `json:"paused,omitempty"`
+	Prompt   string          `json:"prompt,omitempty"`
 }
 
 func (opencode) Read(raw []byte) (Event, error) {
@@ -123,10 +124,13 @@ func (opencode) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
 		var in opencodeEvent
 		_ = json.Unmarshal(e.Raw, &in) // Read has parsed it
 		var err error
-		reply.Args, err = in.toolMap().edited(in.Args, e.Input, v.UpdatedInput)
+		reply.Args, err = in.toolMap().applyEditTo(in.Args, e, v.UpdatedInput)
 		// By the time OpenCode asks for permission, the tool has its arguments.
-		if err != nil || e.Kind == Permission || in.Tool == "apply_patch" {
-			reply = opencodeReply{Decision: relay.DecisionDeny, Reason: editRefused(v.Reason)}
+		if e.Kind == Permission || in.Tool == "apply_patch" {
+			err = errors.New("OpenCode takes no change to this call")
+		}
+		if err != nil {
+			reply = opencodeReply{Decision: relay.DecisionDeny, Reason: editNotPassed(v.UpdatedInput, err)}
 		}
 	}
 	return reply, 0

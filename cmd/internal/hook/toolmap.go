@@ -55,31 +55,3 @@ func (m toolMap) input(args toolArgs) (json.RawMessage, error) {
 	}
 	return json.Marshal(args)
 }
-
-// edited returns the client's arguments with the changes from input to updated.
-func (m toolMap) edited(raw, input, updated json.RawMessage) (toolArgs, error) {
-	args, err1 := parseToolArgs(raw)
-	before, err2 := parseToolArgs(input)
-	after, err3 := parseToolArgs(updated)
-	if errors.Join(err1, err2, err3) != nil {
-		return nil, errors.New("this call cannot be edited")
-	}
-	for field, value := range after {
-		if string(value) == string(before[field]) {
-			continue
-		}
-		for own, usual := range m.fields {
-			if field == usual {
-				field = own
-			}
-		}
-		args[field] = value
-	}
-	return args, nil
-}
-
-// editRefused is the reason for denying a call whose edit the client cannot take.
-// To allow it would run what the person did not approve.
-func editRefused(reason string) string {
-	return "This call did not run, as a person changed it. Make it again with their change. " + reason
-}

@@ -9,18 +9,25 @@ import (
 	"reflect"
 )
 
-// applyEdit returns the input of the client's event with the changes that a person
-// made to e.Input, or nil if there are none. A change to a field that the client
-// does not have is an error, as the call would run without it.
+// applyEdit is [toolMap.applyEditTo] for an event that has its input in tool_input.
 func (m toolMap) applyEdit(e Event, edited json.RawMessage) (json.RawMessage, error) {
 	var event struct {
 		Input json.RawMessage `json:"tool_input"`
 	}
-	eventErr := json.Unmarshal(e.Raw, &event)
-	original, originalErr := parseToolArgs(event.Input)
+	if err := json.Unmarshal(e.Raw, &event); err != nil {
+		return nil, err
+	}
+	return m.applyEditTo(event.Input, e, edited)
+}
+
+// applyEditTo returns the client's own input with the changes that a person made to
+// e.Input, or nil if there are none. A change to a field that the client does not
+// have is an error, as the call would run without it.
+func (m toolMap) applyEditTo(input json.RawMessage, e Event, edited json.RawMessage) (json.RawMessage, error) {
+	original, originalErr := parseToolArgs(input)
 	before, beforeErr := parseToolArgs(e.Input)
 	after, afterErr := parseToolArgs(edited)
-	if err := errors.Join(eventErr, originalErr, beforeErr, afterErr); err != nil {
+	if err := errors.Join(originalErr, beforeErr, afterErr); err != nil {
 		return nil, err
 	}
 	maps.DeleteFunc(after, func(name string, value json.RawMessage) bool { return sameValue(value, before[name]) })
