@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -124,4 +125,19 @@ func TestDoctorWarnsOfAStoredEntryThatCanNeverMatch(t *testing.T) {
 	contains(t, in.doctor(0), "warning in the policy of the key old", "Bash(npm publish:*)", "handoff keys update old --policy FILE")
 	in.do("keys", "revoke", "old")
 	lacks(t, in.doctor(0), "npm publish")
+}
+
+func TestDoctorReportsAPolicysRouteThatHasGone(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t, "", "routes: {default: {console: true}, finance: {console: true}}")
+	file := filepath.Join(in.dir, "policy.yaml")
+	check(t, os.WriteFile(file, []byte("tools: {refund: {action: require_approval, route: finance}}"), 0o600))
+	in.key("shop", "--policy", file)
+	in.doctor(0)
+	in.edit("finance:", "renamed:")
+	contains(t, in.doctor(exitFailure), `PROBLEM the policy of the key shop uses the route "finance"`)
+
+	calls := filepath.Join(in.dir, "calls.jsonl")
+	check(t, os.WriteFile(calls, []byte(`{"tool_name": "refund", "tool_input": {}}`+"\n"), 0o600))
+	contains(t, in.try("policy", "test", calls, "--policy", file).stdout, "(route finance)")
 }
