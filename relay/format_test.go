@@ -90,7 +90,7 @@ func useFormat(w *world, known legacy) {
 			want.Code, want.CodeAgeSeconds = got.Code, got.CodeAgeSeconds
 		}
 		want.Next, want.Deliveries = got.Next, got.Deliveries
-		equal(t, name, got, want)
+		equal(t, name, string(must(json.Marshal(got))), string(must(json.Marshal(want))))
 	}
 	must(receipt.Verify(known.Results["approved"].Receipt, w.JWKS(), receipt.Want{Now: known.Now, Action: []byte(`{"replicas":3}`)}))
 
@@ -103,6 +103,9 @@ func useFormat(w *world, known legacy) {
 
 	equal(t, "grant", w.permit(agent, toolCall("Bash", `{"command": "make"}`)).Decision, relay.DecisionAllow)
 	holds(t, "what it covers", strings.Join(w.GrantCovers(ctx), "\n"), "the same Bash call")
+	if _, stored := known.Results["similar"]; stored { // since format 2
+		equal(t, "grant for similar calls", w.permit(agent, bash("tracker list --all")).Decision, relay.DecisionAllow)
+	}
 	equal(t, "policy", w.permit(agent, toolCall("drop", `{}`)).Decision, relay.DecisionDeny)
 	equal(t, "inbox", endings(must(agent.Inbox(ctx, relay.InboxQuery{Handle: "h", Secret: known.HandleSecret}))), []string{known.Results["handoff"].RequestID + " done signed"})
 	refused(t, errOf(agent.Ask(ctx, relay.Ask{Kind: relay.KindCode, Task: "x", Site: "bank.example"})), relay.Forbidden, "shop.example")
@@ -160,6 +163,13 @@ func storeFormat(t *testing.T, dir, name, databaseURL string) {
 	keep("denied", ask(relay.Ask{CallbackURL: newReceiver(t, 503).URL}), relay.Input{Action: relay.ActionDeny, Text: "not today"})
 	keep("answered", ask(relay.Ask{Kind: relay.KindQuestion, Options: []string{"eu", "us"}}), relay.Input{Action: relay.ActionChoose, Option: 1})
 	keep("granted", w.prompted(agent, toolCall("Bash", `{"command": "make"}`)), relay.Input{Action: relay.ActionGrantSame})
+	keep("similar", w.prompted(agent, bash("tracker list")), relay.Input{Action: relay.ActionGrantSimilar})
+	keep("edited", ask(relay.Ask{Action: []byte(`{"amount": 620}`), Editable: []string{"amount"}, Metadata: []byte(`{"job": 7}`)}),
+		relay.Input{Action: relay.ActionEdit, Form: &relay.Submission{Values: [][]string{{"580"}}}})
+	keep("form", ask(relay.Ask{Kind: relay.KindQuestion, Fields: []relay.Field{{Name: "seats", Label: "Seats", Type: relay.FieldNumber}}}),
+		relay.Input{Action: relay.ActionAnswer, Form: &relay.Submission{Values: [][]string{{"12"}}}})
+	keep("commented", ask(relay.Ask{Discuss: true}), comment("why now?"))
+	must(agent.Notify(ctx, relay.Notice{Text: "Finished."}))
 	_, handoff := w.handOff(agent, relay.Handoff{Handle: "h", Secret: known.HandleSecret})
 	keep("handoff", handoff, relay.Input{Action: relay.ActionDone, Text: "signed"})
 	read := ask(askCode)
