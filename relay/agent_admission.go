@@ -230,7 +230,7 @@ func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
 
 // newRecord gives a draft its route's people, prompts and deadlines.
 func (t *tx) newRecord(d *draft) *record {
-	route := t.r.cfg.Routes[d.route]
+	route := t.r.team().Routes[d.route]
 	rec := &record{Request: d.Request}
 	rec.Status, rec.Version, rec.Routes = string(StatusPending), 1, models.List{d.route}
 	// Whatever the clocks say, a request made after a pause is not part of it.

@@ -48,7 +48,7 @@ func (a *Agent) watchOnlyAdvice() string {
 	if a.keyless() {
 		why, fix = "this call has no key", "a pro key from the relay's operator, sent as Authorization: Bearer KEY, would reach a person"
 	}
-	if url := a.r.cfg.Plans.UpgradeURL; url != "" {
+	if url := a.r.team().Plans.UpgradeURL; url != "" {
 		fix += " (upgrade at " + url + ")"
 	}
 	return "Nobody was asked, because " + why + " and is watch-only, so there is no consent: tell your user that " + fix + "."
@@ -84,8 +84,8 @@ func (a *Agent) Usage(ctx context.Context) (Usage, error) {
 		CallsToday: used,
 		DailyLimit: daily.max,
 		ResetsAt:   daily.endsAt.UTC(),
-		Price:      a.r.cfg.Plans.Price,
-		UpgradeURL: a.r.cfg.Plans.UpgradeURL,
+		Price:      a.r.team().Plans.Price,
+		UpgradeURL: a.r.team().Plans.UpgradeURL,
 	}, nil
 }
 

@@ -112,7 +112,7 @@ func post(ctx context.Context, channel Channel, delivery models.Delivery, m Mess
 
 // message builds the Message for one of a request's deliveries.
 func (r *Relay) message(rec *record, delivery models.Delivery) (Message, error) {
-	route := r.cfg.Routes[delivery.Route]
+	route := r.team().Routes[delivery.Route]
 	address, addressErr := r.box.Open(delivery.Address, delivery.ID)
 	request, requestErr := r.request(rec)
 	m := Message{
@@ -131,7 +131,7 @@ func (r *Relay) message(rec *record, delivery models.Delivery) (Message, error) 
 		m.Mentions = []string{address}
 	default:
 		for _, person := range route.People {
-			if id := r.cfg.People[person][delivery.Via]; id != "" {
+			if id := r.team().People[person][delivery.Via]; id != "" {
 				m.Mentions = append(m.Mentions, id)
 			}
 		}

@@ -2,7 +2,6 @@ package relay
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -130,17 +129,11 @@ func (t *tx) adopt(rec *record, delivery models.Delivery, clicked Ref) (stray bo
 // identify names the person behind a platform's user, if the current config lets
 // them answer this request.
 func (r *Relay) identify(user User, rec *record) (actor, error) {
-	if name, known := r.people[user]; known && r.mayAnswer(name, rec.Routes) {
+	if name, known := r.team().nameOf(user); known && r.team().mayAnswer(name, rec.Routes) {
 		return actor{name: name, via: user.Via}, nil
 	}
 	r.log.Warn("refused somebody who is not one of the route's people", "request_id", rec.ID, "via", user.Via, "user", user.ID)
 	return actor{}, refuse(Forbidden, "You are not one of the people who may answer this request, so nothing was changed.")
-}
-
-func (r *Relay) mayAnswer(person string, routes []string) bool {
-	return slices.ContainsFunc(routes, func(route string) bool {
-		return slices.Contains(r.cfg.Routes[route].People, person)
-	})
 }
 
 // Claim returns nil to the first caller for a platform event, and [ErrHandled]

@@ -111,7 +111,7 @@ func (t *tx) vote(rec *record, by actor) error {
 // left its routes. Each is a person's: a link that is nobody's own is sent only
 // where one approval settles the request.
 func (r *Relay) validVotes(rec *record) []string {
-	return slices.DeleteFunc(slices.Clone(rec.Approvers), func(person string) bool { return !r.mayAnswer(person, rec.Routes) })
+	return slices.DeleteFunc(slices.Clone(rec.Approvers), func(person string) bool { return !r.team().mayAnswer(person, rec.Routes) })
 }
 
 func (t *tx) signReceipt(rec *record) (string, error) {

@@ -103,7 +103,7 @@ func (a actor) anonymous() bool {
 // they are still on the route, or else the source of a link that was sent to no one
 // person.
 func (r *Relay) identifyLinkHolder(delivery models.Delivery, rec *record) (actor, error) {
-	if delivery.Personal && !r.mayAnswer(delivery.Recipient, rec.Routes) {
+	if delivery.Personal && !r.team().mayAnswer(delivery.Recipient, rec.Routes) {
 		return actor{}, refuse(Forbidden, "This link was sent to somebody who may no longer answer this request.")
 	}
 	return actor{name: delivery.Recipient, via: viaLink}, nil

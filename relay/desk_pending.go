@@ -13,7 +13,7 @@ import (
 // Waiting lists the pending requests that a user may answer, the most urgent
 // first and at most limit, and says how many there are in all.
 func (d *Desk) Waiting(ctx context.Context, user User, limit int) (messages []Message, total int, err error) {
-	person, known := d.r.people[user]
+	person, known := d.r.team().nameOf(user)
 	if !known {
 		return nil, 0, nil
 	}
@@ -23,7 +23,7 @@ func (d *Desk) Waiting(ctx context.Context, user User, limit int) (messages []Me
 		return nil, 0, err
 	}
 	for _, row := range pending {
-		if !d.r.mayAnswer(person, row.Routes) || slices.Contains(row.Approvers, person) {
+		if !d.r.team().mayAnswer(person, row.Routes) || slices.Contains(row.Approvers, person) {
 			continue
 		}
 		if total++; len(messages) == limit {
@@ -68,7 +68,7 @@ func (d *Desk) Pending(ctx context.Context, via string) ([]Prompt, error) {
 	for i, row := range rows {
 		prompts[i] = Prompt{
 			Ref: Ref{Place: row.Place, ID: row.MessageID}, Shared: !row.Personal, PostedAt: row.PostedAt.UTC(),
-			RequestID: row.RequestID, DeliveryID: row.ID, AskedAt: row.AskedAt.UTC(), TypedReplies: d.r.cfg.Routes[row.Route].TypedReplies,
+			RequestID: row.RequestID, DeliveryID: row.ID, AskedAt: row.AskedAt.UTC(), TypedReplies: d.r.team().Routes[row.Route].TypedReplies,
 		}
 	}
 	return prompts, err

@@ -98,7 +98,7 @@ func (d *Desk) byRecency(ctx context.Context, typed Typed) (models.Delivery, err
 		return models.Delivery{}, err
 	}
 
-	person := d.r.people[typed.User]
+	person, _ := d.r.team().nameOf(typed.User)
 	var pending []candidatePrompt
 	ambiguous := false
 	for _, p := range prompts {

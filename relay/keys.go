@@ -83,7 +83,7 @@ func (r *Relay) CreateKey(ctx context.Context, name string, options KeyOptions) 
 
 // FirstKey makes a key for the default route if the database has never had one.
 func (r *Relay) FirstKey(ctx context.Context) (credentials Credentials, made bool, err error) {
-	if _, ok := r.cfg.Routes[defaultRoute]; !ok {
+	if _, ok := r.team().Routes[defaultRoute]; !ok {
 		return Credentials{}, false, nil
 	}
 	err = r.write(ctx, func(t *tx) error {
@@ -128,9 +128,9 @@ func (r *Relay) configure(key *models.Key, options KeyOptions) (err error) {
 	if options.Plan != "" && options.Plan != planPro && options.Plan != planFree {
 		return invalid("the plan must be pro or free")
 	}
-	if _, ok := r.cfg.Routes[options.Route]; !ok && options.Route != "" {
+	if _, ok := r.team().Routes[options.Route]; !ok && options.Route != "" {
 		return invalid("the config has no route %q: add it, or pass --route with one of: %s",
-			options.Route, strings.Join(slices.Sorted(maps.Keys(r.cfg.Routes)), ", "))
+			options.Route, strings.Join(slices.Sorted(maps.Keys(r.team().Routes)), ", "))
 	}
 	key.Plan, key.Route = cmp.Or(options.Plan, key.Plan), cmp.Or(options.Route, key.Route)
 	if options.AllowNotify != nil {
@@ -157,7 +157,7 @@ func (r *Relay) configurePolicy(key *models.Key, options KeyOptions) error {
 	if len(options.Policy) > 0 {
 		parsed, err := policy.Parse(options.Policy)
 		if err == nil {
-			err = parsed.CheckRoutes(slices.Sorted(maps.Keys(r.cfg.Routes)))
+			err = parsed.CheckRoutes(slices.Sorted(maps.Keys(r.team().Routes)))
 		}
 		if err != nil {
 			return invalid("%v", err)

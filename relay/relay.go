@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/handoff/handoff/models"
@@ -39,7 +40,9 @@ type Relay struct {
 	signer   *receipt.Signer
 	guard    *egress.Guard
 	outbound *http.Client
-	people   map[User]string // a platform's user to a person's name
+
+	currentTeam atomic.Pointer[team] // read this, and not the same fields of cfg
+	teamChanged chan struct{}        // wakes followTeam
 
 	owner        string // this process, as the holder of leases
 	channels     map[string]Channel
@@ -74,17 +77,13 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		guard:    guard,
 		outbound: guard.Client(),
 		inputs:   newInputBudgets(),
-		people:   map[User]string{},
 		owner:    rand.Text()[:12],
 		waiters:  waiters.New[record](),
 
-		keyStopped: make(chan struct{}, 1),
+		teamChanged: make(chan struct{}, 1),
+		keyStopped:  make(chan struct{}, 1),
 	}
-	for name, person := range cfg.People {
-		for via, id := range person {
-			r.people[User{Via: via, ID: id}] = name
-		}
-	}
+	r.setTeam(cfg)
 
 	if cfg.DatabaseURL != "" {
 		r.db, err = models.OpenPostgresLimited(ctx, cfg.DatabaseURL, cfg.DatabaseConnections)
@@ -125,6 +124,7 @@ func (r *Relay) Run(ctx context.Context, channels map[string]Channel) error {
 		background.Repeat(ctx, r.log, "cancel the requests of stopped keys", stopsEvery, r.keyStopped, r.finishStops)
 	})
 	loops.Go(func() { background.Repeat(ctx, r.log, "delete old data", purgeEvery, nil, r.purge) })
+	loops.Go(func() { r.followTeam(ctx) })
 	loops.Wait()
 	return nil
 }

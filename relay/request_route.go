@@ -18,7 +18,7 @@ type destination struct {
 // enterRoute starts the route's escalation timer, and returns the prompts to
 // store for its targets and for extra.
 func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.Delivery {
-	route := t.r.cfg.Routes[name]
+	route := t.r.team().Routes[name]
 	rec.EscalateAt = 0
 	if route.EscalateTo != "" {
 		rec.EscalateAt = rec.timer(t.now, route.EscalateAfter)
@@ -79,13 +79,13 @@ func (rec *record) timer(now models.Time, after time.Duration) models.Time {
 
 // nextRoute returns the route that rec would escalate to, if any.
 func (r *Relay) nextRoute(rec *record) (string, bool) {
-	next := r.cfg.Routes[rec.Routes[len(rec.Routes)-1]].EscalateTo
+	next := r.team().Routes[rec.Routes[len(rec.Routes)-1]].EscalateTo
 	return next, next != "" && !slices.Contains(rec.Routes, next)
 }
 
 // escalationChain returns a route and all that it may escalate to.
 func (r *Relay) escalationChain(route string) (chain []string) {
-	for ; route != "" && !slices.Contains(chain, route); route = r.cfg.Routes[route].EscalateTo {
+	for ; route != "" && !slices.Contains(chain, route); route = r.team().Routes[route].EscalateTo {
 		chain = append(chain, route)
 	}
 	return chain

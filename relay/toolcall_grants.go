@@ -87,7 +87,7 @@ func shorten(s string, most int) string {
 // grantScopes returns the scopes of the grants that the policy, as it is at the
 // time of the call, lets cover it.
 func (c *toolCall) grantScopes() ([]string, error) {
-	if c.rule.Grants == policy.GrantsNone || c.asksQuestions() || c.watchOnly() || c.r.cfg.Routes[c.routeFor(c.rule)].Approvals > 1 {
+	if c.rule.Grants == policy.GrantsNone || c.asksQuestions() || c.watchOnly() || c.r.team().Routes[c.routeFor(c.rule)].Approvals > 1 {
 		return nil, nil
 	}
 	use := c.toolUse()
@@ -120,7 +120,7 @@ func (c *toolCall) useGrant(t *tx) (Verdict, error) {
 		return Verdict{}, err
 	}
 	routes := c.r.escalationChain(c.routeFor(c.rule))
-	c.grants = slices.DeleteFunc(live, func(g models.Grant) bool { return !c.r.mayAnswer(g.Person, routes) })
+	c.grants = slices.DeleteFunc(live, func(g models.Grant) bool { return !c.r.team().mayAnswer(g.Person, routes) })
 	used := covering(c.grants, nameNeeds(c.rule.Needs))
 	if used == nil {
 		return Verdict{}, nil

@@ -1,0 +1,50 @@
+package relay
+
+import "slices"
+
+// A team is the part of the config that can change while the relay runs. It is
+// never changed in place: a change publishes a new one.
+type team struct {
+	People map[string]Person
+	Routes map[string]Route
+	Limits Limits
+	Plans  Plans
+
+	names map[User]string // a platform's user to a person's name
+}
+
+func (r *Relay) team() *team { return r.currentTeam.Load() }
+
+// Reload replaces the relay's People, Routes, Limits and Plans with those of cfg,
+// and ignores the rest. Open requests follow in the background: people who are new
+// to a route get them, and the votes of those who have left are dropped. The caller
+// must not change cfg's maps afterwards.
+func (r *Relay) Reload(cfg Config) { r.setTeam(cfg) }
+
+// setTeam publishes the team in cfg, and has open requests brought in line with it.
+func (r *Relay) setTeam(cfg Config) {
+	next := &team{People: cfg.People, Routes: cfg.Routes, Limits: cfg.Limits, Plans: cfg.Plans, names: map[User]string{}}
+	for name, person := range cfg.People {
+		for via, id := range person {
+			next.names[User{Via: via, ID: id}] = name
+		}
+	}
+	r.currentTeam.Store(next)
+	select {
+	case r.teamChanged <- struct{}{}:
+	default:
+	}
+}
+
+// nameOf returns the name of the person behind a platform's user.
+func (t *team) nameOf(user User) (name string, known bool) {
+	name, known = t.names[user]
+	return name, known
+}
+
+// mayAnswer reports whether a person is on any of the routes.
+func (t *team) mayAnswer(person string, routes []string) bool {
+	return slices.ContainsFunc(routes, func(route string) bool {
+		return slices.Contains(t.Routes[route].People, person)
+	})
+}
