@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -71,6 +73,9 @@ Exits 0 for yes, 1 if denied, 2 on an error or if nothing was sent, 3 if expired
 	flags.StringArrayVar(&f.ask.Options, "option", nil, "an `ANSWER` to offer for a question; give 2 to 10")
 	flags.String("action", "", "bind the approval to the JSON object in `FILE`, or - for standard input")
 	flags.StringArrayVar(&f.ask.Editable, "editable", nil, "let the person change the value at this dotted `PATH` of the action; give up to 5")
+	flags.String("context", "", "show the facts in the JSON object in `FILE`, or - for standard input")
+	flags.StringVar(&f.ask.LiveViewURL, "live-view-url", "", "give the person this `URL` into your own browser")
+	flags.StringVar(&f.ask.Replaces, "replaces", "", "ask in place of the request with this `ID`, and cancel it if it is open")
 	flags.StringVar(&f.ask.IdempotencyKey, "idempotency-key", "", "join the earlier request with this `KEY`, if there is one")
 	flags.StringVar(&f.screenshot, "screenshot", "", "show the PNG or JPEG in `FILE`")
 	flags.Var(&f.ttl, "ttl", "how long the person has (default 1h, or 10m for 2fa_code)")
@@ -128,6 +133,9 @@ func (f *askFlags) run(cmd *cobra.Command) error {
 }
 
 func (f *askFlags) attachFiles(cmd *cobra.Command) (err error) {
+	if f.ask.Context, err = readContext(cmd); err != nil {
+		return err
+	}
 	if f.ask.Action, err = readAction(cmd); err != nil || !cmd.Flag("screenshot").Changed {
 		return err
 	}
@@ -140,6 +148,24 @@ func (f *askFlags) attachFiles(cmd *cobra.Command) (err error) {
 	}
 	f.ask.Screenshot = base64.StdEncoding.EncodeToString(image)
 	return nil
+}
+
+func readContext(cmd *cobra.Command) ([]byte, error) {
+	flag := cmd.Flag("context")
+	if !flag.Changed {
+		return nil, nil
+	}
+	if flag.Value.String() == "-" && cmd.Flag("action").Value.String() == "-" {
+		return nil, errors.New("--context and --action cannot both read standard input; give one a file")
+	}
+	facts, err := input.Text(cmd.Context(), cmd.InOrStdin(), flag.Value.String())
+	if err != nil {
+		return nil, fmt.Errorf("cannot read --context: %w", err)
+	}
+	if !json.Valid(facts) || !bytes.HasPrefix(bytes.TrimSpace(facts), []byte("{")) {
+		return nil, fmt.Errorf("--context %s must hold one JSON object", flag.Value)
+	}
+	return facts, nil
 }
 
 // outcomeOf is nil only for the yes that this kind of request calls for.
