@@ -6,6 +6,9 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -34,6 +37,7 @@ func serveCommand() *cobra.Command {
 		Long: `Run the relay: the MCP endpoint, the bots, and the sending of prompts and callbacks.
 
 On a new database it prints a first key, once. Logs go to standard error.
+On SIGHUP it reloads people, routes, limits and plans from the config.
 On SIGTERM or Ctrl-C, waiting calls return as pending and open requests are kept.`,
 		Example: `  handoff serve
   handoff serve --config /etc/handoff/config.yaml`,
@@ -53,6 +57,10 @@ On SIGTERM or Ctrl-C, waiting calls return as pending and open requests are kept
 }
 
 func serve(ctx context.Context, cfg *config.Config, stdout io.Writer, log *slog.Logger) error {
+	// A signal that comes during start-up waits here, and does not kill the relay.
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	defer signal.Stop(hangUps)
 	s, err := openServer(ctx, cfg, console.New(stdout), log)
 	if err != nil {
 		return err
@@ -76,6 +84,7 @@ func serve(ctx context.Context, cfg *config.Config, stdout io.Writer, log *slog.
 	if err != nil {
 		return fmt.Errorf("cannot make the first key: %w", err)
 	}
+	go s.reloadOn(ctx, hangUps)
 	return s.run(ctx)
 }
 

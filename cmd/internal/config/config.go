@@ -47,6 +47,7 @@ type Config struct {
 	Warnings []string
 
 	publicURL string // as written; empty if it follows Listen
+	tree      node   // as read, for Reload to compare with
 }
 
 // Load reads the file at path. Without a path it reads $HANDOFF_CONFIG, else
@@ -70,7 +71,7 @@ func parse(path string, data []byte, getenv func(string) string) (*Config, error
 	if err := r.err(); err != nil {
 		return nil, err
 	}
-	c := &Config{Path: path}
+	c := &Config{Path: path, tree: root.node}
 	c.read(root, filepath.Dir(path), getenv)
 	if err := r.err(); err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"encoding/hex"
 	"errors"
 	"regexp"
 	"slices"
@@ -22,7 +23,7 @@ type node struct {
 	items   []node
 	entries []entry
 	line    int
-	env     []string // the variables that text was filled in from
+	env     []string // the variables and files that text was filled in from
 }
 
 type entry struct {
@@ -35,12 +36,26 @@ type entry struct {
 // characters in their place. The variable is read only after parsing, where its
 // value can no longer be taken for YAML.
 var (
-	reference       = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}`)
+	reference       = regexp.MustCompile(`\$\{([A-Za-z_]\w*|file:[^{}\n]+)\}`)
 	maskedReference = regexp.MustCompile("\uE000(\\w+)\uE001")
 )
 
-func mask(text string) string   { return reference.ReplaceAllString(text, "\uE000${1}\uE001") }
-func unmask(text string) string { return maskedReference.ReplaceAllString(text, "$${${1}}") }
+// mask also writes each reference in hex, as a path may hold YAML's punctuation.
+func mask(text string) string {
+	return reference.ReplaceAllStringFunc(text, func(ref string) string {
+		return "\uE000" + hex.EncodeToString([]byte(ref[2:len(ref)-1])) + "\uE001"
+	})
+}
+
+func unmask(text string) string {
+	return maskedReference.ReplaceAllStringFunc(text, func(ref string) string { return "${" + referenceName(ref) + "}" })
+}
+
+// referenceName returns what stood between the braces of a masked reference.
+func referenceName(masked string) string {
+	name, _ := hex.DecodeString(strings.Trim(masked, "\uE000\uE001")) // mask wrote it
+	return string(name)
+}
 
 func parseTree(r *report, data []byte, getenv func(string) string) node {
 	// These decoders replace what they cannot read, and never fail.
@@ -160,12 +175,16 @@ func (b builder) mapping(line int, pairs []*ast.MappingValueNode) node {
 
 func (b builder) scalar(line int, text string) node {
 	if strings.Contains(text, "${") {
-		b.failAt(line, "only the form ${NAME} reads the environment; an unset variable already means the default")
+		b.failAt(line, "only the form ${NAME} reads the environment, and ${file:PATH} a file; an unset variable already means the default")
 	}
 	n := node{line: line}
 	written := text
 	text = maskedReference.ReplaceAllStringFunc(text, func(ref string) string {
-		name := maskedReference.FindStringSubmatch(ref)[1]
+		name := referenceName(ref)
+		if path, ok := strings.CutPrefix(name, "file:"); ok {
+			n.env = append(n.env, path)
+			return b.fileValue(line, strings.TrimSpace(path))
+		}
 		n.env = append(n.env, "$"+name)
 		b.checkVariable(line, name, ref == written)
 		return b.getenv(name)
