@@ -27,6 +27,7 @@ func mustParse(t *testing.T, text string, env map[string]string) *Config {
 	if err != nil {
 		t.Fatal(err)
 	}
+	c.tree = node{} // it records how the file was written, and tests compare what it means
 	return c
 }
 
