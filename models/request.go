@@ -44,6 +44,8 @@ type Request struct {
 	Fingerprint    string // of the arguments that came with IdempotencyKey
 	Inbox          string // the inbox that gets its outcome, if anywhere
 	Metadata       string // JSON; for the agent alone
+	RequestedBy    string // as the agent wrote it
+	Requester      string // the person that RequestedBy named, if any
 	CallbackURL    []byte // sealed
 	CallbackSecret []byte // sealed; only keyless callers have their own
 	LiveViewURL    []byte // sealed

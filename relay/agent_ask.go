@@ -31,6 +31,7 @@ type Ask struct {
 	Replaces       string          `json:"replaces,omitempty" jsonschema:"An earlier request_id, such as one whose code was rejected. It is cancelled if open, and the new prompt says that it is another try."`
 	CallbackURL    string          `json:"callback_url,omitempty" jsonschema:"Gets a signed POST for each status after pending."`
 	Metadata       json.RawMessage `json:"metadata,omitempty" jsonschema:"Your own data, such as a job's id. It is never shown to people, and comes back in every result and callback. Any object up to 4 KiB."`
+	RequestedBy    string          `json:"requested_by,omitempty" jsonschema:"Who asked you for this: a name, chat id or email. They may deny it, but not approve it."`
 	NotifyWebhook  string          `json:"notify_webhook,omitempty" jsonschema:"A chat webhook that also gets a one-tap link, if the key allows it."`
 	NotifyEmail    string          `json:"notify_email,omitempty" jsonschema:"An address that also gets a one-tap link, if the key allows it."`
 

@@ -49,7 +49,7 @@ func (a *Agent) draft(ask Ask) (*draft, error) {
 		IdempotencyKey: ask.IdempotencyKey,
 		AnotherTry:     ask.Replaces != "",
 	}}
-	for _, check := range []func(*draft, Ask) error{checkDiscuss, checkWords, checkTTL, checkObjects, a.checkEditable, checkOptions, checkForm, checkScreenshot, a.checkSite, a.checkURLs, a.checkNotify, fingerprint} {
+	for _, check := range []func(*draft, Ask) error{checkDiscuss, checkWords, checkTTL, checkObjects, a.checkEditable, checkOptions, checkForm, checkScreenshot, a.checkSite, a.checkURLs, a.checkNotify, a.checkRequester, fingerprint} {
 		if err := check(d, ask); err != nil {
 			return nil, err
 		}

@@ -39,6 +39,7 @@ func (ask Ask) checkLengths() error {
 		checkLength("live_view_url", ask.LiveViewURL, address.MaxURL),
 		checkLength("idempotency_key", ask.IdempotencyKey, maxName),
 		checkLength("replaces", ask.Replaces, maxName),
+		checkLength("requested_by", ask.RequestedBy, maxName),
 		checkLength("callback_url", ask.CallbackURL, address.MaxURL),
 		checkLength(notifyWebhook, ask.NotifyWebhook, address.MaxURL),
 		checkLength(notifyEmail, ask.NotifyEmail, address.MaxMailbox),

@@ -67,6 +67,8 @@ type Message struct {
 	Link string
 	// Voted is set when Address is a person's own, and they have approved.
 	Voted bool
+	// Barred is set when Address is the requester's own. They may only deny.
+	Barred bool
 	// TypedReplies says whether the route lets people answer by typing.
 	TypedReplies bool
 	// Reminder is set when a link is sent for the second time, as a reminder.

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -120,6 +121,7 @@ func (r *Relay) message(rec *record, delivery models.Delivery) (Message, error) 
 		Address:      address,
 		Shared:       !delivery.Personal,
 		Voted:        delivery.Personal && slices.Contains(rec.Approvers, delivery.Recipient),
+		Barred:       delivery.Personal && r.barred(rec, delivery.Recipient),
 		TypedReplies: route.TypedReplies && !delivery.Link,
 		Request:      request,
 	}
@@ -170,6 +172,7 @@ func (r *Relay) request(rec *record) (Request, error) {
 		Review:          rec.review(),
 		Origin:          decodeStored[Origin](rec.ToolOrigin),
 		Project:         rec.ToolProject,
+		RequestedBy:     cmp.Or(rec.Requester, rec.RequestedBy),
 		Retired:         rec.Retired,
 		Editable:        rec.editable(),
 		Edits:           rec.Edits,

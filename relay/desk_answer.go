@@ -27,6 +27,9 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 	if !rec.pending() {
 		return tooLate(rec, by)
 	}
+	if in.Agrees() && t.r.barred(rec, by.name) {
+		return refuse(Forbidden, "This was requested by you, so somebody else must approve it. You can still deny it.")
+	}
 	if in.Agrees() && in.Edits != rec.Edits {
 		return errOutdated(rec)
 	}
@@ -123,6 +126,7 @@ func (t *tx) signReceipt(rec *record) (string, error) {
 		ExpiresAt:    t.now.Add(receipt.Lifetime).UTC().Unix(),
 		Status:       string(StatusApproved),
 		Approvers:    rec.Approvers,
+		RequestedBy:  rec.Requester,
 		ActionSHA256: rec.ActionSHA256,
 	})
 }

@@ -44,6 +44,8 @@ type Request struct {
 	Action  json.RawMessage
 	Options []string
 	Fields  []Field
+	// RequestedBy is who the agent says asked for it: a person's name, if they are known.
+	RequestedBy string
 	// AllowOther lets a person answer in their own words in place of Options.
 	AllowOther bool
 	// MultiSelect lets them choose several of Options. Its form has two fields: the

@@ -22,7 +22,7 @@ type Result struct {
 	Version   int       `json:"version,omitempty" jsonschema:"Grows with each change to the request. A delivery's progress is none."`
 
 	Deliveries  []Delivery `json:"deliveries,omitzero" jsonschema:"The prompts sent for this request."`
-	Unreachable bool       `json:"unreachable,omitempty" jsonschema:"True once every delivery has failed for good."`
+	Unreachable bool       `json:"unreachable,omitempty" jsonschema:"True once every delivery has failed for good, or if too few people other than requested_by can approve."`
 
 	AnsweredBy  string    `json:"answered_by,omitempty" jsonschema:"A person's name, or the source of a link that is nobody's own."`
 	AnsweredVia string    `json:"answered_via,omitempty" jsonschema:"The chat platform, or link."`
@@ -106,6 +106,8 @@ func (rec *record) result(now models.Time) Result {
 // says what to call and how long is left.
 func (rec *record) next(now models.Time) string {
 	switch status := rec.status(); {
+	case status == StatusPending && rec.Unreachable && rec.hasRequester():
+		return "Too few people other than requested_by could be asked, so do not go ahead: call cancel_request, and tell your user that the relay's operator must add approvers to this key's route or fix it (see deliveries)."
 	case status == StatusPending && rec.Unreachable:
 		return "Nobody could be told of this request, so do not go ahead: call cancel_request, and tell your user that the relay's operator must fix this key's route (see deliveries)."
 	case rec.hasNewComments():

@@ -37,8 +37,9 @@ func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.
 	var prompts []models.Delivery
 	for _, to := range append(destinations, extra...) {
 		lane := t.r.lane(to.Via + " " + to.Address)
-		// A link sent to no one person cannot be counted as a distinct approver.
-		uncountable := to.Link && to.Person == "" && rec.ApprovalsNeeded > 1
+		// A link sent to no one person cannot be counted as a distinct approver, and
+		// the requester could use it.
+		uncountable := to.Link && to.Person == "" && (rec.ApprovalsNeeded > 1 || rec.hasRequester())
 		alreadySent := slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool {
 			return p.Lane == lane && p.Recipient == to.name && p.State != stateFailed
 		})
@@ -92,15 +93,19 @@ func (r *Relay) escalationChain(route string) (chain []string) {
 }
 
 // escalateUntilReachable follows the chain of routes until one has somebody new to
-// tell, and returns the prompts for them.
+// tell and enough people can approve, and returns the prompts for them.
 func (t *tx) escalateUntilReachable(rec *record) (prompts []models.Delivery) {
-	for len(prompts) == 0 {
+	for len(prompts) == 0 || t.r.tooFewOthers(rec) {
 		next, ok := t.r.nextRoute(rec)
 		if !ok {
 			break
 		}
 		rec.Routes = append(rec.Routes, next)
-		prompts = t.enterRoute(rec, next, nil)
+		for _, p := range t.enterRoute(rec, next, nil) {
+			if !slices.ContainsFunc(prompts, func(q models.Delivery) bool { return q.Lane == p.Lane && q.Recipient == p.Recipient }) {
+				prompts = append(prompts, p)
+			}
+		}
 	}
 	return prompts
 }

@@ -86,11 +86,11 @@ func (t *tx) missingPrompts(rec *record) (prompts []models.Delivery) {
 	if !rec.Unreachable {
 		return prompts
 	}
-	if len(prompts) == 0 && len(rec.Routes) > 0 {
-		prompts = t.escalateUntilReachable(&trial)
+	if (len(prompts) == 0 || t.r.tooFewOthers(rec)) && len(rec.Routes) > 0 {
+		prompts = append(prompts, t.escalateUntilReachable(&trial)...)
 	}
 	if len(prompts) > 0 {
-		rec.Unreachable, rec.Routes, rec.EscalateAt = false, trial.Routes, trial.EscalateAt
+		rec.Unreachable, rec.Routes, rec.EscalateAt = t.r.tooFewOthers(&trial), trial.Routes, trial.EscalateAt
 	}
 	return prompts
 }

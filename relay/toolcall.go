@@ -56,6 +56,7 @@ type ToolCall struct {
 	Task        string          `json:"task,omitempty" jsonschema:"Why the agent wants to, shown beside the call. Up to 4,000 characters."`
 	CallbackURL string          `json:"callback_url,omitempty" jsonschema:"If a person is asked, gets a signed POST when the request is settled."`
 	Metadata    json.RawMessage `json:"metadata,omitempty" jsonschema:"Your own data. It is never shown to people, and comes back in every verdict and callback. Any object up to 4 KiB."`
+	RequestedBy string          `json:"requested_by,omitempty" jsonschema:"Who asked you for this: a name, chat id or email. They may deny it, but not approve it."`
 
 	Origin Origin `json:"origin,omitzero" jsonschema:"Where the agent runs. It is shown as the agent's words."`
 	// Only the agent's machine knows the rest. They can only make a verdict stricter.
@@ -288,7 +289,7 @@ func (c *toolCall) drafts() ([]*draft, error) {
 	drafts := make([]*draft, len(asks))
 	for i, ask := range asks {
 		ask.TTLSeconds = c.TTLSeconds
-		ask.CallbackURL, ask.Metadata = c.CallbackURL, c.Metadata
+		ask.CallbackURL, ask.Metadata, ask.RequestedBy = c.CallbackURL, c.Metadata, c.RequestedBy
 		d, err := c.draft(ask)
 		if err != nil {
 			return nil, err

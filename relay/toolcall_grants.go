@@ -120,7 +120,9 @@ func (c *toolCall) useGrant(t *tx) (Verdict, error) {
 		return Verdict{}, err
 	}
 	routes := c.r.escalationChain(c.routeFor(c.rule))
-	c.grants = slices.DeleteFunc(live, func(g models.Grant) bool { return !c.r.team().mayAnswer(g.Person, routes) })
+	c.grants = slices.DeleteFunc(live, func(g models.Grant) bool {
+		return !c.r.team().mayAnswer(g.Person, routes) || c.r.goesBy(g.Person, c.RequestedBy)
+	})
 	used := covering(c.grants, nameNeeds(c.rule.Needs))
 	if used == nil {
 		return Verdict{}, nil

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -36,6 +37,10 @@ func (c *toolCall) useApproval(t *tx) (Verdict, error) {
 		if same, err := rec.toolUse().answers(c.toolUse()); err != nil {
 			return Verdict{}, err
 		} else if !same || !rec.wentTo(c.routeFor(c.rule)) {
+			continue
+		}
+		if c.RequestedBy != "" && ((actor{rec.AnsweredBy, rec.AnsweredVia}).anonymous() ||
+			slices.ContainsFunc(rec.Approvers, func(person string) bool { return c.r.goesBy(person, c.RequestedBy) })) {
 			continue
 		}
 		if err := t.ExecLater("UPDATE requests SET tool_used_by = ? WHERE id = ?", c.CallID, id); err != nil {

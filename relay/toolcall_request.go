@@ -12,7 +12,7 @@ import (
 // whatever the policy decides, so that a mistake shows before a person is needed.
 func (a *Agent) checkRequestArguments(use *ToolCall) error {
 	if err := cmp.Or(checkText("task", use.Task, MaxText), checkLength("callback_url", use.CallbackURL, address.MaxURL),
-		checkObjectLength("metadata", use.Metadata, maxMetadata)); err != nil {
+		checkText("requested_by", use.RequestedBy, maxName), checkObjectLength("metadata", use.Metadata, maxMetadata)); err != nil {
 		return err
 	}
 	if use.CallbackURL != "" {
@@ -22,12 +22,16 @@ func (a *Agent) checkRequestArguments(use *ToolCall) error {
 	}
 	metadata, err := compactObject("metadata", use.Metadata, maxMetadata)
 	use.Task, use.Metadata = strings.TrimSpace(use.Task), rawJSON(metadata)
+	use.RequestedBy = strings.TrimSpace(use.RequestedBy)
 	return err
 }
 
 // withRequestArguments adds those arguments to a call's fingerprint. A call that has
 // none keeps the fingerprint of format 1.
 func (use ToolCall) withRequestArguments(fingerprint string) (_ string, err error) {
+	if use.RequestedBy != "" {
+		fingerprint = hash(fmt.Sprintf("%s by %q", fingerprint, use.RequestedBy))
+	}
 	var metadata string
 	if use.Metadata != nil {
 		metadata, err = hashJSON(use.Metadata)

@@ -77,6 +77,7 @@ Exits 0 for yes, 1 if denied, 2 on an error or if nothing was sent, 3 if expired
 	flags.StringVar(&f.ask.LiveViewURL, "live-view-url", "", "give the person this `URL` into your own browser")
 	flags.StringVar(&f.ask.Replaces, "replaces", "", "ask in place of the request with this `ID`, and cancel it if it is open")
 	flags.StringVar(&f.ask.IdempotencyKey, "idempotency-key", "", "join the earlier request with this `KEY`, if there is one")
+	flags.StringVar(&f.ask.RequestedBy, "requested-by", "", "the `PERSON` who asked, and so may not approve: a name, chat id or email")
 	flags.StringVar(&f.screenshot, "screenshot", "", "show the PNG or JPEG in `FILE`")
 	flags.Var(&f.ttl, "ttl", "how long the person has (default 1h, or 10m for 2fa_code)")
 	flags.BoolVar(&f.json, "json", false, "print the whole result as JSON, with an approval's receipt")

@@ -15,7 +15,7 @@ import (
 )
 
 func verifyCommand() *cobra.Command {
-	var jwks string
+	var jwks, at string
 	var want receipt.Want
 	cmd := &cobra.Command{
 		Use:   "verify RECEIPT --jwks FILE_OR_URL",
@@ -32,6 +32,8 @@ meets the flags. If so, print its claims as JSON and exit 0. Needs no key.`,
 				return errors.New("--jwks is required; give the relay's /.well-known/jwks.json, as a URL or a file")
 			case cmd.Flag("key").Changed && want.Key == "": // most likely an unset variable
 				return errors.New("--key is empty; name the key that must have asked, or leave the flag out")
+			case cmd.Flag("not-approver").Changed && strings.TrimSpace(want.NotApprover) == "":
+				return errors.New("--not-approver is empty; name the person who must not have approved, or leave the flag out")
 			case want.MinApprovers < 0:
 				return errors.New("--min-approvers cannot be negative")
 			case args[0] == "-" && cmd.Flag("action").Value.String() == "-":
@@ -40,6 +42,12 @@ meets the flags. If so, print its claims as JSON and exit 0. Needs no key.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			want.NotApprover = strings.TrimSpace(want.NotApprover)
+			if cmd.Flag("at").Changed {
+				if want.Now, err = time.Parse(time.RFC3339, at); err != nil {
+					return fmt.Errorf("--at is %q; give a time in RFC 3339, such as 2026-01-31T09:30:00Z", at)
+				}
+			}
 			token := []byte(args[0])
 			if args[0] == "-" {
 				if token, err = input.Text(cmd.Context(), cmd.InOrStdin(), "-"); err != nil {
@@ -57,6 +65,9 @@ meets the flags. If so, print its claims as JSON and exit 0. Needs no key.`,
 			if err != nil {
 				return err
 			}
+			if issued := time.Unix(claims.IssuedAt, 0).UTC(); at != "" && want.Now.Before(issued) {
+				return fmt.Errorf("the approval was given at %s, which is after --at", issued.Format(time.RFC3339))
+			}
 			return printJSON(cmd.OutOrStdout(), claims)
 		},
 	}
@@ -65,6 +76,8 @@ meets the flags. If so, print its claims as JSON and exit 0. Needs no key.`,
 	flags.String("action", "", "require an approval of exactly the JSON object in `FILE`")
 	flags.StringVar(&want.Key, "key", "", "require that the key of this `NAME` asked")
 	flags.IntVar(&want.MinApprovers, "min-approvers", 0, "require that at least `N` people approved")
+	flags.StringVar(&want.NotApprover, "not-approver", "", "require that neither the person of this `NAME` approved, nor a link that is nobody's own")
+	flags.StringVar(&at, "at", "", "require that the receipt was good at this RFC 3339 `TIME` (default: the present)")
 	return cmd
 }
 

@@ -10,6 +10,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
@@ -27,6 +29,8 @@ type Claims struct {
 	ExpiresAt int64    `json:"exp"`
 	Status    string   `json:"status"`
 	Approvers []string `json:"approvers"`
+	// RequestedBy is the person who, by the agent's word, asked and so could not approve.
+	RequestedBy string `json:"requested_by,omitempty"`
 	// ActionSHA256 is [HashAction] of the approved action, if there was one.
 	ActionSHA256 string `json:"action_sha256,omitempty"`
 }
@@ -76,6 +80,9 @@ type Want struct {
 	Key          string
 	MinApprovers int
 	Now          time.Time // the present if zero
+	// NotApprover is a name, in any case, that must not be among the approvers. Nor may
+	// a link that is nobody's own be, as that person could have used it.
+	NotApprover string
 }
 
 // Verify returns a receipt's claims if a key of jwks signed it and it meets
@@ -116,6 +123,10 @@ func (w Want) check(c Claims) error {
 		return fmt.Errorf("the approval was given to key %q, not %q", c.Key, w.Key)
 	case len(c.Approvers) < w.MinApprovers:
 		return fmt.Errorf("%d approved, and %d must", len(c.Approvers), w.MinApprovers)
+	case w.NotApprover != "" && slices.ContainsFunc(c.Approvers, func(name string) bool { return strings.EqualFold(name, w.NotApprover) }):
+		return fmt.Errorf("%q is one of the approvers: somebody else must approve", w.NotApprover)
+	case w.NotApprover != "" && slices.ContainsFunc(c.Approvers, isLinkSource):
+		return fmt.Errorf("it was approved by a link that is nobody's own, which %q could have used: ask again with requested_by", w.NotApprover)
 	case w.Action == nil:
 		return nil
 	case c.ActionSHA256 == "":
@@ -129,4 +140,9 @@ func (w Want) check(c Claims) error {
 		return errors.New("the receipt is for a different action")
 	}
 	return nil
+}
+
+// isLinkSource reports whether an approver's name stands for a link that is nobody's own.
+func isLinkSource(name string) bool {
+	return slices.Contains([]string{"console", "webhook", "notify_webhook", "notify_email"}, name)
 }

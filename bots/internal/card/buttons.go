@@ -191,7 +191,7 @@ func controls(m relay.Message) []Button {
 		list = append(list, view)
 	}
 	for _, action := range offeredGrants(m) {
-		if button, known := grantButtons[action]; known {
+		if button, known := grantButtons[action]; known && !m.Barred {
 			list = append(list, button)
 		}
 	}

@@ -70,6 +70,10 @@ func build(m relay.Message, clean cleaner) Card {
 	c.Deadline = r.ExpiresAt
 	c.Hint = hint(m)
 	c.Buttons = kindOf(r).answer.buttons(r, clean)
+	if m.Barred {
+		c.Hint = "This was requested by you, so somebody else must approve it."
+		c.Buttons = slices.DeleteFunc(c.Buttons, func(b Button) bool { return b.ID != idDeny && b.ID != idDenyNote })
+	}
 	if m.Voted {
 		c.Icon, c.Title, c.Hint = "☑️", votedTitle(r), votedHint
 		c.Buttons = slices.DeleteFunc(c.Buttons, func(b Button) bool { return b.ID == afterEdits(idApprove, r.Edits) })
@@ -95,6 +99,9 @@ func facts(m relay.Message, clean cleaner) []Fact {
 	}
 	if r.Tool != nil && r.Tool.Replaces {
 		add("Replaces", "a file that exists")
+	}
+	if r.RequestedBy != "" {
+		add("Requested by", r.RequestedBy)
 	}
 	if from := origin(r, clean); from != "" {
 		list = append(list, Fact{labelOrigin, from})
