@@ -46,6 +46,7 @@ type Person map[string]string
 type Route struct {
 	People       []string
 	Targets      []Target
+	Group        *Group // its members are people of the route too; may be nil
 	TypedReplies bool
 	// Approvals is how many people must approve; zero counts as one.
 	Approvals     int

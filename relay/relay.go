@@ -43,6 +43,7 @@ type Relay struct {
 
 	currentTeam atomic.Pointer[team] // read this, and not the same fields of cfg
 	teamChanged chan struct{}        // wakes followTeam
+	roster      roster
 
 	owner        string // this process, as the holder of leases
 	channels     map[string]Channel
@@ -80,6 +81,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		owner:    rand.Text()[:12],
 		waiters:  waiters.New[record](),
 
+		roster:      roster{due: make(chan struct{}, 1)},
 		teamChanged: make(chan struct{}, 1),
 		keyStopped:  make(chan struct{}, 1),
 	}
@@ -125,6 +127,7 @@ func (r *Relay) Run(ctx context.Context, channels map[string]Channel) error {
 	})
 	loops.Go(func() { background.Repeat(ctx, r.log, "delete old data", purgeEvery, nil, r.purge) })
 	loops.Go(func() { r.followTeam(ctx) })
+	loops.Go(func() { r.followGroups(ctx) })
 	loops.Wait()
 	return nil
 }

@@ -10,7 +10,8 @@ type team struct {
 	Limits Limits
 	Plans  Plans
 
-	names map[User]string // a platform's user to a person's name
+	names      map[User]string // a platform's user to a person's name
+	incomplete []string        // the routes whose group's members are unknown
 }
 
 func (r *Relay) team() *team { return r.currentTeam.Load() }
@@ -23,12 +24,22 @@ func (r *Relay) Reload(cfg Config) { r.setTeam(cfg) }
 
 // setTeam publishes the team in cfg, and has open requests brought in line with it.
 func (r *Relay) setTeam(cfg Config) {
+	r.roster.mu.Lock()
+	defer r.roster.mu.Unlock()
+	r.roster.configure(cfg)
+	r.publishTeam()
+}
+
+// publishTeam builds the team from the roster, whose lock it needs.
+func (r *Relay) publishTeam() {
+	cfg := r.roster.cfg
 	next := &team{People: cfg.People, Routes: cfg.Routes, Limits: cfg.Limits, Plans: cfg.Plans, names: map[User]string{}}
 	for name, person := range cfg.People {
 		for via, id := range person {
 			next.names[User{Via: via, ID: id}] = name
 		}
 	}
+	r.roster.addMembers(next)
 	r.currentTeam.Store(next)
 	select {
 	case r.teamChanged <- struct{}{}:

@@ -53,6 +53,7 @@ type Slack struct {
 	scopes     string
 	app        string // the one that the bot token belongs to
 	ids        map[string]SlackIDState
+	groups     map[string][]string     // members, by user group
 	homes      map[string]SlackMessage // by user
 }
 
@@ -99,7 +100,8 @@ func NewSlack() *Slack {
 		faults:   map[string][]SlackFault{},
 		calls:    map[string][]time.Time{},
 		refused:  map[string]int{},
-		scopes:   "chat:write,im:history,channels:history,groups:history,files:write,channels:read,groups:read,users:read",
+		scopes:   "chat:write,im:history,channels:history,groups:history,files:write,channels:read,groups:read,users:read,usergroups:read",
+		groups:   map[string][]string{},
 		app:      slackApp,
 		ids:      map[string]SlackIDState{},
 		homes:    map[string]SlackMessage{},

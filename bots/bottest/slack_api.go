@@ -114,6 +114,8 @@ func (s *Slack) call(method string, args url.Values) slackResult {
 		return slackResult{Team: "Bottest", TeamID: slackTeam, User: "handoff", UserID: slackBotUser, BotID: slackBotID}
 	case "bots.info":
 		return s.scoped("users:read", slackResult{Bot: slackBot{ID: slackBotID, AppID: s.app}})
+	case "usergroups.users.list":
+		return s.scoped("usergroups:read", s.groupMembers(args.Get("usergroup")))
 	case "users.info":
 		return s.scoped("users:read", s.userInfo(args.Get("user")))
 	case "conversations.info":

@@ -20,6 +20,7 @@ type slackResult struct {
 	FileID    string          `json:"file_id,omitempty"`
 	Files     []slackID       `json:"files,omitempty"`
 	Messages  []slackWireText `json:"messages,omitempty"`
+	Users     []string        `json:"users,omitempty"`
 	HasMore   bool            `json:"has_more,omitempty"`
 	Metadata  struct {
 		NextCursor string `json:"next_cursor"`

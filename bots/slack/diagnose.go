@@ -181,7 +181,8 @@ func (e *diagnosis) checkScopes(header string) {
 		return
 	}
 	granted := strings.Split(strings.ReplaceAll(header, " ", ""), ",")
-	missing := slices.DeleteFunc(scopes(), func(s scope) bool { return slices.Contains(granted, s.name) })
+	// Only a route with a group needs scopeGroups, and DiagnoseGroup reports its lack.
+	missing := slices.DeleteFunc(scopes(), func(s scope) bool { return s.name == scopeGroups || slices.Contains(granted, s.name) })
 	for _, s := range missing {
 		severity := relay.Warning
 		if e.needed[s.name] {

@@ -30,8 +30,8 @@ func manifest(t *testing.T) (scopes, events []string) {
 
 func TestTheManifestAsksForNoMoreThanIsUsed(t *testing.T) {
 	t.Parallel()
-	const want = "[chat:write im:history channels:history groups:history files:write channels:read groups:read users:read] " +
-		"[app_home_opened message.im message.channels message.groups]"
+	const want = "[chat:write im:history channels:history groups:history files:write channels:read groups:read users:read usergroups:read] " +
+		"[app_home_opened message.im message.channels message.groups subteam_members_changed]"
 	if got := fmt.Sprint(manifest(t)); got != want {
 		t.Errorf("the manifest asks for %s", got)
 	}

@@ -36,6 +36,7 @@ func (s *session) dispatch(ctx context.Context, event socketmode.Event) bool {
 	case socketmode.RequestTypeEventsAPI:
 		var payload struct{ Event json.RawMessage }
 		_ = json.Unmarshal(envelope.Payload, &payload) // no event is no message
+		s.noteGroupChange(payload.Event)
 		var home struct{ Tab string }
 		switch m, ok := decodeMessage(payload.Event); {
 		case !ok:

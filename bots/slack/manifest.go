@@ -15,9 +15,13 @@ const (
 	scopePublicInfo     = "channels:read"
 	scopePrivateInfo    = "groups:read"
 	scopeUsers          = "users:read"
+	scopeGroups         = "usergroups:read"
 )
 
-const eventHomeOpened = "app_home_opened"
+const (
+	eventHomeOpened   = "app_home_opened"
+	eventGroupChanged = "subteam_members_changed"
+)
 
 // A scope is a permission that the app asks for.
 type scope struct {
@@ -37,6 +41,7 @@ func scopes() []scope {
 		{scopePublicInfo, "", "public channels cannot be checked"},
 		{scopePrivateInfo, "", "private channels cannot be checked"},
 		{scopeUsers, "", "people's ids cannot be checked"},
+		{scopeGroups, eventGroupChanged, "user groups cannot be listed"},
 	}
 }
 

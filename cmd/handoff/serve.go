@@ -181,6 +181,7 @@ func (s *server) routes() http.Handler {
 func (s *server) run(ctx context.Context) error {
 	working, stopWork := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWork()
+	_ = s.relay.LoadGroups(ctx, s.channels) // Run retries and logs a failure
 	parts, ctx := errgroup.WithContext(ctx)
 	parts.Go(func() error { return s.relay.Run(working, s.channels) })
 	for _, b := range s.bots {

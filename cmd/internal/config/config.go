@@ -100,7 +100,7 @@ func (c *Config) setListen(host, port string) {
 // Uses reports whether any route sends through the named channel.
 func (c *Config) Uses(via string) bool {
 	for _, route := range c.Relay.Routes {
-		if hasTarget(route.Targets, via) {
+		if hasTarget(route.Targets, via) || route.Group != nil && route.Group.Via == via {
 			return true
 		}
 	}

@@ -33,7 +33,7 @@ func (c *Config) readRoutes(v value) {
 
 func (c *Config) readRoute(v value) relay.Route {
 	known := len(v.report.problems)
-	v.section("people", "via", "slack_channel", "webhook", "console", "typed_replies", "approvals", "remind_after", "escalate")
+	v.section("people", "via", "slack_channel", "slack_group", "webhook", "console", "typed_replies", "approvals", "remind_after", "escalate")
 	escalate := v.get("escalate").section("after", "to")
 	route := relay.Route{
 		People:        c.routePeople(v.get("people")),
@@ -44,6 +44,7 @@ func (c *Config) readRoute(v value) relay.Route {
 		EscalateTo:    c.routeName(escalate.get("to")),
 	}
 	channels := c.routeChannels(v.get("via"))
+	route.Group = c.routeGroup(v, channels)
 	route.Targets = c.targets(v, route.People, channels)
 	if len(v.report.problems) > known {
 		return route // what follows would only repeat that mistake in other words
@@ -137,7 +138,7 @@ func (c *Config) targets(v value, people []string, channels []Channel) []relay.T
 
 // checkReach refuses a route on which a request could never get its answer.
 func (c *Config) checkReach(v value, route relay.Route, channels []Channel) {
-	if len(route.Targets) == 0 {
+	if len(route.Targets) == 0 && route.Group == nil {
 		fix := "list people who have an id on a channel that it uses"
 		if len(channels) == 0 {
 			fix = "set up " + joinWords(channelNames(), "or") + " (are their variables set?) and list people who have an id there"
@@ -152,6 +153,9 @@ func (c *Config) checkReach(v value, route relay.Route, channels []Channel) {
 		} else {
 			v.get("people").warn("%s is never asked; give them an id on a channel that is set up and that this route uses", name)
 		}
+	}
+	if route.Group != nil {
+		return // only the platform knows the size of a group, so doctor checks the quorum
 	}
 	if route.Approvals > 1 && route.Approvals > reached {
 		v.get("approvals").fail("%d people must approve, but the route reaches only %d; add people with an id on its channels, or lower approvals", route.Approvals, reached)

@@ -31,7 +31,7 @@ func Checks(cfg *config.Config) []Check {
 	}
 	for _, channel := range cfg.Channels {
 		checks = append(checks, Check{channel.Title, func(ctx context.Context) []relay.Finding {
-			return channel.Diagnose(ctx, targets, idsOn(cfg, channel.Via))
+			return append(channel.Diagnose(ctx, targets, idsOn(cfg, channel.Via)), checkGroups(ctx, cfg, channel.Via)...)
 		}})
 	}
 	return checks

@@ -17,8 +17,15 @@ func describeRoutes(cfg *config.Config) (findings []relay.Finding) {
 	for _, name := range slices.Sorted(maps.Keys(cfg.Relay.Routes)) {
 		route := cfg.Relay.Routes[name]
 		var targets []string
-		for _, target := range route.Targets {
+		for _, target := range fixedTargets(route) {
 			targets = append(targets, place{target, name}.String())
+		}
+		if group := route.Group; group != nil {
+			members := fmt.Sprintf("the members of the %s group %s", group.Via, group.ID)
+			route.People = append(slices.Clone(route.People), members)
+			if group.Room == "" {
+				targets = append(targets, members)
+			}
 		}
 		text := fmt.Sprintf("%s needs %s\npeople: %s\nsends to: %s", name, counted(route.Approvals, "approval"),
 			cmp.Or(strings.Join(route.People, ", "), "whoever has the link"), strings.Join(targets, ", "))

@@ -26,7 +26,7 @@ type place struct {
 // places lists the distinct targets of all the routes.
 func places(cfg *config.Config) (all []place) {
 	for _, route := range slices.Sorted(maps.Keys(cfg.Relay.Routes)) {
-		for _, target := range cfg.Relay.Routes[route].Targets {
+		for _, target := range fixedTargets(cfg.Relay.Routes[route]) {
 			if !slices.ContainsFunc(all, func(p place) bool { return p.Target == target }) {
 				all = append(all, place{target, route})
 			}

@@ -1,0 +1,50 @@
+package slack
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// Members returns the user ids in a user group.
+func (b *Bot) Members(ctx context.Context, group string) ([]string, error) {
+	ids, err := b.api.GetUserGroupMembersContext(ctx, group)
+	return ids, b.forRelay(relay.LimitMethod, err)
+}
+
+// noteGroupChange tells the relay if the event is a change of a group's members.
+func (b *Bot) noteGroupChange(event json.RawMessage) {
+	var change struct {
+		Type    string   `json:"type"`
+		Group   string   `json:"subteam_id"`
+		Removed []string `json:"removed_users"`
+	}
+	if json.Unmarshal(event, &change) == nil && change.Type == eventGroupChanged {
+		b.desk.GroupChanged(via, change.Group, change.Removed)
+	}
+}
+
+// DiagnoseGroup checks that the bot can list a user group, and returns its members.
+func DiagnoseGroup(ctx context.Context, cfg Config, group string) ([]string, relay.Finding) {
+	b := New(cfg, nil, nil)
+	defer b.http.CloseIdleConnections()
+	subject := "the user group " + group
+	ids, err := b.api.GetUserGroupMembersContext(ctx, group)
+	if err == nil && len(ids) == 0 {
+		return nil, relay.Finding{Severity: relay.Problem, Text: subject + " has no members", Fix: "add people to it in Slack"}
+	} else if err == nil {
+		return ids, relay.Finding{Text: fmt.Sprintf("%s can be listed; members: %d", subject, len(ids))}
+	}
+	why := explain(err, botTokenSetting)
+	finding := relay.Finding{Severity: relay.Warning, Text: subject + " cannot be listed: " + why.text, Fix: cmp.Or(why.fix, "try again in a minute")}
+	if why.permanent {
+		finding.Severity = relay.Problem
+	}
+	if why.code == "missing_scope" {
+		finding.Fix = "the bot needs the scope " + scopeGroups + "; paste the output of `handoff manifest` into the app's App Manifest page, and reinstall the app"
+	}
+	return nil, finding
+}

@@ -1,0 +1,44 @@
+package config
+
+import (
+	"context"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/handoff/handoff/bots/slack"
+	"github.com/handoff/handoff/relay"
+)
+
+var slackGroupID = regexp.MustCompile(`^S[A-Z0-9]{2,}$`)
+
+// routeGroup reads a route's slack_group, which counts only if the route uses Slack.
+func (c *Config) routeGroup(v value, channels []Channel) *relay.Group {
+	id := v.get("slack_group")
+	switch {
+	case id.string() == "":
+		return nil
+	case !slackGroupID.MatchString(id.text):
+		id.fail("%s is not a Slack user group id, such as S012AB3CD; open the group in Slack and choose Copy group ID", quote(id.text))
+		return nil
+	case !slices.ContainsFunc(channels, func(channel Channel) bool { return channel.Via == viaSlack }):
+		id.warn("its members are never asked; that takes both Slack tokens, and slack in via")
+		return nil
+	}
+	group := &relay.Group{Via: viaSlack, ID: id.text, Room: v.get("slack_channel").text}
+	for _, channel := range channels {
+		for _, name := range slices.Sorted(maps.Keys(c.Relay.People)) {
+			if address := c.Relay.People[name][channel.Via]; address != "" && channel.Via != viaSlack {
+				group.Elsewhere = append(group.Elsewhere, relay.Target{Via: channel.Via, Address: address, Person: name, Link: channel.SendsLinks})
+			}
+		}
+	}
+	return group
+}
+
+// DiagnoseGroup checks a route's group with its platform, and returns the members' ids.
+func (c *Config) DiagnoseGroup(ctx context.Context, group *relay.Group) ([]string, relay.Finding) {
+	channel, _ := c.Channel(group.Via) // a route has a group only if Slack is set up
+	provider, _ := channel.Provider.(slackProvider)
+	return slack.DiagnoseGroup(ctx, slack.Config(provider), group.ID)
+}

@@ -1,0 +1,215 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/handoff/handoff/relay/internal/background"
+)
+
+const (
+	groupRefresh = 30 * time.Second // how soon a replica that heard no event learns of a change
+	groupRetry   = 5 * time.Second
+	groupTimeout = 5 * time.Second
+	groupMaxAge  = 10 * time.Minute // how long a list holds while it cannot be refreshed
+)
+
+// A Group is a set of users that a platform keeps. Its members are people of the
+// route that names it. One who is not in [Config.People] is named "via:id".
+type Group struct {
+	Via string // the name of a channel that is a [GroupLister]
+	ID  string
+	// Room is where the members are asked together. If it is empty, each is asked alone.
+	Room string
+	// Elsewhere has people's own targets on other channels, each of which is used
+	// while that person is a member.
+	Elsewhere []Target
+}
+
+// A GroupLister is a Channel that can list the user ids of a group's members.
+type GroupLister interface {
+	Members(ctx context.Context, group string) ([]string, error)
+}
+
+type groupKey struct{ via, id string }
+
+// A memberList is what is known of one group.
+type memberList struct {
+	ids      []string
+	listedAt time.Time // zero while the members are unknown
+	dueAt    time.Time
+	restAt   time.Time // the end of a rate limit
+	changes  int       // counts announcements, to spot one that overtakes a look-up
+	err      error
+}
+
+// A roster holds what a team is built from. Its lock is never held during a look-up.
+type roster struct {
+	mu    sync.Mutex
+	cfg   Config
+	lists map[groupKey]*memberList
+	due   chan struct{} // wakes followGroups
+}
+
+// configure keeps the lists that cfg still needs. It needs the lock.
+func (ro *roster) configure(cfg Config) {
+	lists := map[groupKey]*memberList{}
+	for _, route := range cfg.Routes {
+		if route.Group == nil {
+			continue
+		}
+		key := groupKey{route.Group.Via, route.Group.ID}
+		if lists[key] = ro.lists[key]; lists[key] == nil {
+			lists[key] = &memberList{}
+		}
+	}
+	ro.cfg, ro.lists = cfg, lists
+	ro.wake()
+}
+
+func (ro *roster) wake() {
+	select {
+	case ro.due <- struct{}{}:
+	default:
+	}
+}
+
+// addMembers puts each group's members on its routes, in a team that is not yet
+// published. It needs the lock.
+func (ro *roster) addMembers(t *team) {
+	people, routes := map[string]Person{}, maps.Clone(t.Routes)
+	maps.Copy(people, t.People)
+	for name, route := range routes {
+		group := route.Group
+		if group == nil {
+			continue
+		}
+		list := ro.lists[groupKey{group.Via, group.ID}]
+		if list.listedAt.IsZero() {
+			t.incomplete = append(t.incomplete, name)
+		}
+		route.People, route.Targets = slices.Clone(route.People), slices.Clone(route.Targets)
+		for _, id := range list.ids {
+			user := User{Via: group.Via, ID: id}
+			person, known := t.names[user]
+			if !known {
+				person = group.Via + ":" + id
+				t.names[user], people[person] = person, Person{group.Via: id}
+			}
+			if !slices.Contains(route.People, person) {
+				route.People = append(route.People, person)
+				route.Targets = group.addTargets(route.Targets, person, id)
+			}
+		}
+		routes[name] = route
+	}
+	t.People, t.Routes = people, routes
+}
+
+func (g *Group) addTargets(targets []Target, person, id string) []Target {
+	if room := (Target{Via: g.Via, Address: g.Room}); g.Room == "" {
+		targets = append(targets, Target{Via: g.Via, Address: id, Person: person})
+	} else if !slices.Contains(targets, room) {
+		targets = append(targets, room)
+	}
+	for _, target := range g.Elsewhere {
+		if target.Person == person {
+			targets = append(targets, target)
+		}
+	}
+	return targets
+}
+
+// GroupChanged takes a platform's word that a group has changed. Those removed lose
+// their say at once, and the members are listed again. It does not block, and it
+// ignores a group that no route has.
+func (d *Desk) GroupChanged(via, group string, removed []string) {
+	ro := &d.r.roster
+	ro.mu.Lock()
+	defer ro.mu.Unlock()
+	list := ro.lists[groupKey{via, group}]
+	if list == nil {
+		return
+	}
+	list.ids = slices.DeleteFunc(list.ids, func(id string) bool { return slices.Contains(removed, id) })
+	list.dueAt = time.Time{}
+	list.changes++
+	if len(removed) > 0 {
+		d.r.publishTeam()
+	}
+	ro.wake()
+}
+
+// LoadGroups lists the members of the routes' groups that are due for it. Call it
+// before taking calls, so that the first request finds them. [Relay.Run] keeps the
+// lists fresh, and retries and logs what failed here.
+func (r *Relay) LoadGroups(ctx context.Context, channels map[string]Channel) error {
+	r.roster.mu.Lock()
+	lists := r.roster.lists
+	r.roster.mu.Unlock()
+	failures := make(chan error, len(lists))
+	for key, list := range lists {
+		go func() { failures <- r.refreshGroup(ctx, channels[key.via], key, list) }()
+	}
+	var err error
+	for range lists {
+		err = errors.Join(err, <-failures)
+	}
+	return err
+}
+
+func (r *Relay) followGroups(ctx context.Context) {
+	background.Repeat(ctx, r.log, "list the members of groups", time.Second, r.roster.due, func(ctx context.Context) error {
+		return r.LoadGroups(ctx, r.channels)
+	})
+}
+
+// refreshGroup returns the error of the latest look-up, even if none was due.
+func (r *Relay) refreshGroup(ctx context.Context, channel Channel, key groupKey, list *memberList) error {
+	r.roster.mu.Lock()
+	defer r.roster.mu.Unlock()
+	now := r.cfg.Now()
+	if !list.listedAt.IsZero() && now.Sub(list.listedAt) > groupMaxAge {
+		list.ids, list.listedAt = nil, time.Time{}
+		r.publishTeam()
+	}
+	if now.Before(list.dueAt) || now.Before(list.restAt) {
+		return list.err
+	}
+	changes := list.changes
+	r.roster.mu.Unlock()
+	ids, err := listMembers(ctx, channel, key.id)
+	r.roster.mu.Lock()
+
+	switch now = r.cfg.Now(); {
+	case err != nil:
+		list.err, list.dueAt = fmt.Errorf("the %s group %s: %w", key.via, key.id, err), now.Add(groupRetry)
+		if limit, ok := errors.AsType[retryAfterError](err); ok {
+			list.restAt = now.Add(limit.wait)
+		}
+	case changes == list.changes: // otherwise the answer may be stale, and the list is still due
+		ids = slices.Sorted(slices.Values(ids))
+		changed := list.listedAt.IsZero() || !slices.Equal(ids, list.ids)
+		list.ids, list.listedAt, list.dueAt, list.err = ids, now, now.Add(groupRefresh), nil
+		if changed {
+			r.publishTeam()
+		}
+	}
+	return list.err
+}
+
+func listMembers(ctx context.Context, channel Channel, group string) (ids []string, err error) {
+	defer background.RecoverPanic(&err)
+	lister, ok := channel.(GroupLister)
+	if !ok {
+		return nil, errors.New("no channel of that name lists groups")
+	}
+	ctx, cancel := context.WithTimeout(ctx, groupTimeout)
+	defer cancel()
+	return lister.Members(ctx, group)
+}
