@@ -1,0 +1,47 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"time"
+)
+
+type groupChannel struct {
+	Channel
+	err   error
+	calls int
+}
+
+func (c *groupChannel) Members(context.Context, string) ([]string, error) {
+	c.calls++
+	return []string{"U1"}, c.err
+}
+
+func TestAGroupsListIsCachedAndOutlastsAShortOutage(t *testing.T) {
+	now, channel := time.Unix(1e9, 0), &groupChannel{}
+	r := &Relay{cfg: Config{Now: func() time.Time { return now }}}
+	r.setTeam(Config{Routes: map[string]Route{"oncall": {Group: &Group{Via: "chat", ID: "S1"}}}})
+	down := errors.New("down")
+	for i, step := range []struct {
+		after  time.Duration
+		err    error
+		calls  int
+		member bool
+	}{
+		{0, nil, 1, true},
+		{time.Second, nil, 1, true},
+		{time.Minute, RetryAfter(2*time.Minute, down), 2, true},
+		{time.Minute, down, 2, true},
+		{7 * time.Minute, down, 3, true},
+		{time.Minute, down, 4, false},
+		{groupRetry, nil, 5, true},
+	} {
+		now, channel.err = now.Add(step.after), step.err
+		err := r.LoadGroups(t.Context(), map[string]Channel{"chat": channel})
+		member := r.team().mayAnswer("chat:U1", []string{"oncall"})
+		if (err == nil) != (step.err == nil) || channel.calls != step.calls || member != step.member {
+			t.Fatalf("step %d: error %v, %d calls, member %t; want %+v", i, err, channel.calls, member, step)
+		}
+	}
+}
