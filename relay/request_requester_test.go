@@ -1,6 +1,8 @@
 package relay_test
 
 import (
+	"path"
+	"slices"
 	"testing"
 
 	"github.com/handoff/handoff/relay"
@@ -26,9 +28,55 @@ func TestTheRequesterCannotApprove(t *testing.T) {
 		pair := w.agent("pair")
 		id, _ := w.ask(pair, relay.Ask{RequestedBy: "ana"})
 		equal(t, "unreachable with too few others", w.check(pair, id).Unreachable, true)
-	}, func(c *relay.Config) {
-		either := c.Routes["pair"]
-		either.Approvals = 1
-		c.Routes["either"] = either
+	}, addEitherRoute)
+}
+
+// addEitherRoute adds a route on which one approval, of ana's or bo's, is enough.
+func addEitherRoute(c *relay.Config) {
+	either := c.Routes["pair"]
+	either.Approvals = 1
+	c.Routes["either"] = either
+}
+
+func TestTheRequesterCannotEditGrantOrUseTheirOwnGrant(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("either")
+		_, m := w.ask(agent, relay.Ask{RequestedBy: "ana", Action: []byte(`{"amount": 620}`), Editable: []string{"amount"}})
+		refused(t, w.act(ana, m, editTo(0, "580")), relay.Forbidden, "somebody else")
+
+		askedBy := func(person string) relay.ToolCall {
+			call := bash("tracker list")
+			call.RequestedBy = person
+			return call
+		}
+		m = w.prompted(agent, askedBy("ana"))
+		for _, action := range []relay.Action{relay.ActionApprove, relay.ActionGrantSame, relay.ActionGrantSimilar} {
+			refused(t, w.act(ana, m, relay.Input{Action: action}), relay.Forbidden, "somebody else")
+		}
+		w.granted(agent, askedBy("bo"), relay.ActionGrantSame) // by ana
+		w.decides(agent, relay.DecisionAllow, askedBy("bo"))
+		w.decides(agent, relay.DecisionPending, askedBy("ana"))
+	}, addEitherRoute)
+}
+
+func TestARequestEscalatesPastItsRequester(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("slow")
+		id, m := w.ask(agent, relay.Ask{RequestedBy: "ana"})
+		check(w.act(cy, m, approve))
+		equal(t, "approvals", w.check(agent, id).Approvals, []string{"cy"})
+	})
+}
+
+func TestAnApprovalByALinkThatIsNobodysOwnCouldBeAnybodys(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("links")
+		id, _ := w.ask(agent, relay.Ask{})
+		prompts := w.posted(id, 2)
+		console := prompts[slices.IndexFunc(prompts, func(m relay.Message) bool { return m.Shared })]
+		check(w.Desk().AnswerLink(t.Context(), path.Base(console.Link), approve))
+		token := w.check(agent, id).Receipt
+		must(receipt.Verify(token, w.JWKS(), receipt.Want{}))
+		equal(t, "verified as not bo's", errOf(receipt.Verify(token, w.JWKS(), receipt.Want{NotApprover: "bo"})) == nil, false)
 	})
 }
