@@ -3,6 +3,7 @@ package slack
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -36,11 +37,14 @@ func (s *session) refreshHome(ctx context.Context, user, warning string) {
 	s.events.Go("home "+user, func() {
 		s.followUp(ctx, "draw the Home tab", func(ctx context.Context) error {
 			var blocks []slack.Block
-			if waiting, total, err := s.desk.Waiting(ctx, relay.User{Via: via, ID: user}, homeCards); err != nil {
+			person := relay.User{Via: via, ID: user}
+			waiting, total, waitingErr := s.desk.Waiting(ctx, person, homeCards)
+			grants, grantsErr := s.desk.Grants(ctx, person)
+			if err := errors.Join(waitingErr, grantsErr); err != nil {
 				s.log.Warn("could not list what waits for a person", "error", err)
 				blocks = []slack.Block{paragraph(homeUnreadable)}
 			} else {
-				blocks = home(waiting, total, warning)
+				blocks = home(waiting, total, warning, homeGrants(grants))
 			}
 			_, err := s.api.PublishViewContext(ctx, slack.PublishViewContextRequest{
 				UserID: user,
@@ -51,14 +55,15 @@ func (s *session) refreshHome(ctx context.Context, user, warning string) {
 	})
 }
 
-// home lays out as many whole cards as fit, and counts the rest.
-func home(waiting []relay.Message, total int, warning string) []slack.Block {
+// home lays out as many whole cards as fit above the grants, and counts the rest.
+func home(waiting []relay.Message, total int, warning string, grants []slack.Block) []slack.Block {
 	var cards []slack.Block
-	size, more := 0, total
+	encodedGrants, _ := json.Marshal(grants)
+	size, more := len(encodedGrants), total
 	for _, m := range waiting {
 		next := homeCard(m)
 		encoded, _ := json.Marshal(next) // publishing would report a failure
-		if size += len(encoded); size > homeBytes || len(cards)+len(next) > homeBlocks {
+		if size += len(encoded); size > homeBytes || len(cards)+len(next)+len(grants) > homeBlocks {
 			break
 		}
 		cards = append(cards, next...)
@@ -78,7 +83,7 @@ func home(waiting []relay.Message, total int, warning string) []slack.Block {
 	if more > 0 {
 		blocks = append(blocks, paragraph(fmt.Sprintf("… and %d more. They move up as you answer these.", more)))
 	}
-	return blocks
+	return append(blocks, grants...)
 }
 
 // homeCard is a prompt without its thread. As the rest of a cut text is only

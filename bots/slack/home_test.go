@@ -130,3 +130,27 @@ func TestHomeFitsAndCountsTheRest(t *testing.T) {
 		})
 	}
 }
+
+func TestHomeListsAPersonsGrantsAndRevokesThem(t *testing.T) {
+	t.Parallel()
+	o := openOffice(t, inRoom)
+	permit := func(callID string) relay.Decision {
+		verdict, err := o.agent.Permit(t.Context(), relay.ToolCall{CallID: callID, Source: relay.SourceGate, ToolName: "refund<!here>"})
+		o.must(err)
+		return verdict.Decision
+	}
+	permit("first")
+	o.must(o.slack.Click(t.Context(), o.said("refund"), "Allow same for 8 h", ana))
+	if home := o.openHome(bo, nothingWaits); len(home.Buttons) > 0 {
+		t.Errorf("somebody else sees:\n%s", home.Shown)
+	}
+	home := o.openHome(ana, "Your grants: 1")
+	if !strings.Contains(home.Shown, "refund<!here>") || strings.Contains(home.Markup, "!here") {
+		t.Errorf("the tab shows:\n%s\nwith this markup:\n%s", home.Shown, home.Markup)
+	}
+	before := permit("second")
+	o.must(o.slack.Click(t.Context(), home, "Revoke", ana))
+	if after := permit("third"); before != relay.DecisionAllow || after != relay.DecisionPending {
+		t.Errorf("the call was %s before Revoke and %s after it", before, after)
+	}
+}
