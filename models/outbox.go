@@ -42,10 +42,13 @@ type Delivery struct {
 	Job
 }
 
-// A Callback is one event that its receiver has not accepted yet.
+// A Callback is one event for a request's receiver. It stays as long as its request.
+// Once it is no longer due, it was accepted unless it has an Error.
 type Callback struct {
 	ID        string
 	RequestID string
 	Job
-	Body string
+	Body    string
+	Error   string // why the last try failed; never any part of the URL
+	TriedAt Time
 }

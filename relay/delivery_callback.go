@@ -3,10 +3,12 @@ package relay
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -26,7 +28,10 @@ const (
 	callbackMaxAge = 24 * time.Hour
 )
 
-var errGone = errors.New("the receiver answered 410")
+// A statusError is a receiver's answer other than 2xx.
+type statusError int
+
+func (e statusError) Error() string { return fmt.Sprintf("the receiver answered %d", int(e)) }
 
 type callbackBody struct {
 	Type      string    `json:"type"`
@@ -91,18 +96,19 @@ func (r *Relay) sendCallback(ctx context.Context, id string) (outbox.Result, err
 		return outbox.Result{}, err
 	}
 	failure := r.postCallback(request)
-	last := errors.Is(failure, errGone) || r.now().Sub(callback.QueuedAt) >= callbackMaxAge
+	last := errors.Is(failure, statusError(http.StatusGone)) || r.now().Sub(callback.QueuedAt) >= callbackMaxAge
 	if failure != nil {
 		r.log.Warn("a callback was not accepted", "request_id", callback.RequestID, "try", callback.Attempts+1, "for_good", last, "error", failure)
 		r.cfg.Hooks.sendFailed("callback", last)
 	}
 	return outbox.Result{Sent: failure == nil, Store: r.inTransaction(func(t *tx) error {
-		if failure == nil || last {
-			return t.ExecLater("DELETE FROM callbacks WHERE id = ?", id)
+		var again models.Time
+		if failure != nil && !last {
+			wait := min(firstRetry<<min(2*callback.Attempts, 12), longestRetry)
+			again = min(t.now.Add(wait), callback.QueuedAt.Add(callbackMaxAge))
 		}
-		wait := min(firstRetry<<min(2*callback.Attempts, 12), longestRetry)
-		return t.Exec("UPDATE callbacks SET owner = '', attempts = attempts + 1, due_at = ? WHERE id = ? AND owner = ?",
-			min(t.now.Add(wait), callback.QueuedAt.Add(callbackMaxAge)), id, r.owner).Error
+		return t.ExecLater("UPDATE callbacks SET owner = '', attempts = attempts + 1, due_at = ?, error = ?, tried_at = ? WHERE id = ? AND owner = ?",
+			again, describeFailure(failure), t.now, id, r.owner)
 	})}, nil
 }
 
@@ -164,13 +170,32 @@ func (r *Relay) postCallback(request *http.Request) error {
 	}
 	defer response.Body.Close()
 	_, _ = io.CopyN(io.Discard, response.Body, 4<<10) // so that the connection can be used again
+	if response.StatusCode/100 != 2 {
+		return statusError(response.StatusCode)
+	}
+	return nil
+}
+
+// describeFailure words a failed try for keeping. It quotes no error of the network's,
+// as those name the host, and can repeat whatever the receiver sent.
+func describeFailure(err error) string {
+	var status statusError
+	var network net.Error
 	switch {
-	case response.StatusCode/100 == 2:
-		return nil
-	case response.StatusCode == http.StatusGone:
-		return errGone
+	case err == nil:
+		return ""
+	case errors.As(err, &status):
+		return status.Error()
+	case errors.Is(err, ErrPrivateAddress):
+		return "the receiver's address is private, and not in outbound.allow"
+	case errors.As(err, new(*net.DNSError)):
+		return "the receiver's name could not be looked up"
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		return "the receiver's TLS certificate was not accepted"
+	case errors.As(err, &network) && network.Timeout():
+		return "the receiver did not answer in time"
 	default:
-		return fmt.Errorf("the receiver answered %d", response.StatusCode)
+		return "the connection to the receiver failed; the relay's log has the cause"
 	}
 }
 

@@ -10,6 +10,14 @@ ALTER TABLE requests ADD COLUMN metadata TEXT NOT NULL DEFAULT '';
 ALTER TABLE requests ADD COLUMN requested_by TEXT NOT NULL DEFAULT '';
 ALTER TABLE requests ADD COLUMN requester TEXT NOT NULL DEFAULT '';
 
+ALTER TABLE callbacks ADD COLUMN error TEXT NOT NULL DEFAULT '';
+ALTER TABLE callbacks ADD COLUMN tried_at BIGINT NOT NULL DEFAULT 0;
+-- The operator's history. Only the first of these is written for every new request.
+CREATE INDEX requests_created ON requests (created_at);
+CREATE INDEX requests_status ON requests (status, created_at) WHERE status <> 'pending';
+CREATE INDEX requests_answerer ON requests (answered_by, created_at) WHERE answered_by <> '';
+CREATE INDEX requests_quorum ON requests (created_at) WHERE approvals_needed > 1;
+
 ALTER TABLE keys ADD COLUMN stopped_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE keys ADD COLUMN stopping BOOLEAN NOT NULL DEFAULT FALSE;
 CREATE INDEX keys_stopping ON keys (name) WHERE stopping;

@@ -1,0 +1,273 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/handoff/handoff/models"
+)
+
+const (
+	maxRequestPage = 1000
+	// historyWindow is how many requests one page looks through for the filters that
+	// its index does not serve. It bounds the page's time, however long the history.
+	historyWindow = 5000
+)
+
+// A RequestFilter selects requests. Its zero value selects the open ones.
+type RequestFilter struct {
+	// All selects settled requests too. So does a settled Status.
+	All bool
+	// Person selects the open requests that a person may answer or, in the history,
+	// those that they answered or voted for.
+	Key, Person, Status, Kind string
+	// Search is looked for in the id, task, site and tool name, and in the start of
+	// the action or tool input. The case of ASCII letters is ignored.
+	Search string
+	// Since and Until bound the time of creation. Until is left out.
+	Since, Until time.Time
+	Before       string // the Next of the previous page
+	Limit        int    // 50 by default, and at most 1,000
+}
+
+// A RequestPage is part of a list of requests, newest first.
+type RequestPage struct {
+	Requests []RequestRow
+	// Next is empty on the last page. A page that has it may still be short, or
+	// empty, as each looks through a bounded part of the history.
+	Next string
+}
+
+// A RequestRow is a request in a list. Task, Site and Tool are the agent's text,
+// which may be hostile. Credentials in Task are masked.
+type RequestRow struct {
+	ID        string    `json:"request_id"`
+	Key       string    `json:"key"`
+	Kind      Kind      `json:"kind"`
+	Status    Status    `json:"status"`
+	Task      string    `json:"task"`
+	Site      string    `json:"site,omitempty"`
+	Tool      string    `json:"tool,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+	ExpiresAt time.Time `json:"expires_at"`
+
+	Routes []string `json:"routes"`
+	// Deliveries say who was asked, and how far each prompt got.
+	Deliveries  []Delivery `json:"deliveries"`
+	Unreachable bool       `json:"unreachable,omitempty"`
+
+	Approvals       []string  `json:"approvals,omitempty"`
+	ApprovalsNeeded int       `json:"approvals_needed,omitempty"`
+	AnsweredBy      string    `json:"answered_by,omitempty"`
+	AnsweredVia     string    `json:"answered_via,omitempty"`
+	AnsweredAt      time.Time `json:"answered_at,omitzero"`
+}
+
+const rowColumns = `id, key_name, kind, status, task, site, tool_name, created_at, expires_at, routes, unreachable,
+	approvers, approvals_needed, answered_by, answered_via, answered_at, ` + keyStoppedAt + " AS key_stopped_at"
+
+type storedRow struct {
+	models.Request
+	KeyStoppedAt models.Time
+}
+
+// Requests returns a page of the requests that filter selects.
+func (o *Operator) Requests(ctx context.Context, filter RequestFilter) (RequestPage, error) {
+	q, err := o.newRequestQuery(ctx, filter)
+	if err != nil {
+		return RequestPage{}, err
+	}
+	find := q.history
+	if status := Status(q.Status); status.open() || (status == "" && !q.All) {
+		find = q.open
+	}
+	rows, floor, err := find()
+	if err != nil {
+		return RequestPage{}, err
+	}
+	var page RequestPage
+	if len(rows) > q.Limit {
+		rows = rows[:q.Limit]
+		page.Next = listCursor{int64(rows[q.Limit-1].CreatedAt), rows[q.Limit-1].ID}.String()
+	} else if floor != 0 {
+		page.Next = listCursor{createdAt: floor}.String()
+	}
+	page.Requests, err = o.withDeliveries(ctx, rows)
+	return page, err
+}
+
+func (o *Operator) withDeliveries(ctx context.Context, rows []storedRow) ([]RequestRow, error) {
+	ids := make([]string, len(rows))
+	for i := range rows {
+		ids[i] = rows[i].ID
+	}
+	var prompts []models.Delivery
+	err := o.r.db.Read(ctx).Select("request_id", "via", "recipient", "state", "error", "owner", "due_at").
+		Where(o.r.db.OneOf("request_id", ids)).Where("purpose = ?", purposePrompt).Find(&prompts).Error
+	byRequest := map[string][]models.Delivery{}
+	for _, prompt := range prompts {
+		byRequest[prompt.RequestID] = append(byRequest[prompt.RequestID], prompt)
+	}
+	list, now := make([]RequestRow, len(rows)), o.r.now()
+	for i, row := range rows {
+		rec := record{Request: row.Request, keyStoppedAt: row.KeyStoppedAt, prompts: byRequest[row.ID]}
+		if status, due := rec.dueStatus(now); due {
+			rec.Status = string(status)
+		}
+		list[i] = rec.row(now)
+	}
+	return list, err
+}
+
+func (rec *record) row(now models.Time) RequestRow {
+	result := rec.result(now)
+	return RequestRow{
+		ID: rec.ID, Key: rec.KeyName, Kind: rec.kind(), Status: rec.status(),
+		Task: MaskText(rec.Task), Site: rec.Site, Tool: rec.ToolName,
+		CreatedAt: rec.CreatedAt.UTC(), ExpiresAt: result.ExpiresAt,
+		Routes: rec.Routes, Deliveries: result.Deliveries, Unreachable: rec.Unreachable,
+		Approvals: result.Approvals, ApprovalsNeeded: result.ApprovalsNeeded,
+		AnsweredBy: rec.AnsweredBy, AnsweredVia: rec.AnsweredVia, AnsweredAt: result.AnsweredAt,
+	}
+}
+
+// A requestQuery is a checked filter. Its finders return up to Limit+1 rows and, if
+// they did not look through all that is older, the time that they went back to.
+type requestQuery struct {
+	RequestFilter
+	r      *Relay
+	db     *gorm.DB
+	before listCursor
+}
+
+func (o *Operator) newRequestQuery(ctx context.Context, f RequestFilter) (requestQuery, error) {
+	if status := Status(f.Status); status != "" && status != StatusPending && !StatusPending.canTransitionTo(status) {
+		return requestQuery{}, invalid("status must be pending, code_ready, approved, denied, done, expired or cancelled")
+	}
+	if f.Limit < 0 {
+		return requestQuery{}, invalid("limit must be from 1 to %d", maxRequestPage)
+	}
+	if err := checkLength("search", f.Search, maxName); err != nil {
+		return requestQuery{}, err
+	}
+	f.Limit = min(cmp.Or(f.Limit, defaultListLimit), maxRequestPage)
+	f.Key, f.Person, f.Kind, f.Search = cleanText(f.Key), cleanText(f.Person), cleanText(f.Kind), cleanText(f.Search)
+	before := listCursor{createdAt: math.MaxInt64}
+	if f.Before != "" {
+		at, id, _ := strings.Cut(f.Before, ".")
+		createdAt, err := strconv.ParseInt(at, 10, 64)
+		if err != nil || (id != "" && !idPattern.MatchString(id)) {
+			return requestQuery{}, invalid("that is not a place in the list: start again from the first page")
+		}
+		before = listCursor{createdAt, id}
+	}
+	if until := int64(models.At(f.Until)); !f.Until.IsZero() && until <= before.createdAt {
+		before = listCursor{createdAt: until}
+	}
+	return requestQuery{f, o.r, o.r.db.Read(ctx), before}, nil
+}
+
+// within selects the requests between Since and the cursor. createdAt is the
+// column, or an expression of it that no index serves.
+func (q requestQuery) within(createdAt string, floor int64) *gorm.DB {
+	return q.db.Table("requests").Where(createdAt+" BETWEEN ? AND ?", max(floor, int64(models.At(q.Since))), q.before.createdAt)
+}
+
+// matching applies the cursor, and each filter but Person. They are expressions, so
+// that the planner stays on the index that the caller chose.
+func (q requestQuery) matching(query *gorm.DB) *gorm.DB {
+	query = query.Select(rowColumns).Where("(created_at + 0 < ? OR id || '' < ?)", q.before.createdAt, q.before.id)
+	for _, filter := range [][2]string{{"key_name", q.Key}, {"status", q.Status}, {"kind", q.Kind}} {
+		if filter[1] != "" {
+			query = query.Where(filter[0]+" || '' = ?", filter[1])
+		}
+	}
+	if q.Search != "" {
+		const text = "id || ' ' || task || ' ' || site || ' ' || tool_name || ' ' || substr(action, 1, 1000) || substr(tool_input, 1, 1000)"
+		query = query.Where("lower("+text+") LIKE lower(?) ESCAPE '!'", containing(q.Search))
+	}
+	return query
+}
+
+// containing is a pattern for LIKE, with ! as its escape.
+func containing(text string) string {
+	return "%" + strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(text) + "%"
+}
+
+// listHas is the condition that a [models.List] column has a value.
+func listHas(column, value string) clause.Expr {
+	quoted, _ := json.Marshal(value) // a string always can be
+	return gorm.Expr("replace("+column+", ?, '') <> "+column, string(quoted))
+}
+
+// open leaves out the requests that are due to end, as [Agent.List] does.
+func (q requestQuery) open() (rows []storedRow, floor int64, err error) {
+	query := q.matching(q.within("created_at + 0", 0)).Where(models.IsOpen+" AND expires_at > ? AND "+notStopped, q.r.now())
+	if q.Person != "" {
+		theirs := q.db.Where("answered_by || '' = ?", q.Person)
+		for route := range q.r.team().Routes {
+			if q.r.team().mayAnswer(q.Person, []string{route}) {
+				theirs = theirs.Or(listHas("routes", route))
+			}
+		}
+		query = query.Where(theirs)
+	}
+	err = query.Order("created_at + 0 DESC, id DESC").Limit(q.Limit + 1).Find(&rows).Error
+	return rows, 0, err
+}
+
+// A historyIndex is a condition whose rows an index yields by time of creation.
+// It must match that index's own condition.
+type historyIndex struct{ serves, rest clause.Expr }
+
+// indexes returns where to look. No request is found through two of them.
+func (q requestQuery) indexes() []historyIndex {
+	every := gorm.Expr("1 = 1")
+	switch {
+	case q.Person != "":
+		return []historyIndex{
+			{gorm.Expr("answered_by <> '' AND answered_by = ?", q.Person), every},
+			{gorm.Expr("approvals_needed > 1"), gorm.Expr("answered_by || '' <> ? AND ?", q.Person, listHas("approvers", q.Person))},
+		}
+	case q.Key != "":
+		return []historyIndex{{gorm.Expr("key_name = ?", q.Key), every}}
+	case q.Status != "":
+		return []historyIndex{{gorm.Expr("status <> 'pending' AND status = ?", q.Status), every}}
+	default:
+		return []historyIndex{{every, every}}
+	}
+}
+
+func (q requestQuery) history() (rows []storedRow, floor int64, err error) {
+	for _, index := range q.indexes() {
+		var last int64
+		err := q.within("created_at", 0).Select("created_at").Where(index.serves).Where("created_at + 0 < ?", q.before.createdAt).
+			Order("created_at DESC").Offset(historyWindow).Limit(1).Scan(&last).Error
+		if err != nil {
+			return nil, 0, err
+		}
+		floor = max(floor, last)
+	}
+	for _, index := range q.indexes() {
+		var found []storedRow
+		err := q.matching(q.within("created_at", floor)).Where(index.serves).Where(index.rest).
+			Order("created_at DESC, id DESC").Limit(q.Limit + 1).Find(&found).Error
+		if err != nil {
+			return nil, 0, err
+		}
+		rows = append(rows, found...)
+	}
+	slices.SortStableFunc(rows, func(a, b storedRow) int {
+		return cmp.Or(cmp.Compare(b.CreatedAt, a.CreatedAt), cmp.Compare(b.ID, a.ID))
+	})
+	return rows, floor, nil
+}
