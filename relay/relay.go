@@ -38,6 +38,7 @@ type Relay struct {
 	db       models.DB
 	box      *seal.Box
 	signer   *receipt.Signer
+	rekeying sync.Mutex // two changes of the master key must not share a commit
 	guard    *egress.Guard
 	outbound *http.Client
 
@@ -150,7 +151,7 @@ func (r *Relay) Outbound() *http.Client { return r.outbound }
 
 // openKeyring loads the relay's keys, and gives a new database its built-in key.
 func (r *Relay) openKeyring(t *tx) error {
-	keys, err := keyring.Open(r.db, t.Tx, keyring.MasterKey{Key: r.cfg.MasterKey, Dir: r.cfg.DataDir, Postgres: r.cfg.DatabaseURL != ""})
+	keys, err := keyring.Open(r.db, t.Tx, r.masterKey())
 	r.box, r.signer = keys.Box, keys.Signer
 	if err != nil || !keys.Created {
 		return err

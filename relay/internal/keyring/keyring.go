@@ -4,12 +4,10 @@ package keyring
 
 import (
 	"crypto/ed25519"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/seal"
@@ -17,7 +15,12 @@ import (
 	"github.com/handoff/handoff/relay/receipt"
 )
 
-const masterKeyFile = "master.key"
+const (
+	masterKeyFile = "master.key"
+	dataKeyOwner  = "data key"
+)
+
+var errWrongKey = errors.New("the master key is not the one that this database was made with, or was last given by `handoff rekey`: put that one in master_key or " + masterKeyFile)
 
 // MasterKey says where the master key comes from.
 type MasterKey struct {
@@ -37,13 +40,13 @@ type Keys struct {
 // Open decrypts the keyring, or generates one for a new database. Calls take
 // turns until t ends, so that processes starting together agree on the keys.
 func Open(db models.DB, t *store.Tx, source MasterKey) (Keys, error) {
-	if err := db.Serialize(t.DB, "keyring"); err != nil {
-		return Keys{}, err
-	}
-	var ring models.Keyring
-	stored, err := store.Find(t.Where("version = ?", seal.Version), &ring)
+	ring, stored, err := lock(db, t)
 	if err != nil {
 		return Keys{}, err
+	}
+	if stored {
+		// The new key opens the database wherever its file is, so a failed rename stops nothing.
+		source, _ = source.finishChange(ring)
 	}
 	masterKey, err := source.load(!stored)
 	if err != nil {
@@ -57,8 +60,8 @@ func Open(db models.DB, t *store.Tx, source MasterKey) (Keys, error) {
 	keys := Keys{Created: !stored}
 	dataKey := string(seal.NewKey())
 	if stored {
-		if dataKey, err = master.Open(ring.DataKey, "data key"); err != nil {
-			return Keys{}, errors.New("the master key is not the one that this database was made with: restore the original master_key or " + masterKeyFile)
+		if dataKey, err = master.Open(ring.DataKey, dataKeyOwner); err != nil {
+			return Keys{}, errWrongKey
 		}
 	}
 	if keys.Box, err = seal.New([]byte(dataKey)); err != nil {
@@ -67,7 +70,7 @@ func Open(db models.DB, t *store.Tx, source MasterKey) (Keys, error) {
 	if !stored {
 		ring = models.Keyring{
 			Version:    seal.Version,
-			DataKey:    master.Seal(dataKey, "data key"),
+			DataKey:    master.Seal(dataKey, dataKeyOwner),
 			ReceiptKey: keys.Box.Seal(string(seal.NewKey()), "receipt key"),
 		}
 		if err := t.Create(&ring).Error; err != nil {
@@ -82,6 +85,15 @@ func Open(db models.DB, t *store.Tx, source MasterKey) (Keys, error) {
 	return keys, err
 }
 
+// lock reads the keyring. Until t ends, nobody else reads or changes it or the key files.
+func lock(db models.DB, t *store.Tx) (ring models.Keyring, stored bool, err error) {
+	if err := db.Serialize(t.DB, "keyring"); err != nil {
+		return ring, false, err
+	}
+	stored, err = store.Find(t.Where("version = ?", seal.Version), &ring)
+	return ring, stored, err
+}
+
 // load generates a key only for a new SQLite database. For any other, a
 // new key could open nothing.
 func (s MasterKey) load(newDatabase bool) ([]byte, error) {
@@ -92,31 +104,13 @@ func (s MasterKey) load(newDatabase bool) ([]byte, error) {
 		return nil, errors.New("master_key is required with Postgres: make one with `openssl rand -base64 32`")
 	}
 	path := filepath.Join(s.Dir, masterKeyFile)
-	text, err := os.ReadFile(path)
+	key, err := readKey(path)
 	if errors.Is(err, os.ErrNotExist) && newDatabase {
-		key := seal.NewKey()
-		return key, writeAtomically(path, base64.StdEncoding.EncodeToString(key)+"\n")
+		key = seal.NewKey()
+		return key, writeKey(path, key, nil)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("this database needs the master key that it was made with: restore the file, or set master_key: %v", err) //nolint:errorlint // not to be taken for a missing database
-	}
-	key, err := base64.StdEncoding.DecodeString(strings.TrimSpace(string(text)))
-	if err != nil {
-		return nil, fmt.Errorf("%s is not base64: restore the original master key", path)
+		return nil, fmt.Errorf("this database needs the master key that it was made with, or was last given by `handoff rekey`: restore the file, or set master_key: %v", err) //nolint:errorlint // not to be taken for a missing database
 	}
 	return key, nil
-}
-
-// writeAtomically leaves either the whole file or none.
-func writeAtomically(path, text string) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), ".draft-*") // mode 0600
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.WriteString(text)
-	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
 }
