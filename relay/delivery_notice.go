@@ -31,7 +31,8 @@ func (t *tx) routeTargets(route string) []models.Delivery {
 }
 
 // queueNotice stores a notice for each of targets, which are a request's prompts or
-// come from routeTargets. It applies no limits. sender is a key's name.
+// come from routeTargets. It applies no limits. sender is a key's name, or
+// empty for the relay itself.
 func (t *tx) queueNotice(targets []models.Delivery, sender, text string) ([]Delivery, error) {
 	report := []Delivery{}
 	for _, to := range targets {

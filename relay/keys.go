@@ -185,21 +185,30 @@ func (r *Relay) Keys(ctx context.Context) ([]Key, error) {
 	}
 	keys := make([]Key, len(rows))
 	for i, row := range rows {
-		targets, err := r.openAllowNotify(row.AllowNotify, row.Name)
-		if err != nil {
+		var err error
+		if keys[i], err = r.describeKey(row); err != nil {
 			return nil, err
-		}
-		keys[i] = Key{
-			Name: row.Name, State: "active", Plan: row.Plan, Route: row.Route, NotifyTargets: len(targets),
-			AllowSites: append([]string{}, row.AllowSites...), HasPolicy: row.Policy != "", CreatedAt: row.CreatedAt.UTC(),
-		}
-		if row.RevokedAt != 0 {
-			keys[i].State = "revoked"
-		} else if row.PausedAt != 0 {
-			keys[i].State = "paused"
 		}
 	}
 	return keys, nil
+}
+
+func (r *Relay) describeKey(row models.Key) (Key, error) {
+	targets, err := r.openAllowNotify(row.AllowNotify, row.Name)
+	key := Key{
+		Name: row.Name, State: "active", Plan: row.Plan, Route: row.Route, NotifyTargets: len(targets),
+		AllowSites: append([]string{}, row.AllowSites...), HasPolicy: row.Policy != "", CreatedAt: row.CreatedAt.UTC(),
+	}
+	if row.RevokedAt != 0 {
+		key.State = "revoked"
+	} else if row.PausedAt != 0 {
+		key.State = "paused"
+	}
+	return key, err
+}
+
+func errNoKey(name string) error {
+	return refuse(NotFound, "there is no key named %q: `handoff keys list` shows the names", name)
 }
 
 // UpdateKey changes the settings that options sets.
@@ -256,7 +265,7 @@ func (t *tx) changeKey(name, event string, by actor, change func(*tx, *models.Ke
 	case err != nil:
 		return err
 	case !found:
-		return refuse(NotFound, "there is no key named %q: `handoff keys list` shows the names", name)
+		return errNoKey(name)
 	case key.RevokedAt != 0:
 		return errRevoked
 	}

@@ -16,6 +16,9 @@ func Notice(m relay.Message) Card {
 		Parts: []Part{{Label: "The agent says", Text: cmp.Or(clean.prose(m.Notice), "(nothing)")}},
 		Hint:  "This needs no answer, and a reply does not reach the agent.",
 	}
+	if r.Agent == "" { // no key has an empty name, so no agent can speak for the relay
+		c.Icon, c.Title, c.Parts[0].Label, c.Hint = "📊", "Report from the handoff relay", "Across all keys", "This needs no answer."
+	}
 	if r.ID == "" {
 		return c
 	}

@@ -52,14 +52,28 @@ func (s *Summary) Add(tool string, j relay.Judgement) {
 	r := reason{j.Verdict, j.Reason, j.Route}
 	s.reasons[r]++
 	s.examples[r] = cmp.Or(s.examples[r], shorten(cmp.Or(j.Part, tool)))
-	for _, need := range j.Needs {
+	s.addNeeds(tool, j.Needs, 1)
+}
+
+// PolicyLines returns the YAML that, added to the key's policy, would end such asks.
+// It is empty if no entry can be named.
+func PolicyLines(reason relay.AskReason) string {
+	s := NewSummary(reason.HasPreset)
+	s.addNeeds(reason.Tool, reason.Needs, reason.Count)
+	var lines strings.Builder
+	s.printEntries(&lines, "")
+	return strings.ReplaceAll(lines.String(), "\t", "  ")
+}
+
+func (s *Summary) addNeeds(tool string, needs []relay.Need, count int) {
+	for _, need := range needs {
 		switch {
 		case need.Kind == "command" && tool == claudecode.Monitor:
-			s.entries[entry{claudecode.Bash, need}]++
+			s.entries[entry{claudecode.Bash, need}] += count
 		// A name with * or ? would be read as a glob, and allow other tools.
 		case strings.ContainsAny(tool, "*?"):
 		case need.Kind != "folder" || pathField(tool) != "":
-			s.entries[entry{tool, need}]++
+			s.entries[entry{tool, need}] += count
 		}
 	}
 }
@@ -90,7 +104,7 @@ func (s *Summary) Print(w io.Writer) error {
 	for _, v := range verdicts {
 		s.printReasons(table, v.name, v.heading)
 	}
-	s.printEntries(table)
+	s.printEntries(table, "\nEntries that would end the commonest asks. Add to your policy those that you trust:\n\n")
 	return table.Flush()
 }
 
@@ -114,13 +128,13 @@ func (s *Summary) printReasons(w io.Writer, verdict, heading string) {
 
 // printEntries writes YAML. Go's quoting is valid in YAML and in CEL, and leaves
 // no control character in a name that the agent chose.
-func (s *Summary) printEntries(w io.Writer) {
+func (s *Summary) printEntries(w io.Writer, heading string) {
 	entries := commonest(s.entries)
 	entries = entries[:min(len(entries), maxEntries)]
 	if len(entries) == 0 {
 		return
 	}
-	fmt.Fprint(w, "\nEntries that would end the commonest asks. Add to your policy those that you trust:\n\ntools:\n")
+	fmt.Fprint(w, heading, "tools:\n")
 	for len(entries) > 0 {
 		tool := entries[0].tool
 		fmt.Fprintf(w, "  %s:\n", quote(tool))

@@ -1,5 +1,5 @@
-// Package report sums up how often one key needed a person, and how quickly people
-// answered.
+// Package report sums up how often one key, or all of them, needed a person, and how
+// quickly people answered.
 package report
 
 import (
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/words"
@@ -32,40 +33,41 @@ type Week struct {
 
 // Build reads a key's week up to now. noun names a kind of request in the summary.
 func Build(db *gorm.DB, keyName string, now models.Time, noun func(kind string) string) (Week, error) {
-	w, since := Week{ByKind: map[string]int{}, BySite: map[string]int{}}, now.Add(-Period)
-	if err := w.count(db, keyName, since); err != nil {
-		return Week{}, err
-	}
-	if err := w.timeAnswers(db, keyName, since); err != nil {
-		return Week{}, err
-	}
-	w.Summary = w.summary(keyName, noun)
-	return w, nil
+	w, _, err := read(db, gorm.Expr("key_name = ?", keyName), now.Add(-Period))
+	w.Summary = w.summary("In the last 7 days", keyName, "It", noun)
+	return w, err
 }
 
-func (w *Week) count(db *gorm.DB, keyName string, since models.Time) error {
+// read returns the figures of the keys that a condition selects, and each one's share.
+func read(db *gorm.DB, keys clause.Expr, since models.Time) (w Week, byKey map[string]int, err error) {
+	w, byKey = Week{ByKind: map[string]int{}, BySite: map[string]int{}}, map[string]int{}
 	var groups []struct {
-		Kind, Site              string
+		KeyName, Kind, Site     string
 		Sent, Watched, Answered int
 	}
-	err := db.Raw(`SELECT kind, site, count(*) AS sent, 0 AS watched, count(nullif(answered_at, 0)) AS answered
-			FROM requests WHERE key_name = ? AND created_at >= ? GROUP BY kind, site
-		UNION ALL SELECT kind, site, 0, count(*), 0
-			FROM sightings WHERE key_name = ? AND at >= ? GROUP BY kind, site`, keyName, since, keyName, since).Scan(&groups).Error
+	err = db.Raw(`SELECT key_name, kind, site, count(*) AS sent, 0 AS watched, count(nullif(answered_at, 0)) AS answered
+			FROM requests WHERE ? AND created_at >= ? GROUP BY key_name, kind, site
+		UNION ALL SELECT key_name, kind, site, 0, count(*), 0
+			FROM sightings WHERE ? AND at >= ? GROUP BY key_name, kind, site`, keys, since, keys, since).Scan(&groups).Error
+	if err != nil {
+		return Week{}, nil, err
+	}
 	for _, g := range groups {
 		w.Sent += g.Sent
 		w.WouldRequest += g.Watched
 		w.Answered += g.Answered
+		byKey[g.KeyName] += g.Sent + g.Watched
 		w.ByKind[g.Kind] += g.Sent + g.Watched
 		if g.Site != "" {
 			w.BySite[g.Site] += g.Sent + g.Watched
 		}
 	}
-	return err
+	err = w.timeAnswers(db, keys, since)
+	return w, byKey, err
 }
 
 // timeAnswers finds the median and the 90th percentile, by nearest rank.
-func (w *Week) timeAnswers(db *gorm.DB, keyName string, since models.Time) error {
+func (w *Week) timeAnswers(db *gorm.DB, keys clause.Expr, since models.Time) error {
 	if w.Answered == 0 {
 		return nil
 	}
@@ -73,8 +75,8 @@ func (w *Week) timeAnswers(db *gorm.DB, keyName string, since models.Time) error
 		var millis int64
 		rank := (w.Answered*percent + 99) / 100
 		err := db.Raw(`SELECT answered_at - created_at AS took FROM requests
-			WHERE key_name = ? AND created_at >= ? AND answered_at > 0 ORDER BY took DESC LIMIT 1 OFFSET ?`,
-			keyName, since, w.Answered-rank).Scan(&millis).Error
+			WHERE ? AND created_at >= ? AND answered_at > 0 ORDER BY took DESC LIMIT 1 OFFSET ?`,
+			keys, since, w.Answered-rank).Scan(&millis).Error
 		if err != nil {
 			return err
 		}
@@ -83,22 +85,19 @@ func (w *Week) timeAnswers(db *gorm.DB, keyName string, since models.Time) error
 	return nil
 }
 
-func (w *Week) summary(keyName string, noun func(kind string) string) string {
+func (w *Week) summary(period, who, pronoun string, noun func(kind string) string) string {
 	total := w.Sent + w.WouldRequest
 	if total == 0 {
-		return fmt.Sprintf("In the last 7 days, %s never needed a person.", keyName)
+		return fmt.Sprintf("%s, %s never needed a person.", period, who)
 	}
-	var kinds, sites []string
+	var kinds []string
 	for _, kind := range mostFirst(w.ByKind) {
 		kinds = append(kinds, words.Count(w.ByKind[kind], noun(kind)))
 	}
-	for _, site := range mostFirst(w.BySite)[:min(3, len(w.BySite))] {
-		sites = append(sites, fmt.Sprintf("%s (%d)", site, w.BySite[site]))
-	}
 
-	sentences := []string{fmt.Sprintf("In the last 7 days, %s needed a person %s: %s.", keyName, words.Count(total, "time"), words.List(kinds))}
-	if len(sites) > 0 {
-		sentences = append(sentences, "It got stuck most on "+words.List(sites)+".")
+	sentences := []string{fmt.Sprintf("%s, %s needed a person %s: %s.", period, who, words.Count(total, "time"), words.List(kinds))}
+	if len(w.BySite) > 0 {
+		sentences = append(sentences, pronoun+" got stuck most on "+topThree(w.BySite)+".")
 	}
 	if w.Sent > 0 {
 		sentences = append(sentences, fmt.Sprintf("People answered %d of the %s sent to them.", w.Answered, words.Count(w.Sent, "request")))
@@ -112,6 +111,15 @@ func (w *Week) summary(keyName string, noun func(kind string) string) string {
 			words.Count(w.WouldRequest, "request")))
 	}
 	return strings.Join(sentences, " ")
+}
+
+// topThree lists the largest of one or more counts.
+func topThree(counts map[string]int) string {
+	var top []string
+	for _, name := range mostFirst(counts)[:min(3, len(counts))] {
+		top = append(top, fmt.Sprintf("%s (%d)", name, counts[name]))
+	}
+	return words.List(top)
 }
 
 func mostFirst(counts map[string]int) []string {

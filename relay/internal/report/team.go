@@ -1,0 +1,84 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/words"
+)
+
+// AnyKey holds for every row. It lets the database use an index that starts with the key.
+const AnyKey = "key_name IN (SELECT name FROM keys)"
+
+// A Team is the figures of all keys together.
+type Team struct {
+	Week
+	ByKey    map[string]int
+	Outcomes []Outcome
+	Calls    Calls
+}
+
+// An Outcome counts one day's requests that have one status.
+type Outcome struct {
+	Day      int64 // since 1970, in UTC
+	Status   string
+	Requests int
+}
+
+// Date returns the start of the outcome's day.
+func (o Outcome) Date() time.Time { return time.Unix(o.Day*86400, 0).UTC() }
+
+// Calls counts tool calls by their verdict.
+type Calls struct {
+	Total, NeededNobody      int
+	Allowed, Passed, Granted int
+	Asked, Denied            int
+}
+
+// BuildTeam reads the figures of all keys. noun is as for [Build].
+func BuildTeam(db *gorm.DB, since models.Time, noun func(kind string) string) (team Team, err error) {
+	if team.Week, team.ByKey, err = read(db, gorm.Expr(AnyKey), since); err != nil {
+		return Team{}, err
+	}
+	err = db.Raw(`SELECT created_at / 86400000 AS day, status, count(*) AS requests FROM requests
+		WHERE `+AnyKey+` AND created_at >= ? GROUP BY 1, 2`, since).Scan(&team.Outcomes).Error
+	if err != nil {
+		return Team{}, err
+	}
+	if team.Calls, err = countCalls(db, since); err != nil {
+		return Team{}, err
+	}
+	team.Summary = team.summary(since, noun)
+	return team, nil
+}
+
+func countCalls(db *gorm.DB, since models.Time) (c Calls, err error) {
+	// An allowed call with a request is the second sight of one that asked.
+	err = db.Raw(`SELECT count(*) FILTER (WHERE event = 'tool_call.allowed' AND request_id = '') AS allowed,
+			count(*) FILTER (WHERE event = 'tool_call.passed') AS passed,
+			count(*) FILTER (WHERE event = 'grant.used') AS granted,
+			count(*) FILTER (WHERE event = 'tool_call.asked') AS asked,
+			count(*) FILTER (WHERE event = 'tool_call.denied') AS denied
+		FROM audit_events WHERE at >= ?`, since).Scan(&c).Error
+	c.NeededNobody = c.Allowed + c.Passed + c.Granted
+	c.Total = c.NeededNobody + c.Asked + c.Denied
+	return c, err
+}
+
+// summary holds no agent text but sites, which are checked host names, because it is
+// sent in the relay's name.
+func (t *Team) summary(since models.Time, noun func(kind string) string) string {
+	text := []string{t.Week.summary("Since "+since.UTC().Format("2 January 2006, 15:04 MST"), "agents", "They", noun)}
+	if len(t.ByKey) > 1 {
+		text = append(text, "The keys that asked most were "+topThree(t.ByKey)+".")
+	}
+	if c := t.Calls; c.Total > 0 {
+		text = append(text, fmt.Sprintf("Of %s, %d needed nobody (%d%%), %d asked a person and %d got an automatic denial.",
+			words.Count(c.Total, "tool call"), c.NeededNobody, 100*c.NeededNobody/c.Total, c.Asked, c.Denied))
+	}
+	return strings.Join(text, " ")
+}

@@ -1,0 +1,66 @@
+package relay
+
+import (
+	"context"
+	"time"
+
+	"github.com/handoff/handoff/models"
+)
+
+// A LiveGrant is a grant that has not ended.
+type LiveGrant struct {
+	ID     string `json:"id"` // that of the request whose answer gave it
+	Key    string `json:"key"`
+	Person string `json:"person"`
+	Via    string `json:"via"`
+	// Covers names the tool. It holds agent text, with credentials masked.
+	Covers string    `json:"covers"`
+	EndsAt time.Time `json:"ends_at"`
+}
+
+// A GrantFilter narrows the live grants. Its zero value selects all of them.
+type GrantFilter struct {
+	Key, Person string
+	Before      string // the ID of the last grant on the page before
+	Limit       int    // 0 for no limit
+}
+
+// Grants lists the live grants, that of the newest request first. It includes one
+// whose giver is off the route, as that would count again if they came back.
+func (o *Operator) Grants(ctx context.Context, filter GrantFilter) ([]LiveGrant, error) {
+	// Naming the keys lets the database use the index on a key's grants.
+	query := o.r.db.Read(ctx).Where(&models.Grant{KeyName: cleanText(filter.Key), Person: cleanText(filter.Person)}).
+		Where("key_name IN (SELECT name FROM keys) AND ends_at > ?", o.r.now()).
+		Where("EXISTS (SELECT 1 FROM requests WHERE requests.id = grants.request_id AND " + notStopped + ")")
+	if filter.Before != "" {
+		query = query.Where("request_id < ?", cleanText(filter.Before))
+	}
+	if filter.Limit > 0 {
+		query = query.Limit(filter.Limit)
+	}
+	var rows []models.Grant
+	if err := query.Order("request_id DESC").Find(&rows).Error; err != nil {
+		return nil, err
+	}
+	grants := make([]LiveGrant, len(rows))
+	for i, g := range rows {
+		grants[i] = LiveGrant{ID: g.RequestID, Key: g.KeyName, Person: g.Person, Via: g.Via, Covers: g.Covers, EndsAt: g.EndsAt.UTC()}
+	}
+	return grants, nil
+}
+
+// RevokeGrant ends a grant, and has its prompts redrawn.
+func (o *Operator) RevokeGrant(ctx context.Context, id string) error {
+	return o.r.write(ctx, func(t *tx) error {
+		rec, err := t.lock(id)
+		switch {
+		case codeOf(err) == NotFound, err == nil && rec.grant == nil:
+			return refuse(NotFound, "there is no grant with that id: `handoff grants list` shows the ids")
+		case err != nil:
+			return err
+		case rec.grant.EndsAt <= t.now:
+			return refuse(Conflict, "that grant has already ended")
+		}
+		return t.revokeGrant(rec, byOperator())
+	})
+}
