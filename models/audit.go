@@ -13,4 +13,21 @@ type AuditEvent struct {
 	Via          string
 	ActionSHA256 string `gorm:"column:action_sha256"`
 	Rule         string // the policy entry that decided
+	Changes      string // of a key's settings
+	DetailID     string // its CallDetail, which may be gone
+}
+
+// A CallDetail says what a tool call was that nobody was asked about. It holds
+// the agent's text, so it is kept apart from its events and goes with retention.
+type CallDetail struct {
+	ID      string // starts with the time, so the primary key also orders and expires the rows
+	At      Time
+	KeyName string
+	Event   string
+	Rule    string
+	Person  string // whose grants covered it
+	Tool    string
+	Summary string // masked
+	Session string
+	Project string
 }

@@ -269,6 +269,7 @@ func (t *tx) changeKey(name, event string, by actor, change func(*tx, *models.Ke
 	case key.RevokedAt != 0:
 		return errRevoked
 	}
+	before := key
 	if err := change(t, &key); err != nil {
 		return err
 	}
@@ -276,5 +277,7 @@ func (t *tx) changeKey(name, event string, by actor, change func(*tx, *models.Ke
 		return err
 	}
 	t.AfterCommit(t.r.keys.byHash.Clear)
-	return t.audit(keyEvent(event, name, by))
+	changed := keyEvent(event, name, by)
+	changed.Changes = t.r.keyChanges(&before, &key)
+	return t.audit(changed)
 }

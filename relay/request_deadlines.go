@@ -127,9 +127,10 @@ const (
 )
 
 // purge deletes settled requests past retention, with all that belongs to them,
-// and expired claims, counters and watch-only records. Audit events stay.
+// the details of tool calls as old, and expired claims, counters and watch-only
+// records. Audit events stay.
 func (r *Relay) purge(ctx context.Context) error {
-	if err := r.purgeNotices(ctx); err != nil {
+	if err := errors.Join(r.purgeNotices(ctx), r.purgeCallDetails(ctx)); err != nil {
 		return err
 	}
 	for deleted := int64(purgeBatch); deleted == purgeBatch; {

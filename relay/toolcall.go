@@ -110,6 +110,8 @@ type toolCall struct {
 	rule policy.Decision
 	// grants are the live grants whose scope it shares, once they have been read.
 	grants []models.Grant
+	// summary is for the audit trail, once it has been made.
+	summary string
 	// outer is the relay's own tool that brought it, if one did.
 	outer *call
 	// questionInput replaces Input while questions wait. Unlike an approval's input
@@ -177,6 +179,9 @@ func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
 // judge returns either a verdict, or the requests that people have been asked.
 func (c *toolCall) judge(ctx context.Context) (Verdict, []*record, error) {
 	var decided Verdict
+	if c.rule.Outcome != policy.Ask && !c.keyless() { // before the key is locked
+		c.summary = c.toolUse().summary()
+	}
 	drafts, draftErr := c.drafts()
 	in := &admission{Agent: c.Agent, drafts: drafts, limited: c.outer != nil || len(c.rule.Limits) > 0 || draftErr != nil}
 	in.check = func(t *tx) (needsPerson bool, err error) {
@@ -248,13 +253,12 @@ func (c *toolCall) decide(t *tx) (Verdict, error) {
 	}
 }
 
-// note audits a decision under the policy's entry. The tool's name is the
-// agent's text, and stays out.
+// note audits a decision under the policy's entry.
 func (c *toolCall) note(t *tx, event string) error {
 	if c.keyless() {
 		return nil
 	}
-	return t.audit(models.AuditEvent{Event: event, KeyName: c.key.Name, Rule: c.rule.Pattern})
+	return c.auditUnasked(t, models.AuditEvent{Event: event, KeyName: c.key.Name, Rule: c.rule.Pattern})
 }
 
 // drafts returns what people would be asked, if they are.

@@ -128,19 +128,19 @@ func (c *toolCall) useGrant(t *tx) (Verdict, error) {
 		return Verdict{}, nil
 	}
 	var people []string
+	var events []models.AuditEvent
 	until := used[0].EndsAt
 	for _, g := range used {
 		event := keyEvent("grant.used", c.key.Name, actor{g.Person, g.Via})
 		event.RequestID, event.Status, event.Rule = g.RequestID, string(StatusApproved), c.rule.Pattern
-		if err := t.audit(event); err != nil {
-			return Verdict{}, err
-		}
+		events = append(events, event)
 		if !slices.Contains(people, g.Person) {
 			people = append(people, g.Person)
 		}
 		until = min(until, g.EndsAt)
 	}
-	return Verdict{Decision: DecisionAllow, Approved: true, Reason: "Allowed by " + strings.Join(people, ", ") + " until " + until.UTC().Format("15:04 MST") + "."}, nil
+	return Verdict{Decision: DecisionAllow, Approved: true, Reason: "Allowed by " + strings.Join(people, ", ") + " until " + until.UTC().Format("15:04 MST") + "."},
+		c.auditUnasked(t, events...)
 }
 
 // givenOn keeps the grants that answered a request on that route. Somebody who is on

@@ -50,6 +50,22 @@ ALTER TABLE keys ADD COLUMN stopped_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE keys ADD COLUMN stopping BOOLEAN NOT NULL DEFAULT FALSE;
 CREATE INDEX keys_stopping ON keys (name) WHERE stopping;
 
+ALTER TABLE audit_events ADD COLUMN changes TEXT NOT NULL DEFAULT '';
+ALTER TABLE audit_events ADD COLUMN detail_id TEXT NOT NULL DEFAULT '';
+CREATE TABLE call_details (
+    id       TEXT PRIMARY KEY,
+    at       BIGINT NOT NULL,
+    key_name TEXT NOT NULL,
+    event    TEXT NOT NULL,
+    rule     TEXT NOT NULL,
+    person   TEXT NOT NULL,
+    tool     TEXT NOT NULL,
+    summary  TEXT NOT NULL,
+    session  TEXT NOT NULL,
+    project  TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX call_details_key ON call_details (key_name, id);
+
 ALTER TABLE requests ADD COLUMN discuss BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE requests ADD COLUMN comments TEXT NOT NULL DEFAULT '';
 ALTER TABLE requests ADD COLUMN comment_count INTEGER NOT NULL DEFAULT 0;

@@ -11,6 +11,7 @@ package secrets
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -33,6 +34,11 @@ func JSON(raw []byte) []byte {
 	if !json.Valid(raw) {
 		return []byte(Text(string(raw)))
 	}
+	return maskStrings(raw, nil)
+}
+
+// maskStrings needs only that each string in raw is valid and closed.
+func maskStrings(raw []byte, hidden []string) []byte {
 	list := stringsIn(raw)
 	var all strings.Builder
 	for _, s := range list {
@@ -42,7 +48,10 @@ func JSON(raw []byte) []byte {
 	var out []byte
 	copied := 0
 	for i, s := range list {
-		masked := r.maskNamed(nameOf(list[:i], s), r.mask(s.text))
+		masked := Mask
+		if name := nameOf(list[:i], s); !slices.Contains(hidden, name) {
+			masked = r.maskNamed(name, r.mask(s.text))
+		}
 		if masked != s.text {
 			quoted, _ := json.Marshal(masked) // a string always encodes
 			out = append(append(out, raw[copied:s.start]...), quoted...)

@@ -1,0 +1,130 @@
+package relay
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/internal/store"
+)
+
+const (
+	maxSummary = 500 // characters
+	// summaryWindow is how many bytes are masked to make a summary, whatever the call's
+	// size. It is far longer than a summary, so that a private key is seen whole.
+	summaryWindow = 8 << 10
+)
+
+// summary is the call's command, or else its input, masked and on one line.
+func (use ToolUse) summary() string {
+	var text string
+	// A shell call that sets more than its command, as to leave the sandbox, is shown whole.
+	if same := policy.SameInput(use.Name, use.Input); bytes.HasPrefix(same, []byte(`"`)) && json.Unmarshal(same, &text) == nil {
+		text = secrets.TextStart(text, summaryWindow)
+	} else {
+		// An agent's calls to the relay's own tools can come through its hook.
+		text = secrets.JSONStart(use.Input, summaryWindow, "live_view_url", "callback_url", "notify_webhook", "notify_email")
+	}
+	text = strings.ReplaceAll(strings.TrimSpace(cleanText(text)), "\n", " ↵ ")
+	return shorten(strings.Join(strings.Fields(text), " "), maxSummary)
+}
+
+// auditUnasked stores the events of a call that nobody was asked about, and one
+// row of details for them. Neither insert costs a round trip of its own.
+func (c *toolCall) auditUnasked(t *tx, events ...models.AuditEvent) error {
+	if c.summary == "" {
+		c.summary = c.toolUse().summary()
+	}
+	id := newRowID(t.now)
+	var people []string
+	for i, e := range events {
+		events[i].DetailID = id
+		if !slices.Contains(people, e.Person) {
+			people = append(people, e.Person)
+		}
+	}
+	err := t.ExecLater("INSERT INTO call_details (id, at, key_name, event, rule, person, tool, summary, session, project) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		id, t.now, c.key.Name, events[0].Event, c.rule.Pattern, strings.Join(people, ", "),
+		c.ToolName, c.summary, c.Origin.Session, shorten(c.toolUse().project(), maxSummary))
+	if err != nil {
+		return err
+	}
+	return t.audit(events...)
+}
+
+// firstID sorts after every row id made before that time, and before all others.
+func firstID(at models.Time) string {
+	return fmt.Sprintf("%08s", strconv.FormatInt(int64(max(at, 0)), 36))
+}
+
+func (r *Relay) purgeCallDetails(ctx context.Context) (err error) {
+	for deleted := int64(purgeBatch); deleted == purgeBatch && err == nil; {
+		err = r.write(ctx, func(t *tx) error {
+			old := t.Model(&models.CallDetail{}).Select("id").
+				Where("id < ?", firstID(t.now.Add(-r.cfg.Retention))).Limit(purgeBatch).Clauses(store.SkipLocked())
+			result := t.Where("id IN (?)", old).Delete(&models.CallDetail{})
+			deleted = result.RowsAffected
+			return result.Error
+		})
+	}
+	return err
+}
+
+// addDetails gives each event what is still stored of its call or its request.
+// The events are those made from rows, in the same order.
+func (r *Relay) addDetails(ctx context.Context, rows []models.AuditEvent, events []AuditEvent) error {
+	var detailIDs, requestIDs []string
+	for _, row := range rows {
+		if row.DetailID != "" {
+			detailIDs = append(detailIDs, row.DetailID)
+		} else if row.RequestID != "" {
+			requestIDs = append(requestIDs, row.RequestID)
+		}
+	}
+	var details []models.CallDetail
+	if err := r.db.Read(ctx).Where("id IN ?", detailIDs).Find(&details).Error; err != nil {
+		return err
+	}
+	var requests []models.Request
+	err := r.db.Read(ctx).Select("id, task, action, action_sha256, edits, originals, tool_name, tool_input, tool_cwd, tool_project, tool_session").
+		Where("id IN ?", requestIDs).Find(&requests).Error
+	if err != nil {
+		return err
+	}
+	for i, row := range rows {
+		e := &events[i]
+		if n := slices.IndexFunc(details, func(d models.CallDetail) bool { return d.ID == row.DetailID }); n >= 0 {
+			e.Tool, e.Summary, e.Session, e.Project = details[n].Tool, details[n].Summary, details[n].Session, details[n].Project
+		}
+		// The request of grant.used is the one that gave the grant, which was another call.
+		if n := slices.IndexFunc(requests, func(q models.Request) bool { return q.ID == row.RequestID }); n >= 0 && row.DetailID == "" && row.Event != "grant.used" {
+			e.describe(&record{Request: requests[n]})
+		}
+	}
+	return nil
+}
+
+// describe adds a request's content. An edit replaces the action or the input, so
+// an event from before it, which has another hash or none, goes without.
+func (e *AuditEvent) describe(rec *record) {
+	e.Task, e.Tool, e.Session = secrets.Text(rec.Task), rec.ToolName, rec.ToolSession
+	use := rec.toolUse()
+	if use != nil {
+		e.Project = use.project()
+	}
+	switch {
+	case e.ActionSHA256 != rec.ActionSHA256 && (e.ActionSHA256 != "" || rec.edited()):
+	case use != nil:
+		e.Summary = use.summary()
+	case rec.Action != "":
+		action := json.RawMessage(secrets.JSON([]byte(rec.Action)))
+		e.Action = &action
+	}
+}
