@@ -7,16 +7,15 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/handoff/handoff/bots/internal/browsertest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -35,23 +34,7 @@ type phone struct {
 
 func newPhone(t *testing.T) phone {
 	t.Helper()
-	program, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("install chromium to test the page in a browser")
-	} else if err != nil {
-		t.Fatal(err)
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	p := phone{world: newWorld(t)}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	p.ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
+	p := phone{world: newWorld(t), ctx: browsertest.Start(t)}
 	p.do(chromedp.EmulateViewport(phoneWidth, phoneHeight, chromedp.EmulateMobile, chromedp.EmulateScale(2)))
 	return p
 }
@@ -71,11 +54,7 @@ func (p phone) submit(step chromedp.Action[chromedp.Void], text string) {
 
 func (p phone) holds(expression string) {
 	p.Helper()
-	ok, err := chromedp.Run(p.ctx, chromedp.Evaluate[bool](expression))
-	p.must(err)
-	if !ok {
-		p.Fatalf("not true on the page: %s", expression)
-	}
+	p.must(browsertest.Holds(p.ctx, expression))
 }
 
 func (p phone) screenshot(action chromedp.Action[[]byte]) []byte {
@@ -94,10 +73,7 @@ func (p phone) look(name string) {
 	p.holds(`[...document.querySelectorAll('input, textarea')].every(e => e.labels.length == 1)`)
 	p.holds(`[...document.images].every(e => e.naturalWidth > 0 && e.alt)`)
 	for _, scheme := range []struct{ name, card string }{{"dark", "rgb(25, 28, 33)"}, {"light", "rgb(255, 255, 255)"}} {
-		_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme.name}},
-		})
-		p.must(err)
+		p.must(browsertest.SetScheme(p.ctx, scheme.name))
 		// This also shows that the CSP lets the style sheet in.
 		p.holds(fmt.Sprintf(`getComputedStyle(document.querySelector('main')).backgroundColor == %q`, scheme.card))
 		if *shots != "" {

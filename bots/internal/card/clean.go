@@ -197,3 +197,10 @@ func leadingFlag(s string) string {
 	}
 	return ""
 }
+
+// CleanLine returns untrusted text as a card would show it on one line, with obvious
+// credentials masked.
+func CleanLine(s string) string { return cleaner{mask: true}.line(s) }
+
+// CleanProse is [CleanLine] for running text, which keeps its line ends.
+func CleanProse(s string) string { return cleaner{mask: true}.prose(s) }

@@ -1,0 +1,21 @@
+// Keeps a page fresh without losing the reader's scroll, focus or selection.
+const main = document.querySelector("main"), stale = document.getElementById("stale");
+const busy = () => main.querySelector("details[open], :focus-visible") || !getSelection().isCollapsed;
+async function refresh() {
+  try {
+    const response = await fetch(location.href, { signal: AbortSignal.timeout(10000) });
+    stale.hidden = response.ok;
+    if (!response.ok || busy()) return;
+    const page = new DOMParser().parseFromString(await response.text(), "text/html"), next = page.querySelector("main");
+    document.title = page.title;
+    if (next.innerHTML !== main.innerHTML) main.replaceChildren(...next.childNodes);
+  } catch {
+    stale.hidden = false;
+  }
+}
+(function later() {
+  setTimeout(async () => {
+    if (!document.hidden) await refresh();
+    later();
+  }, 3000);
+})();

@@ -1,0 +1,90 @@
+// Package ui serves the operator's pages. It holds only a [relay.Operator], so
+// it cannot answer a request, and never has a code or a link to show.
+//
+// A page is a line in [New], a method that returns a view, and a template in
+// pages. Every file in styles is part of the style sheet. The CSP admits no style
+// attribute, so a chart takes its sizes from SVG attributes.
+package ui
+
+import (
+	"errors"
+	"log/slog"
+	"net/http"
+	"sync/atomic"
+
+	"github.com/handoff/handoff/relay"
+)
+
+type server struct {
+	operator *relay.Operator
+	log      *slog.Logger
+	// done is what the last action did. There is one session, so there is one of these.
+	done atomic.Pointer[outcome]
+}
+
+// An outcome is where an action leads, and what that page then says once.
+type outcome struct{ path, notice string }
+
+// New returns the pages, and the path with the token that opens them once. Serve
+// them on a loopback address only.
+func New(operator *relay.Operator, log *slog.Logger) (handler http.Handler, entrance string) {
+	s := &server{operator: operator, log: log}
+	mux := http.NewServeMux()
+	mux.Handle("/", s.page(notFound))
+
+	mux.Handle("GET /{$}", s.page(s.waiting))
+
+	session := newSession()
+	return s.guard(session, mux), session.entrance()
+}
+
+// page serves what load returns. A refusal is shown, and a fault is logged.
+func (s *server) page(load func(*http.Request) (view, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		v, err := load(r)
+		if err != nil {
+			s.fail(w, r, err)
+			return
+		}
+		if done := s.done.Load(); done != nil && done.path == r.URL.EscapedPath() && s.done.CompareAndSwap(done, nil) {
+			v.Notice = done.notice
+		}
+		s.render(w, http.StatusOK, v)
+	}
+}
+
+// action serves a form's POST. It redirects, so that a reload does not act again.
+func (s *server) action(do func(*http.Request) (outcome, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		done, err := do(r)
+		if err != nil {
+			s.fail(w, r, err)
+			return
+		}
+		s.done.Store(&done)
+		http.Redirect(w, r, done.path, http.StatusSeeOther)
+	}
+}
+
+func notFound(*http.Request) (view, error) {
+	return view{}, &relay.Error{Code: relay.NotFound, Message: "There is no page at this address. Choose one above."}
+}
+
+func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
+	refusal, ok := errors.AsType[*relay.Error](err)
+	switch {
+	case !ok:
+		if r.Context().Err() == nil {
+			s.log.Error("a page failed", "page", r.Pattern, "error", err)
+		}
+		s.render(w, http.StatusInternalServerError, problem("Something went wrong", "The terminal that runs handoff ui says why. Reload to try again."))
+	case refusal.Code == relay.NotFound:
+		s.render(w, http.StatusNotFound, problem("Not found", refusal.Message))
+	case refusal.Code == relay.Conflict:
+		s.render(w, http.StatusConflict, problem("Nothing was changed", refusal.Message))
+	default:
+		s.render(w, http.StatusBadRequest, problem("That cannot be done", refusal.Message))
+	}
+}
+
+func problem(title, text string) view { return view{Template: "problem", Title: title, Data: text} }
