@@ -5,8 +5,8 @@ async function refresh() {
   try {
     const response = await fetch(location.href, { signal: AbortSignal.timeout(10000) });
     stale.hidden = response.ok;
-    if (!response.ok || busy()) return;
     const page = new DOMParser().parseFromString(await response.text(), "text/html"), next = page.querySelector("main");
+    if (!response.ok || busy()) return;
     document.title = page.title;
     if (next.innerHTML !== main.innerHTML) main.replaceChildren(...next.childNodes);
   } catch {

@@ -33,6 +33,10 @@ func New(operator *relay.Operator, log *slog.Logger) (handler http.Handler, entr
 	mux.Handle("/", s.page(notFound))
 
 	mux.Handle("GET /{$}", s.page(s.waiting))
+	mux.Handle("GET /history", s.page(s.history))
+	mux.Handle("GET /requests/{id}", s.page(s.request))
+	mux.Handle("POST /requests/{id}/cancel", s.action(s.cancel))
+	mux.Handle("POST /requests/{id}/resend", s.action(s.resend))
 
 	session := newSession()
 	return s.guard(session, mux), session.entrance()
@@ -46,7 +50,9 @@ func (s *server) page(load func(*http.Request) (view, error)) http.HandlerFunc {
 			s.fail(w, r, err)
 			return
 		}
-		if done := s.done.Load(); done != nil && done.path == r.URL.EscapedPath() && s.done.CompareAndSwap(done, nil) {
+		// A page's own refresh, which draws no notice, must not take it.
+		refresh := r.Header.Get("Sec-Fetch-Dest") == "empty"
+		if done := s.done.Load(); !refresh && done != nil && done.path == r.URL.EscapedPath() && s.done.CompareAndSwap(done, nil) {
 			v.Notice = done.notice
 		}
 		s.render(w, http.StatusOK, v)

@@ -50,7 +50,8 @@ func newWorld(t *testing.T) *world {
 	}
 	var err error
 	w.relay, err = relay.Open(t.Context(), relay.Config{
-		DataDir: t.TempDir(), PublicURL: "https://relay.example", Log: log, People: people, Routes: map[string]relay.Route{"default": route},
+		DataDir: t.TempDir(), PublicURL: "https://relay.example", Log: log, OutboundAllow: []string{"127.0.0.1"},
+		People: people, Routes: map[string]relay.Route{"default": route},
 	})
 	w.must(err)
 	t.Cleanup(func() { w.relay.Close() })
