@@ -70,3 +70,24 @@ func (db *switchedDB) Write(ctx context.Context, fn func(*gorm.DB) error) error 
 		return cmp.Or(tx.Exec("PRAGMA query_only = 1").Error, fn(tx), tx.Exec("PRAGMA query_only = 0").Error)
 	})
 }
+
+// CopyRequest stores n later copies of a request, seven to a millisecond. One in
+// every keeps the task, and the ids of those are returned.
+func (r *Relay) CopyRequest(ctx context.Context, id string, n, every int) (kept []string, err error) {
+	var original models.Request
+	if err := r.db.Read(ctx).Where("id = ?", id).Take(&original).Error; err != nil {
+		return nil, err
+	}
+	copies := make([]models.Request, n)
+	for i := range copies {
+		copies[i] = original
+		copies[i].CreatedAt += models.Time(1 + i/7)
+		copies[i].ID = newRequestID(copies[i].CreatedAt)
+		if i%every == 0 {
+			kept = append(kept, copies[i].ID)
+		} else {
+			copies[i].Task = "something else"
+		}
+	}
+	return kept, r.write(ctx, func(t *tx) error { return t.CreateInBatches(copies, 10).Error })
+}

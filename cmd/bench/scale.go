@@ -53,13 +53,14 @@ func scale(s *stage) ([]row, error) {
 	compare := func(what string, large, small series) row {
 		return atMostTimes(fmt.Sprintf("%s, %d stored requests against %d", what, many, few), large.median(), small.median(), 1.5)
 	}
-	return []row{
+	lists, err := large.timeLists(many)
+	return append([]row{
 		compare("Ask", large.ask, small.ask),
 		compare("Check", large.check, small.check),
 		compare("Answer", large.answer, small.answer),
 		compare(fmt.Sprintf("Sweep of %d", sweepSize), large.sweep, small.sweep),
 		within(fmt.Sprintf("weekly_report over %d requests", few), report.median(), time.Second),
-	}, nil
+	}, lists...), err
 }
 
 func (f *filled) work() {

@@ -143,11 +143,13 @@ type site struct {
 	dir, source string
 }
 
+const masterKey = "YmVuY2htYXJrIG9ubHksIGFuZCBub3Qgc2VjcmV0ISE="
+
 const config = `
 listen: ${BENCH_LISTEN}
 data_dir: .
 database_url: %q
-master_key: YmVuY2htYXJrIG9ubHksIGFuZCBub3Qgc2VjcmV0ISE=
+master_key: ` + masterKey + `
 slack: {bot_token: %s, app_token: %s, api_url: %q}
 discord: {bot_token: %s, api_url: %q}
 limits: {requests_per_minute: 0, open_requests: 0}

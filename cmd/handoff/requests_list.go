@@ -1,0 +1,141 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/handoff/handoff/cmd/internal/terminal"
+	"github.com/handoff/handoff/relay"
+)
+
+// requestsAtOnce is how many requests are read, or held in a table, at a time.
+const requestsAtOnce = 1000
+
+func requestsListCommand() *cobra.Command {
+	var filter relay.RequestFilter
+	var limit uint
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the open requests, or all of them",
+		Long: `List the open requests or, with --all, every one within retention, newest first.
+
+A time is a length of time ago, such as 7d, a date in UTC, or RFC 3339.`,
+		Example: `  handoff requests list
+  handoff requests list --all --person ana --since 7d --json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !filter.Until.IsZero() && filter.Until.Before(filter.Since) {
+				return exitError{errors.New("--until is earlier than --since, so nothing lies between them; swap the two"), exitUsage}
+			}
+			return withRelay(cmd, func(r *relay.Relay) error {
+				rows := eachRequest(cmd.Context(), r.Operator(), filter, limit)
+				if asJSON {
+					return printRequestLines(cmd.OutOrStdout(), rows)
+				}
+				printed, err := printRequestTable(cmd.OutOrStdout(), rows)
+				if err == nil && printed == 0 {
+					if filter.All || filter.Status != "" {
+						cmd.PrintErrln("No requests found.")
+					} else {
+						cmd.PrintErrln("No open requests found. Add --all for those that have ended.")
+					}
+				}
+				return err
+			})
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&filter.All, "all", false, "include those that have ended")
+	flags.StringVar(&filter.Key, "key", "", "only those of the key with this `NAME`")
+	flags.StringVar(&filter.Person, "person", "", "only those that `NAME` may answer or, with --all, has answered or voted for")
+	flags.StringVar(&filter.Status, "status", "", "only those with this `STATUS`, such as denied or expired")
+	flags.StringVar(&filter.Search, "search", "", "only those with this `TEXT` in the task, site, tool or start of the action")
+	flags.Var((*terminal.TimeFlag)(&filter.Since), "since", "only those made at or after this time")
+	flags.Var((*terminal.TimeFlag)(&filter.Until), "until", "only those made before this time")
+	flags.UintVar(&limit, "limit", 0, "stop after the newest `N`")
+	flags.BoolVar(&asJSON, "json", false, "print JSON Lines")
+	for _, name := range []string{"person", "status", "search", "until", "limit"} {
+		_ = cmd.RegisterFlagCompletionFunc(name, cobra.NoFileCompletions) // each is defined above
+	}
+	return cmd
+}
+
+// eachRequest reads page after page, up to limit requests if that is not zero.
+func eachRequest(ctx context.Context, operator *relay.Operator, filter relay.RequestFilter, limit uint) iter.Seq2[relay.RequestRow, error] {
+	filter.Limit = int(min(cmp.Or(limit, requestsAtOnce), requestsAtOnce))
+	return func(yield func(relay.RequestRow, error) bool) {
+		for count := uint(0); ; {
+			page, err := operator.Requests(ctx, filter)
+			if err != nil {
+				yield(relay.RequestRow{}, err)
+				return
+			}
+			for _, row := range page.Requests {
+				if count++; !yield(row, nil) || count == limit {
+					return
+				}
+			}
+			if filter.Before = page.Next; page.Next == "" {
+				return
+			}
+		}
+	}
+}
+
+func printRequestLines(w io.Writer, rows iter.Seq2[relay.RequestRow, error]) error {
+	for row, err := range rows {
+		if err != nil {
+			return err
+		}
+		if err := printJSON(w, row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func printRequestTable(w io.Writer, rows iter.Seq2[relay.RequestRow, error]) (printed int, _ error) {
+	const taskWidth = 80
+	table := newTable(w)
+	for row, err := range rows {
+		if err != nil {
+			return printed, err
+		}
+		if printed == 0 {
+			fmt.Fprintln(table, "REQUEST\tCREATED\tKEY\tKIND\tSTATUS\tWHO\tTASK")
+		}
+		task := []rune(row.Task)
+		if len(task) > taskWidth {
+			task = append(task[:taskWidth-1], '…')
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", row.ID, row.CreatedAt.Format(time.RFC3339), row.Key, row.Kind, row.Status,
+			terminal.Inert(whoHasRequest(row)), terminal.Inert(string(task)))
+		if printed++; printed%requestsAtOnce == 0 {
+			if err := table.Flush(); err != nil {
+				return printed, err
+			}
+		}
+	}
+	return printed, table.Flush()
+}
+
+// whoHasRequest names who answered, or else who was asked.
+func whoHasRequest(row relay.RequestRow) string {
+	if row.AnsweredBy != "" {
+		return "by " + row.AnsweredBy
+	}
+	asked := make([]string, len(row.Deliveries))
+	for i, delivery := range row.Deliveries {
+		asked[i] = fmt.Sprintf("%s (%s %s)", delivery.To, delivery.Via, delivery.State)
+	}
+	return cmp.Or(strings.Join(asked, ", "), "nobody")
+}
