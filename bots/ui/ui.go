@@ -16,8 +16,9 @@ import (
 )
 
 type server struct {
-	operator *relay.Operator
-	log      *slog.Logger
+	operator    *relay.Operator
+	policyLines func(relay.AskReason) string
+	log         *slog.Logger
 	// done is what the last action did. There is one session, so there is one of these.
 	done atomic.Pointer[outcome]
 }
@@ -27,8 +28,9 @@ type outcome struct{ path, notice string }
 
 // New returns the pages, and the path with the token that opens them once. Serve
 // them on a loopback address only.
-func New(operator *relay.Operator, log *slog.Logger) (handler http.Handler, entrance string) {
-	s := &server{operator: operator, log: log}
+// policyLines gives the lines of a policy file that would end a reason for asking.
+func New(operator *relay.Operator, policyLines func(relay.AskReason) string, log *slog.Logger) (handler http.Handler, entrance string) {
+	s := &server{operator: operator, policyLines: policyLines, log: log}
 	mux := http.NewServeMux()
 	mux.Handle("/", s.page(notFound))
 
@@ -37,6 +39,15 @@ func New(operator *relay.Operator, log *slog.Logger) (handler http.Handler, entr
 	mux.Handle("GET /requests/{id}", s.page(s.request))
 	mux.Handle("POST /requests/{id}/cancel", s.action(s.cancel))
 	mux.Handle("POST /requests/{id}/resend", s.action(s.resend))
+
+	mux.Handle("GET /unasked", s.page(s.unasked))
+	mux.Handle("GET /week", s.page(s.week))
+	mux.Handle("GET /grants", s.page(s.grants))
+	mux.Handle("POST /grants/{id}/revoke", s.action(s.revokeGrant))
+	mux.Handle("GET /keys", s.page(s.keys))
+	mux.Handle("POST /keys/{name}/pause", s.action(s.pauseKey))
+	mux.Handle("POST /keys/{name}/resume", s.action(s.resumeKey))
+	mux.Handle("GET /health", s.page(s.health))
 
 	session := newSession()
 	return s.guard(session, mux), session.entrance()

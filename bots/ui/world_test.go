@@ -60,7 +60,7 @@ func newWorld(t *testing.T) *world {
 	go func() { stopped <- w.relay.Run(t.Context(), map[string]relay.Channel{"console": w.posts}) }()
 	t.Cleanup(func() { w.must(<-stopped) })
 
-	pages, entrance := ui.New(w.relay.Operator(), log)
+	pages, entrance := ui.New(w.relay.Operator(), policyLines, log)
 	server := httptest.NewServer(pages)
 	t.Cleanup(server.Close)
 	jar, err := cookiejar.New(nil)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/handoff/handoff/bots/ui"
 	"github.com/handoff/handoff/cmd/internal/httpserver"
+	"github.com/handoff/handoff/cmd/internal/trial"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -56,7 +57,7 @@ func servePages(cmd *cobra.Command, operator *relay.Operator, address netip.Addr
 	}
 	defer server.Close()
 	defer context.AfterFunc(cmd.Context(), server.Close)()
-	pages, entrance := ui.New(operator, log)
+	pages, entrance := ui.New(operator, trial.PolicyLines, log)
 	fmt.Fprintln(cmd.ErrOrStderr(), "Open this address in a browser. It works once. Ctrl-C ends the session.")
 	fmt.Fprintf(cmd.OutOrStdout(), "http://%s%s\n", server.Addr(), entrance)
 	return server.Serve(pages)

@@ -1,0 +1,163 @@
+package ui_test
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"html"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// policyLines stands in for the command's own function.
+func policyLines(reason relay.AskReason) string {
+	lines := ""
+	for _, need := range reason.Needs {
+		lines += fmt.Sprintf("tools:\n  %q:\n    allow_commands:\n      - %q\n", reason.Tool, need.Name)
+	}
+	return lines
+}
+
+func (w *world) shell(agent *relay.Agent, session, command string) relay.Verdict {
+	w.Helper()
+	input, err := json.Marshal(map[string]string{"command": command})
+	w.must(err)
+	verdict, err := agent.Permit(w.Context(), relay.ToolCall{
+		CallID: rand.Text(), Source: relay.SourcePreToolUse, ToolName: "Bash", Input: input, Cwd: "/srv/shop", Origin: relay.Origin{Session: session},
+	})
+	w.must(err)
+	return verdict
+}
+
+// press answers a request from its prompt, as ana.
+func (w *world) press(id string, action relay.Action) {
+	w.Helper()
+	for m := range w.posts {
+		if m.Request.ID == id {
+			click := relay.Event{User: relay.User{Via: "console", ID: "ana"}, ID: rand.Text(), DeliveryID: m.DeliveryID}
+			_, err := w.relay.Desk().Act(w.Context(), click, relay.Input{Action: action})
+			w.must(err)
+			return
+		}
+	}
+}
+
+func (w *world) audited(name string) {
+	w.Helper()
+	for event, err := range w.relay.Audit(w.Context(), relay.AuditFilter{}) {
+		w.must(err)
+		if event.Event == name {
+			return
+		}
+	}
+	w.Errorf("the audit trail has no %s", name)
+}
+
+func TestEmptyPagesSayWhatToDoNext(t *testing.T) {
+	w := entered(t)
+	w.get("/week").says(http.StatusOK, "Nothing to chart yet", "handoff ask")
+	w.get("/unasked").says(http.StatusOK, "Nothing has run unasked", "--preset coding")
+	w.get("/unasked?key=nobody").says(http.StatusOK, "No calls match")
+	w.get("/grants").says(http.StatusOK, "No live grants")
+	w.get("/keys").says(http.StatusOK, "handoff keys update deploy-bot --preset coding")
+	w.get("/keys?key=nobody").says(http.StatusNotFound, "handoff keys list")
+	w.get("/health").says(http.StatusOK, "no messages", "handoff doctor")
+}
+
+func TestWeekGivesEachFigureAsText(t *testing.T) {
+	w := entered(t)
+	coder := w.newAgent("coder", relay.KeyOptions{Preset: "coding"})
+	for range 3 {
+		w.shell(coder, "one", "git status")
+	}
+	w.press(w.shell(coder, "one", "terraform plan").RequestIDs[0], relay.ActionDeny)
+	asked, err := w.agent.Ask(w.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy?", Site: "shop.example"})
+	w.must(err)
+	w.press(asked.RequestID, relay.ActionApprove)
+
+	w.get("/week").says(http.StatusOK, "75%", "3 of 4 tool calls", "Approved or done <b>1</b>", "Denied <b>1</b>", "Expired <b>0</b>",
+		"2 of 2 requests answered", "shop.example</span><b>1</b>", `width="75%"`, "    allow_commands:\n      - \"terraform",
+	).lacks("style=", "<script", "ZgotmplZ", "NaN")
+	w.get("/health").says(http.StatusOK, "console", "Sent</dt>")
+}
+
+func TestUnaskedCallsArePagedBySession(t *testing.T) {
+	w := entered(t)
+	coder := w.newAgent("coder", relay.KeyOptions{Preset: "coding"})
+	w.shell(coder, "morning", "ls oldest")
+	for range 100 {
+		w.shell(coder, "night", "git status")
+	}
+	first := w.get("/unasked?key=coder").says(http.StatusOK, "night", "100 on this page", "git status")
+	first.lacks("ls oldest")
+	next := regexp.MustCompile(`rel="next" href="([^"]+)"`).FindStringSubmatch(first.body)
+	if next == nil {
+		t.Fatal("there is no link to the next page")
+	}
+	w.get(html.UnescapeString(next[1])).says(http.StatusOK, "morning", "ls oldest").lacks("git status", `rel="next"`)
+	w.get("/unasked?session=morning").says(http.StatusOK, "ls oldest").lacks("git status")
+	w.get("/unasked?key=deploy-bot").lacks("git status")
+}
+
+func TestOverviewPagesKeepAgentTextAsText(t *testing.T) {
+	w := entered(t)
+	coder := w.newAgent("coder", relay.KeyOptions{Preset: "coding"})
+	const markup = "<img src=x>"
+	secret := "ghp_" + strings.Repeat("a1B2", 9)
+	w.shell(coder, markup, "echo '"+markup+"'")
+	w.shell(coder, secret, "git status")
+	w.press(w.shell(coder, "", "'"+markup+"' "+secret).RequestIDs[0], relay.ActionGrantSame)
+	for _, page := range []string{"/unasked", "/grants", "/week"} {
+		w.get(page).says(http.StatusOK, "img src=x").lacks(markup, secret)
+	}
+}
+
+func TestRevokeEndsAGrant(t *testing.T) {
+	w := entered(t)
+	coder := w.newAgent("coder", relay.KeyOptions{Preset: "coding"})
+	id := w.shell(coder, "one", "terraform plan").RequestIDs[0]
+	w.press(id, relay.ActionGrantSimilar)
+	if verdict := w.shell(coder, "one", "terraform plan"); verdict.Decision == relay.DecisionPending {
+		t.Fatal("the grant does not cover the call")
+	}
+	w.get("/unasked").says(http.StatusOK, "granted", "by ana")
+	revoke := "/grants/" + id + "/revoke"
+	w.get(revoke).says(http.StatusNotFound)
+	w.get("/grants").says(http.StatusOK, "terraform", "ana", revoke)
+	w.post(revoke).says(http.StatusOK, "The grant is revoked", "No live grants")
+	w.audited("grant.revoked")
+	if verdict := w.shell(coder, "one", "terraform plan"); verdict.Decision != relay.DecisionPending {
+		t.Fatalf("after the revoke, the call got %s", verdict.Decision)
+	}
+	w.post("/grants/none/revoke").says(http.StatusNotFound, "no grant")
+}
+
+func TestPauseAndResumeAKey(t *testing.T) {
+	w := entered(t)
+	w.newAgent("coder", relay.KeyOptions{Preset: "coding"})
+	ask := relay.Ask{Kind: relay.KindApproval, Task: "Deploy?"}
+	w.get("/keys").says(http.StatusOK, `"coding"`, "/keys/deploy-bot/pause").lacks("hk_", "whsec_")
+	w.post("/keys/deploy-bot/pause").says(http.StatusOK, "deploy-bot is paused", "/keys/deploy-bot/resume")
+	w.audited("key.paused")
+	if _, err := w.agent.Ask(w.Context(), ask); err == nil {
+		t.Fatal("a paused key can ask")
+	}
+	w.post("/keys/deploy-bot/resume").says(http.StatusOK, "deploy-bot is resumed")
+	w.audited("key.resumed")
+	_, err := w.agent.Ask(w.Context(), ask)
+	w.must(err)
+	w.post("/keys/nobody/pause").says(http.StatusNotFound, "no key named")
+}
+
+func TestKeysArePaged(t *testing.T) {
+	w := entered(t)
+	for i := range 25 {
+		w.newAgent(fmt.Sprintf("bot-%02d", i), relay.KeyOptions{})
+	}
+	w.get("/keys").says(http.StatusOK, "bot-00", "/keys?before=bot-24").lacks("deploy-bot")
+	w.get("/keys?before=bot-24").says(http.StatusOK, "deploy-bot").lacks("bot-24/pause")
+}
