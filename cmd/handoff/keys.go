@@ -31,7 +31,7 @@ follows a change within a second.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(keysCreateCommand(), keysListCommand(), keysUpdateCommand(), keysRotateCommand())
+	cmd.AddCommand(keysCreateCommand(), keysListCommand(), keysShowCommand(), keysUpdateCommand(), keysRotateCommand())
 	cmd.AddCommand(keysPauseCommand(), keysResumeCommand(), keysRevokeCommand())
 	return cmd
 }

@@ -57,10 +57,11 @@ func BuildTeam(db *gorm.DB, since models.Time, noun func(kind string) string) (t
 }
 
 func countCalls(db *gorm.DB, since models.Time) (c Calls, err error) {
-	// An allowed call with a request is the second sight of one that asked.
+	// An allowed call with a request is the second sight of one that asked. A call that
+	// uses several grants has an event for each, and they share its detail.
 	err = db.Raw(`SELECT count(*) FILTER (WHERE event = 'tool_call.allowed' AND request_id = '') AS allowed,
 			count(*) FILTER (WHERE event = 'tool_call.passed') AS passed,
-			count(*) FILTER (WHERE event = 'grant.used') AS granted,
+			count(DISTINCT coalesce(nullif(detail_id, ''), CAST(id AS TEXT))) FILTER (WHERE event = 'grant.used') AS granted,
 			count(*) FILTER (WHERE event = 'tool_call.asked') AS asked,
 			count(*) FILTER (WHERE event = 'tool_call.denied') AS denied
 		FROM audit_events WHERE at >= ?`, since).Scan(&c).Error
