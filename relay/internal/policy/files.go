@@ -24,7 +24,8 @@ func (j *judge) decideFiles(p *Policy, d Decision) Decision {
 		}
 		other := j.withFile(p, file).decide()
 		other.Part = cmp.Or(other.Part, file)
-		parts := append(d.parts, other.parts...)
+		parts := d.parts
+		parts = append(parts, other.parts...)
 		d = stricter(d, other)
 		d.parts = parts
 	}
