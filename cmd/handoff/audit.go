@@ -10,26 +10,25 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay"
 )
 
 func auditCommand() *cobra.Command {
 	var filter relay.AuditFilter
-	var since durationFlag
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "audit",
 		Short: "Show who asked, who answered, and when",
 		Long: `Show the audit trail, oldest first, with times in UTC.
 
-It holds nothing that an agent wrote, and it outlasts the requests themselves.`,
+It holds nothing that an agent wrote, and it outlasts the requests themselves.
+While retention lasts, --full adds what each request or tool call was.`,
 		Example: `  handoff audit --since 7d
+  handoff audit --key deploy-bot --since 2026-03-01 --until 2026-04-01 --full
   handoff audit --request "$REQUEST_ID" --json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if cmd.Flags().Changed("since") {
-				filter.Since = time.Now().Add(-since.Duration)
-			}
 			return withRelay(cmd, func(r *relay.Relay) error {
 				events := r.Audit(cmd.Context(), filter)
 				if asJSON {
@@ -40,7 +39,11 @@ It holds nothing that an agent wrote, and it outlasts the requests themselves.`,
 		},
 	}
 	cmd.Flags().StringVar(&filter.RequestID, "request", "", "show only the events of the request with this `ID`")
-	cmd.Flags().Var(&since, "since", "go back only this far, such as 90m or 7d")
+	cmd.Flags().StringVar(&filter.Key, "key", "", "show only the events of the key with this `NAME`")
+	cmd.Flags().StringVar(&filter.Person, "person", "", "show only the events of the person with this `NAME`")
+	cmd.Flags().Var((*terminal.TimeFlag)(&filter.Since), "since", "start at this time: 90m or 7d ago, a date, or RFC 3339")
+	cmd.Flags().Var((*terminal.TimeFlag)(&filter.Until), "until", "stop before this time")
+	cmd.Flags().BoolVar(&filter.Full, "full", false, "add the task and action, or the tool and a summary")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON Lines")
 	return cmd
 }
@@ -88,5 +91,12 @@ func auditDetails(e relay.AuditEvent) string {
 	add("via %s", e.Via)
 	add("rule %q", e.Rule)
 	add("action %.12s", e.ActionSHA256)
-	return cmp.Or(strings.Join(details, " "), "-")
+	add("%s", e.Changes)
+	add("task %q", e.Task)
+	if e.Action != nil {
+		add("%s", string(*e.Action))
+	}
+	add("tool %q", e.Tool)
+	add("%s", e.Summary)
+	return terminal.Inert(cmp.Or(strings.Join(details, " "), "-"))
 }

@@ -32,6 +32,12 @@ func TestAuditNamesWhoAnswered(t *testing.T) {
 
 		contains(t, squeezed(tm.do("audit", "--since", "1d")), "key.created deployer - -", "request.created deployer "+other,
 			"request.approved deployer "+id+" by ana via slack action "+last.ActionSHA256[:12])
+		full := tm.do("audit", "--key", "deployer", "--person", "ana", "--since", "2020-01-01", "--full")
+		contains(t, full, `task "Refund Zelda" {"to":"Zelda"}`)
+		lacks(t, full, "request.created")
+		equal(t, tm.do("audit", "--until", "2020-01-01", "--json"), "")
+		tm.agent.ask(arguments{"kind": "approval", "task": "Wipe\x1b[2J", "action": arguments{"to": "\u009b2J"}})
+		lacks(t, tm.do("audit", "--full"), "\x1b", "\u009b")
 		eventually(t, "the events to be too old", func() bool { return tm.do("audit", "--since", "1ms", "--json") == "" })
 	})
 }
