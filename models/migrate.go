@@ -18,6 +18,11 @@ var migrations embed.FS
 // programs use as versions.
 const maxFormat = 99_999
 
+const (
+	listSQLiteTables   = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
+	listPostgresTables = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
+)
+
 // checkOwner refuses a database whose goose table is another program's. goose
 // would take that program's versions for ours, and the program ours for its own.
 // It only reads, and the caller must hold the migration lock.
@@ -43,8 +48,8 @@ func checkOwner(ctx context.Context, db *sql.DB, listTables, fix string) error {
 	return fmt.Errorf("another program keeps its migrations in this database, in the table %s (at version %d), so handoff has changed nothing; %s", goose.DefaultTablename, version, fix)
 }
 
-func queryStrings(ctx context.Context, db *sql.DB, query string) (values []string, err error) {
-	rows, err := db.QueryContext(ctx, query)
+func queryStrings(ctx context.Context, db *sql.DB, query string, args ...any) (values []string, err error) {
+	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -98,8 +98,7 @@ func migratePostgres(ctx context.Context, config *pgx.ConnConfig) error {
 	if err := errors.Join(locker.SessionLock(ctx, conn), conn.Close()); err != nil {
 		return fmt.Errorf("wait for another process to migrate the database: %w", err)
 	}
-	const listTables = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
-	if err := checkOwner(ctx, session, listTables, "set database_url to a database of handoff's own"); err != nil {
+	if err := checkOwner(ctx, session, listPostgresTables, "set database_url to a database of handoff's own"); err != nil {
 		return err
 	}
 	return migrate(ctx, session, goose.DialectPostgres, "postgres", goose.WithSessionLocker(locker))

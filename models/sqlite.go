@@ -15,6 +15,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 	_ "modernc.org/sqlite" // SQLite without cgo
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 const (
@@ -49,7 +50,9 @@ func OpenSQLite(ctx context.Context, dir string, create bool) (DB, error) {
 		return nil, fmt.Errorf("data_dir must be a folder that handoff can write to: %w", err)
 	}
 	db := &sqliteDB{path: path}
-	if err := db.open(ctx); err != nil {
+	if err := db.open(ctx); sqliteCode(err) == sqlite3.SQLITE_BUSY {
+		return nil, fmt.Errorf("open %s: another process, such as `handoff copy`, has locked it; wait for that to end: %w", db.path, err)
+	} else if err != nil {
 		return nil, fmt.Errorf("open %s: %w", db.path, markUnwritable(err))
 	}
 	return db, nil
@@ -110,8 +113,7 @@ func checkSQLiteOwner(ctx context.Context, path string) error {
 		return err
 	}
 	defer pool.Close()
-	const listTables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
-	return checkOwner(ctx, pool, listTables, "set data_dir to a folder of handoff's own")
+	return checkOwner(ctx, pool, listSQLiteTables, "set data_dir to a folder of handoff's own")
 }
 
 func sqlitePool(path, options string, size int) (*sql.DB, error) {

@@ -153,6 +153,9 @@ func (r *Relay) Outbound() *http.Client { return r.outbound }
 func (r *Relay) openKeyring(t *tx) error {
 	keys, err := keyring.Open(r.db, t.Tx, r.masterKey())
 	r.box, r.signer = keys.Box, keys.Signer
+	if err == nil {
+		err = models.CheckCopyMark(t.DB)
+	}
 	if err != nil || !keys.Created {
 		return err
 	}

@@ -1,4 +1,12 @@
 -- +goose Up
+-- How far a copy from SQLite to Postgres has come.
+CREATE TABLE copy_marks (
+    state   TEXT PRIMARY KEY,
+    source  TEXT NOT NULL,
+    attempt TEXT NOT NULL,
+    target  TEXT NOT NULL
+);
+
 -- A notice to a route is a delivery that belongs to no request.
 ALTER TABLE deliveries RENAME TO first_deliveries;
 CREATE TABLE deliveries (
