@@ -58,10 +58,22 @@ func startWriter(ctx context.Context, path string) (w *writer, err error) {
 	w.stop = sync.OnceValue(func() error {
 		close(w.quit)
 		<-w.ended
-		return errors.Join(w.conn.Close(), w.pool.Close())
+		return errors.Join(w.closeStatements(), w.conn.Close(), w.pool.Close())
 	})
 	go w.run()
 	return w, nil
+}
+
+// closeStatements must come before the connection is closed. SQLite keeps the file
+// open and locked while a statement is left, and database/sql closes only a pool's.
+func (w *writer) closeStatements() (err error) {
+	prepared := w.tx.ConnPool.(*gorm.PreparedStmtDB).Stmts
+	for _, query := range prepared.Keys() {
+		if statement, ok := prepared.Get(query); ok {
+			err = errors.Join(err, statement.Close())
+		}
+	}
+	return err
 }
 
 func (w *writer) Write(ctx context.Context, fn func(tx *gorm.DB) error) error {
