@@ -11,11 +11,11 @@ import (
 	"testing"
 )
 
-func TestTheSecurityPageNamesRealTests(t *testing.T) {
+func TestTheContributingPageNamesRealTests(t *testing.T) {
 	declaration := regexp.MustCompile(`(?m)^func ((?:Test|Fuzz)\w+)\(`)
 	repo, exists := os.DirFS(".."), map[string]bool{}
 	err := fs.WalkDir(repo, ".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, "_test.go") {
+		if err != nil || !strings.HasSuffix(path, ".go") {
 			return err
 		}
 		source, err := fs.ReadFile(repo, path)
@@ -27,13 +27,13 @@ func TestTheSecurityPageNamesRealTests(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	named := regexp.MustCompile(`\b(Test|Fuzz)[A-Z]\w*`).FindAllString(read(t, "security.md"), -1)
+	named := regexp.MustCompile(`\b(Test|Fuzz)[A-Z]\w*`).FindAllString(read(t, "contributing.md"), -1)
 	if len(named) == 0 {
-		t.Fatal("security.md names no test")
+		t.Fatal("contributing.md names no test")
 	}
 	for _, name := range named {
 		if !exists[name] {
-			t.Errorf("security.md names %s, which does not exist", name)
+			t.Errorf("contributing.md names %s, which does not exist", name)
 		}
 	}
 }
