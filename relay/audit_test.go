@@ -106,6 +106,8 @@ func TestUnaskedCallsAreListedBySessionUntilRetention(t *testing.T) {
 		selects(relay.UnaskedFilter{Since: now.Add(-90 * time.Second), Until: now.Add(-30 * time.Second)}, drop)
 		equal(t, "a grant's use shows its own call", w.trail(relay.AuditFilter{Full: true}, "grant.used")[0].Summary, `{"n":4}`)
 
+		w.pass(48 * time.Hour) // a request is not purged until its grant has ended
+		w.settle()
 		plain := w.trail(relay.AuditFilter{}, "")
 		w.stop()
 		w.pass(91 * 24 * time.Hour)
