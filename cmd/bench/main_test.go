@@ -20,9 +20,9 @@ func TestAQuickRunMeasuresEverything(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("skipping: the benchmark reads /proc")
 	}
-	s, wantRows := settings{quick: true, postgres: os.Getenv("HANDOFF_TEST_POSTGRES")}, 13
+	s, wantRows := settings{quick: true, postgres: os.Getenv("HANDOFF_TEST_POSTGRES")}, 15
 	if s.postgres != "" {
-		wantRows += 14
+		wantRows += 16
 	}
 	var table strings.Builder
 	if err := run(t.Context(), s, &table, io.Discard); err != nil {
