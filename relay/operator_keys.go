@@ -33,7 +33,7 @@ func (o *Operator) Key(ctx context.Context, name string) (KeyDetail, error) {
 		return KeyDetail{}, errNoKey(name)
 	}
 	key, err := o.r.describeKey(row)
-	detail := KeyDetail{Key: key, Policy: rawJSON(row.Policy), PausedAt: row.PausedAt.UTC(), RevokedAt: row.RevokedAt.UTC()}
+	detail := KeyDetail{Key: key, Policy: policy.JSON(row.Policy), PausedAt: row.PausedAt.UTC(), RevokedAt: row.RevokedAt.UTC()}
 	if row.OldUntil > o.r.now() && row.RevokedAt == 0 {
 		detail.OldKeyUntil = row.OldUntil.UTC()
 	}

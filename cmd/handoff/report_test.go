@@ -3,8 +3,11 @@ package main
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 )
@@ -47,7 +50,11 @@ func TestGrantsAndReportBesideARunningRelay(t *testing.T) {
 		equal(t, tm.do("grants", "list"), "No live grants.\n")
 
 		contains(t, squeezed(tm.do("report", "--send", "default")), "Of 1 tool call, 0 needed nobody", `tools: "refund": action: allow`, "via slack")
-		tm.slackPrompt("Report from the handoff relay")
+		eventually(t, "the report", func() bool {
+			return slices.ContainsFunc(tm.slack.Messages(), func(m bottest.SlackMessage) bool {
+				return strings.Contains(m.Shown, "Report from the handoff relay")
+			})
+		})
 		contains(t, tm.try("report", "--send", "").stderr, `no route ""`)
 		contains(t, tm.try("report", "--since", "2999-01-01").stderr, "in the future")
 	})

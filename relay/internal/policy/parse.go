@@ -164,6 +164,19 @@ func read(saved []byte) (text, asJSON []byte, err error) {
 	return text, asJSON, err
 }
 
+// JSON returns a stored policy as JSON, or nil if there is none. Text that is neither
+// JSON nor YAML comes back as a string.
+func JSON(saved string) []byte {
+	if saved == "" {
+		return nil
+	}
+	_, asJSON, err := read([]byte(saved))
+	if err != nil || !jsontext.Value(asJSON).IsValid() {
+		asJSON, _ = jsontext.AppendQuote(nil, saved) // it replaces invalid UTF-8
+	}
+	return asJSON
+}
+
 func (f file) check() (p *Policy, err error) {
 	if _, ok := f.Version.whole(1); !ok && f.Version != "" {
 		return nil, wrong("/version", `must be "1"`)
