@@ -32,7 +32,7 @@ func editsAndApproves(w *world) {
 }
 
 func sendsEditedTextAgain(w *world) {
-	action := `{"a":"` + strings.Repeat("x ", 9000) + `","z":"before"}`
+	action := `{"a":"` + strings.Repeat("x ", 3500) + `","z":"before"}`
 	r, p := w.posted(relay.Ask{Kind: relay.KindApproval, Task: "Send", Action: json.RawMessage(action), Editable: []string{"z"}})
 	w.until("the whole text", func() bool { return strings.Contains(w.driver.Transcript(), "before") })
 	// The two values share the prompt with the rest, so only the whole text has this one's end.

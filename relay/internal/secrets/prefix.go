@@ -27,8 +27,25 @@ var token = lazy.Regexp(`\b(?:` + strings.Join([]string{
 	`(eyJ)[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}`, // signed JWTs
 }, "|") + `)`)
 
+// shortestToken is at most the length of the shortest match of token.
+const shortestToken = 15
+
+// hasLongWord reports whether s has shortestToken characters in a row with no white
+// space. Most prose has none, and is spared the costly pattern.
+func hasLongWord(s string) bool {
+	for word := range strings.FieldsSeq(s) {
+		if len(word) >= shortestToken {
+			return true
+		}
+	}
+	return false
+}
+
 // maskTokens hides the credentials that have a well-known prefix.
 func maskTokens(s string) string {
+	if !hasLongWord(s) {
+		return s
+	}
 	var out strings.Builder
 	copied := 0
 	for _, match := range token().FindAllStringSubmatchIndex(s, -1) {
