@@ -87,6 +87,8 @@ func TestHookReturnsAnswersAndPlans(t *testing.T) {
 func TestApprovingAfterTheHookGaveUp(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, "")
+	// The first shell call loads the preset, which on a slow machine would use up the ttl below.
+	tm.shell().hook(hook.PreToolUse, "Bash", bashInput("ls"), "--ttl", "1s").end()
 	waiter := tm.shell().hook(hook.PreToolUse, "Bash", bashInput("make deploy"), "--ttl", briefTTL.String())
 	stale := tm.slackPrompt("make deploy")
 	contains(t, waiter.end().stdout, `"permissionDecision":"deny"`, "expired")
