@@ -45,7 +45,7 @@ func (w *world) askSeveral() (job, Prompt) {
 		Input: json.RawMessage(`{"questions": [{"question": "` + mark + `", "multiSelect": true, "options": [{"label": "api"}, {"label": "web"}, {"label": "db"}]}]}`)})
 	w.must(err)
 	r := job{verdict.RequestIDs[0], mark}
-	return r, w.promptWhere(r, "a prompt", func(p Prompt) bool { return len(p.Buttons) > 0 })
+	return r, w.prompt(r)
 }
 
 func takesSeveralChoices(w *world) {

@@ -24,7 +24,7 @@ func (w *world) permitTool(tool string, input map[string]string, mark string, wa
 		return job{}, Prompt{}
 	}
 	r := job{verdict.RequestIDs[0], mark}
-	return r, w.promptWhere(r, "a prompt", func(p Prompt) bool { return slices.Contains(p.Buttons, "Approve") })
+	return r, w.prompt(r)
 }
 
 func (w *world) permit(command string, want relay.Decision) (job, Prompt) {

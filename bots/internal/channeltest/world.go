@@ -128,12 +128,18 @@ func (w *world) ask(ask relay.Ask) job {
 func (w *world) posted(ask relay.Ask) (job, Prompt) {
 	w.Helper()
 	r := w.ask(ask)
+	return r, w.prompt(r)
+}
+
+// prompt waits for a request's first prompt, and for the relay to have recorded it.
+// Until then a reply cannot be tied to it.
+func (w *world) prompt(r job) Prompt {
+	w.Helper()
 	p := w.promptWhere(r, "a prompt", func(p Prompt) bool { return len(p.Buttons) > 0 })
-	// A reply can be tied to its prompt only once the relay knows where that is.
 	w.until("the post to be recorded", func() bool {
 		return slices.ContainsFunc(w.check(r, 0).Deliveries, func(d relay.Delivery) bool { return d.State == "sent" })
 	})
-	return r, p
+	return p
 }
 
 func (w *world) promptWhere(r job, what string, match func(Prompt) bool) (found Prompt) {
