@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// An agent makes MCP calls with as little work of its own as it can, as it
+// An agent makes calls with as little work of its own as it can, as it
 // shares the cores with what it measures.
 type agent struct {
 	ctx      context.Context
@@ -26,12 +27,10 @@ type result struct {
 	Sent   int    `json:"sent,omitempty"`
 }
 
-// call fails unless the result has the wanted status.
-func (a agent) call(tool, arguments, want string) (result, error) {
-	body := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `","arguments":` + arguments + `}}`
-	request, err := http.NewRequestWithContext(a.ctx, http.MethodPost, a.url+"/mcp", strings.NewReader(body))
+func (a agent) post(path, body string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(a.ctx, http.MethodPost, a.url+path, strings.NewReader(body))
 	if err != nil {
-		return result{}, err
+		return nil, err
 	}
 	request.Header = http.Header{
 		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
@@ -39,10 +38,15 @@ func (a agent) call(tool, arguments, want string) (result, error) {
 	}
 	response, err := a.http.Do(request)
 	if err != nil {
-		return result{}, err
+		return nil, err
 	}
 	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
+	return io.ReadAll(response.Body)
+}
+
+// call fails unless the result has the wanted status.
+func (a agent) call(tool, arguments, want string) (result, error) {
+	text, err := a.post("/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"`+tool+`","arguments":`+arguments+`}}`)
 	if err != nil {
 		return result{}, err
 	}
@@ -55,9 +59,22 @@ func (a agent) call(tool, arguments, want string) (result, error) {
 	return *reply.Result.StructuredContent, nil
 }
 
-func (a agent) ask(task string) (id string, err error) {
-	got, err := a.call("request_human", `{"kind":"approval","task":"Deploy `+task+`","url":"https://ci.example/deploy"}`, "pending")
+func (a agent) ask(task string) (id string, err error) { return a.askFor("approval", task) }
+
+func (a agent) askFor(kind, task string) (id string, err error) {
+	got, err := a.call("request_human", `{"kind":"`+kind+`","task":"Deploy `+task+`","url":"https://ci.example/deploy"}`, "pending")
 	return got.ID, err
+}
+
+// runTests asks, as a coding agent's hook does, for a call that the preset finds routine.
+func (a agent) runTests() error {
+	text, err := a.post("/api/tool-calls", `{"call_id":"`+rand.Text()+`","source":"permission_request","tool_name":"Bash",
+		"input":{"command":"go test ./... 2>&1 | tail -20"},"cwd":"/home/ana/api","origin":{"session":"night"}}`)
+	var verdict struct{ Decision string }
+	if err == nil && (json.Unmarshal(text, &verdict) != nil || verdict.Decision != "allow") {
+		err = fmt.Errorf("a routine call was not allowed: %.300s", text)
+	}
+	return err
 }
 
 func (a agent) check(id string, waitSeconds int, want string) error {

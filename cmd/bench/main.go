@@ -2,7 +2,7 @@
 // Slack and Discord, in turns with its floor: a bare mcp-go tool that inserts one
 // durable row. Run it from the module, on Linux, as it reads /proc:
 //
-//	go run ./cmd/bench [-postgres URL] [-only NAME] [-quick]
+//	go run ./cmd/bench [-postgres URL] [-against PATH] [-only NAME] [-quick]
 package main
 
 import (
@@ -31,7 +31,7 @@ type measure struct {
 
 func measures() []measure {
 	return []measure{
-		{"latency", latency}, {"throughput", throughput}, {"replicas", replicas},
+		{"latency", latency}, {"throughput", throughput}, {"replicas", replicas}, {"limits", underLimits},
 		{"idle", idle}, {"parked", waitingCalls}, {"scale", scale},
 	}
 }
@@ -39,6 +39,7 @@ func measures() []measure {
 // settings are the same for every stage.
 type settings struct {
 	binary   string
+	against  string // another build, to take turns with
 	postgres string // the server's URL
 	only     string
 	quick    bool
@@ -58,8 +59,9 @@ func main() {
 	}
 	var s settings
 	flag.StringVar(&s.postgres, "postgres", "", "also measure on the Postgres server at `URL`, in databases that are created and dropped")
-	flag.StringVar(&s.only, "only", "", "run only latency, throughput, replicas, idle, parked or scale")
+	flag.StringVar(&s.only, "only", "", "run only latency, throughput, replicas, limits, idle, parked or scale")
 	flag.StringVar(&s.binary, "binary", "", "measure the handoff at `PATH`, and build none")
+	flag.StringVar(&s.against, "against", "", "also measure the latency and throughput of the handoff at `PATH`, in turns")
 	flag.BoolVar(&s.quick, "quick", false, "use a hundredth of the load, to see that the benchmark works")
 	flag.Parse()
 	if s.only != "" && !slices.ContainsFunc(measures(), func(m measure) bool { return m.name == s.only }) {

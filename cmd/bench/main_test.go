@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"os"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -20,15 +21,15 @@ func TestAQuickRunMeasuresEverything(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("skipping: the benchmark reads /proc")
 	}
-	s, wantRows := settings{quick: true, postgres: os.Getenv("HANDOFF_TEST_POSTGRES")}, 15
+	s, wantRows := settings{quick: true, postgres: os.Getenv("HANDOFF_TEST_POSTGRES")}, 18
 	if s.postgres != "" {
-		wantRows += 16
+		wantRows += 19
 	}
 	var table strings.Builder
 	if err := run(t.Context(), s, &table, io.Discard); err != nil {
 		t.Fatal(err)
 	}
-	if rows := strings.Count(table.String(), "| met |") + strings.Count(table.String(), "| short |"); rows != wantRows {
+	if rows := len(regexp.MustCompile(`\| \d.* \|\n`).FindAllString(table.String(), -1)); rows != wantRows {
 		t.Errorf("got %d figures, want %d:\n%s", rows, wantRows, &table)
 	}
 }

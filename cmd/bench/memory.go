@@ -20,7 +20,7 @@ func (p process) usage() (kib float64, cpu time.Duration, err error) {
 }
 
 func idle(s *stage) ([]row, error) {
-	si, err := s.site()
+	si, err := s.site(s.binary)
 	if err != nil {
 		return nil, err
 	}
@@ -31,25 +31,20 @@ func idle(s *stage) ([]row, error) {
 	kib, after, err := si.usage()
 	percent := 100 * (after - before).Seconds() / period.Seconds()
 	return []row{
-		{"Idle memory, both bots connected", fmt.Sprintf("%.0f MiB", kib/1024), "60 MiB", kib <= 60<<10},
-		{"Idle processor time", fmt.Sprintf("%.1f%% of a core", percent), "1%", percent <= 1},
+		{"Idle memory, both bots connected", fmt.Sprintf("%.0f MiB", kib/1024)},
+		{"Idle processor time", fmt.Sprintf("%.1f%% of a core", percent)},
 	}, cmp.Or(beforeErr, err)
 }
 
 // waitingCalls starts a waiting call on each of many requests, and clicks on others meanwhile.
 func waitingCalls(s *stage) ([]row, error) {
-	si, err := s.site()
+	si, err := s.site(s.binary)
 	if err != nil {
 		return nil, err
 	}
-	db, err := openDatabase(si.source)
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
 	n := s.size(10_000)
 	ids, err := si.console.askMany(n)
-	if err := cmp.Or(err, s.until("the prompts to be sent", noRows(db, "deliveries WHERE due_at > 0"))); err != nil {
+	if err := cmp.Or(err, si.delivered()); err != nil {
 		return nil, err
 	}
 	before, _, err := si.usage()
@@ -65,7 +60,7 @@ func waitingCalls(s *stage) ([]row, error) {
 		}
 	}
 	// The relay counts a call just before the call starts to wait.
-	counted := noRows(db, fmt.Sprintf("counters WHERE name LIKE '%%console' AND used < %d", 2*n))
+	counted := si.noRows(fmt.Sprintf("counters WHERE name LIKE '%%console' AND used < %d", 2*n))
 	err = s.until("the calls to wait", func() (bool, error) {
 		done, err := counted()
 		return done, cmp.Or(err, allWaiting(returned))
@@ -76,17 +71,15 @@ func waitingCalls(s *stage) ([]row, error) {
 	time.Sleep(time.Duration(s.size(2000)) * time.Millisecond)
 	after, _, err := si.usage()
 
-	var slowest time.Duration
 	var clicks series
 	for range 20 {
-		m, _, promptErr := si.prompt()
+		m, _, promptErr := si.prompt("approval")
 		clicks.time(func() error { return cmp.Or(promptErr, si.approve(m)) })
-		slowest = max(slowest, clicks.times[len(clicks.times)-1])
 	}
 	each := (after - before) / float64(n)
 	return []row{
-		{fmt.Sprintf("Memory for each of %d waiting calls", n), fmt.Sprintf("%.0f KiB", each), "100 KiB", each <= 100},
-		within("Slowest of 20 clicks acknowledged meanwhile", slowest, time.Second),
+		{fmt.Sprintf("Memory for each of %d waiting calls", n), fmt.Sprintf("%.0f KiB", each)},
+		timing("Slowest of 20 clicks acknowledged meanwhile", clicks.slowest()),
 	}, cmp.Or(err, clicks.err, allWaiting(returned))
 }
 

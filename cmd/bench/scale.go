@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"database/sql"
 	"fmt"
 	"strings"
 	"time"
@@ -12,7 +11,6 @@ import (
 // timings taken on it.
 type filled struct {
 	*site
-	db                        *sql.DB
 	ask, check, answer, sweep series
 }
 
@@ -51,7 +49,7 @@ func scale(s *stage) ([]row, error) {
 		}
 	}
 	compare := func(what string, large, small series) row {
-		return atMostTimes(fmt.Sprintf("%s, %d stored requests against %d", what, many, few), large.median(), small.median(), 1.5)
+		return ratio(fmt.Sprintf("%s, %d stored requests against %d", what, many, few), large.median(), small.median())
 	}
 	lists, err := large.timeLists(many)
 	return append([]row{
@@ -59,7 +57,7 @@ func scale(s *stage) ([]row, error) {
 		compare("Check", large.check, small.check),
 		compare("Answer", large.answer, small.answer),
 		compare(fmt.Sprintf("Sweep of %d", sweepSize), large.sweep, small.sweep),
-		within(fmt.Sprintf("weekly_report over %d requests", few), report.median(), time.Second),
+		timing(fmt.Sprintf("weekly_report over %d requests", few), report.median()),
 	}, lists...), err
 }
 
@@ -70,7 +68,7 @@ func (f *filled) work() {
 		return err
 	})
 	f.check.time(func() error { return f.console.check(id, 0, "pending") })
-	m, _, err := f.prompt()
+	m, _, err := f.prompt("approval")
 	f.answer.time(func() error { return cmp.Or(err, f.approve(m)) })
 }
 
@@ -81,39 +79,27 @@ const sweepSize = 200
 func (f *filled) timeSweep() {
 	ids, err := f.console.askMany(sweepSize)
 	these := " IN ('" + strings.Join(ids, "','") + "')"
-	if err = cmp.Or(err, f.until("the prompts to be sent", noRows(f.db, "deliveries WHERE due_at > 0"))); err == nil {
+	if err = cmp.Or(err, f.delivered()); err == nil {
 		_, err = f.db.Exec("UPDATE requests SET expires_at = created_at, due_at = created_at WHERE id" + these)
 	}
 	var took int
-	if err = cmp.Or(err, f.until("the sweep", noRows(f.db, "requests WHERE due_at > 0 AND id"+these))); err == nil {
+	if err = cmp.Or(err, f.until("the sweep", f.noRows("requests WHERE due_at > 0 AND id"+these))); err == nil {
 		err = f.db.QueryRow("SELECT max(at) - min(at) FROM audit_events WHERE status = 'expired' AND request_id" + these).Scan(&took)
 	}
 	f.sweep.times, f.sweep.err = append(f.sweep.times, time.Duration(took)*time.Millisecond), err
 }
 
-// noRows is the condition that nothing is left of "TABLE WHERE ...".
-func noRows(db *sql.DB, rows string) func() (bool, error) {
-	return func() (none bool, err error) {
-		err = db.QueryRow("SELECT NOT EXISTS (SELECT 1 FROM " + rows + ")").Scan(&none)
-		return none, err
-	}
-}
-
 // fill has one request made and approved for real, and copies its rows until
 // there are n, spread over the last six days and fifty sites.
 func (s *stage) fill(n int) (*filled, error) {
-	si, err := s.site()
+	si, err := s.site(s.binary)
 	if err != nil {
 		return nil, err
 	}
 	f := &filled{site: si}
-	if f.db, err = openDatabase(si.source); err != nil {
-		return nil, err
-	}
-	s.atClose(func() { f.db.Close() })
 	var out, back series
 	si.roundTrip(&out, &back, si.agent)
-	if err := cmp.Or(out.err, back.err, s.until("the redraw", noRows(f.db, "deliveries WHERE due_at > 0"))); err != nil {
+	if err := cmp.Or(out.err, back.err, si.delivered()); err != nil {
 		return nil, err
 	}
 

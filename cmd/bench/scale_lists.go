@@ -47,9 +47,8 @@ func (f *filled) timeLists(stored int) ([]row, error) {
 		filter.All = true
 		history = max(history, page(filter))
 	}
-	const most = 200 * time.Millisecond
 	return []row{
-		within(fmt.Sprintf("Open requests, among %d stored", stored), open, most),
-		within(fmt.Sprintf("Filtered history of %d requests", stored), history, most),
+		timing(fmt.Sprintf("Open requests, among %d stored", stored), open),
+		timing(fmt.Sprintf("Filtered history of %d requests", stored), history),
 	}, err
 }

@@ -14,7 +14,7 @@ func (si *site) roundTrip(out, back *series, waiters ...agent) {
 	var m bottest.SlackMessage
 	var asked func() (string, error)
 	out.time(func() (err error) {
-		m, asked, err = si.prompt()
+		m, asked, err = si.prompt("approval")
 		return err
 	})
 	if out.err != nil {
@@ -40,25 +40,37 @@ func (si *site) roundTrip(out, back *series, waiters ...agent) {
 
 func latency(s *stage) ([]row, error) {
 	floor, floorErr := s.floor()
-	si, err := s.site()
+	sites, err := s.sites()
 	if err := cmp.Or(floorErr, err); err != nil {
 		return nil, err
 	}
-	var base, out, back series
+	coder := sites[0].agent
+	if coder.key, err = sites[0].newKey("coder", "--preset", "coding"); err != nil {
+		return nil, err
+	}
+	var base, routine series
+	out, back := make([]series, len(sites)), make([]series, len(sites))
 	for range s.size(400) {
 		base.time(func() error {
 			_, err := floor.ask("the api")
 			return err
 		})
-		si.roundTrip(&out, &back, si.agent)
+		routine.time(coder.runTests)
+		for i, si := range sites {
+			si.roundTrip(&out[i], &back[i], si.agent)
+			if err := cmp.Or(base.err, routine.err, out[i].err, back[i].err); err != nil {
+				return nil, err
+			}
+			time.Sleep(pause) // the redraw is not part of the next timing
+		}
 	}
-	if err := cmp.Or(base.err, out.err, back.err); err != nil {
-		return nil, err
+	var rows []row
+	for i, si := range sites {
+		rows = append(rows,
+			ratio(si.label("MCP call to Slack post, p50"), out[i].median(), base.median()),
+			ratio(si.label("Click to the waiting agent's return, p50"), back[i].median(), base.median()))
 	}
-	return []row{
-		atMostTimes("MCP call to Slack post, p50", out.median(), base.median(), 2.5),
-		atMostTimes("Click to the waiting agent's return, p50", back.median(), base.median(), 2.5),
-	}, nil
+	return append(rows, ratio("A routine tool call under the coding preset, p50", routine.median(), base.median())), nil
 }
 
 // replicas starts a waiting call on each of two relays, and times the later to return.
@@ -67,7 +79,7 @@ func replicas(s *stage) ([]row, error) {
 	if !s.onPostgres {
 		return nil, nil
 	}
-	si, err := s.site()
+	si, err := s.site(s.binary)
 	if err != nil {
 		return nil, err
 	}
@@ -82,48 +94,51 @@ func replicas(s *stage) ([]row, error) {
 	if err := cmp.Or(out.err, back.err); err != nil {
 		return nil, err
 	}
-	return []row{within("Click to a waiter on another replica, p50", back.median(), 50*time.Millisecond)}, nil
+	return []row{timing("Click to a waiter on another replica, p50", back.median())}, nil
 }
 
-// throughput has the floor and the relay take bursts in turn. Each of the relay's
-// is delivered in full before the next begins.
+// throughput has the floor and each relay take bursts in turn. A relay's burst is
+// delivered in full before the next begins.
 func throughput(s *stage) ([]row, error) {
 	floor, floorErr := s.floor()
-	si, err := s.site()
+	sites, err := s.sites()
 	if err := cmp.Or(floorErr, err); err != nil {
 		return nil, err
 	}
-	db, err := openDatabase(si.source)
-	if err != nil {
-		return nil, err
+	type turn struct {
+		agent
+		what      string
+		delivered func() error
+		series
 	}
-	defer db.Close()
-
+	turns := []*turn{{agent: floor.agent, delivered: func() error { return nil }}}
+	for _, si := range sites {
+		const what = "Requests accepted a second, 32 callers, while delivered to "
+		turns = append(turns,
+			&turn{agent: si.console, what: si.label(what + "the console"), delivered: si.delivered},
+			&turn{agent: si.agent, what: si.label(what + "Slack"), delivered: si.delivered})
+	}
+	const bursts = 5
 	burst := s.size(1600)
-	var base, console, slack series
-	for range 5 {
-		for _, turn := range []struct {
-			*series
-			agent
-		}{{&base, floor.agent}, {&console, si.console}, {&slack, si.agent}} {
-			turn.time(func() error {
-				_, err := turn.askMany(burst)
+	for range bursts {
+		for _, t := range turns {
+			t.time(func() error {
+				_, err := t.askMany(burst)
 				return err
 			})
-			if err := cmp.Or(turn.err, s.until("the prompts to be sent", noRows(db, "deliveries WHERE due_at > 0"))); err != nil {
+			if err := cmp.Or(t.err, t.delivered()); err != nil {
 				return nil, err
 			}
 		}
 		s.tick()
 	}
-	if posts := len(si.slack.Calls("chat.postMessage")); posts != 5*burst {
-		return nil, fmt.Errorf("%d requests made %d Slack posts", 5*burst, posts)
+	if posts := len(sites[0].slack.Calls("chat.postMessage")); posts != bursts*burst {
+		return nil, fmt.Errorf("%d requests made %d Slack posts", bursts*burst, posts)
 	}
-	rate := func(to string, got *series) row {
-		perSecond := func(s *series) float64 { return float64(burst) / s.median().Seconds() }
-		ratio := perSecond(got) / perSecond(&base)
-		return row{"Requests accepted a second, 32 callers, while delivered to " + to,
-			fmt.Sprintf("%.2f× (%.0f against %.0f)", ratio, perSecond(got), perSecond(&base)), "at least 0.6×", ratio >= 0.6}
+	perSecond := func(t *turn) float64 { return float64(burst) / t.median().Seconds() }
+	var rows []row
+	for _, t := range turns[1:] {
+		rows = append(rows, row{t.what, fmt.Sprintf("%.2f× (%.0f against %.0f)", perSecond(t)/perSecond(turns[0]), perSecond(t), perSecond(turns[0]))})
 	}
-	return []row{rate("the console", &console), rate("Slack", &slack)}, nil
+	return rows, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net"
@@ -16,11 +15,7 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/handoff/handoff/bots/bottest"
 )
-
-const person = "U0ANA"
 
 // A stage owns the processes, databases and stand-ins of one measure.
 type stage struct {
@@ -131,106 +126,4 @@ func (s *stage) floor() (process, error) {
 	cmd := exec.Command(self)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), floorDatabase+"="+source)
 	return s.launch(cmd, floorAddress)
-}
-
-// A site is a relay with both bots connected. Its own agent's prompts go to a
-// Slack channel, and those of console are printed.
-type site struct {
-	*stage
-	process
-	console     agent
-	slack       *bottest.Slack
-	dir, source string
-}
-
-const masterKey = "YmVuY2htYXJrIG9ubHksIGFuZCBub3Qgc2VjcmV0ISE="
-
-const config = `
-listen: ${BENCH_LISTEN}
-data_dir: .
-database_url: %q
-master_key: ` + masterKey + `
-slack: {bot_token: %s, app_token: %s, api_url: %q}
-discord: {bot_token: %s, api_url: %q}
-limits: {requests_per_minute: 0, open_requests: 0}
-people: {ana: {slack: ` + person + `}}
-routes:
-  default: {people: [ana], slack_channel: C0AGENTS}
-  console: {console: true}
-`
-
-func (s *stage) site() (_ *site, err error) {
-	slack, discord := bottest.NewSlack(), bottest.NewDiscord()
-	s.atClose(slack.Close)
-	s.atClose(discord.Close)
-	si := &site{stage: s, slack: slack}
-	if si.dir, si.source, err = s.newDatabase(); err != nil {
-		return nil, err
-	}
-	databaseURL := ""
-	if s.onPostgres {
-		databaseURL = si.source
-	}
-	text := fmt.Sprintf(config, databaseURL, bottest.SlackBotToken, bottest.SlackAppToken, slack.APIURL(), bottest.DiscordBotToken, discord.APIURL())
-	if err := os.WriteFile(filepath.Join(si.dir, "config.yaml"), []byte(text), 0o600); err != nil {
-		return nil, err
-	}
-	if si.process, err = si.replica(); err != nil {
-		return nil, err
-	}
-	si.console = si.agent
-	if si.key, err = si.newKey("default"); err != nil {
-		return nil, err
-	}
-	if si.console.key, err = si.newKey("console"); err != nil {
-		return nil, err
-	}
-	return si, cmp.Or(slack.Connected(s.ctx), discord.Connected(s.ctx))
-}
-
-func (si *site) command(args ...string) *exec.Cmd {
-	cmd := exec.Command(si.binary, append(args, "--config", "config.yaml")...)
-	cmd.Dir = si.dir
-	return cmd
-}
-
-// replica starts one more relay on the site's database.
-func (si *site) replica() (process, error) {
-	p, err := si.launch(si.command("serve"), "BENCH_LISTEN")
-	p.key = si.key
-	return p, err
-}
-
-// newKey makes a key that is named after its route.
-func (si *site) newKey(route string) (string, error) {
-	output, err := si.command("keys", "create", route, "--route", route, "--json").Output()
-	if err != nil {
-		return "", fmt.Errorf("create a key: %w", err)
-	}
-	var made struct{ Key string }
-	err = json.Unmarshal(output, &made)
-	return made.Key, err
-}
-
-// prompt makes a request, and returns as soon as Slack has its prompt. The id
-// comes when the call has returned too.
-func (si *site) prompt() (m bottest.SlackMessage, id func() (string, error), err error) {
-	mark := strings.ToLower(rand.Text())
-	ctx, fail := context.WithCancelCause(si.ctx)
-	defer fail(nil)
-	var asked string
-	var askErr error
-	returned := make(chan struct{})
-	go func() {
-		defer close(returned)
-		if asked, askErr = si.ask(mark); askErr != nil {
-			fail(askErr)
-		}
-	}()
-	m, err = si.slack.Prompt(ctx, mark)
-	return m, func() (string, error) { <-returned; return asked, askErr }, cmp.Or(context.Cause(ctx), err)
-}
-
-func (si *site) approve(m bottest.SlackMessage) error {
-	return si.slack.Click(si.ctx, m, "Approve", person)
 }

@@ -8,21 +8,15 @@ import (
 	"time"
 )
 
-// A row is one figure, beside the bound that it must keep.
-type row struct {
-	what, figure, bound string
-	met                 bool
+// A row is one figure.
+type row struct{ what, figure string }
+
+// ratio compares a time with that of what it is measured against.
+func ratio(what string, got, base time.Duration) row {
+	return row{what, fmt.Sprintf("%.2f× (%s against %s)", got.Seconds()/base.Seconds(), millis(got), millis(base))}
 }
 
-// atMostTimes compares a time with that of what it is measured against.
-func atMostTimes(what string, got, base time.Duration, most float64) row {
-	ratio := got.Seconds() / base.Seconds()
-	return row{what, fmt.Sprintf("%.2f× (%s against %s)", ratio, millis(got), millis(base)), fmt.Sprintf("%g×", most), ratio <= most}
-}
-
-func within(what string, got, most time.Duration) row {
-	return row{what, millis(got), most.String(), got <= most}
-}
+func timing(what string, got time.Duration) row { return row{what, millis(got)} }
 
 func millis(d time.Duration) string {
 	if d >= 100*time.Millisecond {
@@ -32,13 +26,9 @@ func millis(d time.Duration) string {
 }
 
 func printTable(out io.Writer, title string, rows []row) {
-	fmt.Fprintf(out, "\n%s\n\n| Measure | Figure | Bound | |\n|---|---|---|---|\n", title)
+	fmt.Fprintf(out, "\n%s\n\n| Measure | Figure |\n|---|---|\n", title)
 	for _, r := range rows {
-		verdict := "short"
-		if r.met {
-			verdict = "met"
-		}
-		fmt.Fprintf(out, "| %s | %s | %s | %s |\n", r.what, r.figure, r.bound, verdict)
+		fmt.Fprintf(out, "| %s | %s |\n", r.what, r.figure)
 	}
 }
 
@@ -65,3 +55,5 @@ func (s *series) time(step func() error) {
 }
 
 func (s *series) median() time.Duration { return median(s.times) }
+
+func (s *series) slowest() time.Duration { return slices.Max(s.times) }
