@@ -230,7 +230,7 @@ func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
 
 // newRecord gives a draft its route's people, prompts and deadlines.
 func (t *tx) newRecord(d *draft) *record {
-	route := t.r.team().Routes[d.route]
+	route := t.team.Routes[d.route]
 	rec := &record{Request: d.Request}
 	rec.Status, rec.Version, rec.Routes = string(StatusPending), 1, models.List{d.route}
 	// Whatever the clocks say, a request made after a pause is not part of it.
@@ -241,10 +241,10 @@ func (t *tx) newRecord(d *draft) *record {
 		rec.ApprovalsNeeded = max(1, route.Approvals)
 	}
 	rec.RemindAt = rec.timer(t.now, route.RemindAfter)
-	if rec.prompts = t.enterRoute(rec, d.route, d.notify); len(rec.prompts) == 0 || t.r.tooFewOthers(rec) {
+	if rec.prompts = t.enterRoute(rec, d.route, d.notify); len(rec.prompts) == 0 || t.team.tooFewOthers(rec) {
 		rec.prompts = append(rec.prompts, t.escalateUntilReachable(rec)...)
 	}
-	rec.Unreachable = len(rec.prompts) == 0 || t.r.tooFewOthers(rec)
+	rec.Unreachable = len(rec.prompts) == 0 || t.team.tooFewOthers(rec)
 	rec.DueAt = rec.nextDeadline(t.now)
 	return rec
 }

@@ -143,9 +143,10 @@ func nextMidnight(now models.Time) models.Time {
 }
 
 func (a *Agent) quota(now models.Time) limit {
-	perDay := a.r.team().Plans.FreeCallsPerDay
+	plans := a.r.team().Plans
+	perDay := plans.FreeCallsPerDay
 	if a.key.Plan == planPro {
-		perDay = a.r.team().Plans.ProCallsPerDay
+		perDay = plans.ProCallsPerDay
 	}
 	return limit{"calls by " + a.subject(), perDay, nextMidnight(now), "calls a day, which resets at midnight UTC (see usage_and_upgrade)"}
 }
@@ -178,15 +179,15 @@ func (a *Agent) spendPolicyLimits(t *tx, rule policy.Decision) error {
 // spendRequestRate and checkOpenRequests keep one key from flooding people with
 // requests.
 func (a *Agent) spendRequestRate(t *tx, n int) error {
-	if a.r.team().Limits.RequestsPerMinute == 0 {
+	if t.team.Limits.RequestsPerMinute == 0 {
 		return nil
 	}
-	return t.spend(limit{"requests by " + a.key.Name, a.r.team().Limits.RequestsPerMinute, t.now.Add(time.Minute), "requests a minute"}, n)
+	return t.spend(limit{"requests by " + a.key.Name, t.team.Limits.RequestsPerMinute, t.now.Add(time.Minute), "requests a minute"}, n)
 }
 
 // checkOpenRequests is exact only while the caller holds the key's lock.
 func (a *Agent) checkOpenRequests(t *tx, n int) error {
-	most := a.r.team().Limits.OpenRequests
+	most := t.team.Limits.OpenRequests
 	if most == 0 {
 		return nil
 	}

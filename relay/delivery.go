@@ -113,7 +113,8 @@ func post(ctx context.Context, channel Channel, delivery models.Delivery, m Mess
 
 // message builds the Message for one of a request's deliveries.
 func (r *Relay) message(rec *record, delivery models.Delivery) (Message, error) {
-	route := r.team().Routes[delivery.Route]
+	team := r.team()
+	route := team.Routes[delivery.Route]
 	address, addressErr := r.box.Open(delivery.Address, delivery.ID)
 	request, requestErr := r.request(rec)
 	m := Message{
@@ -121,7 +122,7 @@ func (r *Relay) message(rec *record, delivery models.Delivery) (Message, error) 
 		Address:      address,
 		Shared:       !delivery.Personal,
 		Voted:        delivery.Personal && slices.Contains(rec.Approvers, delivery.Recipient),
-		Barred:       delivery.Personal && r.barred(rec, delivery.Recipient),
+		Barred:       delivery.Personal && team.barred(rec, delivery.Recipient),
 		TypedReplies: route.TypedReplies && !delivery.Link,
 		Request:      request,
 	}
@@ -133,7 +134,7 @@ func (r *Relay) message(rec *record, delivery models.Delivery) (Message, error) 
 		m.Mentions = []string{address}
 	default:
 		for _, person := range route.People {
-			if id := r.team().People[person][delivery.Via]; id != "" {
+			if id := team.People[person][delivery.Via]; id != "" {
 				m.Mentions = append(m.Mentions, id)
 			}
 		}

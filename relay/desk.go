@@ -44,7 +44,7 @@ func (d *Desk) view(ctx context.Context, user User, delivery models.Delivery) (M
 	if err != nil {
 		return Message{}, err
 	}
-	if _, err := d.r.identify(user, rec); err != nil {
+	if _, err := d.r.identify(d.r.team(), user, rec); err != nil {
 		return Message{}, err
 	}
 	return d.r.message(rec, delivery)
@@ -88,7 +88,7 @@ func (t *tx) act(e Event, in Input) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	by, err := t.r.identify(e.User, rec)
+	by, err := t.r.identify(t.team, e.User, rec)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -128,8 +128,8 @@ func (t *tx) adopt(rec *record, delivery models.Delivery, clicked Ref) (stray bo
 
 // identify names the person behind a platform's user, if the current config lets
 // them answer this request.
-func (r *Relay) identify(user User, rec *record) (actor, error) {
-	if name, known := r.team().nameOf(user); known && r.team().mayAnswer(name, rec.Routes) {
+func (r *Relay) identify(team *team, user User, rec *record) (actor, error) {
+	if name, known := team.nameOf(user); known && team.mayAnswer(name, rec.Routes) {
 		return actor{name: name, via: user.Via}, nil
 	}
 	r.log.Warn("refused somebody who is not one of the route's people", "request_id", rec.ID, "via", user.Via, "user", user.ID)

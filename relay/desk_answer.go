@@ -27,7 +27,7 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 	if !rec.pending() {
 		return tooLate(rec, by)
 	}
-	if in.Agrees() && t.r.barred(rec, by.name) {
+	if in.Agrees() && t.team.barred(rec, by.name) {
 		return refuse(Forbidden, "This was requested by you, so somebody else must approve it. You can still deny it.")
 	}
 	if in.Agrees() && in.Edits != rec.Edits {
@@ -56,7 +56,7 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 	case ActionCode:
 		return t.storeCode(rec, text, by)
 	case ActionDeny:
-		rec.Note, rec.Approvers = text, t.r.validVotes(rec)
+		rec.Note, rec.Approvers = text, t.team.validVotes(rec)
 		return t.transition(rec, StatusDenied, by)
 	case ActionChoose:
 		rec.Answer = rec.Options[in.Option]
@@ -94,7 +94,7 @@ func (rec *record) accepts(in Input) bool {
 
 // vote counts people, not clicks: a person has one vote across channels.
 func (t *tx) vote(rec *record, by actor) error {
-	votes := t.r.validVotes(rec)
+	votes := t.team.validVotes(rec)
 	if slices.Contains(votes, by.name) {
 		return refuse(Conflict, "You have already approved this. It needs %s from somebody else.",
 			words.Count(rec.ApprovalsNeeded-len(votes), "more approval"))
@@ -113,8 +113,8 @@ func (t *tx) vote(rec *record, by actor) error {
 // validVotes returns a pending request's votes, less those of people who have
 // left its routes. Each is a person's: a link that is nobody's own is sent only
 // where one approval settles the request.
-func (r *Relay) validVotes(rec *record) []string {
-	return slices.DeleteFunc(slices.Clone(rec.Approvers), func(person string) bool { return !r.team().mayAnswer(person, rec.Routes) })
+func (t *team) validVotes(rec *record) []string {
+	return slices.DeleteFunc(slices.Clone(rec.Approvers), func(person string) bool { return !t.mayAnswer(person, rec.Routes) })
 }
 
 func (t *tx) signReceipt(rec *record) (string, error) {

@@ -18,7 +18,8 @@ type OwnGrant struct {
 
 // Grants lists the live grants that a user gave, the latest to end first.
 func (d *Desk) Grants(ctx context.Context, user User) ([]OwnGrant, error) {
-	person, known := d.r.team().nameOf(user)
+	team := d.r.team()
+	person, known := team.nameOf(user)
 	if !known {
 		return nil, nil
 	}
@@ -34,7 +35,7 @@ func (d *Desk) Grants(ctx context.Context, user User) ([]OwnGrant, error) {
 		ORDER BY grants.ends_at DESC, grants.request_id`, purposePrompt, d.r.now(), person).Scan(&rows).Error
 	var grants []OwnGrant
 	for _, row := range rows {
-		if d.r.team().mayAnswer(person, row.Routes) {
+		if team.mayAnswer(person, row.Routes) {
 			grants = append(grants, OwnGrant{row.KeyName, row.Covers, row.EndsAt.UTC(), row.DeliveryID})
 		}
 	}

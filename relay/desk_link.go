@@ -42,7 +42,7 @@ func (d *Desk) ViewLink(ctx context.Context, token string) (Message, error) {
 	if err != nil {
 		return Message{}, err
 	}
-	if _, err := d.r.identifyLinkHolder(delivery, rec); err != nil {
+	if _, err := d.r.team().identifyLinkHolder(delivery, rec); err != nil {
 		return Message{}, err
 	}
 	m, err := d.r.message(rec, delivery)
@@ -70,7 +70,7 @@ func (d *Desk) AnswerLink(ctx context.Context, token string, in Input) error {
 		if err != nil {
 			return err
 		}
-		by, err := d.r.identifyLinkHolder(delivery, rec)
+		by, err := t.team.identifyLinkHolder(delivery, rec)
 		if err != nil {
 			return err
 		}
@@ -102,8 +102,8 @@ func (a actor) anonymous() bool {
 // identifyLinkHolder names who answers through a link: the person it was sent to, if
 // they are still on the route, or else the source of a link that was sent to no one
 // person.
-func (r *Relay) identifyLinkHolder(delivery models.Delivery, rec *record) (actor, error) {
-	if delivery.Personal && !r.team().mayAnswer(delivery.Recipient, rec.Routes) {
+func (t *team) identifyLinkHolder(delivery models.Delivery, rec *record) (actor, error) {
+	if delivery.Personal && !t.mayAnswer(delivery.Recipient, rec.Routes) {
 		return actor{}, refuse(Forbidden, "This link was sent to somebody who may no longer answer this request.")
 	}
 	return actor{name: delivery.Recipient, via: viaLink}, nil

@@ -13,7 +13,8 @@ import (
 // Waiting lists the pending requests that a user may answer, the most urgent
 // first and at most limit, and says how many there are in all.
 func (d *Desk) Waiting(ctx context.Context, user User, limit int) (messages []Message, total int, err error) {
-	person, known := d.r.team().nameOf(user)
+	team := d.r.team()
+	person, known := team.nameOf(user)
 	if !known {
 		return nil, 0, nil
 	}
@@ -23,7 +24,7 @@ func (d *Desk) Waiting(ctx context.Context, user User, limit int) (messages []Me
 		return nil, 0, err
 	}
 	for _, row := range pending {
-		if !d.r.team().mayAnswer(person, row.Routes) || slices.Contains(row.Approvers, person) {
+		if !team.mayAnswer(person, row.Routes) || slices.Contains(row.Approvers, person) {
 			continue
 		}
 		if total++; len(messages) == limit {

@@ -214,9 +214,9 @@ func (q requestQuery) open() (rows []storedRow, floor int64, err error) {
 	query := q.matching(q.within("created_at + 0", 0)).Where(models.IsOpen+" AND expires_at > ? AND "+notStopped, q.r.now())
 	if q.Person != "" {
 		theirs := q.db.Where("answered_by || '' = ?", q.Person)
-		for route := range q.r.team().Routes {
-			if q.r.team().mayAnswer(q.Person, []string{route}) {
-				theirs = theirs.Or(listHas("routes", route))
+		for name, route := range q.r.team().Routes {
+			if slices.Contains(route.People, q.Person) {
+				theirs = theirs.Or(listHas("routes", name))
 			}
 		}
 		query = query.Where(theirs)

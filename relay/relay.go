@@ -42,9 +42,10 @@ type Relay struct {
 	guard    *egress.Guard
 	outbound *http.Client
 
-	currentTeam atomic.Pointer[team] // read this, and not the same fields of cfg
-	teamChanged chan struct{}        // wakes followTeam
-	roster      roster
+	currentTeam  atomic.Pointer[team] // read this, and not the same fields of cfg
+	teamChanged  chan struct{}        // wakes followTeam
+	teamFollowed atomic.Bool          // open requests are in line with it
+	roster       roster
 
 	owner        string // this process, as the holder of leases
 	channels     map[string]Channel
@@ -174,15 +175,23 @@ func (r *Relay) Backup(ctx context.Context, path string) error { return r.db.Bac
 // the rows that belong to those requests.
 type tx struct {
 	*store.Tx
-	r   *Relay
-	now models.Time
+	r    *Relay
+	now  models.Time
+	team *team // as it stood at the start, so that a reload is never seen half-way
 	// keyStoppedAt is the StoppedAt of the key that lockKey has locked.
 	keyStoppedAt models.Time
 }
 
 // write runs fn in a transaction. As with [store.Write], fn must be safe to run twice.
 func (r *Relay) write(ctx context.Context, fn func(*tx) error) error {
-	err := store.Write(ctx, r.db, func(t *store.Tx) error { return fn(&tx{Tx: t, r: r, now: r.now()}) })
+	var seen *team
+	err := store.Write(ctx, r.db, func(t *store.Tx) error {
+		seen = r.team()
+		return fn(&tx{Tx: t, r: r, now: r.now(), team: seen})
+	})
+	if err == nil && seen != r.team() { // followTeam may have looked before this commit
+		r.wakeFollowTeam()
+	}
 	if store.Unwritable(err) {
 		r.health.Record(err)
 	}

@@ -97,7 +97,7 @@ func (t *tx) escalate(rec *record, nobodyReached bool) error {
 	if nobodyReached {
 		prompts = t.escalateUntilReachable(rec)
 		rec.Unreachable = len(prompts) == 0
-	} else if next, ok := t.r.nextRoute(rec); ok {
+	} else if next, ok := t.team.nextRoute(rec); ok {
 		rec.Routes = append(rec.Routes, next)
 		prompts = t.enterRoute(rec, next, nil)
 	}

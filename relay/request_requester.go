@@ -7,11 +7,11 @@ import (
 )
 
 // goesBy reports whether who is a person's name or one of their addresses, in any case.
-func (r *Relay) goesBy(person, who string) bool {
+func (t *team) goesBy(person, who string) bool {
 	if who == "" {
 		return false
 	}
-	for via, address := range r.team().People[person] {
+	for via, address := range t.People[person] {
 		if strings.EqualFold(address, who) || strings.EqualFold(via+":"+address, who) {
 			return true
 		}
@@ -24,8 +24,9 @@ func (a *Agent) checkRequester(d *draft, ask Ask) error {
 	if d.RequestedBy = strings.TrimSpace(ask.RequestedBy); d.RequestedBy == "" {
 		return nil
 	}
-	for _, person := range slices.Sorted(maps.Keys(a.r.team().People)) {
-		if a.r.goesBy(person, d.RequestedBy) && (d.Requester == "" || person == d.RequestedBy) {
+	team := a.r.team()
+	for _, person := range slices.Sorted(maps.Keys(team.People)) {
+		if team.goesBy(person, d.RequestedBy) && (d.Requester == "" || person == d.RequestedBy) {
 			d.Requester = person
 		}
 	}
@@ -34,21 +35,21 @@ func (a *Agent) checkRequester(d *draft, ask Ask) error {
 
 // barred reports whether a person may not approve, because they asked. The agent's
 // words are matched again, as they may fit several people, or one who joined later.
-func (r *Relay) barred(rec *record, person string) bool {
-	return rec.kind().takesApproval() && person != "" && (person == rec.Requester || r.goesBy(person, rec.RequestedBy))
+func (t *team) barred(rec *record, person string) bool {
+	return rec.kind().takesApproval() && person != "" && (person == rec.Requester || t.goesBy(person, rec.RequestedBy))
 }
 
 // hasRequester reports whether rec is an approval that a known person asked for.
 func (rec *record) hasRequester() bool { return rec.Requester != "" && rec.kind().takesApproval() }
 
 // tooFewOthers reports whether the routes so far cannot approve without the requester.
-func (r *Relay) tooFewOthers(rec *record) bool {
+func (t *team) tooFewOthers(rec *record) bool {
 	if !rec.hasRequester() {
 		return false
 	}
 	others := 0
-	for person := range r.team().People {
-		if r.team().mayAnswer(person, rec.Routes) && !r.barred(rec, person) {
+	for person := range t.People {
+		if t.mayAnswer(person, rec.Routes) && !t.barred(rec, person) {
 			others++
 		}
 	}

@@ -18,7 +18,7 @@ type destination struct {
 // enterRoute starts the route's escalation timer, and returns the prompts to
 // store for its targets and for extra.
 func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.Delivery {
-	route := t.r.team().Routes[name]
+	route := t.team.Routes[name]
 	rec.EscalateAt = 0
 	if route.EscalateTo != "" {
 		rec.EscalateAt = rec.timer(t.now, route.EscalateAfter)
@@ -79,14 +79,14 @@ func (rec *record) timer(now models.Time, after time.Duration) models.Time {
 }
 
 // nextRoute returns the route that rec would escalate to, if any.
-func (r *Relay) nextRoute(rec *record) (string, bool) {
-	next := r.team().Routes[rec.Routes[len(rec.Routes)-1]].EscalateTo
+func (t *team) nextRoute(rec *record) (string, bool) {
+	next := t.Routes[rec.Routes[len(rec.Routes)-1]].EscalateTo
 	return next, next != "" && !slices.Contains(rec.Routes, next)
 }
 
 // escalationChain returns a route and all that it may escalate to.
-func (r *Relay) escalationChain(route string) (chain []string) {
-	for ; route != "" && !slices.Contains(chain, route); route = r.team().Routes[route].EscalateTo {
+func (t *team) escalationChain(route string) (chain []string) {
+	for ; route != "" && !slices.Contains(chain, route); route = t.Routes[route].EscalateTo {
 		chain = append(chain, route)
 	}
 	return chain
@@ -95,8 +95,8 @@ func (r *Relay) escalationChain(route string) (chain []string) {
 // escalateUntilReachable follows the chain of routes until one has somebody new to
 // tell and enough people can approve, and returns the prompts for them.
 func (t *tx) escalateUntilReachable(rec *record) (prompts []models.Delivery) {
-	for len(prompts) == 0 || t.r.tooFewOthers(rec) {
-		next, ok := t.r.nextRoute(rec)
+	for len(prompts) == 0 || t.team.tooFewOthers(rec) {
+		next, ok := t.team.nextRoute(rec)
 		if !ok {
 			break
 		}

@@ -41,6 +41,12 @@ func (r *Relay) publishTeam() {
 	}
 	r.roster.addMembers(next)
 	r.currentTeam.Store(next)
+	r.wakeFollowTeam()
+}
+
+// wakeFollowTeam asks for another pass over the open requests.
+func (r *Relay) wakeFollowTeam() {
+	r.teamFollowed.Store(false)
 	select {
 	case r.teamChanged <- struct{}{}:
 	default:

@@ -18,10 +18,8 @@ const followRetry = 5 * time.Second
 // each change. What is missing is worked out from the stored prompts under each
 // request's lock, so a crash loses nothing and replicas send nothing twice.
 func (r *Relay) followTeam(ctx context.Context) {
-	var followed *team
 	background.Repeat(ctx, r.log, "give open requests to new people", followRetry, r.teamChanged, func(ctx context.Context) error {
-		current := r.team()
-		if current == followed {
+		if r.teamFollowed.Swap(true) {
 			return nil
 		}
 		var ids []string
@@ -33,8 +31,8 @@ func (r *Relay) followTeam(ctx context.Context) {
 			}
 			err = errors.Join(err, r.write(ctx, func(t *tx) error { return t.reroute(id) }))
 		}
-		if err == nil {
-			followed = current
+		if err != nil {
+			r.teamFollowed.Store(false)
 		}
 		return err
 	})
@@ -51,8 +49,8 @@ func (t *tx) reroute(id string) error {
 		return err
 	}
 	prompts := t.missingPrompts(rec)
-	votes := t.r.validVotes(rec)
-	if slices.ContainsFunc(t.r.team().incomplete, func(route string) bool { return slices.Contains(rec.Routes, route) }) {
+	votes := t.team.validVotes(rec)
+	if slices.ContainsFunc(t.team.incomplete, func(route string) bool { return slices.Contains(rec.Routes, route) }) {
 		votes = rec.Approvers // a voter may well be in the group that cannot be listed
 	}
 	if len(prompts) == 0 && len(votes) == len(rec.Approvers) {
@@ -89,11 +87,11 @@ func (t *tx) missingPrompts(rec *record) (prompts []models.Delivery) {
 	if !rec.Unreachable {
 		return prompts
 	}
-	if (len(prompts) == 0 || t.r.tooFewOthers(rec)) && len(rec.Routes) > 0 {
+	if (len(prompts) == 0 || t.team.tooFewOthers(rec)) && len(rec.Routes) > 0 {
 		prompts = append(prompts, t.escalateUntilReachable(&trial)...)
 	}
 	if len(prompts) > 0 {
-		rec.Unreachable, rec.Routes, rec.EscalateAt = t.r.tooFewOthers(&trial), trial.Routes, trial.EscalateAt
+		rec.Unreachable, rec.Routes, rec.EscalateAt = t.team.tooFewOthers(&trial), trial.Routes, trial.EscalateAt
 	}
 	return prompts
 }

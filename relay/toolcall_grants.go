@@ -86,8 +86,8 @@ func shorten(s string, most int) string {
 
 // grantScopes returns the scopes of the grants that the policy, as it is at the
 // time of the call, lets cover it.
-func (c *toolCall) grantScopes() ([]string, error) {
-	if c.rule.Grants == policy.GrantsNone || c.asksQuestions() || c.watchOnly() || c.r.team().Routes[c.routeFor(c.rule)].Approvals > 1 {
+func (c *toolCall) grantScopes(team *team) ([]string, error) {
+	if c.rule.Grants == policy.GrantsNone || c.asksQuestions() || c.watchOnly() || team.Routes[c.routeFor(c.rule)].Approvals > 1 {
 		return nil, nil
 	}
 	use := c.toolUse()
@@ -105,7 +105,7 @@ func (c *toolCall) grantScopes() ([]string, error) {
 // useGrant allows a call that grants cover, and otherwise returns no verdict.
 // A grant counts only while its giver's one approval would.
 func (c *toolCall) useGrant(t *tx) (Verdict, error) {
-	scopes, err := c.grantScopes()
+	scopes, err := c.grantScopes(t.team)
 	if err != nil || scopes == nil {
 		return Verdict{}, err
 	}
@@ -119,9 +119,9 @@ func (c *toolCall) useGrant(t *tx) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	routes := c.r.escalationChain(c.routeFor(c.rule))
+	routes := t.team.escalationChain(c.routeFor(c.rule))
 	c.grants = slices.DeleteFunc(live, func(g models.Grant) bool {
-		return !c.r.team().mayAnswer(g.Person, routes) || c.r.goesBy(g.Person, c.RequestedBy)
+		return !t.team.mayAnswer(g.Person, routes) || t.team.goesBy(g.Person, c.RequestedBy)
 	})
 	used := covering(c.grants, nameNeeds(c.rule.Needs))
 	if used == nil {

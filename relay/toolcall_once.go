@@ -40,7 +40,7 @@ func (c *toolCall) useApproval(t *tx) (Verdict, error) {
 			continue
 		}
 		if c.RequestedBy != "" && ((actor{rec.AnsweredBy, rec.AnsweredVia}).anonymous() ||
-			slices.ContainsFunc(rec.Approvers, func(person string) bool { return c.r.goesBy(person, c.RequestedBy) })) {
+			slices.ContainsFunc(rec.Approvers, func(person string) bool { return t.team.goesBy(person, c.RequestedBy) })) {
 			continue
 		}
 		if err := t.ExecLater("UPDATE requests SET tool_used_by = ? WHERE id = ?", c.CallID, id); err != nil {
