@@ -241,10 +241,8 @@ func (t *tx) newRecord(d *draft) *record {
 		rec.ApprovalsNeeded = max(1, route.Approvals)
 	}
 	rec.RemindAt = rec.timer(t.now, route.RemindAfter)
-	if rec.prompts = t.enterRoute(rec, d.route, d.notify); len(rec.prompts) == 0 || t.team.tooFewOthers(rec) {
-		rec.prompts = append(rec.prompts, t.escalateUntilReachable(rec)...)
-	}
-	rec.Unreachable = len(rec.prompts) == 0 || t.team.tooFewOthers(rec)
+	rec.prompts = t.enterRoute(rec, d.route, d.notify)
+	t.escalateUntilReachable(rec)
 	rec.DueAt = rec.nextDeadline(t.now)
 	return rec
 }

@@ -140,8 +140,7 @@ func (t *tx) failDelivery(delivery models.Delivery, why string) error {
 	if err := rec.loadPrompts(t.DB); err != nil {
 		return err
 	}
-	othersRemain := slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool { return p.State != stateFailed })
-	if othersRemain || !rec.expectsAnswer() {
+	if !rec.expectsAnswer() || !t.team.unreachable(rec) {
 		return nil
 	}
 	return t.escalate(rec, true)

@@ -68,13 +68,15 @@ func (t *tx) enforceDeadlines(id string) error {
 	return t.save(rec)
 }
 
-// remind queues a reply to each prompt in a chat, and sends each link again.
+// remind queues a reply to each prompt in a chat, and sends each link again. It leaves
+// out people who have voted, or cannot.
 func (t *tx) remind(rec *record) error {
 	rec.RemindAt = 0
 	reminded := false
 	for _, prompt := range rec.prompts {
-		voted := prompt.Personal && slices.Contains(rec.Approvers, prompt.Recipient)
-		if prompt.State != stateSent || voted || (prompt.MessageID == "" && !prompt.Link) {
+		person := prompt.Recipient
+		needless := prompt.Personal && (slices.Contains(rec.Approvers, person) || !t.team.mayAnswer(person, rec.Routes) || t.team.barred(rec, person))
+		if prompt.State != stateSent || needless || (prompt.MessageID == "" && !prompt.Link) {
 			continue
 		}
 		if err := t.queueFollowUp(prompt, purposeReminder); err != nil {
@@ -91,30 +93,14 @@ func (t *tx) remind(rec *record) error {
 // escalate adds the next route's people and channels. If nobody has been reached
 // so far, it goes on down the chain, and at its end gives up.
 func (t *tx) escalate(rec *record, nobodyReached bool) error {
-	routes := len(rec.Routes)
-	var prompts []models.Delivery
+	before := *rec
 	rec.EscalateAt = 0
 	if nobodyReached {
-		prompts = t.escalateUntilReachable(rec)
-		rec.Unreachable = len(prompts) == 0
-	} else if next, ok := t.team.nextRoute(rec); ok {
-		rec.Routes = append(rec.Routes, next)
-		prompts = t.enterRoute(rec, next, nil)
+		t.escalateUntilReachable(rec)
+	} else {
+		t.enterNextRoute(rec)
 	}
-	if err := store.Create(t.Tx, prompts); err != nil {
-		return err
-	}
-	if len(rec.Routes) > routes {
-		if err := t.audit(requestEvent("request.escalated", rec, actor{})); err != nil {
-			return err
-		}
-	}
-	if rec.Unreachable {
-		if err := t.audit(requestEvent("request.unreachable", rec, actor{})); err != nil {
-			return err
-		}
-	}
-	return t.publish(rec)
+	return t.publishReach(rec, &before)
 }
 
 const (

@@ -1,11 +1,13 @@
 package relay
 
 import (
+	"cmp"
 	"encoding/hex"
 	"slices"
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // A destination is a target with the name shown for it in results. For a link that
@@ -78,12 +80,6 @@ func (rec *record) timer(now models.Time, after time.Duration) models.Time {
 	return now.Add(min(after, rec.ExpiresAt.Sub(now)/2))
 }
 
-// nextRoute returns the route that rec would escalate to, if any.
-func (t *team) nextRoute(rec *record) (string, bool) {
-	next := t.Routes[rec.Routes[len(rec.Routes)-1]].EscalateTo
-	return next, next != "" && !slices.Contains(rec.Routes, next)
-}
-
 // escalationChain returns a route and all that it may escalate to.
 func (t *team) escalationChain(route string) (chain []string) {
 	for ; route != "" && !slices.Contains(chain, route); route = t.Routes[route].EscalateTo {
@@ -92,20 +88,51 @@ func (t *team) escalationChain(route string) (chain []string) {
 	return chain
 }
 
-// escalateUntilReachable follows the chain of routes until one has somebody new to
-// tell and enough people can approve, and returns the prompts for them.
-func (t *tx) escalateUntilReachable(rec *record) (prompts []models.Delivery) {
-	for len(prompts) == 0 || t.team.tooFewOthers(rec) {
-		next, ok := t.team.nextRoute(rec)
-		if !ok {
-			break
-		}
-		rec.Routes = append(rec.Routes, next)
-		for _, p := range t.enterRoute(rec, next, nil) {
-			if !slices.ContainsFunc(prompts, func(q models.Delivery) bool { return q.Lane == p.Lane && q.Recipient == p.Recipient }) {
-				prompts = append(prompts, p)
-			}
+// unreachable reports whether rec's prompts and routes so far cannot get it an answer.
+// The requester's own prompt cannot get it approved.
+func (t *team) unreachable(rec *record) bool {
+	return t.tooFewOthers(rec) || !slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool {
+		return p.State != stateFailed && !(p.Personal && t.barred(rec, p.Recipient))
+	})
+}
+
+// escalateUntilReachable follows the chain of routes for as long as rec is unreachable,
+// and notes if it still is at the end. It adds the new prompts to rec, for the caller to store.
+func (t *tx) escalateUntilReachable(rec *record) {
+	for {
+		rec.Unreachable = t.team.unreachable(rec)
+		if !rec.Unreachable || !t.enterNextRoute(rec) {
+			return
 		}
 	}
-	return prompts
+}
+
+// enterNextRoute adds the route that rec escalates to, and its prompts, if there is one.
+func (t *tx) enterNextRoute(rec *record) bool {
+	if len(rec.Routes) == 0 {
+		return false
+	}
+	next := t.team.Routes[rec.Routes[len(rec.Routes)-1]].EscalateTo
+	if next == "" || slices.Contains(rec.Routes, next) {
+		return false
+	}
+	rec.Routes = append(rec.Routes, next)
+	rec.prompts = append(rec.prompts, t.enterRoute(rec, next, nil)...)
+	return true
+}
+
+// publishReach stores, audits and publishes how rec's routes and prompts have grown
+// since it was as in before.
+func (t *tx) publishReach(rec, before *record) error {
+	var events []models.AuditEvent
+	if len(rec.Routes) > len(before.Routes) {
+		events = append(events, requestEvent("request.escalated", rec, actor{}))
+	}
+	if rec.Unreachable && !before.Unreachable {
+		events = append(events, requestEvent("request.unreachable", rec, actor{}))
+	}
+	if err := cmp.Or(store.Create(t.Tx, rec.prompts[len(before.prompts):]), t.audit(events...)); err != nil {
+		return err
+	}
+	return t.publish(rec)
 }

@@ -125,10 +125,10 @@ func (g *Group) addTargets(targets []Target, person, id string) []Target {
 	return targets
 }
 
-// GroupChanged takes a platform's word that a group has changed. Those removed lose
-// their say at once, and the members are listed again. It does not block, and it
+// GroupChanged takes a platform's word that a group has changed. The change counts at
+// once, and the members are listed again. It does not block, and it
 // ignores a group that no route has.
-func (d *Desk) GroupChanged(via, group string, removed []string) {
+func (d *Desk) GroupChanged(via, group string, added, removed []string) {
 	ro := &d.r.roster
 	ro.mu.Lock()
 	defer ro.mu.Unlock()
@@ -136,10 +136,13 @@ func (d *Desk) GroupChanged(via, group string, removed []string) {
 	if list == nil {
 		return
 	}
+	if !list.listedAt.IsZero() { // only a list that has an age can expire
+		list.ids = slices.Compact(slices.Sorted(slices.Values(slices.Concat(list.ids, added))))
+	}
 	list.ids = slices.DeleteFunc(list.ids, func(id string) bool { return slices.Contains(removed, id) })
 	list.dueAt = time.Time{}
 	list.changes++
-	if len(removed) > 0 {
+	if len(added)+len(removed) > 0 {
 		d.r.publishTeam()
 	}
 	ro.wake()

@@ -3,6 +3,7 @@ package relay
 import (
 	"context"
 	"errors"
+	"slices"
 	"testing"
 	"time"
 )
@@ -43,5 +44,17 @@ func TestAGroupsListIsCachedAndOutlastsAShortOutage(t *testing.T) {
 		if (err == nil) != (step.err == nil) || channel.calls != step.calls || member != step.member {
 			t.Fatalf("step %d: error %v, %d calls, member %t; want %+v", i, err, channel.calls, member, step)
 		}
+	}
+}
+
+func TestAnAnnouncedChangeCountsWithoutALookUp(t *testing.T) {
+	r := &Relay{cfg: Config{Now: time.Now}}
+	r.setTeam(Config{Routes: map[string]Route{"oncall": {Group: &Group{Via: "chat", ID: "S1"}}}})
+	if err := r.LoadGroups(t.Context(), map[string]Channel{"chat": &groupChannel{}}); err != nil {
+		t.Fatal(err)
+	}
+	r.Desk().GroupChanged("chat", "S1", []string{"U2"}, []string{"U1"})
+	if people := r.team().Routes["oncall"].People; !slices.Equal(people, []string{"chat:U2"}) {
+		t.Errorf("the route's people are %v", people)
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/background"
-	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // followRetry is how soon a pass over the open requests is repeated if it failed.
@@ -38,8 +37,8 @@ func (r *Relay) followTeam(ctx context.Context) {
 	})
 }
 
-// reroute sends a request to the targets of its routes that have not had it, and
-// drops the votes of people who have left them.
+// reroute sends a request to the targets of its routes that have not had it, drops
+// the votes of people who have left them, and judges again whether it is reachable.
 func (t *tx) reroute(id string) error {
 	rec, err := t.lockState(id)
 	if err != nil || !rec.pending() {
@@ -48,50 +47,44 @@ func (t *tx) reroute(id string) error {
 	if err := rec.loadPrompts(t.DB); err != nil {
 		return err
 	}
-	prompts := t.missingPrompts(rec)
-	votes := t.team.validVotes(rec)
-	if slices.ContainsFunc(t.team.incomplete, func(route string) bool { return slices.Contains(rec.Routes, route) }) {
-		votes = rec.Approvers // a voter may well be in the group that cannot be listed
+	before := *rec
+	t.addMissingPrompts(rec)
+	// A group can be empty for a moment in a handover, which must not make an agent give up.
+	if rec.Unreachable || !slices.ContainsFunc(rec.Routes, func(route string) bool { return t.team.Routes[route].Group != nil }) {
+		t.escalateUntilReachable(rec)
 	}
-	if len(prompts) == 0 && len(votes) == len(rec.Approvers) {
+	// A voter may well be in a group that cannot be listed.
+	if !slices.ContainsFunc(t.team.incomplete, func(route string) bool { return slices.Contains(rec.Routes, route) }) {
+		rec.Approvers = t.team.validVotes(rec)
+	}
+	if len(rec.prompts) == len(before.prompts) && len(rec.Routes) == len(before.Routes) &&
+		len(rec.Approvers) == len(before.Approvers) && rec.Unreachable == before.Unreachable {
 		return nil
 	}
-	for _, person := range rec.Approvers {
-		if slices.Contains(votes, person) {
+	for _, person := range before.Approvers {
+		if slices.Contains(rec.Approvers, person) {
 			continue
 		}
 		if err := t.audit(requestEvent("request.vote_dropped", rec, actor{name: person})); err != nil {
 			return err
 		}
 	}
-	rec.Approvers = votes
-	if err := store.Create(t.Tx, prompts); err != nil {
-		return err
-	}
-	return t.publish(rec)
+	return t.publishReach(rec, &before)
 }
 
-// missingPrompts returns the prompts that rec's routes call for and it lacks. If
-// there are any, an unreachable request is reachable again.
-func (t *tx) missingPrompts(rec *record) (prompts []models.Delivery) {
+// addMissingPrompts adds to rec the prompts that its routes call for and it lacks.
+func (t *tx) addMissingPrompts(rec *record) {
 	// In this copy every prompt counts as sent, as a target that failed is not new.
 	trial := *rec
-	trial.Routes, trial.prompts = slices.Clone(rec.Routes), slices.Clone(rec.prompts)
+	trial.prompts = slices.Clone(rec.prompts)
 	for i := range trial.prompts {
 		trial.prompts[i].State = stateSent
 	}
 	for _, route := range rec.Routes {
 		added := t.enterRoute(&trial, route, nil)
-		prompts, trial.prompts = append(prompts, added...), append(trial.prompts, added...)
+		rec.prompts, trial.prompts = append(rec.prompts, added...), append(trial.prompts, added...)
 	}
-	if !rec.Unreachable {
-		return prompts
+	if rec.Unreachable { // otherwise its timer is running already
+		rec.EscalateAt = trial.EscalateAt
 	}
-	if (len(prompts) == 0 || t.team.tooFewOthers(rec)) && len(rec.Routes) > 0 {
-		prompts = append(prompts, t.escalateUntilReachable(&trial)...)
-	}
-	if len(prompts) > 0 {
-		rec.Unreachable, rec.Routes, rec.EscalateAt = t.team.tooFewOthers(&trial), trial.Routes, trial.EscalateAt
-	}
-	return prompts
 }

@@ -1,8 +1,13 @@
 package relay_test
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"maps"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/handoff/handoff/relay"
 )
@@ -46,5 +51,77 @@ func TestARestartGivesAnUnreachableRequestToNewPeople(t *testing.T) {
 		w.start()
 		equal(t, "vote", w.act(cy, w.posted(id, 1)[0], approve), nil)
 		equal(t, "status", w.check(w.as(key), id).Status, relay.StatusApproved)
+	})
+}
+
+func TestAReloadDecidesAgainWhetherEnoughOthersCanApprove(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent, room := w.agent("default"), w.cfg.Routes["default"].Targets
+		id, m := w.ask(agent, relay.Ask{RequestedBy: "ana"})
+		reload := func(route relay.Route, unreachable bool) {
+			w.Reload(w.withRoute("default", route))
+			eventually(t, "the request to follow", func() bool { return w.check(agent, id).Unreachable == unreachable })
+		}
+		equal(t, "unreachable", w.check(agent, id).Unreachable, true)
+		reload(relay.Route{People: []string{"ana", "bo"}, Targets: room}, false)
+		reload(relay.Route{People: []string{"ana"}, Targets: room}, true)
+		reload(relay.Route{People: []string{"ana"}, Targets: room, EscalateTo: "oncall"}, false)
+		check(w.act(cy, m, approve))
+		equal(t, "events", w.events(relay.AuditFilter{RequestID: id}), []string{"request.created", "request.unreachable", "request.escalated", "request.approved cy dm"})
+	})
+}
+
+func TestARequestThatReachesOnlyItsRequesterEscalates(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		w.chat.setHook(func(_ context.Context, _ string, m relay.Message) error {
+			if m.Address == "D-bo" {
+				return relay.Permanent(errors.New("closed"))
+			}
+			return nil
+		})
+		w.Reload(w.withRoute("default", relay.Route{People: []string{"ana", "bo"}, EscalateTo: "oncall", Targets: []relay.Target{
+			{Via: "dm", Address: "D-ana", Person: "ana"}, {Via: "dm", Address: "D-bo", Person: "bo"},
+		}}))
+		id := must(w.agent("default").Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy?", RequestedBy: "ana"})).RequestID
+		eventually(t, "cy's prompt", func() bool {
+			return slices.ContainsFunc(w.chat.sent("post", id), func(m relay.Message) bool { return m.Address == "D-cy" })
+		})
+	})
+}
+
+func TestSomebodyWhoHasLeftIsNotReminded(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		reminding := func(name string) relay.Config {
+			route := w.cfg.Routes[name]
+			route.RemindAfter = 5 * time.Minute
+			return w.withRoute("default", route)
+		}
+		w.Reload(reminding("dm"))
+		id, _ := w.ask(w.agent("default"), relay.Ask{})
+		w.Reload(reminding("oncall"))
+		w.posted(id, 2)
+		w.settle()
+		w.pass(6 * time.Minute)
+		w.settle()
+		reminders := w.chat.sent("remind", id)
+		equal(t, "reminders", len(reminders), 1)
+		equal(t, "address", reminders[0].Address, "D-cy")
+	})
+}
+
+func TestAReloadChangesLimitsAndPlans(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent, cfg := w.agent("default"), w.cfg
+		askWith := func(limits relay.Limits, plans relay.Plans) error {
+			cfg.Limits, cfg.Plans = limits, plans
+			w.Reload(cfg)
+			return errOf(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy?"}))
+		}
+		check(askWith(relay.Limits{}, relay.Plans{ProCallsPerDay: 5}))
+		refused(t, askWith(relay.Limits{OpenRequests: 1}, relay.Plans{}), relay.RateLimited, "1 request open")
+		check(askWith(relay.Limits{}, relay.Plans{}))
+		// A day can end between two calls, but not twice.
+		oneADay := func() error { return askWith(relay.Limits{}, relay.Plans{ProCallsPerDay: 1}) }
+		refused(t, cmp.Or(oneADay(), oneADay()), relay.RateLimited, "calls a day")
 	})
 }

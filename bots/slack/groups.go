@@ -20,10 +20,11 @@ func (b *Bot) noteGroupChange(event json.RawMessage) {
 	var change struct {
 		Type    string   `json:"type"`
 		Group   string   `json:"subteam_id"`
+		Added   []string `json:"added_users"`
 		Removed []string `json:"removed_users"`
 	}
 	if json.Unmarshal(event, &change) == nil && change.Type == eventGroupChanged {
-		b.desk.GroupChanged(via, change.Group, change.Removed)
+		b.desk.GroupChanged(via, change.Group, change.Added, change.Removed)
 	}
 }
 
