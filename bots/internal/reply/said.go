@@ -16,8 +16,8 @@ type Said struct {
 }
 
 var (
-	// userMention is the markup of Slack and Discord alike, with the spaces after it.
-	userMention = regexp.MustCompile(`<@!?(\w+)(?:\|[^<>]*)?>[,:]? *`)
+	// userMention is the markup of Slack and Discord alike, with what sets it off from the words.
+	userMention = regexp.MustCompile(`<@!?(\w+)(?:\|[^<>]*)?>([,:]?) *`)
 	// otherMention also takes an opening name that the platform left as plain text,
 	// as Discord does in a DM.
 	otherMention = regexp.MustCompile(`<@[!&]?\w+[|>]|<!(?:here|channel|everyone|subteam)\b|\B@(?:here|channel|everyone)(?:$|[^\w/-])|^@[\pL\pN._-]+[,:]?\s`)
@@ -28,10 +28,14 @@ var (
 // Read takes a message in its platform's markup. The bot's own user id is self.
 func Read(markup, self string, files bool) Said {
 	text := strings.TrimSpace(userMention.ReplaceAllStringFunc(markup, func(mention string) string {
-		if userMention.FindStringSubmatch(mention)[1] == self {
+		switch parts := userMention.FindStringSubmatch(mention); {
+		case parts[1] != self:
+			return mention
+		case parts[2] == ":" && !strings.HasPrefix(markup, mention):
+			return ": " // It may start a note, as in "no @handoff: later".
+		default:
 			return ""
 		}
-		return mention
 	}))
 	return Said{Text: text, Mentions: otherMention.MatchString(text), Files: files}
 }

@@ -6,7 +6,7 @@ func TestOnlyTheBotsMentionIsDropped(t *testing.T) {
 	t.Parallel()
 	for markup, want := range map[string]string{
 		"<@B1> yes": "yes", "<@!B1>, yes": "yes", "yes <@B1|handoff>": "yes", "<@B1>: the *blue*  one.": "the *blue*  one.",
-		"<@B12> yes": "<@B12> yes", "<@&B1> yes": "<@&B1> yes", "<@B1>": "",
+		"<@B12> yes": "<@B12> yes", "<@&B1> yes": "<@&B1> yes", "<@B1>": "", "no <@B1>: later": "no : later", "<@B12>: yes": "<@B12>: yes",
 	} {
 		if got := Read(markup, "B1", false).Text; got != want {
 			t.Errorf("%q gives %q, want %q", markup, got, want)

@@ -11,7 +11,7 @@ import (
 // Strikethrough and quotes stay, as they can mean the opposite of the words.
 func Undecorated(text string) string {
 	text = Unwrapped(strings.Map(plainRune, text))
-	for _, stop := range []string{".", "!", "。"} {
+	for stop := range strings.SplitSeq(".!。．।۔։።", "") {
 		if rest, ok := strings.CutSuffix(text, stop); ok {
 			return Unwrapped(rest)
 		}
