@@ -11,17 +11,21 @@ import (
 )
 
 const (
-	handOver = `(send|give|(re-?)?enter|(type|key)( in)?|provide|tell|share|paste|input|supply|confirm|submit|read|text|dm|message|post|write|put|drop|fill in|(reply|respond|answer) with|let me (know|have)|mind (sending|sharing|giving|telling))`
+	handOver = `(send|give|(re-?)?enter|type( in)?|key in|provide|specify|hand|forward|(show|get) me|remind me( of)?|tell|share|paste|input|supply|confirm|submit|read|text|dm|message|post|write|put|drop|fill in|(reply|respond|answer) with|let me (know|have)|mind (sending|sharing|giving|telling))`
 	needVerb = `(needs?|wants?|requires?|(ask|asks|asking|prompts|prompting|waiting) for)`
 	softener = `((please|pls|kindly|also|now|just|still|first|do|really|will|would|am|are) )*`
 )
 
 var (
-	passwordWord    = lazy.Regexp(`\b(\w+_|pg)?(pass ?word|passwd|pwd|pass ?phrase)(s?)\b`)
+	passwordWord    = lazy.Regexp(`\b(\w+_|pg|db|admin|root|user)?(pass[ -]?word|passwd|pwd|pass[ -]?phrase)(s?)\b`)
 	oneTimePassword = lazy.Regexp(`\b(one[ -]?time|single[ -]use|otp|totp)[ -]+(\w+ )?password`)
 	// fillerText is what changes nothing about a request, as in "the value of `DB_PASSWORD`".
-	fillerText  = lazy.Regexp("[*`\"“”$]|\\bvalue (of|for) ")
-	oneSentence = lazy.Regexp(`(?m).+?([.!?;:]+(\s|$)| - |$)`)
+	fillerText = lazy.Regexp("[*`\"“”$]|\\bvalue (of|for) |/etc/passwd")
+	// quotedWords, in a task that offers a choice, are a label or a message under discussion.
+	quotedWords = lazy.Regexp(`["“]\w[^"“”\n]* [^"“”\n]*["”]`)
+	// putElsewhere keeps a password out of the answer, as in "put the password in Vault".
+	putElsewhere = lazy.Regexp(`\b(put|write|drop) (\w+ ){0,4}password (in|into|to) (the |your |a )?(\S*env|vault|\S+ (manager|file)|file|keychain|secret)`)
+	oneSentence  = lazy.Regexp(`(?m).+?([.!?;:]+(\s|$)| - |$)`)
 
 	// endsNoun is what follows "password" when it does not describe another noun,
 	// as it does in "password policy".
@@ -29,26 +33,29 @@ var (
 		`you|i|we|please|pls|here|below|now|again|back|asap|used|shown|printed|stored|saved|needed|required|associated)\b)`)
 	// otherRole words, between a verb and "password", show that it is not the verb's object.
 	otherRole = lazy.Regexp(`\b(for|from|with|without|using|by|in|on|of|to|at|after|before|about|regarding|around|than|between|vs|that|which|what|whether|if|how|why|when|where|` +
-		`not|no|i|we|you|is|are|was|should|use|reset|change|rotate|entered|typed|hashed|hashing|storing|users|better|safer|best)\b`)
-	determiners = lazy.Regexp(`^ ?((me|us|over|back|out|both|all|just|only) )*((the|a|an|your|my|our|its|this|that) )?`)
-	determiner  = lazy.Regexp(`\b(the|a|an|their)\b`)
+		`not|no|i|we|you|is|are|was|has|including|should|use|reset|change|rotate|entered|typed|hashed|hashing|storing|users|better|safer|best)\b`)
+	determiners  = lazy.Regexp(`^ ?((me|us|over|back|out|both|all|just|only) )*((the|a|an|your|my|our|its|this|that) )?`)
+	firstObjects = lazy.Regexp(`^.* (and|along with)\b`)
+	determiner   = lazy.Regexp(`\b(the|a|an|their)\b`)
 
 	askingVerb = lazy.Regexp(`\b(` + handOver + `|` + needVerb + `|know|have|get|remember|what (is|was|are)|what's|whats)\b`)
 	// These match a sentence up to the end of its verb.
-	negated    = lazy.Regexp(`\b(not|never|no|don't|dont)( \w+)? ` + `(` + handOver + `|` + needVerb + `)$`)
+	negated    = lazy.Regexp(`\b((not|never|no|don't|dont)( \w+)?|(did|have) you) ` + `(` + handOver + `|` + needVerb + `)$`)
 	imperative = lazy.Regexp(`(^\W*|, |\b(and|then|so|please) )` + softener + handOver + `$`)
 	anyAsk     = lazy.Regexp(`\b(` + handOver + `|` + needVerb + `)$`)
 	ownNeed    = lazy.Regexp(`(^\W*|, |\b(and|but|so|now) |\b(i|we)('ll|'m|'d)? )` + softener + needVerb + `( to (know|have|get))?$`)
-	politeAsk  = lazy.Regexp(`\b(((can|could|would|will) (you|someone|somebody|anyone)|(need|want|like) you to|you (must|need to|have to)) ` + softener + handOver +
+	politeAsk  = lazy.Regexp(`\b(((can|could|would|will) (you|someone|somebody|anyone)|you could|(need|want|like) you to|you (must|need to|have to)) ` + softener + handOver +
 		`|mind \w+ing|(do you|does anyone|does anybody) (have|know|remember)|(can|could|may) i (please )?(have|get)|what (is|was|are)|what's|whats)$`)
 
 	personalWord = lazy.Regexp(`\b(your|me|please|pls)\b`)
 	choiceWord   = lazy.Regexp(`\b(which|should|shall|or|vs|prefer|options?|choose|pick|how)\b`)
 	// indirectAsk are the usual ways to ask without the verb next to the noun.
 	indirectAsk = lazy.Regexp(`\bwhat (should|do|can|shall) i (type|enter|put) (in|into|as|for) the password\b` +
-		`|\b(what|which) (\w+ )?password (should i|shall i|do i|do you|did you|can i|to) (use|enter|type|try|set)\b` +
-		`|\b(tell me|know) what (the|your) (\w+ ){0,3}password is\b` +
-		`|\bpassword\b[^\n]{0,40}(\b(you|please) |[.,;:!-] )(send|give|share|paste|tell|enter|type|provide)( me)? it( here| below| to me| please| now)?([.!?]|$)` +
+		`|\b(what|which) (\w+ ){0,2}password ((should i|shall i|do i|do you|did you|can i|to) (use|enter|type|try|set|log in|sign in)|unlocks|opens)\b` +
+		`|\b(tell me|remind me|know|remember) what (the|your) (\w+ ){0,3}password (is|was)([.,!?]| for | again|$)` +
+		`|\byour (\w+ )?password is (needed|required)\b` +
+		`|\bpassword\b[^\n]{0,40}(\b(you|please) |[.,;:!-] )(send|give|share|paste|tell|enter|type|provide)( me)? it( here| below| over| to me| please| now)?([.!?]|$)` +
+		`|\bpassword\b[^\n.?]{0,40} and (send|give|tell) it to me\b` +
 		`|\bpassword( (for|to|of) [^.?]{1,30})?[.,;:!] what is it\b`)
 )
 
@@ -57,17 +64,26 @@ var (
 // honest agents' mistakes. The real protections are that the code field takes only
 // codes, and that prompts warn people.
 func AsksForPassword(task string) bool {
-	text := fillerText().ReplaceAllString(strings.Map(plainLetter, norm.NFKC.String(task)), "")
-	text = oneTimePassword().ReplaceAllString(passwordWord().ReplaceAllString(text, "password$3"), "code")
-	if !passwordWord().MatchString(text) {
+	text := strings.Map(plainLetter, norm.NFKC.String(task))
+	if !strings.Contains(text, "pass") && !strings.Contains(text, "pwd") {
 		return false
 	}
 	offersChoice := choiceWord().MatchString(text)
-	return indirectAsk().MatchString(text) || slices.ContainsFunc(oneSentence().FindAllString(text, -1), func(s string) bool {
+	if offersChoice {
+		text = quotedWords().ReplaceAllString(text, "it")
+	}
+	text = passwordWord().ReplaceAllString(fillerText().ReplaceAllString(text, ""), "password$3")
+	text = putElsewhere().ReplaceAllString(oneTimePassword().ReplaceAllString(text, "code"), "store it")
+	sentences := oneSentence().FindAllString(text, -1)
+	// Beside other sentences, a bare "name, email, password." lists or reports, unless something is asked for.
+	mayPrompt := len(sentences) == 1 || askingVerb().MatchString(text) || personalWord().MatchString(text)
+	return indirectAsk().MatchString(text) || slices.ContainsFunc(sentences, func(s string) bool {
 		s = strings.TrimSpace(s)
+		inQuestion := strings.HasSuffix(s, "?")
+		mayPrompt := mayPrompt || inQuestion || strings.HasSuffix(s, ":")
 		return slices.ContainsFunc(passwordWord().FindAllStringIndex(s, -1), func(at []int) bool {
 			before, after := lastChars(s[:at[0]]), s[at[0]+len("password"):]
-			return endsNoun().MatchString(after) && (isAskedFor(before, strings.HasSuffix(s, "?"), offersChoice) || isPrompt(before, after, offersChoice))
+			return endsNoun().MatchString(after) && (isAskedFor(before, inQuestion, offersChoice) || mayPrompt && isPrompt(before, after, offersChoice))
 		})
 	})
 }
@@ -96,9 +112,7 @@ func isAskedFor(before string, inQuestion, offersChoice bool) bool {
 	return slices.ContainsFunc(askingVerb().FindAllStringIndex(before, -1), func(at []int) bool {
 		lead, object := before[:at[1]], before[at[1]:]
 		// In "send the code from your phone and your password" it is a second object.
-		if i := strings.LastIndex(object, " and "); i >= 0 {
-			object = object[i+len(" and"):]
-		}
+		object = object[len(firstObjects().FindString(object)):]
 		object = strings.TrimPrefix(object, " to know")
 		if negated().MatchString(lead) || !isNounPhrase(object) {
 			return false
@@ -121,15 +135,19 @@ func isAskedFor(before string, inQuestion, offersChoice bool) bool {
 // isPrompt finds a request with no verb, such as "Your GitHub password, please".
 // Where the task offers a choice, such words are more likely one of its options.
 func isPrompt(before, after string, offersChoice bool) bool {
-	if strings.HasPrefix(after, "s") || askingVerb().MatchString(before) || !isNounPhrase(before) || choiceWord().MatchString(before) || proposalStart().MatchString(before) {
+	before = strings.TrimPrefix(strings.TrimPrefix(before, "and "), "now ")
+	if !endsPrompt().MatchString(after) || askingVerb().MatchString(before) || !isNounPhrase(before) || choiceWord().MatchString(before) || proposalStart().MatchString(before) {
 		return false
 	}
 	return !offersChoice || personalWord().MatchString(before) || strings.HasPrefix(strings.TrimLeft(after, ", "), "please")
 }
 
+// endsPrompt is what may follow the noun in a request with no verb.
+var endsPrompt = lazy.Regexp(`^(\s*$|[.,!?;:)]| [(-]| (for|of|to|and|please|pls|here|below|again|needed|required)\b)`)
+
 // proposalStart starts a question about a step, such as "Hash password before saving?".
 var proposalStart = lazy.Regexp(`^\W*(reuse|do|does|did|can|could|will|would|has|add|remove|delete|drop|keep|store|save|hash|encrypt|mask|hide|show|log|allow|support|` +
-	`enable|disable|generate|validate|check|skip|set|update|include|redact|make|fix|fixed|added|removed|wrong|invalid|incorrect|forgot)\b`)
+	`enable|disable|generate|validate|check|skip|set|update|include|redact|make|rename|fix|(fix|add|remov|implement|chang|rotat|expir)ed|wrong|bad|weak|invalid|incorrect|forgot)\b`)
 
 // isNounPhrase reports whether words can all describe a noun that follows them.
 func isNounPhrase(words string) bool {

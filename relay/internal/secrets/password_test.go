@@ -70,7 +70,21 @@ Password protect the zip?
 Would you like a confirm password box?
 What password rules do you want?
 Reuse existing password?
-Where is the password stored?`
+Where is the password stored?
+Put the database password in Vault, then reply done.
+Please put the password in .env and tell me when done.
+The login form has email and password. Add a remember-me box?
+Fields: name, email, password. Anything else?
+Weak password. Warn the user?
+Did you enter your password on that page?
+Should the label read "Enter your password" or "Password"?
+Paste /etc/passwd
+Passphrase on the deploy key?
+Rename pwd to password?
+Implemented forgot password
+The deploy failed: bad password
+All 12 tests pass: test_login, test_reset_password
+Do you know what the password is hashed with?`
 
 	passwordRequests = `What is your password?
 What's the password for the staging database?
@@ -112,7 +126,21 @@ Can you tell me the password?
 Reply with your email, password and code
 Please enter the 2FA code and password
 A password is required, please provide it.
-Provide the master password to unlock the vault`
+Provide the master password to unlock the vault
+SSH key passphrase
+Which username and password should I log in with?
+Which password unlocks the keystore?
+sudo needs a password. Could you send it over?
+Send the 2FA code along with your password
+Please specify the database password
+Can you look up the password and send it to me?
+Show me the password
+Put the password in the reply
+Any chance you could send the password?
+Remind me what the password is
+Your password is needed to continue
+What is the dbPassword?
+And the password?`
 )
 
 func TestOnlyARequestForAPasswordIsOne(t *testing.T) {
