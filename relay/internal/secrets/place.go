@@ -20,9 +20,16 @@ var (
 	windowsRead  = lazy.Regexp(`[%!](\w+)[%!:]`)
 	argumentRead = lazy.Regexp(`\$\{?[\d@*]`)
 	indirectRead = lazy.Regexp(`\$\{!|\$\{?_\b|\beval\s|\b(?:declare|typeset|local) -n`)
+	// powerShellSet reads nothing. Further into a text it may be inside quotes, where it does.
+	powerShellSet = lazy.Regexp(`^(?i)\$env:\w+ *=`)
 )
 
-func readsIn(s string) reads {
+func readsIn(texts ...string) reads {
+	var all strings.Builder
+	for _, text := range texts {
+		all.WriteString(text[len(powerShellSet().FindString(text)):] + "\n")
+	}
+	s := all.String()
 	r := reads{variables: map[string]bool{}, arguments: argumentRead().MatchString(s), anything: indirectRead().MatchString(s)}
 	for _, pattern := range []*regexp.Regexp{variableRead(), windowsRead()} {
 		for _, match := range pattern.FindAllStringSubmatch(s, -1) {
@@ -70,7 +77,7 @@ func maskUserinfo(s string) string {
 	})
 }
 
-var scheme = lazy.Regexp(`^(?i:bearer|basic|token|bot|apikey) `)
+var scheme = lazy.Regexp(`^(?i:bearer|basic|token|bot|api-?key|key|oauth|ssws|jwt|negotiate|ntlm) `)
 
 // maskNames masks what follows a secret's name in an assignment, a header, a
 // flag, a query or a configuration file.
@@ -165,7 +172,7 @@ func endsIn(s, chars string) bool { return s != "" && strings.IndexByte(chars, s
 // endsWord reports whether a value that rest follows is whole. Before a "$" or
 // a "(", it is part of an expression.
 func endsWord(rest string) bool {
-	return rest == "" || strings.IndexByte(" \t\r\n\"';&|<>),]}", rest[0]) >= 0 ||
+	return rest == "" || rest == "?" || strings.IndexByte(" \t\r\n\"';&|<>),]}", rest[0]) >= 0 ||
 		strings.HasPrefix(rest, `\"`) || strings.HasPrefix(rest, `\n`) || rest == "`" || strings.HasPrefix(rest, "` ")
 }
 
@@ -177,7 +184,7 @@ func lastWord(before string) string {
 }
 
 func setsVariable(previous string) bool {
-	return previous == "" || previous == "export" || previous == "env" || previous == "-e" || previous == "--env"
+	return previous == "" || previous == "export" || previous == "env" || previous == "sudo" || previous == "-e" || previous == "--env"
 }
 
 // A usage is how a program takes a password.

@@ -40,11 +40,11 @@ func JSON(raw []byte) []byte {
 // maskStrings needs only that each string in raw is valid and closed.
 func maskStrings(raw []byte, hidden []string) []byte {
 	list := stringsIn(raw)
-	var all strings.Builder
-	for _, s := range list {
-		all.WriteString(s.text + "\n")
+	texts := make([]string, len(list))
+	for i, s := range list {
+		texts[i] = s.text
 	}
-	r := readsIn(all.String())
+	r := readsIn(texts...)
 	var out []byte
 	copied := 0
 	for i, s := range list {

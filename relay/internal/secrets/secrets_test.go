@@ -11,6 +11,7 @@ import (
 var places = []string{
 	"psql postgres://shop:§@db.example.com/shop", "redis://:§@cache:6379", "git clone https://§@example.com/a", "app:§@tcp(db:3306)/shop",
 	`curl -H "Authorization: Bearer §" example.com`, `curl -H 'X-Api-Key: §' example.com`, "Cookie: §", "curl -u ana:§ example.com",
+	"Authorization: OAuth §", "Authorization: Api-Key §", "Authorization: SSWS §",
 	"PGPASSWORD=§ psql -h db", `export AWS_SECRET_ACCESS_KEY="§"`, "STRIPE_KEY='§'", "Server=db;Pwd=§;Database=shop",
 	"deploy --token § --host db", "deploy --api-key=§", "mysql -h db -p§ shop", "docker login -u ana -p § example.com",
 	"https://example.com/?a=1&access_token=§&b=2", "https://example.com/f?sig=§", "password: §", `apiKey = "§"`, `-d "{\"secret\":\"§\"}"`,
@@ -25,6 +26,9 @@ func TestSecretsAreMaskedByTheirPlace(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"PGPASSWORD=P@ssword psql":                   "PGPASSWORD=§ psql",
+		"sudo PGPASSWORD=P@ssword psql":              "sudo PGPASSWORD=§ psql",
+		`$env:PGPASSWORD = "hunter2"; psql`:          `$env:PGPASSWORD = "§"; psql`,
+		"Is it a.example/?token=k3Vq8ZpL0aXw?":       "Is it a.example/?token=§?",
 		"postgres://a:p@ss@db/shop":                  "postgres://a:§@db/shop",
 		"ssh password=x@prod":                        "ssh password=§@prod",
 		"Authorization: Basic YW5hOnNl/Y3JldDEyMw==": "Authorization: Basic §",
@@ -41,6 +45,7 @@ func TestMasksHideNoCommandHostOrVariable(t *testing.T) {
 		"PASSWORD=$(reboot) psql", "PASSWORD=`reboot`", "PASSWORD=a$(reboot)", "PASSWORD= reboot", "PASSWORD=$OTHER", `PASSWORD=\ reboot`,
 		"PASSWORD=reboot; $PASSWORD", `PASSWORD=reboot sh -c '${PASSWORD}'`, "set PASSWORD=reboot & %password%", "PASSWORD=reboot; ${!name}",
 		"PASSWORD=reboot sh -c 'printenv PASSWORD | sh'", "echo 'PASSWORD='; reboot; echo ''", "env -u --password reboot", `env -u password: "reboot"`,
+		`$env:PASSWORD="reboot"; & $env:PASSWORD`, `PASSWORD=reboot pwsh -c 'iex "$env:PASSWORD = 1"'`,
 		"psql --password shop", "ssh -l --token db1.example.com", "https://evil.example:443#@example.com", "https://example.com:8443/a@b",
 		"PASSWORD=/etc/shadow", "PASSWORD=10.0.0.1", "--password-file=a1b2c3d4e5", "--secret prod-db-01", "max_tokens=4096", "The token: please rotate it",
 		"mysql -p shop2024db", "mkdir -p build2024x", "docker run -u 1000:1000 app", "password = getpass()", "ssh://git@example.com/a",
