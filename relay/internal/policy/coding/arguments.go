@@ -20,6 +20,8 @@ type invocation struct {
 	rest []string
 	// unlisted is set if the first operand should be a subcommand, and is none that is listed.
 	unlisted bool
+	// other is set if the subcommand is one of those that "*" takes.
+	other bool
 	// computed is set if a word that could be a flag or a subcommand is not known.
 	computed bool
 
@@ -89,6 +91,7 @@ func (v *invocation) subcommand(word string) bool {
 		return false
 	}
 	if v.descend(sub); key == "*" {
+		v.other = true
 		return v.subcommand(word)
 	}
 	v.names = append(v.names, word)

@@ -71,8 +71,10 @@ func (j *judgment) remember() {
 		c.Output = shell.Fetched
 	}
 	for _, file := range j.wrote {
-		switch {
-		case j.fetches || strings.Contains(c.Stdin, shell.Fetched):
+		switch fetched := j.fetches || strings.Contains(c.Stdin, shell.Fetched); {
+		case file == j.project: // which files it writes there is not known
+			j.saved = j.saved || fetched
+		case fetched:
 			j.downloads, j.saved = append(j.downloads, path.Base(file)), true
 		case !shell.Computed(c.Output):
 			if j.written == nil {
@@ -154,7 +156,7 @@ func (j *judgment) probe(args []string) {
 	for i, arg := range args[:min(len(args), maxProbes)] {
 		name, _, isLine := strings.Cut(arg, " ")
 		switch entry, _ := j.Programs.find(path.Base(name)); {
-		case entry == nil:
+		case entry == nil, arg == "set", arg == "export": // common subcommands, which only a shell can run
 		case !isLine:
 			j.Command.Run(args[i:], j.dirs)
 		case i == 0 || slices.Contains([]string{"-c", "--", "--command", "run", "exec"}, args[i-1]):
@@ -172,7 +174,7 @@ func (j *judgment) probe(args []string) {
 func (j *judgment) known(v *invocation) {
 	j.call, j.Command.Bare = v, slices.Concat(v.names, v.rest)
 	j.Prefix = v.prefix()
-	if asksForHelp(v.rest) {
+	if asksForHelp(v.rest) || v.other && v.is.has(roleDanger) && len(v.rest) == 2 && v.rest[1] == "--help" {
 		return
 	}
 	for _, dir := range v.valuesOf(roleDir) {
@@ -249,6 +251,7 @@ func (j *judgment) flagged(name string, e effect, values []string) {
 // script judges a file that is run, and the arguments that it is given.
 func (j *judgment) script(file string, args []string) {
 	if file == "-" {
+		j.runsText(j.Command.Stdin)
 		return
 	}
 	j.ran = true
@@ -267,6 +270,17 @@ func (j *judgment) script(file string, args []string) {
 	}
 	if len(args) > 1 {
 		j.probe(args)
+	}
+}
+
+// into judges where a copy or a move ends. That may be a folder, in which each
+// of the other operands keeps its name.
+func (j *judgment) into(target string) {
+	j.value(kindPlaced, target)
+	for _, source := range j.call.operands {
+		if name := path.Base(source); source != target && name != ".." && !shell.Computed(name) {
+			j.value(kindPlaced, target+"/"+name)
+		}
 	}
 }
 

@@ -78,16 +78,11 @@ func (j *judgment) fileOperands() []string {
 
 // files returns paths that stand for those which the command finds under its operands.
 func (j *judgment) files() []string {
-	roots, names := j.fileOperands(), j.call.valuesOf(rolePattern)
+	roots := j.fileOperands()
 	if len(roots) == 0 {
 		roots = []string{"."}
 	}
-	// A pattern that is negated or pruned says what is not found.
-	rest := j.call.rest
-	names = slices.DeleteFunc(names, func(name string) bool {
-		i := slices.Index(rest, name)
-		return i >= 2 && (rest[i-2] == "!" || rest[i-2] == "-not") || i >= 0 && i+2 < len(rest) && rest[i+1] == "-prune" && rest[i+2] == "-o"
-	})
+	names, others := j.call.foundNames()
 	if len(roots)*max(len(names), 1) > maxFiles {
 		return []string{shell.Any}
 	}
@@ -96,11 +91,11 @@ func (j *judgment) files() []string {
 		if j.dirs[0] != j.Command.Dirs[0] {
 			root = shell.Join(j.dirs[0], root)
 		}
+		for _, name := range names {
+			files = append(files, root+"/"+shell.Some+"/"+name)
+		}
 		switch {
-		case len(names) > 0:
-			for _, name := range names {
-				files = append(files, root+"/"+shell.Some+"/"+name)
-			}
+		case !others:
 		case looksLikeFile(path.Base(root)):
 			files = append(files, root)
 		default:
@@ -108,4 +103,33 @@ func (j *judgment) files() []string {
 		}
 	}
 	return files
+}
+
+// foundNames returns the patterns of the names that an expression of find's looks
+// for, and whether it finds other files too. Each choice of an -o needs its own.
+func (v *invocation) foundNames() (names []string, others bool) {
+	patterns := v.valuesOf(rolePattern)
+	if len(patterns) > maxFiles {
+		return nil, true
+	}
+	var named, pruned, acted bool
+	negates := func(i int) bool { return i >= 0 && (v.rest[i] == "!" || v.rest[i] == "-not") }
+	for i, word := range v.rest {
+		switch {
+		case word == "(" && negates(i-1) && !named:
+			return nil, true
+		case word == "-o" || word == "-or":
+			if others = others || !named; pruned && !acted { // all before it is what is not found
+				names, others = nil, false
+			}
+			named, pruned = false, false
+		case word == "-prune":
+			pruned = true
+		case word == "-delete" || strings.HasPrefix(word, "-exec") || strings.HasPrefix(word, "-ok") || strings.HasPrefix(word, "-print"):
+			acted = true
+		case slices.Contains(patterns, word) && !negates(i-2):
+			names, named = append(names, word), true
+		}
+	}
+	return names, others || !named
 }

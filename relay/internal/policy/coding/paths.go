@@ -250,9 +250,7 @@ func (j *judgment) change(use role, at location) {
 	case j.Paths.Protected.mayCover(at):
 		j.danger("it changes git's own files or hooks, or the agent's settings")
 	case use == roleWrite:
-		if at.path != j.project {
-			j.wrote = append(j.wrote, at.path)
-		}
+		j.wrote = append(j.wrote, at.path)
 	default:
 		j.delete(use, at)
 	}
@@ -264,15 +262,14 @@ func (j *judgment) delete(use role, at location) {
 	switch {
 	case within(j.project, at.path) || !at.inside && wildcard(at.path+"/*", j.project+"/"):
 		j.danger("it deletes the project")
-	case !at.inside:
-		root := max(j.Paths.Temp.end(at, wildcard), j.Paths.Own.end(at, wildcard))
-		if root == len(at.names) || all && root == len(at.names)-1 {
+	case !at.inside && j.Paths.Temp.cover(at):
+		if root := j.Paths.Temp.end(at, wildcard); root == len(at.names) || all && root == len(at.names)-1 {
 			j.danger("it empties a folder that other work shares")
 		}
 	case j.Paths.Disposable.cover(at):
 	case j.Paths.Data.cover(at):
 		j.danger("it deletes data")
-	case all || base[0] == '*':
+	case all || strings.IndexAny(base, "*?") == 0 || base[0] == '[' && strings.Contains(base, "*"):
 		j.danger("it deletes many files, which may hold work")
 	case use == roleDeleteTree && !looksLikeFile(base):
 		j.danger("it deletes a folder that may hold work")

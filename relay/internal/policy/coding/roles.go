@@ -25,6 +25,7 @@ const (
 	roleList        role = "list"
 	roleRead        role = "read"
 	roleWrite       role = "write"
+	roleInto        role = "into"
 	roleDelete      role = "delete"
 	roleDeleteTree  role = "delete_tree"
 	roleDir         role = "dir"
@@ -50,12 +51,13 @@ const (
 	kindVariable   role = "variable"
 	kindAssignment role = "assignment"
 	kindTool       role = "tool"
+	kindPlaced     role = "placed"
 )
 
 func (r role) builtIn() bool {
 	switch r {
 	case roleRoutine, roleSwitch, roleAsk, roleOpaque, roleDanger, roleSuffix, roleNone, roleText, roleMention, roleList, roleRead,
-		roleWrite, roleDelete, roleDeleteTree, roleDir, rolePattern, rolePlaceholder, roleURL, roleSend, roleCode, roleShell,
+		roleWrite, roleInto, roleDelete, roleDeleteTree, roleDir, rolePattern, rolePlaceholder, roleURL, roleSend, roleCode, roleShell,
 		roleRun, roleCommand, roleLine, roleEval, roleEach, roleExec:
 		return true
 	}
@@ -96,6 +98,8 @@ func (j *judgment) word(r role, word string, rest []string) {
 	case roleRoutine, roleSwitch, roleSuffix, roleNone, roleText, roleDir, rolePattern, rolePlaceholder:
 	case roleMention, roleList, roleRead, roleWrite, roleDelete, roleDeleteTree:
 		j.path(r, word)
+	case roleInto:
+		j.into(word)
 	case roleURL, roleSend:
 		j.address(r, word)
 	case roleRun, roleShell, roleLine, roleEval, roleCommand, roleEach, roleExec:

@@ -9,7 +9,7 @@ import (
 	"github.com/handoff/handoff/relay/claudecode"
 )
 
-// anyMCPTool is the entry for the MCP tools that no other lists. They are judged by name too.
+// anyMCPTool starts the entries for the tools of any MCP server. They are judged by name too.
 const anyMCPTool = "mcp__*"
 
 func (in *inspection) tool(call Call) {
@@ -20,7 +20,8 @@ func (in *inspection) tool(call Call) {
 	j := in.begin(call.Tool, []string{in.cwd})
 	j.Prefix = &Need{Kind: NeedTool, Name: call.Tool}
 	fields, key := in.Tools.find(call.Tool)
-	if key == "" || key == anyMCPTool {
+	byName := key == "" || strings.HasPrefix(key, anyMCPTool)
+	if byName {
 		j.value(kindTool, snakeCase(call.Tool))
 	}
 	for _, field := range slices.Sorted(maps.Keys(fields)) {
@@ -40,7 +41,7 @@ func (in *inspection) tool(call Call) {
 		}
 	}
 	// A search with no path looks in the working folder.
-	if e, ok := fields["path?"]; ok && key != anyMCPTool && call.Input["path"] == nil {
+	if e, ok := fields["path?"]; ok && !byName && call.Input["path"] == nil {
 		j.field(e, in.cwd)
 	}
 	j.Prefix = nil
