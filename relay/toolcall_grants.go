@@ -2,10 +2,13 @@ package relay
 
 import (
 	"cmp"
+	"encoding/json"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/policy"
@@ -57,7 +60,13 @@ func (t *tx) giveGrant(rec *record, action Action, by actor) (err error) {
 			return err
 		}
 		g.EndsAt = t.now.Add(GrantSameFor)
-		g.Covers = "the same " + use.Name + " call" + inFolder(use.Cwd) + ": " + shorten(string(MaskJSON(use.Input)), maxCoveredInput)
+		// Formatting undoes needless escapes, such as \u0026 for &.
+		input := jsontext.Value(slices.Clone(use.Input))
+		if err := input.Format(); err != nil {
+			return err
+		}
+		use.Input = json.RawMessage(input)
+		g.Covers = "the same " + use.Name + " call" + inFolder(use.Cwd) + ": " + shorten(use.summary(), maxCoveredInput)
 	}
 	g.Covers = MaskText(g.Covers)
 	if err := t.Create(g).Error; err != nil {

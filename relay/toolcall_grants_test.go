@@ -198,3 +198,17 @@ func TestAPresetKeepsTheKeysEntries(t *testing.T) {
 		}
 	})
 }
+
+func TestAGrantForTheSameCallIgnoresJSONEscapes(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		_, agent := w.coder()
+		for _, c := range []struct{ tool, escaped, plain, covers string }{
+			{"Bash", `{"description": "Plan", "command": "ls \u0026\u0026 terraform plan"}`, `{"command": "ls && terraform plan"}`, ": ls && terraform plan"},
+			{"mail", `{"to": "Zo\u00eb \/ R\u0026D"}`, `{"to":"Zoë / R&D"}`, `: {"to":"Zoë / R&D"}`},
+		} {
+			w.granted(agent, toolCall(c.tool, c.escaped), relay.ActionGrantSame)
+			w.decides(agent, relay.DecisionAllow, toolCall(c.tool, c.plain))
+			holds(t, "what it covers", strings.Join(w.GrantCovers(t.Context()), "\n"), c.covers)
+		}
+	})
+}
