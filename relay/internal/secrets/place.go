@@ -83,21 +83,18 @@ var scheme = lazy.Regexp(`^(?i:bearer|basic|token|bot|api-?key|key|oauth|ssws|jw
 // flag, a query or a configuration file.
 func (r reads) maskNames(s string) string {
 	var out strings.Builder
-	copied := 0
-	for i := 0; i < len(s); {
-		name := run(s[i:], nameChars)
-		if name == "" {
-			i++
+	copied, read := 0, 0
+	for i, name := range namesIn(s) {
+		if i < read { // Nothing is read twice.
 			continue
 		}
 		p := placeAt(s, i, name)
-		i += len(name)
 		if p.kind == ordinary {
 			continue
 		}
 		value := run(s[p.start:], valueChars)
-		i = p.start + len(value) // Nothing is read twice.
-		if !endsWord(s[i:]) || r.expands(name) {
+		read = p.start + len(value)
+		if !endsWord(s[read:]) || r.expands(name) {
 			continue
 		}
 		if secret := p.secretIn(value); secret != "" {
@@ -128,7 +125,7 @@ func placeAt(s string, i int, name string) place {
 	rest = rest[len(joint):]
 	quote := run(rest, `\"'`)
 	rest = rest[len(quote):]
-	prefix := scheme().FindString(rest)
+	prefix := scheme().FindString(head(rest))
 	p := place{start: len(s) - len(rest) + len(prefix)}
 	switch sign := strings.TrimSpace(joint); {
 	case joint == "", quote == `\`:

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/handoff/handoff/relay/internal/lazy"
@@ -30,39 +31,24 @@ var token = lazy.Regexp(`\b(?:` + strings.Join([]string{
 // shortestToken is at most the length of the shortest match of token.
 const shortestToken = 15
 
-// hasLongWord reports whether s has shortestToken characters in a row with no white
-// space. Most prose has none, and is spared the costly pattern.
-func hasLongWord(s string) bool {
-	for word := range strings.FieldsSeq(s) {
-		if len(word) >= shortestToken {
-			return true
-		}
-	}
-	return false
-}
-
-// maskTokens hides the credentials that have a well-known prefix.
+// maskTokens hides the credentials that have a well-known prefix. Only long words
+// are searched, as the pattern is costly.
 func maskTokens(s string) string {
-	if !hasLongWord(s) {
-		return s
-	}
 	var out strings.Builder
 	copied := 0
-	for _, match := range token().FindAllStringSubmatchIndex(s, -1) {
-		start, end := match[0], match[1]
-		if !bare(s[:start], s[end:]) {
+	for at, word := range namesIn(s) {
+		if len(word) < shortestToken {
 			continue
 		}
-		prefixEnd := start
-		for _, offset := range match[2:] {
-			prefixEnd = max(prefixEnd, offset)
+		for _, match := range token().FindAllStringSubmatchIndex(word, -1) {
+			start, end := at+match[0], at+match[1]
+			if bare(s[:start], s[end:]) {
+				out.WriteString(s[copied:at+slices.Max(match[2:])] + Mask)
+				copied = end
+			}
 		}
-		out.WriteString(s[copied:prefixEnd])
-		out.WriteString(Mask)
-		copied = end
 	}
-	out.WriteString(s[copied:])
-	return out.String()
+	return out.String() + s[copied:]
 }
 
 // What makes a token part of a longer word, a path or a host name.
@@ -77,5 +63,5 @@ func bare(before, after string) bool {
 	if before != "" && strings.ContainsAny(before[len(before)-1:], "/.-$@") {
 		return false
 	}
-	return !continues().MatchString(after)
+	return !continues().MatchString(head(after))
 }

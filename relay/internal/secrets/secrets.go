@@ -40,11 +40,18 @@ func JSON(raw []byte) []byte {
 // maskStrings needs only that each string in raw is valid and closed.
 func maskStrings(raw []byte, hidden []string) []byte {
 	list := stringsIn(raw)
+	if masked := (reads{}).maskList(raw, list, hidden); bytes.Equal(masked, raw) {
+		return masked // as in Text
+	}
 	texts := make([]string, len(list))
 	for i, s := range list {
 		texts[i] = s.text
 	}
-	r := readsIn(texts...)
+	return readsIn(texts...).maskList(raw, list, hidden)
+}
+
+// maskList returns a copy of raw, whose strings are list, with those masked.
+func (r reads) maskList(raw []byte, list []jsonString, hidden []string) []byte {
 	var out []byte
 	copied := 0
 	for i, s := range list {
@@ -112,7 +119,7 @@ func (r reads) maskNamed(name, value string) string {
 	if kind == ordinary || r.expands(name) {
 		return value
 	}
-	start := len(scheme().FindString(value))
+	start := len(scheme().FindString(head(value)))
 	if literal(value[start:]) && (random(value[start:], shortSecret) || kind == password && name[0] != '-') {
 		return value[:start] + Mask
 	}

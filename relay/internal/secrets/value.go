@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/handoff/handoff/relay/internal/lazy"
@@ -58,6 +59,32 @@ const (
 
 // run returns the start of s that is made of chars.
 func run(s, chars string) string { return s[:len(s)-len(strings.TrimLeft(s, chars))] }
+
+var isNameChar = func() (table [256]bool) {
+	for _, c := range []byte(nameChars) {
+		table[c] = true
+	}
+	return table
+}()
+
+// namesIn yields each run of nameChars in s, with its offset.
+func namesIn(s string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for end := 0; end < len(s); end++ {
+			start := end
+			for end < len(s) && isNameChar[s[end]] {
+				end++
+			}
+			if end > start && !yield(start, s[start:end]) {
+				return
+			}
+		}
+	}
+}
+
+// head returns enough of s for a pattern that reads a few characters at its start.
+// Go's regexp takes time for all that it is given, even if it is anchored.
+func head(s string) string { return s[:min(len(s), 16)] }
 
 var (
 	// meaningful matches values that say what is acted on or how: a host, a file, a
