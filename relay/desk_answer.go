@@ -31,7 +31,7 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 		return refuse(Forbidden, "This was requested by you, so somebody else must approve it. You can still deny it.")
 	}
 	if in.Agrees() && in.Edits != rec.Edits {
-		return errOutdated(rec)
+		return errOutdated(rec, by)
 	}
 	if !rec.accepts(in) {
 		return invalid("That is not an answer to this request. Use its buttons.")

@@ -13,9 +13,13 @@ import (
 )
 
 // errOutdated refuses an approval of something other than what would be done.
-func errOutdated(rec *record) error {
-	return refuse(Conflict, "This request was edited by %s, so your approval was not counted. Read it as it stands, and use its Approve button.",
-		cmp.Or(strings.Join(rec.Editors, ", "), "somebody"))
+// An editor who sent their form twice must not think that their vote was lost.
+func errOutdated(rec *record, by actor) error {
+	editors := cmp.Or(strings.Join(rec.Editors, ", "), "somebody")
+	if slices.Contains(rec.Approvers, by.name) {
+		return refuse(Conflict, "You have already approved this, as edited by %s. That answer was taken, and it stands.", editors)
+	}
+	return refuse(Conflict, "This request was edited by %s, so your approval was not counted. Read it as it stands, and use its Approve button.", editors)
 }
 
 // approveEdited approves a locked request with the values of its Edit form. The
@@ -43,7 +47,7 @@ func (t *tx) approveEdited(rec *record, form *Submission, by actor) error {
 		rec.Originals = nil
 	}
 	rec.Edits, rec.Approvers = rec.Edits+1, nil
-	rec.addEditor(by.name)
+	rec.addEditor(by.shown())
 	err = t.ExecLater(`UPDATE requests SET action = ?, action_sha256 = ?, tool_input = ?, tool_why = ?, tool_part = ?, tool_grants = ?,
 		edits = ?, editors = ?, originals = ? WHERE id = ?`,
 		rec.Action, rec.ActionSHA256, rec.ToolInput, rec.ToolWhy, rec.ToolPart, rec.ToolGrants, rec.Edits, rec.Editors, rec.Originals, rec.ID)

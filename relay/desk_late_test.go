@@ -35,5 +35,9 @@ func TestALateAnswerIsToldWhatHappened(t *testing.T) {
 		check(w.Desk().AnswerLink(t.Context(), shared, deny))
 		told(shared, "already denied by someone with the link. If that was you")
 		told(own, "already denied by someone with the link, so nothing")
+
+		_, shared, own = ask(editableRefund())
+		check(w.Desk().AnswerLink(t.Context(), shared, editTo(0, "Sorry.", "580")))
+		equal(t, "editors", must(w.Desk().ViewLink(t.Context(), own)).Request.Editors, []string{"someone with the link"})
 	})
 }

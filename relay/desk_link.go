@@ -99,6 +99,14 @@ func (a actor) anonymous() bool {
 	return a.via == viaLink && slices.Contains([]string{"console", viaWebhook, notifyWebhook, notifyEmail}, a.name)
 }
 
+// shown is a's name as people should read it.
+func (a actor) shown() string {
+	if a.anonymous() {
+		return linkHolder
+	}
+	return a.name
+}
+
 // identifyLinkHolder names who answers through a link: the person it was sent to, if
 // they are still on the route, or else the source of a link that was sent to no one
 // person.

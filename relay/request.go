@@ -93,10 +93,7 @@ type Request struct {
 
 // Answerer is AnsweredBy as people should read it, with no name of a link's source.
 func (r Request) Answerer() string {
-	if (actor{name: r.AnsweredBy, via: r.AnsweredVia}).anonymous() {
-		return linkHolder
-	}
-	return r.AnsweredBy
+	return actor{name: r.AnsweredBy, via: r.AnsweredVia}.shown()
 }
 
 // Grantable reports whether an approval of r may come with a [Grant].

@@ -76,21 +76,14 @@ func newInputs(prefix string, form *card.Form) []input {
 }
 
 // posted returns the form that a button was pressed in, or nil if it had no fields.
+// An Edit form from before somebody's edit is none of these: its values would undo that edit.
 func posted(choices []*choice, buttonID string) *choice {
-	pressed, _ := card.Input(buttonID, nil)
-	var alike *choice
 	for _, c := range choices {
 		if c.Note && card.TakesNote(buttonID) || c.Submit != nil && c.Submit.ID == buttonID {
 			return c
 		}
-		// Somebody else's edit changes the ids of the buttons that agree.
-		if c.Submit != nil && card.HasForm(buttonID) {
-			if in, _ := card.Input(c.Submit.ID, nil); in.Action == pressed.Action {
-				alike = c
-			}
-		}
 	}
-	return alike
+	return nil
 }
 
 // refuse gives back what was entered, and reports whether the refusal could be put

@@ -152,6 +152,15 @@ func TestAPersonHasOneVote(t *testing.T) {
 	w.is(id, relay.StatusApproved)
 }
 
+func TestAnOlderEditFormGivesWayToTheEditedValues(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "ana", "bo")
+	id, first := w.ask(relay.Ask{Kind: relay.KindApproval, Task: "Refund", Action: []byte(`{"amount":620,"to":"cy"}`), Editable: []string{"amount", "to"}})
+	w.post(first, "button=edit&f0=580&f1=cy").says(200, "Your approval is counted", ">Send the edit<").lacks(">Approve<")
+	w.post(w.nextLink(), "button=edit&f0=620&f1=dee").says(409, "was not counted", `value="580"`).lacks(`value="620"`, "dee<", " open>")
+	w.is(id, relay.StatusPending)
+}
+
 func TestDeadLinksGetACalmPage(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
