@@ -75,6 +75,8 @@ func TestTheLargestCardsFit(t *testing.T) {
 	r.Agent, r.Site, r.URL, r.LiveViewURL = name, long, "https://a.example/"+name, "https://"+strings.Repeat("a.", 200)+"example"
 	r.Tool, r.Action, r.Context = &relay.ToolUse{Name: "Edit", Input: input, Cwd: long}, input, input
 	r.Approvals, r.ApprovalsNeeded, r.AnotherTry, r.Escalated = slices.Repeat([]string{name}, 5), 9, true, true
+	r.RequestedBy, r.Project, r.Origin = long, long, relay.Origin{Host: long, Branch: long, Subagent: long, Session: long}
+	r.Review = relay.Review{Why: long, Part: long}
 
 	unknownTool, question, settled := pending, pending, pending
 	unknownTool.Request.Tool = &relay.ToolUse{Name: long, Input: input, Cwd: long}

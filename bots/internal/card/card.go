@@ -77,6 +77,9 @@ func build(m relay.Message, clean cleaner) Card {
 	if m.Voted {
 		c.Icon, c.Title, c.Hint = "☑️", votedTitle(r), votedHint
 		c.Buttons = slices.DeleteFunc(c.Buttons, func(b Button) bool { return b.ID == afterEdits(idApprove, r.Edits) })
+		if edit, ok := c.Button(afterEdits(idEdit, r.Edits)); ok {
+			edit.Form.Submit = "Send the edit"
+		}
 	}
 	return c
 }
@@ -101,7 +104,7 @@ func facts(m relay.Message, clean cleaner) []Fact {
 		add("Replaces", "a file that exists")
 	}
 	if r.RequestedBy != "" {
-		add("Requested by", r.RequestedBy)
+		add("Requested by", name(clean.masked(r.RequestedBy)))
 	}
 	if from := origin(r, clean); from != "" {
 		list = append(list, Fact{labelOrigin, from})
@@ -144,7 +147,9 @@ func parts(r relay.Request, clean cleaner) []Part {
 	}
 	if len(r.Action) > 0 {
 		action := clean.values(actionLabel(r), r.Action)
-		if action.long() { // The reason for it would be out of sight.
+		// The reason for a long action would be out of sight. A context that is the
+		// longer of the two stays last, or it would push the action out of sight.
+		if long(action) && height(context...) <= height(action) {
 			list, context = append(list, context...), nil
 		}
 		list = append(list, action)

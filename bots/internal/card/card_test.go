@@ -60,6 +60,22 @@ func TestPendingCard(t *testing.T) {
 	equal(t, Reminder(m), "Reminder: deploy-bot still needs your approval. It has 1 of 2 approvals.")
 }
 
+func TestAShorterContextComesBeforeALongAction(t *testing.T) {
+	t.Parallel()
+	lines := func(n int) json.RawMessage { return json.RawMessage(`"` + strings.Repeat(`line\n`, n) + `"`) }
+	for _, c := range []struct {
+		action, context int
+		first           bool
+	}{{3, 1, false}, {30, 1, true}, {30, 300, false}} {
+		m := pending(relay.KindApproval, func(r *relay.Request) { r.Action, r.Context = lines(c.action), lines(c.context) })
+		for _, parts := range [][]Part{New(m).Parts, NewPage(m).Parts} {
+			if first := parts[1].Label == labelContext; first != c.first {
+				t.Errorf("%d lines of action and %d of context start with %q", c.action, c.context, parts[1].Label)
+			}
+		}
+	}
+}
+
 func TestButtonsOfEachKind(t *testing.T) {
 	t.Parallel()
 	want := map[relay.Kind]string{

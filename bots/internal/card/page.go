@@ -13,10 +13,6 @@ const (
 	labelContext = "The agent's context"
 	labelOptions = "The agent's options"
 	labelForm    = "The agent's form"
-
-	// A phone shows about this much of a part below the title and the task.
-	screenLines = 12
-	screenWidth = 36
 )
 
 // A Page is a card for the relay's own page, which has no limits of length and
@@ -37,7 +33,6 @@ func NewPage(m relay.Message) Page {
 	m.Shared = false
 	r := m.Request
 	p := Page{Card: NewUnmasked(m)}
-	p.Parts = contextFirst(p.Parts)
 
 	for i, b := range p.Buttons {
 		digits, isOption := strings.CutPrefix(b.ID, idOption)
@@ -50,7 +45,7 @@ func NewPage(m relay.Message) Page {
 	}
 	// The page's own controls show the options and the form whole.
 	p.Parts = slices.DeleteFunc(p.Parts, func(part Part) bool { return part.Label == p.Options || part.Label == labelForm })
-	p.Long = long(p.Parts)
+	p.Long = long(p.Parts...)
 
 	kind := kindOf(r)
 	if deny, ok := p.Button(idDenyNote); ok {
@@ -67,27 +62,4 @@ func NewPage(m relay.Message) Page {
 // TakesNote reports whether a note that is posted with the button goes to the agent.
 func TakesNote(buttonID string) bool {
 	return buttonID == idDeny || buttonID == idDenyNote || buttonID == idDone
-}
-
-// contextFirst puts the reasons for a long action before it. A context that is the
-// longer of the two stays last, or it could push the action out of sight.
-func contextFirst(parts []Part) []Part {
-	action := slices.IndexFunc(parts, func(p Part) bool { return p.Code })
-	at := slices.IndexFunc(parts, func(p Part) bool { return p.Label == labelContext })
-	if action < 0 || at <= action || !long(parts[action:at]) || height(parts[at:at+1]) > height(parts[action:at]) {
-		return parts
-	}
-	return slices.Concat(parts[:action], parts[at:at+1], parts[action:at], parts[at+1:])
-}
-
-func long(parts []Part) bool { return height(parts) > screenLines }
-
-// height is about how many lines the parts take on a phone.
-func height(parts []Part) (lines int) {
-	for _, part := range parts {
-		for line := range strings.SplitSeq(part.Text, "\n") {
-			lines += 1 + Width(line)/screenWidth
-		}
-	}
-	return lines
 }

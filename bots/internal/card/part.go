@@ -14,8 +14,23 @@ type Part struct {
 	Format Format
 }
 
-// long reports whether the part fills more than about half of a phone's screen.
-func (p Part) long() bool { return strings.Count(p.Text, "\n") >= 10 || len(p.Text) > 400 }
+// A phone shows about this much of a part below the title and the task.
+const (
+	screenLines = 12
+	screenWidth = 36
+)
+
+func long(parts ...Part) bool { return height(parts...) > screenLines }
+
+// height is about how many lines the parts take on a phone.
+func height(parts ...Part) (lines int) {
+	for _, part := range parts {
+		for line := range strings.SplitSeq(part.Text, "\n") {
+			lines += 1 + Width(line)/screenWidth
+		}
+	}
+	return lines
+}
 
 // A Format is the layout of a part's text. Any but the first comes with Code.
 type Format int

@@ -135,11 +135,11 @@ func Time(t time.Time) string { return t.UTC().Format("2 Jan 15:04 UTC") }
 
 func hint(m relay.Message) string {
 	replies := RepliesTo(m.Request)
-	if m.TypedReplies && m.Link == "" && m.Request.Edits > 0 {
-		return editedHint
-	}
 	if m.TypedReplies && m.Link == "" {
 		text := "Use a button, or reply " + replies.Help + ". "
+		if m.Request.Edits > 0 {
+			text = editedHint + " "
+		}
 		if m.Request.Discuss {
 			text += "To ask the agent something first, type your question. "
 		}
