@@ -61,17 +61,20 @@ func (h Hook) retire(ctx context.Context, e Event) {
 	if !mayBeWaiting(e.Session) {
 		return
 	}
-	retirement := relay.Retirement{Session: fact(e.Session), Stops: e.Kind == Typed}
-	if e.Kind == AfterCall {
-		at, err := locate(e.Cwd, readArguments(e).file())
-		if err != nil || e.Tool == "" { // with no tool, every prompt would go
-			return
-		}
-		retirement.ToolName, retirement.Input, retirement.Cwd = e.Tool, e.Input, at.cwd
+	c, err := h.Connect()
+	if err != nil {
+		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, retireTimeout)
 	defer cancel()
-	if c, err := h.Connect(); err == nil {
-		_ = c.Retire(ctx, retirement)
+	if e.Kind != AfterCall {
+		_ = c.Retire(ctx, relay.Retirement{Session: fact(e.Session), Stops: e.Kind == Typed})
+		return
+	}
+	for _, call := range append(e.Batch, claudeCall{e.Tool, e.Input}) {
+		at, err := locate(e.Cwd, readArguments(Event{Tool: call.Tool, Input: call.Input}).file())
+		if err == nil && call.Tool != "" { // with no tool, every prompt would go
+			_ = c.Retire(ctx, relay.Retirement{Session: fact(e.Session), ToolName: call.Tool, Input: call.Input, Cwd: at.cwd})
+		}
 	}
 }

@@ -25,6 +25,7 @@ type claudeEvent struct {
 	Message   string          `json:"last_assistant_message"`
 	Error     json.RawMessage `json:"error"`
 	Tasks     []claudeTask    `json:"background_tasks"`
+	Batch     []claudeCall    `json:"tool_calls"`
 
 	// Cursor gives these in place of a cwd.
 	Roots []string `json:"workspace_roots"`
@@ -33,11 +34,17 @@ type claudeEvent struct {
 	OtherTool json.RawMessage `json:"toolName"`
 }
 
+type claudeCall struct {
+	Tool  string          `json:"tool_name"`
+	Input json.RawMessage `json:"tool_input"`
+}
+
 type claudeTask struct{ Type, Status string }
 
-// subagentAtWork is false for a shell, as a dev server may run all night.
+// subagentAtWork counts a workflow, which runs subagents, but not a shell, as a dev
+// server may run all night.
 func (t claudeTask) subagentAtWork() bool {
-	return t.Type == "subagent" && (t.Status == "running" || t.Status == "pending")
+	return (t.Type == "subagent" || t.Type == "workflow") && (t.Status == "running" || t.Status == "pending")
 }
 
 type claudeReply struct {
@@ -67,7 +74,7 @@ func (claude) Read(raw []byte) (Event, error) {
 	var in claudeEvent
 	err := json.Unmarshal(raw, &in)
 	e := Event{
-		Name: canonical(in.Name), Session: in.Session, Cwd: in.Cwd, Tool: in.Tool, Input: in.Input,
+		Name: canonical(in.Name), Session: in.Session, Cwd: in.Cwd, Tool: in.Tool, Input: in.Input, Batch: in.Batch,
 		Message: in.Message, SubagentRunning: slices.ContainsFunc(in.Tasks, claudeTask.subagentAtWork), Raw: raw,
 	}
 	if in.AgentID != "" { // the main agent can have a type too
@@ -100,7 +107,7 @@ func claudeKind(name string) Kind {
 		return BeforeCall
 	case PermissionRequest:
 		return Permission
-	case "PostToolUse", "PostToolUseFailure":
+	case "PostToolUse", "PostToolUseFailure", "PostToolBatch":
 		return AfterCall
 	case "Stop":
 		return Stop

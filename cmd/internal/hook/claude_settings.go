@@ -56,6 +56,7 @@ func (s Setup) ClaudeHooks() map[string][]Matcher {
 		// These and Stop take down a prompt that was answered at the desk.
 		"PostToolUse":        {{"*", []Entry{background}}},
 		"PostToolUseFailure": {{"*", []Entry{background}}},
+		"PostToolBatch":      {{Hooks: []Entry{background}}}, // all that follows a No with a note
 		"Stop":               {{Hooks: []Entry{brief}}},
 	}
 	if s.OnStop != "" {

@@ -20,7 +20,7 @@ const (
 	Other      Kind = iota // needs nothing from the hook
 	BeforeCall             // a tool is about to run
 	Permission             // the client is about to ask at the desk whether a tool may run
-	AfterCall              // a tool ran, well or badly
+	AfterCall              // a call is over: it ran, failed or was refused
 	Stop                   // the agent ended its turn
 	Failure                // an error ended the turn
 	Typed                  // somebody typed a message at the desk
@@ -39,6 +39,8 @@ type Event struct {
 	Input json.RawMessage
 	// Paths are the files that the call touches besides the one in Input.
 	Paths []string
+	// Batch replaces Tool and Input if an AfterCall is about several calls.
+	Batch []claudeCall
 
 	// Message is the agent's last message or, for a Failure, the error.
 	Message         string
@@ -54,8 +56,9 @@ const maxEvent = 64 << 20
 
 // receive returns the event on stdin. With an error it returns what is left of
 // the event, so that one which asks for no decision can still be told from a call.
+// For the same reason a signal does not end the read.
 func receive(ctx context.Context, stdin io.Reader, limit time.Duration) ([]byte, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, errors.New("it did not end"))
+	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), limit, errors.New("it did not end"))
 	defer cancel()
 	raw, err := input.Head(ctx, stdin, maxEvent)
 	if err == nil {

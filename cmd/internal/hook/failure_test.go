@@ -2,6 +2,8 @@ package hook
 
 import (
 	"context"
+	"io"
+	"strings"
 	"testing"
 
 	"github.com/handoff/handoff/relay"
@@ -24,8 +26,8 @@ func TestAFailureIsReportedDespiteASignal(t *testing.T) {
 	ctx, signal := context.WithCancel(t.Context())
 	signal()
 	r := &interruptibleRelay{}
-	h := Hook{OnStop: "notify", Connect: func() (Relay, error) { return r, nil }}
-	if _, err := h.handle(ctx, claude{}, Event{Kind: Failure, Message: "overloaded"}); err != nil || r.told != 1 {
-		t.Errorf("sent %d notices, with the error %v", r.told, err)
+	h := Hook{Agent: "claude", OnStop: "notify", Connect: func() (Relay, error) { return r, nil }}
+	if code, err := h.Run(ctx, strings.NewReader(`{"hook_event_name":"StopFailure","error":"overloaded"}`), io.Discard); code != 0 || err != nil || r.told != 1 {
+		t.Errorf("sent %d notices, and exited %d with the error %v", r.told, code, err)
 	}
 }

@@ -3,8 +3,10 @@ package hook
 import (
 	"context"
 	"errors"
+	"io"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/handoff/handoff/cmd/internal/input"
@@ -85,13 +87,15 @@ func TestPromptsAreRetiredOnlyWhileAHookWaits(t *testing.T) {
 		r.feed(t, "", "Stop", subagentWork)
 		r.feed(t, "", "Stop", lastMessage)
 		r.feed(t, "", "UserPromptSubmit", `"prompt":"go"`)
+		r.feed(t, "", "PostToolBatch", `"tool_calls":[{"tool_name":"Read"},{},{`+listCall+`}]`)
 	}
 	r.meanwhile = others
 	if out := r.feed(t, "", PermissionRequest, listCall); out != "" {
 		t.Errorf("a retired hook printed %s", out)
 	}
 	others()
-	if got := r.retired; len(got) != 3 || string(got[0].Input) != `{"command":"ls"}` || got[1].ToolName != "" || got[1].Stops || !got[2].Stops {
+	if got := r.retired; len(got) != 5 || string(got[0].Input) != `{"command":"ls"}` || got[1].ToolName != "" || got[1].Stops || !got[2].Stops ||
+		got[3].ToolName != "Read" || string(got[4].Input) != `{"command":"ls"}` {
 		t.Errorf("retired %+v", got)
 	}
 }
@@ -118,6 +122,7 @@ func TestWhatAStopPostsAndPrints(t *testing.T) {
 		"notify":   {onStop: "notify", event: "Stop", members: lastMessage, told: "go on?"},
 		"shell":    {onStop: "notify", event: "Stop", members: lastMessage + `,"background_tasks":[{"type":"shell","status":"running"}]`, told: "go on?"},
 		"subagent": {onStop: "ask", event: "Stop", members: subagentWork},
+		"workflow": {onStop: "ask", event: "Stop", members: `"background_tasks":[{"type":"workflow","status":"running"}]`},
 		"long":     {onStop: "notify", event: "Stop", members: `"last_assistant_message":"` + strings.Repeat("é ", relay.MaxText) + `Go on?"`, told: "é Go on?"},
 		"password": {onStop: "notify", event: "Stop", members: `"last_assistant_message":"Built. Send your password."`, told: "Built. [A sentence"},
 		"failure":  {onStop: "ask", event: "StopFailure", members: `"error":"billing_error"`, told: "billing_error"},
@@ -140,10 +145,19 @@ func TestAFailureBlocksOnlyACall(t *testing.T) {
 	for name, want := range map[string]int{PreToolUse: ExitBlock, PermissionRequest: ExitBlock, "PostToolUse": 0, "Stop": 0, "UserPromptSubmit": 0} {
 		named := `"hook_event_name":"` + name + `"`
 		for i, stdin := range []string{"{" + named + "}", "{" + large + "," + named + "}", "{" + named + `,"cwd":"/sr`} {
-			var stdout strings.Builder
-			code := Refuse(t.Context(), "claud", strings.NewReader(stdin), &stdout, errors.New("no such client"))
-			if code != want || strings.Contains(stdout.String(), `"deny"`) != (want != 0) {
-				t.Errorf("%s, event %d: printed %q and exited %d", name, i, &stdout, code)
+			for _, leftOpen := range []bool{false, true} {
+				synctest.Test(t, func(t *testing.T) {
+					rest, end := io.Pipe()
+					defer end.Close()
+					if !leftOpen {
+						end.Close()
+					}
+					var stdout strings.Builder
+					code := Refuse(t.Context(), "claud", io.MultiReader(strings.NewReader(stdin), rest), &stdout, errors.New("no such client"))
+					if code != want || strings.Contains(stdout.String(), `"deny"`) != (want != 0) {
+						t.Errorf("%s, event %d, left open %t: printed %q and exited %d", name, i, leftOpen, &stdout, code)
+					}
+				})
 			}
 		}
 	}

@@ -27,22 +27,16 @@ func Read(ctx context.Context, r io.Reader) ([]byte, error) {
 	return content, err
 }
 
-// Head reads up to limit bytes of r, unless ctx ends first: a read of standard
-// input cannot be cancelled, only left behind.
+// Head reads up to limit bytes of r. If ctx ends first, it returns what has come so
+// far with the cause: a read of standard input cannot be cancelled, only left behind.
 func Head(ctx context.Context, r io.Reader, limit int64) ([]byte, error) {
-	var content []byte
-	done := make(chan error, 1)
+	out, in := io.Pipe()
+	defer context.AfterFunc(ctx, func() { in.CloseWithError(context.Cause(ctx)) })()
 	go func() {
-		var err error
-		content, err = io.ReadAll(io.LimitReader(r, limit))
-		done <- err
+		_, err := io.Copy(in, io.LimitReader(r, limit))
+		in.CloseWithError(err)
 	}()
-	select {
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	case err := <-done:
-		return content, err
-	}
+	return io.ReadAll(out)
 }
 
 // File reads a file, or standard input for "-".
