@@ -155,10 +155,10 @@ func TestGateLeavesNothingBehind(t *testing.T) {
 func TestGateFailsClosed(t *testing.T) {
 	t.Parallel()
 	in := newInstall(t, "", "")
-	key, free, running := in.shopKey(), in.key("trial", "--plan", "free").Key, in.serve()
+	key, free, url := in.shopKey(), in.key("trial", "--plan", "free").Key, in.serve().url
 	refuses := func(key string, ttl time.Duration, says string) {
 		t.Helper()
-		gate := startStdio(t, running.url, key, append([]string{"gate", "--ttl", ttl.String()}, shopCommand(t)[1:]...)...)
+		gate := startStdio(t, url, key, append([]string{"gate", "--ttl", ttl.String()}, shopCommand(t)[1:]...)...)
 		contains(t, gate.client(legacyMCP).toolText("refund", `{"amount":900}`), "refused: ", says)
 		gate.stdin.Close()
 		equal(t, gate.exitCode(), 0)
@@ -167,7 +167,7 @@ func TestGateFailsClosed(t *testing.T) {
 	refuses(key, briefTTL, "expired")
 	refuses(free, testTimeout, "plan")
 	refuses("wrong", testTimeout, "unauthorized")
-	running.stop(syscall.SIGKILL)
+	url = noRelay
 	refuses(key, time.Second, "HANDOFF_URL")
 }
 

@@ -98,10 +98,14 @@ func (a agent) ask(args arguments) string {
 	return a.call("request_human", args).ID
 }
 
-// wait returns once the request is no longer pending.
-func (a agent) wait(id string) result {
+// wait returns once the request is no longer pending, or can reach nobody.
+func (a agent) wait(id string) (got result) {
 	a.t.Helper()
-	return a.call("check_request", arguments{"request_id": id, "wait_seconds": 45})
+	eventually(a.t, "the end of "+id, func() bool {
+		got = a.call("check_request", arguments{"request_id": id, "wait_seconds": 45})
+		return got.Status != "pending" || got.Unreachable
+	})
+	return got
 }
 
 // start begins a call, and returns a function that waits for its result.

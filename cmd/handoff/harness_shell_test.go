@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"strings"
 	"syscall"
 	"testing"
 )
@@ -29,7 +28,11 @@ func (s shell) env() []string {
 func (s shell) start(stdin string, args ...string) job {
 	s.t.Helper()
 	p := newProcess(s.t, s.env(), args...)
-	p.cmd.Stdin = strings.NewReader(stdin)
+	// The hook gives its event little time to arrive, and a file is there at once.
+	file, err := os.Open(install{s.t, s.t.TempDir()}.write("stdin", stdin))
+	check(s.t, err)
+	defer file.Close()
+	p.cmd.Stdin = file
 	p.start(syscall.SIGKILL)
 	return job{p}
 }

@@ -8,12 +8,17 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
+	"gorm.io/gorm"
+
+	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -27,13 +32,20 @@ const freePort = "127.0.0.1:0"
 // the race detector takes most of a minute over a large call on a busy machine.
 const testTimeout = 3 * time.Minute
 
-// briefTTL is for a request that a test lets expire. Its prompt must be posted
-// first, even on a busy machine.
-const briefTTL = 8 * time.Second
+// briefTTL is for a command whose own --ttl must run out, after the relay has
+// answered its first call. A test that needs the prompt too uses [install.expireRequests].
+const briefTTL = 15 * time.Second
+
+// noRelay refuses every connection. A stopped relay's port could be another test's by now.
+const noRelay = "http://127.0.0.1:0"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asProgram) != "" {
 		main()
+	}
+	// Under nohup, the processes that tests hang up on would inherit its immunity.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
 	}
 	// These tests mostly wait on timeouts, so more of them fit than there are
 	// cores. A -parallel on the command line is read later, and wins.
@@ -158,4 +170,21 @@ func (in install) key(name string, flags ...string) relay.Credentials {
 	var made relay.Credentials
 	check(in.t, json.Unmarshal([]byte(in.do(append([]string{"keys", "create", name, "--json"}, flags...)...)), &made))
 	return made
+}
+
+// expireRequests ends the time of every open request, and leaves the rest to the relay.
+func (in install) expireRequests(databaseURL string) {
+	in.t.Helper()
+	var db models.DB
+	var err error
+	if databaseURL == "" {
+		db, err = models.OpenSQLite(in.t.Context(), filepath.Join(in.dir, "data"), false)
+	} else {
+		db, err = models.OpenPostgres(in.t.Context(), databaseURL)
+	}
+	check(in.t, err)
+	defer db.Close()
+	check(in.t, db.Write(in.t.Context(), func(tx *gorm.DB) error {
+		return tx.Exec("UPDATE requests SET expires_at = created_at, due_at = created_at WHERE " + models.IsOpen).Error
+	}))
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/handoff/handoff/bots/bottest"
@@ -87,10 +86,9 @@ func TestHookReturnsAnswersAndPlans(t *testing.T) {
 func TestApprovingAfterTheHookGaveUp(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, "")
-	// The first shell call loads the preset, which on a slow machine would use up the ttl below.
-	tm.shell().hook(hook.PreToolUse, "Bash", bashInput("ls"), "--ttl", "1s").end()
-	waiter := tm.shell().hook(hook.PreToolUse, "Bash", bashInput("make deploy"), "--ttl", briefTTL.String())
+	waiter := tm.shell().hook(hook.PreToolUse, "Bash", bashInput("make deploy"))
 	stale := tm.slackPrompt("make deploy")
+	tm.expireRequests("")
 	contains(t, waiter.end().stdout, `"permissionDecision":"deny"`, "expired")
 	check(t, tm.slack.Click(testContext(t), stale, "Approve", anaSlack))
 	_, err := tm.slack.Await(testContext(t), func(m bottest.SlackMessage) bool {
@@ -102,9 +100,7 @@ func TestApprovingAfterTheHookGaveUp(t *testing.T) {
 
 func TestHookFailsClosed(t *testing.T) {
 	t.Parallel()
-	gone := newInstall(t, "", "").serve()
-	gone.stop(syscall.SIGTERM)
-	sh := shell{t, gone.url, "key"}
+	sh := shell{t, noRelay, "key"}
 	for message, stdin := range map[string]string{
 		"unexpected end":         "",
 		"invalid character":      "ls",

@@ -48,14 +48,16 @@ func TestADatabaseOutageLosesNothing(t *testing.T) {
 		tm.tapDiscord("discordclick", "Approve")
 		tm.tapSlack("Ship the release", "Approve")
 		tm.tapSlack("Restart the queue", "Deny")
-		equal(t, waiting().Status, "denied")
+		equal(t, tm.agent.wait(waiting().ID).Status, "denied") // a slow outage can outlast one wait
 		equal(t, script.end().code, 0)
 		for task, want := range map[string]string{"slackclick": "approved", "discordclick": "approved", "slacktext": "denied", "discordtext": "denied"} {
 			equal(t, task+" "+tm.agent.wait(ids[task]).Status, task+" "+want)
 		}
 
 		// Sending and the sweep have come back too.
-		tm.agent.ask(arguments{"kind": "approval", "task": "Hurry up", "ttl_seconds": briefTTL.Seconds()})
+		tm.agent.ask(arguments{"kind": "approval", "task": "Hurry up"})
+		tm.slackPrompt("Hurry up")
+		tm.expireRequests(database.url)
 		tm.promptSays("Hurry up", "Expired")
 	})
 }

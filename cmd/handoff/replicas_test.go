@@ -106,12 +106,12 @@ func TestReplicasShareRemindersLimitsAndCodes(t *testing.T) {
 	equal(t, race(tm.credentials.Key, "check_request", arguments{"request_id": id, "wait_seconds": 45}, func(got result, _ error) bool {
 		return got.Code == "918273"
 	}), 1)
+	equal(t, fmt.Sprint(tm.said("Reminder: ")), "1 1") // before the next request earns one
 
 	// The last relay takes over a request that a dead one made.
 	id = relays[0].agent(tm.credentials.Key).ask(arguments{"kind": "approval", "task": "Ship the release"})
 	relays[0].stop(syscall.SIGKILL)
 	relays[1].stop(syscall.SIGKILL)
-	equal(t, fmt.Sprint(tm.said("Reminder: ")), "1 1")
 	tm.tapDiscord("Ship the release", "Approve")
 	equal(t, tm.agent.wait(id).Status, "approved")
 }

@@ -66,7 +66,7 @@ func TestRunStartsNothingThatCannotAsk(t *testing.T) {
 	for want, sh := range map[string]shell{
 		"HANDOFF_KEY is not set": {t, sh.url, ""},
 		"refuses HANDOFF_KEY":    {t, sh.url, "wrong"},
-		"cannot reach the relay": {t, "http://127.0.0.1:0", sh.key},
+		"cannot reach the relay": {t, noRelay, sh.key},
 		"watch-only":             tm.shellWith("watcher", "--plan", "free"),
 	} {
 		sh.start("", "run", "--", claude).fails(exitUsage, want)

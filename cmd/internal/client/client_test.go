@@ -1,16 +1,19 @@
 package client
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/handoff/handoff/relay"
@@ -24,38 +27,43 @@ const (
 	pendingRequest = `{"status":"pending","request_id":"r1"}`
 )
 
-// A script is a relay that misbehaves to order. Its last reply repeats.
+// A script is a relay that misbehaves to order. Its last reply repeats. It uses no
+// socket, so that tests can run on the clock of [synctest].
 type script struct {
 	*Client
-	mu    sync.Mutex
-	paths []string
+	replies []http.HandlerFunc
+	paths   []string
 	// names holds each call id, idempotency key and request id that was sent.
 	names map[string]bool
 }
 
 func play(t *testing.T, replies ...http.HandlerFunc) *script {
-	s := &script{names: map[string]bool{}}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var sent struct {
-			relay.ToolCallRef
-			relay.Cancel
-			Key string `json:"idempotency_key"`
-		}
-		body, _ := io.ReadAll(r.Body)
-		_ = json.Unmarshal(body, &sent) // a bad body shows as a second name
-		s.mu.Lock()
-		reply := replies[min(len(s.paths), len(replies)-1)]
-		s.paths = append(s.paths, r.URL.Path[strings.LastIndex(r.URL.Path, "/")+1:])
-		s.names[sent.CallID+sent.RequestID+sent.Key] = true
-		s.mu.Unlock()
-		reply(w, r)
-	}))
-	t.Cleanup(server.Close)
-	var err error
-	if s.Client, err = New(server.URL, "key"); err != nil {
+	c, err := New("", "key")
+	if err != nil {
 		t.Fatal(err)
 	}
+	s := &script{Client: c, replies: replies, names: map[string]bool{}}
+	c.http.Transport = s
 	return s
+}
+
+func (s *script) RoundTrip(r *http.Request) (*http.Response, error) {
+	var sent struct {
+		relay.ToolCallRef
+		relay.Cancel
+		Key string `json:"idempotency_key"`
+	}
+	_ = json.NewDecoder(r.Body).Decode(&sent) // a bad body shows as a second name
+	reply := s.replies[min(len(s.paths), len(s.replies)-1)]
+	s.paths = append(s.paths, path.Base(r.URL.Path))
+	s.names[sent.CallID+sent.RequestID+sent.Key] = true
+
+	w := &httptest.ResponseRecorder{Body: new(bytes.Buffer)}
+	reply(w, r)
+	if err := r.Context().Err(); err != nil || w.Code == 0 {
+		return nil, cmp.Or(err, io.ErrUnexpectedEOF)
+	}
+	return w.Result(), nil
 }
 
 func say(status int, body string) http.HandlerFunc {
@@ -67,18 +75,12 @@ func say(status int, body string) http.HandlerFunc {
 }
 
 func ok(body string) http.HandlerFunc             { return say(http.StatusOK, body) }
-func drop(http.ResponseWriter, *http.Request)     { panic(http.ErrAbortHandler) }
+func drop(http.ResponseWriter, *http.Request)     {}
 func hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
-
-func (s *script) calls() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.paths)
-}
 
 func (s *script) saw(t *testing.T, names int, paths ...string) {
 	t.Helper()
-	if got := s.calls(); !slices.Equal(got, paths) || len(s.names) != names {
+	if got := s.paths; !slices.Equal(got, paths) || len(s.names) != names {
 		t.Errorf("the relay saw %q for %v, want %q for %d names", got, s.names, paths, names)
 	}
 }
@@ -106,29 +108,33 @@ func TestAddresses(t *testing.T) {
 
 func TestPermitRidesOutFaultsAsOneCall(t *testing.T) {
 	t.Parallel()
-	s := play(t, drop, ok(pendingCall), say(http.StatusBadGateway, "<html>"), ok(pendingCall), ok(`{"decision":"allow","request_ids":["r1"]}`))
-	waits := 0
-	verdict, err := s.Permit(t.Context(), relay.ToolCall{}, time.Minute, func() { waits++ })
-	if err != nil || verdict.Decision != relay.DecisionAllow || waits != 1 {
-		t.Errorf("got %+v and %v after %d waits", verdict, err, waits)
-	}
-	s.saw(t, 1, permit, permit, permit, permit, permit)
+	synctest.Test(t, func(t *testing.T) {
+		s := play(t, drop, ok(pendingCall), say(http.StatusBadGateway, "<html>"), ok(pendingCall), ok(`{"decision":"allow","request_ids":["r1"]}`))
+		waits := 0
+		verdict, err := s.Permit(t.Context(), relay.ToolCall{}, time.Minute, func() { waits++ })
+		if err != nil || verdict.Decision != relay.DecisionAllow || waits != 1 {
+			t.Errorf("got %+v and %v after %d waits", verdict, err, waits)
+		}
+		s.saw(t, 1, permit, permit, permit, permit, permit)
+	})
 }
 
 func TestPermitBelievesOnlyAVerdict(t *testing.T) {
 	t.Parallel()
-	for why, reply := range map[string]http.HandlerFunc{
-		"other than a result":     ok("<html>"),
-		`unknown decision ""`:     ok("{}"),
-		`unknown decision "yes"`:  ok(`{"decision":"yes"}`),
-		`unknown decision "none"`: ok(`{"decision":"none"}`),
-		"HTTP 307":                say(http.StatusTemporaryRedirect, `{"decision":"allow"}`),
-		"unauthorized: no":        say(http.StatusUnauthorized, `{"error":{"code":"unauthorized","message":"no"}}`),
-	} {
-		s := play(t, reply)
-		s.denies(t.Context(), t, time.Minute, why)
-		s.saw(t, 1, permit, withdraw)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		for why, reply := range map[string]http.HandlerFunc{
+			"other than a result":     ok("<html>"),
+			`unknown decision ""`:     ok("{}"),
+			`unknown decision "yes"`:  ok(`{"decision":"yes"}`),
+			`unknown decision "none"`: ok(`{"decision":"none"}`),
+			"HTTP 307":                say(http.StatusTemporaryRedirect, `{"decision":"allow"}`),
+			"unauthorized: no":        say(http.StatusUnauthorized, `{"error":{"code":"unauthorized","message":"no"}}`),
+		} {
+			s := play(t, reply)
+			s.denies(t.Context(), t, time.Minute, why)
+			s.saw(t, 1, permit, withdraw)
+		}
+	})
 }
 
 func TestPermitGivesUpByItself(t *testing.T) {
@@ -138,11 +144,10 @@ func TestPermitGivesUpByItself(t *testing.T) {
 		"lost the relay": {ok(pendingCall), drop},
 		"does not reply": {hang},
 	} {
-		t.Run(why, func(t *testing.T) {
-			t.Parallel()
+		synctest.Test(t, func(t *testing.T) {
 			s := play(t, replies...)
 			s.denies(t.Context(), t, time.Second, why)
-			if calls := s.calls(); len(calls) > 20 || calls[len(calls)-1] != withdraw {
+			if calls := s.paths; len(calls) > 20 || calls[len(calls)-1] != withdraw {
 				t.Errorf("want a few calls and then a withdrawal, got %q", calls)
 			}
 		})
@@ -151,45 +156,56 @@ func TestPermitGivesUpByItself(t *testing.T) {
 
 func TestARelayThatNeverAnswersDoesNotCostTheWholeTTL(t *testing.T) {
 	t.Parallel()
-	s := play(t, say(http.StatusBadGateway, ""))
-	s.startTimeout = time.Millisecond
-	s.denies(t.Context(), t, time.Hour, "HTTP 502")
+	synctest.Test(t, func(t *testing.T) {
+		s := play(t, say(http.StatusBadGateway, ""))
+		start := time.Now()
+		s.denies(t.Context(), t, time.Hour, "HTTP 502")
+		if took := time.Since(start); took > s.startTimeout+2*cancelTimeout {
+			t.Errorf("gave up after %s", took)
+		}
+	})
 }
 
 func TestAVerdictFromAChangedPolicyRetiresThePrompt(t *testing.T) {
 	t.Parallel()
-	s := play(t, ok(pendingCall), ok(`{"decision":"deny"}`))
-	if _, err := s.Permit(t.Context(), relay.ToolCall{}, time.Minute, nil); err != nil {
-		t.Error(err)
-	}
-	s.saw(t, 1, permit, permit, withdraw)
+	synctest.Test(t, func(t *testing.T) {
+		s := play(t, ok(pendingCall), ok(`{"decision":"deny"}`))
+		if _, err := s.Permit(t.Context(), relay.ToolCall{}, time.Minute, nil); err != nil {
+			t.Error(err)
+		}
+		s.saw(t, 1, permit, permit, withdraw)
+	})
 }
 
 func TestInterruptionDuringTheFirstCall(t *testing.T) {
 	t.Parallel()
-	interrupting := func(then http.HandlerFunc) (context.Context, http.HandlerFunc) {
-		ctx, interrupt := context.WithCancel(t.Context())
-		return ctx, func(w http.ResponseWriter, r *http.Request) { interrupt(); then(w, r) }
-	}
-	ctx, first := interrupting(ok(pendingCall))
-	s := play(t, first)
-	s.denies(ctx, t, time.Minute, "interrupted")
-	s.saw(t, 1, permit, withdraw)
+	synctest.Test(t, func(t *testing.T) {
+		interrupting := func(then http.HandlerFunc) (context.Context, http.HandlerFunc) {
+			ctx, interrupt := context.WithCancel(t.Context())
+			return ctx, func(w http.ResponseWriter, r *http.Request) { interrupt(); then(w, r) }
+		}
+		ctx, first := interrupting(ok(pendingCall))
+		s := play(t, first)
+		s.denies(ctx, t, time.Minute, "interrupted")
+		s.saw(t, 1, permit, withdraw)
 
-	ctx, first = interrupting(drop)
-	s = play(t, first, ok(pendingRequest))
-	if _, err := s.Ask(ctx, relay.Ask{}, time.Minute, nil); !errors.Is(err, ErrInterrupted) {
-		t.Errorf("got %v", err)
-	}
-	s.saw(t, 2, asks, asks, cancel)
+		ctx, first = interrupting(drop)
+		s = play(t, first, ok(pendingRequest))
+		if _, err := s.Ask(ctx, relay.Ask{}, time.Minute, nil); !errors.Is(err, ErrInterrupted) {
+			t.Errorf("got %v", err)
+		}
+		s.saw(t, 2, asks, asks, cancel)
+	})
 }
 
 func TestAskRidesOutFaultsAndLimits(t *testing.T) {
 	t.Parallel()
-	s := play(t, drop, ok(pendingRequest), say(http.StatusServiceUnavailable, ""),
-		say(http.StatusTooManyRequests, `{"error":{"code":"rate_limited"}}`), ok(`{"status":"approved","request_id":"r1"}`))
-	if result, err := s.Ask(t.Context(), relay.Ask{}, time.Minute, nil); err != nil || result.Status != relay.StatusApproved {
-		t.Errorf("got %+v and %v", result, err)
-	}
-	s.saw(t, 2, asks, asks, checks, checks, asks)
+	synctest.Test(t, func(t *testing.T) {
+		s := play(t, drop, ok(pendingRequest), say(http.StatusServiceUnavailable, ""),
+			say(http.StatusTooManyRequests, `{"error":{"code":"rate_limited"}}`), ok(`{"status":"approved","request_id":"r1"}`))
+		if result, err := s.Ask(t.Context(), relay.Ask{}, time.Minute, nil); err != nil || result.Status != relay.StatusApproved {
+			t.Errorf("got %+v and %v", result, err)
+		}
+		s.saw(t, 2, asks, asks, checks, checks, asks)
+	})
 }

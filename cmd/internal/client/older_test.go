@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/handoff/handoff/relay"
@@ -46,14 +47,16 @@ func TestAnOlderRelayGetsOnlyTheArgumentsThatItKnows(t *testing.T) {
 }
 
 func TestOnlyAnUnknownArgumentIsTriedAgainAndOnlyOnce(t *testing.T) {
-	for refusal, want := range map[string][]string{
-		unknownProject: {permit, permit, withdraw},
-		`{"error":{"code":"invalid_argument","message":"project is too long"}}`: {permit, withdraw},
-	} {
-		s := play(t, say(http.StatusBadRequest, refusal))
-		s.denies(t.Context(), t, time.Minute, "project")
-		if !slices.Equal(s.calls(), want) {
-			t.Errorf("after %s the relay saw %q, want %q", refusal, s.calls(), want)
+	synctest.Test(t, func(t *testing.T) {
+		for refusal, want := range map[string][]string{
+			unknownProject: {permit, permit, withdraw},
+			`{"error":{"code":"invalid_argument","message":"project is too long"}}`: {permit, withdraw},
+		} {
+			s := play(t, say(http.StatusBadRequest, refusal))
+			s.denies(t.Context(), t, time.Minute, "project")
+			if !slices.Equal(s.paths, want) {
+				t.Errorf("after %s the relay saw %q, want %q", refusal, s.paths, want)
+			}
 		}
-	}
+	})
 }
