@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/report"
 )
 
 // An OwnGrant is a live grant, as the person who gave it sees it.
@@ -28,11 +29,10 @@ func (d *Desk) Grants(ctx context.Context, user User) ([]OwnGrant, error) {
 		EndsAt                      models.Time
 		Routes                      models.List
 	}
-	err := d.r.db.Read(ctx).Raw(`SELECT grants.key_name, grants.covers, grants.ends_at, requests.routes,
-			(SELECT min(id) FROM deliveries WHERE request_id = requests.id AND purpose = ?) AS delivery_id
-		FROM grants JOIN requests ON requests.id = grants.request_id
-		WHERE grants.key_name IN (SELECT name FROM keys) AND grants.ends_at > ? AND grants.person = ? AND `+notStopped+`
-		ORDER BY grants.ends_at DESC, grants.request_id`, purposePrompt, d.r.now(), person).Scan(&rows).Error
+	err := liveGrants(d.r.db.Read(ctx), d.r.now()).Where(report.AnyKey+" AND person = ?", person).
+		Select(`key_name, covers, ends_at, (SELECT routes FROM requests WHERE id = grants.request_id) AS routes,
+			(SELECT min(id) FROM deliveries WHERE request_id = grants.request_id AND purpose = ?) AS delivery_id`, purposePrompt).
+		Order("ends_at DESC, request_id").Scan(&rows).Error
 	var grants []OwnGrant
 	for _, row := range rows {
 		if team.mayAnswer(person, row.Routes) {

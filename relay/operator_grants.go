@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/report"
 )
 
 // A LiveGrant is a grant that has not ended.
@@ -28,10 +29,8 @@ type GrantFilter struct {
 // Grants lists the live grants, that of the newest request first. It includes one
 // whose giver is off the route, as that would count again if they came back.
 func (o *Operator) Grants(ctx context.Context, filter GrantFilter) ([]LiveGrant, error) {
-	// Naming the keys lets the database use the index on a key's grants.
-	query := o.r.db.Read(ctx).Where(&models.Grant{KeyName: cleanText(filter.Key), Person: cleanText(filter.Person)}).
-		Where("key_name IN (SELECT name FROM keys) AND ends_at > ?", o.r.now()).
-		Where("EXISTS (SELECT 1 FROM requests WHERE requests.id = grants.request_id AND " + notStopped + ")")
+	query := liveGrants(o.r.db.Read(ctx), o.r.now()).Where(report.AnyKey).
+		Where(&models.Grant{KeyName: cleanText(filter.Key), Person: cleanText(filter.Person)})
 	if filter.Before != "" {
 		query = query.Where("request_id < ?", cleanText(filter.Before))
 	}
@@ -58,8 +57,6 @@ func (o *Operator) RevokeGrant(ctx context.Context, id string) error {
 			return refuse(NotFound, "there is no grant with that id: `handoff grants list` shows the ids")
 		case err != nil:
 			return err
-		case rec.grant.EndsAt <= t.now:
-			return refuse(Conflict, "that grant has already ended")
 		}
 		return t.revokeGrant(rec, byOperator())
 	})

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/policy"
@@ -93,6 +94,13 @@ func shorten(s string, most int) string {
 	return s
 }
 
+// liveGrants selects the grants that have not ended, and whose key has not been stopped
+// since. Add a condition on key_name, with which their index starts.
+func liveGrants(db *gorm.DB, now models.Time) *gorm.DB {
+	return db.Model(&models.Grant{}).
+		Where("ends_at > ? AND EXISTS (SELECT 1 FROM requests WHERE requests.id = grants.request_id AND "+notStopped+")", now)
+}
+
 // grantScopes returns the scopes of the grants that the policy, as it is at the
 // time of the call, lets cover it.
 func (c *toolCall) grantScopes(team *team) ([]string, error) {
@@ -119,8 +127,7 @@ func (c *toolCall) useGrant(t *tx) (Verdict, error) {
 		return Verdict{}, err
 	}
 	var live []models.Grant
-	err = t.Where("key_name = ? AND ends_at > ? AND scope IN ?", c.key.Name, t.now, scopes).
-		Where("EXISTS (SELECT 1 FROM requests WHERE requests.id = grants.request_id AND " + notStopped + ")").
+	err = liveGrants(t.DB, t.now).Where("key_name = ? AND scope IN ?", c.key.Name, scopes).
 		Order("ends_at DESC, request_id").Find(&live).Error
 	if err == nil {
 		live, err = t.givenOn(c.routeFor(c.rule), live)
