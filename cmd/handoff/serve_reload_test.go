@@ -23,5 +23,7 @@ func TestHangUpReloadsTheConfig(t *testing.T) {
 	reload("nothing was changed.*cannot read the file.*absent")
 	in.write("config.yaml", "slack: {bot_token: xoxb-1, app_token: xapp-1}\npeople: {ana: {slack: U012AB3CD}}\nroutes: {default: {people: [ana]}}")
 	reload("nothing was changed.*needs slack.*restart")
+	in.write("config.yaml", "")
+	reload("nothing was changed.*has no routes")
 	equal(t, p.stop(syscall.SIGTERM), 0)
 }

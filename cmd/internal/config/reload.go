@@ -12,6 +12,10 @@ func (c *Config) Reload() (next *Config, needRestart []string, err error) {
 	if next, err = Load(c.Path); err != nil {
 		return nil, nil, err
 	}
+	// A file that was cut short reads as the defaults, whose links anybody with the log can answer.
+	if len(next.tree.child("routes").entries) == 0 && len(c.tree.child("routes").entries) > 0 {
+		return nil, nil, fmt.Errorf("%s has no routes, which would send every request to the console; put them back, or restart the relay", next.Path)
+	}
 	for _, channel := range next.Channels {
 		if _, running := c.Channel(channel.Via); !running && next.Uses(channel.Via) {
 			return nil, nil, fmt.Errorf("%s: a route needs %s, which is not running; restart the relay to set it up", next.Path, channel.Via)
