@@ -64,7 +64,7 @@ func TestBadInputNamesItsArgumentAndStoresNothing(t *testing.T) {
 			bad.change(&ask)
 			refused(t, errOf(agent.Ask(t.Context(), ask)), relay.InvalidArgument, bad.names)
 		}
-		equal(t, "audit trail", w.events(relay.AuditFilter{}), []string{"key.created"})
+		equal(t, "audit trail", w.events(relay.AuditFilter{}), []string{"key.created operator"})
 	})
 }
 

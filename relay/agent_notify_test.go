@@ -36,7 +36,7 @@ func TestANoticeToARouteSurvivesARestartAndIsNoRequest(t *testing.T) {
 			equal(t, "sender, text and link", []string{m.Request.Agent, m.Notice, m.Link}, []string{key.Name, "Finished", ""})
 		}
 		equal(t, "backlog", must(w.Backlog(t.Context())), relay.Backlog{})
-		equal(t, "audit trail", w.events(relay.AuditFilter{}), []string{"key.created", "notice.created"})
+		equal(t, "audit trail", w.events(relay.AuditFilter{}), []string{"key.created operator", "notice.created"})
 	})
 }
 

@@ -103,7 +103,7 @@ func (r *Relay) SignUp(ctx context.Context, address string) (credentials Credent
 				return err
 			}
 		}
-		credentials, err = t.insertKey(models.Key{Name: "free-" + strings.ToLower(rand.Text()[:10]), Plan: planFree, Route: defaultRoute})
+		credentials, err = t.insertKey(models.Key{Name: "free-" + strings.ToLower(rand.Text()[:10]), Plan: planFree, Route: defaultRoute}, actor{})
 		return err
 	})
 	return credentials, err

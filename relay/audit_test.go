@@ -28,7 +28,7 @@ func TestTheTrailIsFilteredByKeyPersonAndTime(t *testing.T) {
 		_, m := w.ask(w.as(second.Key), relay.Ask{Kind: relay.KindApproval, Task: "Refund", Action: json.RawMessage(`{"amount":620}`)})
 		check(w.act(ana, m, relay.Input{Action: relay.ActionApprove}))
 
-		equal(t, "by key", w.events(relay.AuditFilter{Key: first.Name}), []string{"key.created"})
+		equal(t, "by key", w.events(relay.AuditFilter{Key: first.Name}), []string{"key.created operator"})
 		equal(t, "by person", w.events(relay.AuditFilter{Person: "ana"}), []string{"request.approved ana chat"})
 		equal(t, "until", w.trail(relay.AuditFilter{Until: between}, ""), w.trail(relay.AuditFilter{Key: first.Name}, ""))
 		equal(t, "since", w.trail(relay.AuditFilter{Since: between}, ""), w.trail(relay.AuditFilter{Key: second.Name}, ""))

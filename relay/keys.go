@@ -75,7 +75,7 @@ func (r *Relay) CreateKey(ctx context.Context, name string, options KeyOptions) 
 		return Credentials{}, err
 	}
 	err = r.write(ctx, func(t *tx) (err error) {
-		credentials, err = t.insertKey(key)
+		credentials, err = t.insertKey(key, byOperator())
 		return err
 	})
 	return credentials, err
@@ -92,7 +92,7 @@ func (r *Relay) FirstKey(ctx context.Context) (credentials Credentials, made boo
 		if err := t.Model(&models.Key{}).Where("name <> ?", anonymousKey).Count(&others).Error; err != nil || others > 0 {
 			return err
 		}
-		credentials, err = t.insertKey(models.Key{Name: firstKeyName, Plan: planPro, Route: defaultRoute})
+		credentials, err = t.insertKey(models.Key{Name: firstKeyName, Plan: planPro, Route: defaultRoute}, actor{})
 		return err
 	})
 	if codeOf(err) == Conflict { // another replica was first
@@ -101,7 +101,7 @@ func (r *Relay) FirstKey(ctx context.Context) (credentials Credentials, made boo
 	return credentials, err == nil && credentials.Key != "", err
 }
 
-func (t *tx) insertKey(key models.Key) (Credentials, error) {
+func (t *tx) insertKey(key models.Key, by actor) (Credentials, error) {
 	key.CreatedAt = t.now
 	credentials := t.r.newCredentials(&key)
 	result := t.Clauses(clause.OnConflict{DoNothing: true}).Create(&key)
@@ -111,7 +111,7 @@ func (t *tx) insertKey(key models.Key) (Credentials, error) {
 	if result.RowsAffected == 0 {
 		return Credentials{}, refuse(Conflict, "the name %s is taken, and names are never reused: choose another", key.Name)
 	}
-	return credentials, t.audit(keyEvent("key.created", key.Name, actor{}))
+	return credentials, t.audit(keyEvent("key.created", key.Name, by))
 }
 
 // newCredentials gives a key new credentials.
@@ -254,7 +254,7 @@ func (r *Relay) changeCreatedKey(ctx context.Context, name, event string, change
 	if name == anonymousKey {
 		return invalid("the anonymous key is built in: pause it, or change the config's anonymous section")
 	}
-	return r.write(ctx, func(t *tx) error { return t.changeKey(name, event, actor{}, change) })
+	return r.write(ctx, func(t *tx) error { return t.changeKey(name, event, byOperator(), change) })
 }
 
 // changeKey locks a key, changes it, and audits that.

@@ -21,7 +21,7 @@ var errPaused = refuse(Forbidden, "a person has paused this agent: stop, and tel
 // PauseKey cancels a key's open requests, ends its grants, and refuses it new
 // requests until it is resumed. It can still read.
 func (r *Relay) PauseKey(ctx context.Context, name string) error {
-	err := r.write(ctx, func(t *tx) error { return t.pause(name, "", actor{}) })
+	err := r.write(ctx, func(t *tx) error { return t.pause(name, "", byOperator()) })
 	if err != nil && !errors.Is(err, errAlreadyPaused) {
 		return err
 	}
@@ -30,7 +30,7 @@ func (r *Relay) PauseKey(ctx context.Context, name string) error {
 
 // ResumeKey ends a pause.
 func (r *Relay) ResumeKey(ctx context.Context, name string) error {
-	err := r.write(ctx, func(t *tx) error { return t.resume(name, actor{}) })
+	err := r.write(ctx, func(t *tx) error { return t.resume(name, byOperator()) })
 	if errors.Is(err, errNotPaused) {
 		return nil
 	}

@@ -27,7 +27,7 @@ func (r *Relay) Rekey(ctx context.Context, newKey []byte, progress func(step str
 		if kept, err = change.Wrap(r.db, t.Tx); err != nil {
 			return err
 		}
-		return t.audit(keyEvent("master_key.changed", "", actor{}))
+		return t.audit(keyEvent("master_key.changed", "", byOperator()))
 	})
 	if err != nil {
 		return "", err

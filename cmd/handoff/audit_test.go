@@ -30,7 +30,7 @@ func TestAuditNamesWhoAnswered(t *testing.T) {
 			Status: "approved", Person: "ana", Via: "slack", ActionSHA256: last.ActionSHA256,
 		})
 
-		contains(t, squeezed(tm.do("audit", "--since", "1d")), "key.created deployer - -", "request.created deployer "+other,
+		contains(t, squeezed(tm.do("audit", "--since", "1d")), "key.created deployer - via operator", "request.created deployer "+other,
 			"request.approved deployer "+id+" by ana via slack action "+last.ActionSHA256[:12])
 		full := tm.do("audit", "--key", "deployer", "--person", "ana", "--since", "2020-01-01", "--full")
 		contains(t, full, `task "Refund Zelda" {"to":"Zelda"}`)

@@ -15,6 +15,19 @@ func TestAGroupsMemberAnswersByDM(t *testing.T) {
 	prompt := tm.slackPrompt("Fail over")
 	check(t, tm.slack.Click(testContext(t), prompt, "Approve", boSlack))
 	equal(t, agent.call("check_request", arguments{"request_id": id}).Status, "pending")
+	contains(t, tm.do("requests", "list", "--person", "slack:U0NEW"), id)
 	check(t, tm.slack.Click(testContext(t), prompt, "Approve", "U0NEW"))
 	equal(t, agent.wait(id).AnsweredBy, "slack:U0NEW")
+}
+
+func TestDoctorChecksAGroup(t *testing.T) {
+	t.Parallel()
+	tm := newIdleTeam(t, "", "oncall: {slack_group: S0ONCALL, people: [bo], approvals: 2}")
+	contains(t, tm.doctor(exitFailure), "PROBLEM the user group S0ONCALL cannot be listed", "Copy group ID")
+	tm.slack.SetGroup("S0ONCALL")
+	contains(t, tm.doctor(exitFailure), "PROBLEM the user group S0ONCALL has no members")
+	tm.slack.SetGroup("S0ONCALL", boSlack)
+	contains(t, tm.doctor(exitFailure), `PROBLEM the route "oncall" needs 2 approvals, but only 1 can answer`)
+	tm.slack.SetGroup("S0ONCALL", "U0NEW")
+	contains(t, tm.doctor(0), "ok the user group S0ONCALL can be listed; members: 1")
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"log/slog"
+
 	"github.com/spf13/cobra"
 
 	"github.com/handoff/handoff/cmd/internal/config"
@@ -16,6 +18,12 @@ func loadConfig(cmd *cobra.Command) (*config.Config, error) {
 
 // withRelay opens the existing database for the length of one command.
 func withRelay(cmd *cobra.Command, do func(*relay.Relay) error) error {
+	return withGroups(cmd, false, do)
+}
+
+// withGroups is withRelay, which if needed first asks the platforms who is in the routes'
+// groups, as the database does not say.
+func withGroups(cmd *cobra.Command, needed bool, do func(*relay.Relay) error) error {
 	cfg, err := loadConfig(cmd)
 	if err != nil {
 		return err
@@ -25,5 +33,14 @@ func withRelay(cmd *cobra.Command, do func(*relay.Relay) error) error {
 		return err
 	}
 	defer r.Close()
+	if needed {
+		channels, _, err := newChannels(cfg, r.Desk(), r.Outbound(), slog.New(slog.DiscardHandler))
+		if err == nil {
+			err = r.LoadGroups(cmd.Context(), channels)
+		}
+		if err != nil {
+			cmd.PrintErrln("handoff: a group's members are left out:", err)
+		}
+	}
 	return do(r)
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"log/slog"
 	"strings"
 	"time"
 
@@ -39,12 +38,10 @@ reasons for asking, with the policy entries that would end them.
 			if err != nil {
 				return exitError{fmt.Errorf("--since: %w", err), exitUsage}
 			}
-			return withRelay(cmd, func(r *relay.Relay) (err error) {
+			send := cmd.Flags().Changed("send")
+			return withGroups(cmd, send, func(r *relay.Relay) (err error) {
 				var report teamReport
-				if cmd.Flags().Changed("send") {
-					if err := loadGroups(cmd, r); err != nil {
-						fmt.Fprintln(cmd.ErrOrStderr(), "handoff: a group's members will not get the report:", err)
-					}
+				if send {
 					report.Week, report.Deliveries, err = r.Operator().SendReport(cmd.Context(), from, route)
 				} else {
 					report.Week, err = r.Operator().Week(cmd.Context(), from)
@@ -63,19 +60,6 @@ reasons for asking, with the policy entries that would end them.
 	cmd.Flags().StringVar(&route, "send", "", "also send the summary to this `ROUTE` of the config")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object")
 	return cmd
-}
-
-// loadGroups asks the platforms who is in the routes' groups, as only a running relay knows.
-func loadGroups(cmd *cobra.Command, r *relay.Relay) error {
-	cfg, err := loadConfig(cmd)
-	if err != nil {
-		return err
-	}
-	channels, _, err := newChannels(cfg, r.Desk(), r.Outbound(), slog.New(slog.DiscardHandler))
-	if err != nil {
-		return err
-	}
-	return r.LoadGroups(cmd.Context(), channels)
 }
 
 func (r teamReport) print(w io.Writer) error {

@@ -36,7 +36,7 @@ A time is a length of time ago, such as 7d, a date in UTC, or RFC 3339.`,
 			if !filter.Until.IsZero() && filter.Until.Before(filter.Since) {
 				return exitError{errors.New("--until is earlier than --since, so nothing lies between them; swap the two"), exitUsage}
 			}
-			return withRelay(cmd, func(r *relay.Relay) error {
+			return withGroups(cmd, filter.Person != "" && !filter.All, func(r *relay.Relay) error {
 				rows := eachRequest(cmd.Context(), r.Operator(), filter, limit)
 				if asJSON {
 					return printRequestLines(cmd.OutOrStdout(), rows)

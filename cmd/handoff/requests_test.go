@@ -12,10 +12,10 @@ func TestRequestsAreListedShownAndCancelledBesideARelay(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, "")
 	first := tm.agent.ask(arguments{"kind": "manual", "task": "Plug it in"})
-	id := tm.agent.ask(arguments{"kind": "approval", "task": "Refund\x1b[2J\nStatus approved", "action": arguments{"amount": 620}})
+	id := tm.agent.ask(arguments{"kind": "approval", "task": "Refund\x1b[2J\u009b\u202e\nStatus approved", "action": arguments{"amount": 620}})
 	for _, text := range []string{tm.do("requests", "list", "--since", "1h"), tm.do("requests", "show", id)} {
 		contains(t, text, id, "pending", `\nStatus approved`)
-		lacks(t, text, "\x1b", "\nStatus approved")
+		lacks(t, text, "\x1b", "\u009b", "\u202e", "\nStatus approved")
 	}
 	contains(t, tm.do("requests", "show", id), `{"amount":620}`)
 	equal(t, strings.Count(tm.do("requests", "list", "--json", "--limit", "1"), "\n"), 1)

@@ -11,11 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/handoff/handoff/cmd/internal/input"
+	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay/receipt"
 )
 
 func verifyCommand() *cobra.Command {
-	var jwks, at string
+	var jwks string
 	var want receipt.Want
 	cmd := &cobra.Command{
 		Use:   "verify RECEIPT --jwks FILE_OR_URL",
@@ -43,11 +44,6 @@ meets the flags. If so, print its claims as JSON and exit 0. Needs no key.`,
 		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			want.NotApprover = strings.TrimSpace(want.NotApprover)
-			if cmd.Flag("at").Changed {
-				if want.Now, err = time.Parse(time.RFC3339, at); err != nil {
-					return fmt.Errorf("--at is %q; give a time in RFC 3339, such as 2026-01-31T09:30:00Z", at)
-				}
-			}
 			token := []byte(args[0])
 			if args[0] == "-" {
 				if token, err = input.Text(cmd.Context(), cmd.InOrStdin(), "-"); err != nil {
@@ -65,7 +61,7 @@ meets the flags. If so, print its claims as JSON and exit 0. Needs no key.`,
 			if err != nil {
 				return err
 			}
-			if issued := time.Unix(claims.IssuedAt, 0).UTC(); at != "" && want.Now.Before(issued) {
+			if issued := time.Unix(claims.IssuedAt, 0).UTC(); cmd.Flag("at").Changed && want.Now.Before(issued) {
 				return fmt.Errorf("the approval was given at %s, which is after --at", issued.Format(time.RFC3339))
 			}
 			return printJSON(cmd.OutOrStdout(), claims)
@@ -77,7 +73,7 @@ meets the flags. If so, print its claims as JSON and exit 0. Needs no key.`,
 	flags.StringVar(&want.Key, "key", "", "require that the key of this `NAME` asked")
 	flags.IntVar(&want.MinApprovers, "min-approvers", 0, "require that at least `N` people approved")
 	flags.StringVar(&want.NotApprover, "not-approver", "", "require that neither the person of this `NAME` approved, nor a link that is nobody's own")
-	flags.StringVar(&at, "at", "", "require that the receipt was good at this RFC 3339 `TIME` (default: the present)")
+	flags.Var((*terminal.TimeFlag)(&want.Now), "at", "require that the receipt was good at this `TIME`: RFC 3339, a date, or 90m ago (default: the present)")
 	return cmd
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"golang.org/x/term"
 )
@@ -29,6 +30,20 @@ func Inert(text string) string {
 			safe.WriteRune(r)
 		} else {
 			safe.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return safe.String()
+}
+
+// InertJSON escapes the controls that JSON lets a string hold as they are, such as
+// U+009B and those that reorder text. The value stays the same.
+func InertJSON(encoded string) string {
+	var safe strings.Builder
+	for _, r := range encoded {
+		if r >= ' ' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
 		}
 	}
 	return safe.String()
