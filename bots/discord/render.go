@@ -25,7 +25,7 @@ func render(m relay.Message) (prompt outgoing, files []attachment) {
 	if !cut {
 		return prompt, nil
 	}
-	files = append(files, textFile(card.FullTextFile(m.Request), card.Card{Title: c.Title, Parts: c.Parts}.FullText()))
+	files = append(files, textFile(card.FullTextFile(m.Request), card.Card{Title: c.Title, Facts: c.Facts, Parts: c.Parts}.FullText()))
 	if c.Remark.Text != "" && !strings.Contains(content, markdown.Block(c.Remark.Text)) {
 		files = append(files, textFile(remarkFile, card.Card{Title: c.Title, Remark: c.Remark}.FullText()))
 	}

@@ -16,6 +16,8 @@ const (
 	MaxContent = 2000
 	// maxOutcome leaves room for the request, however long its people's names are.
 	maxOutcome = 400
+	// minRoom is what the agent's words get, however long the facts are.
+	minRoom = 500
 )
 
 // A Prompt is a card, and what a channel adds to it.
@@ -28,17 +30,34 @@ type Prompt struct {
 
 // Content fits the prompt into one message, and reports whether that cut it.
 func (p Prompt) Content() (content string, cut bool) {
-	shown := p.Card
-	if shown.Remark.Text != "" {
-		shown.Parts = append(slices.Clip(shown.Parts), shown.Remark)
+	// Long facts share the room of the parts, which can be cut, if they would leave
+	// too little of it. The first fact stays, as a cut would hide the end of a site.
+	for p.room() < minRoom && len(p.Card.Facts) > 1 {
+		facts := p.Card.Facts
+		longest := slices.MaxFunc(facts[1:], func(a, b card.Fact) int { return card.Width(a.Value) - card.Width(b.Value) })
+		p.Card.Facts = slices.DeleteFunc(slices.Clone(facts), func(fact card.Fact) bool { return fact == longest })
+		p.Card.Parts = append(slices.Clip(p.Card.Parts), card.Part{Label: longest.Label, Text: longest.Value})
 	}
-	// What the card takes with its texts left out tells how much room they have.
-	frame := slices.Clone(shown.Parts)
-	for i := range frame {
-		frame[i].Text = ""
-	}
-	parts, cut := shown.Fit(MaxContent-card.Width(p.layout(frame, true)), escapeBlock)
+	parts, cut := card.Card{Parts: p.parts()}.Fit(p.room(), escapeBlock)
 	return p.layout(parts, cut), cut
+}
+
+// parts returns a copy of the card's parts, followed by its remark if it has one.
+func (p Prompt) parts() []card.Part {
+	parts := slices.Clone(p.Card.Parts)
+	if p.Card.Remark.Text != "" {
+		parts = append(parts, p.Card.Remark)
+	}
+	return parts
+}
+
+// room is how much of a message is left for the texts of the parts.
+func (p Prompt) room() int {
+	empty := p.parts()
+	for i := range empty {
+		empty[i].Text = ""
+	}
+	return MaxContent - card.Width(p.layout(empty, true))
 }
 
 // layout writes the card around its parts, whose texts are escaped already and
