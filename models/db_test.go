@@ -130,3 +130,19 @@ func TestAStatementLeftForLaterRunsInOrderAndCanFailTheWrite(t *testing.T) {
 		}
 	})
 }
+
+func TestPostgresCompilesNoQuery(t *testing.T) {
+	t.Parallel()
+	db := mustOpen(t, dbtest.Postgres(t), "")
+	check := func(session *gorm.DB) error {
+		var jit string
+		err := session.Raw("SHOW jit").Scan(&jit).Error
+		if jit != "off" {
+			t.Errorf("jit is %q", jit)
+		}
+		return err
+	}
+	if err := errors.Join(check(db.Read(t.Context())), db.Write(t.Context(), check)); err != nil {
+		t.Error(err)
+	}
+}

@@ -64,8 +64,8 @@ func OpenPostgresLimited(ctx context.Context, url string, connections int) (DB, 
 	readers := connections - writers - 1 // the last one is for LISTEN
 	db := &postgresDB{
 		config:  config,
-		readers: newPool(newConnector(config, readers), readers),
-		writers: newPool(pipelineConnector{newConnector(config, writers, stdlib.OptionAfterConnect(configureWriter))}, writers),
+		readers: newPool(newConnector(config, readers, readerSettings), readers),
+		writers: newPool(pipelineConnector{newConnector(config, writers, writerSettings)}, writers),
 	}
 	if db.read, err = postgresGORM(db.readers); err == nil {
 		db.write, err = postgresGORM(db.writers)

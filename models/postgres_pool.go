@@ -21,18 +21,17 @@ const (
 	closeTimeout = 500 * time.Millisecond
 )
 
-// writerSettings keep a frozen relay from blocking the others for long.
+// readerSettings stop Postgres from compiling a query that it takes to be costly,
+// as that can add half a second to one that runs in a millisecond.
+const readerSettings = "SET jit = off"
+
+// writerSettings also keep a frozen relay from blocking the others for long.
 //
 // The server ends a session that is silent in a transaction, or that stops
 // reading a result. By then lock_timeout has removed that relay's other
 // transactions from the lock's queue, where each would have held it in turn.
 // A live relay retries those: see [postgresDB.Write].
-const writerSettings = "SET idle_in_transaction_session_timeout = '6s'; SET tcp_user_timeout = '6s'; SET lock_timeout = '1s'"
-
-func configureWriter(ctx context.Context, conn *pgx.Conn) error {
-	_, err := conn.Exec(ctx, writerSettings)
-	return err
-}
+const writerSettings = readerSettings + "; SET idle_in_transaction_session_timeout = '6s'; SET tcp_user_timeout = '6s'; SET lock_timeout = '1s'"
 
 // A pool keeps up to size connections, and closes those that are idle.
 type pool struct {
@@ -61,9 +60,12 @@ type limitedConnector struct {
 	slots chan struct{}
 }
 
-func newConnector(config *pgx.ConnConfig, size int, options ...stdlib.OptionOpenDB) driver.Connector {
-	options = append(options, stdlib.OptionShouldPing(failsPing))
-	return limitedConnector{stdlib.GetConnector(*config, options...), make(chan struct{}, size)}
+func newConnector(config *pgx.ConnConfig, size int, settings string) driver.Connector {
+	configure := stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, settings)
+		return err
+	})
+	return limitedConnector{stdlib.GetConnector(*config, configure, stdlib.OptionShouldPing(failsPing)), make(chan struct{}, size)}
 }
 
 func (c limitedConnector) Connect(ctx context.Context) (driver.Conn, error) {
