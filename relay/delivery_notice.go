@@ -15,8 +15,9 @@ import (
 // no request.
 const (
 	purposeNotice = "notice"
-	// isNotice must match the partial index on notices.
-	isNotice = "purpose = 'notice'"
+	// isNotice must match the partial index on notices. If that tested the purpose, SQLite
+	// would prepare every statement with "purpose = ?" afresh each time that it ran.
+	isNotice = "notice <> ''"
 	// notHeldBack keeps the delivery d waiting if it is a notice whose prompt, or an
 	// earlier notice under that prompt, has yet to be posted.
 	notHeldBack = `(d.prompt_id = '' OR NOT EXISTS (SELECT 1 FROM deliveries e

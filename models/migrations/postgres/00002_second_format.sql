@@ -12,7 +12,7 @@ ALTER TABLE deliveries ALTER COLUMN request_id DROP NOT NULL;
 ALTER TABLE deliveries ADD COLUMN prompt_id TEXT NOT NULL DEFAULT '';
 ALTER TABLE deliveries ADD COLUMN sender TEXT NOT NULL DEFAULT '';
 ALTER TABLE deliveries ADD COLUMN notice TEXT NOT NULL DEFAULT '';
-CREATE INDEX deliveries_notices ON deliveries (lane, posted_at) WHERE purpose = 'notice';
+CREATE INDEX deliveries_notices ON deliveries (lane, posted_at) WHERE notice <> '';
 ALTER TABLE requests ADD COLUMN notices INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE requests ADD COLUMN metadata TEXT NOT NULL DEFAULT '';
 ALTER TABLE requests ADD COLUMN requested_by TEXT NOT NULL DEFAULT '';
