@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/store"
@@ -75,17 +74,19 @@ func (d *Desk) Act(ctx context.Context, e Event, in Input) (out Outcome, err err
 }
 
 func (t *tx) act(e Event, in Input) (Outcome, error) {
-	delivery, err := loadDelivery(t.DB, e.DeliveryID)
-	if err != nil {
-		return Outcome{}, err
+	if !idPattern.MatchString(e.DeliveryID) {
+		return Outcome{}, errUnknownPrompt()
 	}
+	request := gorm.Expr("id = (SELECT request_id FROM deliveries WHERE id = ?)", e.DeliveryID)
 	if in.Action == ActionPause || in.Action == ActionResume {
-		if err := t.lockKeyOf(delivery.RequestID); err != nil {
+		if err := t.lockKeyOf(request); err != nil {
 			return Outcome{}, err
 		}
 	}
-	rec, err := t.lock(delivery.RequestID)
-	if err != nil {
+	rec, err := t.lockRecord(request, wholeRequest)
+	if codeOf(err) == NotFound {
+		return Outcome{}, errUnknownPrompt()
+	} else if err != nil {
 		return Outcome{}, err
 	}
 	by, err := t.r.identify(t.team, e.User, rec)
@@ -95,6 +96,10 @@ func (t *tx) act(e Event, in Input) (Outcome, error) {
 	refusal := t.apply(rec, in, by)
 	if refusal != nil && codeOf(refusal) == "" {
 		return Outcome{}, refusal
+	}
+	delivery, err := rec.delivery(t.DB, e.DeliveryID)
+	if err != nil {
+		return Outcome{}, err
 	}
 	rec.actedOn = delivery.ID
 	if refusal != nil {
@@ -147,11 +152,21 @@ func (t *tx) claim(user User, eventID string) error {
 	if eventID == "" {
 		return nil
 	}
-	result := t.Clauses(clause.OnConflict{DoNothing: true}).Create(&models.Claim{ID: cleanText(user.Via + " " + eventID), At: t.now})
+	result := t.Exec("INSERT INTO claims (id, at) VALUES (?, ?) ON CONFLICT DO NOTHING", cleanText(user.Via+" "+eventID), t.now)
 	if result.Error == nil && result.RowsAffected == 0 {
 		return ErrHandled
 	}
 	return result.Error
+}
+
+// delivery returns one of the request's deliveries. A change has loaded its prompts already.
+func (rec *record) delivery(db *gorm.DB, id string) (models.Delivery, error) {
+	for _, prompt := range rec.prompts {
+		if prompt.ID == id {
+			return prompt, nil
+		}
+	}
+	return loadDelivery(db, id)
 }
 
 func loadDelivery(db *gorm.DB, id string) (delivery models.Delivery, err error) {

@@ -8,6 +8,8 @@ import (
 
 	"gorm.io/gorm"
 
+	"gorm.io/gorm/clause"
+
 	"github.com/handoff/handoff/models"
 )
 
@@ -58,8 +60,8 @@ func (t *tx) resume(name string, by actor) error {
 }
 
 // lockKeyOf locks a request's key. A key must be locked before its requests.
-func (t *tx) lockKeyOf(requestID string) error {
-	owner := t.Model(&models.Request{}).Select("key_name").Where("id = ?", requestID)
+func (t *tx) lockKeyOf(request clause.Expr) error {
+	owner := t.Model(&models.Request{}).Select("key_name").Where(request)
 	return t.Locking().Select("name").Where("name IN (?)", owner).Find(&models.Key{}).Error
 }
 

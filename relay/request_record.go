@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 	"gorm.io/gorm/schema"
 
 	"github.com/handoff/handoff/models"
@@ -89,11 +90,16 @@ func errNoRequest() error {
 	return refuse(NotFound, "this key has no request with that id: pass the request_id exactly as it was returned")
 }
 
-// loadRecord reads a request through query, and its grant through db.
-func loadRecord(db, query *gorm.DB, id string, load loadScope) (*record, error) {
+// withID selects a request. A malformed id, which a database may refuse to compare, selects none.
+func withID(id string) clause.Expr {
 	if !idPattern.MatchString(id) {
-		return nil, errNoRequest()
+		id = ""
 	}
+	return gorm.Expr("id = ?", id)
+}
+
+// loadRecord reads a request through query, and its grant through db.
+func loadRecord(db, query *gorm.DB, which clause.Expr, load loadScope) (*record, error) {
 	columns := "*"
 	if load == stateOnly {
 		columns = stateColumns()
@@ -102,7 +108,9 @@ func loadRecord(db, query *gorm.DB, id string, load loadScope) (*record, error) 
 		models.Request
 		KeyStoppedAt models.Time
 	}
-	found, err := store.Find(query.Table("requests").Select(columns+", "+keyStoppedAt+" AS key_stopped_at").Where("id = ?", id), &row)
+	// Given to Select as a string, the list would be looked up as a field's name, which is slow.
+	list := clause.Select{Columns: []clause.Column{{Name: columns, Raw: true}, {Name: keyStoppedAt + " AS key_stopped_at", Raw: true}}}
+	found, err := store.Find(query.Table("requests").Clauses(list).Where(which), &row)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +120,7 @@ func loadRecord(db, query *gorm.DB, id string, load loadScope) (*record, error) 
 	rec := &record{Request: row.Request, keyStoppedAt: row.KeyStoppedAt, stateOnly: load == stateOnly}
 	if rec.ToolName != "" && rec.status() == StatusApproved {
 		var grant models.Grant
-		if found, err = store.Find(db.Where("request_id = ?", id), &grant); found {
+		if found, err = store.Find(db.Where("request_id = ?", rec.ID), &grant); found {
 			rec.grant = &grant
 		}
 	}
@@ -131,13 +139,13 @@ func noPrompts() []models.Delivery { return make([]models.Delivery, 0, 1) }
 // lock loads a request for changing. One that is past its deadline, or whose key
 // was stopped, is ended first, so that no caller can act on it whether or not the
 // background work has reached it.
-func (t *tx) lock(id string) (*record, error) { return t.lockRecord(id, wholeRequest) }
+func (t *tx) lock(id string) (*record, error) { return t.lockRecord(withID(id), wholeRequest) }
 
 // lockState is lock without the request's content.
-func (t *tx) lockState(id string) (*record, error) { return t.lockRecord(id, stateOnly) }
+func (t *tx) lockState(id string) (*record, error) { return t.lockRecord(withID(id), stateOnly) }
 
-func (t *tx) lockRecord(id string, load loadScope) (*record, error) {
-	rec, err := loadRecord(t.DB, t.Locking(), id, load)
+func (t *tx) lockRecord(which clause.Expr, load loadScope) (*record, error) {
+	rec, err := loadRecord(t.DB, t.Locking(), which, load)
 	if err != nil {
 		return nil, err
 	}
@@ -161,13 +169,13 @@ func (r *Relay) currentState(ctx context.Context, id string) (*record, error) {
 
 func (r *Relay) readRecord(ctx context.Context, id string, load loadScope) (*record, error) {
 	db := r.db.Read(ctx)
-	rec, err := loadRecord(db, db, id, load)
+	rec, err := loadRecord(db, db, withID(id), load)
 	if err != nil {
 		return nil, err
 	}
 	if _, due := rec.dueStatus(r.now()); due {
 		err = r.write(ctx, func(t *tx) (err error) {
-			rec, err = t.lockRecord(id, load)
+			rec, err = t.lockRecord(withID(id), load)
 			return err
 		})
 	}

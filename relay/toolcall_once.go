@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/policy"
 )
 
 // approvalLasts is how long an approval on [SourcePreToolUse] can answer the client's
@@ -13,11 +14,11 @@ import (
 const approvalLasts = time.Minute
 
 // useApproval allows a permission request that a person has just approved on the
-// same route, and otherwise returns no verdict.
-// The caller holds the key's lock, so one call alone
-// gets each approval. That call may be sent again, as its reply can be lost.
+// same route, and otherwise returns no verdict. The caller holds the key's lock, so
+// only one call gets each approval. That call may be sent again, as its reply can be lost.
 func (c *toolCall) useApproval(t *tx) (Verdict, error) {
-	if c.Source != SourcePermissionRequest || c.Origin.Session == "" {
+	allowedAnyway := c.rule.Outcome == policy.Allow && len(c.rule.Limits) == 0
+	if c.Source != SourcePermissionRequest || c.Origin.Session == "" || allowedAnyway {
 		return Verdict{}, nil
 	}
 	var ids []string
