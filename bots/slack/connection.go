@@ -23,6 +23,8 @@ const (
 	refusedWait = time.Minute
 	// maxEvents bounds the events that are running or queued. Beyond it they are left unacknowledged.
 	maxEvents = 1024
+	// maxFrame holds any acknowledgement. slack-go reports that Slack drops one that spans frames.
+	maxFrame = 32 << 10
 )
 
 // A session is one [Bot.Run], over any number of connections.
@@ -54,7 +56,7 @@ func (b *Bot) Run(ctx context.Context) {
 	s.catchUp = supervise.NewCatchUp(s.readMissed, b.log)
 	s.socket = socketmode.New(
 		slack.New("", slack.OptionAppLevelToken(b.cfg.AppToken), slack.OptionAPIURL(b.cfg.APIURL), slack.OptionHTTPClient(s.dialer)),
-		socketmode.OptionDialer(&websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: network.CallTimeout}),
+		socketmode.OptionDialer(&websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: network.CallTimeout, WriteBufferSize: maxFrame}),
 	)
 	var background sync.WaitGroup
 	background.Go(func() { s.catchUp.Run(ctx) })
