@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 const cutMark = "… (cut)"
@@ -29,15 +30,15 @@ func Cut(text string, limit int, escape func(string) string) (string, bool) {
 	}
 	// No more than limit characters can fit, so a huge text costs no more than a
 	// short one.
+	if len(text) <= utf8.UTFMax*limit {
+		if whole := escape(text); Width(whole) <= limit {
+			return whole, false
+		}
+	}
 	var starts []int
 	for i := range text {
 		if starts = append(starts, i); len(starts) > limit {
 			break
-		}
-	}
-	if len(starts) <= limit || text == "" {
-		if whole := escape(text); Width(whole) <= limit {
-			return whole, false
 		}
 	}
 	best := ""

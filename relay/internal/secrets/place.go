@@ -125,16 +125,16 @@ func placeAt(s string, i int, name string) place {
 	rest = rest[len(joint):]
 	quote := run(rest, `\"'`)
 	rest = rest[len(quote):]
+	sign, bearer := strings.TrimSpace(joint), strings.EqualFold(name, "bearer")
+	if joint == "" || quote == `\` || sign == "" && !flag && !bearer {
+		return place{}
+	}
 	prefix := scheme().FindString(head(rest))
 	p := place{start: len(s) - len(rest) + len(prefix)}
-	switch sign := strings.TrimSpace(joint); {
-	case joint == "", quote == `\`:
-		return place{}
-	case sign == "" && strings.EqualFold(name, "bearer"):
+	switch {
+	case sign == "" && bearer:
 		p.kind = vague
 		return p
-	case sign == "" && !flag:
-		return place{}
 	case sign == ":" && endsIn(before, ":/@"): // part of an address
 		return place{}
 	case joint == "=" && prefix != "" && quote == "", sign == "=" && joint[0] == '=' && joint != "=":
