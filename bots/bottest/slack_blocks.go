@@ -1,11 +1,13 @@
 package bottest
 
 import (
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A slackNode is any piece of Block Kit: a view, a block, an element or a text.
@@ -46,15 +48,18 @@ type slackNode struct {
 	literal string
 }
 
-// UnmarshalJSON also takes a string, as "text" is one in a text object and an
+// UnmarshalJSONFrom also takes a string, as "text" is one in a text object and an
 // object everywhere else.
-func (n *slackNode) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		return json.Unmarshal(data, &n.literal)
+func (n *slackNode) UnmarshalJSONFrom(in *jsontext.Decoder) error {
+	if in.PeekKind() == '"' {
+		return json.UnmarshalDecode(in, &n.literal)
 	}
 	type fields slackNode
-	return json.Unmarshal(data, (*fields)(n))
+	return json.UnmarshalDecode(in, (*fields)(n))
 }
+
+// UnmarshalJSON serves encoding/json.
+func (n *slackNode) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, n) }
 
 func (n *slackNode) text() string {
 	if n == nil {

@@ -2,13 +2,14 @@ package bottest
 
 import (
 	"cmp"
-	"encoding/json"
 	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
 )
 
 // slackPageSize is the most messages that one page of history holds. Slack
