@@ -42,7 +42,7 @@ func (a *Agent) draft(ask Ask) (*draft, error) {
 		ask.Action = nil
 	}
 	d := &draft{route: a.key.Route, replaces: ask.Replaces, Request: models.Request{
-		ID:             newRequestID(a.r.now()),
+		ID:             newRequestID(a.r.cfg.Now()),
 		KeyName:        a.key.Name,
 		Kind:           string(ask.Kind),
 		Task:           ask.Task,

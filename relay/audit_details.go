@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/handoff/handoff/models"
@@ -42,7 +40,7 @@ func (c *toolCall) auditUnasked(t *tx, events ...models.AuditEvent) error {
 	if c.summary == "" {
 		c.summary = c.toolUse().summary()
 	}
-	id := newRowID(t.now)
+	id := t.newRowID()
 	var people []string
 	for i, e := range events {
 		events[i].DetailID = id
@@ -57,11 +55,6 @@ func (c *toolCall) auditUnasked(t *tx, events ...models.AuditEvent) error {
 		return err
 	}
 	return t.audit(events...)
-}
-
-// firstID sorts after every row id made before that time, and before all others.
-func firstID(at models.Time) string {
-	return fmt.Sprintf("%08s", strconv.FormatInt(int64(max(at, 0)), 36))
 }
 
 func (r *Relay) purgeCallDetails(ctx context.Context) (err error) {

@@ -51,7 +51,7 @@ func (t *tx) queueCallback(rec *record) error {
 	}
 	receiver, _, _ := strings.Cut(target, "?")
 	callback := models.Callback{
-		ID:        "msg_" + newRowID(t.now),
+		ID:        "msg_" + t.newRowID(),
 		RequestID: rec.ID,
 		Job:       t.newJob(t.r.lane(rec.KeyName + " " + receiver)),
 		Body:      string(body),

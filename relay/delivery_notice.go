@@ -45,7 +45,7 @@ func (t *tx) queueNotice(targets []models.Delivery, sender, text string) ([]Deli
 		if err != nil {
 			return nil, err
 		}
-		id := newRowID(t.now)
+		id := t.newRowID()
 		notice := models.Delivery{
 			ID: id, RequestID: to.RequestID, Purpose: purposeNotice, Sender: sender, Notice: text,
 			Route: to.Route, Via: to.Via, Recipient: to.Recipient, Personal: to.Personal, Link: to.Link,

@@ -114,7 +114,7 @@ func (t *tx) queueFollowUp(prompt models.Delivery, purpose string) error {
 		return err
 	}
 	followUp := prompt
-	followUp.ID, followUp.Purpose, followUp.State, followUp.Error = newRowID(t.now), purpose, stateQueued, ""
+	followUp.ID, followUp.Purpose, followUp.State, followUp.Error = t.newRowID(), purpose, stateQueued, ""
 	followUp.Address = t.r.box.Seal(address, followUp.ID)
 	followUp.ParentID, followUp.MessageID, followUp.PostedAt = prompt.MessageID, "", 0
 	followUp.Job = t.newJob(prompt.Lane)

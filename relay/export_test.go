@@ -82,7 +82,7 @@ func (r *Relay) CopyRequest(ctx context.Context, id string, n, every int) (kept 
 	for i := range copies {
 		copies[i] = original
 		copies[i].CreatedAt += models.Time(1 + i/7)
-		copies[i].ID = newRequestID(copies[i].CreatedAt)
+		copies[i].ID = newRequestID(copies[i].CreatedAt.UTC())
 		if i%every == 0 {
 			kept = append(kept, copies[i].ID)
 		} else {

@@ -151,7 +151,7 @@ func TestSecretsAreTooLongToGuess(t *testing.T) {
 	for secret, shape := range map[string]string{
 		key.Key:           `^hk_[A-Z2-7]{26,}$`,
 		key.SigningSecret: `^whsec_[A-Za-z0-9+/]{43}=$`,
-		id:                `^req_[a-z0-9]{8}[a-z2-7]{26,}$`, // the time comes first
+		id:                `^req_[a-z0-9]{10}[a-z2-7]{26,}$`, // the time comes first
 		token:             `^` + deliveryID + `[0-9a-f]{32}$`,
 		must(agent.Register(t.Context(), relay.Register{Handle: "h"})).Secret: `[A-Z2-7]{26}$`,
 	} {

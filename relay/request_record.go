@@ -5,11 +5,13 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -188,18 +190,24 @@ func (r *Relay) readRecord(ctx context.Context, id string, load loadScope) (*rec
 // idPattern rejects a malformed id before it reaches a query.
 var idPattern = regexp.MustCompile(`^[a-z0-9_]{1,64}$`)
 
-// Ids start with the time, so that an index on them grows at its end however
-// large the table is.
-func newID(now models.Time, randomChars int) string {
-	return strconv.FormatInt(int64(now), 36) + strings.ToLower(rand.Text()[:randomChars])
+// Ids start with the time, to the microsecond. So they sort in the order in which they
+// were made, and an index on them grows at its end however large the table is.
+func newID(now time.Time, randomChars int) string {
+	micros := strconv.FormatInt(now.UnixMicro()%1000, 36)
+	return fmt.Sprintf("%s%02s%s", firstID(models.At(now)), micros, strings.ToLower(rand.Text()[:randomChars]))
+}
+
+// firstID sorts after every row id made before that time, and before all others.
+func firstID(at models.Time) string {
+	return fmt.Sprintf("%08s", strconv.FormatInt(int64(max(at, 0)), 36))
 }
 
 // newRequestID has 130 random bits, as it alone guards a keyless request.
-func newRequestID(now models.Time) string { return "req_" + newID(now, 26) }
+func newRequestID(now time.Time) string { return "req_" + newID(now, 26) }
 
 // newRowID is unique across relays, so that no button made by one can name a
 // delivery of another. It is not a secret.
-func newRowID(now models.Time) string { return newID(now, 16) }
+func (t *tx) newRowID() string { return newID(t.r.cfg.Now(), 14) }
 
 // hash is how secrets that are only ever compared are stored. They are long and
 // random, so a slow hash would add nothing.

@@ -48,7 +48,7 @@ func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.
 		if uncountable || alreadySent {
 			continue
 		}
-		id := newRowID(t.now)
+		id := t.newRowID()
 		prompts = append(prompts, models.Delivery{
 			ID:        id,
 			RequestID: rec.ID,
