@@ -57,7 +57,7 @@ linters:
           deny:
             - {pkg: github.com/handoff/handoff/bots, desc: people and agents meet only in relay}
         storage:
-          files: ["**/bots/**", "**/mcpserver/**", "**/cmd/handoff/**", "**/cmd/internal/**"]
+          files: ["**/bots/**", "**/mcpserver/**", "**/cmd/handoff/**", "**/cmd/internal/**", "!**/cmd/handoff/harness_test.go"]
           list-mode: lax
           allow:
             - github.com/handoff/handoff/models/dbtest

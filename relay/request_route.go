@@ -92,7 +92,8 @@ func (t *team) escalationChain(route string) (chain []string) {
 // The requester's own prompt cannot get it approved.
 func (t *team) unreachable(rec *record) bool {
 	return t.tooFewOthers(rec) || !slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool {
-		return p.State != stateFailed && !(p.Personal && t.barred(rec, p.Recipient))
+		requestersOwn := p.Personal && t.barred(rec, p.Recipient)
+		return p.State != stateFailed && !requestersOwn
 	})
 }
 
