@@ -169,7 +169,9 @@ func (r *Relay) wait(ctx context.Context, w *waiters.Waiter[record], rec *record
 	timer := time.NewTimer(timeout)
 	defer timer.Stop()
 
-	rec = r.reread(ctx, rec) // it may have changed before the waiter was added
+	if r.hasChanged(ctx, rec) { // before the waiter was added
+		rec = r.reread(ctx, rec)
+	}
 	for (rec.expectsAnswer() && !rec.hasNewComments()) || (rec.status() == StatusCodeReady && !w.IsNewest()) {
 		select {
 		case changed := <-w.Changed():
@@ -188,6 +190,15 @@ func (r *Relay) wait(ctx context.Context, w *waiters.Waiter[record], rec *record
 		}
 	}
 	return rec, nil
+}
+
+// hasChanged is false if the database cannot say, as [Relay.pollWaiters] will find out.
+func (r *Relay) hasChanged(ctx context.Context, rec *record) bool {
+	ctx, cancel := context.WithTimeout(ctx, rereadTimeout)
+	defer cancel()
+	var version int
+	err := r.db.Read(ctx).Raw("SELECT version FROM requests WHERE id = ?", rec.ID).Scan(&version).Error
+	return err == nil && version > rec.Version
 }
 
 // reread returns the request's state or, during a database outage, the last state
