@@ -243,7 +243,7 @@ func (q requestQuery) indexes() []historyIndex {
 	case q.Status != "":
 		return []historyIndex{{gorm.Expr("status <> 'pending' AND status = ?", q.Status), every}}
 	default:
-		return []historyIndex{{every, every}}
+		return []historyIndex{{gorm.Expr("kind <> ''"), every}}
 	}
 }
 

@@ -49,7 +49,8 @@ ALTER TABLE requests ADD COLUMN requester TEXT NOT NULL DEFAULT '';
 ALTER TABLE callbacks ADD COLUMN error TEXT NOT NULL DEFAULT '';
 ALTER TABLE callbacks ADD COLUMN tried_at BIGINT NOT NULL DEFAULT 0;
 -- The operator's history. Only the first of these is written for every new request.
-CREATE INDEX requests_created ON requests (created_at);
+-- Its condition always holds, and keeps it from the queries that have a better index.
+CREATE INDEX requests_created ON requests (created_at) WHERE kind <> '';
 CREATE INDEX requests_status ON requests (status, created_at) WHERE status <> 'pending';
 CREATE INDEX requests_answerer ON requests (answered_by, created_at) WHERE answered_by <> '';
 CREATE INDEX requests_quorum ON requests (created_at) WHERE approvals_needed > 1;
