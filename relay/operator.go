@@ -1,5 +1,11 @@
 package relay
 
+import (
+	"context"
+
+	"github.com/handoff/handoff/models"
+)
+
 // An Operator looks into the relay and tidies it, for the commands and the pages.
 // It has no way to answer, and nothing that it returns holds a code, a link, a
 // live view's URL, a callback's URL or a delivery's address.
@@ -12,3 +18,25 @@ func (r *Relay) Operator() *Operator { return &Operator{r} }
 // byOperator marks an audit event as the operator's act. It names nobody, so it
 // is never taken for an answer.
 func byOperator() actor { return actor{via: "operator"} }
+
+// CopyToPostgres moves the SQLite database in dataDir to the empty Postgres
+// database at url, which then opens with the same master key, and describes each
+// step to progress. It fails while a relay is open on dataDir, and afterwards [Open]
+// refuses dataDir. If it is stopped, calling it again finishes or starts over.
+func CopyToPostgres(ctx context.Context, dataDir, url string, progress func(step string)) error {
+	return models.CopyToPostgres(ctx, dataDir, url, progress)
+}
+
+// These let the pages, which hold only an Operator, do what the commands do.
+
+// Keys is [Relay.Keys].
+func (o *Operator) Keys(ctx context.Context) ([]Key, error) { return o.r.Keys(ctx) }
+
+// PauseKey is [Relay.PauseKey].
+func (o *Operator) PauseKey(ctx context.Context, name string) error { return o.r.PauseKey(ctx, name) }
+
+// ResumeKey is [Relay.ResumeKey].
+func (o *Operator) ResumeKey(ctx context.Context, name string) error { return o.r.ResumeKey(ctx, name) }
+
+// Backlog is [Relay.Backlog].
+func (o *Operator) Backlog(ctx context.Context) (Backlog, error) { return o.r.Backlog(ctx) }

@@ -23,11 +23,10 @@ type Link struct {
 	Target string `json:"target" jsonschema:"The absolute path that it leads to."`
 }
 
-// The most paths and links that a [ToolCall] may have.
-const (
-	MaxPaths = 1000
-	MaxLinks = 64
-)
+// MaxLinks is the most links that a [ToolCall] may have.
+const MaxLinks = 64
+
+const maxPaths = 1000
 
 // fileFacts is what the agent's machine said of a call's files, as it is stored.
 type fileFacts struct {
@@ -84,8 +83,8 @@ func (o Origin) check() error {
 }
 
 func (use ToolCall) checkFiles() error {
-	if len(use.Paths) > MaxPaths || len(use.Links) > MaxLinks {
-		return invalid("a call may have at most %d paths and %d links, and this has %d and %d: split it", MaxPaths, MaxLinks, len(use.Paths), len(use.Links))
+	if len(use.Paths) > maxPaths || len(use.Links) > MaxLinks {
+		return invalid("a call may have at most %d paths and %d links, and this has %d and %d: split it", maxPaths, MaxLinks, len(use.Paths), len(use.Links))
 	}
 	all, size := slices.Clone(use.Paths), 0
 	for _, link := range use.Links {

@@ -141,7 +141,7 @@ func TestPathsAndLinksOnlyMakeAVerdictStricter(t *testing.T) {
 		call.CallID, call.Links = rand.Text(), link("a", "/etc/b")
 		equal(t, "a link that has moved", w.permit(agent, call).Decision, ask)
 
-		call.Paths = slices.Repeat([]string{"a"}, relay.MaxPaths+1)
+		call.Paths = slices.Repeat([]string{"a"}, 1001)
 		refused(t, errOf(agent.Permit(t.Context(), call)), relay.InvalidArgument, "at most 1000 paths")
 	})
 }
