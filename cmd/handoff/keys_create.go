@@ -1,6 +1,9 @@
 package main
 
 import (
+	"context"
+	"encoding/json"
+
 	"github.com/spf13/cobra"
 
 	"github.com/handoff/handoff/relay"
@@ -41,10 +44,17 @@ A name is never reused. The plan is pro and the route "default", unless given.`,
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), made)
 			}
-			return printCredentials(cmd.OutOrStdout(), made, cfg.Relay.PublicURL)
+			return printCredentials(cmd.OutOrStdout(), made, cfg.Relay.PublicURL, extendsCoding(cmd.Context(), r, made.Name))
 		},
 	}
 	flags.addTo(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print name, key and signing_secret as JSON")
 	return cmd
+}
+
+// extendsCoding only chooses advice, so a failure must not keep a new key from being printed.
+func extendsCoding(ctx context.Context, r *relay.Relay, name string) bool {
+	key, err := r.Operator().Key(ctx, name)
+	var policy struct{ Extends string }
+	return err == nil && json.Unmarshal(key.Policy, &policy) == nil && policy.Extends == relay.PresetCoding
 }

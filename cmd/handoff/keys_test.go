@@ -73,3 +73,13 @@ func TestRevokingReachesARunningRelay(t *testing.T) {
 		})
 	})
 }
+
+func TestACodingKeyComesWithTheCommandThatEnforcesItsPolicy(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t, "", "")
+	for name, flag := range map[string]string{"flag": "--preset=coding", "file": "--policy=" + in.write("policy.yaml", "extends: coding")} {
+		printed := in.do("keys", "create", name, flag)
+		contains(t, printed, "export HANDOFF_KEY=", "handoff run -- claude")
+		lacks(t, printed, "claude mcp add")
+	}
+}

@@ -24,7 +24,27 @@ func printJSON(w io.Writer, v any) error {
 	return err
 }
 
-func printCredentials(w io.Writer, c relay.Credentials, baseURL string) error {
+// What to do with a new key. The MCP server alone would leave a coding agent's calls unjudged.
+const (
+	connectByMCP = `To connect Claude Code:
+
+  claude mcp add --transport http handoff %s/mcp --header "Authorization: Bearer $HANDOFF_KEY"
+
+Any other MCP client takes the same URL and header.
+`
+	connectByHooks = `To start Claude Code under this key's policy, in your project:
+
+  handoff run -- claude
+
+For every session, or another coding agent, see: handoff connect --help
+`
+)
+
+func printCredentials(w io.Writer, c relay.Credentials, baseURL string, coding bool) error {
+	next := fmt.Sprintf(connectByMCP, baseURL)
+	if coding {
+		next = connectByHooks
+	}
 	_, err := fmt.Fprintf(w, `Made the key %q. Save it now, as it cannot be shown again:
 
   export HANDOFF_URL=%s
@@ -34,11 +54,6 @@ Its callbacks are signed with this secret:
 
   %s
 
-To connect Claude Code:
-
-  claude mcp add --transport http handoff %[2]s/mcp --header "Authorization: Bearer $HANDOFF_KEY"
-
-Any other MCP client takes the same URL and header.
-`, c.Name, baseURL, c.Key, c.SigningSecret)
+%s`, c.Name, baseURL, c.Key, c.SigningSecret, next)
 	return err
 }

@@ -79,7 +79,7 @@ func serve(ctx context.Context, cfg *config.Config, stdout io.Writer, log *slog.
 	}
 	first, made, err := s.relay.FirstKey(ctx)
 	if err == nil && made {
-		err = printCredentials(stdout, first, cfg.Relay.PublicURL)
+		err = printCredentials(stdout, first, cfg.Relay.PublicURL, false)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot make the first key: %w", err)
