@@ -114,3 +114,14 @@ func TestWaitersRideOutRestarts(t *testing.T) {
 		waiter.decides("allow", "Approved by ana")
 	})
 }
+
+func TestAMissingKeyIsNamed(t *testing.T) {
+	t.Parallel()
+	const cause = "HANDOFF_KEY is not set"
+	for _, settings := range []string{"", "anonymous: {enabled: false}"} {
+		keyless := shell{t, newInstall(t, "", settings).serve().url, ""}
+		keyless.ask("Ship").fails(exitNotAsked, cause)
+		keyless.start("", "notify", "Shipped").fails(exitNotAsked, cause)
+		contains(t, keyless.hook("PreToolUse", "Read", `{}`).end().stdout, `"deny"`, cause)
+	}
+}

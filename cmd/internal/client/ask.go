@@ -38,6 +38,8 @@ func (c *Client) Ask(ctx context.Context, ask relay.Ask, ttl time.Duration, wait
 		return relay.Result{}, err
 	case r.result.Status == relay.StatusPending:
 		r.cleanUp(ctx, r.cancel)
+	case r.result.Status == relay.StatusWouldRequest:
+		r.result.Next = c.blameMissingKey(r.result.Next)
 	}
 	return r.result, nil
 }

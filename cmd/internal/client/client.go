@@ -113,12 +113,25 @@ func (c *Client) failure(status int, content []byte) error {
 	case status >= http.StatusInternalServerError:
 		return outage{errors.New(what)}
 	case json.Unmarshal(content, &reply) == nil && reply.Error.Code != "":
+		if reply.Error.Code == relay.Unauthorized {
+			reply.Error.Message = c.blameMissingKey(reply.Error.Message)
+		}
 		return &reply.Error
 	case status == http.StatusTooManyRequests, status == http.StatusRequestTimeout: // from a proxy
 		return outage{errors.New(what)}
 	default:
 		return c.stranger(what)
 	}
+}
+
+// blameMissingKey puts the cause before the relay's words for a keyless caller, which
+// speak of a header that the user of a command never writes. A model may read this, so
+// it does not say how to make a key.
+func (c *Client) blameMissingKey(message string) string {
+	if c.Key != "" {
+		return message
+	}
+	return "HANDOFF_KEY is not set: " + message
 }
 
 // stranger describes a reply that no relay of this version gives.

@@ -20,5 +20,8 @@ func (c *Client) Notify(ctx context.Context, notice relay.Notice) (relay.Notifie
 	if err == nil && result.Next == "" {
 		err = c.stranger("something other than a result")
 	}
+	if err == nil && !result.Queued() {
+		result.Next = c.blameMissingKey(result.Next)
+	}
 	return result, err
 }

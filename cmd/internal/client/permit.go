@@ -49,5 +49,8 @@ func (c *Client) Permit(ctx context.Context, call relay.ToolCall, ttl time.Durat
 	if err != nil {
 		return relay.Verdict{Decision: relay.DecisionDeny, Reason: err.Error()}, err
 	}
+	if verdict.Decision == relay.DecisionDeny {
+		verdict.Reason = c.blameMissingKey(verdict.Reason)
+	}
 	return verdict, nil
 }
