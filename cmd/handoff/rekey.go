@@ -17,7 +17,7 @@ import (
 const (
 	newMasterKeyVariable = "HANDOFF_NEW_MASTER_KEY"
 
-	setMasterKeyAdvice = "Set master_key ($HANDOFF_MASTER_KEY) to the new key on every relay. One that is running carries on, but none starts without it.\n"
+	setMasterKeyAdvice = "Set master_key to the new key in every relay's config. One that is running carries on, but none starts without it.\n"
 	oldBackupWarning   = `Agents' keys, signing secrets, links, codes and the receipt key are unchanged,
 so an old backup with the old master key still gives them away.
 Make a new backup, and destroy the old backups and the old key once you can do without them.

@@ -43,7 +43,7 @@ type Config struct {
 	// Channels are the rows of channelTypes that are set up, in the same order.
 	Channels []Channel
 
-	// Warnings name settings that have no effect or seem to be mistakes, each with its line.
+	// Warnings name settings that have no effect or seem to be mistakes, each with its line if it has one.
 	Warnings []string
 
 	publicURL string // as written; empty if it follows Listen
@@ -76,6 +76,7 @@ func parse(path string, data []byte, getenv func(string) string) (*Config, error
 	if err := r.err(); err != nil {
 		return nil, err
 	}
+	checkUnreadVariables(root, getenv)
 	c.Warnings = r.lines(r.warnings)
 	return c, nil
 }

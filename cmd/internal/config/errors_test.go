@@ -112,6 +112,24 @@ func TestSlipsAreWarnedOf(t *testing.T) {
 	}
 }
 
+func TestAVariableThatNothingReadsIsWarnedOf(t *testing.T) {
+	t.Parallel()
+	for name, text := range map[string]string{
+		"HANDOFF_DATA_DIR":        "/srv/handoff",
+		"HANDOFF_MASTER_KEY":      strings.Repeat("A", 43),
+		"HANDOFF_TRUSTED_PROXIES": "10.0.0.5",
+		"HANDOFF_METRICS_LISTEN":  "127.0.0.1:9090",
+		"HANDOFF_OUTBOUND_ALLOW":  "10.0.0.0/8",
+	} {
+		env := map[string]string{name: text}
+		got := strings.Join(mustParse(t, "", env).Warnings, "\n")
+		if !strings.HasPrefix(got, "$"+name+" is set and has no effect") || strings.Contains(got, text) {
+			t.Errorf("%s: got %q", name, got)
+		}
+		equal(t, len(mustParse(t, readFile(t, "../../../config.yaml"), env).Warnings), 0)
+	}
+}
+
 func TestComposePassesTheConfigsVariables(t *testing.T) {
 	t.Parallel()
 	compose := readFile(t, "../../../docs/compose.yaml")

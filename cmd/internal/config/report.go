@@ -16,6 +16,9 @@ type report struct {
 	problems, warnings []finding
 }
 
+// noLine is the line of a finding about what the file leaves out.
+const noLine = -1
+
 type finding struct {
 	line int
 	text string
@@ -40,7 +43,10 @@ func (r *report) lines(findings []finding) []string {
 	slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Compare(a.line, b.line) })
 	var lines []string
 	for _, f := range findings {
-		lines = append(lines, fmt.Sprintf("%s, line %d: %s", r.file, f.line, f.text))
+		if f.line != noLine {
+			f.text = fmt.Sprintf("%s, line %d: %s", r.file, f.line, f.text)
+		}
+		lines = append(lines, f.text)
 	}
 	return lines
 }

@@ -30,6 +30,19 @@ func (b builder) checkVariable(line int, name string, whole bool) {
 	}
 }
 
+// checkUnreadVariables warns of a variable that is set for the shipped config.yaml, where
+// the file in use leaves its key out. Names that other programs use too prove nothing.
+func checkUnreadVariables(root value, getenv func(string) string) {
+	for _, setting := range []value{
+		root.get("data_dir"), root.get("master_key"), root.get("trusted_proxies"), root.get("metrics_listen"), root.get("outbound").get("allow"),
+	} {
+		name := "HANDOFF_" + strings.ToUpper(strings.ReplaceAll(setting.path, ".", "_"))
+		if setting.empty() && strings.TrimSpace(getenv(name)) != "" {
+			root.report.warnAt(noLine, "$%s is set and has no effect, as no config reads it; set %s to ${%[1]s} in the config, or unset it", name, setting.path)
+		}
+	}
+}
+
 // A comment that was meant as one has a space after its #.
 var commentAsValue = regexp.MustCompile(`^[^#]*:\s+#[^\s#]`)
 
