@@ -30,6 +30,7 @@ While retention lasts, --full adds what each request or tool call was.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return withRelay(cmd, func(r *relay.Relay) error {
+				noteUnknownKey(cmd, r, filter.Key)
 				events := r.Audit(cmd.Context(), filter)
 				if asJSON {
 					return printAuditLines(cmd.OutOrStdout(), events)

@@ -41,3 +41,17 @@ func TestAuditNamesWhoAnswered(t *testing.T) {
 		eventually(t, "the events to be too old", func() bool { return tm.do("audit", "--since", "1ms", "--json") == "" })
 	})
 }
+
+func TestAMisspeltKeyFilterIsNamed(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t, "", "")
+	in.key("deployer")
+	for _, list := range [][]string{{"audit"}, {"requests", "list"}, {"grants", "list"}} {
+		for key, note := range map[string]string{"deployer": "", "anonymous": "", "deploy": `no key named "deploy"`} {
+			got := in.try(append(list, "--json", "--key", key)...)
+			contains(t, got.stderr, note)
+			equal(t, got.stderr == "", note == "")
+			equal(t, got.code, 0)
+		}
+	}
+}

@@ -52,7 +52,7 @@ func connectCommand() *cobra.Command {
 		Long: `Print the configuration that connects a client to the relay at $HANDOFF_URL. Standard error
 says where it goes, and what it cannot cover. The key is never printed, and no file is changed.`,
 		Example: `  handoff connect claude-code --ttl 8h --on-stop notify
-  handoff connect vscode > .vscode/mcp.json`,
+  handoff connect vscode`,
 		ValidArgs: names,
 		Args:      oneOf("client"),
 		RunE: func(cmd *cobra.Command, args []string) error {

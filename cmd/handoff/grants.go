@@ -36,6 +36,7 @@ func grantsListCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return withRelay(cmd, func(r *relay.Relay) error {
+				noteUnknownKey(cmd, r, filter.Key)
 				grants, err := r.Operator().Grants(cmd.Context(), filter)
 				if err != nil {
 					return err

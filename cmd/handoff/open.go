@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"log/slog"
 
 	"github.com/spf13/cobra"
@@ -43,4 +44,15 @@ func withGroups(cmd *cobra.Command, needed bool, do func(*relay.Relay) error) er
 		}
 	}
 	return do(r)
+}
+
+// noteUnknownKey keeps a misspelt --key from reading as a key that has done nothing.
+func noteUnknownKey(cmd *cobra.Command, r *relay.Relay, name string) {
+	if name == "" || name == "anonymous" {
+		return
+	}
+	_, err := r.Operator().Key(cmd.Context(), name)
+	if refusal, ok := errors.AsType[*relay.Error](err); ok && refusal.Code == relay.NotFound {
+		cmd.PrintErrln("handoff:", refusal.Message)
+	}
 }

@@ -61,6 +61,7 @@ func TestPolicyCommandsNameWhatIsWrong(t *testing.T) {
 	for want, args := range map[string][]string{
 		"name a file or folder": {"policy", "test"},
 		"missing.jsonl":         {"policy", "test", "missing.jsonl"},
+		"where the agent ran":   {"policy", "test", "missing"},
 		"found no tool calls":   {"policy", "test", in.write("notes.txt", "hello")},
 		"coding":                {"policy", "test", calls, "--preset", "cooking"},
 		"is empty; write":       {"policy", "test", calls, "--policy", in.write("empty.yaml", "")},

@@ -37,6 +37,7 @@ A time is a length of time ago, such as 7d, a date in UTC, or RFC 3339.`,
 				return exitError{errors.New("--until is earlier than --since, so nothing lies between them; swap the two"), exitUsage}
 			}
 			return withGroups(cmd, filter.Person != "" && !filter.All, func(r *relay.Relay) error {
+				noteUnknownKey(cmd, r, filter.Key)
 				rows := eachRequest(cmd.Context(), r.Operator(), filter, limit)
 				if asJSON {
 					return printRequestLines(cmd.OutOrStdout(), rows)

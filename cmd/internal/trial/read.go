@@ -50,7 +50,7 @@ func (r *Reader) Read(name string) error {
 	}
 	info, err := os.Stat(name)
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot read the recorded calls: %w; name a transcript or a folder of them, on the machine where the agent ran", err)
 	}
 	if !info.IsDir() {
 		return r.readFile(name)
