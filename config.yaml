@@ -1,5 +1,5 @@
 # handoff's settings. This file works as it stands, and every key is optional.
-# A change takes a restart, which loses nothing. Reference: docs/configuration.md
+# A change takes a reload (SIGHUP) or a restart. Reference: docs/configuration.md
 #
 # ${NAME} reads the environment. An unset variable, like any empty value, means
 # the default. Keep secrets in the environment, and this file can be committed.
@@ -32,6 +32,7 @@ routes:
   #   people: [ana]
   #   via: [slack, discord]    # default: each channel above that a person has
   #   slack_channel: C012AB3CD # post here, not in Slack DMs; invite the bot first
+  #   slack_group: S012AB3CD   # its members are people of the route too
   #   typed_replies: true      # "yes" in the thread or DM counts, as a button does
   #   approvals: 1             # how many different people must approve
   #   remind_after: 15m
