@@ -31,6 +31,8 @@ type Card struct {
 	Hint     string    // how to type a reply; empty unless pending
 	Buttons  []Button  // the answers
 	Controls []Button  // for chat only, where it is known who presses
+
+	tool string // the tool's name, if the title does not say what it does
 }
 
 // A Fact is a short value on one line, of at most [MaxFact] UTF-16 units.
@@ -57,6 +59,9 @@ func build(m relay.Message, clean cleaner) Card {
 		Facts:    facts(m, clean),
 		Parts:    append(parts(r, clean), similarParts(m, clean)...),
 		Controls: controls(m),
+	}
+	if r.Tool != nil && viewOf(r.Tool.Name).verb == useATool && kindOf(r).answer.action == relay.ActionApprove {
+		c.tool = name(clean.masked(r.Tool.Name))
 	}
 	c.Parts = withEdits(c.Parts, r, clean)
 	if r.Status != relay.StatusPending {

@@ -60,6 +60,16 @@ func TestPendingCard(t *testing.T) {
 	equal(t, Reminder(m), "Reminder: deploy-bot still needs your approval. It has 1 of 2 approvals.")
 }
 
+func TestASummaryNamesAToolThatTheTitleDoesNot(t *testing.T) {
+	t.Parallel()
+	for tool, want := range map[string]string{"refund": `use a tool: “refund: command: "ls"”`, "Bash": "run a command: “ls”"} {
+		m := pending(relay.KindApproval, func(r *relay.Request) {
+			r.Task, r.Tool = "Use "+tool, &relay.ToolUse{Name: tool, Input: json.RawMessage(`{"command":"ls"}`)}
+		})
+		equal(t, New(m).Summary(), "deploy-bot wants to "+want)
+	}
+}
+
 func TestAShorterContextComesBeforeALongAction(t *testing.T) {
 	t.Parallel()
 	lines := func(n int) json.RawMessage { return json.RawMessage(`"` + strings.Repeat(`line\n`, n) + `"`) }

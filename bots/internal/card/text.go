@@ -36,6 +36,9 @@ func (c Card) Summary() string {
 		return summary
 	}
 	start, _ := Cut(c.Parts[0].Text, 150, nil)
+	if c.tool != "" {
+		start = c.tool + ": " + start
+	}
 	return summary + ": “" + strings.Join(strings.Fields(start), " ") + "”"
 }
 

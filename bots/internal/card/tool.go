@@ -20,6 +20,9 @@ type toolView struct {
 	patched bool // a patch can arrive under its name
 }
 
+// useATool is the verb of a tool that has no view of its own.
+const useATool = "use a tool"
+
 // A toolField is a string in a tool's input that gets a part to itself.
 type toolField struct {
 	key, label string
@@ -49,7 +52,7 @@ func viewOf(tool string) toolView {
 	case claudecode.ExitPlanMode:
 		return toolView{verb: "start on a plan", fields: []toolField{{key: "plan", label: "The agent's plan", prose: true}}}
 	}
-	return toolView{verb: "use a tool"}
+	return toolView{verb: useATool}
 }
 
 // toolParts shows a call whole. A tool's name is only the agent's claim, so
