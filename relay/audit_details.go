@@ -105,7 +105,8 @@ func (r *Relay) addDetails(ctx context.Context, rows []models.AuditEvent, events
 }
 
 // describe adds a request's content. An edit replaces the action or the input, so
-// an event from before it, which has another hash or none, goes without.
+// an event from before it goes without. Such an event has another hash or none. A tool
+// call has no hash, so there it is any event from before the request was settled.
 func (e *AuditEvent) describe(rec *record) {
 	e.Task, e.Tool, e.Session = secrets.Text(rec.Task), rec.ToolName, rec.ToolSession
 	use := rec.toolUse()
@@ -114,6 +115,7 @@ func (e *AuditEvent) describe(rec *record) {
 	}
 	switch {
 	case e.ActionSHA256 != rec.ActionSHA256 && (e.ActionSHA256 != "" || rec.edited()):
+	case use != nil && rec.Edits > 0 && (e.Status == "" || Status(e.Status) == StatusPending):
 	case use != nil:
 		e.Summary = use.summary()
 	case rec.Action != "":

@@ -165,6 +165,10 @@ func TestAToolCallIsEditedOnlyForACallerThatRunsTheEdit(t *testing.T) {
 				[]any{relay.DecisionAllow, true, `{"command":"migrate --dry-run","timeout":12345678901234567890}`})
 			holds(t, "reason", verdict.Reason, `ana edited the call, and it runs as edited: command is now "migrate --dry-run"`)
 		}
+		for _, event := range w.trail(relay.AuditFilter{Full: true}, "") {
+			equal(t, event.Event+" shows the edit", event.Summary == "migrate --dry-run", event.Event == "request.approved")
+		}
+		equal(t, "in the list", must(w.Operator().Requests(t.Context(), relay.RequestFilter{Status: "approved"})).Requests[0].Summary, "migrate --dry-run")
 		call.AcceptsEdits = false
 		equal(t, "a replay that would run the original", w.permit(agent, call).Decision, relay.DecisionDeny)
 		w.prompted(agent, toolCall("Bash", `{"command":"migrate --dry-run"}`)) // no grant came of it

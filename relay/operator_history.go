@@ -47,8 +47,8 @@ type RequestPage struct {
 	Next string
 }
 
-// A RequestRow is a request in a list. Task, Site and Tool are the agent's text,
-// which may be hostile. Credentials in Task are masked.
+// A RequestRow is a request in a list. Task, Site, Tool and Summary are the agent's
+// text, which may be hostile. Credentials in Task and Summary are masked.
 type RequestRow struct {
 	ID        string    `json:"request_id"`
 	Key       string    `json:"key"`
@@ -57,6 +57,7 @@ type RequestRow struct {
 	Task      string    `json:"task"`
 	Site      string    `json:"site,omitempty"`
 	Tool      string    `json:"tool,omitempty"`
+	Summary   string    `json:"summary,omitempty"` // of the tool's input, as in [AuditEvent]
 	CreatedAt time.Time `json:"created_at"`
 	ExpiresAt time.Time `json:"expires_at"`
 
@@ -72,8 +73,9 @@ type RequestRow struct {
 	AnsweredAt      time.Time `json:"answered_at,omitzero"`
 }
 
-const rowColumns = `id, key_name, kind, status, task, site, tool_name, created_at, expires_at, routes, unreachable,
-	approvers, approvals_needed, answered_by, answered_via, answered_at, ` + keyStoppedAt + " AS key_stopped_at"
+// rowColumns has more of the tool's input than a summary reads, but not the megabyte that it may be.
+const rowColumns = `id, key_name, kind, status, task, site, tool_name, substr(tool_input, 1, 10000) AS tool_input,
+	created_at, expires_at, routes, unreachable, approvers, approvals_needed, answered_by, answered_via, answered_at, ` + keyStoppedAt + " AS key_stopped_at"
 
 type storedRow struct {
 	models.Request
@@ -130,9 +132,13 @@ func (o *Operator) withDeliveries(ctx context.Context, rows []storedRow) ([]Requ
 
 func (rec *record) row(now models.Time) RequestRow {
 	result := rec.result(now)
+	var summary string
+	if use := rec.toolUse(); use != nil {
+		summary = use.summary()
+	}
 	return RequestRow{
 		ID: rec.ID, Key: rec.KeyName, Kind: rec.kind(), Status: rec.status(),
-		Task: MaskText(rec.Task), Site: rec.Site, Tool: rec.ToolName,
+		Task: MaskText(rec.Task), Site: rec.Site, Tool: rec.ToolName, Summary: summary,
 		CreatedAt: rec.CreatedAt.UTC(), ExpiresAt: result.ExpiresAt,
 		Routes: rec.Routes, Deliveries: result.Deliveries, Unreachable: rec.Unreachable,
 		Approvals: result.Approvals, ApprovalsNeeded: result.ApprovalsNeeded,

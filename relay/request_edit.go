@@ -142,7 +142,7 @@ func (c *toolCall) editedVerdict(ctx context.Context, id string, approval Verdic
 		}
 	}
 	approval.Edited, approval.UpdatedInput = true, rec.document()
-	approval.Reason += " " + strings.Join(rec.Editors, ", ") + " edited the call, and it runs as edited: " + strings.Join(changes, "; ") + "."
+	approval.Reason += " Note that " + strings.Join(rec.Editors, ", ") + " edited the call, and it runs as edited: " + strings.Join(changes, "; ") + "."
 	return approval, nil
 }
 

@@ -115,6 +115,9 @@ func printRequestTable(w io.Writer, rows iter.Seq2[relay.RequestRow, error]) (pr
 			fmt.Fprintln(table, "REQUEST\tCREATED\tKEY\tKIND\tSTATUS\tWHO\tTASK")
 		}
 		task := []rune(row.Task)
+		if row.Tool != "" {
+			task = []rune(row.Tool + ": " + row.Summary)
+		}
 		if len(task) > taskWidth {
 			task = append(task[:taskWidth-1], '…')
 		}
