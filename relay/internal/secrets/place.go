@@ -142,8 +142,12 @@ func placeAt(s string, i int, name string) place {
 	case joint == "=":
 		p.certain, p.login = true, !flag && !setsVariable(lastWord(before))
 	case sign != "":
-		p.certain, p.login = quote != "" && !strings.HasPrefix(lastWord(before), "-"), joint == ":" && quote == ""
+		// A command may follow a flag's value, an assignment or a redirection that ends in the name.
+		previous := lastWord(before)
+		mayRun := strings.HasPrefix(previous, "-") || joint != sign && strings.ContainsAny(previous, "=<>")
+		p.certain, p.login = quote != "" && !mayRun, joint == ":" && quote == ""
 	}
+	p.certain = p.certain && prefix == "" // A space follows a scheme, and the quote before it may have closed.
 	p.kind = kindOf(name, endsIn(before, "?&#"))
 	return p
 }
