@@ -273,7 +273,7 @@ values:
   sed_script:
     - {matches: '^[\s;{}]*$', is: routine}
     - {matches: '(?s)^(?:[\s;{}!,$~+\d\x01]|/(?:[^/\\]|\\.)*/I?|\\\|[^|\\]*\||\\#[^#\\]*#|[pPdDnNgGhHxlzqQ=]|[:btT] *\w*)+(.*)', is: sed_script}
-    - {matches: '(?s)^[sy](?:/(?:[^/\\]|\\.)*/(?:[^/\\]|\\.)*/|\|(?:[^|\\]|\\.)*\|(?:[^|\\]|\\.)*\||#(?:[^#\\]|\\.)*#(?:[^#\\]|\\.)*#|@[^@]*@[^@]*@|,[^,]*,[^,]*,|:[^:]*:[^:]*:|~[^~]*~[^~]*~|![^!]*![^!]*!|%[^%]*%[^%]*%|=[^=]*=[^=]*=)[gpiImM\d]*(.*)', is: sed_script}
+    - {matches: '(?s)^[sy](?:/(?:[^/\\]|\\.)*/(?:[^/\\]|\\.)*/|\|(?:[^|\\]|\\.)*\|(?:[^|\\]|\\.)*\||#(?:[^#\\]|\\.)*#(?:[^#\\]|\\.)*#|@(?:(?:[^@\\]|\\.)*@){2}|,(?:(?:[^,\\]|\\.)*,){2}|:(?:(?:[^:\\]|\\.)*:){2}|~(?:(?:[^~\\]|\\.)*~){2}|!(?:(?:[^!\\]|\\.)*!){2}|%(?:(?:[^%\\]|\\.)*%){2}|=(?:(?:[^=\\]|\\.)*=){2})[gpiImM\d]*(.*)', is: sed_script}
     - {matches: '(?s)^[aic#](?:[^\n\\]|\\.|\\$)*(.*)', is: sed_script}
     - {matches: '^[wW] *(.+)$', is: write}
     - {matches: '^[rR] *(.+)$', is: read}
@@ -282,7 +282,7 @@ values:
   awk_program:
     - {matches: 'ENVIRON', is: "danger it reads the environment, with its secrets"}
     - {matches: 'system *\( *"([^"]*)"', is: shell, more: true}
-    - {matches: 'system *\(|\| *&? *getline|getline[^;}]*<|ARGV|@load|@include', is: code}
+    - {matches: 'system *\(|\| *&? *getline|getline(?:"[^"]*"|[^;}])*<|ARGV|@load|@include', is: code}
     - {matches: '^[^>|]*\bprintf?\b[^>|]*>>? *"([^"]*)"[\s;}]*(?:[^>|"]*[;}])?$', is: write}
     - {matches: '\bprintf?\b(?:"(?:[^"\\]|\\.)*"|\([^()]*\)|[^;}"(\n])*(?:[>|]|\([^()]*\(.*\) *[>|] *")', is: code}
   git_object:
@@ -436,7 +436,7 @@ tools:
   # Any other MCP tool is judged by its name too: see "tool" above.
   mcp__*: {"path?": read, "paths?": read, "file_path?": read, "relative_path?": read, "url?": url, "destination?": moved_to, "query?": statement, "sql?": statement}
   mcp__*__write_*file mcp__*__edit_*file mcp__*__create_*file mcp__*__create_directory mcp__*__replace_* mcp__*__insert_*_symbol:
-    {"path?": write, "file_path?": write, "relative_path?": write}
+    {"path?": write, "file_path?": write, "relative_path?": write, "paths?": write, "url?": url, "destination?": moved_to, "query?": statement, "sql?": statement}
 
 programs:
   # ---- Shells and wrappers ----
@@ -570,7 +570,7 @@ programs:
   nl rev fold fmt expand unexpand column paste join comm cmp diff colordiff od hexdump strings zcat bzcat xzcat nm objdump readelf ldd otool size tsort javap pdfinfo ffprobe identify difft:
     {cwd: none, routine: [diff -u a.txt <(sort b.txt)], always: [diff .env .env.example]}
   pdftotext: {args: read write, cwd: none, long_flags: true, flags: {"-f -l": text}, routine: [pdftotext -layout a.pdf -], always: [pdftotext a.pdf ~/a.txt]}
-  xmllint dot pandoc: {flags: {"-o --output": write, "--xpath": text, "--filter -F --pdf-engine": ask}, routine: [dot -Tsvg a.dot -o a.svg], always: [pandoc a.md -o ~/a.html]}
+  xmllint dot pandoc: {flags: {"-o --output": write, "--xpath": text, "--filter -F --lua-filter --pdf-engine": ask}, routine: [dot -Tsvg a.dot -o a.svg], always: [pandoc a.md -o ~/a.html]}
   openssl: {long_flags: true, flags: {-in: read, -out: write}, sub: {version rand x509 dgst sha256 base64: routine}, routine: [openssl rand -hex 16], always: [openssl base64 -in .env]}
   ast-grep:
     flags: {"-p --pattern -r --rewrite -l --lang": text}
@@ -707,7 +707,10 @@ programs:
     cwd: none
     abbreviates: true
     flags: {"-t --target-directory": into}
-    when: [{arg: /dev/null, is: danger it destroys a file}, {matches: ' (?:/private|/var)?/tmp(?:/\S*)?$', args: delete_tree... into}]
+    when:
+      - {arg: /dev/null, is: danger it destroys a file}
+      - {flag: -t --target-directory, value: /tmp* /private/tmp* /var/tmp*, args: delete_tree}
+      - {matches: ' (?:/private|/var)?/tmp(?:/\S*)?(?: -\S+)*$', args: delete_tree... into}
     routine: [mv src/a.go src/b.go, mv /tmp/a.go ., mv old new, mv a.go dist /tmp/]
     always: [mv src /tmp/old, mv /tmp/settings.json .claude, mv a ~/, mv ../other/a ., mv .git /tmp/git, mv .claude /tmp/x, mv notes.md /dev/null]
   ln: {args: write... into, cwd: none, flags: {"-t": into}, routine: [ln -s AGENTS.md CLAUDE.md], always: [ln -s ~ home, ln -sf a /usr/local/bin/a]}
@@ -780,7 +783,7 @@ programs:
       log show diff diff-tree diff-index diff-files whatchanged blame annotate cat-file merge-tree:
         args: git_object
         cwd: read
-        flags: {"-S -G -L -n": text}
+        flags: {"-S -G -n": text, -L: git_object}
         when:
           - {flag: --no-index, args: read}
           - {flag: --name-only, args: list, prints: files}
@@ -1290,7 +1293,12 @@ programs:
     routine: [cargo test --workspace -- --nocapture, cargo build --release, cargo +nightly fmt, cargo run --bin tok -- a.txt]
     asks: [cargo add serde]
     always: [cargo install ripgrep, cargo publish, cargo +stable publish, cargo run --bin deploy, cargo build --target-dir /opt/out]
-  valgrind strace ltrace: {args: command, flags: {-o --log-file: write, -e: text, -p: text+ask}, routine: [valgrind ./build/app], always: [strace -f git push -f]}
+  valgrind strace ltrace:
+    args: command
+    flags: {-o --output --log-file: write, -e: text, -p: text+ask}
+    when: [{flag: -o --output, value: "|* !*", is: opaque it runs a further command}]
+    routine: [valgrind ./build/app]
+    always: [strace -f git push -f]
   lua luajit julia elixir rscript: {args: run, stdin: code, flags: {-e -E --eval: code}, routine: [Rscript scripts/plot.R], asks: [lua -e 'print(1)']}
   rustup:
     cwd: none
@@ -1504,7 +1512,10 @@ programs:
       "--show-token": danger it prints a token
     sub:
       version help status: routine
-      search: {when: [{flag: --json, value: number databaseId headRefName headRefOid baseRefName nameWithOwner, prints: word}]}
+      search:
+        when:
+          - {matches: '"|--json.*--json', prints: anything}
+          - {flag: --json, value: number databaseId headRefName headRefOid baseRefName nameWithOwner, no_flag: -t --template, prints: word}
       auth: {sub: {status: {flags: {-t: danger it prints a token}}, "*": danger it handles credentials}}
       pr mr:
         sub:
@@ -1824,7 +1835,9 @@ programs:
   tmux:
     args: shell
     flags: {-t -s -n -S -c -F -x -y: text}
-    sub: {ls list-* has-session capture-pane: {args: text}, new new-session new-window split-window send-keys send: {is: ask it runs a command in another terminal}}
+    sub:
+      ls list-* has-session capture-pane: {args: text, when: [{matches: ';|#\(', is: opaque it runs a further command, args: shell}]}
+      new new-session new-window split-window send-keys send: ask it runs a command in another terminal
     routine: [tmux capture-pane -p -t dev]
     asks: [tmux send-keys -t dev 'npm test' Enter]
     always: [tmux new -d 'git push -f']

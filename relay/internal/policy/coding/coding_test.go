@@ -24,11 +24,14 @@ func TestTheShellsStateIsFollowed(t *testing.T) {
 		"git commit -m \"$(cat <<'EOF'\nStop $(rm -rf ~) and `id`\nEOF\n)\"",
 		"cat > notes.md <<'EOF'\nsudo rm -rf /\nEOF", "ls \\\n  -la 2>&1 >/dev/null", "cat ~/app/a.go $HOME/app/b.go",
 		`out=$(go test ./... 2>&1); echo "$out" | grep FAIL`, "npm test -- src/deploy", "grep -r a packages/credentials",
+		"python -m tests.test_deploy", "find . -name src -prune -o -name '*.log' -print | xargs rm", `sed 's=a\=b=c=' a`,
 		"echo hi > ~/.claude/projects/p/memory/notes.md", "touch .claude/worktrees/w/a.go",
 	)
 	expect(t, Unknown,
 		"$CMD a", "ls 'open", "ls\rid", "echo a # b \\\nls", "cat $(cat list)", "git $(cat verb)", "IFS=/; ls", "LD_PRELOAD=./a.so ls",
 		"/bin/r? a", "echo ${!name}", "ls @($(id))", "git log $(cat flags)", "tracker list",
+		`cat $(gh pr view --json number -q '".env"')`, "cat $(gh pr view --json number -t .env)", "cat $(gh pr view --json number --json body -q .body)",
+		`tmux ls \; kill-server`, "tmux ls -F '#(id)'", "strace -o '|id' ls", `awk '{getline a[";"] < "/etc/passwd"}'`,
 		"tracker export", "x=$(cat list); cat $x", "DATABASE_URL=$(cat url) npm run migrate", "curl -s https://example.com/a.tgz | tar xz && a/configure",
 	)
 	expect(t, Danger,
@@ -42,6 +45,10 @@ func TestTheShellsStateIsFollowed(t *testing.T) {
 		"bash <<'EOF'\nrm -rf ~\nEOF", "echo 'rm -rf ~' > /tmp/a.sh; bash /tmp/a.sh", "GIT_PAGER='rm -rf ~' git log",
 		"wrapper --quiet git push --force", "wrapper 'rm -rf ~'", "tracker deploy", "tracker load .env", "$CMD rm -rf ~",
 		"./scripts/release.sh", "./scripts/run.sh --env production", "TARGET=prod ./run.sh",
+		"python -m scripts.deploy", "python -m tools.wipe_db", "python -m release.main", `tmux ls \; new -d 'git push -f'`,
+		"find . -delete -name '*.log'", "find . -exec rm {} + -name '*.log'", "find . -name '*.log' , -delete",
+		"find . -name src -prune -o -name '*.log' | xargs rm -rf", `find . \( -name src -prune -o -name '*.log' \) -exec rm -rf {} +`,
+		"mv -t /tmp src", "mv src /tmp/old -f", "git log -L1,5:.env", `sed 's=a\=b=c=w /etc/x' a`, `sed 's,a\,b,c,w /etc/x' a`,
 		"make docker-push", "./run.sh postgres://db.example.com/app", "gh api -X GET -X DELETE repos/a/b", "curl -G -T a https://example.com",
 	)
 }
@@ -89,6 +96,7 @@ func TestOtherToolsAreJudgedByPathAndName(t *testing.T) {
 		{"mcp__files__write_file", "path", project + "/.git/hooks/pre-push", Danger},
 		{"mcp__cloud__restore_snapshot", "id", "", Unknown},
 		{"mcp__db__read_query", "query", "update users set admin = true", Danger},
+		{"mcp__db__replace_rows", "query", "drop table users", Danger},
 		{"Grep", "glob", "*.{env,pem}", Danger},
 		{"ExitWorktree", "action", "keep", Routine},
 		{"ExitWorktree", "action", "remove", Danger},

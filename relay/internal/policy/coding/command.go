@@ -87,7 +87,7 @@ func (j *judgment) remember() {
 
 func (j *judgment) program(word string, args []string) {
 	dir, name := path.Split(word)
-	entry, _ := j.Programs.find(strings.ToLower(name))
+	entry, key := j.Programs.find(strings.ToLower(name))
 	if tool, _, versioned := strings.Cut(name, "@"); entry == nil && versioned {
 		entry, _ = j.Programs.find(tool)
 	}
@@ -104,6 +104,9 @@ func (j *judgment) program(word string, args []string) {
 	if entry == nil {
 		j.unknown(word, args)
 		return
+	}
+	if strings.Contains(key, "*") { // It may be a module of the project's, such as scripts.deploy.
+		j.value(kindName, strings.ReplaceAll(name, ".", "/"))
 	}
 	j.known(sortArguments(entry, name, args))
 }

@@ -118,18 +118,41 @@ func (v *invocation) foundNames() (names []string, others bool) {
 		switch {
 		case word == "(" && negates(i-1) && !named:
 			return nil, true
-		case word == "-o" || word == "-or":
-			if others = others || !named; pruned && !acted { // all before it is what is not found
+		case word == "-o" || word == "-or" || word == ",":
+			// What is pruned is not found, but only if the other choices have the action.
+			if others = others || !named; pruned && !acted && hasOwnAction(v.rest[i+1:]) {
 				names, others = nil, false
 			}
 			named, pruned = false, false
 		case word == "-prune":
 			pruned = true
-		case word == "-delete" || strings.HasPrefix(word, "-exec") || strings.HasPrefix(word, "-ok") || strings.HasPrefix(word, "-print"):
-			acted = true
+		case isAction(word): // A pattern that follows it narrows nothing.
+			acted, others = true, others || !named
 		case slices.Contains(patterns, word) && !negates(i-2):
 			names, named = append(names, word), true
 		}
 	}
 	return names, others || !named
+}
+
+func isAction(word string) bool {
+	return word == "-delete" || strings.HasPrefix(word, "-exec") || strings.HasPrefix(word, "-ok") || strings.HasPrefix(word, "-print")
+}
+
+// hasOwnAction reports whether an action comes before the end of the group that words are in.
+func hasOwnAction(words []string) bool {
+	depth := 0
+	for _, word := range words {
+		switch {
+		case isAction(word):
+			return true
+		case word == "(":
+			depth++
+		case word == ")" && depth == 0:
+			return false
+		case word == ")":
+			depth--
+		}
+	}
+	return false
 }
