@@ -89,11 +89,11 @@ func (t *team) escalationChain(route string) (chain []string) {
 }
 
 // unreachable reports whether rec's prompts and routes so far cannot get it an answer.
-// The requester's own prompt cannot get it approved.
+// A prompt is no help if it went to the requester, or to somebody who has left.
 func (t *team) unreachable(rec *record) bool {
 	return t.tooFewOthers(rec) || !slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool {
-		requestersOwn := p.Personal && t.barred(rec, p.Recipient)
-		return p.State != stateFailed && !requestersOwn
+		noHelp := p.Personal && (t.barred(rec, p.Recipient) || t.hasLeft(p.Recipient, rec.Routes))
+		return p.State != stateFailed && !noHelp
 	})
 }
 

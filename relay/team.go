@@ -65,3 +65,9 @@ func (t *team) mayAnswer(person string, routes []string) bool {
 		return slices.Contains(t.Routes[route].People, person)
 	})
 }
+
+// hasLeft reports whether a person is known to be on none of the routes. They may well
+// be in a group that cannot be listed.
+func (t *team) hasLeft(person string, routes []string) bool {
+	return !t.mayAnswer(person, routes) && !slices.ContainsFunc(t.incomplete, func(route string) bool { return slices.Contains(routes, route) })
+}

@@ -53,10 +53,7 @@ func (t *tx) reroute(id string) error {
 	if rec.Unreachable || !slices.ContainsFunc(rec.Routes, func(route string) bool { return t.team.Routes[route].Group != nil }) {
 		t.escalateUntilReachable(rec)
 	}
-	// A voter may well be in a group that cannot be listed.
-	if !slices.ContainsFunc(t.team.incomplete, func(route string) bool { return slices.Contains(rec.Routes, route) }) {
-		rec.Approvers = t.team.validVotes(rec)
-	}
+	rec.Approvers = slices.DeleteFunc(slices.Clone(rec.Approvers), func(person string) bool { return t.team.hasLeft(person, rec.Routes) })
 	if len(rec.prompts) == len(before.prompts) && len(rec.Routes) == len(before.Routes) &&
 		len(rec.Approvers) == len(before.Approvers) && rec.Unreachable == before.Unreachable {
 		return nil

@@ -125,3 +125,24 @@ func TestAReloadChangesLimitsAndPlans(t *testing.T) {
 		refused(t, cmp.Or(oneADay(), oneADay()), relay.RateLimited, "calls a day")
 	})
 }
+
+func TestAPromptToSomebodyWhoHasLeftReachesNobody(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		w.chat.setHook(func(_ context.Context, _ string, m relay.Message) error {
+			if m.Address == "D-bo" {
+				return relay.Permanent(errors.New("closed"))
+			}
+			return nil
+		})
+		only := func(person string) relay.Config {
+			return w.withRoute("default", relay.Route{People: []string{person}, Targets: []relay.Target{{Via: "dm", Address: "D-" + person, Person: person}}})
+		}
+		w.Reload(only("ana"))
+		agent := w.agent("default")
+		id, _ := w.ask(agent, relay.Ask{})
+		w.Reload(only("bo"))
+		eventually(t, "it to be unreachable", func() bool { return w.check(agent, id).Unreachable })
+		w.Reload(only("ana"))
+		eventually(t, "it to be reachable", func() bool { return !w.check(agent, id).Unreachable })
+	})
+}
