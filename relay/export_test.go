@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync/atomic"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -45,6 +46,22 @@ func (r *Relay) AsInFormat1(ctx context.Context, requestID string) error {
 
 // Waiters says how many calls in this process wait for a request.
 func (r *Relay) Waiters(requestID string) int { return r.waiters.Count(requestID) }
+
+// WaitAfter reads a request, lets change happen, and only then waits on what it read.
+// Its waiter is under another id, so that neither a wake-up nor the poll reaches it.
+func (r *Relay) WaitAfter(ctx context.Context, requestID string, change func()) (Status, error) {
+	rec, err := r.currentState(ctx, requestID)
+	if err != nil {
+		return "", err
+	}
+	change()
+	w := r.waiters.Add("req_other", "test", 1)
+	defer w.Remove()
+	if rec, err = r.wait(ctx, w, rec, time.Hour); err != nil {
+		return "", err
+	}
+	return rec.status(), nil
+}
 
 // ReadOnlySwitch returns a switch that makes the database itself refuse this
 // relay's writes. Call it before the relay is used.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/handoff/handoff/relay"
 )
@@ -84,4 +85,14 @@ func TestAWaitKeepsNoCopyOfTheToolInput(t *testing.T) {
 	}
 	check(w.act(ana, m, approve))
 	calls.Wait()
+}
+
+func TestAWaitSeesAnAnswerThatCameJustBeforeIt(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		id, m := w.ask(w.agent("default"), relay.Ask{})
+		ctx, giveUp := context.WithTimeout(t.Context(), time.Minute)
+		defer giveUp()
+		status := must(w.WaitAfter(ctx, id, func() { check(w.act(ana, m, approve)) }))
+		equal(t, "status", status, relay.StatusApproved)
+	})
 }
