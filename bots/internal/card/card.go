@@ -23,7 +23,7 @@ import (
 type Card struct {
 	Title    string    // who asks, and what for
 	Icon     string    // an emoji for the state
-	Facts    []Fact    // at most six
+	Facts    []Fact    // a line each
 	Deadline time.Time // zero unless pending
 	Parts    []Part    // the agent's words, uncut, the most important first
 	Outcome  string    // who answered and how; empty while pending
