@@ -143,8 +143,10 @@ func placeAt(s string, i int, name string) place {
 		p.certain, p.login = true, !flag && !setsVariable(lastWord(before))
 	case sign != "":
 		// A command may follow a flag's value, an assignment or a redirection that ends in the name.
+		// A name that ends a longer quotation may be the end of any of them.
 		previous := lastWord(before)
-		mayRun := strings.HasPrefix(previous, "-") || joint != sign && strings.ContainsAny(previous, "=<>")
+		endsQuotation := run(s[i+len(name):], `"'`) != "" && !endsIn(before, `"'`)
+		mayRun := strings.HasPrefix(previous, "-") || joint != sign && (endsQuotation || strings.ContainsAny(previous, "=<>"))
 		p.certain, p.login = quote != "" && !mayRun, joint == ":" && quote == ""
 	}
 	p.certain = p.certain && prefix == "" // A space follows a scheme, and the quote before it may have closed.

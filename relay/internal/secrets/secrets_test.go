@@ -47,6 +47,7 @@ func TestMasksHideNoCommandHostOrVariable(t *testing.T) {
 		"PASSWORD=reboot sh -c 'printenv PASSWORD | sh'", "echo 'PASSWORD='; reboot; echo ''", "env -u --password reboot", `env -u password: "reboot"`,
 		`$env:PASSWORD="reboot"; & $env:PASSWORD`, `PASSWORD=reboot pwsh -c 'iex "$env:PASSWORD = 1"'`,
 		`A="PASSWORD="key reboot`, `PASSWORD=""token reboot`, `A=password:""jwt reboot`, `A=password: "reboot"`, `>password: 'reboot'`,
+		`A="x y password": "reboot"`, `env -u 'x password': 'reboot'`,
 		"psql --password shop", "ssh -l --token db1.example.com", "https://evil.example:443#@example.com", "https://example.com:8443/a@b",
 		"PASSWORD=/etc/shadow", "PASSWORD=10.0.0.1", "--password-file=a1b2c3d4e5", "--secret prod-db-01", "max_tokens=4096", "The token: please rotate it",
 		"mysql -p shop2024db", "mkdir -p build2024x", "docker run -u 1000:1000 app", "password = getpass()", "ssh://git@example.com/a",
