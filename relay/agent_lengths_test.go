@@ -62,7 +62,6 @@ func TestLengthsAreCheckedFirst(t *testing.T) {
 		}},
 		{"--allow-site must be", func() error { return r.UpdateKey(ctx, "bot", relay.KeyOptions{AllowSites: []string{long}}) }},
 	} {
-		_ = c.call() // what is set up on first use does not count
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		err := c.call()

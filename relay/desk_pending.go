@@ -30,7 +30,7 @@ func (d *Desk) Waiting(ctx context.Context, user User, limit int) (messages []Me
 		if total++; len(messages) == limit {
 			continue
 		}
-		rec, err := loadRecord(db, db, withID(row.ID), wholeRequest)
+		rec, err := loadRecord(db, db, row.ID, wholeRequest)
 		if err == nil {
 			err = rec.loadPrompts(db)
 		}

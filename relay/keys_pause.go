@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"gorm.io/gorm"
-
 	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"

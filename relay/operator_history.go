@@ -77,11 +77,6 @@ type RequestRow struct {
 const rowColumns = `id, key_name, kind, status, task, site, tool_name, substr(tool_input, 1, 10000) AS tool_input,
 	created_at, expires_at, routes, unreachable, approvers, approvals_needed, answered_by, answered_via, answered_at, ` + keyStoppedAt + " AS key_stopped_at"
 
-type storedRow struct {
-	models.Request
-	KeyStoppedAt models.Time
-}
-
 // Requests returns a page of the requests that filter selects.
 func (o *Operator) Requests(ctx context.Context, filter RequestFilter) (RequestPage, error) {
 	q, err := o.newRequestQuery(ctx, filter)

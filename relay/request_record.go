@@ -92,27 +92,30 @@ func errNoRequest() error {
 	return refuse(NotFound, "this key has no request with that id: pass the request_id exactly as it was returned")
 }
 
-// withID selects a request. A malformed id, which a database may refuse to compare, selects none.
-func withID(id string) clause.Expr {
+// loadRecord reads a request through query, and its grant through db.
+func loadRecord(db, query *gorm.DB, id string, load loadScope) (*record, error) {
 	if !idPattern.MatchString(id) {
-		id = ""
+		return nil, errNoRequest()
 	}
-	return gorm.Expr("id = ?", id)
+	return findRecord(db, query.Where("id = ?", id), load)
 }
 
-// loadRecord reads a request through query, and its grant through db.
-func loadRecord(db, query *gorm.DB, which clause.Expr, load loadScope) (*record, error) {
+// A storedRow is a request as it is read, with the time at which its key was stopped.
+type storedRow struct {
+	models.Request
+	KeyStoppedAt models.Time
+}
+
+// findRecord is loadRecord for the request that query selects.
+func findRecord(db, query *gorm.DB, load loadScope) (*record, error) {
 	columns := "*"
 	if load == stateOnly {
 		columns = stateColumns()
 	}
-	var row struct {
-		models.Request
-		KeyStoppedAt models.Time
-	}
+	var row storedRow
 	// Given to Select as a string, the list would be looked up as a field's name, which is slow.
 	list := clause.Select{Columns: []clause.Column{{Name: columns, Raw: true}, {Name: keyStoppedAt + " AS key_stopped_at", Raw: true}}}
-	found, err := store.Find(query.Table("requests").Clauses(list).Where(which), &row)
+	found, err := store.Find(query.Table("requests").Clauses(list), &row)
 	if err != nil {
 		return nil, err
 	}
@@ -141,13 +144,17 @@ func noPrompts() []models.Delivery { return make([]models.Delivery, 0, 1) }
 // lock loads a request for changing. One that is past its deadline, or whose key
 // was stopped, is ended first, so that no caller can act on it whether or not the
 // background work has reached it.
-func (t *tx) lock(id string) (*record, error) { return t.lockRecord(withID(id), wholeRequest) }
+func (t *tx) lock(id string) (*record, error) { return t.lockRecord(id, wholeRequest) }
 
 // lockState is lock without the request's content.
-func (t *tx) lockState(id string) (*record, error) { return t.lockRecord(withID(id), stateOnly) }
+func (t *tx) lockState(id string) (*record, error) { return t.lockRecord(id, stateOnly) }
 
-func (t *tx) lockRecord(which clause.Expr, load loadScope) (*record, error) {
-	rec, err := loadRecord(t.DB, t.Locking(), which, load)
+func (t *tx) lockRecord(id string, load loadScope) (*record, error) {
+	return t.endIfDue(loadRecord(t.DB, t.Locking(), id, load))
+}
+
+// endIfDue takes the result of locking a request, and ends the request if it is due.
+func (t *tx) endIfDue(rec *record, err error) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -171,13 +178,13 @@ func (r *Relay) currentState(ctx context.Context, id string) (*record, error) {
 
 func (r *Relay) readRecord(ctx context.Context, id string, load loadScope) (*record, error) {
 	db := r.db.Read(ctx)
-	rec, err := loadRecord(db, db, withID(id), load)
+	rec, err := loadRecord(db, db, id, load)
 	if err != nil {
 		return nil, err
 	}
 	if _, due := rec.dueStatus(r.now()); due {
 		err = r.write(ctx, func(t *tx) (err error) {
-			rec, err = t.lockRecord(withID(id), load)
+			rec, err = t.lockRecord(id, load)
 			return err
 		})
 	}
