@@ -60,7 +60,7 @@ func build(m relay.Message, clean cleaner) Card {
 		Parts:    append(parts(r, clean), similarParts(m, clean)...),
 		Controls: controls(m),
 	}
-	if r.Tool != nil && viewOf(r.Tool.Name).verb == useATool && kindOf(r).answer.action == relay.ActionApprove {
+	if toolVerb(r) == useATool {
 		c.tool = name(clean.masked(r.Tool.Name))
 	}
 	c.Parts = withEdits(c.Parts, r, clean)

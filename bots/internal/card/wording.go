@@ -39,12 +39,19 @@ func moreApprovals(r relay.Request) string {
 
 // titlePhrases says what the agent wants, as it reads before and after the answer.
 func titlePhrases(r relay.Request) (pending, settled string) {
-	view := kindOf(r)
-	if r.Tool != nil && view.answer.action == relay.ActionApprove {
-		verb := viewOf(r.Tool.Name).verb
+	if verb := toolVerb(r); verb != "" {
 		return "wants to " + verb, "asked to " + verb
 	}
+	view := kindOf(r)
 	return view.pending, view.settled
+}
+
+// toolVerb says what a tool call would do. It is empty unless r asks to approve one.
+func toolVerb(r relay.Request) string {
+	if r.Tool == nil || kindOf(r).answer.action != relay.ActionApprove {
+		return ""
+	}
+	return viewOf(r.Tool.Name).verb
 }
 
 func icon(r relay.Request) string {

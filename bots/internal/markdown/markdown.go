@@ -30,15 +30,17 @@ type Prompt struct {
 
 // Content fits the prompt into one message, and reports whether that cut it.
 func (p Prompt) Content() (content string, cut bool) {
+	room := p.room()
 	// Long facts share the room of the parts, which can be cut, if they would leave
 	// too little of it. The first fact stays, as a cut would hide the end of a site.
-	for p.room() < minRoom && len(p.Card.Facts) > 1 {
+	for room < minRoom && len(p.Card.Facts) > 1 {
 		facts := p.Card.Facts
 		longest := slices.MaxFunc(facts[1:], func(a, b card.Fact) int { return card.Width(a.Value) - card.Width(b.Value) })
 		p.Card.Facts = slices.DeleteFunc(slices.Clone(facts), func(fact card.Fact) bool { return fact == longest })
 		p.Card.Parts = append(slices.Clip(p.Card.Parts), card.Part{Label: longest.Label, Text: longest.Value})
+		room = p.room()
 	}
-	parts, cut := card.Card{Parts: p.parts()}.Fit(p.room(), escapeBlock)
+	parts, cut := card.Card{Parts: p.parts()}.Fit(room, escapeBlock)
 	return p.layout(parts, cut), cut
 }
 
