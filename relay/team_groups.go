@@ -31,7 +31,8 @@ type Group struct {
 	Elsewhere []Target
 }
 
-// A GroupLister is a Channel that can list the user ids of a group's members.
+// A GroupLister is a Channel that can list the user ids of a group's members. An
+// error marked with [Permanent] says that the group is gone, and so has no members.
 type GroupLister interface {
 	Members(ctx context.Context, group string) ([]string, error)
 }
@@ -189,16 +190,20 @@ func (r *Relay) refreshGroup(ctx context.Context, channel Channel, key groupKey,
 	ids, err := listMembers(ctx, channel, key.id)
 	r.roster.mu.Lock()
 
+	if err != nil {
+		err = fmt.Errorf("the %s group %s: %w", key.via, key.id, err)
+	}
+	_, gone := errors.AsType[permanentError](err)
 	switch now = r.cfg.Now(); {
-	case err != nil:
-		list.err, list.dueAt = fmt.Errorf("the %s group %s: %w", key.via, key.id, err), now.Add(groupRetry)
+	case err != nil && !gone:
+		list.err, list.dueAt = err, now.Add(groupRetry)
 		if limit, ok := errors.AsType[retryAfterError](err); ok {
 			list.restAt = now.Add(limit.wait)
 		}
 	case changes == list.changes: // otherwise the answer may be stale, and the list is still due
 		ids = slices.Sorted(slices.Values(ids))
 		changed := list.listedAt.IsZero() || !slices.Equal(ids, list.ids)
-		list.ids, list.listedAt, list.dueAt, list.err = ids, now, now.Add(groupRefresh), nil
+		list.ids, list.listedAt, list.dueAt, list.err = ids, now, now.Add(groupRefresh), err
 		if changed {
 			r.publishTeam()
 		}
@@ -214,5 +219,8 @@ func listMembers(ctx context.Context, channel Channel, group string) (ids []stri
 	}
 	ctx, cancel := context.WithTimeout(ctx, groupTimeout)
 	defer cancel()
-	return lister.Members(ctx, group)
+	if ids, err = lister.Members(ctx, group); err != nil {
+		return nil, err
+	}
+	return ids, nil
 }

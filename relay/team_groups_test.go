@@ -37,6 +37,9 @@ func TestAGroupsListIsCachedAndOutlastsAShortOutage(t *testing.T) {
 		{7 * time.Minute, down, 3, true},
 		{time.Minute, down, 4, false},
 		{groupRetry, nil, 5, true},
+		{groupRefresh, Permanent(errors.New("gone")), 6, false},
+		{groupRefresh - time.Second, down, 6, false},
+		{time.Second, nil, 7, true},
 	} {
 		now, channel.err = now.Add(step.after), step.err
 		err := r.LoadGroups(t.Context(), map[string]Channel{"chat": channel})

@@ -36,6 +36,7 @@ type failure struct {
 	code      string // Slack's word for it, if that is a refusal for good
 	permanent bool
 	badToken  bool          // no call with this token will work
+	noGroup   bool          // the user group is gone, or the workspace has none
 	wait      time.Duration // set for a rate limit
 }
 
@@ -162,10 +163,14 @@ func refused(refusal slack.SlackErrorResponse, token string) *failure {
 		return permanent(token, "add "+scope+" to the Slack app and reinstall it")
 	case "channel_not_found", "invalid_channel", "user_not_found", "user_disabled", "cannot_dm_bot":
 		return permanent("the destination", "check the Slack id in the config, and invite the bot if the channel is private")
-	case "no_such_subteam":
-		return permanent("the user group", "open the group in Slack, choose Copy group ID, and put that in slack_group")
-	case "plan_upgrade_required":
-		return permanent("the call", "user groups need a paid Slack plan")
+	case "no_such_subteam", "subteam_not_found":
+		why := permanent("the user group", "open the group in Slack, choose Copy group ID, and put that in slack_group")
+		why.noGroup = true
+		return why
+	case "plan_upgrade_required", "paid_teams_only":
+		why := permanent("the call", "user groups need a paid Slack plan")
+		why.noGroup = true
+		return why
 	case "not_in_channel":
 		return permanent("the destination", "invite the bot to the channel")
 	case "is_archived", "is_inactive":

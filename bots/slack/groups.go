@@ -4,15 +4,26 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"time"
 
 	"github.com/handoff/handoff/relay"
 )
 
-// Members returns the user ids in a user group.
+// refusalRest is how long the bot waits to list a group again, after a refusal that
+// only an admin can mend.
+const refusalRest = 30 * time.Second
+
+// Members returns the user ids in a user group. A refusal of the token says nothing
+// about the group, so it is not [relay.Permanent].
 func (b *Bot) Members(ctx context.Context, group string) ([]string, error) {
 	ids, err := b.api.GetUserGroupMembersContext(ctx, group)
-	return ids, b.forRelay(relay.LimitMethod, err)
+	err = b.forRelay(relay.LimitMethod, err)
+	if why, ok := errors.AsType[*failure](err); ok && why.permanent && !why.noGroup {
+		return nil, relay.RetryAfter(refusalRest, why)
+	}
+	return ids, err
 }
 
 // noteGroupChange tells the relay if the event is a change of a group's members.
