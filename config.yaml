@@ -1,8 +1,9 @@
 # handoff's settings. This file works as it stands, and every key is optional.
 # A change takes a reload (SIGHUP) or a restart. Reference: docs/configuration.md
 #
-# ${NAME} reads the environment. An unset variable, like any empty value, means
-# the default. Keep secrets in the environment, and this file can be committed.
+# ${NAME} reads the environment. The variables that this file reads as it stands
+# are optional. Any other must be set, or have a default: ${NAME:-default}.
+# Keep secrets in the environment, and this file can be committed.
 
 # --- Who gets asked ----------------------------------------------------------
 

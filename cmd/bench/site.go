@@ -35,7 +35,7 @@ type site struct {
 const masterKey = "YmVuY2htYXJrIG9ubHksIGFuZCBub3Qgc2VjcmV0ISE="
 
 const config = `
-listen: ${BENCH_LISTEN}
+listen: ${BENCH_LISTEN:-}
 data_dir: .
 database_url: %q
 master_key: ` + masterKey + `

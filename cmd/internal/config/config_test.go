@@ -122,17 +122,12 @@ func TestDefaults(t *testing.T) {
 		"an empty object":  "{}",
 		"an empty doc":     "---\n",
 		"empty sections":   "slack:\npeople: {}\nroutes: ~\ntrusted_proxies: []\nplans:\n  free:\nlimits:\n",
-		"unset variables":  "listen: ${A}\ncode_ttl: \"${B}\"\nlimits: {open_requests: ${C}}\noutbound: {allow: [${D}]}",
+		"empty defaults":   "listen: ${A:-}\ncode_ttl: \"${B:-}\"\nlimits: {open_requests: ${C:-}}\noutbound: {allow: [${D:-}]}",
 		"the shipped file": readFile(t, "../../../config.yaml"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			got := mustParse(t, text, nil)
-			if name == "unset variables" {
-				equal(t, len(got.Warnings), 4)
-				got.Warnings = nil
-			}
-			equal(t, got, want)
+			equal(t, mustParse(t, text, nil), want)
 		})
 	}
 }

@@ -22,7 +22,9 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"master_key: |SECRET\n", "line 1: this is not valid YAML"},
 		{"master_key: *SECRET", "line 1: this alias has no anchor"},
 		{"master_key: !env SECRET", "line 1: a value that starts with !"},
-		{"master_key: ${KEY:-SECRET}", "line 1: only the form ${NAME}"},
+		{"master_key: ${KEY:?SECRET}", "line 1: only ${NAME} and ${NAME:-default} read"},
+		{"master_key: ${KEY:-${URL}}", "a default cannot hold braces"},
+		{"master_key: ${KEY:-SECRET}", "line 1: master_key (from $KEY): is not 32 bytes"},
 		{"SECRET", "line 1: the file: must hold keys"},
 		{"discord: SECRET", `line 1: discord: must hold keys with values, such as "bot_token: ..."`},
 		{"people: [ana]", "line 1: people: must hold keys"},
@@ -50,7 +52,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"database_url: mysql://u:SECRET@db\nmaster_key: " + masterKey, "line 1: database_url: is not a valid Postgres URL"},
 		{"database_url: postgres://u:SECRET%@db\nmaster_key: " + masterKey, "line 1: database_url: is not a valid Postgres URL"},
 		{"master_key: SECRET", "master_key: is not 32 bytes in base64; make one with"},
-		{"slack:\n  bot_token: SECRET\n  app_token: ${UNSET}", "line 3: slack.app_token (from $UNSET): is empty"},
+		{"slack:\n  bot_token: SECRET\n  app_token: ${SLACK_APP_TOKEN}", "line 3: slack.app_token (from $SLACK_APP_TOKEN): is empty"},
 		{"slack: {app_token: SECRET}", "line 1: slack.bot_token: is empty"},
 		{"email: {smtp_url: 'http://u:SECRET@h', from: a@example.com}", "email.smtp_url: is not a valid smtp or smtps URL"},
 		{"email: {smtp_url: 'smtp://u:SECRET@h:99999', from: a@example.com}", "email.smtp_url: the SMTP URL's port must be"},
@@ -93,10 +95,6 @@ func TestSlipsAreWarnedOf(t *testing.T) {
 	const team = "slack: {bot_token: b, app_token: a}\npeople: {ana: {slack: U012}}\n"
 	const route = team + "routes:\n  default:\n    people: [ana]\n"
 	for text, want := range map[string]string{
-		"database_url: ${DATABSE_URL}":                  `line 1: $DATABSE_URL is not set, so "database_url" is read as if it were left out; set the variable or remove it, or did you mean "DATABASE_URL"?`,
-		"data_dir: ${HANDOFF_DATA_DIR}/state":           `$HANDOFF_DATA_DIR is not set, so a part of "data_dir" is missing`,
-		route + "    approvals: ${APPROVALS}":           `line 6: $APPROVALS is not set, so "approvals"`,
-		route + "    via: [slack, '${OTHER}']":          `$OTHER is not set, so "via"`,
 		route + "    slack_channel: #approvals":         `line 6: "slack_channel" has no value, as # starts`,
 		route + "    slack_channel: #a\n    via: slack": `line 6: "slack_channel" has no value`,
 		route + "    slack_channel: # none yet":         "",
@@ -134,7 +132,7 @@ func TestComposePassesTheConfigsVariables(t *testing.T) {
 	t.Parallel()
 	compose := readFile(t, "../../../docs/compose.yaml")
 	for _, found := range reference.FindAllStringSubmatch(readFile(t, "../../../config.yaml"), -1) {
-		switch name := found[1]; name {
+		switch name, _, _ := strings.Cut(found[1], ":-"); name {
 		case "NAME", "HANDOFF_LISTEN", "HANDOFF_DATA_DIR": // an example, and the two that the image sets
 		default:
 			if !strings.Contains(compose, " "+name+": ") {

@@ -29,7 +29,7 @@ func (b builder) fileValue(line int, path string) string {
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	text := strings.TrimSuffix(strings.TrimSuffix(string(data), "\n"), "\r")
 	if strings.TrimSpace(text) == "" {
-		b.warnAt(line, "%s is empty; put the value of %s in it", path, quote(b.key))
+		b.failAt(line, "%s is empty; put the value of %s in it, or leave that key out", path, quote(b.key))
 	}
 	return text
 }

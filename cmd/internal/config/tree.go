@@ -36,11 +36,11 @@ type entry struct {
 // characters in their place. The variable is read only after parsing, where its
 // value can no longer be taken for YAML.
 var (
-	reference       = regexp.MustCompile(`\$\{([A-Za-z_]\w*|file:[^{}\n]+)\}`)
+	reference       = regexp.MustCompile(`\$\{(file:[^{}\n]+|[A-Za-z_]\w*(?::-[^{}\n]*)?)\}`)
 	maskedReference = regexp.MustCompile("\uE000(\\w+)\uE001")
 )
 
-// mask also writes each reference in hex, as a path may hold YAML's punctuation.
+// mask also writes each reference in hex, as a path or a default may hold YAML's punctuation.
 func mask(text string) string {
 	return reference.ReplaceAllStringFunc(text, func(ref string) string {
 		return "\uE000" + hex.EncodeToString([]byte(ref[2:len(ref)-1])) + "\uE001"
@@ -175,19 +175,19 @@ func (b builder) mapping(line int, pairs []*ast.MappingValueNode) node {
 
 func (b builder) scalar(line int, text string) node {
 	if strings.Contains(text, "${") {
-		b.failAt(line, "only the form ${NAME} reads the environment, and ${file:PATH} a file; an unset variable already means the default")
+		b.failAt(line, "only ${NAME} and ${NAME:-default} read the environment, and ${file:PATH} a file; a default cannot hold braces")
 	}
 	n := node{line: line}
 	written := text
 	text = maskedReference.ReplaceAllStringFunc(text, func(ref string) string {
-		name := referenceName(ref)
-		if path, ok := strings.CutPrefix(name, "file:"); ok {
+		inside := referenceName(ref)
+		if path, ok := strings.CutPrefix(inside, "file:"); ok {
 			n.env = append(n.env, path)
 			return b.fileValue(line, strings.TrimSpace(path))
 		}
+		name, _, _ := strings.Cut(inside, ":-") // a default may be a secret
 		n.env = append(n.env, "$"+name)
-		b.checkVariable(line, name, ref == written)
-		return b.getenv(name)
+		return b.variableValue(line, inside, ref == written)
 	})
 	// A secret that came from a file often ends in a new line.
 	n.text = strings.TrimSpace(text)
