@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -57,6 +59,7 @@ func (b browser) follow(step chromedp.Action[chromedp.Void], text string) {
 // look checks what must be true of every page, at both sizes and in both schemes.
 func (b browser) look(name string) {
 	b.Helper()
+	b.holds(`[...document.links, ...document.forms].every(e => new URL(e.href ?? e.action).pathname.split('/')[1] == location.pathname.split('/')[1])`)
 	for _, screen := range []struct {
 		name  string
 		width int64
@@ -79,7 +82,7 @@ func (b browser) look(name string) {
 func TestRequestsInABrowser(t *testing.T) {
 	t.Parallel()
 	b := newBrowser(t)
-	b.holds(`location.pathname == '/' && !location.search && !document.cookie`)
+	b.holds(`!location.search && !document.cookie`)
 	b.look("empty")
 
 	b.ask(relay.Ask{Kind: relay.KindCode, Task: "The bank has texted you a code. <img src=x> " + strings.Repeat("W", 90), Site: "bank.example"})
@@ -88,7 +91,7 @@ func TestRequestsInABrowser(t *testing.T) {
 		Action: json.RawMessage(`{"service":"checkout","version":"2.4.1","env":"production"}`),
 	})
 	// The page takes up the new requests by itself.
-	link := chromedp.CSS(`a[href="/requests/` + id + `"]`)
+	link := chromedp.CSS(`a[href$="/requests/` + id + `"]`)
 	b.do(chromedp.WaitVisible(link))
 	b.holds(`document.images.length == 0 && document.getElementById('stale').hidden`)
 	b.look("waiting")
@@ -100,11 +103,35 @@ func TestRequestsInABrowser(t *testing.T) {
 	b.is(id, relay.StatusCancelled)
 
 	refund, _ := b.refund()
-	b.follow(chromedp.Click(chromedp.CSS(`header a[href="/history"]`)), "Deploy checkout")
+	b.follow(chromedp.Click(chromedp.CSS(`header a[href$="/history"]`)), "Deploy checkout")
 	b.look("history")
 	b.follow(chromedp.SendKeys(chromedp.CSS("[name=q]"), "refund"+kb.Enter), "Refund order")
 	b.holds(`document.querySelectorAll('tbody tr').length == 1`)
-	b.follow(chromedp.Click(chromedp.CSS(`a[href="/requests/`+refund+`"]`)), "Edited by ana")
+	b.follow(chromedp.Click(chromedp.CSS(`a[href$="/requests/`+refund+`"]`)), "Edited by ana")
 	b.look("request")
 	b.follow(chromedp.Click(chromedp.CSS("form button")), "queued again")
+}
+
+func TestABrowserSendsAnotherPortNothingThatOpensThePages(t *testing.T) {
+	t.Parallel()
+	b := newBrowser(t)
+	sent := make(chan http.Header, 1)
+	devServer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/favicon.ico" {
+			sent <- r.Header
+		}
+		fmt.Fprint(w, "a dev server")
+	}))
+	defer devServer.Close()
+	home, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("location.href"))
+	b.must(err)
+	for _, path := range []string{"/", "/history", b.entrance} {
+		b.follow(chromedp.Navigate(home), "Nothing is waiting")
+		// A link on the page is the one way to leave that could send a referrer.
+		b.holds(fmt.Sprintf(`!!(document.links[0].href = %q)`, devServer.URL+path))
+		b.follow(chromedp.Click(chromedp.CSS("nav a:first-child")), "a dev server")
+		if header := <-sent; header.Get("Cookie")+header.Get("Referer") != "" {
+			t.Errorf("%s on another port was sent %v", path, header)
+		}
+	}
 }

@@ -25,7 +25,7 @@ func TestOverviewPagesInABrowser(t *testing.T) {
 		b.must(err)
 	}
 	visit := func(page, text string) {
-		b.follow(chromedp.Click(chromedp.CSS(`header a[href="/`+page+`"]`)), text)
+		b.follow(chromedp.Click(chromedp.CSS(`header a[href$="/`+page+`"]`)), text)
 		b.look(page)
 	}
 	visit("week", "7 of 10 tool calls")

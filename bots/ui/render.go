@@ -6,7 +6,6 @@ import (
 	"html/template"
 	"io/fs"
 	"net/http"
-	"sync"
 
 	"github.com/handoff/handoff/bots/internal/cardhtml"
 )
@@ -44,7 +43,8 @@ type compiled struct {
 	allowed   string // the CSP's directives
 }
 
-var assets = sync.OnceValue(func() compiled {
+// compile prepares the pages to be served under the path root.
+func compile(root string) compiled {
 	sheet := []byte(cardhtml.Styles())
 	names, _ := fs.Glob(files, "styles/*.css") // the pattern is valid
 	for _, name := range names {
@@ -56,10 +56,11 @@ var assets = sync.OnceValue(func() compiled {
 			"styles":   func() template.CSS { return template.CSS(sheet) },
 			"script":   func() template.JS { return template.JS(script) },
 			"sections": sections,
+			"root":     func() string { return root },
 		}).ParseFS(files, "pages/*.html")),
 		allowed: "style-src " + cardhtml.Source(string(sheet)) + "; script-src " + cardhtml.Source(script) + "; connect-src 'self'; img-src data:",
 	}
-})
+}
 
 func (s *server) render(w http.ResponseWriter, status int, v view) {
 	var body bytes.Buffer
@@ -67,7 +68,7 @@ func (s *server) render(w http.ResponseWriter, status int, v view) {
 		name string
 		data any
 	}{{"top", v}, {v.Template, v.Data}, {"bottom", v}} {
-		if err := assets().templates.ExecuteTemplate(&body, step.name, step.data); err != nil {
+		if err := s.assets.templates.ExecuteTemplate(&body, step.name, step.data); err != nil {
 			s.log.Error("a page could not be drawn", "error", err)
 			http.Error(w, "This page could not be drawn. The terminal that runs handoff ui says why.", http.StatusInternalServerError)
 			return

@@ -20,17 +20,22 @@ func TestTheTokenWorksOnceAndBecomesACookie(t *testing.T) {
 	w.send(http.MethodGet, w.entrance, map[string]string{"Host": "other.example"}).says(http.StatusForbidden)
 
 	w.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	cookie, err := http.ParseSetCookie(w.get(w.entrance).says(http.StatusSeeOther).header.Get("Set-Cookie"))
+	header := w.get(w.entrance).says(http.StatusSeeOther).header
+	cookie, err := http.ParseSetCookie(header.Get("Set-Cookie"))
 	w.must(err)
-	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || strings.Contains(w.entrance, cookie.Value) {
+	home := header.Get("Location")
+	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Path+"/" != home || strings.Contains(w.entrance, cookie.Value) {
 		t.Errorf("the cookie is %v", cookie)
 	}
-	w.get("/").says(http.StatusOK, "Deploy checkout?")
-	w.get(w.entrance).says(http.StatusSeeOther)
+	w.get(home).says(http.StatusOK, "Deploy checkout?")
 
+	// Neither the path nor the cookie is enough, and no refusal gives the path away.
 	w.client = &http.Client{}
-	w.get(w.entrance).says(http.StatusUnauthorized)
-	w.send(http.MethodGet, "/", map[string]string{"Cookie": cookie.Name + "=wrong"}).says(http.StatusUnauthorized)
+	own := cookie.Name + "=" + cookie.Value
+	for _, c := range [][2]string{{home, ""}, {home, cookie.Name + "=wrong"}, {w.entrance, own}, {"/", own}, {"/history", own}} {
+		w.send(http.MethodGet, c[0], map[string]string{"Cookie": c[1]}).says(http.StatusUnauthorized).lacks(cookie.Path)
+	}
+	w.send(http.MethodGet, home, map[string]string{"Cookie": cookie.Name + "=wrong; " + own}).says(http.StatusOK)
 	w.is(id, relay.StatusPending)
 }
 

@@ -2,8 +2,9 @@
 // it cannot answer a request, and never has a code or a link to show.
 //
 // A page is a line in [New], a method that returns a view, and a template in
-// pages. Every file in styles is part of the style sheet. The CSP admits no style
-// attribute, so a chart takes its sizes from SVG attributes.
+// pages, whose links start with {{root}}. Every file in styles is part of the style
+// sheet. The CSP admits no style attribute, so a chart takes its sizes from SVG
+// attributes.
 package ui
 
 import (
@@ -19,6 +20,8 @@ type server struct {
 	operator    *relay.Operator
 	policyLines func(relay.AskReason) string
 	log         *slog.Logger
+	session     *session
+	assets      compiled
 	// done is what the last action did. There is one session, so there is one of these.
 	done atomic.Pointer[outcome]
 }
@@ -30,7 +33,8 @@ type outcome struct{ path, notice string }
 // them on a loopback address only.
 // policyLines gives the lines of a policy file that would end a reason for asking.
 func New(operator *relay.Operator, policyLines func(relay.AskReason) string, log *slog.Logger) (handler http.Handler, entrance string) {
-	s := &server{operator: operator, policyLines: policyLines, log: log}
+	s := &server{operator: operator, policyLines: policyLines, log: log, session: newSession()}
+	s.assets = compile(s.session.root)
 	mux := http.NewServeMux()
 	mux.Handle("/", s.page(notFound))
 
@@ -49,8 +53,7 @@ func New(operator *relay.Operator, policyLines func(relay.AskReason) string, log
 	mux.Handle("POST /keys/{name}/resume", s.action(s.resumeKey))
 	mux.Handle("GET /health", s.page(s.health))
 
-	session := newSession()
-	return s.guard(session, mux), session.entrance()
+	return s.guard(mux), s.session.entrance()
 }
 
 // page serves what load returns. A refusal is shown, and a fault is logged.
@@ -79,7 +82,7 @@ func (s *server) action(do func(*http.Request) (outcome, error)) http.HandlerFun
 			return
 		}
 		s.done.Store(&done)
-		http.Redirect(w, r, done.path, http.StatusSeeOther)
+		http.Redirect(w, r, s.session.root+done.path, http.StatusSeeOther)
 	}
 }
 

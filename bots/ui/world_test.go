@@ -23,6 +23,7 @@ type world struct {
 	agent    *relay.Agent
 	origin   string
 	entrance string
+	root     string // the secret path of the pages, once the token is spent
 	client   *http.Client
 	posts    outbox
 }
@@ -73,7 +74,7 @@ func newWorld(t *testing.T) *world {
 func entered(t *testing.T) *world {
 	t.Helper()
 	w := newWorld(t)
-	w.get(w.entrance).says(http.StatusOK)
+	w.root = strings.TrimSuffix(w.get(w.entrance).says(http.StatusOK).path, "/")
 	return w
 }
 
@@ -99,6 +100,7 @@ type reply struct {
 	status int
 	header http.Header
 	body   string
+	path   string // after any redirect
 }
 
 func (w *world) get(path string) reply {
@@ -114,7 +116,7 @@ func (w *world) post(path string) reply {
 
 func (w *world) send(method, path string, headers map[string]string) reply {
 	w.Helper()
-	r, err := http.NewRequestWithContext(w.Context(), method, w.origin+path, nil)
+	r, err := http.NewRequestWithContext(w.Context(), method, w.origin+w.root+strings.TrimPrefix(path, w.root), nil)
 	w.must(err)
 	for name, value := range headers {
 		r.Header.Set(name, value)
@@ -125,7 +127,7 @@ func (w *world) send(method, path string, headers map[string]string) reply {
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	w.must(err)
-	return reply{w.T, response.StatusCode, response.Header, string(body)}
+	return reply{w.T, response.StatusCode, response.Header, string(body), response.Request.URL.Path}
 }
 
 // text is the page without its style sheet, and with entities decoded.
