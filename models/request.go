@@ -11,6 +11,8 @@ type Request struct {
 	Kind    string
 	Status  string
 	Version int
+	// CancelReason is empty if its agent, the operator or a pause cancelled it.
+	CancelReason string
 	// Routes is the policy's or the key's route, then those that it was escalated to.
 	Routes      List
 	Unreachable bool
@@ -22,6 +24,7 @@ type Request struct {
 	EscalateAt Time
 	DueAt      Time // the next of its deadlines, for the sweep
 	DecidedAt  Time // when it stopped being pending
+	HeardAt    Time // when its waiter last called; zero if it does not depend on one
 
 	ApprovalsNeeded int
 	Approvers       List // one vote each; the audit events say when and where
@@ -51,7 +54,6 @@ type Request struct {
 	LiveViewURL    []byte // sealed
 	HasScreenshot  bool
 	AnotherTry     bool
-	Replaced       bool // cancelled for a later request
 
 	Site         string
 	URL          string
@@ -89,7 +91,6 @@ type Request struct {
 	ToolSource  string
 	ToolMatch   string // a hash, by which the report that the call has run finds it
 	ToolUsedBy  string // the id of the permission request that its approval answered
-	Retired     bool   // cancelled because it was dealt with at the desk
 }
 
 // A Code waits, sealed, for its one reader.

@@ -24,8 +24,12 @@ type admission struct {
 	created func(*tx) error
 	// limited is set if check counts against a limit, or is expected to refuse.
 	limited bool
+	// callKey is set for a tool call that has no drafts, as the policy lets it through.
+	// It is the idempotency key of the request that an earlier policy may have made of it.
+	callKey string
 
-	recs []*record // the result: the requests that were created or found
+	recs        []*record // the result: the requests that were created or found
+	askedBefore bool      // callKey has a request, so the call was neither counted nor checked
 }
 
 // create is the admission of one request by one of the relay's own tools.
@@ -70,16 +74,27 @@ func (in *admission) mayShareTransaction() bool {
 // or none. The key's lock orders them against a pause, a revocation and a retry.
 func admit(t *tx, group []*admission) error {
 	a := group[0].Agent
-	key, err := a.lockKey(t)
+	var callKeys []string
+	for _, in := range group {
+		if in.callKey != "" {
+			callKeys = append(callKeys, in.callKey)
+		}
+	}
+	key, err := a.lockKey(t, callKeys...)
 	if err != nil {
 		return err
 	}
 	var fresh []*admission
 	for _, in := range group {
-		if in.recs, err = a.replay(t, in.drafts); err != nil {
+		if in.askedBefore = false; key.HasRequest && in.callKey != "" {
+			in.askedBefore, err = store.Find(a.withIdempotencyKey(t.DB, in.callKey).Select("id"), &models.Request{})
+		} else {
+			in.recs, err = a.replay(t, in.drafts)
+		}
+		if err != nil {
 			return err
 		}
-		if in.recs == nil {
+		if in.recs == nil && !in.askedBefore {
 			fresh = append(fresh, in)
 		}
 	}
@@ -143,9 +158,20 @@ func (a *Agent) insertWithinLimits(t *tx, drafts []*draft) ([]*record, error) {
 	return t.insert(drafts)
 }
 
-// lockKey reads the key afresh, as the agent's copy may be a moment old.
-func (a *Agent) lockKey(t *tx) (key models.Key, err error) {
-	err = t.Locking().Select("paused_at", "revoked_at", "stopped_at").Where("name = ?", a.key.Name).Find(&key).Error
+// A lockedKey is a key's state, read under its lock.
+type lockedKey struct {
+	PausedAt, RevokedAt, StoppedAt models.Time
+	HasRequest                     bool // for one of the idempotency keys given to lockKey
+}
+
+// lockKey reads the key afresh, as the agent's copy may be a moment old. It looks for
+// the idempotency keys in the same statement, which saves a routine call a round trip.
+func (a *Agent) lockKey(t *tx, idempotencyKeys ...string) (key lockedKey, err error) {
+	hasRequest := gorm.Expr("FALSE")
+	if len(idempotencyKeys) > 0 {
+		hasRequest = gorm.Expr("EXISTS (SELECT 1 FROM requests WHERE key_name = keys.name AND idempotency_key IN ? AND idempotency_key <> '')", idempotencyKeys)
+	}
+	err = t.Locking().Table("keys").Select("paused_at, revoked_at, stopped_at, ? AS has_request", hasRequest).Where("name = ?", a.key.Name).Find(&key).Error
 	if err == nil && key.RevokedAt != 0 {
 		err = errBadKey()
 	}
@@ -153,7 +179,8 @@ func (a *Agent) lockKey(t *tx) (key models.Key, err error) {
 	return key, err
 }
 
-// replay returns the requests that drafts repeat, or nil if they are new.
+// replay returns the requests that drafts repeat, or nil if they are new. They are new
+// again if the relay withdrew the earlier ones for want of a waiter.
 func (a *Agent) replay(t *tx, drafts []*draft) (recs []*record, err error) {
 	for _, d := range drafts {
 		id, err := a.repeatedID(t.DB, d)
@@ -169,7 +196,15 @@ func (a *Agent) replay(t *tx, drafts []*draft) (recs []*record, err error) {
 		}
 		recs = append(recs, rec)
 	}
+	if wereAbandoned(recs) {
+		return nil, t.makeRoomToAskAgain(recs)
+	}
 	return recs, nil
+}
+
+// withIdempotencyKey selects by way of the partial index on those keys.
+func (a *Agent) withIdempotencyKey(db *gorm.DB, keys ...string) *gorm.DB {
+	return db.Model(&models.Request{}).Where("key_name = ? AND idempotency_key IN ? AND idempotency_key <> ''", a.key.Name, keys)
 }
 
 // repeatedID returns the id of the request that d repeats, or "" if there is none.
@@ -178,8 +213,7 @@ func (a *Agent) repeatedID(db *gorm.DB, d *draft) (string, error) {
 		return "", nil
 	}
 	var earlier models.Request
-	found, err := store.Find(db.Select("id", "fingerprint").
-		Where("key_name = ? AND idempotency_key = ? AND idempotency_key <> ''", a.key.Name, d.IdempotencyKey), &earlier)
+	found, err := store.Find(a.withIdempotencyKey(db, d.IdempotencyKey).Select("id", "fingerprint"), &earlier)
 	if err != nil || !found {
 		return "", err
 	}
@@ -200,8 +234,7 @@ func (a *Agent) cancelReplaced(t *tx, id string) error {
 	if err != nil || !rec.status().open() {
 		return err
 	}
-	rec.Replaced = true
-	return t.transition(rec, StatusCancelled, actor{})
+	return t.cancel(rec, CancelReplaced)
 }
 
 // insert stores new requests with their prompts and audit events.
@@ -236,6 +269,9 @@ func (t *tx) newRecord(d *draft) *record {
 	// Whatever the clocks say, a request made after a pause is not part of it.
 	rec.CreatedAt = max(t.now, t.keyStoppedAt+1)
 	rec.ExpiresAt = t.now.Add(seconds(d.ttl))
+	if d.needsWaiter {
+		rec.HeardAt = t.now
+	}
 	rec.ApprovalsNeeded = 1
 	if rec.kind().takesApproval() {
 		rec.ApprovalsNeeded = max(1, route.Approvals)

@@ -28,6 +28,7 @@ type Ask struct {
 	TTLSeconds     *float64        `json:"ttl_seconds,omitempty" jsonschema:"How long the person has, 1 to 604,800. Default 600 for 2fa_code, else 3,600."`
 	WaitSeconds    float64         `json:"wait_seconds,omitempty" jsonschema:"Wait this long while the status is pending. Default 0; more than 45 counts as 45."`
 	IdempotencyKey string          `json:"idempotency_key,omitempty" jsonschema:"Makes a retry safe: the same key and arguments return the same request. Up to 255 characters."`
+	WithdrawIfGone bool            `json:"withdraw_if_gone,omitempty" jsonschema:"For a program that waits without a break, and not for a model. The request is cancelled once no call has checked on it for 60 s. The same call with its idempotency_key then asks again."`
 	Replaces       string          `json:"replaces,omitempty" jsonschema:"An earlier request_id, such as one whose code was rejected. It is cancelled if open, and the new prompt says that it is another try."`
 	CallbackURL    string          `json:"callback_url,omitempty" jsonschema:"Gets a signed POST for each status after pending."`
 	Metadata       json.RawMessage `json:"metadata,omitempty" jsonschema:"Your own data, such as a job's id. It is never shown to people, and comes back in every result and callback. Any object up to 4 KiB."`
@@ -49,6 +50,8 @@ type draft struct {
 	screenshot []byte
 	notify     []destination
 	replaces   string
+	// needsWaiter has the request withdrawn when its waiter stops calling.
+	needsWaiter bool
 	// formerFingerprint is what v0.1.0 stored for this call if its context was {},
 	// which reaches the relay as left out.
 	formerFingerprint string

@@ -41,7 +41,7 @@ func (a *Agent) draft(ask Ask) (*draft, error) {
 	if !ask.Kind.takesApproval() && isEmptyObject(ask.Action) {
 		ask.Action = nil
 	}
-	d := &draft{route: a.key.Route, replaces: ask.Replaces, Request: models.Request{
+	d := &draft{route: a.key.Route, replaces: ask.Replaces, needsWaiter: ask.WithdrawIfGone, Request: models.Request{
 		ID:             newRequestID(a.r.cfg.Now()),
 		KeyName:        a.key.Name,
 		Kind:           string(ask.Kind),
@@ -220,6 +220,9 @@ func fingerprint(d *draft, ask Ask) (err error) {
 		return nil
 	}
 	ask.WaitSeconds, ask.TTLSeconds = 0, &d.ttl
+	if ask.WithdrawIfGone { // a waiter that comes back asks for the time that it has left
+		ask.TTLSeconds = nil
+	}
 	if d.Fingerprint, err = hashArguments(ask); err != nil || ask.Context != nil {
 		return err
 	}

@@ -121,6 +121,7 @@ func parseWait(waitSeconds float64) (time.Duration, error) {
 // goes to the newest waiter, because a client that times out may retry without
 // closing its first call.
 func (a *Agent) waitForResult(ctx context.Context, rec *record, wait time.Duration) (_ Result, err error) {
+	a.r.noteWaiter(ctx, rec)
 	mayTakeCode := true
 	if w := a.addWaiter(rec, wait); w != nil {
 		defer w.Remove() // only once the code is taken, because that promotes the next waiter

@@ -17,7 +17,7 @@ func tooLate(rec *record, by actor) error {
 	case StatusExpired:
 		return refuse(Conflict, "This request has expired, so nothing was changed.")
 	case StatusCancelled:
-		if rec.Replaced {
+		if rec.cancelReason() == CancelReplaced {
 			return refuse(Conflict, "This request was replaced, so nothing was changed. A new one is waiting in its place.")
 		}
 		return refuse(Conflict, "This request was cancelled, so nothing was changed.")

@@ -25,7 +25,7 @@ func TestALateAnswerIsToldWhatHappened(t *testing.T) {
 		first, _, stale := ask(relay.Ask{})
 		_, shared, own := ask(relay.Ask{Replaces: first})
 		told(stale, "A new one is waiting")
-		equal(t, "replaced", must(w.Desk().ViewLink(t.Context(), stale)).Request.Replaced, true)
+		equal(t, "replaced", must(w.Desk().ViewLink(t.Context(), stale)).Request.CancelReason, relay.CancelReplaced)
 
 		check(w.Desk().AnswerLink(t.Context(), own, approve))
 		told(own, "Your first answer was taken")

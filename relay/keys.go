@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -211,11 +212,19 @@ func errNoKey(name string) error {
 	return refuse(NotFound, "there is no key named %q: `handoff keys list` shows the names", name)
 }
 
-// UpdateKey changes the settings that options sets.
+// UpdateKey changes the settings that options sets, and withdraws the prompts for tool
+// calls that a new policy denies.
 func (r *Relay) UpdateKey(ctx context.Context, name string, options KeyOptions) error {
-	return r.changeCreatedKey(ctx, name, "key.updated", func(_ *tx, key *models.Key) error {
+	err := r.changeCreatedKey(ctx, name, "key.updated", func(_ *tx, key *models.Key) error {
 		return r.configure(key, options)
 	})
+	if err != nil || options.Policy == nil && options.Preset == "" {
+		return err
+	}
+	if err := r.withdrawDenied(ctx, name); err != nil {
+		return fmt.Errorf("the policy is changed, but calls that it denies may still show their prompts (repeat the command): %w", err)
+	}
+	return nil
 }
 
 // RotateKey gives a key new credentials, and keeps its requests. For grace the

@@ -53,7 +53,8 @@ type Relay struct {
 	deliveries   *outbox.Outbox
 	callbacks    *outbox.Outbox
 	waiters      *waiters.Registry[record]
-	keyStopped   chan struct{} // wakes finishStops
+	uptime       background.Uptime // how long this process has been able to hear waiters
+	keyStopped   chan struct{}     // wakes finishStops
 	keys         keyCache
 	health       *health.Monitor
 	inputs       inputBudgets

@@ -25,14 +25,31 @@ const (
 
 func (s Status) open() bool { return s == StatusPending || s == StatusCodeReady }
 
+// A CancelReason says why a request was cancelled. It is empty after a pause, and if
+// the agent or the operator simply cancelled it.
+type CancelReason string
+
+// The reasons. They are stored, so they never change.
+const (
+	CancelReplaced  CancelReason = "replaced"  // a later request took its place
+	CancelRetired   CancelReason = "retired"   // the agent reported an answer at its terminal
+	CancelAbandoned CancelReason = "abandoned" // its waiter stopped calling
+	CancelEnded     CancelReason = "ended"     // `handoff run` reported that the agent has ended
+	CancelPolicy    CancelReason = "policy"    // the key's policy has come to deny the call
+	// CancelLeft is shown only to somebody who has left the route. The request goes on without them.
+	CancelLeft CancelReason = "left"
+)
+
 // A Request is one blocked step as people may see it. It never holds a code.
 type Request struct {
-	ID        string
-	Agent     string // the key's name, which the operator chose
-	Kind      Kind
-	Status    Status
-	Version   int
-	CreatedAt time.Time
+	ID     string
+	Agent  string // the key's name, which the operator chose
+	Kind   Kind
+	Status Status
+	// CancelReason may be set along with [StatusCancelled].
+	CancelReason CancelReason
+	Version      int
+	CreatedAt    time.Time
 	// ExpiresAt is the request's deadline or, once a code is in, the code's.
 	ExpiresAt time.Time
 
@@ -71,8 +88,6 @@ type Request struct {
 	HasScreenshot bool
 	AnotherTry    bool // it replaces an earlier request
 	Discuss       bool // a typed reply that is no answer goes to the agent as a comment
-	Replaced      bool // it was cancelled for a later request
-	Retired       bool // it was cancelled because the agent reported an answer at its desk
 	Escalated     bool
 
 	Approvals       []string // the people who have approved so far

@@ -22,7 +22,7 @@ func (rec *record) nextDeadline(now models.Time) models.Time {
 		return 0
 	}
 	next := rec.ExpiresAt
-	for _, at := range []models.Time{rec.RemindAt, rec.EscalateAt} {
+	for _, at := range []models.Time{rec.RemindAt, rec.EscalateAt, rec.abandonedAt()} {
 		if at != 0 {
 			next = min(next, at)
 		}
@@ -34,11 +34,15 @@ func (rec *record) nextDeadline(now models.Time) models.Time {
 // request's lock, so it fires once however many replicas sweep.
 func (r *Relay) sweep(ctx context.Context) error {
 	for {
+		r.uptime.Tick(r.cfg.Now())
 		var due []string
 		err := r.db.Read(ctx).Model(&models.Request{}).
 			Where("due_at > 0 AND due_at <= ?", r.now()).Order("due_at").Limit(sweepBatch).Pluck("id", &due).Error
 		for _, id := range due {
 			err = errors.Join(err, r.write(ctx, func(t *tx) error { return t.enforceDeadlines(id) }))
+		}
+		if err != nil {
+			r.uptime.Break(r.cfg.Now())
 		}
 		if err != nil || len(due) < sweepBatch {
 			return err
@@ -53,6 +57,9 @@ func (t *tx) enforceDeadlines(id string) error {
 	}
 	if !rec.pending() {
 		return t.publish(rec) // its grant has ended, so remove the Revoke button
+	}
+	if t.lostWaiter(rec) {
+		return t.cancel(rec, CancelAbandoned)
 	}
 	if err := rec.loadPrompts(t.DB); err != nil {
 		return err

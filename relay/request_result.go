@@ -130,6 +130,8 @@ func (rec *record) next(now models.Time) string {
 		return "The code expired unread and there is no consent to go on without it: " + nextAskAgain + "."
 	case status == StatusExpired:
 		return "It expired unanswered, so there is no consent: do not go ahead, and if you still need it, " + nextAskAgain + "."
+	case rec.cancelReason() == CancelAbandoned:
+		return "It was withdrawn because no call had checked on it for a minute, so there is no consent: if you still need it, repeat the call that made it."
 	default:
 		return "It was cancelled, so there is no consent: do not go ahead."
 	}

@@ -116,11 +116,34 @@ func (t *tx) save(rec *record) error {
 	return t.ExecLater(`UPDATE requests SET status = ?, version = ?, routes = ?, unreachable = ?,
 		expires_at = ?, remind_at = ?, escalate_at = ?, due_at = ?, decided_at = ?,
 		approvers = ?, answered_by = ?, answered_via = ?, answered_at = ?, note = ?, answer = ?, answers = ?,
-		receipt = ?, code_read_at = ?, paused_by = ?, replaced = ?, retired = ?, live_view_url = ? WHERE id = ?`,
+		receipt = ?, code_read_at = ?, paused_by = ?, cancel_reason = ?, heard_at = ?, live_view_url = ? WHERE id = ?`,
 		rec.Status, rec.Version, rec.Routes, rec.Unreachable,
 		rec.ExpiresAt, rec.RemindAt, rec.EscalateAt, rec.DueAt, rec.DecidedAt,
 		rec.Approvers, rec.AnsweredBy, rec.AnsweredVia, rec.AnsweredAt, rec.Note, rec.Answer, rec.Answers,
-		rec.Receipt, rec.CodeReadAt, rec.PausedBy, rec.Replaced, rec.Retired, rec.LiveViewURL, rec.ID)
+		rec.Receipt, rec.CodeReadAt, rec.PausedBy, rec.CancelReason, rec.HeardAt, rec.LiveViewURL, rec.ID)
+}
+
+// cancel ends a locked request, and keeps the reason for its prompts to show.
+func (t *tx) cancel(rec *record, reason CancelReason) error {
+	rec.CancelReason = string(reason)
+	return t.transition(rec, StatusCancelled, actor{})
+}
+
+func (rec *record) cancelReason() CancelReason { return CancelReason(rec.CancelReason) }
+
+// cancelPending cancels those of the requests that are still pending, and returns
+// their ids. It locks them in the order given.
+func (t *tx) cancelPending(ids []string, reason CancelReason) (cancelled []string, err error) {
+	for _, id := range ids {
+		rec, err := t.lockState(id)
+		if err == nil && rec.pending() {
+			cancelled, err = append(cancelled, id), t.cancel(rec, reason)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return cancelled, nil
 }
 
 // cancelAll cancels the open ones among some requests, having locked them all.

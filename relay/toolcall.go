@@ -184,6 +184,9 @@ func (c *toolCall) judge(ctx context.Context) (Verdict, []*record, error) {
 	}
 	drafts, draftErr := c.drafts()
 	in := &admission{Agent: c.Agent, drafts: drafts, limited: c.outer != nil || len(c.rule.Limits) > 0 || draftErr != nil}
+	if c.rule.Outcome == policy.Allow || c.rule.Outcome == policy.Pass {
+		in.callKey = callKey(c.CallID, 0)
+	}
 	in.check = func(t *tx) (needsPerson bool, err error) {
 		switch decided, err = c.decide(t); {
 		case decided.Decision != "" || err != nil:
@@ -204,6 +207,9 @@ func (c *toolCall) judge(ctx context.Context) (Verdict, []*record, error) {
 	}
 	asked, err := in.run(ctx)
 	switch {
+	case err == nil && in.askedBefore: // the people who were asked decide, however loose the policy has become
+		c.rule.Outcome = policy.Ask
+		return c.judge(ctx)
 	case err == nil && asked == nil:
 		return decided, nil, nil
 	case store.Unwritable(err) && c.rule.Outcome == policy.Deny: // only an allow has to be audited first
@@ -305,6 +311,7 @@ func (c *toolCall) drafts() ([]*draft, error) {
 			}
 		}
 		d.route = c.routeFor(c.rule)
+		d.needsWaiter = c.Source != SourceSDK && c.CallbackURL == ""
 		d.ToolProject, d.ToolOrigin = c.Project, encodeStored(c.Origin)
 		d.ToolSession, d.ToolSource, d.ToolMatch = c.Origin.Session, string(c.Source), match
 		d.IdempotencyKey, d.Fingerprint = callKey(c.CallID, i), same

@@ -44,19 +44,9 @@ func (a *Agent) Retire(ctx context.Context, retirement Retirement) (retired Reti
 	if err != nil || len(ids) == 0 {
 		return Retired{}, err
 	}
-	err = a.r.write(ctx, func(t *tx) error {
-		retired = Retired{}
-		for _, id := range ids {
-			rec, err := t.lockState(id)
-			if err == nil && rec.pending() {
-				rec.Retired, retired.RequestIDs = true, append(retired.RequestIDs, id)
-				err = t.transition(rec, StatusCancelled, actor{})
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+	err = a.r.write(ctx, func(t *tx) (err error) {
+		retired.RequestIDs, err = t.cancelPending(ids, CancelRetired)
+		return err
 	})
 	return retired, err
 }

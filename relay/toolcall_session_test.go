@@ -91,7 +91,9 @@ func TestRetiringOnlyCancelsWhatItNames(t *testing.T) {
 		equal(t, "the stop", retire(agent, relay.Retirement{Session: "s", Stops: true}), []string{stop})
 		equal(t, "calls counted", must(agent.Usage(t.Context())).CallsToday, used)
 
-		w.redrawn(ranPrompt, func(r relay.Request) bool { return r.Retired && r.Status == relay.StatusCancelled })
+		w.redrawn(ranPrompt, func(r relay.Request) bool {
+			return r.CancelReason == relay.CancelRetired && r.Status == relay.StatusCancelled
+		})
 		verdict := w.permit(agent, ran)
 		equal(t, "retired", verdict.Retired && verdict.Decision == relay.DecisionDeny, true)
 		verdict = w.permit(agent, early)

@@ -36,6 +36,7 @@ func (c *toolCall) waitForVerdict(ctx context.Context, asked []*record, wait tim
 	deadline := time.Now().Add(wait)
 	for i, rec := range asked {
 		asked[i] = rec.withoutContent()
+		c.r.noteWaiter(ctx, rec)
 	}
 	for i := range asked {
 		if verdict = c.verdict(asked); verdict.Decision != DecisionPending {
@@ -53,6 +54,11 @@ func (c *toolCall) waitForVerdict(ctx context.Context, asked []*record, wait tim
 	if verdict = c.verdict(asked); verdict.Decision == DecisionDeny && slices.ContainsFunc(asked, (*record).pending) {
 		if _, err = c.Withdraw(ctx, ToolCallRef{c.CallID}); store.Unwritable(err) {
 			err = nil // the denial stands, and the other requests will expire
+		}
+	}
+	if verdict.Decision == DecisionAllow {
+		if verdict, err = c.handOver(ctx, asked[0], verdict); err != nil {
+			return Verdict{}, err
 		}
 	}
 	if verdict.Decision == DecisionAllow && c.asksQuestions() {
@@ -84,7 +90,7 @@ func (c *toolCall) verdict(asked []*record) Verdict {
 	pending := false
 	for _, rec := range asked {
 		switch {
-		case rec.expectsAnswer():
+		case rec.expectsAnswer(), rec.cancelReason() == CancelAbandoned: // the next call asks again
 			pending = true
 		case rec.pending():
 			return denied("Nobody could be reached to ask, so there is no consent: the relay's operator must fix this key's route.")
@@ -94,8 +100,10 @@ func (c *toolCall) verdict(asked []*record) Verdict {
 			return denied("Denied by %s. Do not work around the refusal.", rec.AnsweredBy)
 		case rec.status() == StatusExpired:
 			return denied("The request expired before anybody answered, so there is no consent.")
-		case rec.Retired && c.Source == SourcePermissionRequest:
+		case rec.cancelReason() == CancelRetired && c.Source == SourcePermissionRequest:
 			return Verdict{Decision: DecisionDeny, Retired: true, Reason: "The prompt was withdrawn, as it was answered at the desk."}
+		case rec.cancelReason() == CancelPolicy:
+			return denied("%s: %s", Forbidden, deniedByPolicy(c.ToolName, policy.Decision{}))
 		case rec.status() == StatusCancelled:
 			return denied("The request was cancelled, so there is no consent.")
 		}
@@ -125,7 +133,7 @@ func (a *Agent) Withdraw(ctx context.Context, ref ToolCallRef) (Verdict, error) 
 		if _, err := a.lockKey(t); err != nil {
 			return err
 		}
-		return t.cancelAll(t.Model(&models.Request{}).Where("key_name = ? AND idempotency_key IN ? AND idempotency_key <> ''", a.key.Name, keys))
+		return t.cancelAll(a.withIdempotencyKey(t.DB, keys...))
 	})
 	return denied("The call was withdrawn."), err
 }

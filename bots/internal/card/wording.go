@@ -108,15 +108,28 @@ func statusText(r relay.Request) string {
 		}
 		return "Expired with no answer."
 	default:
-		if r.Retired {
-			return "Cancelled: the agent reports that this was dealt with at its terminal."
-		}
-		if r.Replaced {
-			return "Replaced: a new request is waiting in its place."
-		}
-		if codeSent {
+		if codeSent && r.CancelReason == "" {
 			return "Code sent" + by + ", but the request was cancelled and the code wiped unread."
 		}
+		return cancelledText(r.CancelReason)
+	}
+}
+
+func cancelledText(reason relay.CancelReason) string {
+	switch reason {
+	case relay.CancelRetired:
+		return "Cancelled: the agent reports that this was dealt with at its terminal."
+	case relay.CancelReplaced:
+		return "Replaced: a new request is waiting in its place."
+	case relay.CancelAbandoned:
+		return "Withdrawn: the agent has not been heard from for a minute. If it comes back, it will ask again."
+	case relay.CancelEnded:
+		return "Withdrawn: the agent has ended, so nothing is waiting for an answer."
+	case relay.CancelPolicy:
+		return "Withdrawn: the key's policy now denies this call."
+	case relay.CancelLeft:
+		return "Closed here: this request's route has changed, and no longer includes this conversation."
+	default:
 		return "Cancelled: no answer is needed."
 	}
 }

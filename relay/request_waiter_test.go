@@ -1,0 +1,76 @@
+package relay_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/handoff/handoff/relay"
+)
+
+// runFor moves the clock in steps so small that the relay never seems to have slept.
+func (w *world) runFor(d time.Duration) {
+	const step = 2 * time.Second
+	for w.settle(); d > 0; d -= step {
+		w.pass(step)
+		w.settle()
+	}
+}
+
+// statusOf reads a request as the operator does, which is no word from its waiter.
+func (w *world) statusOf(id string) relay.Status {
+	return must(w.Operator().Request(w.t.Context(), id)).Status
+}
+
+func TestAPromptIsWithdrawnOnceItsWaiterIsSilent(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("default")
+		from := func(source relay.Source, callbackURL string) relay.ToolCall {
+			call := toolCall("refund", `{}`)
+			call.Source, call.CallbackURL = source, callbackURL
+			return call
+		}
+		ask := relay.Ask{Kind: relay.KindApproval, Task: "Deploy?", WithdrawIfGone: true, IdempotencyKey: "gone"}
+		_, asked := w.ask(agent, ask)
+		gated, living := from(relay.SourceGate, ""), from(relay.SourceGate, "")
+		gone := []relay.Message{asked, w.prompted(agent, gated), w.prompted(agent, from(relay.SourcePreToolUse, "")), w.prompted(agent, from(relay.SourcePermissionRequest, ""))}
+		_, plain := w.ask(agent, relay.Ask{})
+		checkedID, checked := w.ask(agent, relay.Ask{WithdrawIfGone: true})
+		kept := []relay.Message{plain, checked, w.prompted(agent, living), w.prompted(agent, from(relay.SourceSDK, "")), w.prompted(agent, from(relay.SourceGate, "http://127.0.0.1:1/"))}
+
+		w.runFor(30 * time.Second)
+		equal(t, "half-way", w.statusOf(asked.Request.ID), relay.StatusPending)
+		w.check(agent, checkedID)
+		w.permit(agent, living)
+		w.runFor(32 * time.Second)
+		for _, m := range gone {
+			w.redrawn(m, func(r relay.Request) bool { return r.CancelReason == relay.CancelAbandoned })
+			refused(t, w.act(ana, m, approve), relay.Conflict, "cancelled")
+		}
+		for _, m := range kept {
+			check(w.act(ana, m, approve))
+		}
+
+		// Waiters that come back ask again.
+		check(w.act(ana, w.prompted(agent, gated), approve))
+		equal(t, "verdict", w.permit(agent, gated).Decision, relay.DecisionAllow)
+		ask.TTLSeconds = new(600.0)
+		again, _ := w.ask(agent, ask)
+		equal(t, "statuses", []relay.Status{w.statusOf(asked.Request.ID), w.statusOf(again)}, []relay.Status{relay.StatusCancelled, relay.StatusPending})
+	})
+}
+
+func TestSilenceCountsOnlyWhileARelayCouldHear(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		id := w.prompted(w.agent("default"), toolCall("refund", `{}`)).Request.ID
+		w.stop()
+		w.pass(5 * time.Minute)
+		w.start()
+		w.runFor(30 * time.Second)
+		equal(t, "after a restart", w.statusOf(id), relay.StatusPending)
+		w.pass(5 * time.Minute)
+		w.runFor(30 * time.Second)
+		equal(t, "after the relay's machine slept", w.statusOf(id), relay.StatusPending)
+		w.runFor(32 * time.Second)
+		equal(t, "a minute later", w.statusOf(id), relay.StatusCancelled)
+	})
+}
