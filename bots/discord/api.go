@@ -13,8 +13,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 	"golang.org/x/sync/singleflight"
 
-	"github.com/handoff/handoff/bots/internal/network"
-	"github.com/handoff/handoff/bots/internal/supervise"
+	"github.com/handoff/handoff/bots/internal/chat"
 )
 
 const (
@@ -28,14 +27,14 @@ const (
 type api struct {
 	token  string
 	client *http.Client
-	clock  *supervise.Clock // kept by the client's transport
+	clock  *chat.Clock // kept by the client's transport
 
 	dms     sync.Map // a user's id to the id of their DM, which never changes
 	opening singleflight.Group
 }
 
 func newAPI(cfg Config) *api {
-	client, clock := network.NewClient(), new(supervise.Clock)
+	client, clock := chat.NewHTTPClient(), new(chat.Clock)
 	client.Transport = transport{base: strings.TrimRight(cmp.Or(cfg.APIURL, defaultAPIURL), "/"), next: client.Transport, clock: clock}
 	return &api{token: "Bot " + strings.TrimPrefix(cfg.BotToken, "Bot "), client: client, clock: clock}
 }
@@ -78,7 +77,7 @@ func (a *api) retryRateLimited(ctx context.Context, method, endpoint string, bod
 	for range rateLimitTries {
 		err = a.call(ctx, method, endpoint, body, result)
 		refusal, ok := errors.AsType[*apiError](err)
-		if !ok || refusal.retryAfter == 0 || !supervise.Sleep(ctx, refusal.retryAfter) {
+		if !ok || refusal.retryAfter == 0 || !chat.Sleep(ctx, refusal.retryAfter) {
 			break
 		}
 	}

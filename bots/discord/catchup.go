@@ -12,7 +12,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"github.com/handoff/handoff/bots/internal/reply"
+	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -123,7 +123,7 @@ func (b *Bot) readGroup(ctx context.Context, dms dmGroup) error {
 	for _, m := range missed {
 		response := b.take(ctx, m)
 		if response.Failed {
-			return reply.ErrNotStored
+			return chat.ErrNotStored
 		}
 		b.respond(m, response)
 	}

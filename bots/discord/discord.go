@@ -16,8 +16,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"github.com/handoff/handoff/bots/discord/internal/gateway"
-	"github.com/handoff/handoff/bots/internal/reply"
-	"github.com/handoff/handoff/bots/internal/supervise"
+	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -34,17 +33,17 @@ type Config struct {
 // [relay.Channel], a [relay.Editor] and a [relay.Reminder].
 type Bot struct {
 	api     *api
-	state   *supervise.State
+	state   *chat.State
 	desk    *relay.Desk
-	replies *reply.Handler
+	replies *chat.Handler
 	log     *slog.Logger
 	self    atomic.Pointer[string] // the bot's user id, which is empty until Discord greets it
 
 	// These are separate, so that a flood of DMs cannot crowd out a click.
-	clicks, messages, hints *supervise.Runner
+	clicks, messages, hints *chat.Runner
 	life                    context.Context // that of Run
 
-	catchUp      *supervise.CatchUp
+	catchUp      *chat.CatchUp
 	readAfterGap *sync.Map // a DM's id to the gap after which it was last read
 }
 
@@ -55,16 +54,16 @@ func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 	b := &Bot{
 		readAfterGap: new(sync.Map),
 		api:          newAPI(cfg),
-		state:        supervise.NewState(log),
+		state:        chat.NewState(log),
 		desk:         desk,
 		log:          log,
-		clicks:       supervise.NewRunner(maxEvents, log),
-		messages:     supervise.NewRunner(maxEvents, log),
-		hints:        supervise.NewRunner(maxEvents, log),
+		clicks:       chat.NewRunner(maxEvents, log),
+		messages:     chat.NewRunner(maxEvents, log),
+		hints:        chat.NewRunner(maxEvents, log),
 	}
 	b.self.Store(new(""))
-	b.replies = reply.Handler{Desk: desk, Log: log}.After(b.upToDate, b.takeEarlier)
-	b.catchUp = supervise.NewCatchUp(b.readMissed, log)
+	b.replies = chat.Handler{Desk: desk, Log: log}.After(b.upToDate, b.takeEarlier)
+	b.catchUp = chat.NewCatchUp(b.readMissed, log)
 	return b
 }
 

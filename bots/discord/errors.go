@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/discord/internal/gateway"
-	"github.com/handoff/handoff/bots/internal/network"
+	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -196,7 +196,7 @@ func withoutAddress(err error) error {
 	if errors.Is(err, context.Canceled) {
 		return context.Canceled
 	}
-	return fmt.Errorf("could not reach Discord: %s; check the relay's network and discord.api_url", network.Explain("the server", err))
+	return fmt.Errorf("could not reach Discord: %s; check the relay's network and discord.api_url", chat.ExplainNoAnswer("the server", err))
 }
 
 // describeOpenError tells the gateway what a failure to reach it means.

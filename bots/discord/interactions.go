@@ -8,8 +8,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"github.com/handoff/handoff/bots/internal/reply"
-	"github.com/handoff/handoff/bots/internal/supervise"
+	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -44,7 +43,7 @@ func (b *Bot) interact(ctx context.Context, i interaction) {
 		b.followUp(ctx, i, t, response)
 	default:
 		if response.Failed {
-			supervise.Sleep(ctx, yieldTime)
+			chat.Sleep(ctx, yieldTime)
 		}
 		b.answer(ctx, i, callbackFor(i, t, response))
 	}
@@ -53,7 +52,7 @@ func (b *Bot) interact(ctx context.Context, i interaction) {
 	}
 }
 
-func (b *Bot) decide(ctx context.Context, i interaction, t target) reply.Response {
+func (b *Bot) decide(ctx context.Context, i interaction, t target) chat.Response {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	e := relay.Event{
@@ -63,7 +62,7 @@ func (b *Bot) decide(ctx context.Context, i interaction, t target) reply.Respons
 	}
 	switch t.step {
 	case stepDismissed:
-		return reply.Response{Text: "Nothing was changed."}
+		return chat.Response{Text: "Nothing was changed."}
 	case stepConfirmed:
 		// The event has no Ref, as the pressed message is not the prompt.
 		response := b.replies.Press(ctx, e, t.buttonID)
@@ -84,7 +83,7 @@ func (b *Bot) decide(ctx context.Context, i interaction, t target) reply.Respons
 
 func (i interaction) ref() relay.Ref { return relay.Ref{Place: i.Message.ChannelID, ID: i.Message.ID} }
 
-func callbackFor(i interaction, t target, r reply.Response) callback {
+func callbackFor(i interaction, t target, r chat.Response) callback {
 	if r.Form != nil {
 		return callback{discordgo.InteractionResponseModal, form(t, r.Form)}
 	}
@@ -100,7 +99,7 @@ func callbackFor(i interaction, t target, r reply.Response) callback {
 }
 
 // privateMessage returns what the person alone is to be told, if anything.
-func privateMessage(t target, r reply.Response) (message outgoing, ok bool) {
+func privateMessage(t target, r chat.Response) (message outgoing, ok bool) {
 	switch {
 	case r.Confirm != nil:
 		message = confirmation(t, r.Confirm)
@@ -125,7 +124,7 @@ func (b *Bot) answer(ctx context.Context, i interaction, c callback) {
 }
 
 // followUp gives a response that came too late to be the answer itself.
-func (b *Bot) followUp(ctx context.Context, i interaction, t target, r reply.Response) {
+func (b *Bot) followUp(ctx context.Context, i interaction, t target, r chat.Response) {
 	if r.Form != nil {
 		r.Text = "The form took too long to open. Please press the button again."
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/handoff/handoff/bots/internal/supervise"
+	"github.com/handoff/handoff/bots/internal/chat"
 )
 
 // transport points discordgo, which has no such option, at the configured API.
@@ -15,7 +15,7 @@ import (
 type transport struct {
 	base  string
 	next  http.RoundTripper
-	clock *supervise.Clock
+	clock *chat.Clock
 }
 
 func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {

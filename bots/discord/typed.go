@@ -7,7 +7,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"github.com/handoff/handoff/bots/internal/reply"
+	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -28,8 +28,8 @@ func (b *Bot) handleMessage(ctx context.Context, m incoming) {
 		}
 		if err != nil {
 			b.catchUp.NoteGap() // m is in the history too, and is found there in its turn
-			if requestID == "" || errors.Is(err, reply.ErrNotStored) {
-				b.respond(m, reply.NotSaved())
+			if requestID == "" || errors.Is(err, chat.ErrNotStored) {
+				b.respond(m, chat.NotSaved())
 			}
 			return
 		}
@@ -47,7 +47,7 @@ func (b *Bot) agreesTo(ctx context.Context, m incoming) (requestID string, err e
 	return b.replies.AgreesTo(ctx, b.typed(m), b.said(m))
 }
 
-func (b *Bot) take(ctx context.Context, m incoming) reply.Response {
+func (b *Bot) take(ctx context.Context, m incoming) chat.Response {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	return b.replies.Typed(ctx, b.typed(m), m.ID, b.said(m), true)
@@ -63,15 +63,15 @@ func (b *Bot) typed(m incoming) relay.Typed {
 
 // said is empty for an edited message, which is not what was said at that time
 // and so earns only a hint.
-func (b *Bot) said(m incoming) reply.Said {
+func (b *Bot) said(m incoming) chat.Said {
 	if !m.EditedAt.IsZero() {
-		return reply.Said{}
+		return chat.Said{}
 	}
-	return reply.Read(m.Content, *b.self.Load(), len(m.Attachments) > 0)
+	return chat.Read(m.Content, *b.self.Load(), len(m.Attachments) > 0)
 }
 
 // respond has a queue of its own, so that a slow hint holds up no answer.
-func (b *Bot) respond(m incoming, r reply.Response) {
+func (b *Bot) respond(m incoming, r chat.Response) {
 	if !r.Handled && r.Text != "" {
 		b.hints.Go(m.ChannelID, func() { b.tell(b.life, m, r) })
 	}
@@ -79,7 +79,7 @@ func (b *Bot) respond(m incoming, r reply.Response) {
 
 // tell replies to m. The nonce keeps it to one reply even when no replica can
 // reach the database to claim the event.
-func (b *Bot) tell(ctx context.Context, m incoming, r reply.Response) {
+func (b *Bot) tell(ctx context.Context, m incoming, r chat.Response) {
 	message := note(r.Text)
 	message.Reference = &reference{MessageID: m.ID}
 	message.Nonce, message.EnforceNonce = "re"+m.ID, true

@@ -10,7 +10,7 @@ import (
 
 	"github.com/wneessen/go-mail"
 
-	"github.com/handoff/handoff/bots/internal/network"
+	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -28,9 +28,9 @@ func explain(ctx context.Context, err error) error {
 	case errors.As(err, &send) && send.ErrorCode() != 0:
 		return refusal(send.ErrorCode(), refusedPart(send.Reason))
 	case errors.As(err, &reply) && says("SMTP AUTH failed"):
-		return refusal(reply.Code, "the user name or password")
+		return refusal(chat.Code, "the user name or password")
 	case errors.As(err, &reply):
-		return refusal(reply.Code, "the connection")
+		return refusal(chat.Code, "the connection")
 	case ctx.Err() != nil:
 		return fmt.Errorf("the mail server did not answer in time: %w", ctx.Err())
 	case says("does not support STARTTLS"):
@@ -40,7 +40,7 @@ func explain(ctx context.Context, err error) error {
 	case errors.As(err, &plainText):
 		return relay.Permanent(errors.New("the mail server does not speak TLS on that port; try smtp:// or another port"))
 	}
-	return errors.New(network.Explain("the mail server", err))
+	return errors.New(chat.ExplainNoAnswer("the mail server", err))
 }
 
 func refusal(code int, what string) error {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/handoff/handoff/bots/internal/reply"
+	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -109,7 +109,7 @@ func (s *session) readRequest(ctx context.Context, p pacer, all backlog, request
 	for _, m := range missed {
 		response := s.take(ctx, m)
 		if response.Failed {
-			return reply.ErrNotStored
+			return chat.ErrNotStored
 		}
 		s.respond(m, response)
 	}

@@ -11,9 +11,7 @@ import (
 	"github.com/slack-go/slack"
 	"github.com/slack-go/slack/socketmode"
 
-	"github.com/handoff/handoff/bots/internal/network"
-	"github.com/handoff/handoff/bots/internal/reply"
-	"github.com/handoff/handoff/bots/internal/supervise"
+	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -33,12 +31,12 @@ type session struct {
 	life   context.Context // ends with the session
 	socket *socketmode.Client
 	dialer *oneCallClient
-	clicks *reply.Handler // takes what was typed before a click first
+	clicks *chat.Handler // takes what was typed before a click first
 
 	// These are separate, so that a flood of one sort cannot crowd out another.
-	events, messages, hints *supervise.Runner
+	events, messages, hints *chat.Runner
 
-	catchUp  *supervise.CatchUp
+	catchUp  *chat.CatchUp
 	pacer    pacer // the catch-up's alone
 	progress *progress
 }
@@ -48,15 +46,15 @@ type session struct {
 func (b *Bot) Run(ctx context.Context) {
 	s := &session{
 		Bot: b, life: ctx, dialer: &oneCallClient{client: b.http}, pacer: pacer{}, progress: newProgress(),
-		events:   supervise.NewRunner(maxEvents, b.log),
-		messages: supervise.NewRunner(maxEvents, b.log),
-		hints:    supervise.NewRunner(maxEvents, b.log),
+		events:   chat.NewRunner(maxEvents, b.log),
+		messages: chat.NewRunner(maxEvents, b.log),
+		hints:    chat.NewRunner(maxEvents, b.log),
 	}
 	s.clicks = b.replies.After(s.upToDate, s.takeEarlier)
-	s.catchUp = supervise.NewCatchUp(s.readMissed, b.log)
+	s.catchUp = chat.NewCatchUp(s.readMissed, b.log)
 	s.socket = socketmode.New(
 		slack.New("", slack.OptionAppLevelToken(b.cfg.AppToken), slack.OptionAPIURL(b.cfg.APIURL), slack.OptionHTTPClient(s.dialer)),
-		socketmode.OptionDialer(&websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: network.CallTimeout, WriteBufferSize: maxFrame}),
+		socketmode.OptionDialer(&websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: chat.CallTimeout, WriteBufferSize: maxFrame}),
 	)
 	var background sync.WaitGroup
 	background.Go(func() { s.catchUp.Run(ctx) })
@@ -73,7 +71,7 @@ func (b *Bot) Run(ctx context.Context) {
 }
 
 func (s *session) stayConnected(ctx context.Context) {
-	backoff := supervise.Backoff{Min: time.Second, Max: time.Minute}
+	backoff := chat.Backoff{Min: time.Second, Max: time.Minute}
 	for {
 		healthy, why := s.connect(ctx)
 		if ctx.Err() != nil {
@@ -88,7 +86,7 @@ func (s *session) stayConnected(ctx context.Context) {
 			wait = refusedWait
 		}
 		s.log.Debug("waiting to reconnect", "wait", wait)
-		if !supervise.Sleep(ctx, wait) {
+		if !chat.Sleep(ctx, wait) {
 			return
 		}
 	}
@@ -116,7 +114,7 @@ func (s *session) connect(ctx context.Context) (healthy bool, why *failure) {
 	end := func(cause *failure) {
 		if why == nil {
 			why = cause
-			healthy = healthy || !greeted.IsZero() && time.Since(greeted) >= supervise.HealthyAfter
+			healthy = healthy || !greeted.IsZero() && time.Since(greeted) >= chat.HealthyAfter
 			hangUp()
 		}
 	}

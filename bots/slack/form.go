@@ -12,7 +12,7 @@ import (
 
 	"github.com/handoff/handoff/bots/internal/blockkit"
 	"github.com/handoff/handoff/bots/internal/card"
-	"github.com/handoff/handoff/bots/internal/reply"
+	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -122,7 +122,7 @@ func (in interaction) entered() card.Values {
 }
 
 // afterSubmit returns what becomes of a form that held values. Nil closes it.
-func afterSubmit(response reply.Response, values card.Values) *slack.ViewSubmissionResponse {
+func afterSubmit(response chat.Response, values card.Values) *slack.ViewSubmissionResponse {
 	switch field := response.Field; {
 	case (field != "" || response.Failed) && len(values) > 0:
 		// The form stays open, with what was entered. Slack has no error for a whole

@@ -10,7 +10,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/handoff/handoff/bots/internal/card"
-	"github.com/handoff/handoff/bots/internal/reply"
+	"github.com/handoff/handoff/bots/internal/chat"
 )
 
 func TestEachFieldGetsAnInputThatHoldsIt(t *testing.T) {
@@ -63,7 +63,7 @@ func TestEveryInputIsReadBack(t *testing.T) {
 func TestARefusalGoesUnderAFieldThatTheFormHas(t *testing.T) {
 	t.Parallel()
 	for field, want := range map[string]string{"f1": "f1", "f4": "f0", "text": "f0"} {
-		next := afterSubmit(reply.Response{Field: field, Text: "No."}, card.Values{"f0": {"a"}, "f1": {""}})
+		next := afterSubmit(chat.Response{Field: field, Text: "No."}, card.Values{"f0": {"a"}, "f1": {""}})
 		if next.ResponseAction != slack.RAErrors || !maps.Equal(next.Errors, map[string]string{want: "No."}) {
 			t.Errorf("a refusal of %s gives %+v", field, next)
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/slack-go/slack"
 
-	"github.com/handoff/handoff/bots/internal/supervise"
+	"github.com/handoff/handoff/bots/internal/chat"
 )
 
 const (
@@ -37,7 +37,7 @@ func (p pacer) wait(ctx context.Context, method string) {
 	}
 	owed := max(time.Until(p[method]), 0) + paceInterval
 	p[method] = time.Now().Add(owed)
-	supervise.Sleep(ctx, owed-paceBurst*paceInterval)
+	chat.Sleep(ctx, owed-paceBurst*paceInterval)
 }
 
 // refused gives up the burst, which leaves the first call after the wait to a

@@ -7,7 +7,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/handoff/handoff/bots/internal/blockkit"
-	"github.com/handoff/handoff/bots/internal/reply"
+	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -65,10 +65,10 @@ func (s *session) interact(ctx context.Context, envelopeID string, payload json.
 // storeThenFinish calls finish once: with what store returns or, should store be slow
 // or panic, with a failure. So an answer is committed before it is acknowledged,
 // and the acknowledgement is still never late.
-func storeThenFinish(ctx context.Context, store func(context.Context) reply.Response, finish func(reply.Response)) {
+func storeThenFinish(ctx context.Context, store func(context.Context) chat.Response, finish func(chat.Response)) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	inTime := context.AfterFunc(ctx, func() { finish(reply.Response{Failed: true, Text: notSaved}) })
+	inTime := context.AfterFunc(ctx, func() { finish(chat.Response{Failed: true, Text: notSaved}) })
 	if response := store(ctx); inTime() {
 		finish(response)
 	}
@@ -77,9 +77,9 @@ func storeThenFinish(ctx context.Context, store func(context.Context) reply.Resp
 func (s *session) press(ctx context.Context, envelopeID string, in interaction) {
 	button := in.Actions[0]
 	e := in.event(button.Value, relay.Ref{Place: in.Container.Channel, ID: in.Container.TS})
-	storeThenFinish(ctx, func(ctx context.Context) reply.Response {
+	storeThenFinish(ctx, func(ctx context.Context) chat.Response {
 		return s.clicks.Press(ctx, e, button.ID)
-	}, func(response reply.Response) {
+	}, func(response chat.Response) {
 		s.ack(ctx, envelopeID, nil)
 		text := blockkit.Escape(response.Text)
 		switch {
@@ -112,9 +112,9 @@ func (s *session) press(ctx context.Context, envelopeID string, in interaction) 
 
 func (s *session) submit(ctx context.Context, envelopeID string, in interaction) {
 	e, values := in.event(origin(in.View.Metadata)), in.entered()
-	storeThenFinish(ctx, func(ctx context.Context) reply.Response {
+	storeThenFinish(ctx, func(ctx context.Context) chat.Response {
 		return s.clicks.Submit(ctx, e, in.View.CallbackID, values)
-	}, func(response reply.Response) {
+	}, func(response chat.Response) {
 		s.ack(ctx, envelopeID, afterSubmit(response, values))
 		if e.DeliveryID != "" && e.Ref.ID == "" && !response.Handled { // no message opened the form, so the Home tab did
 			s.refreshHome(ctx, in.User.ID, "")
@@ -123,7 +123,7 @@ func (s *session) submit(ctx context.Context, envelopeID string, in interaction)
 	})
 }
 
-func (s *session) redrawDuplicate(ctx context.Context, ref relay.Ref, response reply.Response) {
+func (s *session) redrawDuplicate(ctx context.Context, ref relay.Ref, response chat.Response) {
 	if response.Redraw != nil {
 		s.followUp(ctx, "redraw a duplicate prompt", func(ctx context.Context) error { return s.redraw(ctx, ref, *response.Redraw) })
 	}

@@ -15,9 +15,7 @@ import (
 
 	"github.com/slack-go/slack"
 
-	"github.com/handoff/handoff/bots/internal/network"
-	"github.com/handoff/handoff/bots/internal/reply"
-	"github.com/handoff/handoff/bots/internal/supervise"
+	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -36,13 +34,13 @@ type Config struct {
 type Bot struct {
 	cfg     Config
 	desk    *relay.Desk
-	replies *reply.Handler
+	replies *chat.Handler
 	log     *slog.Logger
 	http    *http.Client
 	api     *slack.Client
-	state   *supervise.State
+	state   *chat.State
 	self    atomic.Pointer[string] // the bot's user id, known before any event arrives
-	clock   supervise.Clock
+	clock   chat.Clock
 	// badToken is set while Slack refuses the bot token. The socket has a token of
 	// its own, so it can stay open all the same.
 	badToken atomic.Pointer[failure]
@@ -53,15 +51,15 @@ type Bot struct {
 func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 	cfg.APIURL = strings.TrimRight(cmp.Or(cfg.APIURL, slack.APIURL), "/") + "/"
 	log = cmp.Or(log, slog.New(slog.DiscardHandler)).With("channel", via)
-	client := network.NewClient()
+	client := chat.NewHTTPClient()
 	return &Bot{
 		cfg:     cfg,
 		desk:    desk,
-		replies: &reply.Handler{Desk: desk, Log: log},
+		replies: &chat.Handler{Desk: desk, Log: log},
 		log:     log,
 		http:    client,
 		api:     slack.New(cfg.BotToken, slack.OptionAppLevelToken(cfg.AppToken), slack.OptionAPIURL(cfg.APIURL), slack.OptionHTTPClient(client)),
-		state:   supervise.NewState(log),
+		state:   chat.NewState(log),
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/handoff/handoff/bots/internal/blockkit"
-	"github.com/handoff/handoff/bots/internal/reply"
+	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -40,7 +40,7 @@ func (s *session) handleMessage(ctx context.Context, envelopeID string, m messag
 
 // prepareAndTake first asks Slack what m's meaning depends on, which as a rule is
 // nothing. A refusal never waits for earlier replies.
-func (s *session) prepareAndTake(ctx context.Context, m message, ack func()) reply.Response {
+func (s *session) prepareAndTake(ctx context.Context, m message, ack func()) chat.Response {
 	// askSlack acknowledges m if Slack is slow or fails: m is in the history too,
 	// where the catch-up finds it in its turn.
 	askSlack := func(ask func(context.Context) error) error {
@@ -81,7 +81,7 @@ func (s *session) prepareAndTake(ctx context.Context, m message, ack func()) rep
 		}
 	}
 	if err != nil {
-		return reply.Response{Failed: true}
+		return chat.Response{Failed: true}
 	}
 	return s.take(ctx, m)
 }
@@ -99,7 +99,7 @@ func (b *Bot) underUnrecordedCopy(ctx context.Context, m message) (bool, error) 
 }
 
 // declineUnknownParent answers a reply under a message of the bot's that Slack will not show.
-func (b *Bot) declineUnknownParent(ctx context.Context, m message) reply.Response {
+func (b *Bot) declineUnknownParent(ctx context.Context, m message) chat.Response {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	return b.replies.Unplaced(ctx, b.typed(m).User, eventID(m), b.said(m).Text, unsureOfParent)
@@ -111,7 +111,7 @@ func (b *Bot) agreesTo(ctx context.Context, m message) (requestID string, err er
 	return b.replies.AgreesTo(ctx, b.typed(m), b.said(m))
 }
 
-func (b *Bot) take(ctx context.Context, m message) reply.Response {
+func (b *Bot) take(ctx context.Context, m message) chat.Response {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	return b.replies.Typed(ctx, b.typed(m), eventID(m), b.said(m), m.direct())
@@ -124,8 +124,8 @@ func (b *Bot) typed(m message) relay.Typed {
 	}
 }
 
-func (b *Bot) said(m message) reply.Said {
-	said := reply.Read(m.Text, *b.self.Load(), len(m.Files) > 0)
+func (b *Bot) said(m message) chat.Said {
+	said := chat.Read(m.Text, *b.self.Load(), len(m.Files) > 0)
 	said.Text = decode(said.Text)
 	return said
 }
@@ -135,7 +135,7 @@ func eventID(m message) string { return m.Channel + "/" + m.TS }
 
 // respond has a queue of its own, so that a slow hint holds up no answer. It
 // lasts as long as the session, whatever event led to m being taken.
-func (s *session) respond(m message, response reply.Response) {
+func (s *session) respond(m message, response chat.Response) {
 	if response.Text == "" && response.Redraw == nil {
 		return
 	}

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/handoff/handoff/bots/internal/network"
+	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -21,7 +21,7 @@ func transportError(err error) error {
 	if errors.Is(err, relay.ErrPrivateAddress) {
 		return relay.Permanent(errors.New("the webhook is at a private address; the operator can admit it under outbound.allow"))
 	}
-	return errors.New(network.Explain("the webhook", err))
+	return errors.New(chat.ExplainNoAnswer("the webhook", err))
 }
 
 // statusError judges a response by its status. The body from a URL that an agent

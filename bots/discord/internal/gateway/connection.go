@@ -20,6 +20,7 @@ type connection struct {
 	dialled      atomic.Bool // the TCP connection was made
 	opened       atomic.Bool // the library's Open has logged in
 	gotEvent     atomic.Bool // a dispatch has arrived
+	loggedIn     atomic.Bool // READY or RESUMED has arrived
 	reidentified atomic.Bool // Open answered Invalid Session with an Identify
 }
 
@@ -57,6 +58,7 @@ func (g *Gateway) newConnection(ctx context.Context) *connection {
 			c.gotEvent.Store(true)
 			if IsReady(event) && ctx.Err() == nil {
 				watchdog.Stop()
+				c.loggedIn.Store(true)
 				g.resumable.Store(true)
 				g.resumeHost.update(event.RawData)
 				g.cfg.State.Up()

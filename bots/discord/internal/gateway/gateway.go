@@ -16,7 +16,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 	"github.com/gorilla/websocket"
 
-	"github.com/handoff/handoff/bots/internal/supervise"
+	"github.com/handoff/handoff/bots/internal/chat"
 )
 
 const (
@@ -44,7 +44,7 @@ type Config struct {
 	// for the gateway's URL.
 	Describe func(error) *OpenError
 	// State is told whenever the connection comes up or goes down.
-	State *supervise.State
+	State *chat.State
 	// OnEvent gets each dispatch, in order, and must not block.
 	OnEvent func(*discordgo.Event)
 }
@@ -62,19 +62,20 @@ type Gateway struct {
 	// is needed to resume and be sent the events that were missed.
 	session    *discordgo.Session
 	resumable  atomic.Bool
+	resumes    int // tries that reached the gateway since the last login
 	resumeHost resumeHost
 	budget     identifyBudget
 }
 
 // New returns a Gateway.
 func New(cfg Config) *Gateway {
-	return &Gateway{cfg: cfg, timeout: answerTimeout, sleep: supervise.Sleep}
+	return &Gateway{cfg: cfg, timeout: answerTimeout, sleep: chat.Sleep}
 }
 
 // Run connects and reconnects until ctx ends, or until Discord refuses the bot
 // for a reason that only the operator can fix. Call it once.
 func (g *Gateway) Run(ctx context.Context) {
-	backoff := supervise.Backoff{Min: 500 * time.Millisecond, Max: 30 * time.Second}
+	backoff := chat.Backoff{Min: 500 * time.Millisecond, Max: 30 * time.Second}
 	for {
 		lasted, err := g.connect(ctx)
 		if ctx.Err() != nil {
@@ -85,7 +86,7 @@ func (g *Gateway) Run(ctx context.Context) {
 			return
 		}
 		g.cfg.State.Down("reconnecting: " + err.Error())
-		if lasted >= supervise.HealthyAfter {
+		if lasted >= chat.HealthyAfter {
 			backoff.Reset()
 		}
 		if !g.sleep(ctx, max(requiredWait(err)+backoff.Next(), g.budget.wait(time.Now()))) {
@@ -107,13 +108,24 @@ func (g *Gateway) newSession() *discordgo.Session {
 
 // connect runs one connection, and returns how long it was up and why it ended.
 func (g *Gateway) connect(ctx context.Context) (time.Duration, error) {
+	if g.resumes >= maxResumes {
+		g.resumable.Store(false)
+	}
 	fresh := !g.resumable.Load()
 	if fresh {
 		g.session = g.newSession()
 		g.resumeHost.forget()
 	}
 	c := g.newConnection(ctx)
-	defer c.release()
+	defer func() {
+		c.release()
+		switch {
+		case fresh || c.loggedIn.Load():
+			g.resumes = 0
+		case c.dialled.Load():
+			g.resumes++
+		}
+	}()
 
 	if err := g.open(ctx, c); err != nil {
 		return 0, err
@@ -131,7 +143,7 @@ func (g *Gateway) connect(ctx context.Context) (time.Duration, error) {
 	if fresh && !c.gotEvent.Load() && errors.Is(cause, errSessionEnded) {
 		cause = errIdentifyRefused
 	}
-	supervise.Sleep(ctx, reopenDelay)
+	chat.Sleep(ctx, reopenDelay)
 	return lasted, cause
 }
 
@@ -162,7 +174,7 @@ func (g *Gateway) open(ctx context.Context, c *connection) error {
 	case err == nil:
 		return nil
 	case ok && closed.Code != websocket.CloseAbnormalClosure:
-		if closed.Code == closeBadSequence || closed.Code == closeSessionTimedOut {
+		if closed.Code == closeNoSession || closed.Code == closeBadSequence || closed.Code == closeSessionTimedOut {
 			g.resumable.Store(false)
 		}
 		return closeError(closed.Code)

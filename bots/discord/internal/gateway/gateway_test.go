@@ -24,16 +24,18 @@ func TestGatewayRecovers(t *testing.T) {
 		identifies, resumes int
 		replayed            bool
 	}{
-		"a dropped socket":        {bottest.DiscordDrop, nil, 1, 1, true},
-		"op 7":                    {bottest.DiscordReconnect, nil, 1, 1, true},
-		"a link gone quiet":       {bottest.DiscordStall, nil, 1, 1, true},
-		"no Hello":                {bottest.DiscordDrop, []bottest.DiscordLogin{{Silent: true}}, 1, 1, true},
-		"close code 4000":         {bottest.DiscordDrop, []bottest.DiscordLogin{{CloseCode: 4000}}, 1, 2, true},
-		"a forgotten session":     {bottest.DiscordForget, nil, 2, 1, false},
-		"op 9":                    {bottest.DiscordInvalidate, nil, 2, 0, false},
-		"op 9 to every login":     {bottest.DiscordDrop, []bottest.DiscordLogin{{Invalid: true}}, 3, 1, false},
-		"op 7 in place of Hello":  {bottest.DiscordDrop, []bottest.DiscordLogin{{Reconnect: true}}, 2, 0, false},
-		"a session that is stale": {bottest.DiscordDrop, []bottest.DiscordLogin{{CloseCode: 4009}}, 2, 1, false},
+		"a dropped socket":         {bottest.DiscordDrop, nil, 1, 1, true},
+		"op 7":                     {bottest.DiscordReconnect, nil, 1, 1, true},
+		"a link gone quiet":        {bottest.DiscordStall, nil, 1, 1, true},
+		"no Hello":                 {bottest.DiscordDrop, []bottest.DiscordLogin{{Silent: true}}, 1, 1, true},
+		"close code 4000":          {bottest.DiscordDrop, []bottest.DiscordLogin{{CloseCode: 4000}}, 1, 2, true},
+		"a forgotten session":      {bottest.DiscordForget, nil, 2, 1, false},
+		"op 9":                     {bottest.DiscordInvalidate, nil, 2, 0, false},
+		"op 9 to every login":      {bottest.DiscordDrop, []bottest.DiscordLogin{{Invalid: true}}, 3, 1, false},
+		"op 7 in place of Hello":   {bottest.DiscordDrop, []bottest.DiscordLogin{{Reconnect: true}}, 2, 0, false},
+		"close code 4003":          {bottest.DiscordDrop, []bottest.DiscordLogin{{CloseCode: 4003}}, 2, 1, false},
+		"resumes that are refused": {bottest.DiscordDrop, slices.Repeat([]bottest.DiscordLogin{{CloseCode: 4000}}, maxResumes), 2, maxResumes, false},
+		"a session that is stale":  {bottest.DiscordDrop, []bottest.DiscordLogin{{CloseCode: 4009}}, 2, 1, false},
 	} {
 		for transport, version := range map[string]uint16{"ws": noTLS, "wss": tls.VersionTLS13} {
 			t.Run(name+" over "+transport, func(t *testing.T) {

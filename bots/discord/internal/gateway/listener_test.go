@@ -20,7 +20,7 @@ import (
 
 	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
-	"github.com/handoff/handoff/bots/internal/supervise"
+	"github.com/handoff/handoff/bots/internal/chat"
 )
 
 const noTLS = 0
@@ -75,7 +75,7 @@ func listenTo(origin, token string) *listener {
 			return s
 		},
 		Describe: func(err error) *OpenError { return &OpenError{Err: err} },
-		State:    supervise.NewState(slog.New(slog.DiscardHandler)),
+		State:    chat.NewState(slog.New(slog.DiscardHandler)),
 		OnEvent: func(event *discordgo.Event) {
 			if IsReady(event) {
 				l.readies.Add(1)

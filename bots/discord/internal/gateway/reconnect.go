@@ -12,12 +12,16 @@ import (
 
 // The gateway's close codes that call for more than a resume.
 const (
+	closeNoSession       = 4003
 	closeBadToken        = 4004
 	closeBadSequence     = 4007
 	closeSessionTimedOut = 4009
 	closeBadShard        = 4010
 	closeIntentRefused   = 4014
 )
+
+// maxResumes is how many resumes in a row may fail before the session is given up.
+const maxResumes = 3
 
 // A closeError is the code with which the gateway refused a login. The library
 // hides the code of a later close, but a permanent cause recurs at the next login.

@@ -1,4 +1,4 @@
-package reply
+package chat
 
 import (
 	"context"

@@ -1,6 +1,4 @@
-// Package network holds what channels share in calling another machine: the
-// bots' HTTP client, and words for a call that got no answer.
-package network
+package chat
 
 import (
 	"crypto/tls"
@@ -17,8 +15,8 @@ const (
 	idleConnections = 64
 )
 
-// NewClient returns a client for a chat platform's API, with a pool of its own.
-func NewClient() *http.Client {
+// NewHTTPClient returns a client for a chat platform's API, with a pool of its own.
+func NewHTTPClient() *http.Client {
 	return &http.Client{Timeout: CallTimeout, Transport: &http.Transport{
 		Proxy: http.ProxyFromEnvironment,
 		// Every call shares one HTTP/2 connection, so a dead one has to be noticed.
@@ -28,9 +26,9 @@ func NewClient() *http.Client {
 	}}
 }
 
-// Explain says why peer, such as "the webhook", gave no answer. It repeats
+// ExplainNoAnswer says why peer, such as "the webhook", gave no answer. It repeats
 // nothing of err, which names a host or a URL that may be a secret.
-func Explain(peer string, err error) string {
+func ExplainNoAnswer(peer string, err error) string {
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return peer + "'s host name could not be looked up"
 	}

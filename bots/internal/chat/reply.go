@@ -1,10 +1,4 @@
-// Package reply handles what people do with a chat prompt: pressing a button,
-// submitting a form, typing a message. A bot decodes its platform's event, calls
-// a [Handler], and shows the [Response].
-//
-// What a person typed may be a code or a password, so it is never logged and
-// never repeated in a response.
-package reply
+package chat
 
 import (
 	"context"
