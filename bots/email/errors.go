@@ -28,9 +28,9 @@ func explain(ctx context.Context, err error) error {
 	case errors.As(err, &send) && send.ErrorCode() != 0:
 		return refusal(send.ErrorCode(), refusedPart(send.Reason))
 	case errors.As(err, &reply) && says("SMTP AUTH failed"):
-		return refusal(chat.Code, "the user name or password")
+		return refusal(reply.Code, "the user name or password")
 	case errors.As(err, &reply):
-		return refusal(chat.Code, "the connection")
+		return refusal(reply.Code, "the connection")
 	case ctx.Err() != nil:
 		return fmt.Errorf("the mail server did not answer in time: %w", ctx.Err())
 	case says("does not support STARTTLS"):
