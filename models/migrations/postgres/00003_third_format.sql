@@ -4,3 +4,9 @@ ALTER TABLE requests ADD COLUMN cancel_reason TEXT NOT NULL DEFAULT '';
 UPDATE requests SET cancel_reason = CASE WHEN retired THEN 'retired' ELSE 'replaced' END WHERE retired OR replaced;
 ALTER TABLE requests DROP COLUMN retired;
 ALTER TABLE requests DROP COLUMN replaced;
+
+CREATE TABLE heartbeats (
+    id  TEXT PRIMARY KEY,
+    via TEXT NOT NULL,
+    at  BIGINT NOT NULL
+);
