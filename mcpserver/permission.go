@@ -49,7 +49,7 @@ func (s *server) permissionPrompt() tool {
 	return t
 }
 
-// toolCallRoutes serve `handoff hook` and `handoff gate`. They are not tools,
+// toolCallRoutes serve `handoff hook`, `gate` and `run`. They are not tools,
 // because models should not call them.
 func toolCallRoutes() map[string]tool {
 	return map[string]tool{
@@ -67,6 +67,11 @@ func toolCallRoutes() map[string]tool {
 			name:        "retire_prompts",
 			title:       "Retire prompts that were answered at the desk",
 			description: "Cancels this key's prompts for one call or one session, and never approves. It is not counted against any limit.",
+		}),
+		"/api/runs/end": define((*relay.Agent).EndRun, tool{
+			name:        "end_run",
+			title:       "Report that a coding agent has ended",
+			description: "Withdraws the prompts of its sessions, and tells the key's route if it died. Five such notices an hour get through a limit that is used up.",
 		}),
 	}
 }

@@ -69,24 +69,27 @@ func (a *Agent) Notify(ctx context.Context, n Notice) (Notified, error) {
 }
 
 func (c call) notify(t *tx, n Notice) (Notified, error) {
-	result := Notified{Deliveries: []Delivery{}, Next: "The notice is on its way. It is no request, and gives no consent: carry on."}
 	if err := c.obeyPolicy(t); err != nil {
-		return result, err
+		return Notified{}, err
 	}
 	if c.watchOnly() {
-		result.Next = strings.Replace(c.watchOnlyAdvice(), "Nobody was asked", "Nobody was told", 1)
-		return result, nil
+		return Notified{Deliveries: []Delivery{}, Next: strings.Replace(c.watchOnlyAdvice(), "Nobody was asked", "Nobody was told", 1)}, nil
 	}
 	if err := c.spendRequestRate(t, 1); err != nil {
-		return result, err
+		return Notified{}, err
 	}
+	return c.queueNotice(t, n)
+}
 
+// queueNotice stores a notice that the key's policy and limits have admitted.
+func (a *Agent) queueNotice(t *tx, n Notice) (Notified, error) {
+	result := Notified{Next: "The notice is on its way. It is no request, and gives no consent: carry on."}
 	var targets []models.Delivery
-	event := keyEvent("notice.created", c.key.Name, actor{})
+	event := keyEvent("notice.created", a.key.Name, actor{})
 	if n.RequestID == "" {
-		targets = t.routeTargets(c.key.Route)
+		targets = t.routeTargets(a.key.Route)
 	} else {
-		rec, err := c.own(t.lockState(n.RequestID))
+		rec, err := a.own(t.lockState(n.RequestID))
 		if err == nil {
 			err = t.countNotice(rec)
 		}
@@ -103,7 +106,7 @@ func (c call) notify(t *tx, n Notice) (Notified, error) {
 	}
 
 	var err error
-	if result.Deliveries, err = t.queueNotice(targets, c.key.Name, n.Text); err != nil {
+	if result.Deliveries, err = t.queueNotice(targets, a.key.Name, n.Text); err != nil {
 		return result, err
 	}
 	if !result.Queued() {

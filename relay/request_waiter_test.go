@@ -74,3 +74,30 @@ func TestSilenceCountsOnlyWhileARelayCouldHear(t *testing.T) {
 		equal(t, "a minute later", w.statusOf(id), relay.StatusCancelled)
 	})
 }
+
+func TestTheEndOfARunWithdrawsItsPromptsAndGetsPastUsedUpLimits(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		key := w.key(relay.KeyOptions{})
+		agent, inSession := w.as(key.Key), func(session string) relay.ToolCall {
+			call := toolCall("refund", `{}`)
+			call.Origin.Session = session
+			return call
+		}
+		call, other := w.prompted(agent, inSession("s1")), w.prompted(agent, inSession("s2"))
+		_, stop := w.ask(agent, relay.Ask{Kind: relay.KindQuestion, IdempotencyKey: relay.StopKey("s1")})
+		refused(t, errOf(agent.Notify(t.Context(), relay.Notice{Text: "Hello"})), relay.RateLimited, "requests a minute")
+
+		death := relay.RunEnd{Sessions: []string{"s1"}, Notice: "It died."}
+		for range 5 {
+			equal(t, "queued", must(agent.EndRun(t.Context(), death)).Queued(), true)
+		}
+		refused(t, errOf(agent.EndRun(t.Context(), death)), relay.RateLimited, "notices of a death")
+		for _, m := range []relay.Message{call, stop} {
+			w.redrawn(m, func(r relay.Request) bool { return r.CancelReason == relay.CancelEnded })
+		}
+		equal(t, "another session's prompt", w.statusOf(other.Request.ID), relay.StatusPending)
+
+		w.setPolicy(key, `{"tools": {"notify_human": {"action": "deny"}}}`)
+		refused(t, errOf(w.as(key.Key).EndRun(t.Context(), death)), relay.Forbidden, "denies notify_human")
+	}, func(cfg *relay.Config) { cfg.Limits.RequestsPerMinute = 3 })
+}

@@ -47,12 +47,11 @@ func notify(ctx context.Context, notice relay.Notice) error {
 	if err != nil {
 		return err
 	}
-	return sendNotice(ctx, c, notice)
+	return mustBeTold(c.Notify(ctx, notice))
 }
 
-// sendNotice fails unless somebody will be told.
-func sendNotice(ctx context.Context, c *client.Client, notice relay.Notice) error {
-	result, err := c.Notify(ctx, notice)
+// mustBeTold fails unless a notice is on its way to somebody.
+func mustBeTold(result relay.Notified, err error) error {
 	if err == nil && !result.Queued() {
 		err = errors.New(terminal.Inert(result.Next + failedDeliveries(relay.Result{Deliveries: result.Deliveries})))
 	}

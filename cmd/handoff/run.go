@@ -35,15 +35,14 @@ Signals go to Claude Code, and the exit code is its own, or 2 if it was not star
 			if err != nil {
 				return exitError{err, exitUsage}
 			}
+			// The signal that ended the agent may have ended the context too.
+			err = reportEnd(context.WithoutCancel(cmd.Context()), c, exit)
 			if exit.Code == 0 {
 				return nil
 			}
 			ending := fmt.Errorf("claude ended (%s)", exit.Cause)
-			if !exit.Interrupted {
-				// The signal that ended the agent may have ended the context too.
-				if err := sendNotice(context.WithoutCancel(cmd.Context()), c, deathNotice(exit)); err != nil {
-					ending = fmt.Errorf("%w, and nobody was told: %s", ending, err.Error())
-				}
+			if err != nil {
+				ending = fmt.Errorf("%w, and nobody was told: %s", ending, err.Error())
 			}
 			return exitError{ending, exit.Code}
 		},
@@ -68,8 +67,22 @@ func runAgent(cmd *cobra.Command, c *client.Client, flags hookFlags, argv []stri
 	return agent.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 }
 
+// reportEnd takes down the agent's prompts, and tells the route of a death. It fails
+// only if there was one, and nobody will be told.
+func reportEnd(ctx context.Context, c *client.Client, exit launch.Exit) error {
+	end := relay.RunEnd{Sessions: exit.Waiting}
+	if exit.Code != 0 && !exit.Interrupted {
+		end.Notice = deathNotice(exit)
+		return mustBeTold(c.EndRun(ctx, end))
+	}
+	if len(end.Sessions) > 0 {
+		_, _ = c.EndRun(ctx, end) // the relay withdraws them by itself a minute later
+	}
+	return nil
+}
+
 // deathNotice leaves the command line out, as it may hold secrets.
-func deathNotice(exit launch.Exit) relay.Notice {
+func deathNotice(exit launch.Exit) string {
 	text := "Claude Code ended unexpectedly (" + exit.Cause + ")"
 	if project, err := os.Getwd(); err == nil {
 		text += " in " + project
@@ -77,5 +90,5 @@ func deathNotice(exit launch.Exit) relay.Notice {
 	if host, err := os.Hostname(); err == nil {
 		text += " on " + host
 	}
-	return relay.Notice{Text: text + "."}
+	return text + "."
 }

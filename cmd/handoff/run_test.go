@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -96,4 +97,32 @@ func TestRunPassesOnSignalsAndReportsADeath(t *testing.T) {
 		})
 		check(t, err)
 	}
+}
+
+func TestADeadAgentsPromptsAreTakenDown(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, "")
+	program, err := os.Executable()
+	check(t, err)
+	// The agent starts a hook, and kills itself once the hook waits and the test says so.
+	agent := func(command, until string) (path, goOn string) {
+		event, goOn := tm.write(command, hookStdin("PreToolUse", "Bash", bashInput(command))), filepath.Join(t.TempDir(), "go")
+		return fakeClaude(t, fmt.Sprintf(`'%s' hook claude <'%s' >/dev/null 2>&1 &
+			for i in $(seq 1000); do [ -e '%s' ] && %s && break; sleep 0.05; done; kill -9 $$`, program, event, goOn, until)), goOn
+	}
+
+	claude, goOn := agent("under-run", `[ -n "$(ls "$HANDOFF_MARKS")" ] && kill -9 $!`)
+	run := tm.shell().start("", "run", "--", claude)
+	tm.slackPrompt("under-run")
+	check(t, os.WriteFile(goOn, nil, 0o600))
+	run.fails(137, "signal: killed")
+	tm.promptSays("under-run", "the agent has ended")
+
+	claude, goOn = agent("orphaned", "true")
+	alone := newProcess(t, tm.shell().env())
+	alone.cmd.Path = claude
+	alone.start(syscall.SIGKILL)
+	tm.slackPrompt("orphaned")
+	check(t, os.WriteFile(goOn, nil, 0o600))
+	tm.promptSays("orphaned", "Cancelled")
 }

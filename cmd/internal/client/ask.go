@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -15,8 +14,11 @@ import (
 // Ask makes a request that lasts ttl, and returns it once it is no longer
 // pending. One that reaches nobody is cancelled, and comes back with Unreachable
 // set. Unless waiting is nil, it is called once if a person is being waited for.
+// With no idempotency key no later run can join the request, so it ends with this process.
 func (c *Client) Ask(ctx context.Context, ask relay.Ask, ttl time.Duration, waiting func(relay.Result)) (relay.Result, error) {
-	ask.IdempotencyKey = cmp.Or(ask.IdempotencyKey, "ask "+rand.Text())
+	if ask.IdempotencyKey == "" {
+		ask.IdempotencyKey, ask.WithdrawIfGone = "ask "+rand.Text(), true
+	}
 	ask.TTLSeconds = new(math.Ceil(ttl.Seconds()))
 	r := &request{wait: c.begin(ttl), ask: ask}
 	err := r.run(ctx, func(ctx context.Context, waitTime time.Duration) (bool, error) {
@@ -60,7 +62,12 @@ func (r *request) poll(ctx context.Context, waitTime time.Duration) (done bool, 
 		refusal, ok := errors.AsType[*relay.Error](err)
 		r.limited = ok && refusal.Code == relay.RateLimited
 	}
-	if r.result.RequestID == "" || r.limited {
+	// If the relay took this process for gone, as while a laptop slept, a replay asks again.
+	mayAskAgain := result.Status == relay.StatusCancelled && r.ask.WithdrawIfGone
+	if mayAskAgain {
+		r.ask.TTLSeconds, waitTime = r.secondsLeft(), 0
+	}
+	if r.result.RequestID == "" || r.limited || mayAskAgain {
 		r.ask.WaitSeconds = waitTime.Seconds()
 		result, err = post[relay.Result](ctx, r.Client, "/api/run/request_human", r.ask)
 	}

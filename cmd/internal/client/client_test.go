@@ -209,3 +209,26 @@ func TestAskRidesOutFaultsAndLimits(t *testing.T) {
 		s.saw(t, 2, asks, asks, checks, checks, asks)
 	})
 }
+
+func TestAskAsksAgainOnlyIfTheRelayTookItForGone(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		cancelled := ok(`{"status":"cancelled","request_id":"r1"}`)
+		for _, c := range []struct {
+			key     string
+			replies []http.HandlerFunc
+			want    relay.Status
+			paths   []string
+		}{
+			{"", []http.HandlerFunc{ok(pendingRequest), cancelled, ok(pendingRequest), ok(`{"status":"approved","request_id":"r1"}`)}, relay.StatusApproved, []string{asks, checks, asks, checks}},
+			{"", []http.HandlerFunc{ok(pendingRequest), cancelled}, relay.StatusCancelled, []string{asks, checks, asks}},
+			{"nightly", []http.HandlerFunc{ok(pendingRequest), cancelled}, relay.StatusCancelled, []string{asks, checks}},
+		} {
+			s := play(t, c.replies...)
+			if result, err := s.Ask(t.Context(), relay.Ask{IdempotencyKey: c.key}, time.Minute, nil); err != nil || result.Status != c.want {
+				t.Errorf("got %+v and %v, want %s", result, err, c.want)
+			}
+			s.saw(t, 2, c.paths...)
+		}
+	})
+}

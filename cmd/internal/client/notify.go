@@ -11,9 +11,13 @@ import (
 // Notify hands a notice to the relay. It tries once, as a second try could tell people
 // twice.
 func (c *Client) Notify(ctx context.Context, notice relay.Notice) (relay.Notified, error) {
+	return c.notify(ctx, "/api/run/notify_human", notice)
+}
+
+func (c *Client) notify(ctx context.Context, path string, arguments any) (relay.Notified, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.startTimeout)
 	defer cancel()
-	result, err := post[relay.Notified](ctx, c, "/api/run/notify_human", notice)
+	result, err := post[relay.Notified](ctx, c, path, arguments)
 	if _, down := errors.AsType[outage](err); down {
 		return result, fmt.Errorf("cannot reach the relay at %s: %w; check HANDOFF_URL, and that the relay is running", c.URL, err)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/handoff/handoff/relay"
@@ -20,7 +19,7 @@ func (c *Client) Permit(ctx context.Context, call relay.ToolCall, ttl time.Durat
 	w, asked := c.begin(ttl), false
 	err := w.run(ctx, func(ctx context.Context, waitTime time.Duration) (done bool, err error) {
 		// A request that is made late, after an outage, still ends with its waiter.
-		call.TTLSeconds = new(max(1, math.Ceil(time.Until(w.expiry).Seconds())))
+		call.TTLSeconds = w.secondsLeft()
 		call.WaitSeconds = waitTime.Seconds()
 		if verdict, err = c.postToolCall(ctx, &call); err != nil {
 			return false, err

@@ -19,6 +19,12 @@ func (c *Client) Retire(ctx context.Context, retirement relay.Retirement) error 
 // AskAtStop is [Client.Ask] for the question of a session that has stopped. It
 // comes back cancelled after a [relay.Retirement] of that session with Stops.
 func (c *Client) AskAtStop(ctx context.Context, session string, ask relay.Ask, ttl time.Duration) (relay.Result, error) {
-	ask.IdempotencyKey = relay.StopKey(session)
+	ask.IdempotencyKey, ask.WithdrawIfGone = relay.StopKey(session), true
 	return c.Ask(ctx, ask, ttl, nil)
+}
+
+// EndRun reports that an agent has ended. It tries once, as a second try could tell
+// people twice.
+func (c *Client) EndRun(ctx context.Context, end relay.RunEnd) (relay.Notified, error) {
+	return c.notify(ctx, "/api/runs/end", end)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"net"
 	"time"
@@ -43,6 +44,11 @@ type wait struct {
 func (c *Client) begin(ttl time.Duration) *wait {
 	now := time.Now()
 	return &wait{Client: c, start: now, expiry: now.Add(ttl)}
+}
+
+// secondsLeft is the ttl for a request that is made now.
+func (w *wait) secondsLeft() *float64 {
+	return new(max(1, math.Ceil(time.Until(w.expiry).Seconds())))
 }
 
 // A round makes one call in which the relay may wait, and says whether it was the last.

@@ -22,6 +22,8 @@ func (h Hook) decide(ctx context.Context, dialect Dialect, e Event) (reply, erro
 	if e.Kind == Permission { // the desk may answer before the relay does
 		mark.set(h.TTL)
 	}
+	ctx, stop := untilOrphaned(ctx)
+	defer stop()
 	verdict, err := c.Permit(ctx, call, h.TTL, func() { mark.set(h.TTL) })
 	if err != nil {
 		return reply{}, err

@@ -1,22 +1,30 @@
 package hook
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
 
-// A mark is the path of an empty file, which says that a hook of some session waits
-// for a person. Without one, the session's other hooks have no prompt to retire, and
-// leave the relay alone: it may be far away, or down. A mark grants nothing.
-type mark string
+// MarksVariable names a folder in which `handoff run` has its agent's hooks keep their marks.
+const MarksVariable = "HANDOFF_MARKS"
+
+// A mark is a file which says that a hook waits for a person, and holds its session's
+// id. Without one, the session's other hooks have no prompt to retire, and leave the
+// relay alone: it may be far away, or down. A mark grants nothing.
+type mark struct{ path, session string }
 
 // marksFolder is empty if there is no such folder, and none can be made.
 func marksFolder() string {
+	if folder := os.Getenv(MarksVariable); folder != "" {
+		return folder
+	}
 	cache, err := os.UserCacheDir()
 	folder := filepath.Join(cache, "handoff", "waiting")
 	if err != nil || os.MkdirAll(folder, 0o700) != nil {
@@ -29,19 +37,19 @@ func markPrefix(session string) string { return fmt.Sprintf("%x-", sha256.Sum256
 
 func newMark(session string) mark {
 	if folder := marksFolder(); folder != "" && session != "" {
-		return mark(filepath.Join(folder, markPrefix(session)+rand.Text()))
+		return mark{filepath.Join(folder, markPrefix(session)+rand.Text()), fact(session)}
 	}
-	return ""
+	return mark{}
 }
 
-// set dates the file at the end of the wait. If it fails, the prompt still expires.
+// set dates the file at the end of the wait. If it fails, the prompt still ends with its waiter.
 func (m mark) set(ttl time.Duration) {
-	if os.WriteFile(string(m), nil, 0o600) == nil {
-		_ = os.Chtimes(string(m), time.Time{}, time.Now().Add(ttl))
+	if os.WriteFile(m.path, []byte(m.session), 0o600) == nil {
+		_ = os.Chtimes(m.path, time.Time{}, time.Now().Add(ttl))
 	}
 }
 
-func (m mark) remove() { _ = os.Remove(string(m)) }
+func (m mark) remove() { _ = os.Remove(m.path) }
 
 // mayBeWaiting reports whether the session has a mark, or marks cannot be kept. It
 // removes those that killed hooks left behind, once their prompts have expired.
@@ -54,10 +62,39 @@ func mayBeWaiting(session string) bool {
 	waiting := err != nil
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
-			mark(filepath.Join(folder, entry.Name())).remove()
+			mark{path: filepath.Join(folder, entry.Name())}.remove()
 		} else if strings.HasPrefix(entry.Name(), markPrefix(session)) {
 			waiting = true
 		}
 	}
 	return waiting
+}
+
+// WaitingSessions lists the sessions that have a mark in a folder.
+func WaitingSessions(folder string) (sessions []string) {
+	entries, _ := os.ReadDir(folder) // a prompt that is missed still ends with its waiter
+	for _, entry := range entries {
+		id, _ := os.ReadFile(filepath.Join(folder, entry.Name()))
+		if session := fact(string(id)); session != "" && !slices.Contains(sessions, session) {
+			sessions = append(sessions, session)
+		}
+	}
+	return sessions
+}
+
+// untilOrphaned ends ctx when the process that started this one has gone. A hook that
+// outlives its agent would otherwise keep a prompt open that nothing can act on.
+func untilOrphaned(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	parent := os.Getppid()
+	go func() {
+		defer cancel()
+		for ctx.Err() == nil && os.Getppid() == parent {
+			select {
+			case <-ctx.Done():
+			case <-time.After(time.Second):
+			}
+		}
+	}()
+	return ctx, cancel
 }

@@ -33,6 +33,8 @@ func (h Hook) stop(ctx context.Context, dialect Dialect, e Event) (reply, error)
 		mark := newMark(e.Session)
 		mark.set(h.TTL)
 		defer mark.remove()
+		ctx, stop := untilOrphaned(ctx)
+		defer stop()
 		result, err := c.AskAtStop(ctx, fact(e.Session), relay.Ask{Kind: relay.KindQuestion, Task: paragraphs(heading, message)}, h.TTL)
 		_, refused := errors.AsType[*relay.Error](err)
 		switch {

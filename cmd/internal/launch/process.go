@@ -7,7 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"syscall"
+
+	"github.com/handoff/handoff/cmd/internal/hook"
 )
 
 // An Exit is how the agent ended.
@@ -18,6 +21,8 @@ type Exit struct {
 	Cause string
 	// Interrupted is whether somebody pressed Ctrl-C.
 	Interrupted bool
+	// Waiting lists the sessions in which a hook was still waiting for a person.
+	Waiting []string
 }
 
 // Run starts the agent and waits for it, passing signals on. ctx can only keep it
@@ -42,8 +47,13 @@ func (c *Claude) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Wri
 	if err != nil {
 		return Exit{}, fmt.Errorf("cannot write the agent's settings: %w", err)
 	}
+	marks := filepath.Join(dir, "waiting")
+	if err := os.Mkdir(marks, 0o700); err != nil {
+		return Exit{}, fmt.Errorf("cannot write the agent's settings: %w", err)
+	}
 	// The agent stays in this process group, so that it can read the terminal.
 	cmd := exec.Command(c.program, args...)
+	cmd.Env = append(os.Environ(), hook.MarksVariable+"="+marks)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
 	if err := cmd.Start(); err != nil {
 		return Exit{}, fmt.Errorf("cannot start Claude Code (%w); install it, or give its path", err)
@@ -59,7 +69,9 @@ func (c *Claude) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Wri
 			if cmd.ProcessState == nil {
 				return Exit{}, err
 			}
-			return exitOf(cmd.ProcessState, interrupted), nil
+			exit := exitOf(cmd.ProcessState, interrupted)
+			exit.Waiting = hook.WaitingSessions(marks)
+			return exit, nil
 		}
 	}
 }
