@@ -34,6 +34,9 @@ func connectCopyTarget(ctx context.Context, config *pgx.ConnConfig) (copyTarget,
 	if err != nil {
 		return copyTarget{}, fmt.Errorf("cannot connect to the database to copy to; check its URL, and that it exists: %w", err)
 	}
+	if err := checkVersion(conn.PgConn()); err != nil {
+		return copyTarget{}, errors.Join(err, conn.Close(ctx))
+	}
 	return copyTarget{conn}, nil
 }
 

@@ -11,9 +11,9 @@ import (
 
 var errTransactionPooler = errors.New("database_url leads to a transaction pooler, such as PgBouncer with pool_mode = transaction, and the relay needs a session for LISTEN, locks and prepared statements; connect to Postgres directly, or use session pooling")
 
-// checkSessions returns an error unless each connection has a server process to
-// itself. It leaves no setting, lock or prepared statement for a pooler's other
-// clients to inherit.
+// checkSessions returns an error unless the server is new enough, and each connection
+// has a server process to itself. It leaves no setting, lock or prepared statement for
+// a pooler's other clients to inherit.
 func checkSessions(ctx context.Context, config *pgconn.Config) error {
 	ctx, cancel := context.WithTimeout(ctx, config.ConnectTimeout+writeTimeout)
 	defer cancel()
@@ -22,6 +22,9 @@ func checkSessions(ctx context.Context, config *pgconn.Config) error {
 		return unreachable(err)
 	}
 	defer first.Close(ctx)
+	if err := checkVersion(first); err != nil {
+		return err
+	}
 	own, err := serverProcess(ctx, first)
 	if err != nil || own == strconv.FormatUint(uint64(first.PID()), 10) {
 		return err // a pooler announces a process id of its own making

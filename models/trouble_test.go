@@ -82,9 +82,9 @@ func TestAnotherProgramsGooseTableIsRefusedUntouched(t *testing.T) {
 	}
 }
 
-// pooler answers every query with the id of the server process that process picks
-// for that client, and returns its URL.
-func pooler(t *testing.T, process func(client int) int) string {
+// pooler announces a version of Postgres, answers every query with the id of the
+// server process that process picks for that client, and returns its URL.
+func pooler(t *testing.T, version string, process func(client int) int) string {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -97,6 +97,7 @@ func pooler(t *testing.T, process func(client int) int) string {
 			return
 		}
 		backend.Send(&pgproto3.AuthenticationOk{})
+		backend.Send(&pgproto3.ParameterStatus{Name: "server_version", Value: version})
 		for {
 			backend.Send(&pgproto3.ReadyForQuery{TxStatus: 'I'})
 			_ = backend.Flush() // Receive fails too
@@ -132,9 +133,19 @@ func TestATransactionPoolerIsNamed(t *testing.T) {
 		"each process in turn":  {func(int) int { return 100 + int(queries.Add(1))%2 }, true},
 		"session pooling":       {func(client int) int { return 100 + client }, false},
 	} {
-		_, err := open(t, pooler(t, c.process), "") // the stand-in cannot migrate
+		_, err := open(t, pooler(t, "17.2", c.process), "") // the stand-in cannot migrate
 		if err == nil || strings.Contains(err.Error(), "transaction pooler") != c.refused {
 			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestAPostgresThatIsTooOldIsNamed(t *testing.T) {
+	t.Parallel()
+	for version, refused := range map[string]bool{"9.6.24": true, "11.22 (Debian 11.22-1)": true, "12.3": false, "19beta1": false, "": false} {
+		_, err := open(t, pooler(t, version, func(client int) int { return client }), "") // the stand-in cannot migrate
+		if err == nil || strings.Contains(err.Error(), "upgrade it to 15") != refused {
+			t.Errorf("%q: got %v", version, err)
 		}
 	}
 }
