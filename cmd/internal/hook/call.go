@@ -44,7 +44,7 @@ func describe(e Event) (relay.ToolCall, error) {
 		return relay.ToolCall{}, err
 	}
 	call := relay.ToolCall{
-		Source: relay.SourcePreToolUse, ToolName: e.Tool, Input: e.Input, AcceptsEdits: true,
+		Source: relay.SourcePreToolUse, ToolName: e.Tool, Input: e.Input, AcceptsEdits: !e.NoEdits,
 		Cwd: at.cwd, Project: at.project, Origin: at.origin(e), Paths: e.Paths, Replaces: at.replaces(e, args),
 	}
 	if e.Kind == Permission {

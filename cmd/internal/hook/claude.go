@@ -53,7 +53,7 @@ type claudeReply struct {
 	StopReason string       `json:"stopReason,omitempty"`
 }
 
-// A claudeOutput has the flat fields for PreToolUse, or Decision for PermissionRequest.
+// A claudeOutput has the flat fields before a call, or Decision for PermissionRequest.
 type claudeOutput struct {
 	Event        string          `json:"hookEventName"`
 	Permission   relay.Decision  `json:"permissionDecision,omitempty"`
@@ -77,7 +77,8 @@ func (claude) Read(raw []byte) (Event, error) {
 		Name: canonical(in.Name), Session: in.Session, Cwd: in.Cwd, Tool: in.Tool, Input: in.Input, Batch: in.Batch,
 		Message: in.Message, SubagentRunning: slices.ContainsFunc(in.Tasks, claudeTask.subagentAtWork), Raw: raw,
 	}
-	if in.AgentID != "" { // the main agent can have a type too
+	e.NoEdits = e.Name == PreSkillShellCommand // any updatedInput blocks the command
+	if in.AgentID != "" {                      // the main agent can have a type too
 		e.Subagent = cmp.Or(in.AgentType, in.AgentID)
 	}
 	if e.Cwd == "" && len(in.Roots) == 1 { // of several, any could be the one
@@ -103,7 +104,7 @@ func (claude) Read(raw []byte) (Event, error) {
 
 func claudeKind(name string) Kind {
 	switch name {
-	case PreToolUse:
+	case PreToolUse, PreSkillShellCommand:
 		return BeforeCall
 	case PermissionRequest:
 		return Permission

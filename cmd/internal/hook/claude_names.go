@@ -9,6 +9,9 @@ import (
 const (
 	PreToolUse        = "PreToolUse"
 	PermissionRequest = "PermissionRequest"
+	// PreSkillShellCommand comes in place of PreToolUse for a shell command in the text
+	// of a skill or a slash command, which the model can write.
+	PreSkillShellCommand = "PreSkillShellCommand"
 )
 
 // notices are the known events on which no tool call waits. To block one
@@ -30,7 +33,7 @@ func isNotice(name string) bool { return slices.Contains(notices(), name) }
 // canonical gives a known event its usual name, whatever its case and underscores.
 func canonical(name string) string {
 	bare := strings.ReplaceAll(name, "_", "")
-	for _, known := range append(notices(), PreToolUse, PermissionRequest) {
+	for _, known := range append(notices(), PreToolUse, PermissionRequest, PreSkillShellCommand) {
 		if strings.EqualFold(bare, known) {
 			return known
 		}

@@ -51,8 +51,9 @@ func (s Setup) ClaudeHooks() map[string][]Matcher {
 	background.Async = true
 
 	hooks := map[string][]Matcher{
-		"PreToolUse":        {{"*", []Entry{decides}}},
-		"PermissionRequest": {{"*", []Entry{decides}}},
+		"PreToolUse":           {{"*", []Entry{decides}}},
+		"PermissionRequest":    {{"*", []Entry{decides}}},
+		"PreSkillShellCommand": {{"*", []Entry{decides}}},
 		// These and Stop take down a prompt that was answered at the desk.
 		"PostToolUse":        {{"*", []Entry{background}}},
 		"PostToolUseFailure": {{"*", []Entry{background}}},

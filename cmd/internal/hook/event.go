@@ -39,6 +39,8 @@ type Event struct {
 	Input json.RawMessage
 	// Paths are the files that the call touches besides the one in Input.
 	Paths []string
+	// NoEdits is set if the client can only run the call as it is, or refuse it.
+	NoEdits bool
 	// Batch replaces Tool and Input if an AfterCall is about several calls.
 	Batch []claudeCall
 

@@ -78,3 +78,26 @@ func TestAnEditIsRunAndTheModelIsToldWhereItCanBe(t *testing.T) {
 		}
 	}
 }
+
+func TestASkillsShellCommandIsJudgedAndCannotBeEdited(t *testing.T) {
+	const event = `{"hook_event_name":"PreSkillShellCommand","cwd":"/srv/app","tool_name":"Bash","tool_input":{"command":"ls"},"command_name":"release"}`
+	const start = `{"hookSpecificOutput":{"hookEventName":"PreSkillShellCommand","permissionDecision":`
+	for decision, want := range map[relay.Decision]string{
+		relay.DecisionNone:  "",
+		relay.DecisionAllow: start + `"allow","permissionDecisionReason":"So."}}`,
+		relay.DecisionDeny:  start + `"deny","permissionDecisionReason":"So."}}`,
+	} {
+		var stdout strings.Builder
+		var judged relay.ToolCall
+		err := runWith(t, strings.NewReader(event), &stdout, func(_ context.Context, call relay.ToolCall) (relay.Verdict, error) {
+			judged = call
+			return relay.Verdict{Decision: decision, Reason: "So."}, nil
+		})
+		if err != nil || strings.TrimSpace(stdout.String()) != want {
+			t.Errorf("%s: printed %s and returned %v", decision, &stdout, err)
+		}
+		if judged.ToolName != "Bash" || string(judged.Input) != `{"command":"ls"}` || judged.Source != relay.SourcePreToolUse || judged.AcceptsEdits {
+			t.Errorf("the relay was asked about %+v", judged)
+		}
+	}
+}

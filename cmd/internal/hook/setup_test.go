@@ -32,9 +32,16 @@ func TestShellCommand(t *testing.T) {
 
 func TestOnlyClaudeHooksThatDecideCanBlock(t *testing.T) {
 	t.Parallel()
-	for event, matchers := range (Setup{Program: "/bin/handoff", TTL: time.Hour, OnStop: "ask"}).ClaudeHooks() {
+	hooks := Setup{Program: "/bin/handoff", TTL: time.Hour, OnStop: "ask"}.ClaudeHooks()
+	deciding := []string{PreToolUse, PermissionRequest, PreSkillShellCommand}
+	for _, event := range deciding {
+		if len(hooks[event]) != 1 || hooks[event][0].Matcher != "*" {
+			t.Errorf("%s is not hooked for every tool: %+v", event, hooks[event])
+		}
+	}
+	for event, matchers := range hooks {
 		entry := matchers[0].Hooks[0]
-		decides := event == "PreToolUse" || event == "PermissionRequest"
+		decides := slices.Contains(deciding, event)
 		waits := decides || event == "Stop"
 		if (entry.OnFailure == "block") != decides || (entry.Timeout > 3600) != waits || entry.Async == (waits || event == "StopFailure") {
 			t.Errorf("%s has %+v", event, entry)

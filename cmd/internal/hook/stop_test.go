@@ -142,7 +142,7 @@ func TestWhatAStopPostsAndPrints(t *testing.T) {
 
 func TestAFailureBlocksOnlyACall(t *testing.T) {
 	large := `"tool_input":{"content":"` + strings.Repeat("x", input.Max) + `"}`
-	for name, want := range map[string]int{PreToolUse: ExitBlock, PermissionRequest: ExitBlock, "PostToolUse": 0, "Stop": 0, "UserPromptSubmit": 0} {
+	for name, want := range map[string]int{PreToolUse: ExitBlock, PreSkillShellCommand: ExitBlock, PermissionRequest: ExitBlock, "PostToolUse": 0, "Stop": 0, "UserPromptSubmit": 0} {
 		named := `"hook_event_name":"` + name + `"`
 		for i, stdin := range []string{"{" + named + "}", "{" + large + "," + named + "}", "{" + named + `,"cwd":"/sr`} {
 			for _, leftOpen := range []bool{false, true} {
