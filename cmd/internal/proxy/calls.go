@@ -42,12 +42,12 @@ func (p *proxy) begin(ctx context.Context, m message) error {
 // release forwards a waiting call, unless it has been cancelled. The lock puts a
 // cancellation either before this, or behind the call in the outbox.
 func (p *proxy) release(c *call, verdict relay.Verdict) (err error) {
-	approved, note := c.parcel, ""
+	approved, note := c.parcel, editNote{}
 	if verdict.Edited {
 		if approved.message, err = edited(c.message, verdict); err != nil {
 			return err
 		}
-		note = verdict.Reason
+		note = editNote{tool: objectOf(c.Params).text("name"), text: "handoff gate: " + verdict.Reason}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -101,7 +101,7 @@ func (p *proxy) abandon(cause error, chosen func(*call) bool) {
 		if chosen(c) {
 			delete(p.calls, id)
 			c.finish()
-			responses = append(responses, failure(c.ID, mcp.INTERNAL_ERROR, cause))
+			responses = append(responses, p.notes.onResponse(c, failure(c.ID, mcp.INTERNAL_ERROR, cause))) // the tool may have run
 		}
 	}
 	p.mu.Unlock()

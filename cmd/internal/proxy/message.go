@@ -19,9 +19,10 @@ import (
 const (
 	maxMessage = 32 << 20
 
-	methodCancelled   mcp.MCPMethod = "notifications/cancelled"
-	methodInitialized mcp.MCPMethod = "notifications/initialized"
-	methodProgress    mcp.MCPMethod = "notifications/progress"
+	methodCancelled    mcp.MCPMethod = "notifications/cancelled"
+	methodInitialized  mcp.MCPMethod = "notifications/initialized"
+	methodProgress     mcp.MCPMethod = "notifications/progress"
+	methodTasksChanged mcp.MCPMethod = "notifications/tasks"
 )
 
 var errTooLong = fmt.Errorf("a message is over the limit of %d MiB", maxMessage>>20)

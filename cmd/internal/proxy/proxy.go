@@ -50,6 +50,7 @@ type Stdio struct {
 type proxy struct {
 	Stdio
 	judge  Judge
+	notes  *editNotes
 	end    context.CancelCauseFunc
 	outbox chan parcel
 	// unfinished counts what the server has yet to get or to answer.
@@ -71,8 +72,8 @@ type parcel struct {
 type call struct {
 	parcel
 	finish  func()
-	waiting bool   // the judge has it, and the server has not seen it
-	note    string // tells the model that a person edited it; set before waiting is cleared
+	waiting bool     // the judge has it, and the server has not seen it
+	note    editNote // zero unless a person edited it; set before waiting is cleared
 }
 
 // Serve runs until stdin closes or ctx ends, or with an error until either side
@@ -81,7 +82,7 @@ type call struct {
 func Serve(ctx context.Context, stdio Stdio, upstream Upstream, judge Judge) error {
 	serving, end := context.WithCancelCause(ctx)
 	defer end(nil)
-	p := &proxy{Stdio: stdio, judge: judge, end: end, outbox: make(chan parcel, 2*maxCalls), calls: map[key]*call{}}
+	p := &proxy{Stdio: stdio, judge: judge, notes: newEditNotes(), end: end, outbox: make(chan parcel, 2*maxCalls), calls: map[key]*call{}}
 	if err := upstream.open(p); err != nil {
 		return err
 	}
@@ -213,11 +214,11 @@ func (p *proxy) receive(m message) {
 			return
 		}
 		if c != nil {
-			p.answer(c, withNote(m, c.note))
+			p.answer(c, p.notes.onResponse(c, m))
 			return
 		}
 	}
-	p.write(m)
+	p.write(p.notes.onNotification(m))
 }
 
 // fail reports that a message which was sent under ctx came to nothing.

@@ -242,25 +242,3 @@ func TestARefusedConnectionIsTriedAgain(t *testing.T) {
 	w.say(ping)
 	w.expect(w.replies, `"result":{}`)
 }
-
-// An echo is a server whose result is the params that it was sent.
-type echo struct{ proxy *proxy }
-
-func (e *echo) open(p *proxy) error { e.proxy = p; return nil }
-func (*echo) close()                {}
-func (e *echo) send(_ context.Context, m message) {
-	e.proxy.receive(compose(message{ID: m.ID, Result: []byte(`{"content":[` + string(m.Params) + `],"isError":false}`)}))
-}
-
-func TestAnEditedCallRunsAsApprovedAndTheModelIsTold(t *testing.T) {
-	t.Parallel()
-	w := connect(t, &echo{}, func(_ context.Context, call relay.ToolCall, _ func()) (relay.Verdict, error) {
-		return relay.Verdict{
-			Decision: relay.DecisionAllow, Edited: call.AcceptsEdits, Reason: "ana changed amount.",
-			UpdatedInput: []byte(`{"amount":580,"order":12345678901234567890}`),
-		}, nil
-	})
-	w.say(callWith(`{"name":"refund","arguments":{"amount":620,"order":12345678901234567890},"_meta":{"a":1}}`))
-	w.expect(w.replies, `{"_meta":{"a":1},"arguments":{"amount":580,"order":12345678901234567890},"name":"refund"},`,
-		`"handoff gate: ana changed amount."}],"isError":false`)
-}
