@@ -42,7 +42,7 @@ type KeyOptions struct {
 	AllowNotify []string // targets for notify_webhook and notify_email
 	AllowSites  []string // if any, the only sites for 2fa_code and sign_in
 	Policy      []byte   // a policy file
-	Preset      string   // a preset for the policy to extend; the policy's entries stay
+	Preset      string   // a preset for the policy to extend, or [PresetNone]; the policy's entries stay
 }
 
 // Credentials are shown once. The relay keeps only a hash of the key.
@@ -150,32 +150,23 @@ func (r *Relay) configure(key *models.Key, options KeyOptions) (err error) {
 	return r.configurePolicy(key, options)
 }
 
-// configurePolicy adds a preset to the policy that is given, or else to the stored one.
 func (r *Relay) configurePolicy(key *models.Key, options KeyOptions) error {
-	if options.Policy != nil {
-		key.Policy = ""
-	}
-	if len(options.Policy) > 0 {
-		parsed, err := policy.Parse(options.Policy)
+	given := options.Policy
+	if len(given) > 0 {
+		parsed, err := policy.Parse(given)
 		if err == nil {
 			err = parsed.CheckRoutes(slices.Sorted(maps.Keys(r.team().Routes)))
 		}
 		if err != nil {
 			return invalid("%v", err)
 		}
-		key.Policy = parsed.Text()
+		given = []byte(parsed.Text())
 	}
-	if options.Preset != "" {
-		text, err := policy.WithPreset([]byte(key.Policy), options.Preset)
-		if err == nil {
-			_, err = policy.Load(text) // a key whose policy does not load cannot be used
-		}
-		if err != nil {
-			return invalid("%v", err)
-		}
+	text, err := nextPolicy([]byte(key.Policy), given, options.Preset)
+	if err == nil {
 		key.Policy = string(text)
 	}
-	return nil
+	return err
 }
 
 // Keys lists the keys by name. The built-in one is listed only while paused.

@@ -10,17 +10,6 @@ import (
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
-// PresetCoding names the preset for a coding agent, which is the only one.
-const PresetCoding = "coding"
-
-// PresetText returns the data file of a preset.
-func PresetText(name string) (string, error) {
-	if name != PresetCoding {
-		return "", invalid("there is no preset %q: the only one is %s", name, PresetCoding)
-	}
-	return coding.Text(), nil
-}
-
 // A PolicyTrial judges tool calls as a relay would for a key that has no grants
 // and is within its limits. It needs no database, and asks nobody.
 type PolicyTrial struct{ agent *Agent }
@@ -47,10 +36,11 @@ type Need struct {
 
 // NewPolicyTrial takes a policy file and a preset as [KeyOptions] does.
 func NewPolicyTrial(text []byte, preset string) (_ *PolicyTrial, err error) {
-	if preset != "" {
-		if text, err = policy.WithPreset(text, preset); err != nil {
-			return nil, invalid("%v", err)
-		}
+	if text, err = nextPolicy(nil, text, preset); err != nil {
+		return nil, err
+	}
+	if len(text) == 0 {
+		text = []byte("{}") // it decides as no policy does
 	}
 	parsed, err := policy.Parse(text)
 	if err != nil {

@@ -52,7 +52,7 @@ func addCompletions(cmd *cobra.Command) {
 	byFlag := map[string]cobra.CompletionFunc{
 		"kind":   cobra.FixedCompletions(kinds, cobra.ShellCompDirectiveNoFileComp),
 		"plan":   cobra.FixedCompletions([]string{"pro", "free"}, cobra.ShellCompDirectiveNoFileComp),
-		"preset": cobra.FixedCompletions([]string{relay.PresetCoding}, cobra.ShellCompDirectiveNoFileComp),
+		"preset": cobra.FixedCompletions([]string{relay.PresetCoding, relay.PresetNone}, cobra.ShellCompDirectiveNoFileComp),
 		"route":  completeRoutes,
 	}
 	for _, name := range []string{

@@ -59,7 +59,7 @@ func (f *keyFlags) addTo(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.settings.AllowNotify, "allow-notify", nil, "let it send a one-tap link to this `TARGET`, a webhook URL or an email address; repeatable")
 	flags.StringSliceVar(&f.settings.AllowSites, "allow-site", nil, "confine its 2fa_code and sign_in requests to this `HOST`; repeatable")
 	flags.StringVar(&f.policyFile, "policy", "", "enforce the policy in this YAML or JSON `FILE`")
-	flags.StringVar(&f.settings.Preset, "preset", "", "extend its policy from the preset `NAME`, which is coding, and keep the entries")
+	flags.StringVar(&f.settings.Preset, "preset", "", "extend its policy from the preset `NAME`, which is coding, or take it off with none; the entries stay")
 }
 
 // options turns a flag with an empty value into an empty setting, which clears.
@@ -67,7 +67,7 @@ func (f *keyFlags) options(cmd *cobra.Command) (relay.KeyOptions, error) {
 	options := f.settings
 	options.AllowNotify = slices.DeleteFunc(options.AllowNotify, func(target string) bool { return target == "" })
 	if cmd.Flags().Changed("preset") && options.Preset == "" {
-		return options, errors.New("--preset is empty; give --preset coding, or take the preset off with a --policy that has no extends")
+		return options, errors.New("--preset is empty; give --preset coding, or --preset none to take the preset off")
 	}
 	var err error
 	if f.policyFile != "" {

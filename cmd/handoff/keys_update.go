@@ -17,9 +17,12 @@ func keysUpdateCommand() *cobra.Command {
 		Short: "Change a key's settings",
 		Long: `Change the settings whose flags are given, and leave the others as they are.
 
-A list replaces the old list. An empty value clears the policy or a list.`,
+A list replaces the old list. An empty value clears the policy or a list.
+
+--policy replaces the whole policy. For a key that has a preset, a policy with no
+extends needs --preset too: coding keeps the preset, and none takes it off.`,
 		Example: `  handoff keys update deploy-bot --route oncall --policy policy.yaml
-  handoff keys update night-shift --preset coding
+  handoff keys update night-shift --policy policy.yaml --preset coding
   handoff keys update deploy-bot --policy "" --allow-site ""`,
 		Args:              cobra.MatchAll(oneName, func(cmd *cobra.Command, _ []string) error { return flags.checkChange(cmd) }),
 		ValidArgsFunction: completeKeys(keyActive, keyPaused),

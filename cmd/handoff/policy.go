@@ -95,7 +95,7 @@ files under it, and - for standard input. With no --policy, the preset is coding
 		},
 	}
 	cmd.Flags().StringVar(&policyFile, "policy", "", "judge by the policy in this YAML or JSON `FILE`")
-	cmd.Flags().StringVar(&preset, "preset", "", "extend the policy from the preset `NAME`, which is coding")
+	cmd.Flags().StringVar(&preset, "preset", "", "extend the policy from the preset `NAME`, which is coding, or none")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each call, with its verdict and reason")
 	return cmd
 }

@@ -55,14 +55,25 @@ func (s *Summary) Add(tool string, j relay.Judgement) {
 	s.addNeeds(tool, j.Needs, 1)
 }
 
-// PolicyLines returns the YAML that, added to the key's policy, would end such asks.
-// It is empty if no entry can be named.
+// PolicyLines returns the YAML that, added to the key's policy, would end such asks, with
+// the command that loads it as a comment. It is empty if no entry can be named.
 func PolicyLines(reason relay.AskReason) string {
 	s := NewSummary(reason.HasPreset)
 	s.addNeeds(reason.Tool, reason.Needs, reason.Count)
 	var lines strings.Builder
-	s.printEntries(&lines, "")
+	if s.printEntries(&lines, ""); lines.Len() > 0 {
+		fmt.Fprintf(&lines, "# Load it with: %s\n", s.loadCommand(reason.Key))
+	}
 	return strings.ReplaceAll(lines.String(), "\t", "  ")
+}
+
+// loadCommand keeps the preset, without which the entries would allow much more.
+func (s *Summary) loadCommand(key string) string {
+	command := "handoff keys update " + key + " --policy FILE"
+	if s.hasPreset {
+		command += " --preset " + relay.PresetCoding
+	}
+	return command
 }
 
 func (s *Summary) addNeeds(tool string, needs []relay.Need, count int) {
@@ -104,7 +115,8 @@ func (s *Summary) Print(w io.Writer) error {
 	for _, v := range verdicts {
 		s.printReasons(table, v.name, v.heading)
 	}
-	s.printEntries(table, "\nEntries that would end the commonest asks. Add to your policy those that you trust:\n\n")
+	s.printEntries(table, "\nEntries that would end the commonest asks. Add those that you trust to the key's policy file,\n"+
+		"and load it with `"+s.loadCommand("NAME")+"`:\n\n")
 	return table.Flush()
 }
 

@@ -1,0 +1,52 @@
+package relay
+
+import (
+	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/policy/coding"
+)
+
+const (
+	// PresetCoding names the preset for a coding agent, which is the only one.
+	PresetCoding = "coding"
+	// PresetNone is given in place of a preset's name to take the preset off.
+	PresetNone = "none"
+)
+
+// PresetText returns the data file of a preset.
+func PresetText(name string) (string, error) {
+	if name != PresetCoding {
+		return "", invalid("there is no preset %q: the only one is %s", name, PresetCoding)
+	}
+	return coding.Text(), nil
+}
+
+// nextPolicy returns the text that replaces a stored policy, given the Policy and the
+// Preset of [KeyOptions]. Only [PresetNone] takes a preset off, as entries that are safe
+// on top of one, such as git push, allow much more without it.
+func nextPolicy(stored, given []byte, preset string) (text []byte, err error) {
+	if text = given; given == nil {
+		text = stored
+	}
+	switch preset {
+	case "":
+		if policy.Extends(stored) && !policy.Extends(text) {
+			return nil, invalid("this key has the %s preset, and the new policy has no extends: add --preset %[1]s to keep the preset, or --preset %s to take it off", PresetCoding, PresetNone)
+		}
+	case PresetNone:
+		if policy.Extends(given) {
+			return nil, invalid("the policy file extends a preset, and --preset %s takes it off: leave out the flag, or the file's extends", PresetNone)
+		}
+		text, err = policy.WithoutPreset(text)
+	case PresetCoding:
+		text, err = policy.WithPreset(text, preset)
+	default:
+		return nil, invalid("there is no preset named %q: use %s, or %s", preset, PresetCoding, PresetNone)
+	}
+	if err == nil && preset != "" && len(text) > 0 {
+		_, err = policy.Load(text) // a key whose policy does not load cannot be used
+	}
+	if err != nil {
+		return nil, invalid("%v", err)
+	}
+	return text, nil
+}
