@@ -25,13 +25,13 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 		return t.revokeGrant(rec, by)
 	}
 	if !rec.pending() {
-		return tooLate(rec, by)
+		return tooLate(rec, in, by)
 	}
 	if in.Agrees() && t.team.barred(rec, by.name) {
 		return refuse(Forbidden, "This was requested by you, so somebody else must approve it. You can still deny it.")
 	}
 	if in.Agrees() && in.Edits != rec.Edits {
-		return errOutdated(rec, by)
+		return errOutdated(rec, in, by)
 	}
 	if !rec.accepts(in) {
 		return invalid("That is not an answer to this request. Use its buttons.")

@@ -14,10 +14,13 @@ import (
 
 // errOutdated refuses an approval of something other than what would be done.
 // An editor who sent their form twice must not think that their vote was lost.
-func errOutdated(rec *record, by actor) error {
+func errOutdated(rec *record, in Input, by actor) error {
 	editors := cmp.Or(strings.Join(rec.Editors, ", "), "somebody")
-	if slices.Contains(rec.Approvers, by.name) {
+	switch voted := slices.Contains(rec.Approvers, by.name); {
+	case voted && rec.approvesAsItStands(in, by):
 		return refuse(Conflict, "You have already approved this, as edited by %s. That answer was taken, and it stands.", editors)
+	case voted:
+		return refuse(Conflict, "You have already approved this, as edited by %s, and that stands. %s", editors, notUsed)
 	}
 	return refuse(Conflict, "This request was edited by %s, so your approval was not counted. Read it as it stands, and use its Approve button.", editors)
 }

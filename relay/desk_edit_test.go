@@ -104,7 +104,8 @@ func TestNobodyApprovesAnActionThatTheyDidNotSee(t *testing.T) {
 		check(w.act(ana, m, approve))
 		check(w.act(bo, m, editTo(0, "Sorry.\nAna", "9000")))
 		equal(t, "votes", w.check(agent, id).Approvals, []string{"bo"})
-		refused(t, w.act(bo, m, editTo(0, "Sorry.\nAna", "9000")), relay.Conflict, "You have already approved this, as edited by bo")
+		refused(t, w.act(bo, m, editTo(0, "Sorry.\nAna", "9000")), relay.Conflict, "You have already approved this, as edited by bo. That answer was taken")
+		refused(t, w.act(bo, m, editTo(0, "Sorry.\nAna", "100")), relay.Conflict, "is different, and was not used")
 		for _, stale := range []relay.Input{approve, editTo(0, "Sorry.", "9000"), editTo(0, "Sorry.", "1"), {Action: relay.ActionApprove, Edits: 2}} {
 			refused(t, w.act(ana, m, stale), relay.Conflict, "edited by bo")
 		}
