@@ -58,23 +58,32 @@ func editAnAction(p phone) {
 	p.resultHas(id, relay.StatusApproved, `"amount":580`, `"body":"Sorry!"`)
 }
 
-func fillInAForm(p phone) {
-	id := p.askFor("form", `{"kind":"question","task":"Which plan should I order?","fields":[
-		{"name":"seats","label":"Seats","type":"number"},
-		{"name":"region","label":"Region","type":"choice","options":["Europe","America"]},
-		{"name":"extras","label":"Extras","type":"choices","options":["Backups","Support","Audit log"]},
-		{"name":"remark","label":"Remark","optional":true}]}`)
-	p.retype("f0", "a dozen")
-	for _, option := range []string{"America", "Backups", "Audit log"} {
-		p.do(chromedp.Click(fmt.Sprintf(`//label[.=%q]`, option)))
+const planForm = `{"kind":"question","task":"Which plan should I order?","fields":[
+	{"name":"seats","label":"Seats","type":"number"},
+	{"name":"region","label":"Region","type":"choice","options":["Europe","America"]},
+	{"name":"extras","label":"Extras","type":"choices","options":["Backups","Support","Audit log"]},
+	{"name":"remark","label":"Remark","optional":true}]}`
+
+// pick ticks options from the keyboard, which scrolls each into view as a person would.
+func (p phone) pick(options ...string) {
+	p.Helper()
+	for _, option := range options {
+		p.do(chromedp.SendKeys(fmt.Sprintf(`//label[.=%q]/input`, option), " "))
 	}
+}
+
+func fillInAForm(p phone) {
+	id := p.askFor("form", planForm)
+	p.retype("f0", "a dozen")
+	p.retype("f3", `"Soon" </textarea>`)
+	p.pick("America", "Backups", "Audit log")
 	p.look("form-end")
 	p.submit(tap("Answer"), "number")
 	p.look("form-refused")
 	p.holds(`document.querySelector('[aria-invalid]').value == 'a dozen'`)
 	p.retype("f0", "12")
 	p.submit(tap("Answer"), "Answered")
-	p.resultHas(id, relay.StatusDone, `"seats":12`, `"region":"America"`, `"extras":["Backups","Audit log"]`)
+	p.resultHas(id, relay.StatusDone, `"seats":12`, `"region":"America"`, `"extras":["Backups","Audit log"]`, `"remark":"\"Soon\" `)
 }
 
 func answerInOtherWords(p phone) {

@@ -35,8 +35,13 @@ type phone struct {
 func newPhone(t *testing.T) phone {
 	t.Helper()
 	p := phone{world: newWorld(t), ctx: browsertest.Start(t)}
-	p.do(chromedp.EmulateViewport(phoneWidth, phoneHeight, chromedp.EmulateMobile, chromedp.EmulateScale(2)))
+	p.resize(phoneHeight)
 	return p
+}
+
+func (p phone) resize(height int64) {
+	p.Helper()
+	p.do(chromedp.EmulateViewport(phoneWidth, height, chromedp.EmulateMobile, chromedp.EmulateScale(2)))
 }
 
 func (p phone) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -69,8 +74,8 @@ func (p phone) look(name string) {
 	p.Helper()
 	p.holds(fmt.Sprintf(`document.documentElement.scrollWidth <= %d`, phoneWidth))
 	p.holds(`[...document.querySelectorAll('.agent')].every(e => e.scrollWidth <= e.clientWidth)`)
-	p.holds(`[...document.querySelectorAll('.button, summary')].every(e => !e.checkVisibility() || e.offsetHeight >= 44)`)
-	p.holds(`[...document.querySelectorAll('input, textarea')].every(e => e.labels.length == 1)`)
+	p.holds(`[...document.querySelectorAll('.button, .discard, summary')].every(e => !e.checkVisibility() || e.offsetHeight >= 44)`)
+	p.holds(`[...document.querySelectorAll('input:not([type=hidden]), textarea')].every(e => e.labels.length == 1)`)
 	p.holds(`[...document.images].every(e => e.naturalWidth > 0 && e.alt)`)
 	for _, scheme := range []struct{ name, card string }{{"dark", "rgb(25, 28, 33)"}, {"light", "rgb(255, 255, 255)"}} {
 		p.must(browsertest.SetScheme(p.ctx, scheme.name))

@@ -1,6 +1,8 @@
 package link
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,15 +11,21 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-// A choice is one HTML form. Only a note, which is a textarea, is shared by several
-// buttons, so Enter in one button's field can never press another.
+// A choice is some buttons and the fields that they send. Only a note is shared by
+// several buttons. No two fields of a page have the same name.
 type choice struct {
 	Buttons []card.Button // drawn before the fields
 	Submit  *card.Button  // drawn after them
 	Inputs  []input
-	Fold    string // if set, the fields are folded away under these words
-	Note    bool   // its one field is the optional note
-	Open    bool   // it holds what was entered before a refusal
+	Fold    string       // if set, the fields are folded away under these words
+	Note    bool         // its one field is the optional note
+	sends   relay.Action // what Submit does, unless this is the note
+
+	// These are set after a press that did not count.
+	Open     bool
+	Question string       // drawn before Buttons
+	Discard  string       // the label of a link to the page with nothing entered
+	Bare     *card.Button // it is posted without the page's fields
 }
 
 // An input is a form's field as it stands on the page.
@@ -32,11 +40,35 @@ type input struct {
 // Chosen reports whether the option at that index is chosen.
 func (in input) Chosen(index int) bool { return slices.Contains(in.Picked, strconv.Itoa(index)) }
 
-// newChoices gives each button a form, apart from those that share the note.
+func (in input) chosenOptions() (chosen []string) {
+	for i, option := range in.Options {
+		if in.Chosen(i) {
+			chosen = append(chosen, option)
+		}
+	}
+	return chosen
+}
+
+// Stamp identifies the text that the field opens with, and is posted under StampName.
+// It tells the person's own change from an edit that somebody else has made since.
+func (in input) Stamp() string { return stamp(in.Initial) }
+
+// StampName names the hidden input that holds Stamp.
+func (in input) StampName() string { return in.Name + "-opened" }
+
+func stamp(text string) string {
+	if text == "" {
+		return ""
+	}
+	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text)))
+}
+
+// newChoices gives each button a choice, apart from those that share the note.
 func newChoices(c card.Page) []*choice {
 	var list []*choice
 	var noted *choice
 	for _, b := range c.Buttons {
+		pressed, _ := card.Input(b.ID, nil) // the card made the id
 		switch {
 		case c.Note != nil && card.TakesNote(b.ID):
 			if noted == nil {
@@ -53,11 +85,11 @@ func newChoices(c card.Page) []*choice {
 		case b.Form == nil:
 			list = append(list, &choice{Buttons: []card.Button{b}})
 		case b.Style == card.Primary:
-			list = append(list, &choice{Submit: &b, Inputs: newInputs(b.ID, b.Form)})
+			list = append(list, &choice{Submit: &b, Inputs: newInputs(b.ID, b.Form), sends: pressed.Action})
 		default:
 			fold := b.Label
 			b.Label, b.Style = b.Form.Submit, card.Primary
-			list = append(list, &choice{Submit: &b, Inputs: newInputs(b.ID, b.Form), Fold: fold})
+			list = append(list, &choice{Submit: &b, Inputs: newInputs(b.ID, b.Form), Fold: fold, sends: pressed.Action})
 		}
 	}
 	return list
@@ -73,32 +105,4 @@ func newInputs(prefix string, form *card.Form) []input {
 		}
 	}
 	return inputs
-}
-
-// posted returns the form that a button was pressed in, or nil if it had no fields.
-// An Edit form from before somebody's edit is none of these: its values would undo that edit.
-func posted(choices []*choice, buttonID string) *choice {
-	for _, c := range choices {
-		if c.Note && card.TakesNote(buttonID) || c.Submit != nil && c.Submit.ID == buttonID {
-			return c
-		}
-	}
-	return nil
-}
-
-// refuse gives back what was entered, and reports whether the refusal could be put
-// beside a field. One that is about the whole form goes beside the first.
-func (c *choice) refuse(values card.Values, refusal *relay.Error) bool {
-	c.Open = true
-	for i := range c.Inputs {
-		if in := &c.Inputs[i]; in.Type != card.OneTimeCode {
-			in.Value, in.Picked = values.Get(in.Name), values[in.Name]
-		}
-	}
-	at := max(refusal.Field-1, 0)
-	if at >= len(c.Inputs) || refusal.Field == 0 && refusal.Code == relay.Conflict {
-		return false
-	}
-	c.Inputs[at].Problem = refusal.Message
-	return true
 }

@@ -1,5 +1,5 @@
 // Package link serves the one-tap page, where whoever holds a request's link
-// reads it and answers. The page is plain HTML forms: it runs no script, sets no
+// reads it and answers. The page is a plain HTML form: it runs no script, sets no
 // cookie and loads nothing else.
 package link
 
@@ -12,16 +12,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/relay"
 )
 
 const (
-	// maxBody is several times the longest note in its widest encoding, so that
-	// one which is merely too long comes back to be shortened.
-	maxBody = 256 << 10
-	// A body over smallBody, or of unknown length, is read only for a valid link,
-	// and only maxUploads of those at once.
+	// maxBody holds the longest values of an Edit form in their widest encoding, which
+	// Deny posts too, and a note that is several times too long and has to be shortened.
+	maxBody = 640 << 10
+	// A body is read only for a valid link. Of those over smallBody, or of unknown
+	// length, only maxUploads are read at once.
 	smallBody  = 16 << 10
 	maxUploads = 64
 	// databaseTimeout bounds the wait for a database that neither answers nor fails.
@@ -87,11 +86,12 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, token string) {
 		h.render(w, http.StatusForbidden, fromAnotherSite())
 		return
 	}
+	m, err := h.desk.ViewLink(r.Context(), token)
+	if err != nil {
+		h.fail(w, r, err)
+		return
+	}
 	if r.ContentLength > smallBody || r.ContentLength < 0 {
-		if _, err := h.desk.ViewLink(r.Context(), token); err != nil {
-			h.fail(w, r, err)
-			return
-		}
 		select {
 		case h.uploads <- struct{}{}:
 			defer func() { <-h.uploads }()
@@ -102,31 +102,36 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, token string) {
 		}
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, maxBody)
-	err := r.ParseForm()
+	err = r.ParseForm()
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		h.render(w, http.StatusRequestEntityTooLarge, tooLong())
 		return
 	}
-	button := r.PostForm.Get("button")
-	values := entered(r.PostForm)
-	in, known := card.Input(button, values)
+	sent, known := readPost(r.PostForm, m)
 	if err != nil || !known {
 		h.render(w, http.StatusBadRequest, notAnAnswer())
 		return
 	}
-	if card.TakesNote(button) {
-		in.Text = values.Get(card.TextField)
+	if entry := sent.heldBy(m.Request); entry != nil {
+		p := newPage(m, time.Now())
+		p.hold(sent, entry)
+		h.render(w, http.StatusBadRequest, p)
+		return
 	}
+	h.send(w, r, token, sent)
+}
 
-	err = h.desk.AnswerLink(r.Context(), token, in)
-	if err == nil {
+// send gives the relay an answer, and shows what became of it.
+func (h *handler) send(w http.ResponseWriter, r *http.Request, token string, sent post) {
+	err := h.desk.AnswerLink(r.Context(), token, sent.input)
+	if err == nil && len(sent.unsent) == 0 {
 		// Relative, which http.Redirect would undo, so that a proxy's prefix stays.
 		w.Header().Set("Location", "./"+token)
 		w.WriteHeader(http.StatusSeeOther)
 		return
 	}
 	refusal, refused := errors.AsType[*relay.Error](err)
-	if !refused {
+	if err != nil && !refused {
 		h.fail(w, r, err)
 		return
 	}
@@ -136,24 +141,17 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, token string) {
 		return
 	}
 	p := newPage(m, time.Now())
-	p.refuse(button, values, refusal)
+	if !refused {
+		p.taken(sent)
+		h.render(w, http.StatusOK, p)
+		return
+	}
+	p.refuse(sent, refusal)
 	status := http.StatusBadRequest
 	if refusal.Code == relay.Conflict {
 		status = http.StatusConflict
 	}
 	h.render(w, status, p)
-}
-
-// entered returns the fields of a posted form.
-func entered(form url.Values) card.Values {
-	values := card.Values{}
-	for name, list := range form {
-		for _, value := range list {
-			// Browsers send each line break as two characters.
-			values[name] = append(values[name], strings.ReplaceAll(value, "\r\n", "\n"))
-		}
-	}
-	return values
 }
 
 // fail is for when there is no request to show.

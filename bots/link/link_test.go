@@ -3,8 +3,10 @@ package link_test
 import (
 	"encoding/json"
 	"net/http"
+	"net/url"
 	"os"
 	"path"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -67,7 +69,7 @@ func TestTheAgentsWordsAreWholeAndStayText(t *testing.T) {
 	})
 	w.open(address).
 		says(200, "deploy-bot needs your approval", "<script>alert(1)</script>", token, long, "</pre><form id=x>", `href="`+liveView+`"`, "<dd>view.example</dd>").
-		lacks("<script", "<form id", "\u202e", "Pause agent")
+		lacks("<script", "<form id=x", "\u202e", "Pause agent")
 }
 
 func TestOnlyAProperPostActs(t *testing.T) {
@@ -87,7 +89,7 @@ func TestOnlyAProperPostActs(t *testing.T) {
 		{"POST", address, approve, http.Header{"Origin": {"https://other.example"}}, 403},
 		{"POST", address, approve, http.Header{"Origin": {"null"}}, 403},
 		{"POST", address, approve, http.Header{"Sec-Fetch-Site": {"same-site"}}, 403},
-		{"POST", address, approve + "&text=" + strings.Repeat("x", 300<<10), http.Header{}, 413},
+		{"POST", address, approve + "&text=" + strings.Repeat("x", 700<<10), http.Header{}, 413},
 		{"POST", address, approve + "&text=%zz", http.Header{}, 400},
 		{"POST", address, "button=done", http.Header{}, 400},
 		{"POST", address, "button=pause", http.Header{}, 400},
@@ -136,7 +138,7 @@ func TestTheLoserOfARaceIsToldWhoDecided(t *testing.T) {
 	id, address := w.ask(approval())
 	stale := w.open(address)
 	w.open(address).press("Deny with note", "Friday freeze")
-	stale.press("Approve", "").says(409, "You have already denied this request. Your first answer was taken").lacks(task, "Friday", "<form")
+	stale.press("Approve", "").says(409, "You have already denied this request", "was not used").lacks(task, "Friday", "<form")
 	w.is(id, relay.StatusDenied)
 }
 
@@ -152,13 +154,49 @@ func TestAPersonHasOneVote(t *testing.T) {
 	w.is(id, relay.StatusApproved)
 }
 
+// edit posts the page as a browser would, with those values in its Edit form.
+func (r reply) edit(button, amount, to string) reply {
+	r.w.Helper()
+	form := url.Values{"button": {button}, "f0": {amount}, "f1": {to}}
+	for _, hidden := range regexp.MustCompile(`name="([\w-]+)" type="hidden" value="(\w+)"`).FindAllStringSubmatch(r.markup, -1) {
+		form.Set(hidden[1], hidden[2])
+	}
+	return r.w.post(r.Request.URL.String(), form.Encode())
+}
+
 func TestAnOlderEditFormGivesWayToTheEditedValues(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "ana", "bo")
 	id, first := w.ask(relay.Ask{Kind: relay.KindApproval, Task: "Refund", Action: []byte(`{"amount":620,"to":"cy"}`), Editable: []string{"amount", "to"}})
-	w.post(first, "button=edit&f0=580&f1=cy").says(200, "Your approval is counted", ">Send the edit<").lacks(">Approve<")
-	w.post(w.nextLink(), "button=edit&f0=620&f1=dee").says(409, "was not counted", `value="580"`).lacks(`value="620"`, "dee<", " open>")
+	ana, bo := w.open(first), w.open(w.nextLink())
+	ana.edit("edit", "580", "cy").says(200, "Your approval is counted", ">Send the edit<").lacks(">Approve<")
+	bo.edit("approve", "620", "cy").says(409, "was not counted", `value="580"`).lacks(`value="620"`, "What you typed")
+	bo.edit("edit", "620", "dee").says(409, "was not counted", `value="580"`, "dee</textarea>").lacks(`value="620"`, "What you typed")
+	bo.edit("edit", "100", "cy").says(409, "was not counted", `value="580"`, "<blockquote>100<").lacks(`value="100"`)
 	w.is(id, relay.StatusPending)
+	bo.edit("deny", "620", "cy").says(200, "Denied").lacks("you typed")
+}
+
+func TestNoButtonMakesANoteOfWhatMayBeAPassword(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	for _, c := range []struct {
+		kind   relay.Kind
+		button string
+		status relay.Status
+	}{
+		{relay.KindCode, "deny", relay.StatusDenied},
+		{relay.KindCode, "deny_note", relay.StatusDenied},
+		{relay.KindSignIn, "deny_note", relay.StatusDenied},
+		{relay.KindSignIn, "done", relay.StatusDone},
+	} {
+		id, address := w.ask(relay.Ask{Kind: c.kind, Task: task, Site: "shop.example"})
+		w.post(address, "text=Hunter2&button="+c.button).says(200).lacks("Hunter2")
+		w.post(address, "text=Hunter2&button=code").says(409).lacks("Hunter2")
+		if note := w.is(id, c.status).Note; note != "" {
+			t.Errorf("%s on a %s gave the note %q", c.button, c.kind, note)
+		}
+	}
 }
 
 func TestDeadLinksGetACalmPage(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/handoff/handoff/bots/internal/card"
@@ -18,6 +20,9 @@ type page struct {
 	Title  string
 	Text   string
 	Notice string // what became of the reader's own answer
+	// Typed is what the reader has just posted, where no field is left to hold it.
+	Typed  []string
+	Unsent string // says that a settled request's agent was not sent it
 	Prompt *prompt
 }
 
@@ -36,13 +41,15 @@ type prompt struct {
 	// Pinned choices stay at the foot of the screen. Those that need too much of it
 	// follow the request, and a long one has a pinned link to them.
 	Pinned, Long bool
+	// EnterSends is set for a code, which is whole once it is typed.
+	EnterSends bool
 }
 
 func newPage(m relay.Message, now time.Time) page {
 	c := card.NewPage(m)
 	if m.Request.Status != relay.StatusPending {
 		// A link outlives its request in mailboxes and browser histories.
-		return page{Icon: c.Icon, Title: c.Outcome, Text: c.Title + ". You can close this page."}
+		return page{Icon: c.Icon, Title: c.Outcome, Text: c.Title + ". " + whatWasApproved(m.Request) + "You can close this page."}
 	}
 
 	p := &prompt{
@@ -68,6 +75,7 @@ func newPage(m relay.Message, now time.Time) page {
 		if choice.Submit != nil && choice.Fold == "" {
 			p.Pinned, p.Hint = false, "" // the field has the same warning
 		}
+		p.EnterSends = p.EnterSends || choice.sends == relay.ActionCode
 	}
 	drawn := page{Icon: c.Icon, Title: c.Title, Prompt: p}
 	if m.Voted {
@@ -76,14 +84,16 @@ func newPage(m relay.Message, now time.Time) page {
 	return drawn
 }
 
-// refuse puts the reason beside the field that was refused, or else at the top.
-func (p *page) refuse(buttonID string, values card.Values, refusal *relay.Error) {
-	if p.Prompt != nil {
-		if c := posted(p.Prompt.Choices, buttonID); c != nil && c.refuse(values, refusal) {
-			return
-		}
+// whatWasApproved is a sentence and a space, for an approval that people could edit.
+func whatWasApproved(r relay.Request) string {
+	switch {
+	case r.Status != relay.StatusApproved || len(r.Editable) == 0:
+		return ""
+	case slices.ContainsFunc(r.Editable, func(e relay.Editable) bool { return e.Was != nil }):
+		return "The action was approved as edited by " + strings.Join(r.Editors, ", ") + ". "
+	default:
+		return "The action was approved exactly as the agent sent it. "
 	}
-	p.Notice = refusal.Message
 }
 
 // timeLeft rounds down, so that it never promises time that is not there.

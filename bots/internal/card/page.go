@@ -63,3 +63,11 @@ func NewPage(m relay.Message) Page {
 func TakesNote(buttonID string) bool {
 	return buttonID == idDeny || buttonID == idDenyNote || buttonID == idDone
 }
+
+// CannotWithNote refuses a question, and sends an unfinished answer as the note.
+func CannotWithNote() Button {
+	return Button{ID: idDenyNote, Label: labelCannot + ": send it as a note"}
+}
+
+// CannotWithoutNote stands beside [CannotWithNote].
+func CannotWithoutNote() Button { return Button{ID: idDeny, Label: labelCannot + ": discard it"} }
