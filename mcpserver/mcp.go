@@ -46,7 +46,6 @@ func (s *server) mcp() agentHandler {
 		mcpgo.WithDisableLocalhostProtection(true), // keepBrowsersOut has done that, for REST too
 		mcpgo.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)))
 
-	active := &activeCalls{agents: map[callID][]*relay.Agent{}}
 	return func(w http.ResponseWriter, r *http.Request, agent *relay.Agent, body []byte) {
 		if r.Method != http.MethodPost { // there is no stream to GET, and no session to DELETE
 			w.Header().Set("Allow", http.MethodPost)
@@ -79,12 +78,15 @@ func (s *server) mcp() agentHandler {
 		case "notifications/cancelled":
 			// Without sessions the library finds a call by its JSON-RPC id alone, so
 			// one client could end another's. Closing the connection cancels instead.
-			active.cancel(idOf(r, message.Params.RequestID))
+			if err := agent.CancelCall(r.Context(), message.Params.RequestID.String()); err != nil {
+				s.writeError(w, r, err)
+				return
+			}
 			w.WriteHeader(http.StatusAccepted)
 		case mcp.MethodSubscriptionsListen:
 			writeJSON(w, http.StatusNotFound, mcp.NewJSONRPCError(message.ID, mcp.METHOD_NOT_FOUND, "handoff's tools never change, so there is nothing to subscribe to", nil))
 		default:
-			defer active.add(idOf(r, message.ID), agent)()
+			agent.NameCall(message.ID.String())
 			r = r.WithContext(context.WithValue(r.Context(), mcpCallKey{}, &mcpCall{agent, arguments}))
 			r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(envelope)), int64(len(envelope))
 			transport.ServeHTTP(w, r)

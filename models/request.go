@@ -49,6 +49,7 @@ type Request struct {
 	Metadata       string // JSON; for the agent alone
 	RequestedBy    string // as the agent wrote it
 	Requester      string // the person that RequestedBy named, if any
+	RequesterIDs   List   `gorm:"column:requester_ids"` // that person's addresses as lanes, which outlast a new name
 	CallbackURL    []byte // sealed
 	CallbackSecret []byte // sealed; only keyless callers have their own
 	LiveViewURL    []byte // sealed

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/handoff/handoff/models"
@@ -21,12 +20,13 @@ const keyCacheTTL = 500 * time.Millisecond
 // An Agent is one authenticated caller. It can ask and read, and has no way to
 // answer. Get one for each call, so that changes to its key apply.
 type Agent struct {
-	r           *Relay
-	key         *agentKey
-	keyHash     string // of the key as it was presented
-	address     string
-	mayHaveGone atomic.Bool
-	reserved    *budget.Reservation // memory taken by Reserve, or nil
+	r        *Relay
+	key      *agentKey
+	keyHash  string // of the key as it was presented
+	address  string
+	callID   string // as given to NameCall, at calledAt
+	calledAt models.Time
+	reserved *budget.Reservation // memory taken by Reserve, or nil
 }
 
 // An agentKey is a key's row with its policy compiled.
@@ -56,10 +56,6 @@ func (r *Relay) Agent(ctx context.Context, key, address string) (*Agent, error) 
 	}
 	return &Agent{r: r, key: found, keyHash: keyHash, address: address}, nil
 }
-
-// MayHaveGone says that the caller may no longer be listening. The call continues,
-// but does not take a code, so that the next call can.
-func (a *Agent) MayHaveGone() { a.mayHaveGone.Store(true) }
 
 func (r *Relay) validKey(ctx context.Context, keyHash string) (*agentKey, error) {
 	key, err := r.keyByHash(ctx, keyHash)

@@ -101,15 +101,20 @@ func (a *Agent) checkNotify(d *draft, ask Ask) error {
 		return err
 	}
 	for _, to := range d.notify {
-		matches := address.MatchesWebhook
-		if to.Via == viaEmail {
-			matches = address.MatchesMailbox
-		}
-		if !slices.ContainsFunc(allowed, func(pattern string) bool { return matches(pattern, to.Address) }) {
+		if !allowsTarget(allowed, to.Target) {
 			return refuse(Forbidden, "this key may not send links to that %s: leave it out, or ask the relay's operator to add it with `handoff keys update --allow-notify`", to.name)
 		}
 	}
 	return nil
+}
+
+// allowsTarget reports whether one of a key's --allow-notify patterns matches.
+func allowsTarget(patterns []string, to Target) bool {
+	matches := address.MatchesWebhook
+	if to.Via == viaEmail {
+		matches = address.MatchesMailbox
+	}
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, to.Address) })
 }
 
 func (r *Relay) sealAllowNotify(patterns []string, keyName string) ([]byte, error) {

@@ -276,6 +276,7 @@ func (t *tx) newRecord(d *draft) *record {
 	if rec.kind().takesApproval() {
 		rec.ApprovalsNeeded = max(1, route.Approvals)
 	}
+	t.team.rememberRequester(rec)
 	rec.RemindAt = rec.timer(t.now, route.RemindAfter)
 	rec.prompts = t.enterRoute(rec, d.route, d.notify)
 	t.escalateUntilReachable(rec)

@@ -99,7 +99,7 @@ func (a *Agent) queueNotice(t *tx, n Notice) (Notified, error) {
 		if err != nil {
 			return result, err
 		}
-		targets, event = rec.prompts, requestEvent(event.Event, rec, actor{})
+		targets, event = t.noticeTargets(rec), requestEvent(event.Event, rec, actor{})
 		if rec.expectsAnswer() {
 			result.Next = "The notice is on its way. " + rec.next(t.now)
 		}

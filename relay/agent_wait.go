@@ -130,7 +130,7 @@ func (a *Agent) waitForResult(ctx context.Context, rec *record, wait time.Durati
 		}
 		mayTakeCode = w.IsNewest()
 	}
-	if rec.status() != StatusCodeReady || !mayTakeCode || a.mayHaveGone.Load() {
+	if rec.status() != StatusCodeReady || !mayTakeCode || a.mayHaveGone(ctx) {
 		a.markCommentsCarried(ctx, rec)
 		return rec.result(a.r.now()), nil
 	}

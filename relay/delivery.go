@@ -26,6 +26,9 @@ const (
 	stateSent    = "sent"
 	stateFailed  = "failed"
 	stateSkipped = "skipped"
+	// stateDropped is for a prompt whose address has left the route. Results show it as
+	// sent or skipped.
+	stateDropped = "dropped"
 )
 
 // deliver loads a leased delivery and its request, and sends the message.
@@ -57,12 +60,22 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 	if err != nil {
 		return outbox.Result{}, err
 	}
-	m.Screenshot = screenshot
+	standing, err := r.standing(r.db.Read(ctx), r.team(), rec, delivery)
+	if err != nil {
+		return outbox.Result{}, err
+	}
+	if m.Screenshot = screenshot; standing == offRoute {
+		m = closedMessage(m)
+	}
 	channel, posting := r.channels[delivery.Via], delivery.State == stateQueued
 	var ref Ref
 	switch {
 	case posting && delivery.Purpose != purposeEditedText && !rec.pending():
 		return outbox.Result{Store: r.inTransaction(func(t *tx) error { return t.endDelivery(delivery, stateSkipped, "") })}, nil
+	case standing == maybeOnRoute:
+		err = errMaybeOnRoute
+	case posting && standing == offRoute:
+		return r.drop(delivery), nil
 	case posting:
 		ref, err = post(ctx, channel, delivery, m)
 	default:
@@ -73,6 +86,9 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 	}
 	if err != nil {
 		return r.sendFailed(delivery, rec.Version, err), nil
+	}
+	if standing == offRoute {
+		return r.drop(delivery), nil
 	}
 
 	delivery.Place, delivery.MessageID = ref.Place, ref.ID
@@ -127,7 +143,7 @@ func (r *Relay) message(rec *record, delivery models.Delivery) (Message, error) 
 	switch {
 	case delivery.Link:
 		m.Link = r.link(delivery.ID)
-		m.AgentSupplied = delivery.Recipient == notifyWebhook || delivery.Recipient == notifyEmail
+		m.AgentSupplied = agentSupplied(delivery)
 	case delivery.Personal:
 		m.Mentions = []string{address}
 	default:

@@ -31,8 +31,13 @@ func (t *tx) routeTargets(route string) []models.Delivery {
 	return t.enterRoute(&record{}, route, nil)
 }
 
-// queueNotice stores a notice for each of targets, which are a request's prompts or
-// come from routeTargets. It applies no limits. sender is a key's name, or
+// noticeTargets returns a request's loaded prompts, less those whose address has left its routes.
+func (t *tx) noticeTargets(rec *record) []models.Delivery {
+	return slices.DeleteFunc(slices.Clone(rec.prompts), func(p models.Delivery) bool { return t.team.standing(p, rec.Routes) == offRoute })
+}
+
+// queueNotice stores a notice for each of targets, which come from noticeTargets or
+// routeTargets. It applies no limits. sender is a key's name, or
 // empty for the relay itself.
 func (t *tx) queueNotice(targets []models.Delivery, sender, text string) ([]Delivery, error) {
 	report := []Delivery{}
@@ -79,7 +84,7 @@ func (r *Relay) deliverNotice(ctx context.Context, notice models.Delivery) (outb
 		return outbox.Result{Store: r.inTransaction(func(t *tx) error { return t.endDelivery(notice, stateSkipped, "") })}, nil
 	}
 
-	rec, prompt := &record{Request: models.Request{KeyName: notice.Sender}}, models.Delivery{}
+	rec, prompt := &record{Request: models.Request{KeyName: notice.Sender, Routes: models.List{notice.Route}}}, models.Delivery{}
 	if notice.RequestID != "" {
 		if rec, err = r.current(ctx, notice.RequestID); err != nil {
 			return outbox.Result{}, err
@@ -87,6 +92,14 @@ func (r *Relay) deliverNotice(ctx context.Context, notice models.Delivery) (outb
 		if prompt, err = loadDelivery(db, notice.PromptID); err != nil {
 			return outbox.Result{}, err
 		}
+	}
+	switch standing, err := r.standing(db, r.team(), rec, notice); {
+	case err != nil:
+		return outbox.Result{}, err
+	case standing == maybeOnRoute:
+		return r.sendFailed(notice, 0, errMaybeOnRoute), nil
+	case standing == offRoute:
+		return r.drop(notice), nil
 	}
 	m, err := r.message(rec, notice)
 	if err != nil {

@@ -55,6 +55,9 @@ func (d *Desk) view(ctx context.Context, user User, delivery models.Delivery) (M
 // Outcome, to somebody who came too late.
 func (d *Desk) Act(ctx context.Context, e Event, in Input) (out Outcome, err error) {
 	d.r.catchUpOtherChannels(ctx, e.User.Via, e.DeliveryID, in)
+	if err := d.r.takeGroupChanges(ctx); err != nil {
+		return Outcome{}, err
+	}
 	var refusal error
 	err = d.r.write(ctx, func(t *tx) error {
 		if err := t.claim(e.User, e.ID); err != nil {

@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"slices"
 
+	"gorm.io/gorm"
+
 	"github.com/handoff/handoff/models"
 )
 
@@ -42,7 +44,7 @@ func (d *Desk) ViewLink(ctx context.Context, token string) (Message, error) {
 	if err != nil {
 		return Message{}, err
 	}
-	if _, err := d.r.team().identifyLinkHolder(delivery, rec); err != nil {
+	if _, err := d.r.identifyLinkHolder(d.r.db.Read(ctx), d.r.team(), delivery, rec); err != nil {
 		return Message{}, err
 	}
 	m, err := d.r.message(rec, delivery)
@@ -70,7 +72,7 @@ func (d *Desk) AnswerLink(ctx context.Context, token string, in Input) error {
 		if err != nil {
 			return err
 		}
-		by, err := t.team.identifyLinkHolder(delivery, rec)
+		by, err := t.r.identifyLinkHolder(t.DB, t.team, delivery, rec)
 		if err != nil {
 			return err
 		}
@@ -87,6 +89,9 @@ func (r *Relay) linkDelivery(ctx context.Context, token string) (models.Delivery
 	delivery, err := loadDelivery(r.db.Read(ctx), id)
 	if codeOf(err) == NotFound || (err == nil && !delivery.Link) {
 		err = errUnknownLink()
+	}
+	if err == nil {
+		err = r.takeGroupChanges(ctx)
 	}
 	return delivery, err
 }
@@ -107,12 +112,13 @@ func (a actor) shown() string {
 	return a.name
 }
 
-// identifyLinkHolder names who answers through a link: the person it was sent to, if
-// they are still on the route, or else the source of a link that was sent to no one
-// person.
-func (t *team) identifyLinkHolder(delivery models.Delivery, rec *record) (actor, error) {
-	if delivery.Personal && !t.mayAnswer(delivery.Recipient, rec.Routes) {
-		return actor{}, refuse(Forbidden, "This link was sent to somebody who may no longer answer this request.")
+// identifyLinkHolder names who answers through a link: the person it was sent to, or
+// else the source of a link that was sent to no one person. A link works only while
+// the address that it was sent to is on the request's routes.
+func (r *Relay) identifyLinkHolder(db *gorm.DB, team *team, delivery models.Delivery, rec *record) (actor, error) {
+	standing, err := r.standing(db, team, rec, delivery)
+	if err == nil && standing != onRoute {
+		err = refuse(Forbidden, "This link was sent to somebody who may no longer answer this request.")
 	}
-	return actor{name: delivery.Recipient, via: viaLink}, nil
+	return actor{name: delivery.Recipient, via: viaLink}, err
 }

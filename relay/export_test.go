@@ -108,3 +108,8 @@ func (r *Relay) CopyRequest(ctx context.Context, id string, n, every int) (kept 
 	}
 	return kept, r.write(ctx, func(t *tx) error { return t.CreateInBatches(copies, 10).Error })
 }
+
+// Reroute brings one request in line with the team, without waiting for the background work.
+func (r *Relay) Reroute(ctx context.Context, id string) error {
+	return r.write(ctx, func(t *tx) error { return t.reroute(id) })
+}

@@ -183,7 +183,8 @@ func storeFormat(t *testing.T, dir, name, databaseURL string) {
 
 	unread := ask(askCode)
 	check(w.act(ana, unread, code))
-	agent.MayHaveGone()
+	agent.NameCall("1") // a cancelled call leaves the code unread
+	check(agent.CancelCall(ctx, "1"))
 	keep("code_ready", unread)
 
 	known.Now, known.Audit = w.cfg.Now(), w.events(relay.AuditFilter{})

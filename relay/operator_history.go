@@ -108,7 +108,7 @@ func (o *Operator) withDeliveries(ctx context.Context, rows []storedRow) ([]Requ
 		ids[i] = rows[i].ID
 	}
 	var prompts []models.Delivery
-	err := o.r.db.Read(ctx).Select("request_id", "via", "recipient", "state", "error", "owner", "due_at").
+	err := o.r.db.Read(ctx).Select("request_id", "via", "recipient", "state", "error", "owner", "due_at", "posted_at").
 		Where(o.r.db.OneOf("request_id", ids)).Where("purpose = ?", purposePrompt).Find(&prompts).Error
 	byRequest := map[string][]models.Delivery{}
 	for _, prompt := range prompts {

@@ -88,7 +88,6 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		teamChanged: make(chan struct{}, 1),
 		keyStopped:  make(chan struct{}, 1),
 	}
-	r.setTeam(cfg)
 
 	if cfg.DatabaseURL != "" {
 		r.db, err = models.OpenPostgresLimited(ctx, cfg.DatabaseURL, cfg.DatabaseConnections)
@@ -104,6 +103,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 	if err := r.write(ctx, r.openKeyring); err != nil {
 		return nil, errors.Join(err, r.db.Close())
 	}
+	r.setTeam(cfg) // its lanes need the keyring
 	return r, nil
 }
 

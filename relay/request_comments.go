@@ -74,7 +74,7 @@ func (t *tx) addComment(rec *record, text string, by actor) error {
 // markCommentsCarried keeps the comments that rec has from ending another wait. If
 // that cannot be stored, the agent is only told of them twice.
 func (a *Agent) markCommentsCarried(ctx context.Context, rec *record) {
-	if !rec.hasNewComments() || a.mayHaveGone.Load() {
+	if !rec.hasNewComments() || a.mayHaveGone(ctx) {
 		return
 	}
 	_ = a.r.write(ctx, func(t *tx) error {

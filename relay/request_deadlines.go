@@ -8,6 +8,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/report"
+	"github.com/handoff/handoff/relay/internal/signals"
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
@@ -82,8 +83,8 @@ func (t *tx) remind(rec *record) error {
 	reminded := false
 	for _, prompt := range rec.prompts {
 		person := prompt.Recipient
-		needless := prompt.Personal && (slices.Contains(rec.Approvers, person) || !t.team.mayAnswer(person, rec.Routes) || t.team.barred(rec, person))
-		if prompt.State != stateSent || needless || (prompt.MessageID == "" && !prompt.Link) {
+		needless := prompt.Personal && (slices.Contains(rec.Approvers, person) || t.team.barred(rec, person))
+		if prompt.State != stateSent || needless || t.team.standing(prompt, rec.Routes) != onRoute || (prompt.MessageID == "" && !prompt.Link) {
 			continue
 		}
 		if err := t.queueFollowUp(prompt, purposeReminder); err != nil {
@@ -120,8 +121,8 @@ const (
 )
 
 // purge deletes settled requests past retention, with all that belongs to them,
-// the details of tool calls as old, and expired claims, counters and watch-only
-// records. Audit events stay.
+// the details of tool calls as old, and expired claims, signals, counters and
+// watch-only records. Audit events stay.
 func (r *Relay) purge(ctx context.Context) error {
 	if err := errors.Join(r.purgeNotices(ctx), r.purgeCallDetails(ctx)); err != nil {
 		return err
@@ -142,6 +143,7 @@ func (r *Relay) purge(ctx context.Context) error {
 		spent := t.Model(&models.Counter{}).Select("name").Where("ends_at < ?", t.now).Clauses(store.SkipLocked())
 		return errors.Join(
 			r.db.Serialize(t.DB, "purge"),
+			signals.Purge(t.Tx, t.now),
 			t.Where("at < ?", t.now.Add(-claimRetention)).Delete(&models.Claim{}).Error,
 			t.Where("at < ?", t.now.Add(-report.Period)).Delete(&models.Sighting{}).Error,
 			t.Where("name IN (?)", spent).Delete(&models.Counter{}).Error,

@@ -36,22 +36,26 @@ func (a *Agent) checkRequester(d *draft, ask Ask) error {
 // barred reports whether a person may not approve, because they asked. The agent's
 // words are matched again, as they may fit several people, or one who joined later.
 func (t *team) barred(rec *record, person string) bool {
-	return rec.kind().takesApproval() && person != "" && (person == rec.Requester || t.goesBy(person, rec.RequestedBy))
+	return rec.RequestedBy != "" && rec.kind().takesApproval() && person != "" &&
+		(person == rec.Requester || t.goesBy(person, rec.RequestedBy) || overlap(t.personLanes[person], rec.RequesterIDs))
+}
+
+// rememberRequester notes the addresses of whoever is barred, so that they stay barred
+// under a new name. It reports whether there was anything new to note.
+func (t *team) rememberRequester(rec *record) bool {
+	if rec.RequestedBy == "" {
+		return false
+	}
+	ids := slices.Clone(rec.RequesterIDs)
+	for person, lanes := range t.personLanes {
+		if t.barred(rec, person) {
+			ids = append(ids, lanes...)
+		}
+	}
+	known := len(rec.RequesterIDs)
+	rec.RequesterIDs = slices.Compact(slices.Sorted(slices.Values(ids)))
+	return len(rec.RequesterIDs) > known
 }
 
 // hasRequester reports whether rec is an approval that a known person asked for.
 func (rec *record) hasRequester() bool { return rec.Requester != "" && rec.kind().takesApproval() }
-
-// tooFewOthers reports whether the routes so far cannot approve without the requester.
-func (t *team) tooFewOthers(rec *record) bool {
-	if !rec.hasRequester() {
-		return false
-	}
-	others := 0
-	for person := range t.People {
-		if t.mayAnswer(person, rec.Routes) && !t.barred(rec, person) {
-			others++
-		}
-	}
-	return others < rec.ApprovalsNeeded
-}

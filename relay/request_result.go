@@ -22,7 +22,7 @@ type Result struct {
 	Version   int       `json:"version,omitempty" jsonschema:"Grows with each change to the request. A delivery's progress is none."`
 
 	Deliveries  []Delivery `json:"deliveries,omitzero" jsonschema:"The prompts sent for this request."`
-	Unreachable bool       `json:"unreachable,omitempty" jsonschema:"True once every delivery has failed for good, or if too few people other than requested_by can approve."`
+	Unreachable bool       `json:"unreachable,omitempty" jsonschema:"True if too few people can answer: their deliveries have failed for good, they have left the route, or requested_by names them."`
 
 	AnsweredBy  string    `json:"answered_by,omitempty" jsonschema:"A person's name, or the source of a link that is nobody's own."`
 	AnsweredVia string    `json:"answered_via,omitempty" jsonschema:"The chat platform, or link."`
@@ -54,7 +54,7 @@ type Result struct {
 type Delivery struct {
 	Via   string `json:"via" jsonschema:"The channel."`
 	To    string `json:"to" jsonschema:"The name of a person, a route or a link's source."`
-	State string `json:"state" jsonschema:"queued, sent, failed, or skipped if the request was settled first."`
+	State string `json:"state" jsonschema:"queued, sent, failed, or skipped if the request was settled, or they left the route, first."`
 	Error string `json:"error,omitempty" jsonschema:"Why the last try failed."`
 }
 
@@ -91,7 +91,12 @@ func (rec *record) result(now models.Time) Result {
 	}
 	for _, prompt := range rec.prompts {
 		state := prompt.State
-		if state == stateQueued && (prompt.Owner == "" || prompt.DueAt <= now) && !rec.pending() {
+		switch {
+		case state == stateDropped && prompt.PostedAt != 0:
+			state = stateSent
+		case state == stateDropped:
+			state = stateSkipped
+		case state == stateQueued && (prompt.Owner == "" || prompt.DueAt <= now) && !rec.pending():
 			state = stateSkipped // as its worker will find when it falls due
 		}
 		result.Deliveries = append(result.Deliveries, Delivery{Via: prompt.Via, To: prompt.Recipient, State: state, Error: prompt.Error})
@@ -108,6 +113,8 @@ func (rec *record) next(now models.Time) string {
 	switch status := rec.status(); {
 	case status == StatusPending && rec.Unreachable && rec.hasRequester():
 		return "Too few people other than requested_by could be asked, so do not go ahead: call cancel_request, and tell your user that the relay's operator must add approvers to this key's route or fix it (see deliveries)."
+	case status == StatusPending && rec.Unreachable && rec.ApprovalsNeeded > 1:
+		return fmt.Sprintf("It needs %d approvals, and too few people could be asked, so do not go ahead: call cancel_request, and tell your user that the relay's operator must add approvers to this key's route or fix it (see deliveries).", rec.ApprovalsNeeded)
 	case status == StatusPending && rec.Unreachable:
 		return "Nobody could be told of this request, so do not go ahead: call cancel_request, and tell your user that the relay's operator must fix this key's route (see deliveries)."
 	case rec.hasNewComments():

@@ -43,7 +43,7 @@ func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.
 		// the requester could use it.
 		uncountable := to.Link && to.Person == "" && (rec.ApprovalsNeeded > 1 || rec.hasRequester())
 		alreadySent := slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool {
-			return p.Lane == lane && p.Recipient == to.name && p.State != stateFailed
+			return p.Lane == lane && p.Recipient == to.name && p.State != stateFailed && p.State != stateDropped
 		})
 		if uncountable || alreadySent {
 			continue
@@ -88,13 +88,35 @@ func (t *team) escalationChain(route string) (chain []string) {
 	return chain
 }
 
-// unreachable reports whether rec's prompts and routes so far cannot get it an answer.
-// A prompt is no help if it went to the requester, or to somebody who has left.
+// unreachable reports whether rec's votes and prompts so far cannot get it the answers
+// that it needs. A prompt is no help if it went to the requester, or has left the route.
 func (t *team) unreachable(rec *record) bool {
-	return t.tooFewOthers(rec) || !slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool {
-		noHelp := p.Personal && (t.barred(rec, p.Recipient) || t.hasLeft(p.Recipient, rec.Routes))
-		return p.State != stateFailed && !noHelp
-	})
+	reached := t.validVotes(rec)
+	reach := func(person string) {
+		if len(reached) < rec.ApprovalsNeeded && !slices.Contains(reached, person) && !t.barred(rec, person) {
+			reached = append(reached, person)
+		}
+	}
+	incomplete := overlap(t.incomplete, rec.Routes)
+	for _, p := range rec.prompts {
+		switch {
+		case p.State == stateFailed || t.standing(p, rec.Routes) == offRoute:
+		case p.Personal:
+			reach(p.Recipient)
+		case p.Link, incomplete: // such a link is sent only where one answer is enough
+			return false
+		default:
+			for _, route := range rec.Routes {
+				for _, person := range t.Routes[route].People {
+					if t.People[person][p.Via] != "" {
+						reach(person)
+					}
+				}
+			}
+		}
+	}
+	// A group that cannot be listed may have the rest.
+	return len(reached) == 0 || len(reached) < rec.ApprovalsNeeded && !incomplete
 }
 
 // escalateUntilReachable follows the chain of routes for as long as rec is unreachable,

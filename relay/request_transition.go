@@ -97,7 +97,7 @@ func (t *tx) publish(rec *record) error {
 	rec.prompts = noPrompts()
 	err := t.Raw(`UPDATE deliveries
 		SET wanted_version = ?, queued_at = CASE WHEN due_at = 0 THEN ? ELSE queued_at END,
-			due_at = CASE WHEN due_at = 0 AND message_id <> '' THEN ? ELSE due_at END
+			due_at = CASE WHEN due_at = 0 AND message_id <> '' AND state <> 'dropped' THEN ? ELSE due_at END
 		WHERE request_id = ? AND purpose = ? RETURNING *`,
 		rec.Version, t.now, t.now, rec.ID, purposePrompt).Scan(&rec.prompts).Error
 	if err != nil {
@@ -113,11 +113,11 @@ func (t *tx) publish(rec *record) error {
 // save writes every column that can change after a request is made.
 func (t *tx) save(rec *record) error {
 	rec.DueAt = rec.nextDeadline(t.now)
-	return t.ExecLater(`UPDATE requests SET status = ?, version = ?, routes = ?, unreachable = ?,
+	return t.ExecLater(`UPDATE requests SET status = ?, version = ?, routes = ?, unreachable = ?, requester_ids = ?,
 		expires_at = ?, remind_at = ?, escalate_at = ?, due_at = ?, decided_at = ?,
 		approvers = ?, answered_by = ?, answered_via = ?, answered_at = ?, note = ?, answer = ?, answers = ?,
 		receipt = ?, code_read_at = ?, paused_by = ?, cancel_reason = ?, heard_at = ?, live_view_url = ? WHERE id = ?`,
-		rec.Status, rec.Version, rec.Routes, rec.Unreachable,
+		rec.Status, rec.Version, rec.Routes, rec.Unreachable, rec.RequesterIDs,
 		rec.ExpiresAt, rec.RemindAt, rec.EscalateAt, rec.DueAt, rec.DecidedAt,
 		rec.Approvers, rec.AnsweredBy, rec.AnsweredVia, rec.AnsweredAt, rec.Note, rec.Answer, rec.Answers,
 		rec.Receipt, rec.CodeReadAt, rec.PausedBy, rec.CancelReason, rec.HeardAt, rec.LiveViewURL, rec.ID)

@@ -12,6 +12,10 @@ type team struct {
 
 	names      map[User]string // a platform's user to a person's name
 	incomplete []string        // the routes whose group's members are unknown
+	inHandover []string        // the routes whose group has only just lost its last member
+
+	personLanes map[string][]string // each person's own addresses, by name
+	sharedLanes map[string][]string // each route's rooms and links that are nobody's own
 }
 
 func (r *Relay) team() *team { return r.currentTeam.Load() }
@@ -40,6 +44,7 @@ func (r *Relay) publishTeam() {
 		}
 	}
 	r.roster.addMembers(next)
+	next.indexLanes(r.lane)
 	r.currentTeam.Store(next)
 	r.wakeFollowTeam()
 }
@@ -69,5 +74,9 @@ func (t *team) mayAnswer(person string, routes []string) bool {
 // hasLeft reports whether a person is known to be on none of the routes. They may well
 // be in a group that cannot be listed.
 func (t *team) hasLeft(person string, routes []string) bool {
-	return !t.mayAnswer(person, routes) && !slices.ContainsFunc(t.incomplete, func(route string) bool { return slices.Contains(routes, route) })
+	return !t.mayAnswer(person, routes) && !overlap(t.incomplete, routes)
+}
+
+func overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
 }

@@ -9,14 +9,17 @@ import (
 	"sync"
 	"time"
 
+	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/background"
 )
 
 const (
-	groupRefresh = 30 * time.Second // how soon a replica that heard no event learns of a change
+	groupRefresh = 30 * time.Second // how soon a change shows that the platform did not announce
 	groupRetry   = 5 * time.Second
 	groupTimeout = 5 * time.Second
 	groupMaxAge  = 10 * time.Minute // how long a list holds while it cannot be refreshed
+	// groupHandover is how long a group may be empty before its requests count as unreachable.
+	groupHandover = time.Minute
 )
 
 // A Group is a set of users that a platform keeps. Its members are people of the
@@ -47,6 +50,21 @@ type memberList struct {
 	restAt   time.Time // the end of a rate limit
 	changes  int       // counts announcements, to spot one that overtakes a look-up
 	err      error
+	// emptiedAt is when its last member left, for as long as that may be a handover.
+	emptiedAt time.Time
+
+	unshared []string               // changes to tell the other replicas of: see shareGroupChanges
+	seen     map[string]models.Time // the signals that have been applied
+}
+
+// setMembers needs the roster's lock.
+func (list *memberList) setMembers(ids []string, now time.Time) {
+	if len(ids) > 0 {
+		list.emptiedAt = time.Time{}
+	} else if len(list.ids) > 0 {
+		list.emptiedAt = now
+	}
+	list.ids = ids
 }
 
 // A roster holds what a team is built from. Its lock is never held during a look-up.
@@ -73,6 +91,13 @@ func (ro *roster) configure(cfg Config) {
 	ro.wake()
 }
 
+// groups returns a map that nobody changes. Its lists need the lock.
+func (ro *roster) groups() map[groupKey]*memberList {
+	ro.mu.Lock()
+	defer ro.mu.Unlock()
+	return ro.lists
+}
+
 func (ro *roster) wake() {
 	select {
 	case ro.due <- struct{}{}:
@@ -93,6 +118,9 @@ func (ro *roster) addMembers(t *team) {
 		list := ro.lists[groupKey{group.Via, group.ID}]
 		if list.listedAt.IsZero() {
 			t.incomplete = append(t.incomplete, name)
+		}
+		if !list.emptiedAt.IsZero() {
+			t.inHandover = append(t.inHandover, name)
 		}
 		route.People, route.Targets = slices.Clone(route.People), slices.Clone(route.Targets)
 		for _, id := range list.ids {
@@ -137,30 +165,37 @@ func (d *Desk) GroupChanged(via, group string, added, removed []string) {
 	if list == nil {
 		return
 	}
-	if !list.listedAt.IsZero() { // only a list that has an age can expire
-		list.ids = slices.Compact(slices.Sorted(slices.Values(slices.Concat(list.ids, added))))
+	list.unshared = append(append(list.unshared, anyChange), removed...)
+	d.r.changeGroup(list, added, removed)
+}
+
+// changeGroup applies a change, and has the members listed again. It needs the roster's lock.
+func (r *Relay) changeGroup(list *memberList, added, removed []string) {
+	if list.listedAt.IsZero() { // only a list that has an age can expire
+		added = nil
 	}
-	list.ids = slices.DeleteFunc(list.ids, func(id string) bool { return slices.Contains(removed, id) })
+	ids := slices.Compact(slices.Sorted(slices.Values(slices.Concat(list.ids, added))))
+	ids = slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(removed, id) })
 	list.dueAt = time.Time{}
 	list.changes++
-	if len(added)+len(removed) > 0 {
-		d.r.publishTeam()
+	if !slices.Equal(ids, list.ids) {
+		list.setMembers(ids, r.cfg.Now())
+		r.publishTeam()
 	}
-	ro.wake()
+	r.roster.wake()
 }
 
 // LoadGroups lists the members of the routes' groups that are due for it. Call it
 // before taking calls, so that the first request finds them. [Relay.Run] keeps the
 // lists fresh, and retries and logs what failed here.
 func (r *Relay) LoadGroups(ctx context.Context, channels map[string]Channel) error {
-	r.roster.mu.Lock()
-	lists := r.roster.lists
-	r.roster.mu.Unlock()
+	// Signals come first, so that an old one takes nobody off a list that is newer.
+	err := errors.Join(r.shareGroupChanges(ctx), r.takeGroupChanges(ctx))
+	lists := r.roster.groups()
 	failures := make(chan error, len(lists))
 	for key, list := range lists {
 		go func() { failures <- r.refreshGroup(ctx, channels[key.via], key, list) }()
 	}
-	var err error
 	for range lists {
 		err = errors.Join(err, <-failures)
 	}
@@ -178,10 +213,6 @@ func (r *Relay) refreshGroup(ctx context.Context, channel Channel, key groupKey,
 	r.roster.mu.Lock()
 	defer r.roster.mu.Unlock()
 	now := r.cfg.Now()
-	if !list.listedAt.IsZero() && now.Sub(list.listedAt) > groupMaxAge {
-		list.ids, list.listedAt = nil, time.Time{}
-		r.publishTeam()
-	}
 	if now.Before(list.dueAt) || now.Before(list.restAt) {
 		return list.err
 	}
@@ -203,7 +234,8 @@ func (r *Relay) refreshGroup(ctx context.Context, channel Channel, key groupKey,
 	case changes == list.changes: // otherwise the answer may be stale, and the list is still due
 		ids = slices.Sorted(slices.Values(ids))
 		changed := list.listedAt.IsZero() || !slices.Equal(ids, list.ids)
-		list.ids, list.listedAt, list.dueAt, list.err = ids, now, now.Add(groupRefresh), err
+		list.setMembers(ids, now)
+		list.listedAt, list.dueAt, list.err = now, now.Add(groupRefresh), err
 		if changed {
 			r.publishTeam()
 		}

@@ -19,10 +19,19 @@ func (c *groupChannel) Members(context.Context, string) ([]string, error) {
 	return []string{"U1"}, c.err
 }
 
+func openWithGroup(t *testing.T, now func() time.Time) *Relay {
+	t.Helper()
+	r, err := Open(t.Context(), Config{DataDir: t.TempDir(), Now: now, Routes: map[string]Route{"oncall": {Group: &Group{Via: "chat", ID: "S1"}}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = r.Close() })
+	return r
+}
+
 func TestAGroupsListIsCachedAndOutlastsAShortOutage(t *testing.T) {
 	now, channel := time.Unix(1e9, 0), &groupChannel{}
-	r := &Relay{cfg: Config{Now: func() time.Time { return now }}}
-	r.setTeam(Config{Routes: map[string]Route{"oncall": {Group: &Group{Via: "chat", ID: "S1"}}}})
+	r := openWithGroup(t, func() time.Time { return now })
 	down := errors.New("down")
 	for i, step := range []struct {
 		after  time.Duration
@@ -51,8 +60,7 @@ func TestAGroupsListIsCachedAndOutlastsAShortOutage(t *testing.T) {
 }
 
 func TestAnAnnouncedChangeCountsWithoutALookUp(t *testing.T) {
-	r := &Relay{cfg: Config{Now: time.Now}}
-	r.setTeam(Config{Routes: map[string]Route{"oncall": {Group: &Group{Via: "chat", ID: "S1"}}}})
+	r := openWithGroup(t, time.Now)
 	if err := r.LoadGroups(t.Context(), map[string]Channel{"chat": &groupChannel{}}); err != nil {
 		t.Fatal(err)
 	}

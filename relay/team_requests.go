@@ -47,10 +47,15 @@ func (t *tx) reroute(id string) error {
 	if err := rec.loadPrompts(t.DB); err != nil {
 		return err
 	}
+	if t.team.rememberRequester(rec) {
+		if err := t.save(rec); err != nil {
+			return err
+		}
+	}
 	before := *rec
 	t.addMissingPrompts(rec)
 	// A group can be empty for a moment in a handover, which must not make an agent give up.
-	if rec.Unreachable || !slices.ContainsFunc(rec.Routes, func(route string) bool { return t.team.Routes[route].Group != nil }) {
+	if rec.Unreachable || !overlap(t.team.inHandover, rec.Routes) {
 		t.escalateUntilReachable(rec)
 	}
 	rec.Approvers = slices.DeleteFunc(slices.Clone(rec.Approvers), func(person string) bool { return t.team.hasLeft(person, rec.Routes) })
@@ -71,11 +76,13 @@ func (t *tx) reroute(id string) error {
 
 // addMissingPrompts adds to rec the prompts that its routes call for and it lacks.
 func (t *tx) addMissingPrompts(rec *record) {
-	// In this copy every prompt counts as sent, as a target that failed is not new.
+	// In this copy a prompt that failed counts as sent, as its target is not new.
 	trial := *rec
 	trial.prompts = slices.Clone(rec.prompts)
 	for i := range trial.prompts {
-		trial.prompts[i].State = stateSent
+		if trial.prompts[i].State == stateFailed {
+			trial.prompts[i].State = stateSent
+		}
 	}
 	for _, route := range rec.Routes {
 		added := t.enterRoute(&trial, route, nil)

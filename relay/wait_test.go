@@ -30,8 +30,9 @@ func TestACodeGoesToTheNewestConnectedWaiter(t *testing.T) {
 			id, m := w.ask(w.as(key), relay.Ask{Kind: relay.KindCode})
 			oldest, retry := w.startWait(t.Context(), w.as(key), id), w.startWait(t.Context(), w.as(key), id)
 			cancelled := w.as(key)
+			cancelled.NameCall("7")
 			uncertain := w.startWait(t.Context(), cancelled, id)
-			cancelled.MayHaveGone()
+			check(w.as(key).CancelCall(t.Context(), "7"))
 			ctx, disconnect := context.WithCancel(t.Context())
 			gone := w.startWait(ctx, w.as(key), id)
 			disconnect()
@@ -94,5 +95,27 @@ func TestAWaitSeesAnAnswerThatCameJustBeforeIt(t *testing.T) {
 		defer giveUp()
 		status := must(w.WaitAfter(ctx, id, func() { check(w.act(ana, m, approve)) }))
 		equal(t, "status", status, relay.StatusApproved)
+	})
+}
+
+func TestACallThatWasCancelledOnAnotherReplicaLeavesTheCode(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		key, other := w.key(relay.KeyOptions{}).Key, w.replica()
+		call := func(id string) *relay.Agent {
+			agent := w.as(key)
+			agent.NameCall(id)
+			return agent
+		}
+		id, m := w.ask(w.as(key), relay.Ask{Kind: relay.KindCode})
+		waiting := w.startWait(t.Context(), call("7"), id)
+		check(other.as(key).CancelCall(t.Context(), "7"))
+		check(w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: "407319"}))
+		got := <-waiting
+		equal(t, "the cancelled call", string(got.Status)+got.Code, "code_ready")
+
+		w.pass(time.Second)
+		later := call("7") // ids start again in each client
+		check(other.agent("default").CancelCall(t.Context(), "7"))
+		equal(t, "a later call, which only another key has cancelled", w.check(later, id).Code, "407319")
 	})
 }

@@ -208,6 +208,7 @@ func (w *world) events(filter relay.AuditFilter) (events []string) {
 type channel struct {
 	mu    sync.Mutex
 	calls []channelCall
+	group group
 	hook  func(ctx context.Context, verb string, m relay.Message) error
 }
 

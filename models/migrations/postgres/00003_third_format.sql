@@ -10,3 +10,12 @@ CREATE TABLE heartbeats (
     via TEXT NOT NULL,
     at  BIGINT NOT NULL
 );
+
+ALTER TABLE requests ADD COLUMN requester_ids TEXT NOT NULL DEFAULT '';
+
+CREATE TABLE signals (
+    topic TEXT NOT NULL,
+    name  TEXT NOT NULL,
+    at    BIGINT NOT NULL,
+    PRIMARY KEY (topic, name)
+);

@@ -1,0 +1,99 @@
+package relay
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/signals"
+)
+
+// A platform tells only one replica that a group has changed. That replica raises a
+// signal for each member who left, and one named anyChange. The others read them every
+// second, and before each answer.
+
+const anyChange = ""
+
+func (key groupKey) topic() string { return "group " + key.via + " " + key.id }
+
+// shareGroupChanges raises the signals for the changes that this process has heard of.
+func (r *Relay) shareGroupChanges(ctx context.Context) error {
+	for key, list := range r.roster.groups() {
+		r.roster.mu.Lock()
+		names := slices.Compact(slices.Sorted(slices.Values(list.unshared)))
+		list.unshared = nil
+		r.roster.mu.Unlock()
+		if len(names) == 0 {
+			continue
+		}
+		now := r.now()
+		err := r.write(ctx, func(t *tx) error {
+			for _, name := range names {
+				if err := signals.Raise(t.Tx, now, key.topic(), cleanText(name)); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		r.roster.mu.Lock()
+		if err != nil {
+			list.unshared = append(list.unshared, names...)
+		}
+		for _, name := range names {
+			list.markSeen(models.Signal{Name: name, At: now})
+		}
+		r.roster.mu.Unlock()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// markSeen reports whether a signal is new to this list.
+func (list *memberList) markSeen(signal models.Signal) bool {
+	if list.seen == nil {
+		list.seen = map[string]models.Time{}
+	}
+	isNew := list.seen[signal.Name] != signal.At
+	list.seen[signal.Name] = signal.At
+	return isNew
+}
+
+// takeGroupChanges brings the groups up to date without asking their platforms. It
+// applies what other replicas have heard, and drops a list that is too old to trust.
+// It makes no query unless a route has a group.
+func (r *Relay) takeGroupChanges(ctx context.Context) (err error) {
+	for key, list := range r.roster.groups() {
+		raised, readErr := signals.List(r.db.Read(ctx), key.topic())
+		if readErr != nil {
+			err = readErr
+		}
+		r.roster.mu.Lock()
+		var left []string
+		for _, signal := range raised {
+			if list.markSeen(signal) {
+				left = append(left, signal.Name)
+			}
+		}
+		if len(left) > 0 {
+			r.changeGroup(list, nil, left)
+		}
+		r.ageGroup(list, r.cfg.Now())
+		r.roster.mu.Unlock()
+	}
+	return err
+}
+
+// ageGroup ends what holds only for a time. It needs the roster's lock.
+func (r *Relay) ageGroup(list *memberList, now time.Time) {
+	if !list.listedAt.IsZero() && now.Sub(list.listedAt) > groupMaxAge {
+		list.ids, list.listedAt = nil, time.Time{}
+		r.publishTeam()
+	}
+	if !list.emptiedAt.IsZero() && now.Sub(list.emptiedAt) > groupHandover {
+		list.emptiedAt = time.Time{}
+		r.publishTeam()
+	}
+}
