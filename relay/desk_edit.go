@@ -129,8 +129,10 @@ func (t *tx) judgeEdit(rec *record) (err error) {
 		return err
 	}
 	rule := key.policy.Decide(rec.toolUse().policyCall())
-	rec.ToolWhy, rec.ToolPart, rec.ToolGrants = shorten(MaskText(cleanText(rule.Why)), MaxText), cleanText(rule.Part), nil
-	if rule.Outcome == policy.Ask || rule.Outcome == policy.Pass && rec.ToolSource == string(SourcePermissionRequest) {
+	passAsks := rec.ToolSource == string(SourcePermissionRequest)
+	recordParts(&rec.Request, rule.Concerns(passAsks, nil))
+	rec.ToolGrants = nil
+	if rule.Outcome == policy.Ask || rule.Outcome == policy.Pass && passAsks {
 		return a.checkEditRoute(rec, rule)
 	}
 	return checkEditRule(rule) // nobody would have been asked, on any route

@@ -20,8 +20,10 @@ type Judgement struct {
 	Reason  string `json:"reason"`
 	// Route is where a call that asks goes, if the policy names a route.
 	Route string `json:"route,omitempty"`
-	// Part is the agent's text that needs a person, such as one command of a line.
+	// Part is the agent's text that Reason is about, such as one command of a line.
 	Part string `json:"part,omitempty"`
+	// Parts is all that a prompt would name, starting with Reason and Part.
+	Parts []ReviewPart `json:"parts,omitempty"`
 	// Needs is what a policy would have to allow to end an ask, if it can be named.
 	Needs []Need `json:"needs,omitempty"`
 }
@@ -79,7 +81,11 @@ func (c *toolCall) judgeAsk() Judgement {
 	if c.asksQuestions() {
 		return Judgement{Verdict: "ask", Reason: "it is a question for a person", Route: c.rule.Route}
 	}
-	j := Judgement{Verdict: "ask", Reason: c.rule.Why, Route: c.rule.Route, Part: c.rule.Part}
+	j := Judgement{Verdict: "ask", Route: c.rule.Route}
+	for _, concern := range c.rule.Concerns(false, nil) {
+		j.Parts = append(j.Parts, ReviewPart{Why: concern.Why, Text: concern.Part})
+	}
+	j.Reason, j.Part = j.Parts[0].Why, j.Parts[0].Text // every Ask has a concern
 	switch {
 	case c.rule.Always:
 		j.Verdict = "always_ask"

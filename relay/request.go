@@ -130,10 +130,12 @@ type ToolUse struct {
 }
 
 // A Review is what the key's policy said of a tool call that needs a person.
-// Why, Part and Needs can hold the agent's text, which may be hostile.
+// Parts and Needs can hold the agent's text, which may be hostile.
 type Review struct {
-	Why  string // why a person is asked
-	Part string // what needs them, such as one command of a line; may be empty
+	// Parts are what needs a person, the gravest first. MoreParts counts further ones
+	// that were not kept.
+	Parts     []ReviewPart
+	MoreParts int
 	// Grants are the actions that may be offered beside [ActionApprove], if the
 	// request is [Request.Grantable].
 	Grants []Action
@@ -141,6 +143,14 @@ type Review struct {
 	// "run git push". AnyCode is set if one of them runs code given on the command line.
 	Needs   []string
 	AnyCode bool
+}
+
+// A ReviewPart is one thing in a tool call that needs a person.
+type ReviewPart struct {
+	Why string `json:"reason"`
+	// Text is one command of a script, or one path of a patch. It is empty if the
+	// reason is about the whole call.
+	Text string `json:"part,omitempty"`
 }
 
 // A Grant lets one approval cover later tool calls: the same call, unless one of

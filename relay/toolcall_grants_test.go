@@ -60,7 +60,7 @@ func TestAPromptTakesOnlyTheGrantsThatItOffers(t *testing.T) {
 		} {
 			m := w.prompted(agent, c.call)
 			equal(t, "offered for "+string(c.call.Input), m.Request.Review.Grants, c.offered)
-			equal(t, "says why", m.Request.Review.Why != "", true)
+			equal(t, "says why", m.Request.Review.Parts[0].Why != "", true)
 			for _, action := range c.others {
 				refused(t, w.act(ana, m, relay.Input{Action: action}), relay.InvalidArgument, "")
 			}
@@ -86,7 +86,7 @@ func TestAGrantFollowsThePolicyAtEachCall(t *testing.T) {
 		w.decides(agent, relay.DecisionDeny, refund("90000"))
 
 		m := w.granted(agent, refund("501"), relay.ActionGrantSame)
-		holds(t, "why", m.Request.Review.Why, "This is a large refund.")
+		holds(t, "why", m.Request.Review.Parts[0].Why, "This is a large refund.")
 		check(w.UpdateKey(t.Context(), key.Name, policy(`"grants": "same",`)))
 		w.decides(w.as(key.Key), relay.DecisionAllow, refund("501"))
 		w.decides(w.as(key.Key), relay.DecisionPending, refund("30"))
@@ -133,7 +133,7 @@ func TestGrantsForSimilarCallsAddUp(t *testing.T) {
 		_, other := w.coder()
 		w.decides(other, relay.DecisionPending, bash("tracker list"))
 
-		equal(t, "what still needs a person", w.prompted(agent, both()).Request.Review.Part, "mailer send -q")
+		equal(t, "what still needs a person", w.prompted(agent, both()).Request.Review.Parts[0].Text, "mailer send -q")
 
 		w.pass(time.Hour)
 		mailer := w.granted(agent, bash("mailer send"), relay.ActionGrantSimilar)

@@ -106,7 +106,7 @@ func (use ToolCall) checkFiles() error {
 }
 
 // encodeStored returns a column's JSON, or "" for a value with nothing in it.
-func encodeStored[T Origin | fileFacts](value T) string {
+func encodeStored[T Origin | fileFacts | storedParts](value T) string {
 	text, _ := json.Marshal(value) // these types hold nothing that can fail
 	if string(text) == "{}" {
 		return ""
@@ -114,7 +114,7 @@ func encodeStored[T Origin | fileFacts](value T) string {
 	return string(text)
 }
 
-func decodeStored[T Origin | fileFacts](text string) (value T) {
+func decodeStored[T Origin | fileFacts | storedParts](text string) (value T) {
 	_ = json.Unmarshal([]byte(text), &value) // it is empty, or from encodeStored
 	return value
 }

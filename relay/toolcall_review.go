@@ -54,11 +54,51 @@ func grantsNeed(granted []string, need string) bool {
 	})
 }
 
+// maxReviewParts is far more than a prompt has room for. The page shows them all.
+const maxReviewParts = 200
+
+// storedParts is what the column tool_part holds, after partsMark. Without the mark it
+// holds the text of one part, as format 2 wrote it, whose reason is in tool_why.
+type storedParts struct {
+	Parts []ReviewPart `json:"parts"`
+	More  int          `json:"more,omitempty"`
+}
+
+// partsMark is JSON's record separator (RFC 7464).
+const partsMark = "\x1e"
+
+// recordParts stores the parts that need a person, and in tool_why their reasons, by
+// which the operator's pages group requests. A part stays whole, as half of a
+// credential could not be masked.
+func recordParts(request *models.Request, concerns []policy.Concern) {
+	kept := concerns[:min(len(concerns), maxReviewParts)]
+	stored := storedParts{More: len(concerns) - len(kept)}
+	var reasons []string
+	for _, concern := range kept {
+		why := shorten(MaskText(cleanText(concern.Why)), MaxText)
+		stored.Parts = append(stored.Parts, ReviewPart{Why: why, Text: cleanText(concern.Part)})
+		if !slices.Contains(reasons, why) {
+			reasons = append(reasons, why)
+		}
+	}
+	request.ToolWhy, request.ToolPart = shorten(strings.Join(reasons, "; "), MaxText), partsMark+encodeStored(stored)
+}
+
+func (rec *record) storedParts() storedParts {
+	if list, ok := strings.CutPrefix(rec.ToolPart, partsMark); ok {
+		return decodeStored[storedParts](list)
+	}
+	if rec.ToolWhy == "" { // format 1 stored no reason
+		return storedParts{}
+	}
+	return storedParts{Parts: []ReviewPart{{Why: rec.ToolWhy, Text: rec.ToolPart}}}
+}
+
 // recordReview stores what the prompt says and offers. The policy may change while
 // the request is open, and a person grants what they were shown.
 func (c *toolCall) recordReview(request *models.Request) {
-	why, part := c.rule.Lead(func(needs []coding.Need) bool { return covering(c.grants, nameNeeds(needs)) != nil })
-	request.ToolWhy, request.ToolPart = shorten(MaskText(cleanText(why)), MaxText), cleanText(part)
+	granted := func(needs []coding.Need) bool { return covering(c.grants, nameNeeds(needs)) != nil }
+	recordParts(request, c.rule.Concerns(c.Source == SourcePermissionRequest, granted))
 	if c.rule.Grants == policy.GrantsNone {
 		return
 	}
@@ -78,7 +118,8 @@ func (rec *record) review() Review {
 	if rec.ToolName == "" {
 		return Review{}
 	}
-	review := Review{Why: rec.ToolWhy, Part: rec.ToolPart, Needs: rec.ToolNeeds, AnyCode: rec.ToolAnyCode}
+	stored := rec.storedParts()
+	review := Review{Parts: stored.Parts, MoreParts: stored.More, Needs: rec.ToolNeeds, AnyCode: rec.ToolAnyCode}
 	for _, action := range rec.ToolGrants {
 		review.Grants = append(review.Grants, Action(action))
 	}

@@ -76,16 +76,17 @@ func TestTheLargestCardsFit(t *testing.T) {
 	r.Tool, r.Action, r.Context = &relay.ToolUse{Name: "Edit", Input: input, Cwd: long}, input, input
 	r.Approvals, r.ApprovalsNeeded, r.AnotherTry, r.Escalated = slices.Repeat([]string{name}, 5), 9, true, true
 	r.RequestedBy, r.Project, r.Origin = long, long, relay.Origin{Host: long, Branch: long, Subagent: long, Session: long}
-	r.Review = relay.Review{Why: long, Part: long}
+	r.Review = relay.Review{Parts: []relay.ReviewPart{{Why: long, Text: long}}}
 
-	unknownTool, question, settled := pending, pending, pending
+	unknownTool, question, settled, script := pending, pending, pending, pending
+	script.Request.Review.Parts = slices.Repeat(r.Review.Parts, 20)
 	unknownTool.Request.Tool = &relay.ToolUse{Name: long, Input: input, Cwd: long}
 	question.Request.Kind, question.Request.Options = relay.KindQuestion, slices.Repeat([]string{long}, 10)
 	r = &settled.Request
 	r.Status, r.AnsweredBy, r.PausedBy, r.Note, r.Tool = relay.StatusApproved, name, name, long, unknownTool.Request.Tool
 	r.Grant = &relay.Grant{RevokedBy: name}
 
-	for _, m := range []relay.Message{pending, unknownTool, question, settled} {
+	for _, m := range []relay.Message{pending, unknownTool, question, settled, script} {
 		got := post(t, m)
 		if !strings.Contains(got.Content, cutNotice) || !strings.Contains(got.File("request.txt"), "lastword") {
 			t.Errorf("the whole text is not offered:\n%s", got.Content)

@@ -21,6 +21,8 @@ const (
 	// maxParts keeps the HTML under the 102 KB at which Gmail hides the rest, even
 	// if every character is escaped or encoded.
 	maxParts = 8000
+	// maxSubject is under the 998 characters that a line of mail may have.
+	maxSubject = 900
 	// maxNotice is more than any notice needs, as it has no page with the rest.
 	maxNotice = 1 << 20
 
@@ -81,7 +83,7 @@ func compose(from *netmail.Address, m relay.Message) (*mail.Msg, error) {
 		c, budget = card.New(m), maxParts
 	}
 	// A summary is one line with no control characters, so it cannot add a header.
-	message.Subject(autolink.Break(c.Summary()))
+	message.Subject(c.SummaryWithin(maxSubject, autolink.Break))
 	// A retry has the same id, by which a mailbox can drop the second copy.
 	message.SetMessageIDWithValue(m.DeliveryID + from.Address[strings.LastIndexByte(from.Address, '@'):])
 	// These hold back out-of-office replies, which would quote the link.

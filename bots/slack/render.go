@@ -28,7 +28,7 @@ const cutNotice = "✂️ This is cut short. The whole text is in the thread."
 // prompt lays out a card. The text is what a notification shows.
 func prompt(m relay.Message) (text string, blocks []slack.Block) {
 	c := card.New(m)
-	text, _ = card.Cut(c.Summary(), maxSummary, blockkit.Escape)
+	text = c.SummaryWithin(maxSummary, blockkit.Escape)
 	var people string
 	if m.Shared && !c.Deadline.IsZero() {
 		people = mentions(m)

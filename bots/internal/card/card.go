@@ -33,6 +33,9 @@ type Card struct {
 	Controls []Button  // for chat only, where it is known who presses
 
 	tool string // the tool's name, if the title does not say what it does
+	// review is what needs a person in a tool call, and task what the agent says of it.
+	review *review
+	task   string
 }
 
 // A Fact is a short value on one line, of at most [MaxFact] UTF-16 units.
@@ -53,15 +56,20 @@ func NewUnmasked(m relay.Message) Card { return build(m, cleaner{}) }
 
 func build(m relay.Message, clean cleaner) Card {
 	r := m.Request
+	review := newReview(r, clean)
 	c := Card{
 		Title:    title(r),
 		Icon:     icon(r),
-		Facts:    facts(m, clean),
-		Parts:    append(parts(r, clean), similarParts(m, clean)...),
+		Facts:    facts(m, review, clean),
+		Parts:    append(parts(r, review, clean), similarParts(m, clean)...),
+		review:   review,
 		Controls: controls(m),
 	}
 	if toolVerb(r) == useATool {
 		c.tool = name(clean.masked(r.Tool.Name))
+	}
+	if r.Tool != nil && hasTask(r) {
+		c.task = clean.line(r.Task)
 	}
 	c.Parts = withEdits(c.Parts, r, clean)
 	if r.Status != relay.StatusPending {
@@ -89,7 +97,7 @@ func build(m relay.Message, clean cleaner) Card {
 	return c
 }
 
-func facts(m relay.Message, clean cleaner) []Fact {
+func facts(m relay.Message, review *review, clean cleaner) []Fact {
 	var list []Fact
 	add := func(label, value string) {
 		value, _ = Cut(clean.line(value), MaxFact, nil)
@@ -102,8 +110,8 @@ func facts(m relay.Message, clean cleaner) []Fact {
 	if r.Tool != nil {
 		add("Tool", r.Tool.Name)
 	}
-	if r.Review.Why != "" {
-		add(labelWhy, r.Review.Why)
+	if why, only := review.reason(); only {
+		add(labelWhy, why)
 	}
 	if r.Tool != nil && r.Tool.Replaces {
 		add("Replaces", "a file that exists")
@@ -137,14 +145,17 @@ func facts(m relay.Message, clean cleaner) []Fact {
 	return list
 }
 
-func parts(r relay.Request, clean cleaner) []Part {
+// hasTask is false for a task that only names the tool, and would push the call
+// itself down the card.
+func hasTask(r relay.Request) bool { return r.Tool == nil || r.Task != "Use "+r.Tool.Name }
+
+func parts(r relay.Request, review *review, clean cleaner) []Part {
 	var list []Part
-	// A task that only names the tool would push the call itself down the card.
-	if r.Tool == nil || r.Task != "Use "+r.Tool.Name {
+	if hasTask(r) {
 		list = append(list, Part{Label: "The agent says", Text: clean.prose(r.Task)})
 	}
 	if r.Tool != nil {
-		list = withReview(append(list, toolParts(*r.Tool, clean)...), r, clean)
+		list = review.around(append(list, toolParts(*r.Tool, clean)...))
 	}
 	var context []Part
 	if part := clean.values(labelContext, r.Context); len(r.Context) > 0 && part.Text != "{}" && part.Text != "null" {

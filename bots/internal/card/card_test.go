@@ -263,7 +263,7 @@ func TestAToolCallLeadsWithWhatNeedsAPerson(t *testing.T) {
 		{"Write", `{"file_path":"/etc/hosts","content":"b"}`, "/etc/hosts", "why", []string{"/etc/hosts", "b"}},
 		{"refund", `{}`, "refund", long, []string{"{}", long}},
 	} {
-		got := New(judged(c.tool, c.input, relay.Review{Why: c.why, Part: c.part}))
+		got := New(judged(c.tool, c.input, relay.Review{Parts: []relay.ReviewPart{{Why: c.why, Text: c.part}}}))
 		var texts []string
 		for _, part := range got.Parts {
 			texts = append(texts, part.Text)

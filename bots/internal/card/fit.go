@@ -70,9 +70,26 @@ func wholeMarks(s string) string {
 // Fit returns every part with its text escaped, the texts together at most
 // budget UTF-16 units wide, and reports whether any was cut. Labels are not
 // counted. Short parts stay whole and long ones share the rest evenly, so that
-// padding one part cannot push another off the card.
+// padding one part cannot push another off the card. The list of what needs a person
+// is served first, and may take two thirds.
 func (c Card) Fit(budget int, escape func(string) string) (parts []Part, cut bool) {
-	parts = slices.Clone(c.Parts)
+	i := slices.IndexFunc(c.Parts, func(part Part) bool { return part.review != nil })
+	if i < 0 {
+		return share(c.Parts, budget, escape)
+	}
+	list, others := c.Parts[i], slices.Delete(slices.Clone(c.Parts), i, i+1)
+	room := budget
+	least, _ := share(others, budget/3, escape)
+	for _, part := range least {
+		room -= Width(part.Text)
+	}
+	list.Text, cut = list.review.fit(list.review.list, room, escape)
+	others, short := share(others, budget-Width(list.Text), escape)
+	return slices.Insert(others, i, list), cut || short
+}
+
+func share(whole []Part, budget int, escape func(string) string) (parts []Part, cut bool) {
+	parts = slices.Clone(whole)
 	order, widths := make([]int, len(parts)), make([]int, len(parts))
 	for i, part := range parts {
 		text, short := Cut(part.Text, budget, escape)

@@ -12,6 +12,8 @@ type Part struct {
 	Text   string // never blank
 	Code   bool   // spacing matters, so it needs a fixed-width font
 	Format Format
+
+	review *review // set if Text is its list, which is cut entry by entry
 }
 
 // A phone shows about this much of a part below the title and the task.

@@ -1,6 +1,9 @@
 package card
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // FullText returns the whole card, uncut, as plain text. Every untrusted line
 // starts with a bar, so none can pass for a heading.
@@ -12,34 +15,73 @@ func (c Card) FullText() string {
 	if !c.Deadline.IsZero() {
 		lines = append(lines, "Expires: "+Time(c.Deadline))
 	}
-	quote := func(p Part) { lines = append(lines, "", p.Label+":", prefixLines("| ", p.Text)) }
+	add := func(p Part) { lines = append(lines, "", p.Label+":", prefixLines("| ", p.Text)) }
 	for _, part := range c.Parts {
-		quote(part)
+		add(part)
 	}
 	if c.Outcome != "" {
 		lines = append(lines, "", c.Outcome)
 	}
 	if c.Remark.Text != "" {
-		quote(c.Remark)
+		add(c.Remark)
 	}
 	return strings.Join(lines, "\n") + "\n"
 }
 
-// Summary returns one line for a notification or a subject. It holds agent
-// text, which comes last and in quotation marks.
-func (c Card) Summary() string {
-	summary := c.Title
+const (
+	// maxSummary leaves room for about fifteen parts that need a person.
+	maxSummary = 1500
+	maxQuoted  = 150
+)
+
+// Summary returns one line for a notification. It holds agent text, which comes
+// last and in quotation marks. Of a tool call it names the parts that need a person.
+func (c Card) Summary() string { return c.SummaryWithin(maxSummary, nil) }
+
+// SummaryWithin is [Card.Summary], escaped and at most limit UTF-16 units wide, as [Cut] does it.
+func (c Card) SummaryWithin(limit int, escape func(string) string) string {
+	start := c.Title
 	if c.Outcome != "" {
-		summary = c.Outcome + " " + summary
+		start = c.Outcome + " " + start
 	}
-	if len(c.Parts) == 0 {
+	if !c.review.namesParts() {
+		summary, _ := Cut(start+c.opening(), limit, escape)
 		return summary
 	}
-	start, _ := Cut(c.Parts[0].Text, 150, nil)
-	if c.tool != "" {
-		start = c.tool + ": " + start
+	if c.review.total > 1 {
+		start += fmt.Sprintf(", and %d parts need you", c.review.total)
 	}
-	return summary + ": “" + strings.Join(strings.Fields(start), " ") + "”"
+	if start += ": "; c.tool != "" {
+		start += quote(c.tool) + " with "
+	}
+	var end string
+	if c.task != "" {
+		end = ". The agent says: " + quote(c.task)
+	}
+	summary, _ := c.review.fit(func(n, width int) string { return start + c.review.sentence(n, width) + end }, limit, escape)
+	return summary
+}
+
+// opening quotes the start of the first part.
+func (c Card) opening() string {
+	if len(c.Parts) == 0 {
+		return ""
+	}
+	text, _ := Cut(c.Parts[0].Text, maxQuoted, nil)
+	if c.tool != "" {
+		text = c.tool + ": " + text
+	}
+	return ": “" + strings.Join(strings.Fields(text), " ") + "”"
+}
+
+// quote cuts a line, and keeps it from closing its own quotation marks.
+func quote(line string) string {
+	line, _ = Cut(line, maxQuoted, nil)
+	return quoteWhole(line)
+}
+
+func quoteWhole(text string) string {
+	return "“" + strings.Join(strings.Fields(strings.NewReplacer("“", `"`, "”", `"`).Replace(text)), " ") + "”"
 }
 
 func prefixLines(prefix, text string) string {

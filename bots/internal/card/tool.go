@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/claudecode"
@@ -80,26 +79,6 @@ func toolParts(tool relay.ToolUse, clean cleaner) []Part {
 		list = append(list, Part{Label: "The agent's tool", Text: clean.code(tool.Name), Code: true})
 	}
 	return list
-}
-
-const (
-	labelWhy = "Why"
-	// maxLead is about what a phone shows at once. The whole call follows the lead.
-	maxLead = 300
-)
-
-// withReview puts the part of a call that needs a person before the rest, unless
-// it comes first as it is. A reason too long for a fact follows in full.
-func withReview(call []Part, r relay.Request, clean cleaner) []Part {
-	review := r.Review
-	if lead := clean.code(review.Part); review.Part != "" && review.Part != r.Tool.Name && lead != strings.TrimSpace(call[0].Text) {
-		lead, _ = Cut(lead, maxLead, nil)
-		call = slices.Insert(call, 0, Part{Label: "The part of the agent's call that needs you", Text: lead, Code: true})
-	}
-	if Width(clean.line(review.Why)) > MaxFact {
-		call = append(call, Part{Label: labelWhy, Text: clean.prose(review.Why)})
-	}
-	return call
 }
 
 func (v toolView) take(input, sent object, clean cleaner) []Part {

@@ -35,12 +35,12 @@ func (w *world) permit(command string, want relay.Decision) (job, Prompt) {
 func leadsWithTheDanger(w *world) {
 	const danger = "npm publish"
 	secret := strings.Repeat("Zq7", 12)
-	command := strings.Repeat("go vet ./internal/billing/... && ", 12) + danger + " --tag '<!channel>\u202e' --otp ghp_" + secret + " && echo finished"
+	command := strings.Repeat("go vet ./internal/billing/... && ", 12) + danger + " --tag '<!channel>\u202e' --otp ghp_" + secret + " && git push -f origin main && echo finished"
 	_, p := w.permitTool("Bash", map[string]string{"command": command}, danger, relay.DecisionPending)
-	if start := strings.Index(p.Text, "go vet"); start < strings.Index(p.Text, danger) || !strings.Contains(p.Text, "echo finished") {
-		w.Errorf("the danger does not lead, with the whole command after it:\n%s", p.Text)
+	if start := strings.Index(p.Text, "go vet"); start < strings.Index(p.Text, danger) || start < strings.Index(p.Text, "git push -f") || !strings.Contains(p.Text, "echo finished") {
+		w.Errorf("the dangers do not lead, with the whole command after them:\n%s", p.Text)
 	}
-	if !strings.Contains(p.Text, "Why") || slices.Contains(p.Buttons, "Allow similar for 8 h") {
+	if !strings.Contains(p.Text, "it forces a push") || slices.Contains(p.Buttons, "Allow similar for 8 h") {
 		w.Errorf("the prompt has the buttons %q, and must say why it asks:\n%s", p.Buttons, p.Text)
 	}
 	if found := hostileMarkup.FindString(p.Markup); found != "" || strings.Contains(w.driver.Transcript(), "\u202e") {

@@ -43,15 +43,20 @@ func NewSummary(hasPreset bool) *Summary {
 	return &Summary{hasPreset, map[string]int{}, map[reason]int{}, map[reason]string{}, map[entry]int{}}
 }
 
-// Add counts one call of a tool.
+// Add counts one call of a tool, and once under each of its reasons.
 func (s *Summary) Add(tool string, j relay.Judgement) {
 	s.verdicts[j.Verdict]++
 	if j.Verdict == "allow" {
 		return
 	}
-	r := reason{j.Verdict, j.Reason, j.Route}
-	s.reasons[r]++
-	s.examples[r] = cmp.Or(s.examples[r], shorten(cmp.Or(j.Part, tool)))
+	counted := map[reason]bool{}
+	for _, part := range append([]relay.ReviewPart{{Why: j.Reason, Text: j.Part}}, j.Parts...) {
+		if r := (reason{j.Verdict, part.Why, j.Route}); !counted[r] {
+			counted[r] = true
+			s.reasons[r]++
+			s.examples[r] = cmp.Or(s.examples[r], shorten(cmp.Or(part.Text, tool)))
+		}
+	}
 	s.addNeeds(tool, j.Needs, 1)
 }
 

@@ -93,3 +93,20 @@ func TestAgentTextInASummaryStaysText(t *testing.T) {
 		}
 	}
 }
+
+func TestASummaryCountsEveryReasonOfACallOnce(t *testing.T) {
+	policy, err := relay.NewPolicyTrial(nil, relay.PresetCoding)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := NewSummary(true)
+	s.Add("Bash", policy.Judge(relay.ToolCall{ToolName: "Bash", Cwd: "/srv/app", Input: []byte(`{"command":"sudo a; sudo b; ls; git push -f"}`)}))
+	var out strings.Builder
+	if err := s.Print(&out); err != nil {
+		t.Fatal(err)
+	}
+	_, reasons, _ := strings.Cut(out.String(), "Why calls always ask")
+	if strings.Count(reasons, " 1  it ") != 2 || !strings.Contains(reasons, "sudo a") || !strings.Contains(reasons, "git push -f") {
+		t.Errorf("got %s", &out)
+	}
+}

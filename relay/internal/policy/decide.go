@@ -24,7 +24,7 @@ func (p *Policy) Decide(c Call) Decision {
 	d := j.decideFiles(p, j.decide())
 	d.Pattern, d.Limits, d.Reason = j.pattern, j.limits, cmp.Or(d.Reason, j.reason)
 	if d.Grants = min(d.Grants, j.grants); d.Grants != GrantsSimilar {
-		d.Needs, d.parts = nil, nil
+		d.Needs = nil
 	}
 	return d
 }
@@ -48,14 +48,17 @@ func (j *judge) decide() Decision {
 		}
 	}
 	each := make([]Decision, len(parts))
+	var concerns []Concern
 	for i, p := range parts {
-		each[i] = j.decidePart(p)
+		if each[i] = j.decidePart(p); each[i].mayAsk() {
+			concerns = append(concerns, j.concern(p, each[i]))
+		}
 	}
 	rest := each[0]
 	for _, d := range each[1:] {
 		rest = stricter(rest, d)
 	}
-	rest.parts, rest.Route = each, j.route
+	rest.concerns, rest.Route = concerns, j.route
 	d := rest
 	if len(j.rules) > 0 {
 		d = j.applyRules(j.input(), rest)
@@ -71,7 +74,8 @@ func (j *judge) decide() Decision {
 	}
 	for _, p := range parts {
 		if words := p.mayRun(j.deny); words != "" {
-			d = stricter(d, alwaysAsk(p, "it cannot be told apart from "+words+", which the policy denies"))
+			unsure := alwaysAsk(p, "it cannot be told apart from "+words+", which the policy denies")
+			d = stricter(d, unsure.because(unsure.Why, unsure.Part))
 		}
 	}
 	return d
@@ -87,9 +91,8 @@ func (j *judge) applyRules(input map[string]any, rest Decision) Decision {
 			d = Decision{Outcome: r.outcome, Reason: r.reason, Route: cmp.Or(r.route, j.route)}
 			if r.outcome == Ask {
 				d.Always, d.Grants, d.Why = true, min(GrantsSame, r.grants), r.why
-				if rest.Always {
-					d.Part = rest.Part
-				}
+				d.concerns = j.besideARule(rest)
+				d = d.because(d.Why, "")
 			}
 			break
 		}
@@ -105,9 +108,17 @@ func (j *judge) applyRules(input map[string]any, rest Decision) Decision {
 		return Decision{Outcome: Deny, Invalid: "this key's policy cannot judge " + unsure[0].when.arguments() +
 			": send each field once and with its usual type, such as a number without quotes"}
 	default:
-		return Decision{Unsure: true, Always: true, Route: unsureRoute(unsure, d.Route),
-			Why: "the policy's rule " + unsure[0].when.source + " cannot be evaluated for this call", Part: d.Part}
+		why := "the policy's rule " + unsure[0].when.source + " cannot be evaluated for this call"
+		return Decision{Unsure: true, Always: true, Route: unsureRoute(unsure, d.Route), Why: why, concerns: j.besideARule(d)}.because(why, "")
 	}
+}
+
+// besideARule returns the concerns that still tell a person something when a rule asks
+// about the whole call: the grave ones, and each command of a script.
+func (j *judge) besideARule(d Decision) []Concern {
+	return slices.DeleteFunc(slices.Clone(d.concerns), func(c Concern) bool {
+		return c.gravity != grave && (c.Part == "" || !isShell(j.Tool))
+	})
 }
 
 // decidePart judges one part by everything that comes after the rules.
@@ -212,7 +223,7 @@ func alwaysAsk(p part, why string) Decision {
 
 // stricter returns the stricter decision, or a if they are equal. A grant has to
 // cover both, so it gets the narrower grants and the needs of both. A route that
-// either names is kept.
+// either names is kept, and so are the concerns of both.
 func stricter(a, b Decision) Decision {
 	if a.mayAsk() && b.mayAsk() && a.Route != "" && b.Route != "" && a.Route != b.Route {
 		return twoRoutes(a, b)
@@ -224,6 +235,8 @@ func stricter(a, b Decision) Decision {
 		}
 		return n
 	}
+	a.concerns = append(a.concerns, b.concerns...) // in place, as a accumulates over thousands of parts
+	b.concerns = a.concerns
 	if cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(a.Grants, b.Grants)) > 0 {
 		a, b = b, a
 	}

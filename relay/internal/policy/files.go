@@ -18,18 +18,38 @@ func (j *judge) decideFiles(p *Policy, d Decision) Decision {
 			files = append(files, link.Target)
 		}
 	}
+	if len(files) > 0 && !isShell(j.Tool) {
+		d = d.about(j.ownFile())
+	}
 	for _, file := range files {
 		if d.Outcome == Deny {
 			break
 		}
-		other := j.withFile(p, file).decide()
-		other.Part = cmp.Or(other.Part, file)
-		parts := d.parts
-		parts = append(parts, other.parts...)
-		d = stricter(d, other)
-		d.parts = parts
+		d = stricter(d, j.withFile(p, file).decide().about(file))
 	}
 	return d
+}
+
+// about names the file in a decision on one of several, wherever it names no part.
+func (d Decision) about(file string) Decision {
+	d.Part = cmp.Or(d.Part, file)
+	for i, c := range d.concerns {
+		d.concerns[i].Part = cmp.Or(c.Part, file)
+	}
+	return d
+}
+
+// fileFields are the fields in which tools take a file.
+func fileFields() []string { return []string{"file_path", "notebook_path", "filePath", "path"} }
+
+// ownFile returns the file in the call's input, if there is one.
+func (j *judge) ownFile() string {
+	for _, field := range fileFields() {
+		if file, ok := j.input()[field].(string); ok {
+			return file
+		}
+	}
+	return ""
 }
 
 // withFile returns the judge of the same call on another file. A shell call has no
@@ -42,7 +62,7 @@ func (j *judge) withFile(p *Policy, file string) *judge {
 		maps.Copy(input, j.input())
 	}
 	changed := map[string]any{}
-	for _, field := range []string{"file_path", "notebook_path", "filePath", "path"} {
+	for _, field := range fileFields() {
 		if _, has := input[field]; has {
 			changed[field] = file
 		}

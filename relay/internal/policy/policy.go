@@ -63,25 +63,14 @@ type Decision struct {
 	Always bool // no wide grant covers it
 	Grants Grants
 	Needs  []coding.Need // what must be granted, with GrantsSimilar
-	Why    string        // in our words or the operator's
-	Part   string        // the agent's text that needs a person, such as one command of a line
+	// Why and Part are those of the strictest part. [Decision.Concerns] has every one that asks.
+	Why, Part string
 
 	// Invalid says, for one of the relay's own tools, which field a rule cannot
 	// judge. The outcome is then Deny.
 	Invalid string
 
-	parts []Decision // one for each part, with GrantsSimilar
-}
-
-// Lead returns the Why and Part to put before a person, passing over the parts of a
-// line whose needs have been granted.
-func (d Decision) Lead(granted func([]coding.Need) bool) (why, part string) {
-	for _, p := range d.parts {
-		if p.Outcome == d.Outcome && !granted(p.Needs) {
-			return p.Why, p.Part
-		}
-	}
-	return d.Why, d.Part
+	concerns []Concern // see [Decision.Concerns]
 }
 
 // A Limit allows Max calls in a Window, or only counts them if Max is zero.

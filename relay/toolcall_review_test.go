@@ -1,0 +1,43 @@
+package relay_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func partTexts(r relay.Request) (texts []string) {
+	for _, part := range r.Review.Parts {
+		texts = append(texts, part.Text)
+	}
+	return texts
+}
+
+func TestAPromptAndATrialNameTheSamePartsAndAnEditReplacesThem(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		_, agent := w.coder()
+		call := bash("tracker list; sudo apt-get install jq; ls; git push -f")
+		call.AcceptsEdits = true
+		m := w.prompted(agent, call)
+		equal(t, "parts", partTexts(m.Request), []string{"sudo apt-get install jq", "git push -f", "tracker list"})
+		equal(t, "in a trial", must(relay.NewPolicyTrial(nil, "coding")).Judge(call).Parts, m.Request.Review.Parts)
+
+		check(w.act(ana, m, editTo(0, "ls; rm -rf ~/Documents; npm publish")))
+		w.redrawn(m, func(r relay.Request) bool { return strings.Join(partTexts(r), "|") == "rm -rf ~/Documents|npm publish" })
+	})
+}
+
+func TestTheGravestOfVeryManyPartsAreKeptAndTheRestCounted(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		_, agent := w.coder()
+		var script strings.Builder
+		for i := range 250 {
+			fmt.Fprintf(&script, "sudo touch %d\n", i)
+		}
+		review := w.prompted(agent, bash("tracker list\n"+script.String()+"git push -f")).Request.Review
+		equal(t, "the last danger", review.Parts[1].Text, "git push -f")
+		equal(t, "kept and counted", []int{len(review.Parts), review.MoreParts}, []int{200, 52})
+	})
+}
