@@ -76,6 +76,8 @@ type Message struct {
 	// Notice is the agent's text for a [Notifier], and may be hostile. If it is about
 	// no request, Request has only its Agent.
 	Notice string
+	// FromRelay is set when Notice is the relay's own text, and not an agent's.
+	FromRelay bool
 	// Screenshot is a PNG or JPEG. Edits do not get it.
 	Screenshot []byte
 	Request    Request

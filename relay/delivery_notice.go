@@ -106,6 +106,7 @@ func (r *Relay) deliverNotice(ctx context.Context, notice models.Delivery) (outb
 		return outbox.Result{}, err
 	}
 	m.Notice, m.Link, m.Request.LiveViewURL = notice.Notice, "", ""
+	m.FromRelay = notice.Sender == ""
 
 	notifier, ok := r.channels[notice.Via].(Notifier)
 	if !ok {

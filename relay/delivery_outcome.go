@@ -60,6 +60,7 @@ func (s *sentMessage) store(t *tx) error {
 			due_at = CASE WHEN wanted_version > ? THEN CAST(? AS BIGINT) ELSE 0 END WHERE `+leasedOrOutdated,
 			s.ShownEdits, s.shown, t.now, s.ID, t.r.owner, s.shown)
 	}
+	t.lookForCopy(s.Delivery)
 	if s.attach {
 		if err := t.queueFollowUp(s.Delivery, purposeAttachment); err != nil {
 			return err
@@ -73,6 +74,9 @@ func (s *sentMessage) store(t *tx) error {
 // endDelivery ends the lease of a delivery that was never posted. If a click has
 // meanwhile shown that it was, it stays sent and is redrawn.
 func (t *tx) endDelivery(delivery models.Delivery, state, why string) error {
+	if state == stateSkipped {
+		t.lookForCopy(delivery)
+	}
 	return t.Exec(`UPDATE deliveries SET owner = '', error = ?,
 		state = CASE WHEN message_id = '' THEN ? ELSE state END,
 		due_at = CASE WHEN message_id = '' THEN 0 ELSE CAST(? AS BIGINT) END WHERE id = ? AND owner = ?`,

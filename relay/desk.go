@@ -2,6 +2,7 @@ package relay
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -54,13 +55,18 @@ func (d *Desk) view(ctx context.Context, user User, delivery models.Delivery) (M
 // [InvalidArgument] for text that cannot be taken, and [Conflict], with the
 // Outcome, to somebody who came too late.
 func (d *Desk) Act(ctx context.Context, e Event, in Input) (out Outcome, err error) {
-	d.r.catchUpOtherChannels(ctx, e.User.Via, e.DeliveryID, in)
 	if err := d.r.takeGroupChanges(ctx); err != nil {
+		return Outcome{}, err
+	}
+	if err := d.r.takeEarlier(ctx, e, in); err != nil {
 		return Outcome{}, err
 	}
 	var refusal error
 	err = d.r.write(ctx, func(t *tx) error {
 		if err := t.claim(e.User, e.ID); err != nil {
+			return err
+		}
+		if err := t.claimEdit(e); err != nil {
 			return err
 		}
 		// Commit after a refusal too, so that the claim is stored and the person is told
@@ -96,7 +102,7 @@ func (t *tx) act(e Event, in Input) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	refusal := t.apply(rec, in, by)
+	refusal := t.applyEvent(rec, e, in, by)
 	if refusal != nil && codeOf(refusal) == "" {
 		return Outcome{}, refusal
 	}
@@ -155,12 +161,14 @@ func (t *tx) claim(user User, eventID string) error {
 	if eventID == "" {
 		return nil
 	}
-	result := t.Exec("INSERT INTO claims (id, at) VALUES (?, ?) ON CONFLICT DO NOTHING", cleanText(user.Via+" "+eventID), t.now)
+	result := t.Exec("INSERT INTO claims (id, at) VALUES (?, ?) ON CONFLICT DO NOTHING", claimID(user, eventID), t.now)
 	if result.Error == nil && result.RowsAffected == 0 {
 		return ErrHandled
 	}
 	return result.Error
 }
+
+func claimID(user User, eventID string) string { return cleanText(user.Via + " " + eventID) }
 
 // delivery returns one of the request's deliveries. A change has loaded its prompts already.
 func (rec *record) delivery(db *gorm.DB, id string) (models.Delivery, error) {
@@ -200,6 +208,7 @@ const (
 	ActionGrantSimilar Action = "grant_similar" // approve, and the request's [Review.Needs] for [GrantSimilarFor]
 	ActionRevoke       Action = "revoke"        // end the grant
 	ActionComment      Action = "comment"       // Text is passed on to the agent, and answers nothing
+	ActionRetract      Action = "retract"       // take back the vote that [Event.Typed] cast
 	ActionPause        Action = "pause"
 	ActionResume       Action = "resume"
 )
@@ -225,6 +234,12 @@ type Input struct {
 	Form *Submission
 }
 
+// Agrees reports whether the input would let the agent go on. Such an input must
+// not overtake a "no" that was typed before it; the others may overtake anything.
+func (in Input) Agrees() bool {
+	return !slices.Contains([]Action{ActionDeny, ActionComment, ActionRetract, ActionPause, ActionResume, ActionRevoke}, in.Action)
+}
+
 // A Submission is what a person entered in the fields of a form.
 type Submission struct {
 	// Values is by position, and nil for a field that was left blank or not sent.
@@ -247,6 +262,10 @@ type Event struct {
 	DeliveryID string
 	// Ref is the message that was clicked, where the platform says.
 	Ref Ref
+	// Typed is set for a typed reply, to the ID of the message as it was first sent.
+	Typed string
+	// EditedAt is set if its author has edited it since. Each edit has an ID of its own.
+	EditedAt time.Time
 }
 
 // A Typed is where and when somebody typed a message.
@@ -259,16 +278,4 @@ type Typed struct {
 	// to be a message of its own that is not on record.
 	CopyOf string
 	At     time.Time
-}
-
-// A Prompt is a posted message whose request is pending.
-type Prompt struct {
-	Ref      Ref
-	Shared   bool
-	PostedAt time.Time
-
-	RequestID, DeliveryID string
-	// AskedAt is when the request was made. No copy of the prompt is older.
-	AskedAt      time.Time
-	TypedReplies bool
 }

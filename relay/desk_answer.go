@@ -14,7 +14,7 @@ import (
 )
 
 // apply does what a known person asked, to a locked request. A refusal has
-// written nothing.
+// left the request as it was.
 func (t *tx) apply(rec *record, in Input, by actor) error {
 	switch in.Action {
 	case ActionPause:
@@ -24,7 +24,9 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 	case ActionRevoke:
 		return t.revokeGrant(rec, by)
 	}
-	if !rec.pending() {
+	if !rec.pending() && in.Action == ActionDeny {
+		return t.reportLateNo(rec, by, tooLate(rec, in, by))
+	} else if !rec.pending() {
 		return tooLate(rec, in, by)
 	}
 	if in.Agrees() && t.team.barred(rec, by.name) {

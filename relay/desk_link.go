@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"crypto/subtle"
 	"encoding/hex"
@@ -66,8 +67,11 @@ func (d *Desk) AnswerLink(ctx context.Context, token string, in Input) error {
 	case ActionComment, ActionPause, ActionResume, ActionRevoke, ActionGrantSame, ActionGrantSimilar, ActionGrantTool:
 		return invalid("That can only be done from a chat prompt.")
 	}
-	d.r.catchUpOtherChannels(ctx, viaLink, delivery.ID, in)
-	return d.r.write(ctx, func(t *tx) error {
+	if err := d.r.takeEarlier(ctx, Event{User: User{Via: viaLink}, DeliveryID: delivery.ID}, in); err != nil {
+		return err
+	}
+	var refusal error
+	err = d.r.write(ctx, func(t *tx) error {
 		rec, err := t.lock(delivery.RequestID)
 		if err != nil {
 			return err
@@ -76,8 +80,13 @@ func (d *Desk) AnswerLink(ctx context.Context, token string, in Input) error {
 		if err != nil {
 			return err
 		}
-		return t.apply(rec, in, by)
+		// Commit after a refusal too, as a no that comes too late queues notices.
+		if refusal = t.apply(rec, in, by); codeOf(refusal) == "" {
+			return refusal
+		}
+		return nil
 	})
+	return cmp.Or(err, refusal)
 }
 
 func (r *Relay) linkDelivery(ctx context.Context, token string) (models.Delivery, error) {

@@ -67,6 +67,6 @@ func TestBareTextCountsOnlyWhenItCanMeanOneRequest(t *testing.T) {
 		refused(t, errOf(locate()), relay.Conflict, "buttons")
 		w.pass(10 * time.Minute)
 		equal(t, "ten minutes later", must(locate()), third.DeliveryID)
-		equal(t, "prompts to catch up on", len(must(w.Desk().Pending(t.Context(), "dm"))), 1)
+		equal(t, "prompts to catch up on", len(must(w.Desk().Prompts(t.Context(), "dm", time.Now().AddDate(1, 0, 0)))), 1)
 	})
 }

@@ -69,6 +69,9 @@ type DiscordMessage struct {
 	Private   bool     // only the person who clicked can see it
 	Pings     bool     // every mention in Content is live
 	Unfurls   bool     // links in Content get previews
+
+	editedAt time.Time
+	parent   *DiscordMessage
 }
 
 // A DiscordButton has either a CustomID or a URL.
@@ -184,13 +187,34 @@ func (d *Discord) BotID() string { return discordBotID }
 func (d *Discord) TypeWithFile(user, text, replyTo, file string) string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	m := &DiscordMessage{AuthorID: user, Content: text, ReplyTo: replyTo}
+	m := &DiscordMessage{AuthorID: user, Content: text, ReplyTo: replyTo, parent: d.messages[replyTo]}
 	if file != "" {
 		m.Files = []DiscordFile{{ID: "1", Name: file}}
 	}
 	d.publish(d.dm(user), m)
 	d.repeat = func() { d.dispatch("MESSAGE_CREATE", m.wire()) }
 	return m.ID
+}
+
+// Edit changes the text of the last message that user typed.
+func (d *Discord) Edit(user, text string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, m := range slices.Backward(d.dm(user).messages) {
+		if m.AuthorID == user {
+			m.Content, m.editedAt = text, d.now()
+			d.repeat = func() { d.dispatch("MESSAGE_UPDATE", m.wire()) }
+			d.repeat()
+			return
+		}
+	}
+}
+
+// ForgetNonces lets a repeated post make a second message, as it does after a few minutes.
+func (d *Discord) ForgetNonces() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	clear(d.nonces)
 }
 
 // Redeliver sends the last click, submission or typed message again.

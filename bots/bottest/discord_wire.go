@@ -63,25 +63,35 @@ type discordOption struct {
 
 // A discordWireMessage is a message as the bot is sent it.
 type discordWireMessage struct {
-	ID          string            `json:"id"`
-	ChannelID   string            `json:"channel_id"`
-	Type        int               `json:"type"`
-	Author      discordUser       `json:"author"`
-	Content     string            `json:"content"`
-	Timestamp   time.Time         `json:"timestamp"`
-	Flags       int               `json:"flags"`
-	Reference   *discordReference `json:"message_reference,omitempty"`
-	Attachments []DiscordFile     `json:"attachments,omitempty"`
+	ID          string              `json:"id"`
+	ChannelID   string              `json:"channel_id"`
+	Type        int                 `json:"type"`
+	Author      discordUser         `json:"author"`
+	Content     string              `json:"content"`
+	Timestamp   time.Time           `json:"timestamp"`
+	Flags       int                 `json:"flags"`
+	Reference   *discordReference   `json:"message_reference,omitempty"`
+	Attachments []DiscordFile       `json:"attachments,omitempty"`
+	EditedAt    time.Time           `json:"edited_timestamp,omitzero"`
+	Components  []discordComponent  `json:"components,omitempty"`
+	Parent      *discordWireMessage `json:"referenced_message,omitempty"`
 }
 
 func (m DiscordMessage) wire() discordWireMessage {
 	w := discordWireMessage{
-		ID: m.ID, ChannelID: m.ChannelID, Content: m.Content, Attachments: m.Files,
+		ID: m.ID, ChannelID: m.ChannelID, Content: m.Content, Attachments: m.Files, EditedAt: m.editedAt,
 		Author:    discordUser{ID: m.AuthorID, Bot: m.FromBot()},
 		Timestamp: time.UnixMilli(discordNumber(m.ID)>>22 + discordEpoch).UTC(),
 	}
 	if m.ReplyTo != "" {
 		w.Type, w.Reference = 19, &discordReference{m.ReplyTo}
+	}
+	if m.parent != nil {
+		w.Parent = new(m.parent.wire())
+	}
+	for _, b := range m.Buttons {
+		button := discordComponent{Type: discordButton, Label: b.Label, CustomID: b.CustomID, URL: b.URL}
+		w.Components = append(w.Components, discordComponent{Type: discordRow, Components: []discordComponent{button}})
 	}
 	if m.Private {
 		w.Flags = discordEphemeral

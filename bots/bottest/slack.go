@@ -76,6 +76,7 @@ type SlackMessage struct {
 	replyUsers         []string
 	parentUser         string
 	appID, attachments string
+	edited             slackEdit
 }
 
 // A SlackButton is a button of a message.

@@ -117,6 +117,37 @@ func (s *Slack) Type(ctx context.Context, r SlackReply) error {
 	return err
 }
 
+// A SlackChange is a change to the last message that User typed.
+type SlackChange struct {
+	User, Text string
+	// Editor is who changed it. With none it is Slack itself, adding a link's preview.
+	Editor string
+	Missed bool // no event is sent
+}
+
+// Change changes a message, and waits for its event to be acknowledged.
+func (s *Slack) Change(ctx context.Context, c SlackChange) error {
+	s.mu.Lock()
+	event := slackChange{Type: "message", Subtype: "message_changed", TS: s.stamp()}
+	for _, m := range slices.Backward(s.messages) {
+		if m.User != c.User {
+			continue
+		}
+		if m.Text, m.Shown = c.Text, c.Text; c.Editor != "" {
+			seconds, _, _ := strings.Cut(event.TS, ".") // Slack is no more exact than that
+			m.edited = slackEdit{User: c.Editor, TS: seconds + ".000000"}
+		}
+		event.Channel, event.Message = m.Channel, m.wire()
+		break
+	}
+	s.mu.Unlock()
+	if c.Missed {
+		return nil
+	}
+	_, err := s.emit(ctx, "events_api", slackCallback[slackChange]{Type: "event_callback", TeamID: slackTeam, EventID: "Ev" + event.TS, Event: event})
+	return err
+}
+
 func (s *Slack) emit(ctx context.Context, envelopeType string, payload any) (slackAck, error) {
 	raw, err := json.Marshal(payload)
 	if err != nil {

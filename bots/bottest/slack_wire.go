@@ -74,8 +74,22 @@ type slackWireText struct {
 	ParentUser  string          `json:"parent_user_id,omitempty"`
 	AppID       string          `json:"app_id,omitempty"`
 	Attachments json.RawMessage `json:"attachments,omitempty"`
+	Edited      slackEdit       `json:"edited,omitzero"`
 	Channel     string          `json:"channel,omitempty"` // in events only
 	ChannelType string          `json:"channel_type,omitempty"`
+}
+
+type slackEdit struct {
+	User string `json:"user"`
+	TS   string `json:"ts"`
+}
+
+type slackChange struct {
+	Type    string        `json:"type"`
+	Subtype string        `json:"subtype"`
+	Channel string        `json:"channel"`
+	TS      string        `json:"ts"`
+	Message slackWireText `json:"message"`
 }
 
 func (m *SlackMessage) wire() slackWireText {
@@ -91,7 +105,7 @@ func (m *SlackMessage) wire() slackWireText {
 		Files: files, Type: "message", Subtype: m.subtype, User: m.User, BotID: m.botID,
 		Text: m.Text, Blocks: json.RawMessage(m.blocks), TS: m.TS, Thread: thread,
 		Replies: m.replies, LatestReply: m.latestReply, ReplyUsers: m.replyUsers, ParentUser: m.parentUser,
-		AppID: m.appID, Attachments: json.RawMessage(m.attachments),
+		AppID: m.appID, Attachments: json.RawMessage(m.attachments), Edited: m.edited,
 	}
 }
 

@@ -88,7 +88,7 @@ func (s *scene) listen() (stop func()) {
 	reads := func() int { return len(s.Calls(http.MethodGet, "/messages")) }
 	bot, before := s.newBot(), reads()
 	stop = channeltest.Background(s.t, bot.Run)
-	channeltest.Eventually(s.t, "the bot to catch up", func() bool { return reads() > before && !bot.catchUp.Behind() })
+	channeltest.Eventually(s.t, "the bot to catch up", func() bool { return reads() > before && !bot.listener.Behind() })
 	return stop
 }
 

@@ -2,9 +2,9 @@ package discord
 
 import (
 	"net/http"
-	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
@@ -41,29 +41,51 @@ func TestATypedNoWaitsForNeitherHistoryNorHints(t *testing.T) {
 	s.ends(relay.StatusDenied)
 }
 
-func TestDMsThatShareARequestAreReadTogether(t *testing.T) {
-	t.Parallel()
-	all := backlog{map[string][]relay.Prompt{}, map[string][]relay.Prompt{}}
-	for _, row := range [][3]string{{"a", "ana", "1"}, {"a", "bo", "2"}, {"b", "bo", "3"}, {"b", "cy", "4"}, {"c", "di", "5"}} {
-		p := relay.Prompt{RequestID: row[0], Ref: relay.Ref{Place: row[1], ID: row[2]}}
-		all.byRequest[row[0]], all.byDM[row[1]] = append(all.byRequest[row[0]], p), append(all.byDM[row[1]], p)
-	}
-	got := []dmGroup{all.extract("b"), all.extract("a"), all.extract("c")}
-	if want := []dmGroup{{"ana": "1", "bo": "2", "cy": "4"}, {}, {"di": "5"}}; !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
 func TestAMissedNoMayMentionTheBotBeforeTheGreeting(t *testing.T) {
 	s := newScene(t)
 	s.Type(ana, "<@"+s.BotID()+"> no", s.prompt.ID)
 	s.Type(ana, "yes", s.prompt.ID)
-	b := s.newBot()
-	b.life = t.Context()
-	t.Cleanup(b.hints.Close)
-	b.catchUp.NoteGap()
-	if err := b.readMissed(t.Context()); err != nil {
-		t.Fatal(err)
+	s.FailLogins(bottest.DiscordLogin{Silent: true})
+	bot := s.newBot()
+	channeltest.Background(t, bot.Run)
+	bot.listener.Recheck(time.Now())
+	s.ends(relay.StatusDenied)
+}
+
+func TestAnEditThatWasMissedCounts(t *testing.T) {
+	s := newScene(t)
+	stop := s.listen()
+	s.Type(ana, "hmm", s.prompt.ID)
+	s.told("not taken as an answer")
+	stop()
+	s.Edit(ana, "no")
+	s.listen()
+	s.ends(relay.StatusDenied)
+}
+
+// duplicate posts the prompt again, as a crash and a long wait for the restart lead to.
+func (s *scene) duplicate() (id string) {
+	s.t.Helper()
+	m, err := s.desk.Locate(s.t.Context(), relay.Typed{User: relay.User{Via: via, ID: ana}, Place: s.prompt.ChannelID, Parent: s.prompt.ID})
+	s.must(err)
+	s.ForgetNonces()
+	ref, err := s.newBot().Post(s.t.Context(), m)
+	s.must(err)
+	return ref.ID
+}
+
+func TestAnExtraCopyLosesItsButtons(t *testing.T) {
+	s := newScene(t)
+	s.duplicate()
+	s.listen()
+	if all := s.Messages(ana); len(all[0].Buttons) == 0 || len(all[1].Buttons) > 0 || !strings.Contains(all[1].Content, "extra copy") {
+		t.Errorf("the prompt and its copy are %+v", all)
 	}
+}
+
+func TestAMissedReplyToAnExtraCopyCounts(t *testing.T) {
+	s := newScene(t)
+	s.Type(ana, "no", s.duplicate())
+	s.listen()
 	s.ends(relay.StatusDenied)
 }

@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"sync"
 	"sync/atomic"
 
 	"github.com/bwmarrin/discordgo"
@@ -32,64 +31,36 @@ type Config struct {
 // A Bot is the channel named "discord", whose addresses are user ids. It is a
 // [relay.Channel], a [relay.Editor] and a [relay.Reminder].
 type Bot struct {
-	api     *api
-	state   *chat.State
-	desk    *relay.Desk
-	replies *chat.Handler
-	log     *slog.Logger
-	self    atomic.Pointer[string] // the bot's user id, which is empty until Discord greets it
-
-	// These are separate, so that a flood of DMs cannot crowd out a click.
-	clicks, messages, hints *chat.Runner
-	life                    context.Context // that of Run
-
-	catchUp      *chat.CatchUp
-	readAfterGap *sync.Map // a DM's id to the gap after which it was last read
+	api      *api
+	listener *chat.Listener
+	clicks   *chat.Runner // apart from messages, so that a flood of DMs cannot crowd out a click
+	log      *slog.Logger
+	self     atomic.Pointer[string] // the bot's user id, which is empty until Discord has said
 }
 
 // New returns a Bot that takes answers to desk once [Bot.Run] is called.
 // Nothing is logged if log is nil.
 func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 	log = cmp.Or(log, slog.New(slog.DiscardHandler)).With("channel", via)
-	b := &Bot{
-		readAfterGap: new(sync.Map),
-		api:          newAPI(cfg),
-		state:        chat.NewState(log),
-		desk:         desk,
-		log:          log,
-		clicks:       chat.NewRunner(maxEvents, log),
-		messages:     chat.NewRunner(maxEvents, log),
-		hints:        chat.NewRunner(maxEvents, log),
-	}
+	b := &Bot{api: newAPI(cfg), clicks: chat.NewRunner(chat.MaxEvents, log), log: log}
 	b.self.Store(new(""))
-	b.replies = chat.Handler{Desk: desk, Log: log}.After(b.upToDate, b.takeEarlier)
-	b.catchUp = chat.NewCatchUp(b.readMissed, log)
+	b.listener = chat.NewListener(chat.Config{Handler: chat.Handler{Desk: desk, Log: log}, Via: via, Platform: platform{b}, Clock: b.api.clock})
 	return b
 }
 
 // Run keeps the bot connected until ctx ends. If Discord refuses the token it
 // stops trying, and [Bot.State] says so. Call it once.
 func (b *Bot) Run(ctx context.Context) {
-	b.life = ctx
-	var background sync.WaitGroup
-	background.Go(func() { b.catchUp.Run(ctx) })
-	background.Go(func() {
-		b.desk.Listen(ctx, via, relay.Listener{UpToDate: b.upToDate, TakeEarlier: b.takeEarlier, NoteGap: b.catchUp.NoteGap})
+	b.listener.Run(ctx, func() {
+		gateway.New(gateway.Config{
+			NewSession: b.api.session,
+			Describe:   describeOpenError,
+			State:      b.listener.State,
+			OnEvent:    func(event *discordgo.Event) { b.dispatch(ctx, event) },
+		}).Run(ctx)
+		b.clicks.Close()
 	})
-	gateway.New(gateway.Config{
-		NewSession: b.api.session,
-		Describe:   describeOpenError,
-		State:      b.state,
-		OnEvent:    func(event *discordgo.Event) { b.dispatch(ctx, event) },
-	}).Run(ctx)
-
-	<-ctx.Done()
-	background.Wait()
-	b.clicks.Close()
-	b.messages.Close()
-	b.hints.Close()
-	b.state.Stopped()
 }
 
 // State reports whether the bot can hear answers, and if not, why.
-func (b *Bot) State() (connected bool, detail string) { return b.state.Get() }
+func (b *Bot) State() (connected bool, detail string) { return b.listener.State.Get() }

@@ -7,39 +7,27 @@ import (
 	"time"
 
 	"github.com/bwmarrin/discordgo"
-
-	"github.com/handoff/handoff/bots/discord/internal/gateway"
 )
 
-const (
-	// maxEvents bounds the clicks, and apart from them the messages, that are
-	// being handled at once.
-	maxEvents = 1024
-	// storeTimeout bounds the relay's work on one event.
-	storeTimeout = 10 * time.Second
-)
+// storeTimeout bounds the relay's work on one click.
+const storeTimeout = 10 * time.Second
 
 // dispatch runs on the gateway's reader, so it only hands events on.
 func (b *Bot) dispatch(ctx context.Context, event *discordgo.Event) {
-	if event.Type == "READY" {
+	switch event.Type {
+	case "READY":
 		if ready, ok := decode[struct{ User object }](b.log, event); ok {
 			b.self.Store(&ready.User.ID)
 		}
-	}
-	// What a resume replays comes all at once, and before its greeting.
-	if connected, _ := b.State(); !connected || gateway.IsReady(event) {
-		b.catchUp.NoteGap()
-	}
-	switch event.Type {
 	case "INTERACTION_CREATE":
 		i, ok := decode[interaction](b.log, event)
 		if ok && !b.clicks.Go(i.ID, func() { b.interact(ctx, i) }) {
 			b.log.Warn("dropped a click, as too many are being handled")
 		}
-	case "MESSAGE_CREATE":
-		m, ok := decode[incoming](b.log, event)
-		if ok && m.typedInDM() && !b.messages.Go(m.ChannelID, func() { b.handleMessage(ctx, m) }) {
-			b.catchUp.NoteGap()
+	case "MESSAGE_CREATE", "MESSAGE_UPDATE":
+		// An update that is no edit, such as a link's preview, says nothing new.
+		if m, ok := decode[incoming](b.log, event); ok && m.typedInDM() && (event.Type == "MESSAGE_CREATE" || !m.EditedAt.IsZero()) {
+			b.listener.Hear(m.forListener(*b.self.Load()), func() {})
 		}
 	}
 }

@@ -21,7 +21,7 @@ func failGatewayURL(d *bottest.Discord, faults ...bottest.DiscordFault) (*gatewa
 		d.Fail(fault)
 	}
 	b := New(Config{BotToken: bottest.DiscordBotToken, APIURL: d.APIURL()}, nil, nil)
-	return gateway.New(gateway.Config{NewSession: b.api.session, Describe: describeOpenError, State: b.state, OnEvent: func(*discordgo.Event) {}}), b
+	return gateway.New(gateway.Config{NewSession: b.api.session, Describe: describeOpenError, State: b.listener.State, OnEvent: func(*discordgo.Event) {}}), b
 }
 
 func TestGatewayOutlastsAnOutageAndARateLimitAtStart(t *testing.T) {

@@ -65,20 +65,20 @@ func (b *Bot) decide(ctx context.Context, i interaction, t target) chat.Response
 		return chat.Response{Text: "Nothing was changed."}
 	case stepConfirmed:
 		// The event has no Ref, as the pressed message is not the prompt.
-		response := b.replies.Press(ctx, e, t.buttonID)
+		response := b.listener.Press(ctx, e, t.buttonID)
 		response.Text = cmp.Or(response.Text, "Done.")
 		return response
 	case stepPrompt:
 		e.Ref = i.ref()
 	}
 	if i.Type == discordgo.InteractionModalSubmit {
-		response := b.replies.Submit(ctx, e, t.buttonID, i.entered())
+		response := b.listener.Submit(ctx, e, t.buttonID, i.entered())
 		if response.Field != "" {
 			response.Text = i.refusal(response.Field, response.Text)
 		}
 		return response
 	}
-	return b.replies.Confirm(ctx, e, t.buttonID)
+	return b.listener.Confirm(ctx, e, t.buttonID)
 }
 
 func (i interaction) ref() relay.Ref { return relay.Ref{Place: i.Message.ChannelID, ID: i.Message.ID} }

@@ -132,6 +132,11 @@ func (d driver) Send(_ context.Context, p channeltest.Prompt, markup, file, user
 	return nil
 }
 
+func (d driver) Reword(_ context.Context, text, user string) error {
+	d.Edit(user, text)
+	return nil
+}
+
 func (d driver) Redeliver(context.Context) error {
 	d.Discord.Redeliver()
 	return nil

@@ -2,13 +2,24 @@ package discord
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
+	"strconv"
+	"time"
 
 	"github.com/bwmarrin/discordgo"
 
 	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
+)
+
+const (
+	pageSize = 100
+	// An id is a snowflake: its top bits count the milliseconds since Discord's epoch.
+	epochMilli = 1420070400000
+	timeShift  = 22
 )
 
 // typedInDM reports whether a person wrote m to the bot. What bots and apps post
@@ -18,73 +29,112 @@ func (m incoming) typedInDM() bool {
 		(m.Type == discordgo.MessageTypeDefault || m.Type == discordgo.MessageTypeReply)
 }
 
-// handleMessage handles a message that has just been typed. A refusal never waits for
-// earlier replies.
-func (b *Bot) handleMessage(ctx context.Context, m incoming) {
-	if b.catchUp.Behind() {
-		requestID, err := b.agreesTo(ctx, m)
-		if requestID != "" {
-			err = b.readAhead(ctx, requestID)
-		}
-		if err != nil {
-			b.catchUp.NoteGap() // m is in the history too, and is found there in its turn
-			if requestID == "" || errors.Is(err, chat.ErrNotStored) {
-				b.respond(m, chat.NotSaved())
+// deliveryShown returns the delivery that m's buttons name, if m is a prompt of the bot's.
+// A person can bring another app's message into the DM, and that app can name any delivery.
+func (m *incoming) deliveryShown(self string) string {
+	if m == nil || m.Author.ID != self {
+		return ""
+	}
+	for _, row := range m.Rows {
+		for _, button := range row.Buttons {
+			if t := parseTarget(button.CustomID); t.step == stepPrompt {
+				return t.deliveryID
 			}
-			return
 		}
 	}
-	response := b.take(ctx, m)
-	if response.Failed {
-		b.catchUp.NoteGap()
+	return ""
+}
+
+// forListener is the one reading of events and history, so that a message means the same
+// however it arrives. Only its author can edit a message, and a preview sets no EditedAt.
+func (m incoming) forListener(self string) chat.Message {
+	out := chat.Message{Ref: relay.Ref{Place: m.ChannelID, ID: m.ID}, EventID: m.ID, Direct: true, SentAt: m.SentAt, Shows: m.deliveryShown(self)}
+	if m.typedInDM() {
+		out.User, out.Said, out.EditedAt = m.Author.ID, chat.Read(m.Content, self, len(m.Attachments) > 0), m.EditedAt
 	}
-	b.respond(m, response)
-}
-
-func (b *Bot) agreesTo(ctx context.Context, m incoming) (requestID string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
-	defer cancel()
-	return b.replies.AgreesTo(ctx, b.typed(m), b.said(m))
-}
-
-func (b *Bot) take(ctx context.Context, m incoming) chat.Response {
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
-	defer cancel()
-	return b.replies.Typed(ctx, b.typed(m), m.ID, b.said(m), true)
-}
-
-func (b *Bot) typed(m incoming) relay.Typed {
-	typed := relay.Typed{User: relay.User{Via: via, ID: m.Author.ID}, Place: m.ChannelID, At: b.api.clock.Local(m.SentAt)}
 	if m.Type == discordgo.MessageTypeReply { // A forward has a reference too.
-		typed.Parent = m.Reference.MessageID
+		out.Parent, out.CopyOf = m.Reference.MessageID, m.Parent.deliveryShown(self)
 	}
-	return typed
+	return out
 }
 
-// said is empty for an edited message, which is not what was said at that time
-// and so earns only a hint.
-func (b *Bot) said(m incoming) chat.Said {
-	if !m.EditedAt.IsZero() {
-		return chat.Said{}
-	}
-	return chat.Read(m.Content, *b.self.Load(), len(m.Attachments) > 0)
+// A platform is the bot as its [chat.Listener] sees it.
+type platform struct{ *Bot }
+
+func (platform) SentAt(id string) time.Time {
+	return time.UnixMilli(idNumber(id)>>timeShift + epochMilli)
 }
 
-// respond has a queue of its own, so that a slow hint holds up no answer.
-func (b *Bot) respond(m incoming, r chat.Response) {
-	if !r.Handled && r.Text != "" {
-		b.hints.Go(m.ChannelID, func() { b.tell(b.life, m, r) })
+// idNumber returns 0 for what is not an id.
+func idNumber(id string) int64 {
+	n, _ := strconv.ParseInt(id, 10, 64)
+	return n
+}
+
+// Read returns a DM's messages, replies included.
+func (p platform) Read(ctx context.Context, q chat.Query) (messages []chat.Message, err error) {
+	for after := max(q.From.UnixMilli()-epochMilli, 0) << timeShift; ; {
+		var page []json.RawMessage
+		endpoint := fmt.Sprintf("%s?limit=%d&after=%d", discordgo.EndpointChannelMessages(q.Place), pageSize, after)
+		if err := p.api.retryRateLimited(ctx, http.MethodGet, endpoint, nil, &page); err != nil {
+			return nil, forListener(err)
+		}
+		self, err := p.identify(ctx)
+		if err != nil {
+			return nil, forListener(err)
+		}
+		from := after
+		for _, raw := range page {
+			// Each is decoded as an event is, so that an odd one hides no other.
+			m, ok := decode[incoming](p.log, &discordgo.Event{Type: "MESSAGE_CREATE", RawData: raw})
+			if after = max(after, idNumber(m.ID)); ok {
+				messages = append(messages, m.forListener(self))
+			}
+		}
+		if len(page) < pageSize || after == from {
+			return messages, nil
+		}
 	}
 }
 
-// tell replies to m. The nonce keeps it to one reply even when no replica can
-// reach the database to claim the event.
-func (b *Bot) tell(ctx context.Context, m incoming, r chat.Response) {
-	message := note(r.Text)
-	message.Reference = &reference{MessageID: m.ID}
-	message.Nonce, message.EnforceNonce = "re"+m.ID, true
-	if r.Failed {
-		message.Nonce = "err" + m.ID
+// identify returns the bot's user id, and asks for it if the gateway has not yet said.
+func (b *Bot) identify(ctx context.Context) (string, error) {
+	self := object{*b.self.Load()}
+	if self.ID == "" {
+		if err := b.api.retryRateLimited(ctx, http.MethodGet, discordgo.EndpointUser("@me"), nil, &self); err != nil {
+			return "", err
+		}
+		b.self.Store(&self.ID)
 	}
-	b.report(ctx, "reply to a typed message", b.api.retryRateLimited(ctx, http.MethodPost, discordgo.EndpointChannelMessages(m.ChannelID), message, nil))
+	return self.ID, nil
+}
+
+// Respond replies to m. The nonce keeps word of a failure to one reply, as no replica can
+// then claim the event.
+func (p platform) Respond(ctx context.Context, m chat.Message, r chat.Response) {
+	if r.Text != "" {
+		message := note(r.Text)
+		message.Reference = &reference{MessageID: m.Ref.ID}
+		if r.Failed {
+			message.Nonce, message.EnforceNonce = "err"+m.Ref.ID, true
+		}
+		p.report(ctx, "reply to a typed message", p.api.retryRateLimited(ctx, http.MethodPost, discordgo.EndpointChannelMessages(m.Ref.Place), message, nil))
+	}
+	if r.Redraw != nil {
+		p.report(ctx, "redraw a duplicate prompt", p.Edit(ctx, relay.Ref{Place: m.Ref.Place, ID: m.Parent}, *r.Redraw))
+	}
+}
+
+// Replace shows text alone.
+func (p platform) Replace(ctx context.Context, ref relay.Ref, text string) error {
+	message := note(text)
+	message.Attachments = []attachment{} // Discord deletes those that a list leaves out.
+	return forListener(p.api.retryRateLimited(ctx, http.MethodPatch, discordgo.EndpointChannelMessage(ref.Place, ref.ID), message, nil))
+}
+
+func forListener(err error) error {
+	if refusal, ok := errors.AsType[*apiError](err); ok && refusal.permanent() {
+		return chat.ErrRefused
+	}
+	return err
 }

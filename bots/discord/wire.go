@@ -102,8 +102,14 @@ type incoming struct {
 	SentAt      time.Time              `json:"timestamp"`
 	EditedAt    time.Time              `json:"edited_timestamp"`
 	Reference   reference              `json:"message_reference"`
+	Parent      *incoming              `json:"referenced_message"`
 	Attachments []attachment           `json:"attachments"`
-	Author      struct {
+	Rows        []struct {
+		Buttons []struct {
+			CustomID string `json:"custom_id"`
+		} `json:"components"`
+	} `json:"components"`
+	Author struct {
 		ID  string `json:"id"`
 		Bot bool   `json:"bot"`
 	} `json:"author"`

@@ -64,23 +64,18 @@ func TestUnderSlacksLimitsALiveReplyGoesAheadOfTheCatchUp(t *testing.T) {
 	}
 }
 
-func TestOnlyThreadsWithNewRepliesAreRead(t *testing.T) {
+func TestOnlyThreadsWithRepliesAreRead(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
-	first, firstPrompt := o.approval()
-	second, secondPrompt := o.approval()
+	o.approval()
+	id, prompt := o.approval()
 	o.approval()
 	_, chatty := o.approval()
 	o.reply(chatty, bottest.SlackReply{Text: "hmm", Missed: true})
-	o.reply(secondPrompt, bottest.SlackReply{Text: "no", Missed: true})
+	o.reply(prompt, bottest.SlackReply{Text: "no", Missed: true})
 	channeltest.Background(t, o.bot.Run)
-	o.is(second, relay.StatusDenied)
+	o.is(id, relay.StatusDenied)
 	o.threadsRead(2)
-
-	o.reply(firstPrompt, bottest.SlackReply{Text: "no", Missed: true})
-	o.slack.Drop()
-	o.is(first, relay.StatusDenied)
-	o.threadsRead(3)
 }
 
 func TestALiveReplyReadsOnlyItsOwnThread(t *testing.T) {
@@ -229,6 +224,33 @@ func TestAMissedReplyUnderACopyIsFoundOnceThePromptIsPostedAgain(t *testing.T) {
 	o.is(result.RequestID, relay.StatusDenied)
 }
 
+func TestTheCopyThatAFailedPostLeavesLosesItsButtons(t *testing.T) {
+	t.Parallel()
+	for name, cancel := range map[string]bool{"posted again": false, "cancelled first": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			o := openOffice(t, inRoom)
+			o.until("the bot to catch up", o.bot.Sure)
+			o.slack.Fail("chat.postMessage", bottest.SlackFault{Status: 500, Applied: true}, bottest.SlackFault{Status: 500, Always: true})
+			result, err := o.agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"})
+			o.must(err)
+			stray, err := o.slack.Prompt(o.limited(), "Deploy")
+			o.must(err)
+			if cancel {
+				_, err = o.agent.Cancel(t.Context(), relay.Cancel{RequestID: result.RequestID})
+				o.must(err)
+			}
+			o.slack.Fail("chat.postMessage")
+			if m := o.said("extra copy"); m.TS != stray.TS || len(m.Buttons) > 0 {
+				t.Errorf("retired %+v, want the first copy with no buttons", m)
+			}
+			if all := o.slack.Messages(); !cancel && len(all[1].Buttons) == 0 {
+				t.Error("the prompt that is on record lost its buttons")
+			}
+		})
+	}
+}
+
 func TestConsentByAnotherChannelDoesNotOvertakeAMissedNo(t *testing.T) {
 	t.Parallel()
 	for want, faults := range map[relay.Status][]bottest.SlackFault{relay.StatusDenied: nil, relay.StatusApproved: {{Hang: true}}} {
@@ -238,7 +260,7 @@ func TestConsentByAnotherChannelDoesNotOvertakeAMissedNo(t *testing.T) {
 			id, prompt := o.approval()
 			o.reply(prompt, bottest.SlackReply{Text: "no", Missed: true})
 			o.stall(replies, faults...)
-			pending, err := o.relay.Desk().Pending(t.Context(), "slack")
+			pending, err := o.relay.Desk().PromptsOf(t.Context(), "slack", id)
 			o.must(err)
 			click := relay.Event{User: relay.User{Via: "discord", ID: "2"}, DeliveryID: pending[0].DeliveryID}
 			_, _ = o.relay.Desk().Act(t.Context(), click, relay.Input{Action: relay.ActionApprove}) // the status tells

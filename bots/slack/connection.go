@@ -3,7 +3,6 @@ package slack
 import (
 	"context"
 	"net/http"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -12,15 +11,12 @@ import (
 	"github.com/slack-go/slack/socketmode"
 
 	"github.com/handoff/handoff/bots/internal/chat"
-	"github.com/handoff/handoff/relay"
 )
 
 const (
 	// refusedWait spaces out tries with a token that Slack has refused. They go
 	// on because a scope or a setting can be put right on Slack's side alone.
 	refusedWait = time.Minute
-	// maxEvents bounds the events that are running or queued. Beyond it they are left unacknowledged.
-	maxEvents = 1024
 	// maxFrame holds any acknowledgement. slack-go reports that Slack drops one that spans frames.
 	maxFrame = 32 << 10
 )
@@ -28,45 +24,23 @@ const (
 // A session is one [Bot.Run], over any number of connections.
 type session struct {
 	*Bot
-	life   context.Context // ends with the session
 	socket *socketmode.Client
 	dialer *oneCallClient
-	clicks *chat.Handler // takes what was typed before a click first
-
-	// These are separate, so that a flood of one sort cannot crowd out another.
-	events, messages, hints *chat.Runner
-
-	catchUp  *chat.CatchUp
-	pacer    pacer // the catch-up's alone
-	progress *progress
+	events *chat.Runner // all but typed messages, so that a flood of those cannot crowd out a click
 }
 
 // Run keeps a Socket Mode connection open, and handles what people do, until
-// ctx ends. Failures show in [Bot.State] and are retried.
+// ctx ends. Failures show in [Bot.State] and are retried. Call it once.
 func (b *Bot) Run(ctx context.Context) {
-	s := &session{
-		Bot: b, life: ctx, dialer: &oneCallClient{client: b.http}, pacer: pacer{}, progress: newProgress(),
-		events:   chat.NewRunner(maxEvents, b.log),
-		messages: chat.NewRunner(maxEvents, b.log),
-		hints:    chat.NewRunner(maxEvents, b.log),
-	}
-	s.clicks = b.replies.After(s.upToDate, s.takeEarlier)
-	s.catchUp = chat.NewCatchUp(s.readMissed, b.log)
+	s := &session{Bot: b, dialer: &oneCallClient{client: b.http}, events: chat.NewRunner(chat.MaxEvents, b.log)}
 	s.socket = socketmode.New(
 		slack.New("", slack.OptionAppLevelToken(b.cfg.AppToken), slack.OptionAPIURL(b.cfg.APIURL), slack.OptionHTTPClient(s.dialer)),
 		socketmode.OptionDialer(&websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: chat.CallTimeout, WriteBufferSize: maxFrame}),
 	)
-	var background sync.WaitGroup
-	background.Go(func() { s.catchUp.Run(ctx) })
-	background.Go(func() {
-		b.desk.Listen(ctx, via, relay.Listener{UpToDate: s.upToDate, TakeEarlier: s.takeEarlier, NoteGap: s.noteRepost})
+	b.listener.Run(ctx, func() {
+		s.stayConnected(ctx)
+		s.events.Close()
 	})
-	s.stayConnected(ctx)
-	b.state.Stopped()
-	s.events.Close()
-	s.messages.Close()
-	background.Wait()
-	s.hints.Close()
 	b.http.CloseIdleConnections()
 }
 
@@ -77,7 +51,7 @@ func (s *session) stayConnected(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		s.state.Down(why.Error())
+		s.listener.State.Down(why.Error())
 		if healthy {
 			backoff.Reset()
 		}
@@ -95,12 +69,8 @@ func (s *session) stayConnected(ctx context.Context) {
 // connect serves one connection, and says why it ended or never began. One
 // that has brought an event was healthy, however short.
 func (s *session) connect(ctx context.Context) (healthy bool, why *failure) {
-	if s.self.Load() == nil {
-		identity, err := s.api.AuthTestContext(ctx)
-		if err != nil {
-			return false, explain(err, botTokenSetting)
-		}
-		s.self.Store(&identity.UserID)
+	if err := s.identify(ctx); err != nil {
+		return false, explain(err, botTokenSetting)
 	}
 
 	socketCtx, hangUp := context.WithCancel(ctx)
@@ -153,9 +123,20 @@ func (s *session) connect(ctx context.Context) (healthy bool, why *failure) {
 	}
 }
 
+// identify learns the bot's user id, without which no message can be read.
+func (b *Bot) identify(ctx context.Context) error {
+	if b.self.Load() != nil {
+		return nil
+	}
+	identity, err := b.api.AuthTestContext(ctx)
+	if err == nil {
+		b.self.Store(&identity.UserID)
+	}
+	return err
+}
+
 func (s *session) onHello(connections int) {
-	s.catchUp.NoteGap()
-	s.state.Up()
+	s.listener.State.Up()
 	if connections > 1 {
 		s.log.Info("the Slack app has other connections; each must be a replica on this database, as Slack shares clicks among them", "connections", connections)
 	}

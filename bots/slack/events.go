@@ -29,7 +29,7 @@ func (s *session) dispatch(ctx context.Context, event socketmode.Event) bool {
 		return false
 	}
 	id := envelope.EnvelopeID
-	runner, queue, handle := s.events, id, func() { s.ack(ctx, id, nil) }
+	handle := func() { s.ack(ctx, id, nil) }
 	switch envelope.Type {
 	case socketmode.RequestTypeInteractive:
 		handle = func() { s.interact(ctx, id, envelope.Payload) }
@@ -43,13 +43,13 @@ func (s *session) dispatch(ctx context.Context, event socketmode.Event) bool {
 		case m.Type == eventHomeOpened && json.Unmarshal(payload.Event, &home) == nil && home.Tab == "home":
 			s.refreshHome(ctx, m.User, "")
 		case s.mayAnswer(m):
-			runner, queue, handle = s.messages, s.queue(m), func() { s.handleMessage(ctx, id, m) }
+			s.listener.Hear(s.typed(m), handle)
+			return true
 		}
 	}
-	if !runner.Go(queue, handle) {
-		// With no acknowledgement Slack sends a message again, and warns of a click.
+	if !s.events.Go(id, handle) {
+		// With no acknowledgement Slack warns of a click.
 		s.log.Warn("too many events at once; one was left unacknowledged")
-		s.catchUp.NoteGap()
 	}
 	return true
 }

@@ -20,7 +20,7 @@ func TestOnlyAPersonsOwnNewWordsAnswer(t *testing.T) {
 	o.reply(prompt, bottest.SlackReply{Text: "yes", Subtype: "message_changed"})
 	o.reply(prompt, bottest.SlackReply{Text: "yes", Subtype: "bot_message"})
 	o.must(o.slack.Type(t.Context(), bottest.SlackReply{User: ana, Channel: room, Text: "yes"}))
-	for _, extra := range []string{`"app_id":"A0OTHER"`, `"edited":{"user":"U0ANA","ts":"1.000002"}`} {
+	for _, extra := range []string{`"app_id":"A0OTHER"`, `"edited":{"user":"U0BO","ts":"1.000002"}`} {
 		o.must(o.slack.Send(t.Context(), "events_api", fmt.Appendf(nil,
 			`{"type":"event_callback","event":{"type":"message","user":%q,"channel":%q,"thread_ts":%q,"ts":"%d.000001","text":"yes",%s}}`,
 			ana, room, prompt.TS, time.Now().Unix()+1, extra)))
@@ -32,6 +32,19 @@ func TestOnlyAPersonsOwnNewWordsAnswer(t *testing.T) {
 	if n := o.timesSaid(""); n != 1 {
 		t.Errorf("the bot sent %d messages, want the prompt alone", n)
 	}
+}
+
+func TestOnlyItsAuthorsEditChangesAReply(t *testing.T) {
+	t.Parallel()
+	o := openOffice(t, inRoom)
+	id, prompt := o.approval()
+	o.reply(prompt, bottest.SlackReply{Text: "hmm"})
+	o.must(o.slack.Change(o.limited(), bottest.SlackChange{User: ana, Text: "yes"}))
+	o.must(o.slack.Change(o.limited(), bottest.SlackChange{User: ana, Editor: bo, Text: "yes"}))
+	o.is(id, relay.StatusPending)
+	o.must(o.slack.Change(o.limited(), bottest.SlackChange{User: ana, Editor: ana, Text: "no", Missed: true}))
+	o.slack.Drop()
+	o.is(id, relay.StatusDenied)
 }
 
 func TestTypedMarkupIsDecoded(t *testing.T) {

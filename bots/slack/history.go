@@ -69,39 +69,41 @@ func (p page) messages(place string) (all []message) {
 	return all
 }
 
-// read returns the messages of every page. After a permanent refusal, such as for
-// a deleted prompt, ok is false and there is no error: a retry would fare no better.
-func (b *Bot) read(ctx context.Context, p pacer, method string, args url.Values) (all []message, ok bool, err error) {
+// Read returns the messages of every page.
+func (p platform) Read(ctx context.Context, q chat.Query) (all []chat.Message, err error) {
+	method, args := methodReplies, url.Values{"channel": {q.Place}, "ts": {q.Thread}}
+	if q.Thread == "" {
+		method, args = methodHistory, url.Values{"channel": {q.Place}, "oldest": {timestamp(q.From)}}
+	}
+	var pace pacer
+	if q.Background {
+		pace = p.pacer
+	}
 	for {
 		var got page
 		err := retryRateLimited(ctx, func() (err error) {
-			p.wait(ctx, method)
-			if got, err = b.fetch(ctx, method, args); err != nil {
+			if err := p.identify(ctx); err != nil {
+				return err
+			}
+			pace.wait(ctx, method)
+			if got, err = p.fetch(ctx, method, args); err != nil {
 				if wait := explain(err, botTokenSetting).wait; wait > 0 {
-					p.refused(method, wait)
+					pace.refused(method, wait)
 				}
 			}
 			return err
 		})
 		if err != nil {
-			why := b.failed(err)
-			if !why.permanent {
-				return nil, false, why
-			}
-			b.log.Warn("could not look for replies typed while disconnected", "error", why)
-			return nil, false, nil
+			return nil, p.forListener("look for replies that may have been missed", err)
 		}
-		all = append(all, got.messages(args.Get("channel"))...)
+		for _, m := range got.messages(q.Place) {
+			all = append(all, p.typed(m))
+		}
 		if got.Metadata.Next == "" {
-			return all, true, nil
+			return all, nil
 		}
 		args.Set("cursor", got.Metadata.Next)
 	}
-}
-
-func (b *Bot) readThread(ctx context.Context, p pacer, place, parent string) ([]message, error) {
-	thread, _, err := b.read(ctx, p, methodReplies, url.Values{"channel": {place}, "ts": {parent}})
-	return thread, err
 }
 
 // fetch makes the call itself, and fails as the library would. The library drops

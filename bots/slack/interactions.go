@@ -78,7 +78,7 @@ func (s *session) press(ctx context.Context, envelopeID string, in interaction) 
 	button := in.Actions[0]
 	e := in.event(button.Value, relay.Ref{Place: in.Container.Channel, ID: in.Container.TS})
 	storeThenFinish(ctx, func(ctx context.Context) chat.Response {
-		return s.clicks.Press(ctx, e, button.ID)
+		return s.listener.Press(ctx, e, button.ID)
 	}, func(response chat.Response) {
 		s.ack(ctx, envelopeID, nil)
 		text := blockkit.Escape(response.Text)
@@ -113,7 +113,7 @@ func (s *session) press(ctx context.Context, envelopeID string, in interaction) 
 func (s *session) submit(ctx context.Context, envelopeID string, in interaction) {
 	e, values := in.event(origin(in.View.Metadata)), in.entered()
 	storeThenFinish(ctx, func(ctx context.Context) chat.Response {
-		return s.clicks.Submit(ctx, e, in.View.CallbackID, values)
+		return s.listener.Submit(ctx, e, in.View.CallbackID, values)
 	}, func(response chat.Response) {
 		s.ack(ctx, envelopeID, afterSubmit(response, values))
 		if e.DeliveryID != "" && e.Ref.ID == "" && !response.Handled { // no message opened the form, so the Home tab did
@@ -123,8 +123,8 @@ func (s *session) submit(ctx context.Context, envelopeID string, in interaction)
 	})
 }
 
-func (s *session) redrawDuplicate(ctx context.Context, ref relay.Ref, response chat.Response) {
+func (b *Bot) redrawDuplicate(ctx context.Context, ref relay.Ref, response chat.Response) {
 	if response.Redraw != nil {
-		s.followUp(ctx, "redraw a duplicate prompt", func(ctx context.Context) error { return s.redraw(ctx, ref, *response.Redraw) })
+		b.followUp(ctx, "redraw a duplicate prompt", func(ctx context.Context) error { return b.redraw(ctx, ref, *response.Redraw) })
 	}
 }

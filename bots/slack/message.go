@@ -9,36 +9,42 @@ import (
 	"time"
 
 	"github.com/slack-go/slack"
+
+	"github.com/handoff/handoff/bots/internal/chat"
+	"github.com/handoff/handoff/relay"
 )
 
 // A message is something said in a conversation, live or read back later.
 type message struct {
-	Type       string                  `json:"type"`
-	Subtype    string                  `json:"subtype"`
-	User       string                  `json:"user"`
-	BotID      string                  `json:"bot_id"`
-	AppID      string                  `json:"app_id"`
-	Edited     *struct{}               `json:"edited"`
-	Channel    string                  `json:"channel"`
-	TS         string                  `json:"ts"`
-	Thread     string                  `json:"thread_ts"`
-	ParentUser string                  `json:"parent_user_id"`
-	Text       string                  `json:"text"`
-	Blocks     json.RawMessage         `json:"blocks"`
-	Files      []struct{ Name string } `json:"files"`
+	Type       string                     `json:"type"`
+	Subtype    string                     `json:"subtype"`
+	User       string                     `json:"user"`
+	BotID      string                     `json:"bot_id"`
+	AppID      string                     `json:"app_id"`
+	Edited     *struct{ User, TS string } `json:"edited"`
+	Changed    *message                   `json:"message"` // what a message_changed event is about
+	Channel    string                     `json:"channel"`
+	TS         string                     `json:"ts"`
+	Thread     string                     `json:"thread_ts"`
+	ParentUser string                     `json:"parent_user_id"`
+	Text       string                     `json:"text"`
+	Blocks     json.RawMessage            `json:"blocks"`
+	Files      []struct{ Name string }    `json:"files"`
 
 	// History says this of a thread's first message.
 	LatestReply string   `json:"latest_reply"`
 	ReplyUsers  []string `json:"reply_users"`
-
-	// copyOf is the delivery that the parent shows, if the parent is not on record.
-	copyOf string
 }
 
 // decodeMessage is the one decoder for events and history, so that a message
-// means the same however it arrives.
+// means the same however it arrives. An edit gives the message as it now stands.
+// Slack reports a link's preview as a change too, but does not mark it as edited.
 func decodeMessage(raw json.RawMessage) (m message, ok bool) {
 	err := json.Unmarshal(raw, &m)
+	if m.Subtype == slack.MsgSubTypeMessageChanged && m.Changed != nil && m.Changed.Edited != nil {
+		m.Changed.Channel = m.Channel
+		m = *m.Changed
+	}
 	return m, err == nil
 }
 
@@ -53,9 +59,6 @@ func (m message) parent() string {
 	return m.Thread
 }
 
-// conversation names a thread or, with no parent, a DM's bare messages.
-func conversation(place, parent string) string { return place + "/" + parent }
-
 // parseTimestamp reads "seconds.microseconds". Anything else comes out as 1970,
 // when no request was pending.
 func parseTimestamp(ts string) time.Time {
@@ -65,14 +68,33 @@ func parseTimestamp(ts string) time.Time {
 
 func timestamp(t time.Time) string { return fmt.Sprintf("%d.%06d", t.Unix(), t.Nanosecond()/1000) }
 
-// mayAnswer reports whether m is a person's own words, as first sent, in a place
+// mayAnswer reports whether m is a person's own words, in a place
 // where a prompt can be answered. The rest of a busy channel costs no query.
 func (b *Bot) mayAnswer(m message) bool {
-	said := m.Type == slack.TYPE_MESSAGE && m.Edited == nil &&
+	said := m.Type == slack.TYPE_MESSAGE && (m.Edited == nil || m.Edited.User == m.User) &&
 		(m.Subtype == "" || m.Subtype == slack.MsgSubTypeThreadBroadcast || m.Subtype == slack.MsgSubTypeFileShare)
 	// An app can post under a person's user id, and with no subtype.
 	byPerson := m.User != "" && !b.isSelf(m.User) && m.BotID == "" && m.AppID == ""
 	return said && byPerson && (m.direct() || b.mayBeUnderOurs(m))
+}
+
+// typed returns m for the listener. Its event's id goes by place and timestamp, as
+// history has no event ids.
+func (b *Bot) typed(m message) chat.Message {
+	out := chat.Message{
+		Ref: relay.Ref{Place: m.Channel, ID: m.TS}, EventID: m.Channel + "/" + m.TS, Parent: m.parent(), Direct: m.direct(),
+		SentAt: parseTimestamp(m.TS), Shows: b.deliveryShown(m), Answered: b.hasOthersReplies(m),
+	}
+	if !b.mayAnswer(m) {
+		return out
+	}
+	out.User, out.UnderBot = m.User, m.parent() != "" && b.isSelf(m.ParentUser)
+	out.Said = chat.Read(m.Text, *b.self.Load(), len(m.Files) > 0)
+	out.Said.Text = decode(out.Said.Text)
+	if m.Edited != nil {
+		out.EditedAt = parseTimestamp(m.Edited.TS)
+	}
+	return out
 }
 
 func (b *Bot) isSelf(user string) bool { return user == *b.self.Load() }

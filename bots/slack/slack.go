@@ -32,15 +32,14 @@ type Config struct {
 // A Bot is the channel named "slack". It is a [relay.Channel], a [relay.Editor],
 // a [relay.Attacher] and a [relay.Reminder].
 type Bot struct {
-	cfg     Config
-	desk    *relay.Desk
-	replies *chat.Handler
-	log     *slog.Logger
-	http    *http.Client
-	api     *slack.Client
-	state   *chat.State
-	self    atomic.Pointer[string] // the bot's user id, known before any event arrives
-	clock   chat.Clock
+	cfg      Config
+	desk     *relay.Desk
+	listener *chat.Listener
+	log      *slog.Logger
+	http     *http.Client
+	api      *slack.Client
+	self     atomic.Pointer[string] // the bot's user id, known before any event arrives
+	clock    chat.Clock
 	// badToken is set while Slack refuses the bot token. The socket has a token of
 	// its own, so it can stay open all the same.
 	badToken atomic.Pointer[failure]
@@ -52,21 +51,23 @@ func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 	cfg.APIURL = strings.TrimRight(cmp.Or(cfg.APIURL, slack.APIURL), "/") + "/"
 	log = cmp.Or(log, slog.New(slog.DiscardHandler)).With("channel", via)
 	client := chat.NewHTTPClient()
-	return &Bot{
-		cfg:     cfg,
-		desk:    desk,
-		replies: &chat.Handler{Desk: desk, Log: log},
-		log:     log,
-		http:    client,
-		api:     slack.New(cfg.BotToken, slack.OptionAppLevelToken(cfg.AppToken), slack.OptionAPIURL(cfg.APIURL), slack.OptionHTTPClient(client)),
-		state:   chat.NewState(log),
+	b := &Bot{
+		cfg:  cfg,
+		desk: desk,
+		log:  log,
+		http: client,
+		api:  slack.New(cfg.BotToken, slack.OptionAppLevelToken(cfg.AppToken), slack.OptionAPIURL(cfg.APIURL), slack.OptionHTTPClient(client)),
 	}
+	b.listener = chat.NewListener(chat.Config{
+		Handler: chat.Handler{Desk: desk, Log: log}, Via: via, Platform: platform{b, pacer{}}, Clock: &b.clock, Threads: true,
+	})
+	return b
 }
 
 // State reports whether prompts can go out and answers arrive and, if not, why.
 // The detail holds no secret.
 func (b *Bot) State() (connected bool, detail string) {
-	connected, detail = b.state.Get()
+	connected, detail = b.listener.State.Get()
 	if why := b.badToken.Load(); connected && why != nil {
 		return false, why.Error()
 	}

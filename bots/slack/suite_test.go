@@ -64,6 +64,7 @@ func (d *driver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.C
 	t.Helper()
 	bot := slack.New(config(d.slack), desk, log)
 	channeltest.Background(t, bot.Run)
+	channeltest.Eventually(t, "the bot to catch up", bot.Sure)
 	return bot
 }
 
@@ -118,6 +119,10 @@ func (d *driver) Send(ctx context.Context, p channeltest.Prompt, markup, file, u
 		r.Subtype = "file_share"
 	}
 	return d.slack.Type(ctx, r)
+}
+
+func (d *driver) Reword(ctx context.Context, text, user string) error {
+	return d.slack.Change(ctx, bottest.SlackChange{User: user, Editor: user, Text: text})
 }
 
 func (d *driver) BotID() string { return d.slack.BotID() }

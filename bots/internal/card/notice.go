@@ -23,6 +23,9 @@ func Notice(m relay.Message) Card {
 		return c
 	}
 	c.Title += " about its request"
+	if m.FromRelay {
+		c.Icon, c.Title, c.Parts[0].Label = "⚠️", "From the handoff relay, about a request of "+name(r.Agent), "What happened"
+	}
 	// A mail or a webhook's post stands alone, and a reply must not be given blind.
 	task, _ := Cut(clean.line(r.Task), 100, nil)
 	c.Facts = []Fact{{Label: "Request", Value: task}}

@@ -48,6 +48,8 @@ type ChatDriver interface {
 	// Send is Type for text in the platform's markup, with a file of that name
 	// unless it is empty.
 	Send(ctx context.Context, p Prompt, markup, file, user string) error
+	// Reword has user edit the last message that they typed.
+	Reword(ctx context.Context, text, user string) error
 	// BotID returns the user id by which people mention the bot.
 	BotID() string
 	// Notes returns what user was told in response to their actions, oldest

@@ -1,6 +1,12 @@
 package channeltest
 
-import "github.com/handoff/handoff/relay"
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/handoff/handoff/bots/internal/formtest"
+	"github.com/handoff/handoff/relay"
+)
 
 func mention(user string) string { return "<@" + user + ">" }
 
@@ -60,4 +66,71 @@ func saysFilesAreIgnored(w *world) {
 	w.stillPending(r)
 	w.told(w.Ana, "file did not go", func() { w.send(p, "like this one", "layout.png") })
 	w.equal("the answer", w.ends(r, relay.StatusDone).Answer, "like this one")
+}
+
+// reword has ana edit the last message that she typed.
+func (w *world) reword(text string) {
+	w.Helper()
+	w.must(w.chat.Reword(w.Context(), text, w.Ana))
+}
+
+func takesEditedReplies(w *world) {
+	r, p := w.approval()
+	w.told(w.Ana, "not taken", func() { w.reply(p, "yse", w.Ana) })
+	w.reword("yes")
+	w.ends(r, relay.StatusApproved)
+	w.told(w.Ana, "edit came too late", func() { w.reword("no") })
+	w.until("word to the route", func() bool { return strings.Contains(w.driver.Transcript(), "A no from ana came too late") })
+
+	r, p = w.posted(relay.Ask{Kind: relay.KindQuestion, Task: "Which city?"})
+	w.reply(p, "Lyno", w.Ana)
+	w.ends(r, relay.StatusDone)
+	w.told(w.Ana, "edit came too late", func() { w.reword("Lyon") })
+	w.equal("the answer", w.check(r, 0).Answer, "Lyno")
+}
+
+func reportsALateNo(w *world) {
+	r, p := w.approval()
+	w.press(p, "Approve", w.Bo)
+	w.ends(r, relay.StatusApproved)
+	w.told(w.Ana, "too late to stop the agent", func() { w.reply(p, "no", w.Ana) })
+	w.until("word to the route", func() bool {
+		return strings.Contains(w.driver.Transcript(), "A no from ana came too late. The request was already approved by bo")
+	})
+	if strings.Contains(w.driver.Transcript(), "sent a notice") {
+		w.Error("the relay's notice passes for the agent's")
+	}
+}
+
+func followsEditedVotes(w *world) {
+	r, p := w.approval()
+	w.reply(p, "yes", w.Ana)
+	w.says(r, p, "1 of 2")
+	w.told(w.Ana, "taken back", func() { w.reword("let me check first") })
+	w.press(p, "Approve", w.Bo)
+	w.says(r, p, "1 of 2 (bo)")
+
+	r, p = w.approval()
+	w.reply(p, "yes", w.Ana)
+	w.says(r, p, "1 of 2")
+	w.reword("no: wrong branch")
+	w.says(r, p, "Denied by ana")
+	w.equal("the note", w.ends(r, relay.StatusDenied).Note, "wrong branch")
+
+	// A vote that a button cast does not hang on a remark.
+	r, p = w.approval()
+	w.press(p, "Approve", w.Ana)
+	w.says(r, p, "1 of 2")
+	w.told(w.Ana, "not taken", func() { w.reply(p, "lgmt", w.Ana) })
+	w.told(w.Ana, "not taken", func() { w.reword("lgtm") })
+	w.press(p, "Approve", w.Bo)
+	w.says(r, p, "Approved by ana, bo")
+}
+
+func refusesEditedYesToAnEditedAction(w *world) {
+	r, p := w.posted(relay.Ask{Kind: relay.KindApproval, Task: "Refund", Action: json.RawMessage(`{"amount":620}`), Editable: []string{"amount"}})
+	w.told(w.Ana, "not taken", func() { w.reply(p, "yse", w.Ana) })
+	w.equal("the refusal", w.sendForm(w.openForm(p, "Edit", w.Bo), formtest.Entries{"amount": {"9000"}}, w.Bo), "")
+	w.told(w.Ana, "edited by bo", func() { w.reword("yes") })
+	w.stillPending(r)
 }

@@ -52,6 +52,8 @@ func TestChat(t *testing.T, newDriver func(*testing.T) ChatDriver) {
 		{"talk among people is no answer", ignoresTalkBetweenPeople},
 		{"a file is not dropped in silence", saysFilesAreIgnored},
 		{"a notice says what a reply would answer", saysWhatAReplyToANoticeDoes},
+		{"an edited reply counts as edited, or its author is told", takesEditedReplies},
+		{"a no that comes too late is told to its author and the route", reportsALateNo},
 		{"a password is not a code", refusesBadCodes},
 		{"a repeated event does nothing", ignoresRepeatedEvents},
 		{"a late click is told who decided", explainsLateClicks},
@@ -66,6 +68,8 @@ func TestChat(t *testing.T, newDriver func(*testing.T) ChatDriver) {
 	runStories(t, driver, []story{
 		{"a quorum counts people, and shows its progress", countsPeople},
 		{"one denial settles a quorum", deniesAfterApproving},
+		{"editing a typed yes takes the vote back, or denies", followsEditedVotes},
+		{"editing a reply approves no action that has changed", refusesEditedYesToAnEditedAction},
 		{"an approval from before an edit is refused", refusesOutdatedApprovals},
 	}, func(r *relay.Route) { r.Approvals = 2 })
 	runStories(t, driver, []story{

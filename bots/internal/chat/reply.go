@@ -13,10 +13,6 @@ import (
 type Handler struct {
 	Desk *relay.Desk
 	Log  *slog.Logger
-
-	// See [Handler.After].
-	upToDate    func() bool
-	takeEarlier func(ctx context.Context, requestID string) error
 }
 
 // A Response is what the bot should show to the person who acted, and to nobody
@@ -45,7 +41,10 @@ func NotSaved() Response {
 	return Response{Failed: true, Text: "That could not be saved. Please try again in a moment."}
 }
 
-const unknownButton = "This button is not one that this relay knows. Use the buttons on a newer prompt."
+const (
+	unknownButton = "This button is not one that this relay knows. Use the buttons on a newer prompt."
+	stillReading  = "Nothing was changed, as earlier replies to this request are still being read. Please try again in a moment."
+)
 
 // Press handles a click. A button with a confirmation acts at once: the bot has
 // the platform ask first, or calls [Handler.Confirm].
@@ -57,7 +56,7 @@ func (h Handler) Press(ctx context.Context, e relay.Event, buttonID string) Resp
 	if !ok {
 		return h.once(ctx, e, Response{Text: unknownButton})
 	}
-	response, _ := h.actInTurn(ctx, e, in)
+	response, _ := h.act(ctx, e, in)
 	return response
 }
 
@@ -76,7 +75,7 @@ func (h Handler) Submit(ctx context.Context, e relay.Event, buttonID string, val
 	if !ok || !card.HasForm(buttonID) {
 		return h.once(ctx, e, Response{Text: unknownButton})
 	}
-	response, refused := h.actInTurn(ctx, e, in)
+	response, refused := h.act(ctx, e, in)
 	if refused == relay.InvalidArgument && response.Field == "" {
 		// A refusal of the whole form goes beside its first field, which keeps it open.
 		response.Field = card.TextField
@@ -156,6 +155,9 @@ func (h Handler) once(ctx context.Context, e relay.Event, response Response) Res
 func (h Handler) explain(ctx context.Context, e relay.Event, err error) (Response, relay.Code) {
 	if errors.Is(err, relay.ErrHandled) {
 		return Response{Handled: true}, ""
+	}
+	if errors.Is(err, errUnread) {
+		return Response{Failed: true, Text: stillReading}, ""
 	}
 	refusal, ok := errors.AsType[*relay.Error](err)
 	if !ok {

@@ -60,7 +60,7 @@ func newScene(t *testing.T, ask relay.Ask) *scene {
 	must(err)
 
 	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		prompts, err := r.Desk().Pending(t.Context(), "chat")
+		prompts, err := r.Desk().Prompts(t.Context(), "chat", time.Now())
 		must(err)
 		if len(prompts) > 0 {
 			s := &scene{delivery: (<-posts).DeliveryID}
@@ -76,8 +76,17 @@ func (s *scene) click(user string) relay.Event {
 	return relay.Event{User: relay.User{Via: "chat", ID: user}, ID: rand.Text(), DeliveryID: s.delivery}
 }
 
-func typed(user, place, parent string) relay.Typed {
-	return relay.Typed{User: relay.User{Via: "chat", ID: user}, Place: place, Parent: parent, At: time.Now()}
+// typed has ana send a message, and returns what she is told.
+func (s *scene) typed(t *testing.T, place, parent, eventID, text string) Response {
+	t.Helper()
+	l := NewListener(Config{Handler: s.Handler, Via: "chat", Clock: new(Clock)})
+	r, err := l.locate(t.Context(), Message{
+		Ref: relay.Ref{Place: place}, Parent: parent, EventID: eventID, Direct: place == "dm", User: ana, Said: Said{Text: text}, SentAt: time.Now(),
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return l.store(t.Context(), r)
 }
 
 // says checks that a response is words and nothing else.
@@ -193,15 +202,14 @@ func TestUnsavedActionCanBeTriedAgain(t *testing.T) {
 
 func TestTypedText(t *testing.T) {
 	t.Parallel()
-	ctx, s := t.Context(), newScene(t, relay.Ask{Kind: relay.KindCode})
-	is(t, s.Typed(ctx, typed(ana, "room", "lunch"), "e1", Said{Text: "no"}, false), Response{})
-	says(t, s.Typed(ctx, typed(ana, "dm", ""), "e2", Said{Text: "no"}, true), "Nothing here is waiting")
-	says(t, s.Typed(ctx, typed(ana, "dm", ""), "e3", Said{Text: "123456"}, true), deleteIt)
+	s := newScene(t, relay.Ask{Kind: relay.KindCode})
+	is(t, s.typed(t, "room", "lunch", "e1", "no"), Response{})
+	says(t, s.typed(t, "dm", "", "e2", "no"), "Nothing here is waiting")
+	says(t, s.typed(t, "dm", "", "e3", "123456"), deleteIt)
 
-	thread := typed(ana, "room", "prompt")
-	says(t, s.Typed(ctx, thread, "e4", Said{Text: "one moment"}, false), "still waiting")
-	is(t, s.Typed(ctx, thread, "e5", Said{Text: "123456"}, false), Response{Text: "Got the code. " + deleteIt})
-	is(t, s.Typed(ctx, thread, "e5", Said{Text: "123456"}, false), Response{Handled: true})
-	says(t, s.Typed(ctx, thread, "e6", Said{Text: "654321"}, false), deleteIt)
-	says(t, s.Typed(ctx, thread, "e7", Said{Text: "thanks"}, false), "Code sent by ana")
+	says(t, s.typed(t, "room", "prompt", "e4", "one moment"), "still waiting")
+	is(t, s.typed(t, "room", "prompt", "e5", "123456"), Response{Text: "Got the code. " + deleteIt})
+	is(t, s.typed(t, "room", "prompt", "e5", "123456"), Response{Handled: true})
+	says(t, s.typed(t, "room", "prompt", "e6", "654321"), deleteIt)
+	says(t, s.typed(t, "room", "prompt", "e7", "thanks"), "Code sent by ana")
 }

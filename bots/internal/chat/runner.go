@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"context"
 	"log/slog"
 	"runtime/debug"
 	"sync"
@@ -41,35 +40,6 @@ func (r *Runner) Go(key string, handle func()) bool {
 		r.busy.Go(func() { r.serve(key) })
 	}
 	return true
-}
-
-// Idle reports whether no event is running or queued.
-func (r *Runner) Idle() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.held == 0
-}
-
-// Flush waits for the events of these keys that were given before it, or for ctx
-// to end. An event must not flush its own key.
-func (r *Runner) Flush(ctx context.Context, keys ...string) error {
-	for _, key := range keys {
-		done := make(chan struct{})
-		r.mu.Lock()
-		if queue, served := r.queues[key]; served {
-			r.held++
-			r.queues[key] = append(queue, func() { close(done) })
-		} else {
-			close(done)
-		}
-		r.mu.Unlock()
-		select {
-		case <-done:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	return nil
 }
 
 // Close refuses further events and waits for those already taken.

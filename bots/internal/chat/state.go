@@ -8,7 +8,8 @@ import (
 // A State is a connection's condition, as /readyz reports it. Each change is
 // logged once, so a connection that keeps failing alike does not fill the log.
 type State struct {
-	log *slog.Logger
+	log     *slog.Logger
+	opening func() // if set, it is called before a connection counts as up
 
 	mu        sync.Mutex
 	connected bool
@@ -22,6 +23,9 @@ func NewState(log *slog.Logger) *State {
 
 // Up records that events are arriving.
 func (s *State) Up() {
+	if s.opening != nil {
+		s.opening()
+	}
 	if s.set(true, "connected") {
 		s.log.Info("connected")
 	}

@@ -1,78 +1,164 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
+	"time"
 
 	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/relay"
 )
 
-// ErrNotStored ends a catch-up at a reply whose [Response] has Failed, so that no
-// later reply is taken ahead of it.
-var ErrNotStored = errors.New("a typed reply could not be stored")
-
 const (
-	deleteIt = "Please delete your message: it may hold a secret, and the bot cannot delete it for you."
-	textOnly = "The file did not go to the agent, which gets text only."
+	deleteIt       = "Please delete your message: it may hold a secret, and the bot cannot delete it for you."
+	textOnly       = "The file did not go to the agent, which gets text only."
+	unsureOfParent = "It is not certain which request you mean, so nothing was changed. Use the buttons on the request."
+	editTooLate    = "Your edit came too late to count."
+	voteRetracted  = "Your approval was taken back, as your message no longer gives it."
 )
 
-// Typed handles a message that a person typed, already decoded from the
-// platform's markup. In a room (direct is false), talk that is not a reply to a
-// prompt gets the zero Response.
-func (h Handler) Typed(ctx context.Context, t relay.Typed, eventID string, said Said, direct bool) Response {
-	e := relay.Event{User: t.User, ID: eventID}
-	m, err := h.Desk.Locate(ctx, t)
-	if err != nil {
-		response, refused := h.explain(ctx, e, err)
-		switch {
-		case refused == "":
-			return response
-		case refused == relay.NotFound && !direct:
-			return Response{}
-		case refused == relay.NotFound:
-			response.Text = "Nothing here is waiting for your answer."
-		}
-		return h.Unplaced(ctx, t.User, eventID, said.Text, response.Text)
-	}
+// A Message is a person's words or a post of the bot's, heard live or read back. Its
+// times are the platform's.
+type Message struct {
+	Ref     relay.Ref
+	EventID string // the same however the message arrives, and after an edit
+	Parent  string // the id of the message that it replies to, if any
+	Direct  bool   // it is in a DM
+	SentAt  time.Time
 
-	in, ok := parse(m.Request, said)
-	if !ok && m.Request.Discuss && m.Request.Status == relay.StatusPending && strings.TrimSpace(said.Text) != "" {
-		in, ok = relay.Input{Action: relay.ActionComment, Text: said.Text}, true
+	// User is empty unless a person wrote the message where it could be an answer.
+	User     string
+	Said     Said
+	EditedAt time.Time // when its author last changed Said, if ever
+	UnderBot bool      // Parent is known to be the bot's
+	CopyOf   string    // the delivery that Parent's buttons name, if the bot has seen them
+
+	// Shows is the delivery that the buttons of the bot's own message name.
+	Shows string
+	// Answered is set if its thread may hold a reply that is not the bot's.
+	Answered bool
+}
+
+// inOrder compares messages by when they were first sent. The ids of both platforms are
+// numbers that grow with time.
+func inOrder(a, b Message) int {
+	return cmp.Or(cmp.Compare(len(a.Ref.ID), len(b.Ref.ID)), cmp.Compare(a.Ref.ID, b.Ref.ID))
+}
+
+// A reply is a person's message, and what the relay makes of it.
+type reply struct {
+	Message
+	prompt  relay.Message
+	refusal *relay.Error // why it has no prompt
+	input   relay.Input  // with no Action if the text is neither an answer nor a comment
+}
+
+func (r reply) agrees() bool { return r.input.Action != "" && r.input.Agrees() }
+
+// locate goes by when the message was first sent, so that an edit cannot move it to a
+// request that came later.
+func (l *Listener) locate(ctx context.Context, m Message) (r reply, err error) {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	r.Message = m
+	r.prompt, err = l.Desk.Locate(ctx, relay.Typed{
+		User: relay.User{Via: l.Via, ID: m.User}, Place: m.Ref.Place, Parent: m.Parent, CopyOf: m.CopyOf, At: l.Clock.Local(m.SentAt),
+	})
+	if err != nil {
+		if errors.As(err, &r.refusal) {
+			return r, nil
+		}
+		return r, err
 	}
-	if !ok {
-		return h.once(ctx, e, Response{Text: hint(m, said)})
+	request := r.prompt.Request
+	if in, ok := parse(request, m.Said); ok {
+		r.input = in
+	} else if request.Discuss && request.Status == relay.StatusPending && strings.TrimSpace(m.Said.Text) != "" {
+		r.input = relay.Input{Action: relay.ActionComment, Text: m.Said.Text}
 	}
-	e.DeliveryID = m.DeliveryID
-	if t.CopyOf != "" {
-		e.Ref = relay.Ref{Place: t.Place, ID: t.Parent}
+	return r, nil
+}
+
+// event names an edit by its action too, as Slack times edits only to the second. The
+// text has no part in it, as it may be a code.
+func (r reply) event(via string, action relay.Action) relay.Event {
+	e := relay.Event{User: relay.User{Via: via, ID: r.User}, ID: r.EventID, Typed: r.EventID, EditedAt: r.EditedAt, DeliveryID: r.prompt.DeliveryID}
+	if !r.EditedAt.IsZero() {
+		e.ID = fmt.Sprintf("%s %d %s", r.EventID, r.EditedAt.UnixMicro(), action)
 	}
-	response, _ := h.act(ctx, e, in)
-	if in.Action == relay.ActionComment && !response.Handled && response.Text == "" {
-		response.Text = "That went to the agent as a comment, and the request is still waiting. To answer it, use its buttons, or reply " + card.RepliesTo(m.Request).Help + "."
-		if said.Files {
-			response.Text += " " + textOnly
+	if r.CopyOf != "" {
+		e.Ref = relay.Ref{Place: r.Ref.Place, ID: r.Parent}
+	}
+	return e
+}
+
+// store takes a reply to the relay, and returns what its author is to be told.
+func (l *Listener) store(ctx context.Context, r reply) Response {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	e := r.event(l.Via, r.input.Action)
+	if r.refusal != nil {
+		return l.unplaced(ctx, e, r)
+	}
+	var ofEdit string
+	switch {
+	case r.EditedAt.IsZero():
+	case r.prompt.Request.Status != relay.StatusPending:
+		ofEdit = editTooLate
+	case r.input.Action == "" || r.input.Action == relay.ActionComment:
+		response, refused := l.act(ctx, r.event(l.Via, relay.ActionRetract), relay.Input{Action: relay.ActionRetract})
+		if response.Failed {
+			return response
+		} else if refused == "" && !response.Handled {
+			ofEdit = voteRetracted
 		}
 	}
-	if said.Files && !response.Handled && response.Text == "" {
-		response.Text = "Your text was taken. " + textOnly
-	}
-	if in.Action == relay.ActionCode && !response.Handled {
-		if response.Text == "" {
-			response.Text = "Got the code."
-		}
-		response.Text += " " + deleteIt
+	response := l.answer(ctx, e, r)
+	if !response.Handled && !response.Failed {
+		response.Text = strings.TrimSpace(ofEdit + " " + response.Text)
 	}
 	return response
 }
 
-// Unplaced answers text that belongs to no prompt, with the reason why.
-func (h Handler) Unplaced(ctx context.Context, user relay.User, eventID, text, why string) Response {
-	if _, isCode := relay.TypedCode(text); isCode {
+func (h Handler) answer(ctx context.Context, e relay.Event, r reply) Response {
+	if r.input.Action == "" {
+		return h.once(ctx, e, Response{Text: hint(r.prompt, r.Said)})
+	}
+	response, _ := h.act(ctx, e, r.input)
+	if r.input.Action == relay.ActionComment && !response.Handled && response.Text == "" {
+		response.Text = "That went to the agent as a comment, and the request is still waiting. To answer it, use its buttons, or reply " + card.RepliesTo(r.prompt.Request).Help + "."
+		if r.Said.Files {
+			response.Text += " " + textOnly
+		}
+	}
+	if r.Said.Files && !response.Handled && response.Text == "" {
+		response.Text = "Your text was taken. " + textOnly
+	}
+	if r.input.Action == relay.ActionCode && !response.Handled {
+		response.Text = cmp.Or(response.Text, "Got the code.") + " " + deleteIt
+	}
+	return response
+}
+
+// unplaced answers text that belongs to no prompt. Talk in a room gets no answer.
+func (h Handler) unplaced(ctx context.Context, e relay.Event, r reply) Response {
+	why := r.refusal.Message
+	switch {
+	case r.refusal.Code != relay.NotFound:
+	case r.UnderBot:
+		why = unsureOfParent
+	case r.Direct:
+		why = "Nothing here is waiting for your answer."
+	default:
+		return Response{}
+	}
+	if _, isCode := relay.TypedCode(r.Said.Text); isCode {
 		why += " " + deleteIt
 	}
-	return h.once(ctx, relay.Event{User: user, ID: eventID}, Response{Text: why})
+	return h.once(ctx, e, Response{Text: why})
 }
 
 // hint answers text that is not a reply that the request takes.

@@ -16,12 +16,13 @@ const (
 )
 
 // lease takes a row for this process. It reports false if the row is no longer
-// due, or another process has it.
+// due, or another process has it. A lease that ran out counts as a failed try.
 func (o *Outbox) lease(ctx context.Context, id string) (leased bool, err error) {
 	err = o.cfg.DB.Write(ctx, func(tx *gorm.DB) error {
 		now := o.cfg.Now()
 		free := o.unlockedRows(tx).Where("id = ? AND due_at > 0 AND (due_at <= ? OR owner = ?)", id, now, o.cfg.Owner)
-		result := tx.Exec("UPDATE "+o.cfg.Table+" SET owner = ?, due_at = ? WHERE id IN (?)", o.cfg.Owner, now.Add(Lease), free)
+		result := tx.Exec("UPDATE "+o.cfg.Table+` SET owner = ?, due_at = ?,
+			attempts = attempts + CASE WHEN owner <> '' AND due_at <= ? THEN 1 ELSE 0 END WHERE id IN (?)`, o.cfg.Owner, now.Add(Lease), now, free)
 		leased = result.RowsAffected > 0
 		return result.Error
 	})

@@ -1,8 +1,6 @@
 package chat
 
 import (
-	"context"
-	"errors"
 	"log/slog"
 	"slices"
 	"strings"
@@ -65,56 +63,6 @@ func TestRunnerKeepsOrderWithinItsLimit(t *testing.T) {
 	})
 }
 
-func TestCatchUpCoalescesAndRetries(t *testing.T) {
-	t.Parallel()
-	synctest.Test(t, func(t *testing.T) {
-		runs := make(chan struct{}, 10)
-		c := NewCatchUp(func(context.Context) error {
-			runs <- struct{}{}
-			switch len(runs) {
-			case 1:
-				return errors.New("database is down")
-			case 2:
-				panic("odd payload")
-			}
-			return nil
-		}, slog.New(slog.DiscardHandler))
-		c.NoteGap()
-		c.NoteGap()
-		go c.Run(t.Context())
-		synctest.Wait()
-		if !c.Behind() {
-			t.Error("two failures passed for having caught up")
-		}
-		time.Sleep(time.Hour)
-		if c.Behind() {
-			t.Error("still behind after a success")
-		}
-		if len(runs) != 3 {
-			t.Errorf("ran %d times, want two failures and one success", len(runs))
-		}
-	})
-}
-
-func TestAGapDuringAReadingNeedsAnother(t *testing.T) {
-	t.Parallel()
-	synctest.Test(t, func(t *testing.T) {
-		finish := make(chan error)
-		c := NewCatchUp(func(context.Context) error { return <-finish }, slog.New(slog.DiscardHandler))
-		go c.Run(t.Context())
-		c.NoteGap()
-		synctest.Wait()
-		c.NoteGap()
-		for reading, want := range []bool{true, false} {
-			finish <- nil
-			synctest.Wait()
-			if c.Behind() != want {
-				t.Errorf("after %d readings Behind() is %t", reading+1, !want)
-			}
-		}
-	})
-}
-
 func TestClockTakesNoDelayForDrift(t *testing.T) {
 	t.Parallel()
 	from := time.Unix(1800000000, 0)
@@ -125,26 +73,4 @@ func TestClockTakesNoDelayForDrift(t *testing.T) {
 			t.Errorf("a timestamp %s into a call of 2s gave a drift of %s, want %s", offset, got, drift)
 		}
 	}
-}
-
-func TestFlushWaitsForItsKeysAlone(t *testing.T) {
-	t.Parallel()
-	synctest.Test(t, func(t *testing.T) {
-		r := NewRunner(4, slog.New(slog.DiscardHandler))
-		r.Go("slow", func() { time.Sleep(time.Hour) })
-		r.Go("quick", func() { time.Sleep(time.Second) })
-		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-		defer cancel()
-		start := time.Now()
-		if err := r.Flush(ctx, "quick", "unused"); err != nil || time.Since(start) != time.Second {
-			t.Errorf("Flush returned %v after %s", err, time.Since(start))
-		}
-		if r.Flush(ctx, "slow") == nil || r.Idle() {
-			t.Error("an event that is still running passed for done")
-		}
-		r.Close()
-		if !r.Idle() {
-			t.Error("a closed Runner is not idle")
-		}
-	})
 }
