@@ -14,6 +14,8 @@ import (
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/handoff/handoff/cmd/internal/input"
 )
 
 const (
@@ -29,8 +31,7 @@ var errTooLong = fmt.Errorf("a message is over the limit of %d MiB", maxMessage>
 
 // eachLine calls use until it returns false. The line is valid only meanwhile.
 func eachLine(r io.Reader, use func(line []byte) bool) error {
-	lines := bufio.NewScanner(r)
-	lines.Buffer(make([]byte, 64<<10), maxMessage)
+	lines := input.Lines(r, maxMessage)
 	for lines.Scan() {
 		if !use(lines.Bytes()) {
 			return nil

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/handoff/handoff/cmd/internal/input"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -93,10 +94,9 @@ type block struct {
 }
 
 func (r *Reader) readLines(name string, from io.Reader) error {
-	lines := bufio.NewScanner(transform.NewReader(from, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, maxLine)
-	project := ""
-	for n := 1; lines.Scan(); n++ {
+	lines := input.Lines(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), maxLine)
+	project, n := "", 1
+	for ; lines.Scan(); n++ {
 		// Files that were joined have a byte order mark where each began.
 		text := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
 		if len(text) == 0 {
@@ -113,7 +113,7 @@ func (r *Reader) readLines(name string, from io.Reader) error {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("%s has a line over 256 MiB: give a file with one JSON object a line", name)
+		return fmt.Errorf("%s has a line over %d MiB, at line %d: give a file with one JSON object a line", name, maxLine>>20, n)
 	}
 	return lines.Err()
 }
