@@ -22,6 +22,9 @@ func (s *server) authenticated(next agentHandler) http.HandlerFunc {
 			s.writeError(w, r, err)
 			return
 		}
+		if s.cfg.Trust != nil && agent.Vouched() {
+			s.cfg.Trust(r)
+		}
 		body, release, err := readBody(w, r, agent)
 		defer release()
 		if err != nil {

@@ -27,8 +27,10 @@ type Config struct {
 	Listen    string
 	// TrustedProxies are the peers whose X-Forwarded-For is believed.
 	TrustedProxies []netip.Prefix
-	Bots           map[string]Bot
-	Log            *slog.Logger
+	// Trust, if set, is told of each request with a pro key, before its body is read.
+	Trust func(*http.Request)
+	Bots  map[string]Bot
+	Log   *slog.Logger
 }
 
 // A Bot reports on its connection, for /readyz.

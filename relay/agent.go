@@ -95,6 +95,9 @@ func (r *Relay) keyByHash(ctx context.Context, keyHash string) (*agentKey, error
 func (a *Agent) keyless() bool   { return a.key.Name == anonymousKey }
 func (a *Agent) watchOnly() bool { return a.key.Plan != planPro }
 
+// Vouched reports whether the caller has a pro key, which only the operator can give.
+func (a *Agent) Vouched() bool { return !a.watchOnly() }
+
 // subject is what the caller's own limits count against.
 func (a *Agent) subject() string {
 	if a.keyless() {

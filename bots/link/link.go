@@ -31,13 +31,15 @@ type handler struct {
 	desk    *relay.Desk
 	origins *http.CrossOriginProtection
 	uploads chan struct{}
+	trust   func(*http.Request)
 	log     *slog.Logger
 }
 
 // New returns the page, to be mounted at [relay.LinkPath]. Forms are accepted
 // from the page's own origin and from publicURL's, which differ behind a proxy.
-func New(desk *relay.Desk, publicURL string, log *slog.Logger) http.Handler {
-	h := &handler{desk: desk, origins: http.NewCrossOriginProtection(), uploads: make(chan struct{}, maxUploads), log: log}
+// trust is told of each request with a valid link, before its body is read.
+func New(desk *relay.Desk, publicURL string, trust func(*http.Request), log *slog.Logger) http.Handler {
+	h := &handler{desk: desk, origins: http.NewCrossOriginProtection(), uploads: make(chan struct{}, maxUploads), trust: trust, log: log}
 	public, err := url.Parse(publicURL)
 	if err == nil {
 		err = h.origins.AddTrustedOrigin(public.Scheme + "://" + public.Host)
@@ -72,6 +74,7 @@ func (h *handler) show(w http.ResponseWriter, r *http.Request, token string) {
 		h.fail(w, r, err)
 		return
 	}
+	h.trust(r)
 	if r.URL.Query().Has("screenshot") && m.Request.Status == relay.StatusPending && len(m.Screenshot) > 0 {
 		// Browsers refuse to open a data: URL. The relay stores only PNG and JPEG.
 		w.Header().Set("Content-Type", http.DetectContentType(m.Screenshot))
@@ -91,6 +94,7 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, token string) {
 		h.fail(w, r, err)
 		return
 	}
+	h.trust(r)
 	if r.ContentLength > smallBody || r.ContentLength < 0 {
 		select {
 		case h.uploads <- struct{}{}:

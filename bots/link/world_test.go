@@ -33,6 +33,7 @@ type world struct {
 	logFile string
 	links   outbox
 	ahead   atomic.Int64 // how far the relay's clock has been moved on
+	trusted atomic.Int64 // how many requests the page has vouched for
 }
 
 type outbox chan string
@@ -71,7 +72,7 @@ func newWorld(t *testing.T, people ...string) *world {
 	w.must(err)
 	t.Cleanup(func() { w.relay.Close() })
 
-	page := http.StripPrefix(prefix, link.New(w.relay.Desk(), w.origin+prefix, log))
+	page := http.StripPrefix(prefix, link.New(w.relay.Desk(), w.origin+prefix, func(*http.Request) { w.trusted.Add(1) }, log))
 	server.Config.Handler = http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
 		r.Host = "relay.internal:8080"
 		page.ServeHTTP(rw, r)

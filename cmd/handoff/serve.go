@@ -164,12 +164,13 @@ func (s *server) routes() http.Handler {
 		states[name] = b
 	}
 	mux := http.NewServeMux()
-	mux.Handle(relay.LinkPath, link.New(s.relay.Desk(), s.cfg.Relay.PublicURL, s.log))
+	mux.Handle(relay.LinkPath, link.New(s.relay.Desk(), s.cfg.Relay.PublicURL, httpserver.Trust, s.log))
 	mux.Handle("/", mcpserver.New(s.relay, mcpserver.Config{
 		Version:        version(),
 		PublicURL:      s.cfg.Relay.PublicURL,
 		Listen:         s.cfg.Listen,
 		TrustedProxies: s.cfg.TrustedProxies,
+		Trust:          httpserver.Trust,
 		Bots:           states,
 		Log:            s.log,
 	}))

@@ -49,7 +49,7 @@ type linkForm struct {
 
 func (d *linkDriver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.Channel {
 	t.Helper()
-	d.t, d.site = t, httptest.NewServer(link.New(desk, publicURL, log))
+	d.t, d.site = t, httptest.NewServer(link.New(desk, publicURL, func(*http.Request) {}, log))
 	t.Cleanup(d.site.Close)
 	return d.Channel()
 }

@@ -10,30 +10,45 @@ import (
 // line is not mistaken for a stopped one.
 const writeStep = 64 << 10
 
-// A timeoutListener's connections give up on a client that stops reading.
+// A boundedListener's connections start as [strangers], and give up on a client that stops reading.
 // http.Server's own WriteTimeout runs from the request's start, and so would cut
 // off waiting calls.
-type timeoutListener struct {
+type boundedListener struct {
 	net.Listener
-	timeout time.Duration
+	strangers *strangers
+	timeout   time.Duration
 }
 
-func (l timeoutListener) Accept() (net.Conn, error) {
+func (l boundedListener) Accept() (net.Conn, error) {
 	conn, err := l.Listener.Accept()
 	if err != nil {
 		return nil, err
 	}
-	return timeoutConn{conn.(*net.TCPConn), l.timeout}, nil
+	return boundedConn{conn.(*net.TCPConn), l.strangers.admit(conn), l.timeout}, nil
 }
 
-// A timeoutConn keeps TCP's CloseWrite, without which a client that is still
+// A boundedConn keeps TCP's CloseWrite, without which a client that is still
 // sending would lose the response that refuses its body.
-type timeoutConn struct {
+type boundedConn struct {
 	*net.TCPConn
-	timeout time.Duration
+	stranger *stranger
+	timeout  time.Duration
 }
 
-func (c timeoutConn) Write(p []byte) (written int, err error) {
+func (c boundedConn) Read(p []byte) (int, error) {
+	n, err := c.TCPConn.Read(p)
+	if n > 0 {
+		c.stranger.received(p[:n])
+	}
+	return n, err
+}
+
+func (c boundedConn) Close() error {
+	c.stranger.leave()
+	return c.TCPConn.Close()
+}
+
+func (c boundedConn) Write(p []byte) (written int, err error) {
 	for step := range slices.Chunk(p, writeStep) {
 		if err := c.SetWriteDeadline(time.Now().Add(c.timeout)); err != nil {
 			return written, err

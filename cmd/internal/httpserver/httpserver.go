@@ -1,6 +1,7 @@
 // Package httpserver serves HTTP that gives up on a slow or stopped client, and
 // yet lets a call wait for as long as a person needs: net/http lifts the read
-// deadline once the body is in, and writes are bounded one by one.
+// deadline once the body is in, and writes are bounded one by one. Connections
+// share a fixed amount of memory until a handler calls [Trust].
 package httpserver
 
 import (
@@ -26,8 +27,9 @@ const (
 // A Server is an address that has been bound. Binding is a step of its own, as
 // a handler may need to know the port.
 type Server struct {
-	listener net.Listener
-	http     *http.Server
+	listener  net.Listener
+	strangers *strangers
+	http      *http.Server
 }
 
 // Listen binds a TCP address. Clients that connect wait until [Server.Serve].
@@ -40,7 +42,8 @@ func listen(address string, read, write time.Duration, log *slog.Logger) (*Serve
 	if err != nil {
 		return nil, err
 	}
-	return &Server{timeoutListener{listener, write}, &http.Server{
+	strangers := &strangers{room: strangersRoom, grace: strangersGrace}
+	return &Server{boundedListener{listener, strangers, write}, strangers, &http.Server{
 		ReadHeaderTimeout: read / 3,
 		ReadTimeout:       read,
 		IdleTimeout:       2 * time.Minute,
@@ -54,7 +57,7 @@ func (s *Server) Addr() *net.TCPAddr { return s.listener.Addr().(*net.TCPAddr) }
 
 // Serve returns nil once the server has been stopped.
 func (s *Server) Serve(handler http.Handler) error {
-	s.http.Handler = limitHeaderFields(handler)
+	countStrangers(s.http, limitHeaderFields(handler))
 	if err := s.http.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
