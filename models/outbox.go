@@ -27,7 +27,7 @@ type Delivery struct {
 	// Only a notice has these.
 	PromptID string // the delivery that it goes under, if any
 	Sender   string // a key's name
-	Notice   string
+	Notice   string // with credentials masked
 
 	State     string
 	Error     string
@@ -48,7 +48,8 @@ type Callback struct {
 	ID        string
 	RequestID string
 	Job
-	Body    string
-	Error   string // why the last try failed; never any part of the URL
-	TriedAt Time
+	Body       string
+	SealedBody []byte // in place of Body, if its request holds a credential
+	Error      string // why the last try failed; never any part of the URL
+	TriedAt    Time
 }

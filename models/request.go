@@ -54,6 +54,7 @@ type Request struct {
 	CallbackSecret []byte // sealed; only keyless callers have their own
 	LiveViewURL    []byte // sealed
 	HasScreenshot  bool
+	HasSealed      bool // its text holds a credential, so its columns are masked: see SealedText
 	AnotherTry     bool
 
 	Site         string
@@ -104,4 +105,17 @@ type Code struct {
 type Screenshot struct {
 	RequestID string `gorm:"primaryKey"`
 	Image     []byte
+}
+
+// A SealedText is the original of one of a request's masked columns.
+type SealedText struct {
+	RequestID string `gorm:"primaryKey"`
+	Name      string `gorm:"primaryKey"`
+	Sealed    []byte
+}
+
+// An UnsealedTable has rows from before format 3, which may hold credentials in the clear.
+type UnsealedTable struct {
+	Name    string `gorm:"primaryKey"`
+	AfterID string // the rows up to this id have been dealt with
 }

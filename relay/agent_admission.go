@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
@@ -46,6 +47,9 @@ func (c call) create(ctx context.Context, d *draft, check func(*tx) error) (*rec
 // run admits the call together with the key's other new calls if it can. If the
 // group is refused, it tries alone, as some of the group may fit a limit.
 func (in *admission) run(ctx context.Context) (_ []*record, err error) {
+	for _, d := range in.drafts {
+		d.masks = sealed.Mask(&d.Request, sealed.Names()...)
+	}
 	alone := !in.mayShareTransaction()
 	if !alone {
 		err = in.r.admissions.write(ctx, in.r, in.key.Name, in, admit)
@@ -217,7 +221,7 @@ func (a *Agent) repeatedID(db *gorm.DB, d *draft) (string, error) {
 	if err != nil || !found {
 		return "", err
 	}
-	if earlier.Fingerprint != d.Fingerprint && earlier.Fingerprint != d.formerFingerprint {
+	if !a.r.isHash(earlier.Fingerprint, d.Fingerprint) && !a.r.isHash(earlier.Fingerprint, d.formerFingerprint) {
 		return "", refuse(Conflict, "idempotency_key was used before with other arguments, for request %s: repeat them exactly, or use a new idempotency_key", earlier.ID)
 	}
 	return earlier.ID, nil
@@ -244,6 +248,7 @@ func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
 		screenshots []models.Screenshot
 		prompts     []models.Delivery
 		events      []models.AuditEvent
+		masks       []sealed.Masks
 	)
 	for _, d := range drafts {
 		rec := t.newRecord(d)
@@ -252,13 +257,22 @@ func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
 			t.r.log.Info("request made", "request_id", rec.ID, "key", rec.KeyName, "kind", rec.Kind, "route", d.route)
 			t.r.cfg.Hooks.made(rec.kind(), StatusPending)
 		})
-		recs, requests, prompts = append(recs, rec), append(requests, &rec.Request), append(prompts, rec.prompts...)
+		masked := slices.Concat(d.masks, sealed.Mask(&rec.Request, "tool_part")) // which was written since
+		if rec.HasSealed {
+			rec.Fingerprint, rec.ToolMatch = t.r.keyed(rec.Fingerprint), t.r.keyed(rec.ToolMatch)
+		}
+		recs, masks = append(recs, rec), append(masks, masked)
+		requests, prompts = append(requests, masked.Apply(&rec.Request)), append(prompts, rec.prompts...)
 		events = append(events, requestEvent("request.created", rec, actor{}))
 		if rec.HasScreenshot {
 			screenshots = append(screenshots, models.Screenshot{RequestID: rec.ID, Image: d.screenshot})
 		}
 	}
-	return recs, cmp.Or(store.Create(t.Tx, requests), store.Create(t.Tx, screenshots), store.Create(t.Tx, prompts), t.audit(events...))
+	err = cmp.Or(store.Create(t.Tx, requests), store.Create(t.Tx, screenshots), store.Create(t.Tx, prompts), t.audit(events...))
+	for i, masked := range masks {
+		err = cmp.Or(err, masked.Seal(t.Tx, t.r.box, &recs[i].Request))
+	}
+	return recs, err
 }
 
 // newRecord gives a draft its route's people, prompts and deadlines.

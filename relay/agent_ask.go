@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/internal/words"
 )
 
@@ -50,6 +51,7 @@ type draft struct {
 	screenshot []byte
 	notify     []destination
 	replaces   string
+	masks      sealed.Masks // made before the transaction, as a large input takes a while
 	// needsWaiter has the request withdrawn when its waiter stops calling.
 	needsWaiter bool
 	// formerFingerprint is what v0.1.0 stored for this call if its context was {},

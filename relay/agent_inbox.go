@@ -11,6 +11,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
@@ -151,13 +152,16 @@ func (a *Agent) Inbox(ctx context.Context, query InboxQuery) (Inbox, error) {
 		ID                      int64
 		RequestID, Status, Note string
 		DecidedAt               models.Time
+		HasSealed               bool
 	}
-	err = a.r.db.Read(ctx).Raw(`SELECT n.id, n.request_id, r.status, r.note, r.decided_at
+	err = a.r.db.Read(ctx).Raw(`SELECT n.id, n.request_id, r.status, r.note, r.decided_at, r.has_sealed
 		FROM notifications n JOIN requests r ON r.id = n.request_id
 		WHERE n.key_name = ? AND n.inbox = ? AND n.id > ? ORDER BY n.id LIMIT ?`, a.key.Name, inbox, query.After, inboxPage).Scan(&rows).Error
 	notifications := make([]Notification, len(rows))
 	for i, row := range rows {
-		notifications[i] = Notification{row.ID, row.RequestID, Status(row.Status), row.Note, row.DecidedAt.UTC()}
+		request := models.Request{ID: row.RequestID, Note: row.Note, HasSealed: row.HasSealed}
+		err = cmp.Or(err, sealed.Restore(a.r.db.Read(ctx), a.r.box, &request, "note"))
+		notifications[i] = Notification{row.ID, row.RequestID, Status(row.Status), request.Note, row.DecidedAt.UTC()}
 	}
 	return Inbox{notifications}, err
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/sealed"
 )
 
 const (
@@ -80,7 +81,7 @@ func (a *Agent) List(ctx context.Context, query ListQuery) (RequestList, error) 
 		return RequestList{}, err
 	}
 
-	open := a.r.db.Read(ctx).Select("id", "status", "kind", "task", "created_at", "expires_at", "metadata").
+	open := a.r.db.Read(ctx).Select("id", "status", "kind", "task", "created_at", "expires_at", "metadata", "has_sealed").
 		Where("key_name = ? AND "+models.IsOpen+" AND expires_at > ? AND "+notStopped, a.key.Name, a.r.now())
 	if after.id != "" {
 		open = open.Where("(created_at, id) < (?, ?)", after.createdAt, after.id)
@@ -98,6 +99,9 @@ func (a *Agent) List(ctx context.Context, query ListQuery) (RequestList, error) 
 		list.Cursor = listCursor{int64(rows[limit-1].CreatedAt), rows[limit-1].ID}.String()
 	}
 	for _, row := range rows {
+		if err := sealed.Restore(a.r.db.Read(ctx), a.r.box, &row, "task", "metadata"); err != nil {
+			return RequestList{}, err
+		}
 		list.Requests = append(list.Requests, OpenRequest{row.ID, Status(row.Status), Kind(row.Kind), row.Task, row.ExpiresAt.UTC(), rawJSON(row.Metadata)})
 	}
 	return list, nil

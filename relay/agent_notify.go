@@ -106,7 +106,7 @@ func (a *Agent) queueNotice(t *tx, n Notice) (Notified, error) {
 	}
 
 	var err error
-	if result.Deliveries, err = t.queueNotice(targets, a.key.Name, n.Text); err != nil {
+	if result.Deliveries, err = t.queueNotice(targets, a.key.Name, secrets.Text(n.Text)); err != nil {
 		return result, err
 	}
 	if !result.Queued() {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/policy"
 )
 
@@ -59,7 +58,7 @@ func (a *Agent) withdrawSessions(ctx context.Context, sessions []string) error {
 			if err := prompts.check(); err != nil {
 				return err
 			}
-			found, err := prompts.find(a.r.db.Read(ctx).Where("key_name = ? AND "+models.IsOpen, a.key.Name))
+			found, err := a.findPrompts(ctx, prompts)
 			if err != nil {
 				return err
 			}

@@ -54,8 +54,8 @@ func (t *tx) queueCallback(rec *record) error {
 		ID:        "msg_" + t.newRowID(),
 		RequestID: rec.ID,
 		Job:       t.newJob(t.r.lane(rec.KeyName + " " + receiver)),
-		Body:      string(body),
 	}
+	t.r.setBody(&callback, rec, string(body))
 	job := dueCallback{callback, rec.KeyName}.job()
 	t.AfterCommit(func() { t.r.callbacks.Add(job) })
 	return store.CreateOne(t.Tx, callback)
@@ -131,7 +131,8 @@ func (r *Relay) signCallback(ctx context.Context, callback models.Callback) (*ht
 	own, ownErr := r.box.Open(stored.CallbackSecret, callback.RequestID)
 	current, currentErr := r.box.Open(key.Secret, key.Name)
 	old, oldErr := r.box.Open(key.OldSecret, key.Name)
-	if err := errors.Join(targetErr, ownErr, currentErr, oldErr); err != nil {
+	body, bodyErr := r.body(callback)
+	if err := errors.Join(targetErr, ownErr, currentErr, oldErr, bodyErr); err != nil {
 		return nil, err
 	}
 
@@ -145,13 +146,13 @@ func (r *Relay) signCallback(ctx context.Context, callback models.Callback) (*ht
 		if err != nil {
 			return nil, err
 		}
-		signature, err := signer.Sign(callback.ID, now, []byte(callback.Body))
+		signature, err := signer.Sign(callback.ID, now, []byte(body))
 		if err != nil {
 			return nil, err
 		}
 		signatures = append(signatures, signature)
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target, strings.NewReader(callback.Body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target, strings.NewReader(body))
 	if err != nil {
 		return nil, withoutURL(err)
 	}

@@ -92,7 +92,7 @@ func (t *tx) act(e Event, in Input) (Outcome, error) {
 			return Outcome{}, err
 		}
 	}
-	rec, err := t.endIfDue(findRecord(t.DB, t.Locking().Where(request), wholeRequest))
+	rec, err := t.endIfDue(t.r.findRecord(t.DB, t.Locking().Where(request), wholeRequest))
 	if codeOf(err) == NotFound {
 		return Outcome{}, errUnknownPrompt()
 	} else if err != nil {

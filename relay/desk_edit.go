@@ -51,9 +51,13 @@ func (t *tx) approveEdited(rec *record, form *Submission, by actor) error {
 	}
 	rec.Edits, rec.Approvers = rec.Edits+1, nil
 	rec.addEditor(by.shown())
+	masked, err := t.seal(rec, "action", "tool_input", "tool_part", "originals")
+	if err != nil {
+		return err
+	}
 	err = t.ExecLater(`UPDATE requests SET action = ?, action_sha256 = ?, tool_input = ?, tool_why = ?, tool_part = ?, tool_grants = ?,
-		edits = ?, editors = ?, originals = ? WHERE id = ?`,
-		rec.Action, rec.ActionSHA256, rec.ToolInput, rec.ToolWhy, rec.ToolPart, rec.ToolGrants, rec.Edits, rec.Editors, rec.Originals, rec.ID)
+		edits = ?, editors = ?, originals = ?, has_sealed = ? WHERE id = ?`,
+		masked.Action, rec.ActionSHA256, masked.ToolInput, rec.ToolWhy, masked.ToolPart, rec.ToolGrants, rec.Edits, rec.Editors, masked.Originals, rec.HasSealed, rec.ID)
 	if err != nil {
 		return err
 	}

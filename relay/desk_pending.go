@@ -29,7 +29,7 @@ func (d *Desk) Waiting(ctx context.Context, user User, limit int) (messages []Me
 		if total++; len(messages) == limit {
 			continue
 		}
-		rec, err := loadRecord(db, db, row.ID, wholeRequest)
+		rec, err := d.r.loadRecord(db, db, row.ID, wholeRequest)
 		if err == nil {
 			err = rec.loadPrompts(db)
 		}

@@ -3,6 +3,8 @@ package relay
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -112,4 +114,44 @@ func (r *Relay) CopyRequest(ctx context.Context, id string, n, every int) (kept 
 // Reroute brings one request in line with the team, without waiting for the background work.
 func (r *Relay) Reroute(ctx context.Context, id string) error {
 	return r.write(ctx, func(t *tx) error { return t.reroute(id) })
+}
+
+// Stored returns the text of every row that can hold an agent's or a person's words.
+func (r *Relay) Stored(ctx context.Context) (string, error) {
+	var all strings.Builder
+	for _, table := range []string{"requests", "sealed_texts", "deliveries", "callbacks", "grants", "call_details", "audit_events"} {
+		var rows []map[string]any
+		if err := r.db.Read(ctx).Table(table).Find(&rows).Error; err != nil {
+			return "", err
+		}
+		fmt.Fprintf(&all, "%s\n", rows)
+	}
+	return all.String(), nil
+}
+
+// UnsealAsInFormat2 stores every request and callback in the clear, gives each notice a
+// text, and leaves the work that the migration to format 3 does.
+func (r *Relay) UnsealAsInFormat2(ctx context.Context, notice string) error {
+	return r.write(ctx, func(t *tx) error {
+		var ids []string
+		var callbacks []models.Callback
+		err := cmp.Or(t.Model(&models.Request{}).Pluck("id", &ids).Error, t.Find(&callbacks).Error)
+		for _, id := range ids {
+			rec, err := t.lock(id)
+			if err != nil {
+				return err
+			}
+			rec.HasSealed = false
+			if err := t.Select("*").Updates(&rec.Request).Error; err != nil {
+				return err
+			}
+		}
+		for _, callback := range callbacks {
+			body, bodyErr := r.body(callback)
+			err = cmp.Or(err, bodyErr, t.Exec("UPDATE callbacks SET body = ?, sealed_body = NULL WHERE id = ?", body, callback.ID).Error)
+		}
+		return cmp.Or(err, t.Exec("DELETE FROM sealed_texts").Error, t.Exec("UPDATE deliveries SET notice = ? WHERE notice <> ''", notice).Error,
+			t.Exec("UPDATE call_details SET summary = ?", notice).Error,
+			t.Exec("INSERT INTO unsealed_tables VALUES ('requests', ''), ('deliveries', ''), ('call_details', '')").Error)
+	})
 }

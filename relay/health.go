@@ -112,7 +112,7 @@ func (c call) uncounted(err error) error {
 // reads again because an answer may have committed first. Any later one is refused.
 func (r *Relay) readAsEnded(ctx context.Context, id string, load loadScope) (*record, error) {
 	db := r.db.Read(ctx)
-	rec, err := loadRecord(db, db, id, load)
+	rec, err := r.loadRecord(db, db, id, load)
 	if err != nil {
 		return nil, err
 	}

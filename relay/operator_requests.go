@@ -107,7 +107,7 @@ func (o *Operator) Request(ctx context.Context, id string) (RequestDetail, error
 		detail.Events = append(detail.Events, event)
 	}
 	detail.Votes = votesOf(rec.Approvers, detail.Events)
-	detail.Callbacks, err = loadCallbacks(db, id)
+	detail.Callbacks, err = o.r.loadCallbacks(db, id)
 	return detail, err
 }
 
@@ -133,15 +133,19 @@ func votesOf(approvers []string, events []AuditEvent) []Vote {
 }
 
 // loadCallbacks returns a request's callbacks, oldest first.
-func loadCallbacks(db *gorm.DB, requestID string) ([]Callback, error) {
+func (r *Relay) loadCallbacks(db *gorm.DB, requestID string) ([]Callback, error) {
 	var rows []models.Callback
 	if err := db.Where("request_id = ?", requestID).Find(&rows).Error; err != nil {
 		return nil, err
 	}
 	callbacks := make([]Callback, len(rows))
 	for i, row := range rows {
+		text, err := r.body(row)
+		if err != nil {
+			return nil, err
+		}
 		var body callbackBody
-		if err := json.Unmarshal([]byte(row.Body), &body); err != nil {
+		if err := json.Unmarshal([]byte(text), &body); err != nil {
 			return nil, err
 		}
 		state := stateSent
@@ -186,7 +190,7 @@ func (o *Operator) Resend(ctx context.Context, id string) error {
 		if err != nil {
 			return err
 		}
-		callbacks, err := loadCallbacks(t.DB, id)
+		callbacks, err := t.r.loadCallbacks(t.DB, id)
 		switch {
 		case err != nil:
 			return err

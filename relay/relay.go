@@ -129,6 +129,9 @@ func (r *Relay) Run(ctx context.Context, channels map[string]Channel) error {
 		background.Repeat(ctx, r.log, "cancel the requests of stopped keys", stopsEvery, r.keyStopped, r.finishStops)
 	})
 	loops.Go(func() { background.Repeat(ctx, r.log, "delete old data", purgeEvery, nil, r.purge) })
+	loops.Go(func() {
+		background.Repeat(ctx, r.log, "seal what earlier releases stored", purgeEvery, nil, r.sealEarlierRows)
+	})
 	loops.Go(func() { r.followTeam(ctx) })
 	loops.Go(func() { r.followGroups(ctx) })
 	loops.Wait()

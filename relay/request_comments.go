@@ -60,7 +60,11 @@ func (t *tx) addComment(rec *record, text string, by actor) error {
 		return err
 	}
 	rec.Comments, rec.CommentCount, rec.Version = string(comments), rec.CommentCount+1, rec.Version+1
-	err = t.ExecLater("UPDATE requests SET comments = ?, comment_count = ?, version = ? WHERE id = ?", rec.Comments, rec.CommentCount, rec.Version, rec.ID)
+	masked, err := t.seal(rec, "comments")
+	if err != nil {
+		return err
+	}
+	err = t.ExecLater("UPDATE requests SET comments = ?, comment_count = ?, version = ?, has_sealed = ? WHERE id = ?", masked.Comments, rec.CommentCount, rec.Version, rec.HasSealed, rec.ID)
 	if err != nil {
 		return err
 	}

@@ -47,15 +47,18 @@ func (rec *record) withoutContent() *record {
 	return &state
 }
 
+// isContent reports whether a column is left out of a request's state.
+func isContent(column string) bool {
+	return slices.Contains([]string{"task", "context", "action", "tool_input", "tool_part", "tool_facts", "arguments"}, column)
+}
+
 // stateColumns lists a request's columns without its content.
 var stateColumns = sync.OnceValue(func() string {
 	table, err := schema.Parse(&models.Request{}, &sync.Map{}, schema.NamingStrategy{})
 	if err != nil {
 		panic(err)
 	}
-	return strings.Join(slices.DeleteFunc(table.DBNames, func(column string) bool {
-		return slices.Contains([]string{"task", "context", "action", "tool_input", "tool_part", "tool_facts", "arguments"}, column)
-	}), ", ") + ", CASE WHEN edits > 0 THEN action ELSE '' END AS action, CASE WHEN edits > 0 THEN tool_input ELSE '' END AS tool_input"
+	return strings.Join(slices.DeleteFunc(table.DBNames, isContent), ", ") + ", CASE WHEN edits > 0 THEN action ELSE '' END AS action, CASE WHEN edits > 0 THEN tool_input ELSE '' END AS tool_input"
 })
 
 // How much of a request to load.
@@ -93,11 +96,11 @@ func errNoRequest() error {
 }
 
 // loadRecord reads a request through query, and its grant through db.
-func loadRecord(db, query *gorm.DB, id string, load loadScope) (*record, error) {
+func (r *Relay) loadRecord(db, query *gorm.DB, id string, load loadScope) (*record, error) {
 	if !idPattern.MatchString(id) {
 		return nil, errNoRequest()
 	}
-	return findRecord(db, query.Where("id = ?", id), load)
+	return r.findRecord(db, query.Where("id = ?", id), load)
 }
 
 // A storedRow is a request as it is read, with the time at which its key was stopped.
@@ -107,7 +110,7 @@ type storedRow struct {
 }
 
 // findRecord is loadRecord for the request that query selects.
-func findRecord(db, query *gorm.DB, load loadScope) (*record, error) {
+func (r *Relay) findRecord(db, query *gorm.DB, load loadScope) (*record, error) {
 	columns := "*"
 	if load == stateOnly {
 		columns = stateColumns()
@@ -123,6 +126,9 @@ func findRecord(db, query *gorm.DB, load loadScope) (*record, error) {
 		return nil, errNoRequest()
 	}
 	rec := &record{Request: row.Request, keyStoppedAt: row.KeyStoppedAt, stateOnly: load == stateOnly}
+	if err := r.unseal(db, rec); err != nil {
+		return nil, err
+	}
 	if rec.ToolName != "" && rec.status() == StatusApproved {
 		var grant models.Grant
 		if found, err = store.Find(db.Where("request_id = ?", rec.ID), &grant); found {
@@ -150,7 +156,7 @@ func (t *tx) lock(id string) (*record, error) { return t.lockRecord(id, wholeReq
 func (t *tx) lockState(id string) (*record, error) { return t.lockRecord(id, stateOnly) }
 
 func (t *tx) lockRecord(id string, load loadScope) (*record, error) {
-	return t.endIfDue(loadRecord(t.DB, t.Locking(), id, load))
+	return t.endIfDue(t.r.loadRecord(t.DB, t.Locking(), id, load))
 }
 
 // endIfDue takes the result of locking a request, and ends the request if it is due.
@@ -178,7 +184,7 @@ func (r *Relay) currentState(ctx context.Context, id string) (*record, error) {
 
 func (r *Relay) readRecord(ctx context.Context, id string, load loadScope) (*record, error) {
 	db := r.db.Read(ctx)
-	rec, err := loadRecord(db, db, id, load)
+	rec, err := r.loadRecord(db, db, id, load)
 	if err != nil {
 		return nil, err
 	}

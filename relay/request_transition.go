@@ -113,13 +113,17 @@ func (t *tx) publish(rec *record) error {
 // save writes every column that can change after a request is made.
 func (t *tx) save(rec *record) error {
 	rec.DueAt = rec.nextDeadline(t.now)
+	masked, err := t.seal(rec, "note", "answer", "answers")
+	if err != nil {
+		return err
+	}
 	return t.ExecLater(`UPDATE requests SET status = ?, version = ?, routes = ?, unreachable = ?, requester_ids = ?,
 		expires_at = ?, remind_at = ?, escalate_at = ?, due_at = ?, decided_at = ?,
-		approvers = ?, answered_by = ?, answered_via = ?, answered_at = ?, note = ?, answer = ?, answers = ?,
+		approvers = ?, answered_by = ?, answered_via = ?, answered_at = ?, note = ?, answer = ?, answers = ?, has_sealed = ?,
 		receipt = ?, code_read_at = ?, paused_by = ?, cancel_reason = ?, heard_at = ?, live_view_url = ? WHERE id = ?`,
 		rec.Status, rec.Version, rec.Routes, rec.Unreachable, rec.RequesterIDs,
 		rec.ExpiresAt, rec.RemindAt, rec.EscalateAt, rec.DueAt, rec.DecidedAt,
-		rec.Approvers, rec.AnsweredBy, rec.AnsweredVia, rec.AnsweredAt, rec.Note, rec.Answer, rec.Answers,
+		rec.Approvers, rec.AnsweredBy, rec.AnsweredVia, rec.AnsweredAt, masked.Note, masked.Answer, masked.Answers, rec.HasSealed,
 		rec.Receipt, rec.CodeReadAt, rec.PausedBy, rec.CancelReason, rec.HeardAt, rec.LiveViewURL, rec.ID)
 }
 

@@ -60,6 +60,9 @@ func (t *tx) giveGrant(rec *record, action Action, by actor) (err error) {
 		if g.Scope, err = use.sameScope(); err != nil {
 			return err
 		}
+		if rec.HasSealed {
+			g.Scope = t.r.keyed(g.Scope)
+		}
 		g.EndsAt = t.now.Add(GrantSameFor)
 		// Formatting undoes needless escapes, such as \u0026 for &.
 		input := jsontext.Value(slices.Clone(use.Input))
@@ -109,13 +112,14 @@ func (c *toolCall) grantScopes(team *team) ([]string, error) {
 	}
 	use := c.toolUse()
 	same, err := use.sameScope()
+	scopes := []string{same, c.r.keyed(same)}
 	switch c.rule.Grants {
 	case policy.GrantsTool:
-		return []string{same, use.toolScope()}, err
+		return append(scopes, use.toolScope()), err
 	case policy.GrantsSimilar: // a grant for the tool can predate the preset, or format 2
-		return []string{same, use.toolScope(), use.projectScope()}, err
+		return append(scopes, use.toolScope(), use.projectScope()), err
 	default:
-		return []string{same}, err
+		return scopes, err
 	}
 }
 

@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"slices"
 
-	"gorm.io/gorm"
-
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/claudecode"
 )
@@ -40,7 +38,7 @@ func (a *Agent) Retire(ctx context.Context, retirement Retirement) (retired Reti
 	if err := retirement.check(); err != nil {
 		return Retired{}, err
 	}
-	ids, err := retirement.find(a.r.db.Read(ctx).Where("key_name = ? AND "+models.IsOpen, a.key.Name))
+	ids, err := a.findPrompts(ctx, retirement)
 	if err != nil || len(ids) == 0 {
 		return Retired{}, err
 	}
@@ -63,9 +61,9 @@ func (r Retirement) check() error {
 	return cmp.Or(checkText("session", r.Session, maxName), checkText("tool_name", r.ToolName, maxName), checkText("cwd", r.Cwd, maxPath))
 }
 
-// find picks from a key's open requests, and returns ids in the order for locking.
-func (r Retirement) find(open *gorm.DB) (ids []string, err error) {
-	open = open.Model(&models.Request{}).Order("id")
+// findPrompts picks from the key's open requests, and returns ids in the order for locking.
+func (a *Agent) findPrompts(ctx context.Context, r Retirement) (ids []string, err error) {
+	open := a.r.db.Read(ctx).Model(&models.Request{}).Where("key_name = ? AND "+models.IsOpen, a.key.Name).Order("id")
 	switch {
 	case r.Stops:
 		err = open.Where("idempotency_key LIKE ?", stopKeyPrefix(r.Session)+"%").Pluck("id", &ids).Error
@@ -85,7 +83,7 @@ func (r Retirement) find(open *gorm.DB) (ids []string, err error) {
 		return nil, err
 	}
 	match, err := callMatch(r.ToolName, []byte(cmp.Or(input, "{}")))
-	waiting = slices.DeleteFunc(waiting, func(other models.Request) bool { return other.ToolMatch != match })
+	waiting = slices.DeleteFunc(waiting, func(other models.Request) bool { return !a.r.isHash(other.ToolMatch, match) })
 	// A command can change the directory, so that only chooses among equals.
 	here := slices.ContainsFunc(waiting, func(other models.Request) bool { return other.ToolCwd == r.Cwd })
 	for _, request := range waiting {

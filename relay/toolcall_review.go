@@ -25,11 +25,11 @@ const (
 )
 
 // nameNeeds puts needs into words, one line each. It returns nil if one of them
-// cannot be, so that no grant for similar calls covers the call.
+// cannot be, or holds a credential, so that no grant for similar calls covers the call.
 func nameNeeds(needs []coding.Need) []string {
 	var names []string
 	for _, need := range needs {
-		if len(need.Name) > maxNeedSize || need.Name != cleanText(need.Name) || strings.ContainsFunc(need.Name, unicode.IsControl) {
+		if len(need.Name) > maxNeedSize || need.Name != MaskText(cleanText(need.Name)) || strings.ContainsFunc(need.Name, unicode.IsControl) {
 			return nil
 		}
 		verb := needCommand

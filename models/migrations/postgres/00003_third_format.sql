@@ -19,3 +19,20 @@ CREATE TABLE signals (
     at    BIGINT NOT NULL,
     PRIMARY KEY (topic, name)
 );
+
+ALTER TABLE requests ADD COLUMN has_sealed BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE callbacks ADD COLUMN sealed_body BYTEA;
+CREATE TABLE sealed_texts (
+    request_id TEXT NOT NULL REFERENCES requests (id) ON DELETE CASCADE,
+    name       TEXT NOT NULL,
+    sealed     BYTEA NOT NULL,
+    PRIMARY KEY (request_id, name)
+);
+-- Sealing needs the master key, so a running relay works through the earlier rows.
+CREATE TABLE unsealed_tables (
+    name     TEXT PRIMARY KEY,
+    after_id TEXT NOT NULL
+);
+INSERT INTO unsealed_tables SELECT 'requests', '' WHERE EXISTS (SELECT 1 FROM requests);
+INSERT INTO unsealed_tables SELECT 'deliveries', '' WHERE EXISTS (SELECT 1 FROM deliveries WHERE notice <> '');
+INSERT INTO unsealed_tables SELECT 'call_details', '' WHERE EXISTS (SELECT 1 FROM call_details);
