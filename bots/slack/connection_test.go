@@ -185,7 +185,10 @@ func TestAMissedNoBeatsALiveYes(t *testing.T) {
 				o.until("the catch-up", func() bool { return len(o.slack.Calls("conversations.replies")) > 0 })
 				o.reply(prompt, bottest.SlackReply{Text: "yes"})
 				o.is(id, relay.StatusDenied)
-				o.until("the late reply to be answered", func() bool { return o.timesSaid("") == 2 })
+				o.said("already denied")
+				if name == "looking back fails" {
+					o.said("has not counted yet")
+				}
 			})
 		}
 	}

@@ -132,6 +132,8 @@ func (l *Listener) handle(ctx context.Context, m Message, ack func()) {
 	}
 }
 
+const heldBack = "Your reply has not counted yet, as earlier replies to this request could not be read. It will once they can be. If the prompt does not change, use its buttons."
+
 // takeLive takes a message that is not known to be in its turn. A refusal never waits
 // for earlier replies.
 func (l *Listener) takeLive(ctx context.Context, m Message) error {
@@ -144,7 +146,13 @@ func (l *Listener) takeLive(ctx context.Context, m Message) error {
 		return err
 	}
 	if r.agrees() && r.prompt.Request.Status == relay.StatusPending {
-		if err := l.takeBefore(ctx, r); err != nil {
+		err := l.takeBefore(ctx, r)
+		if errors.Is(err, errUnread) {
+			e := r.event(l.Via, r.input.Action)
+			e.ID += " held"
+			l.respond(m, l.once(ctx, e, Response{Text: heldBack}))
+		}
+		if err != nil {
 			return err
 		}
 	}
