@@ -1,6 +1,7 @@
 package httpserver
 
 import (
+	"errors"
 	"net"
 	"slices"
 	"time"
@@ -37,8 +38,9 @@ type boundedConn struct {
 
 func (c boundedConn) Read(p []byte) (int, error) {
 	n, err := c.TCPConn.Read(p)
-	if n > 0 {
-		c.stranger.received(p[:n])
+	if n > 0 && c.stranger.received(p[:n]) > maxHeaderLines {
+		refuseFields(c.TCPConn)
+		return 0, errors.Join(errTooManyFields, c.Close())
 	}
 	return n, err
 }

@@ -7,7 +7,6 @@ package httpserver
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -19,9 +18,8 @@ const (
 	writeTimeout = 30 * time.Second
 
 	// Headers are read before anybody is known, and kept while a call waits. Each
-	// field costs far more than its bytes, so their number is limited too.
-	maxHeaderBytes  = 64 << 10
-	maxHeaderFields = 100
+	// field costs far more than its bytes, so [maxHeaderFields] limits their number too.
+	maxHeaderBytes = 64 << 10
 )
 
 // A Server is an address that has been bound. Binding is a step of its own, as
@@ -62,21 +60,6 @@ func (s *Server) Serve(handler http.Handler) error {
 		return err
 	}
 	return nil
-}
-
-func limitHeaderFields(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		fields := 0
-		for _, values := range r.Header {
-			fields += len(values)
-		}
-		if fields > maxHeaderFields {
-			w.Header().Set("Connection", "close") // or net/http would wait for the body first
-			http.Error(w, fmt.Sprintf("the request has over %d header fields: send fewer", maxHeaderFields), http.StatusRequestHeaderFieldsTooLarge)
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
 }
 
 // Shutdown gives the calls in flight this long to finish, and then cuts them off.

@@ -114,12 +114,26 @@ func TestHeadersAreLimited(t *testing.T) {
 	for headers, want := range map[string]string{
 		strings.Repeat("A: "+strings.Repeat("x", 150)+"\r\n", 100): "200",
 		strings.Repeat("A: x\r\n", 101):                            "431",
+		strings.Repeat("A: x\r\n", 5000):                           "431",
+		"Content-Length: 502\r\n\r\n" + strings.Repeat("x\n", 250): "200",
 		"A: " + strings.Repeat("x", 72<<10) + "\r\n":               "431",
 	} {
 		status, err := bufio.NewReader(send(t, s, "GET / HTTP/1.1\r\nHost: x\r\n"+headers+"\r\n")).ReadString('\n')
 		check(t, err)
 		if !strings.Contains(status, want) {
 			t.Errorf("%d bytes of headers got %q, want %s", len(headers), status, want)
+		}
+	}
+}
+
+func TestAHeaderOfVeryManyLinesIsRefusedBeforeItEnds(t *testing.T) {
+	t.Parallel()
+	s := start(t, time.Hour, time.Hour, func(http.ResponseWriter, *http.Request) {})
+	const first = "POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 0\r\n\r\n"
+	for _, before := range []string{"", first + "\r\n"} {
+		reply, err := io.ReadAll(send(t, s, before+"GET / HTTP/1.1\r\n"+strings.Repeat("A: x\r\n", 2000)))
+		if err != nil || !strings.Contains(string(reply), "HTTP/1.1 431") {
+			t.Errorf("after %q, got %q and %v", before, reply, err)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package httpserver
 
 import (
-	"bytes"
 	"container/list"
 	"context"
 	"net"
@@ -26,6 +25,9 @@ const (
 	strangersRoom = 96 << 20
 	// strangersGrace is how long a new connection has to earn trust, or to finish.
 	strangersGrace = time.Second
+	// sparedHeavy is how many heavy connections count as light, so that a flood of light
+	// ones does not shut out a caller with a key and large headers.
+	sparedHeavy = 8
 )
 
 // strangers bounds the memory of connections that nobody has called [Trust] on.
@@ -51,6 +53,7 @@ type stranger struct {
 	since time.Time
 	// inAll is nil once it is trusted or closed.
 	inAll, inHeavy *list.Element
+	header         lineCounter
 	spoke          bool
 	// inBody is set while a handler runs, and bodyLeft is how much of the body still counts.
 	inBody   bool
@@ -77,7 +80,7 @@ func (s *strangers) admit(conn net.Conn) *stranger {
 func (s *strangers) makeRoom(need int) bool {
 	for s.cost+need > s.room {
 		next := s.heavy.Front()
-		if next == nil {
+		if s.heavy.Len() <= sparedHeavy {
 			next = s.all.Front()
 			if time.Since(next.Value.(*stranger).since) < s.grace && s.cost <= s.room*3/2 {
 				return false
@@ -118,7 +121,8 @@ func (c *stranger) update(change func()) {
 
 // received counts what was read. The first bytes start the grace anew, as a busy client
 // may connect long before it writes. Later ones do not, or a flood would never age.
-func (c *stranger) received(data []byte) {
+// It returns how many lines the header has so far, or 0 for a trusted connection.
+func (c *stranger) received(data []byte) (headerLines int) {
 	c.update(func() {
 		cost := c.cost
 		if !c.spoke {
@@ -129,17 +133,19 @@ func (c *stranger) received(data []byte) {
 			counted := min(len(data), c.bodyLeft)
 			c.bodyLeft, cost = c.bodyLeft-counted, cost+byteCost*counted
 		} else {
-			cost += byteCost*len(data) + fieldCost*bytes.Count(data, []byte("\n"))
+			cost += byteCost*len(data) + fieldCost*c.header.add(data)
+			headerLines = c.header.lines
 		}
 		c.setCost(cost)
 		c.of.makeRoom(0)
 	})
+	return headerLines
 }
 
 // idle forgets a request that has ended.
 func (c *stranger) idle() {
 	c.update(func() {
-		c.inBody = false
+		c.inBody, c.header = false, lineCounter{}
 		c.setCost(openCost + requestCost)
 	})
 }

@@ -27,18 +27,24 @@ func closed(c *stranger) bool { return c.conn.(*closeFlag).closed }
 func TestHeavyStrangersGoFirstAndOthersAfterTheirGrace(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		s, start := &strangers{room: 8 * openCost, grace: time.Second}, time.Now()
-		oldest, second, heavy := s.admit(&closeFlag{}), s.admit(&closeFlag{}), s.admit(&closeFlag{})
-		heavy.received([]byte(strings.Repeat("a:\n", 200)))
-		for range 6 {
+		s, start := &strangers{room: 100 * openCost, grace: time.Second}, time.Now()
+		oldest, second := s.admit(&closeFlag{}), s.admit(&closeFlag{})
+		var heavy []*stranger
+		for i := range sparedHeavy + 1 {
+			heavy = append(heavy, s.admit(&closeFlag{}))
+			heavy[i].received([]byte(strings.Repeat("a:\n", 150)))
+		}
+		for !closed(heavy[0]) {
 			s.admit(&closeFlag{})
 		}
-		if !closed(heavy) || closed(oldest) || time.Since(start) > 0 {
-			t.Fatal("the heavy connection did not make room at once")
+		if closed(oldest) || time.Since(start) > 0 {
+			t.Fatal("a heavy connection did not make room at once")
 		}
-		s.admit(&closeFlag{})
-		if !closed(oldest) || closed(second) || time.Since(start) != time.Second {
-			t.Fatalf("after %v, the oldest is closed: %t, and the second: %t", time.Since(start), closed(oldest), closed(second))
+		for !closed(oldest) {
+			s.admit(&closeFlag{})
+		}
+		if closed(second) || closed(heavy[1]) || time.Since(start) != time.Second {
+			t.Fatalf("after %v, the second is closed: %t, and a spared heavy one: %t", time.Since(start), closed(second), closed(heavy[1]))
 		}
 	})
 }
