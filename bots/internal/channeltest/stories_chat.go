@@ -112,7 +112,7 @@ func ignoresRepeatedEvents(w *world) {
 	w.must(w.chat.Redeliver(w.Context()))
 
 	// A later event's note shows that the bot has got past the repeats.
-	w.told(w.Bo, "ana", func() { w.press(p, "Deny", w.Bo) })
+	w.told(w.Bo, "ana", func() { w.press(p, "Approve", w.Bo) })
 	if notes := w.chat.Notes(w.Ana); len(notes) != 1 {
 		w.Errorf("ana was told %q, want the one hint", notes)
 	}

@@ -123,7 +123,7 @@ func (p pass) takeUnlisted(ctx context.Context, s *scan) error {
 		}
 		sortReplies(replies)
 		for _, r := range replies {
-			if err := p.takeLive(ctx, r.Message); err != nil {
+			if err := p.takeLive(ctx, r.Message, func() {}); err != nil {
 				return err
 			}
 		}

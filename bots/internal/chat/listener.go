@@ -113,12 +113,12 @@ func (l *Listener) Hear(m Message, ack func()) {
 	}
 }
 
-// ackAfter leaves time for the network within Slack's 3 s.
+// ackAfter is when a message that waits for a platform is acknowledged, within Slack's 3 s.
+// It is in the history too. One that waits for the database is left to be sent again.
 const ackAfter = 2300 * time.Millisecond
 
 func (l *Listener) handle(ctx context.Context, m Message, ack func()) {
-	defer time.AfterFunc(ackAfter, ack).Stop() // m is in the history too
-	switch err := l.takeLive(ctx, m); {
+	switch err := l.takeLive(ctx, m, ack); {
 	case err == nil:
 		ack()
 	case ctx.Err() != nil: // the next start reads it
@@ -136,8 +136,8 @@ const heldBack = "Your reply has not counted yet, as earlier replies to this req
 
 // takeLive takes a message that is not known to be in its turn. A refusal never waits
 // for earlier replies.
-func (l *Listener) takeLive(ctx context.Context, m Message) error {
-	m, err := l.withParent(ctx, m)
+func (l *Listener) takeLive(ctx context.Context, m Message, ack func()) error {
+	m, err := l.withParent(ctx, m, ack)
 	if err != nil {
 		return err
 	}
@@ -146,6 +146,7 @@ func (l *Listener) takeLive(ctx context.Context, m Message) error {
 		return err
 	}
 	if r.agrees() && r.prompt.Request.Status == relay.StatusPending {
+		defer time.AfterFunc(ackAfter, ack).Stop()
 		err := l.takeBefore(ctx, r)
 		if errors.Is(err, errUnread) {
 			e := r.event(l.Via, r.input.Action)
@@ -161,7 +162,7 @@ func (l *Listener) takeLive(ctx context.Context, m Message) error {
 
 // withParent finds out whether m is in the thread of a prompt that is not on record, as
 // a crash just after a post leaves one. It leaves UnderBot set only for an unknown parent.
-func (l *Listener) withParent(ctx context.Context, m Message) (Message, error) {
+func (l *Listener) withParent(ctx context.Context, m Message, ack func()) (Message, error) {
 	if !l.Threads || m.Parent == "" {
 		return m, nil
 	}
@@ -171,6 +172,7 @@ func (l *Listener) withParent(ctx context.Context, m Message) (Message, error) {
 		m.UnderBot = false
 		return m, err
 	}
+	defer time.AfterFunc(ackAfter, ack).Stop()
 	thread, err := l.Platform.Read(ctx, Query{Place: m.Ref.Place, Thread: m.Parent})
 	if err != nil && !errors.Is(err, ErrRefused) {
 		l.noteGap()
