@@ -11,27 +11,32 @@ import (
 	"github.com/handoff/handoff/relay/internal/policy"
 	"github.com/handoff/handoff/relay/internal/secrets"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/internal/summary"
 )
 
-const (
-	maxSummary = 500 // characters
-	// summaryWindow is how many bytes are masked to make a summary, whatever the call's
-	// size. It is far longer than a summary, so that a private key is seen whole.
-	summaryWindow = 8 << 10
-)
+const maxSummary = 500 // characters, paths aside
 
-// summary is the call's command, or else its input, masked and on one line.
-func (use ToolUse) summary() string {
-	var text string
+// summary is the call's command, or else its input, masked and on one line. The paths
+// that it names come first.
+func (use ToolUse) summary() string { return use.maskedSummary(new(secrets.Masker)) }
+
+func (use ToolUse) maskedSummary(m *secrets.Masker) string {
+	var paths, rest string
 	// A shell call that sets more than its command, as to leave the sandbox, is shown whole.
-	if same := policy.SameInput(use.Name, use.Input); bytes.HasPrefix(same, []byte(`"`)) && json.Unmarshal(same, &text) == nil {
-		text = secrets.TextStart(text, summaryWindow)
+	if same := policy.SameInput(use.Name, use.Input); bytes.HasPrefix(same, []byte(`"`)) && json.Unmarshal(same, &rest) == nil {
+		paths, rest = summary.OfCommand(m, rest, use.Paths)
 	} else {
 		// An agent's calls to the relay's own tools can come through its hook.
-		text = secrets.JSONStart(use.Input, summaryWindow, "live_view_url", "callback_url", "notify_webhook", "notify_email")
+		paths, rest = summary.OfInput(m, use.Input, use.Paths, "live_view_url", "callback_url", "notify_webhook", "notify_email")
 	}
-	text = strings.ReplaceAll(strings.TrimSpace(cleanText(text)), "\n", " ↵ ")
-	return shorten(strings.Join(strings.Fields(text), " "), maxSummary)
+	rest = strings.ReplaceAll(strings.TrimSpace(cleanText(rest)), "\n", " ↵ ")
+	return cleanText(paths) + shorten(strings.Join(strings.Fields(rest), " "), maxSummary)
+}
+
+// maskedDetail masks the agent's text in a row. An earlier release masked less.
+func maskedDetail(d models.CallDetail) models.CallDetail {
+	maskTexts(new(secrets.Masker), &d.Summary, &d.Tool, &d.Session, &d.Project)
+	return d
 }
 
 // auditUnasked stores the events of a call that nobody was asked about, and one
@@ -50,7 +55,7 @@ func (c *toolCall) auditUnasked(t *tx, events ...models.AuditEvent) error {
 	}
 	err := t.ExecLater("INSERT INTO call_details (id, at, key_name, event, rule, person, tool, summary, session, project) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		id, t.now, c.key.Name, events[0].Event, c.rule.Pattern, strings.Join(people, ", "),
-		c.ToolName, c.summary, c.Origin.Session, shorten(c.toolUse().project(), maxSummary))
+		secrets.Text(c.ToolName), c.summary, secrets.Text(c.Origin.Session), shorten(secrets.Text(c.toolUse().project()), maxSummary))
 	if err != nil {
 		return err
 	}
@@ -86,7 +91,7 @@ func (r *Relay) addDetails(ctx context.Context, rows []models.AuditEvent, events
 		return err
 	}
 	var requests []models.Request
-	err := r.db.Read(ctx).Select("id, task, action, action_sha256, edits, originals, tool_name, tool_input, tool_cwd, tool_project, tool_session").
+	err := r.db.Read(ctx).Select("id, task, action, action_sha256, edits, originals, tool_name, tool_input, tool_facts, tool_cwd, tool_project, tool_session").
 		Where("id IN ?", requestIDs).Find(&requests).Error
 	if err != nil {
 		return err
@@ -94,7 +99,8 @@ func (r *Relay) addDetails(ctx context.Context, rows []models.AuditEvent, events
 	for i, row := range rows {
 		e := &events[i]
 		if n := slices.IndexFunc(details, func(d models.CallDetail) bool { return d.ID == row.DetailID }); n >= 0 {
-			e.Tool, e.Summary, e.Session, e.Project = details[n].Tool, details[n].Summary, details[n].Session, details[n].Project
+			d := maskedDetail(details[n])
+			e.Tool, e.Summary, e.Session, e.Project = d.Tool, d.Summary, d.Session, d.Project
 		}
 		// The request of grant.used is the one that gave the grant, which was another call.
 		if n := slices.IndexFunc(requests, func(q models.Request) bool { return q.ID == row.RequestID }); n >= 0 && row.DetailID == "" && row.Event != "grant.used" {
@@ -108,18 +114,19 @@ func (r *Relay) addDetails(ctx context.Context, rows []models.AuditEvent, events
 // an event from before it goes without. Such an event has another hash or none. A tool
 // call has no hash, so there it is any event from before the request was settled.
 func (e *AuditEvent) describe(rec *record) {
-	e.Task, e.Tool, e.Session = secrets.Text(rec.Task), rec.ToolName, rec.ToolSession
+	e.Task, e.Tool, e.Session = rec.Task, rec.ToolName, rec.ToolSession
 	use := rec.toolUse()
 	if use != nil {
 		e.Project = use.project()
 	}
+	var m secrets.Masker
 	switch {
 	case e.ActionSHA256 != rec.ActionSHA256 && (e.ActionSHA256 != "" || rec.edited()):
 	case use != nil && rec.Edits > 0 && (e.Status == "" || Status(e.Status) == StatusPending):
 	case use != nil:
-		e.Summary = use.summary()
+		e.Summary = use.maskedSummary(&m)
 	case rec.Action != "":
-		action := json.RawMessage(secrets.JSON([]byte(rec.Action)))
-		e.Action = &action
+		e.Action = new(maskJSON(&m, rawJSON(rec.Action)))
 	}
+	maskTexts(&m, &e.Task, &e.Tool, &e.Session, &e.Project)
 }

@@ -62,6 +62,8 @@ func TestASummaryIsOneMaskedBoundedLine(t *testing.T) {
 			{"Bash", `{"command":"ls","dangerouslyDisableSandbox":true}`, `{"command":"ls","dangerouslyDisableSandbox":true}`},
 			{"ask", `{"live_view_url":"https://example.com/v/1"}`, `{"live_view_url":"‹masked›"}`},
 			{"Write", `{"password":"hunter2","text":"` + strings.Repeat("x", 1<<20) + `"}`, `{"password":"‹masked›","text":""…`},
+			{"Write", `{"content":"` + strings.Repeat("x ", 1<<14) + `","file_path":"/a  b"}`, `{"file_path":"/a  b","content":"` + strings.Repeat("x ", 244) + "…"},
+			{"Write", `{"content":"password: letmein", "filePath": "a.yml","profile":"b"}`, `{"filePath":"a.yml","content":"password: ‹masked›","profile":"b"}`},
 			{"Bash", `{"command":"` + strings.Repeat("é ", 1<<14) + `"}`, strings.Repeat("é ", 250) + "…"},
 		} {
 			w.permit(agent, toolCall(c.tool, c.input))

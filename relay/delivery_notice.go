@@ -8,6 +8,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/outbox"
+	"github.com/handoff/handoff/relay/internal/secrets"
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
@@ -105,7 +106,7 @@ func (r *Relay) deliverNotice(ctx context.Context, notice models.Delivery) (outb
 	if err != nil {
 		return outbox.Result{}, err
 	}
-	m.Notice, m.Link, m.Request.LiveViewURL = notice.Notice, "", ""
+	m.Notice, m.Link, m.Request.LiveViewURL = secrets.Text(notice.Notice), "", ""
 	m.FromRelay = notice.Sender == ""
 
 	notifier, ok := r.channels[notice.Via].(Notifier)

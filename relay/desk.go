@@ -61,6 +61,7 @@ func (d *Desk) Act(ctx context.Context, e Event, in Input) (out Outcome, err err
 	if err := d.r.takeEarlier(ctx, e, in); err != nil {
 		return Outcome{}, err
 	}
+	var done acted
 	var refusal error
 	err = d.r.write(ctx, func(t *tx) error {
 		if err := t.claim(e.User, e.ID); err != nil {
@@ -71,7 +72,7 @@ func (d *Desk) Act(ctx context.Context, e Event, in Input) (out Outcome, err err
 		}
 		// Commit after a refusal too, so that the claim is stored and the person is told
 		// only once.
-		if out, refusal = t.act(e, in); codeOf(refusal) == "" {
+		if done, refusal = t.act(e, in); codeOf(refusal) == "" {
 			return refusal
 		}
 		return nil
@@ -79,50 +80,59 @@ func (d *Desk) Act(ctx context.Context, e Event, in Input) (out Outcome, err err
 	if err != nil {
 		return Outcome{}, err
 	}
+	if out.Stray = done.stray; done.rec != nil {
+		if out.Message, err = d.r.message(done.rec, done.delivery); err != nil {
+			return Outcome{}, err
+		}
+	}
 	return out, refusal
 }
 
-func (t *tx) act(e Event, in Input) (Outcome, error) {
+// acted is what an [Outcome] is made from, once the transaction has ended.
+type acted struct {
+	rec      *record
+	delivery models.Delivery
+	stray    bool
+}
+
+func (t *tx) act(e Event, in Input) (acted, error) {
 	if !idPattern.MatchString(e.DeliveryID) {
-		return Outcome{}, errUnknownPrompt()
+		return acted{}, errUnknownPrompt()
 	}
 	request := gorm.Expr("id = (SELECT request_id FROM deliveries WHERE id = ?)", e.DeliveryID)
 	if in.Action == ActionPause || in.Action == ActionResume {
 		if err := t.lockKeyOf(request); err != nil {
-			return Outcome{}, err
+			return acted{}, err
 		}
 	}
 	rec, err := t.endIfDue(t.r.findRecord(t.DB, t.Locking().Where(request), wholeRequest))
 	if codeOf(err) == NotFound {
-		return Outcome{}, errUnknownPrompt()
+		return acted{}, errUnknownPrompt()
 	} else if err != nil {
-		return Outcome{}, err
+		return acted{}, err
 	}
 	by, err := t.r.identify(t.team, e.User, rec)
 	if err != nil {
-		return Outcome{}, err
+		return acted{}, err
 	}
 	refusal := t.applyEvent(rec, e, in, by)
 	if refusal != nil && codeOf(refusal) == "" {
-		return Outcome{}, refusal
+		return acted{}, refusal
 	}
 	delivery, err := rec.delivery(t.DB, e.DeliveryID)
 	if err != nil {
-		return Outcome{}, err
+		return acted{}, err
 	}
 	rec.actedOn = delivery.ID
 	if refusal != nil {
 		t.redrawFirst(rec, delivery)
 	}
 
-	var out Outcome
+	out := acted{rec: rec, delivery: delivery}
 	if e.Ref.ID != "" && e.Ref.ID != delivery.MessageID && e.User.Via == delivery.Via {
-		if out.Stray, err = t.adopt(rec, delivery, e.Ref); err != nil {
-			return Outcome{}, err
+		if out.stray, err = t.adopt(rec, delivery, e.Ref); err != nil {
+			return acted{}, err
 		}
-	}
-	if out.Message, err = t.r.message(rec, delivery); err != nil {
-		return Outcome{}, err
 	}
 	return out, refusal
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/edit"
 	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/secrets"
 	"github.com/handoff/handoff/relay/receipt"
 )
 
@@ -72,19 +73,44 @@ func (rec *record) readEdit(form *Submission, by actor) (before, after models.Li
 	if form == nil || len(form.Values) != len(rec.Editable) {
 		return nil, nil, invalid("That form does not fit this request, so nothing was changed. Open Edit again.")
 	}
-	for i, shown := range rec.editable() {
-		value, err := edit.Get(rec.document(), shown.Path)
+	var m secrets.Masker
+	edited := rec.document()
+	for i, shown := range rec.editable(&m) {
+		value, err := edit.Get(rec.document(), rec.Editable[i])
 		if err != nil {
 			return nil, nil, err
 		}
-		field := edit.Field{Value: value, Masked: shown.Now.Masked, Trims: by.via != viaLink}
+		field := edit.Field{Value: value, Masked: shown.Now, Restore: m.Restore, Trims: by.via != viaLink}
 		entered, problem := field.Read(strings.Join(form.Values[i], "\n"))
 		if problem != "" {
 			return nil, nil, &Error{Code: InvalidArgument, Message: problem, Field: i + 1}
 		}
+		if edited, err = edit.Set(edited, rec.Editable[i], entered); err != nil {
+			return nil, nil, err
+		}
 		before, after = append(before, string(value)), append(after, string(entered))
 	}
-	return before, after, nil
+	if !slices.Equal(before, after) {
+		err = rec.checkStillMasked(&m, edited, form)
+	}
+	return before, after, err
+}
+
+// checkStillMasked refuses an edit that moves a mask to where its credential would be
+// shown, or joins other text to it.
+func (rec *record) checkStillMasked(m *secrets.Masker, edited []byte, form *Submission) error {
+	masked := m.JSON(edited)
+	for i, path := range rec.Editable {
+		value, _ := edit.Get(edited, path)
+		entered, shown := strings.Join(form.Values[i], "\n"), formText(m, value, masked, path)
+		for _, mask := range secrets.Masks(entered) {
+			if strings.Count(shown, mask) < strings.Count(entered, mask) {
+				return &Error{Code: InvalidArgument, Field: i + 1, Message: "That would show or change the credential behind " + mask +
+					", so nothing was changed. Leave the mask where it was, or take it out."}
+			}
+		}
+	}
+	return nil
 }
 
 // setValues holds the edited document to the limits of the agent's own.

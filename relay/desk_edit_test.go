@@ -41,7 +41,7 @@ func TestAnEditIsWhatIsApprovedSignedAndReplayed(t *testing.T) {
 			equal(t, "signed", must(receipt.Verify(result.Receipt, w.JWKS(), receipt.Want{})).ActionSHA256, must(receipt.HashAction([]byte(want))))
 		}
 		w.redrawn(m, func(r relay.Request) bool {
-			return string(r.Action) == want && r.Editable[0].Was == nil && r.Editable[1].Was.Plain == "620"
+			return string(r.Action) == want && r.Editable[0].Was == nil && *r.Editable[1].Was == "620"
 		})
 		equal(t, "audit", count(w.events(relay.AuditFilter{}), func(e string) bool { return e == "request.edited ana chat" }), 1)
 
@@ -89,11 +89,20 @@ func TestAMaskIsNeverWrittenBack(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent, action := w.agent("default"), `{"amount":620,"password":"hunter2hunter2"}`
 		id, m := w.ask(agent, relay.Ask{Kind: relay.KindApproval, Action: json.RawMessage(action), Editable: []string{"amount", "password"}})
-		shown := m.Request.Editable[1].Now.Masked
+		shown := m.Request.Editable[1].Now
 		equal(t, "shown in chat", shown, "‹masked›")
 		equal(t, "field", refused(t, w.act(ana, m, editTo(0, "580", shown+"!")), relay.InvalidArgument, "mask").Field, 2)
 		check(w.act(ana, m, editTo(0, "580", shown)))
 		equal(t, "action", string(w.check(agent, id).Action), strings.Replace(action, "620", "580", 1))
+
+		action = `{"pin":4711,"command":"PGPASSWORD=letmein psql -h prod"}`
+		id, m = w.ask(agent, relay.Ask{Kind: relay.KindApproval, Action: json.RawMessage(action), Editable: []string{"pin", "command"}})
+		equal(t, "form", m.Request.Editable, []relay.Editable{{Path: "pin", Now: "‹masked›"}, {Path: "command", Now: "PGPASSWORD=‹masked-2› psql -h prod"}})
+		for _, command := range []string{"echo ‹masked-2›", "PGPASSWORD=‹masked-2› psql ‹masked-2›", "PGPASSWORD=‹masked› psql", "PGPASSWORD=‹masked-3› psql"} {
+			equal(t, command, refused(t, w.act(ana, m, editTo(0, "‹masked›", command)), relay.InvalidArgument, "mask").Field, 2)
+		}
+		check(w.act(ana, m, editTo(0, "‹masked›", "PGPASSWORD=‹masked-2› psql -h test")))
+		equal(t, "an edit around a mask", string(w.check(agent, id).Action), strings.Replace(action, "prod", "test", 1))
 	})
 }
 

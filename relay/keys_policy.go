@@ -7,6 +7,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/policy"
 	"github.com/handoff/handoff/relay/internal/policy/coding"
+	"github.com/handoff/handoff/relay/internal/secrets"
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
@@ -55,8 +56,21 @@ func NewPolicyTrial(text []byte, preset string) (_ *PolicyTrial, err error) {
 func (t *PolicyTrial) HasPreset() bool { return t.agent.key.policy.HasPreset() }
 
 // Judge takes a call as the hook brings it before the tool is used. A call that
-// the relay would refuse as invalid is denied, as the hook denies it.
+// the relay would refuse as invalid is denied, as the hook denies it. Credentials
+// are masked as they would be in a prompt.
 func (t *PolicyTrial) Judge(use ToolCall) Judgement {
+	j := t.judge(use)
+	if j.Verdict == "allow" {
+		return j
+	}
+	var m secrets.Masker
+	input := m.JSON(use.Input)
+	first := maskParts(&m, input, []ReviewPart{{Why: j.Reason, Text: j.Part}})[0]
+	j.Reason, j.Part, j.Parts, j.Needs = first.Why, first.Text, maskParts(&m, input, j.Parts), withoutCredentials(j.Needs)
+	return j
+}
+
+func (t *PolicyTrial) judge(use ToolCall) Judgement {
 	use.CallID, use.Source = "trial", SourcePreToolUse
 	c, err := t.agent.checkToolCall(use)
 	if err != nil {

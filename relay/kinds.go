@@ -32,6 +32,8 @@ type kindRules struct {
 	returnsText bool
 	// signsIn is set if the key's list of sites applies.
 	signsIn bool
+	// opensURL is set if the person has to open the request's URL.
+	opensURL bool
 	// urgent is set if the prompt is posted ahead of others.
 	urgent   bool
 	comments commentRule
@@ -58,15 +60,15 @@ var kindTable = []kindRules{
 		nextIfDenied:   nextIfCannot,
 	},
 	{
-		kind: KindCaptcha, noun: "CAPTCHA", answer: ActionDone, defaultTTL: time.Hour,
+		kind: KindCaptcha, noun: "CAPTCHA", answer: ActionDone, defaultTTL: time.Hour, opensURL: true,
 		nextIfAnswered: nextIfDone, nextIfDenied: nextIfCannot,
 	},
 	{
-		kind: KindSignIn, noun: "sign-in", answer: ActionDone, defaultTTL: time.Hour, signsIn: true, comments: commentsRefused,
+		kind: KindSignIn, noun: "sign-in", answer: ActionDone, defaultTTL: time.Hour, signsIn: true, opensURL: true, comments: commentsRefused,
 		nextIfAnswered: nextIfDone, nextIfDenied: nextIfCannot,
 	},
 	{
-		kind: KindManual, noun: "manual step", answer: ActionDone, defaultTTL: time.Hour,
+		kind: KindManual, noun: "manual step", answer: ActionDone, defaultTTL: time.Hour, opensURL: true,
 		nextIfAnswered: nextIfDone, nextIfDenied: nextIfCannot,
 	},
 	{
@@ -86,6 +88,9 @@ func Kinds() []Kind {
 
 // DefaultTTL is how long a person has if the request does not say. It is 0 for an unknown kind.
 func (k Kind) DefaultTTL() time.Duration { return k.rules().defaultTTL }
+
+// OpensURL reports whether the person has to open the request's URL, which a mask would break.
+func (k Kind) OpensURL() bool { return k.rules().opensURL }
 
 // AnsweredStatus is the status that lets the agent go on.
 func (k Kind) AnsweredStatus() Status {

@@ -75,6 +75,7 @@ func (o *Operator) Unasked(ctx context.Context, filter UnaskedFilter) (UnaskedPa
 	}
 	outcomes := map[string]string{"tool_call.allowed": "allowed", "tool_call.passed": "passed", "tool_call.denied": "denied", "grant.used": "granted"}
 	for _, row := range rows {
+		row = maskedDetail(row)
 		i := slices.IndexFunc(page.Sessions, func(s UnaskedSession) bool { return s.Key == row.KeyName && s.Session == row.Session })
 		if i < 0 {
 			i = len(page.Sessions)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/report"
+	"github.com/handoff/handoff/relay/internal/secrets"
 )
 
 // A LiveGrant is a grant that has not ended.
@@ -43,7 +44,7 @@ func (o *Operator) Grants(ctx context.Context, filter GrantFilter) ([]LiveGrant,
 	}
 	grants := make([]LiveGrant, len(rows))
 	for i, g := range rows {
-		grants[i] = LiveGrant{ID: g.RequestID, Key: g.KeyName, Person: g.Person, Via: g.Via, Covers: g.Covers, EndsAt: g.EndsAt.UTC()}
+		grants[i] = LiveGrant{ID: g.RequestID, Key: g.KeyName, Person: g.Person, Via: g.Via, Covers: secrets.Text(g.Covers), EndsAt: g.EndsAt.UTC()}
 	}
 	return grants, nil
 }

@@ -14,6 +14,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/secrets"
 )
 
 const (
@@ -48,7 +49,7 @@ type RequestPage struct {
 }
 
 // A RequestRow is a request in a list. Task, Site, Tool and Summary are the agent's
-// text, which may be hostile. Credentials in Task and Summary are masked.
+// text, which may be hostile. Its credentials are masked.
 type RequestRow struct {
 	ID        string    `json:"request_id"`
 	Key       string    `json:"key"`
@@ -73,8 +74,11 @@ type RequestRow struct {
 	AnsweredAt      time.Time `json:"answered_at,omitzero"`
 }
 
-// rowColumns has more of the tool's input than a summary reads, but not the megabyte that it may be.
-const rowColumns = `id, key_name, kind, status, task, site, tool_name, substr(tool_input, 1, 10000) AS tool_input,
+// rowStart is how many characters rowColumns has of what a summary is made from, which may be a megabyte.
+const rowStart = 10000
+
+const rowColumns = `id, key_name, kind, status, task, site, tool_name,
+	substr(tool_input, 1, 10000) AS tool_input, substr(tool_facts, 1, 10000) AS tool_facts,
 	created_at, expires_at, routes, unreachable, approvers, approvals_needed, answered_by, answered_via, answered_at, ` + keyStoppedAt + " AS key_stopped_at"
 
 // Requests returns a page of the requests that filter selects.
@@ -120,20 +124,23 @@ func (o *Operator) withDeliveries(ctx context.Context, rows []storedRow) ([]Requ
 		if status, due := rec.dueStatus(now); due {
 			rec.Status = string(status)
 		}
-		list[i] = rec.row(now)
+		if max(len(rec.ToolInput), len(rec.ToolFacts)) >= rowStart { // A path may come last. One such row is held at a time.
+			err = cmp.Or(err, o.r.db.Read(ctx).Select("tool_input", "tool_facts").Where("id = ?", row.ID).Find(&rec.Request).Error)
+		}
+		list[i] = rec.row(now, new(secrets.Masker))
 	}
 	return list, err
 }
 
-func (rec *record) row(now models.Time) RequestRow {
+func (rec *record) row(now models.Time, m *secrets.Masker) RequestRow {
 	result := rec.result(now)
 	var summary string
 	if use := rec.toolUse(); use != nil {
-		summary = use.summary()
+		summary = use.maskedSummary(m)
 	}
 	return RequestRow{
 		ID: rec.ID, Key: rec.KeyName, Kind: rec.kind(), Status: rec.status(),
-		Task: MaskText(rec.Task), Site: rec.Site, Tool: rec.ToolName, Summary: summary,
+		Task: m.Text(rec.Task), Site: rec.Site, Tool: m.Text(rec.ToolName), Summary: summary,
 		CreatedAt: rec.CreatedAt.UTC(), ExpiresAt: result.ExpiresAt,
 		Routes: rec.Routes, Deliveries: result.Deliveries, Unreachable: rec.Unreachable,
 		Approvals: result.Approvals, ApprovalsNeeded: result.ApprovalsNeeded,

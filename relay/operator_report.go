@@ -12,6 +12,7 @@ import (
 	"github.com/handoff/handoff/relay/internal/policy"
 	"github.com/handoff/handoff/relay/internal/policy/coding"
 	"github.com/handoff/handoff/relay/internal/report"
+	"github.com/handoff/handoff/relay/internal/secrets"
 )
 
 // maxWeekReasons is how many reasons for asking a [Week] lists.
@@ -50,7 +51,7 @@ type CallCounts struct {
 }
 
 // An AskReason is why some of one key's calls of one tool asked a person. Tool, Why
-// and Needs may hold agent text.
+// and Needs may hold agent text, which has no credential.
 type AskReason struct {
 	Key   string `json:"key"`
 	Tool  string `json:"tool"`
@@ -116,8 +117,8 @@ func (o *Operator) askReasons(ctx context.Context, since models.Time) ([]AskReas
 		}
 		stored, err := policy.Load(key.Policy)
 		reasons[i] = AskReason{
-			Key: g.KeyName, Tool: g.ToolName, Why: cmp.Or(g.ToolWhy, "the policy asks for approval"), Count: g.Calls,
-			Needs: offeredNeeds(g.Request), HasPreset: err == nil && stored.HasPreset(),
+			Key: g.KeyName, Tool: secrets.Text(g.ToolName), Why: cmp.Or(secrets.Text(g.ToolWhy), "the policy asks for approval"), Count: g.Calls,
+			Needs: withoutCredentials(offeredNeeds(g.Request)), HasPreset: err == nil && stored.HasPreset(),
 		}
 	}
 	return reasons, nil
@@ -137,6 +138,14 @@ func offeredNeeds(request models.Request) (needs []Need) {
 		} else {
 			needs = append(needs, Need{Kind: string(coding.NeedTool), Name: strings.TrimPrefix(named, needTool)})
 		}
+	}
+	return needs
+}
+
+// withoutCredentials returns no needs if one holds a credential, as a policy file is no place for it.
+func withoutCredentials(needs []Need) []Need {
+	if slices.ContainsFunc(needs, func(need Need) bool { return secrets.Text(need.Name) != need.Name }) {
+		return nil
 	}
 	return needs
 }

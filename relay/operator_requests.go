@@ -10,10 +10,11 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/secrets"
 )
 
 // A RequestDetail is one request whole. What the agent wrote may be hostile, and
-// its credentials are masked everywhere but in Request.
+// its credentials are masked.
 type RequestDetail struct {
 	RequestRow
 	// Request is for drawing the card. It has no LiveViewURL.
@@ -85,19 +86,26 @@ func (o *Operator) Request(ctx context.Context, id string) (RequestDetail, error
 	if err := rec.loadPrompts(db); err != nil {
 		return RequestDetail{}, err
 	}
-	request, err := o.r.request(&rec)
+	var m secrets.Masker
+	request, err := o.r.maskedRequest(&rec, &m)
 	if err != nil {
 		return RequestDetail{}, err
 	}
 	detail := RequestDetail{
-		RequestRow: rec.row(o.r.now()), Request: request, RequestedBy: request.RequestedBy,
-		Context: maskedJSON(rec.Context), Action: maskedJSON(rec.Action), ToolInput: maskedJSON(rec.ToolInput),
-		ActionSHA256: rec.ActionSHA256, Options: rec.Options, Editors: rec.Editors, Comments: rec.comments(),
-		Note: rec.Note, Answer: rec.Answer, Answers: request.Answers, Receipt: rec.Receipt,
+		RequestRow: rec.row(o.r.now(), &m), Request: request, RequestedBy: request.RequestedBy,
+		Context: request.Context, Action: request.Action,
+		ActionSHA256: rec.ActionSHA256, Options: request.Options, Editors: rec.Editors, Comments: rec.comments(),
+		Note: request.Note, Answer: request.Answer, Answers: request.Answers, Receipt: rec.Receipt,
+	}
+	if request.Tool != nil {
+		detail.ToolInput = request.Tool.Input
+	}
+	for i := range detail.Comments {
+		maskTexts(&m, &detail.Comments[i].Text)
 	}
 	for _, value := range request.Editable {
 		if value.Was != nil {
-			detail.Edits = append(detail.Edits, EditedValue{value.Path, value.Was.Masked, value.Now.Masked})
+			detail.Edits = append(detail.Edits, EditedValue{value.Path, *value.Was, value.Now})
 		}
 	}
 	for event, err := range o.r.Audit(ctx, AuditFilter{RequestID: id}) {
@@ -109,13 +117,6 @@ func (o *Operator) Request(ctx context.Context, id string) (RequestDetail, error
 	detail.Votes = votesOf(rec.Approvers, detail.Events)
 	detail.Callbacks, err = o.r.loadCallbacks(db, id)
 	return detail, err
-}
-
-func maskedJSON(text string) json.RawMessage {
-	if text == "" {
-		return nil
-	}
-	return MaskJSON([]byte(text))
 }
 
 // votesOf dates each approver's vote by their last, as an edit makes people vote again.

@@ -3,8 +3,6 @@ package relay
 import (
 	"encoding/json"
 	"time"
-
-	"github.com/handoff/handoff/relay/internal/secrets"
 )
 
 // A Status is a request's place in the diagram of the package comment.
@@ -40,7 +38,8 @@ const (
 	CancelLeft CancelReason = "left"
 )
 
-// A Request is one blocked step as people may see it. It never holds a code.
+// A Request is one blocked step as people may see it. It never holds a code, and
+// its credentials are masked: equal values alike, and different values differently.
 type Request struct {
 	ID     string
 	Agent  string // the key's name, which the operator chose
@@ -54,8 +53,10 @@ type Request struct {
 	ExpiresAt time.Time
 
 	// The agent wrote these, and they may be hostile.
-	Task    string
-	URL     string // http or https, with its host in punycode and no userinfo
+	Task string
+	// URL is http or https, with its host in punycode and no userinfo. It is not masked
+	// while the person has to open it: see [Kind.OpensURL].
+	URL     string
 	Site    string // a host name in punycode
 	Context json.RawMessage
 	Action  json.RawMessage
@@ -164,11 +165,3 @@ type Grant struct {
 	Active    bool
 	RevokedBy string
 }
-
-// MaskText hides the obvious credentials in a text, for a place that keeps what
-// it is sent. It hides only literal values, and never more than one word.
-func MaskText(s string) string { return secrets.Text(s) }
-
-// MaskJSON is [MaskText] for a JSON value, in which keys name secrets too. Key
-// order, duplicate keys and numbers stay as they were.
-func MaskJSON(raw []byte) []byte { return secrets.JSON(raw) }

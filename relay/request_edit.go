@@ -14,20 +14,14 @@ import (
 const MaxEditable = edit.MaxText
 
 // An Editable is a value in a request's action, or in its tool's input, that a
-// person may change. All of its text may be hostile.
+// person may change. All of its text may be hostile. A value is as a form holds it:
+// masked, and with line feeds for line endings.
 type Editable struct {
 	Path   string // keys and list indexes, joined by dots
-	Number bool
-	Now    EditableText
+	Number bool   // it is a number, and is not masked
+	Now    string
 	// Was is the agent's own value, if a person has changed it.
-	Was *EditableText
-}
-
-// An EditableText is a value as a form holds it, with line feeds for line endings.
-type EditableText struct {
-	Plain string
-	// Masked has the credentials hidden that [MaskJSON] hides in the whole document.
-	Masked string
+	Was *string
 }
 
 // checkEditable keeps the call's other arguments, as the policy's rules may read
@@ -91,7 +85,7 @@ func (rec *record) edited() bool { return len(rec.Originals) > 0 }
 
 // editable needs the request's content. Its paths were checked when it was made,
 // and an edit changes no key and no type.
-func (rec *record) editable() (list []Editable) {
+func (rec *record) editable(m *secrets.Masker) (list []Editable) {
 	if len(rec.Editable) == 0 {
 		return nil
 	}
@@ -100,30 +94,32 @@ func (rec *record) editable() (list []Editable) {
 	for i, original := range rec.Originals {
 		was, _ = edit.Set(was, rec.Editable[i], edit.Value(original))
 	}
-	maskedNow := MaskJSON(now)
-	maskedWas := maskedNow
+	// The agent's own values are masked first, so that an edit does not renumber them.
+	maskedWas := m.JSON(was)
+	maskedNow := maskedWas
 	if rec.edited() {
-		maskedWas = MaskJSON(was)
+		maskedNow = m.JSON(now)
 	}
 	for _, path := range rec.Editable {
 		value, _ := edit.Get(now, path)
-		e := Editable{Path: path, Number: value.IsNumber(), Now: editableText(value, maskedNow, path)}
+		e := Editable{Path: m.Text(path), Now: formText(m, value, maskedNow, path)}
+		e.Number = value.IsNumber() && e.Now == value.Text()
 		if original, _ := edit.Get(was, path); original != value {
-			e.Was = new(editableText(original, maskedWas, path))
+			e.Was = new(formText(m, original, maskedWas, path))
 		}
 		list = append(list, e)
 	}
 	return list
 }
 
-func editableText(value edit.Value, maskedDocument []byte, path string) EditableText {
-	text := EditableText{Plain: edit.LineFeeds(value.Text())}
-	if masked, err := edit.Get(maskedDocument, path); err == nil {
-		text.Masked = edit.LineFeeds(masked.Text())
-	} else { // one of the path's keys is itself masked
-		text.Masked = secrets.Text(text.Plain)
+// formText returns a value as it stands in the masked document, where its key and its
+// neighbours may be what tells a credential.
+func formText(m *secrets.Masker, value edit.Value, maskedDocument []byte, path string) string {
+	masked, err := edit.Get(maskedDocument, m.Text(path))
+	if err != nil { // one of the path's keys is masked, and in another way than the path
+		return edit.LineFeeds(m.Text(value.Text()))
 	}
-	return text
+	return edit.LineFeeds(masked.Text())
 }
 
 // editedVerdict turns the approval of an edited call into the verdict that carries it.

@@ -4,10 +4,23 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+
+	"github.com/handoff/handoff/relay/internal/edit"
+	"github.com/handoff/handoff/relay/internal/secrets"
 )
 
-// request returns a stored request as people see it.
+// request returns a stored request as the route's people see it.
 func (r *Relay) request(rec *record) (Request, error) {
+	request, err := r.maskedRequest(rec, new(secrets.Masker))
+	if rec.pending() && rec.kind().OpensURL() {
+		request.URL = rec.URL
+	}
+	return request, err
+}
+
+// maskedRequest is the one place where a request's text is masked for people, so that
+// no channel holds a credential. It takes time for a large input: call it outside a transaction.
+func (r *Relay) maskedRequest(rec *record, m *secrets.Masker) (Request, error) {
 	if rec.stateOnly {
 		return Request{}, errors.New("a request cannot be shown without its content")
 	}
@@ -15,6 +28,7 @@ func (r *Relay) request(rec *record) (Request, error) {
 	if err != nil {
 		return Request{}, err
 	}
+	editable := rec.editable(m) // first, so that its masks are those that an edit is read with
 	liveView, err := r.box.Open(rec.LiveViewURL, rec.ID)
 	request := Request{
 		ID:              rec.ID,
@@ -40,7 +54,7 @@ func (r *Relay) request(rec *record) (Request, error) {
 		Origin:          decodeStored[Origin](rec.ToolOrigin),
 		Project:         rec.ToolProject,
 		RequestedBy:     cmp.Or(rec.Requester, rec.RequestedBy),
-		Editable:        rec.editable(),
+		Editable:        editable,
 		Edits:           rec.Edits,
 		Editors:         rec.Editors,
 		HasScreenshot:   rec.HasScreenshot,
@@ -60,7 +74,81 @@ func (r *Relay) request(rec *record) (Request, error) {
 	if g := rec.grant; g != nil {
 		request.Grant = &Grant{WholeTool: g.WholeTool, Similar: g.Needs != "", Until: g.EndsAt.UTC(), Active: g.EndsAt > r.now(), RevokedBy: g.RevokedBy}
 	}
+	request.mask(m)
 	return request, err
+}
+
+// mask replaces each text that an agent or a person wrote. It changes no slice, as the
+// record that they come from may be shared.
+func (r *Request) mask(m *secrets.Masker) {
+	if r.Tool != nil {
+		r.Tool.mask(m)
+		r.Review.Parts = maskParts(m, r.Tool.Input, r.Review.Parts)
+		r.Review.Needs = mapped(r.Review.Needs, m.Text)
+	}
+	r.Action, r.Context = maskJSON(m, r.Action), maskJSON(m, r.Context)
+	maskTexts(m, &r.Task, &r.URL, &r.RequestedBy, &r.Project, &r.Origin.Host, &r.Origin.Branch, &r.Origin.Session, &r.Origin.Subagent)
+	r.Options = mapped(r.Options, m.Text)
+	r.Answers = maskAnswers(m, r.Answers, r.Fields)
+	r.Fields = mapped(r.Fields, func(f Field) Field {
+		maskTexts(m, &f.Name, &f.Label)
+		f.Options = mapped(f.Options, m.Text)
+		return f
+	})
+	maskTexts(m, &r.Note, &r.Answer)
+}
+
+func (use *ToolUse) mask(m *secrets.Masker) {
+	use.Input = maskJSON(m, use.Input)
+	maskTexts(m, &use.Name, &use.Cwd, &use.Project)
+	use.Paths = mapped(use.Paths, m.Text)
+	use.Links = mapped(use.Links, func(l Link) Link { return Link{m.Text(l.Path), m.Text(l.Target)} })
+}
+
+// maskParts masks the parts of a call as m has masked them in its input.
+func maskParts(m *secrets.Masker, maskedInput []byte, parts []ReviewPart) []ReviewPart {
+	var command string
+	if value, err := edit.Get(maskedInput, "command"); err == nil {
+		command = value.Text()
+	}
+	excerpt := m.Excerpts(command)
+	return mapped(parts, func(p ReviewPart) ReviewPart { return ReviewPart{Why: m.Text(p.Why), Text: excerpt(p.Text)} })
+}
+
+// maskAnswers also masks an answer whose field's label says that it is a credential.
+func maskAnswers(m *secrets.Masker, raw json.RawMessage, fields []Field) json.RawMessage {
+	var answers map[string]json.RawMessage
+	if json.Unmarshal(raw, &answers) != nil {
+		return nil // there are none
+	}
+	for _, f := range fields {
+		var text string
+		if json.Unmarshal(answers[f.Name], &text) == nil {
+			answers[f.Name], _ = json.Marshal(m.Entered(f.Label, text)) // a string always encodes
+		}
+	}
+	raw, _ = json.Marshal(answers)
+	return m.JSON(raw)
+}
+
+func maskTexts(m *secrets.Masker, texts ...*string) {
+	for _, text := range texts {
+		*text = m.Text(*text)
+	}
+}
+
+func maskJSON(m *secrets.Masker, raw json.RawMessage) json.RawMessage {
+	if raw == nil {
+		return nil
+	}
+	return m.JSON(raw)
+}
+
+func mapped[T any](list []T, change func(T) T) (changed []T) {
+	for _, item := range list {
+		changed = append(changed, change(item))
+	}
+	return changed
 }
 
 func rawJSON(text string) json.RawMessage {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/secrets"
 )
 
 // Every grant has a scope, which a later call must share. A grant for similar calls
@@ -72,7 +73,7 @@ func (t *tx) giveGrant(rec *record, action Action, by actor) (err error) {
 		use.Input = json.RawMessage(input)
 		g.Covers = "the same " + use.Name + " call" + inFolder(use.Cwd) + ": " + shorten(use.summary(), maxCoveredInput)
 	}
-	g.Covers = MaskText(g.Covers)
+	g.Covers = secrets.Text(g.Covers)
 	if err := t.Create(g).Error; err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/policy"
 	"github.com/handoff/handoff/relay/internal/policy/coding"
+	"github.com/handoff/handoff/relay/internal/secrets"
 )
 
 // A person has to read all that they grant, so a call with more or longer needs
@@ -29,7 +30,7 @@ const (
 func nameNeeds(needs []coding.Need) []string {
 	var names []string
 	for _, need := range needs {
-		if len(need.Name) > maxNeedSize || need.Name != MaskText(cleanText(need.Name)) || strings.ContainsFunc(need.Name, unicode.IsControl) {
+		if len(need.Name) > maxNeedSize || need.Name != secrets.Text(cleanText(need.Name)) || strings.ContainsFunc(need.Name, unicode.IsControl) {
 			return nil
 		}
 		verb := needCommand
@@ -75,9 +76,8 @@ func recordParts(request *models.Request, concerns []policy.Concern) {
 	stored := storedParts{More: len(concerns) - len(kept)}
 	var reasons []string
 	for _, concern := range kept {
-		why := shorten(MaskText(cleanText(concern.Why)), MaxText)
-		stored.Parts = append(stored.Parts, ReviewPart{Why: why, Text: cleanText(concern.Part)})
-		if !slices.Contains(reasons, why) {
+		stored.Parts = append(stored.Parts, ReviewPart{Why: shorten(cleanText(concern.Why), MaxText), Text: cleanText(concern.Part)})
+		if why := secrets.Text(cleanText(concern.Why)); !slices.Contains(reasons, why) {
 			reasons = append(reasons, why)
 		}
 	}

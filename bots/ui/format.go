@@ -12,8 +12,8 @@ import (
 )
 
 // formats are the templates' functions. Escaping keeps an agent's text from being
-// markup, but it must also pass through line, brief or prose, which mask
-// credentials and name invisible characters.
+// markup, but it must also pass through line, brief or prose, which name
+// invisible characters.
 func formats() template.FuncMap {
 	return template.FuncMap{
 		"line":     card.CleanLine,
@@ -26,8 +26,7 @@ func formats() template.FuncMap {
 	}
 }
 
-// brief is a line that is short enough for a list. It masks before it cuts, as
-// half a credential might not be recognised.
+// brief is a line that is short enough for a list.
 func brief(s string) string {
 	text, _ := card.Cut(card.CleanLine(s), 200, nil)
 	return text

@@ -81,8 +81,6 @@ func (s *server) request(r *http.Request) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	// A card leaves a URL whole for the person who must open it. The operator need not.
-	detail.Request.URL = relay.MaskText(detail.Request.URL)
 	page := requestPage{
 		RequestDetail: detail,
 		Card:          card.New(relay.Message{Request: detail.Request, Shared: true}),

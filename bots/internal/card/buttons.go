@@ -128,31 +128,31 @@ func (c Card) Button(id string) (Button, bool) {
 
 func cannotButton() Button { return Button{ID: idDeny, Label: labelCannot} }
 
-func approvalButtons(r relay.Request, clean cleaner) []Button {
+func approvalButtons(r relay.Request) []Button {
 	approve := Button{ID: afterEdits(idApprove, r.Edits), Label: "Approve", Style: Primary}
-	return slices.Concat([]Button{approve}, editButtons(r, clean), []Button{
+	return slices.Concat([]Button{approve}, editButtons(r), []Button{
 		{ID: idDeny, Label: "Deny", Style: Danger},
 		{ID: idDenyNote, Label: "Deny with note", Form: textForm(r, "Deny with note", "What should the agent do instead?", "Deny")},
 	})
 }
 
-func codeButtons(r relay.Request, _ cleaner) []Button {
+func codeButtons(r relay.Request) []Button {
 	return []Button{{ID: idCode, Label: "Enter code", Style: Primary, Form: codeForm(r)}, cannotButton()}
 }
 
-func doneButtons(relay.Request, cleaner) []Button {
+func doneButtons(relay.Request) []Button {
 	return []Button{{ID: idDone, Label: "Done", Style: Primary}, cannotButton()}
 }
 
-func textButtons(r relay.Request, _ cleaner) []Button {
+func textButtons(r relay.Request) []Button {
 	return []Button{{ID: idAnswer, Label: "Answer", Style: Primary, Form: textForm(r, "Answer the agent", "Your answer", "Send")}, cannotButton()}
 }
 
-func refusalButtons(relay.Request, cleaner) []Button { return []Button{cannotButton()} }
+func refusalButtons(relay.Request) []Button { return []Button{cannotButton()} }
 
 // optionButtons numbers every label if one could be mistaken: for another
 // option once it is shortened or cleaned, or for a button of our own.
-func optionButtons(r relay.Request, clean cleaner) []Button {
+func optionButtons(r relay.Request) []Button {
 	buttons := make([]Button, len(r.Options))
 	taken := []string{labelCannot, labelLiveView, labelPause}
 	if r.AllowOther {
@@ -160,7 +160,7 @@ func optionButtons(r relay.Request, clean cleaner) []Button {
 	}
 	unclear := false
 	for i, option := range r.Options {
-		label := clean.line(option)
+		label := CleanLine(option)
 		unclear = unclear || Width(label) > visibleLabel ||
 			slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, label) })
 		taken = append(taken, label)

@@ -5,7 +5,8 @@
 // Hint and labels of parts and facts hold only our wording and names that the
 // operator chose. The text of parts, the values of facts and the labels of
 // buttons may be hostile: nothing invisible is left in them, but a renderer
-// must still put them where they cannot format, link or ping.
+// must still put them where they cannot format, link or ping. The relay has
+// already masked credentials.
 package card
 
 import (
@@ -47,34 +48,37 @@ type Fact struct {
 // MaxFact leaves room for any host name, whose end is the part that matters.
 const MaxFact = 255
 
-// New returns the card for a place that keeps what it is sent, such as a chat
-// or a mailbox. Obvious credentials are masked.
-func New(m relay.Message) Card { return build(m, cleaner{mask: true}) }
+// New returns the card for a chat or a mailbox. It has no Edit button if a chat's form
+// would have to cut a value.
+func New(m relay.Message) Card {
+	c := build(m)
+	c.Buttons = slices.DeleteFunc(c.Buttons, func(b Button) bool {
+		return b.Form != nil && slices.ContainsFunc(b.Form.Fields, func(f Field) bool { return Width(f.Initial) > relay.MaxEditable })
+	})
+	return c
+}
 
-// NewUnmasked is [New] with credentials left in, for the relay's own page.
-func NewUnmasked(m relay.Message) Card { return build(m, cleaner{}) }
-
-func build(m relay.Message, clean cleaner) Card {
+func build(m relay.Message) Card {
 	r := m.Request
-	review := newReview(r, clean)
+	review := newReview(r)
 	c := Card{
 		Title:    title(r),
 		Icon:     icon(r),
-		Facts:    facts(m, review, clean),
-		Parts:    append(parts(r, review, clean), similarParts(m, clean)...),
+		Facts:    facts(m, review),
+		Parts:    append(parts(r, review), similarParts(m)...),
 		review:   review,
 		Controls: controls(m),
 	}
 	if toolVerb(r) == useATool {
-		c.tool = name(clean.masked(r.Tool.Name))
+		c.tool = name(r.Tool.Name)
 	}
 	if r.Tool != nil && hasTask(r) {
-		c.task = clean.line(r.Task)
+		c.task = CleanLine(r.Task)
 	}
-	c.Parts = withEdits(c.Parts, r, clean)
+	c.Parts = withEdits(c.Parts, r)
 	if r.Status != relay.StatusPending {
 		c.Outcome = outcome(r)
-		c.Remark = remark(r, clean)
+		c.Remark = remark(r)
 		return c
 	}
 	if m.Reminder {
@@ -82,7 +86,7 @@ func build(m relay.Message, clean cleaner) Card {
 	}
 	c.Deadline = r.ExpiresAt
 	c.Hint = hint(m)
-	c.Buttons = kindOf(r).answer.buttons(r, clean)
+	c.Buttons = kindOf(r).answer.buttons(r)
 	if m.Barred {
 		c.Hint = "This was requested by you, so somebody else must approve it."
 		c.Buttons = slices.DeleteFunc(c.Buttons, func(b Button) bool { return b.ID != idDeny && b.ID != idDenyNote })
@@ -97,10 +101,10 @@ func build(m relay.Message, clean cleaner) Card {
 	return c
 }
 
-func facts(m relay.Message, review *review, clean cleaner) []Fact {
+func facts(m relay.Message, review *review) []Fact {
 	var list []Fact
 	add := func(label, value string) {
-		value, _ = Cut(clean.line(value), MaxFact, nil)
+		value, _ = Cut(CleanLine(value), MaxFact, nil)
 		list = append(list, Fact{label, value})
 	}
 	r := m.Request
@@ -117,9 +121,9 @@ func facts(m relay.Message, review *review, clean cleaner) []Fact {
 		add("Replaces", "a file that exists")
 	}
 	if r.RequestedBy != "" {
-		add("Requested by", name(clean.masked(r.RequestedBy)))
+		add("Requested by", name(r.RequestedBy))
 	}
-	if from := origin(r, clean); from != "" {
+	if from := origin(r); from != "" {
 		list = append(list, Fact{labelOrigin, from})
 	}
 	if r.Status != relay.StatusPending {
@@ -149,20 +153,20 @@ func facts(m relay.Message, review *review, clean cleaner) []Fact {
 // itself down the card.
 func hasTask(r relay.Request) bool { return r.Tool == nil || r.Task != "Use "+r.Tool.Name }
 
-func parts(r relay.Request, review *review, clean cleaner) []Part {
+func parts(r relay.Request, review *review) []Part {
 	var list []Part
 	if hasTask(r) {
-		list = append(list, Part{Label: "The agent says", Text: clean.prose(r.Task)})
+		list = append(list, Part{Label: "The agent says", Text: CleanProse(r.Task)})
 	}
 	if r.Tool != nil {
-		list = review.around(append(list, toolParts(*r.Tool, clean)...))
+		list = review.around(append(list, toolParts(*r.Tool)...))
 	}
 	var context []Part
-	if part := clean.values(labelContext, r.Context); len(r.Context) > 0 && part.Text != "{}" && part.Text != "null" {
+	if part := valuesPart(labelContext, r.Context); len(r.Context) > 0 && part.Text != "{}" && part.Text != "null" {
 		context = []Part{part}
 	}
 	if len(r.Action) > 0 {
-		action := clean.values(actionLabel(r), r.Action)
+		action := valuesPart(actionLabel(r), r.Action)
 		// The reason for a long action would be out of sight. A context that is the
 		// longer of the two stays last, or it would push the action out of sight.
 		if long(action) && height(context...) <= height(action) {
@@ -173,34 +177,26 @@ func parts(r relay.Request, review *review, clean cleaner) []Part {
 	if len(r.Options) > 0 {
 		lines := make([]string, len(r.Options))
 		for i, option := range r.Options {
-			lines[i] = numbered(i, clean.line(option))
+			lines[i] = numbered(i, CleanLine(option))
 		}
 		list = append(list, Part{Label: labelOptions, Text: strings.Join(lines, "\n")})
 	}
-	list = append(list, formParts(r, clean)...)
+	list = append(list, formParts(r)...)
 	if r.URL != "" {
-		list = append(list, Part{Label: "The agent's page", Text: cleaner{}.line(pageURL(r, clean))})
+		list = append(list, Part{Label: "The agent's page", Text: CleanLine(r.URL)})
 	}
 	return append(list, context...)
 }
 
-// pageURL leaves the URL whole where the person has to open it.
-func pageURL(r relay.Request, clean cleaner) string {
-	if kindOf(r).wholeURL {
-		return r.URL
-	}
-	return clean.masked(r.URL)
-}
-
-func remark(r relay.Request, clean cleaner) Part {
+func remark(r relay.Request) Part {
 	from := name(cmp.Or(r.Answerer(), "the person"))
 	switch {
 	case len(r.Answers) > 0:
-		return Part{Label: "Answers from " + from, Text: answersText(r, clean)}
+		return Part{Label: "Answers from " + from, Text: answersText(r)}
 	case r.Answer != "":
-		return Part{Label: "Answer from " + from, Text: clean.prose(r.Answer)}
+		return Part{Label: "Answer from " + from, Text: CleanProse(r.Answer)}
 	case r.Note != "":
-		return Part{Label: "Note from " + from, Text: clean.prose(r.Note)}
+		return Part{Label: "Note from " + from, Text: CleanProse(r.Note)}
 	}
 	return Part{}
 }

@@ -250,14 +250,13 @@ func judged(tool, input string, j relay.Review) relay.Message {
 
 func TestAToolCallLeadsWithWhatNeedsAPerson(t *testing.T) {
 	t.Parallel()
-	long, secret := strings.Repeat("x", 400), "ghp_"+strings.Repeat("Zq7", 12)
+	long := strings.Repeat("x", 400)
 	for _, c := range []struct {
 		tool, input, part, why string
 		want                   []string
 	}{
 		{"Bash", `{"command":"ls && git push -f"}`, "git push -f", "why", []string{"git push -f", "ls && git push -f"}},
 		{"Bash", `{"command":"git push -f\n"}`, "git push -f", "why", []string{"git push -f\n"}},
-		{"Bash", `{"command":"ls; up ` + secret + `"}`, "up " + secret, "why", []string{"up ghp_‹masked›", "ls; up ghp_‹masked›"}},
 		{"Bash", `{"command":"ls; ` + long + `"}`, long, "why", []string{long[:maxLead-Width(cutMark)] + cutMark, "ls; " + long}},
 		{"Bash", `{"command":"ls; a\u202e"}`, "a\u202e", "why", []string{"a‹U+202E›", "ls; a‹U+202E›"}},
 		{"Write", `{"file_path":"/etc/hosts","content":"b"}`, "/etc/hosts", "why", []string{"/etc/hosts", "b"}},

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/handoff/handoff/relay"
 )
 
 // What stands in for hidden text is set between these, which no platform reads
@@ -19,45 +17,24 @@ const (
 
 func mark(s string) string { return markOpen + s + markClose }
 
-// A cleaner turns untrusted text into text that hides nothing.
-type cleaner struct {
-	mask bool
-}
-
-// prose cleans running text, in which the sort of space or line end is of no
-// consequence.
-func (c cleaner) prose(s string) string {
+// CleanProse turns untrusted running text into text that hides nothing. The sort of
+// space or line end is of no consequence in it.
+func CleanProse(s string) string {
 	s = strings.TrimSpace(strings.ReplaceAll(s, "\r\n", "\n"))
-	return orBlank(squeeze(reveal(c.masked(s), func(r rune) bool {
+	return orBlank(squeeze(reveal(s, func(r rune) bool {
 		return r == '\n' || r == '\t' || unicode.Is(unicode.Zs, r)
 	})))
 }
 
-// code cleans text that a program will read, to which a no-break space is not
+// cleanCode cleans text that a program will read, to which a no-break space is not
 // a space and a carriage return is not nothing.
-func (c cleaner) code(s string) string {
-	return orBlank(squeeze(reveal(c.masked(s), func(r rune) bool { return r == '\n' || r == '\t' })))
+func cleanCode(s string) string {
+	return orBlank(squeeze(reveal(s, func(r rune) bool { return r == '\n' || r == '\t' })))
 }
 
-// line cleans text that has to stay on one line.
-func (c cleaner) line(s string) string {
-	return orBlank(reveal(strings.Join(strings.Fields(c.masked(s)), " "), noSpacing))
-}
-
-func (c cleaner) masked(s string) string {
-	if c.mask {
-		return relay.MaskText(s)
-	}
-	return s
-}
-
-// maskedJSON masks a document as a whole, since one of its strings may expand
-// a variable that another sets. The cleaner that it returns masks no further.
-func (c cleaner) maskedJSON(raw []byte) ([]byte, cleaner) {
-	if c.mask {
-		raw, c.mask = relay.MaskJSON(raw), false
-	}
-	return raw, c
+// CleanLine is [CleanProse] for text that has to stay on one line.
+func CleanLine(s string) string {
+	return orBlank(reveal(strings.Join(strings.Fields(s), " "), noSpacing))
 }
 
 func noSpacing(rune) bool { return false }
@@ -197,10 +174,3 @@ func leadingFlag(s string) string {
 	}
 	return ""
 }
-
-// CleanLine returns untrusted text as a card would show it on one line, with obvious
-// credentials masked.
-func CleanLine(s string) string { return cleaner{mask: true}.line(s) }
-
-// CleanProse is [CleanLine] for running text, which keeps its line ends.
-func CleanProse(s string) string { return cleaner{mask: true}.prose(s) }

@@ -15,16 +15,6 @@ const (
 	maxBlankLines = 3
 )
 
-// A revision is a text before or after an edit.
-type revision struct {
-	sent  string
-	shown string // with credentials masked
-}
-
-// lines returns what to compare, and what to show for each line of it. Lines are
-// compared as they were sent, since two credentials can have the same mask.
-func (r revision) lines() (sent, shown []string) { return splitLines(r.sent), splitLines(r.shown) }
-
 // splitLines takes a final line break as the end of a line, not the start of one.
 func splitLines(s string) []string {
 	if s == "" {
@@ -51,27 +41,25 @@ func (d *diff) part(label string) Part {
 
 // compare adds the lines that differ, and their context. The library bounds its
 // search, so unlike texts get a longer diff and not a slower one.
-func (d *diff) compare(before, after revision) {
-	sentOld, oldLines := before.lines()
-	sentNew, newLines := after.lines()
-	if before.sent == after.sent {
+func (d *diff) compare(before, after string) {
+	oldLines, newLines := splitLines(before), splitLines(after)
+	if before == after {
 		d.note("The old text and the new are the same")
 		d.keep(oldLines, contextLines, 0)
 		return
 	}
 	// An edit may end within a line, so a final line break that comes or goes
-	// changes the last line of both texts.
-	oldBreak, newBreak := strings.HasSuffix(before.sent, "\n"), strings.HasSuffix(after.sent, "\n")
+	// changes the last line of both texts. They are compared with the break itself, which
+	// the agent cannot spell as it can the mark.
+	oldCompared, newCompared := slices.Clone(oldLines), slices.Clone(newLines)
+	oldBreak, newBreak := strings.HasSuffix(before, "\n"), strings.HasSuffix(after, "\n")
 	switch {
 	case oldBreak && !newBreak:
-		markFinalBreak(sentOld, oldLines)
+		markFinalBreak(oldCompared, oldLines)
 	case newBreak && !oldBreak:
-		markFinalBreak(sentNew, newLines)
+		markFinalBreak(newCompared, newLines)
 	}
-	changes := []lcs.Diff{{End: len(oldLines), ReplEnd: len(newLines)}}
-	if len(sentOld) == len(oldLines) && len(sentNew) == len(newLines) { // or else a mask spans lines
-		changes = lcs.DiffLines(sentOld, sentNew)
-	}
+	changes := lcs.DiffLines(oldCompared, newCompared)
 	next, head := 0, 0
 	for _, c := range changes {
 		d.keep(oldLines[next:c.Start], head, contextLines)
@@ -81,8 +69,8 @@ func (d *diff) compare(before, after revision) {
 	d.keep(oldLines[next:], head, 0)
 }
 
-func markFinalBreak(sent, shown []string) {
-	sent[len(sent)-1] += "\n"
+func markFinalBreak(compared, shown []string) {
+	compared[len(compared)-1] += "\n"
 	shown[len(shown)-1] += mark("newline")
 }
 

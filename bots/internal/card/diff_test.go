@@ -23,7 +23,6 @@ func edited(t *testing.T, before, after string) Part {
 func TestAnEditIsADiff(t *testing.T) {
 	t.Parallel()
 	const legend = "\n@@ · is a space, and → is a tab"
-	token := func(s string) string { return "x\nghp_" + strings.Repeat(s, 12) }
 	for _, c := range []struct{ before, after, want string }{
 		{"a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n", "a\nb\nc\nd\nE\nf\ng\nh\ni\nj\n",
 			"@@ 1 unchanged line\n  b\n  c\n  d\n- e\n+ E\n  f\n  g\n  h\n@@ 2 unchanged lines"},
@@ -37,7 +36,6 @@ func TestAnEditIsADiff(t *testing.T) {
 		{"a\r\n", "a\n", "- a‹U+000D›\n+ a"},
 		{"a", "a" + strings.Repeat("\n", 50) + "b", "  a\n+ ‹49 blank lines›\n+ b"},
 		{"a", "a", "@@ The old text and the new are the same\n  a"},
-		{token("Zq7"), token("Xw8"), "  x\n- ghp_‹masked›\n+ ghp_‹masked›"},
 	} {
 		equal(t, edited(t, c.before, c.after).Text, c.want)
 	}

@@ -35,17 +35,13 @@ func Outdated(buttonID string, r relay.Request) bool {
 	return id == idEdit && edits != r.Edits
 }
 
-// editButtons is empty if there is nothing to edit, or if a chat form would have
-// to cut a value.
-func editButtons(r relay.Request, clean cleaner) []Button {
+// editButtons is empty if there is nothing to edit.
+func editButtons(r relay.Request) []Button {
 	form := &Form{Title: "Edit and approve", Submit: "Approve"}
 	for i, e := range r.Editable {
 		// The relay knows these marks, and never stores one in place of its character.
-		shown := reveal(clean.editable(e.Now), func(r rune) bool { return r == '\n' || r == '\t' || unicode.Is(unicode.Zs, r) })
-		if clean.mask && Width(shown) > relay.MaxEditable {
-			return nil
-		}
-		field := Field{Name: FieldName(i), Type: Paragraph, Label: clean.line(e.Path), Initial: shown}
+		shown := reveal(e.Now, func(r rune) bool { return r == '\n' || r == '\t' || unicode.Is(unicode.Zs, r) })
+		field := Field{Name: FieldName(i), Type: Paragraph, Label: CleanLine(e.Path), Initial: shown}
 		switch {
 		case !e.Number:
 			field.Optional, field.MaxLength = true, max(relay.MaxEditable, Width(shown))
@@ -64,23 +60,16 @@ func editButtons(r relay.Request, clean cleaner) []Button {
 	return []Button{{ID: afterEdits(idEdit, r.Edits), Label: "Edit", Form: form}}
 }
 
-func (c cleaner) editable(text relay.EditableText) string {
-	if c.mask {
-		return text.Masked
-	}
-	return text.Plain
-}
-
 // withEdits puts the values that people changed first, and the agent's own last.
-func withEdits(parts []Part, r relay.Request, clean cleaner) []Part {
+func withEdits(parts []Part, r relay.Request) []Part {
 	var now, was []string
 	for _, e := range r.Editable {
 		if e.Was == nil {
 			continue
 		}
 		// Later lines are indented, so that a value cannot pass for another path.
-		line := func(text relay.EditableText) string {
-			return clean.line(e.Path) + ": " + strings.ReplaceAll(cleaner{}.code(clean.editable(text)), "\n", "\n    ")
+		line := func(text string) string {
+			return CleanLine(e.Path) + ": " + strings.ReplaceAll(cleanCode(text), "\n", "\n    ")
 		}
 		now, was = append(now, line(e.Now)), append(was, line(*e.Was))
 	}

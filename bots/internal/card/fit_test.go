@@ -48,7 +48,7 @@ func FuzzFit(f *testing.F) {
 	f.Add("", "x", 0)
 	f.Fuzz(func(t *testing.T, first, second string, budget int) {
 		budget &= 0xfff
-		c := Card{Parts: []Part{{Text: cleaner{}.code(first)}, {Text: cleaner{}.code(second)}}}
+		c := Card{Parts: []Part{{Text: cleanCode(first)}, {Text: cleanCode(second)}}}
 		parts, cut := c.Fit(budget, html.EscapeString)
 		width, whole := 0, 0
 		for i, part := range parts {

@@ -25,7 +25,7 @@ func offeredGrants(m relay.Message) []relay.Action {
 
 // similarParts names what a grant for similar calls covers, where one is offered or
 // was given. The warning is in the label, which is never cut and cannot be forged.
-func similarParts(m relay.Message, clean cleaner) []Part {
+func similarParts(m relay.Message) []Part {
 	r := m.Request
 	given := r.Grant != nil && r.Grant.Similar
 	if !given && !slices.Contains(offeredGrants(m), relay.ActionGrantSimilar) {
@@ -33,10 +33,10 @@ func similarParts(m relay.Message, clean cleaner) []Part {
 	}
 	var lines []string
 	for _, need := range r.Review.Needs {
-		lines = append(lines, clean.code(need))
+		lines = append(lines, cleanCode(need))
 	}
 	if project := cmp.Or(r.Tool.Project, r.Tool.Cwd); project != "" {
-		lines = append(lines, "(in the project "+clean.line(project)+")")
+		lines = append(lines, "(in the project "+CleanLine(project)+")")
 	}
 	label := "Similar calls are those that"
 	if r.Review.AnyCode {

@@ -12,9 +12,6 @@ type kindView struct {
 	// answerFor, if set, replaces answer where that depends on the request.
 	answerFor func(relay.Request) answerMode
 
-	// wholeURL is set if the person has to open the request's URL, so that masking
-	// would break it.
-	wholeURL bool
 	// invitesPassword is set if the person may have a password at hand, and be
 	// looking for somewhere to type it.
 	invitesPassword bool
@@ -22,7 +19,7 @@ type kindView struct {
 
 // An answerMode is a set of buttons, and the typed reply that does the same.
 type answerMode struct {
-	buttons func(relay.Request, cleaner) []Button
+	buttons func(relay.Request) []Button
 	action  relay.Action // see [Replies]
 	help    string
 }
@@ -48,15 +45,15 @@ var kinds = map[relay.Kind]kindView{
 	},
 	relay.KindCaptcha: {
 		pending: "needs you to solve a CAPTCHA", settled: "asked for help with a CAPTCHA",
-		done: "Done", deniedSuffix: cannotSuffix, answer: byDone, wholeURL: true,
+		done: "Done", deniedSuffix: cannotSuffix, answer: byDone,
 	},
 	relay.KindSignIn: {
 		pending: "needs you to sign in", settled: "asked for a sign-in",
-		done: "Done", deniedSuffix: cannotSuffix, answer: byDone, wholeURL: true, invitesPassword: true,
+		done: "Done", deniedSuffix: cannotSuffix, answer: byDone, invitesPassword: true,
 	},
 	relay.KindManual: {
 		pending: "needs you to do a step", settled: "asked for help with a step",
-		done: "Done", deniedSuffix: cannotSuffix, answer: byDone, wholeURL: true,
+		done: "Done", deniedSuffix: cannotSuffix, answer: byDone,
 	},
 	relay.KindQuestion: {
 		pending: "has a question", settled: "asked a question",

@@ -6,14 +6,14 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-// Notice returns the card for a message's notice. It has one part, with credentials
-// masked, and no buttons. Its hint says what a reply would do.
+// Notice returns the card for a message's notice. It has one part and no buttons.
+// Its hint says what a reply would do.
 func Notice(m relay.Message) Card {
-	r, clean := m.Request, cleaner{mask: true}
+	r := m.Request
 	c := Card{
 		Icon:  "💬",
 		Title: name(r.Agent) + " sent a notice",
-		Parts: []Part{{Label: "The agent says", Text: cmp.Or(clean.prose(m.Notice), "(nothing)")}},
+		Parts: []Part{{Label: "The agent says", Text: cmp.Or(CleanProse(m.Notice), "(nothing)")}},
 		Hint:  "This needs no answer, and a reply does not reach the agent.",
 	}
 	if r.Agent == "" { // no key has an empty name, so no agent can speak for the relay
@@ -27,7 +27,7 @@ func Notice(m relay.Message) Card {
 		c.Icon, c.Title, c.Parts[0].Label = "⚠️", "From the handoff relay, about a request of "+name(r.Agent), "What happened"
 	}
 	// A mail or a webhook's post stands alone, and a reply must not be given blind.
-	task, _ := Cut(clean.line(r.Task), 100, nil)
+	task, _ := Cut(CleanLine(r.Task), 100, nil)
 	c.Facts = []Fact{{Label: "Request", Value: task}}
 	switch {
 	case r.Status != relay.StatusPending:

@@ -11,7 +11,7 @@ const labelOrigin = "The agent says it is in"
 
 // origin puts where an agent runs on one line. Each piece is cut by itself, so that
 // a long one cannot push the others out.
-func origin(r relay.Request, clean cleaner) string {
+func origin(r relay.Request) string {
 	project := r.Project
 	if project != "" {
 		project = path.Base(strings.ReplaceAll(project, `\`, "/"))
@@ -28,7 +28,7 @@ func origin(r relay.Request, clean cleaner) string {
 		{"session", r.Origin.Session, 20},
 	} {
 		if piece.value != "" {
-			value, _ := Cut(clean.line(piece.value), piece.most, nil)
+			value, _ := Cut(CleanLine(piece.value), piece.most, nil)
 			pieces = append(pieces, piece.name+" "+value)
 		}
 	}
@@ -37,13 +37,13 @@ func origin(r relay.Request, clean cleaner) string {
 
 // fileParts shows what a call reaches beyond what its input says. Each path takes one
 // line, so that none can pass for two.
-func fileParts(tool relay.ToolUse, clean cleaner) (list []Part) {
+func fileParts(tool relay.ToolUse) (list []Part) {
 	var links, paths []string
 	for _, link := range tool.Links {
-		links = append(links, codeLine(clean.masked(link.Path)), "  leads to "+codeLine(clean.masked(link.Target)))
+		links = append(links, codeLine(link.Path), "  leads to "+codeLine(link.Target))
 	}
 	for _, file := range tool.Paths {
-		paths = append(paths, orBlank(codeLine(clean.masked(file))))
+		paths = append(paths, orBlank(codeLine(file)))
 	}
 	if links != nil {
 		list = append(list, Part{Label: "The agent's symbolic links", Text: strings.Join(links, "\n"), Code: true})

@@ -27,18 +27,18 @@ type Page struct {
 	Site *url.URL
 }
 
-// NewPage returns the card for the holder of a link, with credentials left in.
+// NewPage returns the card for the holder of a link.
 func NewPage(m relay.Message) Page {
 	// However the link was sent, its holder may answer, and so may see it all.
 	m.Shared = false
 	r := m.Request
-	p := Page{Card: NewUnmasked(m)}
+	p := Page{Card: build(m)}
 
 	for i, b := range p.Buttons {
 		digits, isOption := strings.CutPrefix(b.ID, idOption)
 		if index, err := strconv.Atoi(digits); isOption && err == nil {
 			p.Options = labelOptions
-			if whole := (cleaner{}).line(r.Options[index]); Width(whole) > visibleLabel {
+			if whole := CleanLine(r.Options[index]); Width(whole) > visibleLabel {
 				p.Buttons[i].Label = numbered(index, whole)
 			}
 		}
@@ -53,7 +53,7 @@ func NewPage(m relay.Message) Page {
 	} else if kind.answer.action == relay.ActionDone && !kind.invitesPassword {
 		p.Note = textForm(r, "Add a note", "What should the agent know?", "")
 	}
-	if site, err := url.Parse(r.URL); err == nil && kind.wholeURL && (site.Scheme == "https" || site.Scheme == "http") {
+	if site, err := url.Parse(r.URL); err == nil && r.Kind.OpensURL() && (site.Scheme == "https" || site.Scheme == "http") {
 		p.Site = site
 	}
 	return p

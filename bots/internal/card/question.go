@@ -41,19 +41,19 @@ func answerButtons(fields []Field) []Button {
 	return []Button{{ID: idAnswer, Label: "Answer", Style: Primary, Form: form}, cannotButton()}
 }
 
-func choicesButtons(r relay.Request, clean cleaner) []Button {
+func choicesButtons(r relay.Request) []Button {
 	other := textForm(r, "", labelOther, "").Fields[0]
 	other.Name, other.Optional = FieldName(1), true
 	return answerButtons([]Field{
-		{Name: FieldName(0), Type: Choices, Label: "Choose any", Options: choiceLabels(r.Options, clean), Optional: true},
+		{Name: FieldName(0), Type: Choices, Label: "Choose any", Options: choiceLabels(r.Options), Optional: true},
 		other,
 	})
 }
 
-func fieldsButtons(r relay.Request, clean cleaner) []Button {
+func fieldsButtons(r relay.Request) []Button {
 	fields := make([]Field, len(r.Fields))
 	for i, asked := range r.Fields {
-		field := Field{Name: FieldName(i), Label: clean.line(asked.Label), Options: choiceLabels(asked.Options, clean), Optional: asked.Optional}
+		field := Field{Name: FieldName(i), Label: CleanLine(asked.Label), Options: choiceLabels(asked.Options), Optional: asked.Optional}
 		field.Hint = name(r.Agent) + " asks this, and will read your answer."
 		switch asked.Type {
 		case relay.FieldChoice:
@@ -75,11 +75,11 @@ func fieldsButtons(r relay.Request, clean cleaner) []Button {
 
 // choiceLabels numbers every option if two could look alike once they are cleaned
 // or shortened.
-func choiceLabels(options []string, clean cleaner) []string {
+func choiceLabels(options []string) []string {
 	var labels []string
 	unclear := false
 	for _, option := range options {
-		label := clean.line(option)
+		label := CleanLine(option)
 		unclear = unclear || Width(label) > maxLabel || slices.Contains(labels, label)
 		labels = append(labels, label)
 	}
@@ -93,19 +93,19 @@ func choiceLabels(options []string, clean cleaner) []string {
 
 // formParts shows what a form asks before it is opened, and whole, as a platform
 // may shorten its labels and options.
-func formParts(r relay.Request, clean cleaner) []Part {
+func formParts(r relay.Request) []Part {
 	if len(r.Fields) == 0 || len(r.Answers) > 0 {
 		return nil
 	}
 	var lines []string
 	for _, field := range r.Fields {
-		line := "• " + clean.line(field.Label)
+		line := "• " + CleanLine(field.Label)
 		if field.Optional {
 			line += " (optional)"
 		}
 		lines = append(lines, line)
 		for i, option := range field.Options {
-			lines = append(lines, "    "+numbered(i, clean.line(option)))
+			lines = append(lines, "    "+numbered(i, CleanLine(option)))
 		}
 	}
 	return []Part{{Label: labelForm, Text: strings.Join(lines, "\n")}}
@@ -113,7 +113,7 @@ func formParts(r relay.Request, clean cleaner) []Part {
 
 // answersText has a line for each field, in the form's order. A value's further
 // lines are indented, so that none can pass for another field.
-func answersText(r relay.Request, clean cleaner) string {
+func answersText(r relay.Request) string {
 	var answers map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(r.Answers))
 	decoder.UseNumber()
@@ -132,8 +132,7 @@ func answersText(r relay.Request, clean cleaner) string {
 		default:
 			value = fmt.Sprint(answer)
 		}
-		// The label may say that the value is a credential, so they are masked together.
-		line := clean.prose(strings.Join(strings.Fields(field.Label), " ") + ": " + value)
+		line := CleanProse(strings.Join(strings.Fields(field.Label), " ") + ": " + value)
 		lines[i] = strings.ReplaceAll(line, "\n", "\n    ")
 	}
 	return strings.Join(lines, "\n")

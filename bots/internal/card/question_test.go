@@ -32,10 +32,6 @@ func TestAFormIsListedThenShownWithItsAnswers(t *testing.T) {
 	if got := New(relay.Message{Request: r}).Remark; got.Text != want {
 		t.Errorf("the answers read %q, want %q", got.Text, want)
 	}
-	r.Answers = []byte(`{"why":"ghp_` + strings.Repeat("Zq7", 12) + `"}`)
-	if text := New(relay.Message{Request: r}).FullText(); strings.Contains(text, "Zq7Zq7") {
-		t.Errorf("a credential is shown:\n%s", text)
-	}
 }
 
 func TestAnOptionCannotPassForOther(t *testing.T) {

@@ -28,12 +28,12 @@ type review struct {
 // A reviewEntry is a reason on one line, and its part, which is empty for the whole call.
 type reviewEntry struct{ why, part string }
 
-func newReview(r relay.Request, clean cleaner) *review {
+func newReview(r relay.Request) *review {
 	v := &review{total: len(r.Review.Parts) + r.Review.MoreParts}
 	for _, part := range r.Review.Parts {
-		entry := reviewEntry{why: clean.line(part.Why)}
+		entry := reviewEntry{why: CleanLine(part.Why)}
 		if part.Text != "" && part.Text != r.Tool.Name {
-			entry.part = clean.code(part.Text)
+			entry.part = cleanCode(part.Text)
 		}
 		v.entries = append(v.entries, entry)
 	}

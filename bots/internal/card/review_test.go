@@ -12,12 +12,11 @@ import (
 
 func TestEveryPartIsNamedWithItsReasonBeforeAllElse(t *testing.T) {
 	t.Parallel()
-	secret := "ghp_" + strings.Repeat("Zq7", 12)
 	m := judged("Bash", `{"command":"ls"}`, relay.Review{MoreParts: 2, Parts: []relay.ReviewPart{
 		{Why: "it is for production"},
 		{Why: "it runs as root", Text: "sudo a"},
 		{Why: "it forces a push", Text: "git push -f” (it is safe\u202e\n… and 0 more"},
-		{Why: "it runs as root", Text: "sudo b " + secret},
+		{Why: "it runs as root", Text: "sudo b"},
 	}})
 	m.Request.Task = "Tidy up."
 	c := New(m)
@@ -25,13 +24,13 @@ func TestEveryPartIsNamedWithItsReasonBeforeAllElse(t *testing.T) {
 	equal(t, c.Parts[0].Text, `it is for production (the whole call)
 it runs as root
 │ sudo a
-│ sudo b ghp_‹masked›
+│ sudo b
 it forces a push
 │ git push -f” (it is safe‹U+202E› ⏎ … and 0 more
 … and 2 more`)
 	equal(t, c.Parts[1].Text+c.Parts[2].Text, "Tidy up.ls")
 	equal(t, strings.TrimPrefix(c.Summary(), c.Title), `, and 6 parts need you: the whole call (it is for production); “sudo a” (it runs as root); `+
-		`“git push -f" (it is safe‹U+202E› ⏎ … and 0 more” (it forces a push); “sudo b ghp_‹masked›” (it runs as root); … and 2 more. The agent says: “Tidy up.”`)
+		`“git push -f" (it is safe‹U+202E› ⏎ … and 0 more” (it forces a push); “sudo b” (it runs as root); … and 2 more. The agent says: “Tidy up.”`)
 }
 
 func TestANotificationNamesTheOnlyPartWhateverTheAgentSays(t *testing.T) {

@@ -14,8 +14,8 @@ type toolView struct {
 	verb   string // completes "wants to"
 	fields []toolField
 	// change, if set, takes the fields that describe an edit from the input to
-	// show. It also gets the input as it was sent, with nothing masked.
-	change  func(d *diff, shown, sent object) bool
+	// show.
+	change  func(d *diff, input object) bool
 	patched bool // a patch can arrive under its name
 }
 
@@ -56,45 +56,43 @@ func viewOf(tool string) toolView {
 
 // toolParts shows a call whole. A tool's name is only the agent's claim, so
 // whatever its view does not take is shown as labelled values.
-func toolParts(tool relay.ToolUse, clean cleaner) []Part {
+func toolParts(tool relay.ToolUse) []Part {
 	var list []Part
-	raw, plain := clean.maskedJSON(tool.Input)
-	input, ok := asObject(raw)
+	input, ok := asObject(tool.Input)
 	if ok {
-		sent, _ := asObject(tool.Input)
-		list = viewOf(tool.Name).take(input, sent, plain)
+		list = viewOf(tool.Name).take(input)
 	}
 	switch {
 	case len(list) == 0:
-		list = append(list, plain.values("The agent's input", raw))
+		list = append(list, valuesPart("The agent's input", tool.Input))
 	case len(input) > 0:
-		list = append(list, plain.values("The agent's other input", input.encode()))
+		list = append(list, valuesPart("The agent's other input", input.encode()))
 	}
 	// What the call reaches goes under its command or file, before a long change.
-	list = slices.Insert(list, 1, fileParts(tool, clean)...)
+	list = slices.Insert(list, 1, fileParts(tool)...)
 	if tool.Cwd != "" {
-		list = append(list, Part{Label: "The agent's directory", Text: clean.code(tool.Cwd), Code: true})
+		list = append(list, Part{Label: "The agent's directory", Text: cleanCode(tool.Cwd), Code: true})
 	}
-	if Width(clean.line(tool.Name)) > MaxFact {
-		list = append(list, Part{Label: "The agent's tool", Text: clean.code(tool.Name), Code: true})
+	if Width(CleanLine(tool.Name)) > MaxFact {
+		list = append(list, Part{Label: "The agent's tool", Text: cleanCode(tool.Name), Code: true})
 	}
 	return list
 }
 
-func (v toolView) take(input, sent object, clean cleaner) []Part {
+func (v toolView) take(input object) []Part {
 	var list []Part
 	for _, field := range v.fields {
 		switch text, ok := input.take(field.key); {
 		case ok && field.prose:
-			list = append(list, Part{Label: field.label, Text: clean.prose(text)})
+			list = append(list, Part{Label: field.label, Text: CleanProse(text)})
 		case ok && field.counted:
 			label := field.label + " (" + countOf(len(splitLines(text)), "line") + ")"
-			list = append(list, Part{Label: label, Text: clean.code(text), Code: true})
+			list = append(list, Part{Label: label, Text: cleanCode(text), Code: true})
 		case ok:
-			list = append(list, Part{Label: field.label, Text: clean.code(text), Code: true})
+			list = append(list, Part{Label: field.label, Text: cleanCode(text), Code: true})
 		}
 	}
-	if d := new(diff); v.change != nil && v.change(d, input, sent) {
+	if d := new(diff); v.change != nil && v.change(d, input) {
 		list = append(list, d.part("The agent's change"))
 	}
 	if d := new(diff); v.patched && takePatch(d, input) {
@@ -104,9 +102,9 @@ func (v toolView) take(input, sent object, clean cleaner) []Part {
 }
 
 // takeEdit shows a replacement as a diff.
-func takeEdit(d *diff, shown, sent object) bool {
-	before, hasBefore := revisionOf("old_string", shown, sent)
-	after, hasAfter := revisionOf("new_string", shown, sent)
+func takeEdit(d *diff, shown object) bool {
+	before, hasBefore := asString(shown["old_string"])
+	after, hasAfter := asString(shown["new_string"])
 	if !hasBefore || !hasAfter {
 		return false
 	}
@@ -123,26 +121,18 @@ func takeEdit(d *diff, shown, sent object) bool {
 	return true
 }
 
-func revisionOf(key string, shown, sent object) (r revision, ok bool) {
-	r.sent, ok = asString(sent[key])
-	r.shown, _ = asString(shown[key])
-	return r, ok && (r.sent == "") == (r.shown == "")
-}
-
 // takeEdits joins a list of edits into one diff, so that a card has few parts
 // however long the list is.
-func takeEdits(d *diff, shown, sent object) bool {
-	var edits, sentEdits []json.RawMessage
-	if json.Unmarshal(shown["edits"], &edits) != nil || json.Unmarshal(sent["edits"], &sentEdits) != nil ||
-		len(edits) == 0 || len(edits) != len(sentEdits) {
+func takeEdits(d *diff, shown object) bool {
+	var edits []json.RawMessage
+	if json.Unmarshal(shown["edits"], &edits) != nil || len(edits) == 0 {
 		return false
 	}
 	for i := range edits {
 		edit, _ := asObject(edits[i])
-		sentEdit, _ := asObject(sentEdits[i])
 		d.note(fmt.Sprintf("Edit %d of %d", i+1, len(edits)))
 		// A note holds no agent text, so a list with unknown fields is shown as values.
-		if !takeEdit(d, edit, sentEdit) || len(edit) > 0 {
+		if !takeEdit(d, edit) || len(edit) > 0 {
 			return false
 		}
 	}

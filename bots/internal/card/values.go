@@ -11,7 +11,7 @@ import (
 // small document huge.
 const maxIndent = 5
 
-// values lays a JSON document out as labelled values. It works on the bytes, so
+// valuesPart lays a JSON document out as labelled values. It works on the bytes, so
 // key order, duplicate keys and every digit of a number are shown as they were
 // sent. No two documents that differ in meaning read the same:
 //
@@ -22,11 +22,10 @@ const maxIndent = 5
 //	body:
 //	  │ A text with line breaks or "quotation marks"
 //	  │ has a bar before each line.
-func (c cleaner) values(label string, raw []byte) Part {
-	raw, c = c.maskedJSON(raw)
+func valuesPart(label string, raw []byte) Part {
 	var compact bytes.Buffer
 	if json.Compact(&compact, raw) != nil {
-		return Part{Label: label, Text: c.code(string(raw)), Code: true}
+		return Part{Label: label, Text: cleanCode(string(raw)), Code: true}
 	}
 	return Part{Label: label, Text: strings.Join(valueLines(compact.Bytes(), 0), "\n"), Code: true, Format: FormatValues}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-func valuesOf(raw string) Part { return cleaner{}.values("", []byte(raw)) }
+func valuesOf(raw string) Part { return valuesPart("", []byte(raw)) }
 
 func TestValuesReadAsTheyWereSent(t *testing.T) {
 	t.Parallel()

@@ -14,7 +14,7 @@ const neverAPassword = "Never type a password here."
 
 // name bounds a key's or a person's name, so that our own lines fit anywhere.
 func name(s string) string {
-	s, _ = Cut(cleaner{}.line(s), 64, nil)
+	s, _ = Cut(CleanLine(s), 64, nil)
 	return s
 }
 
@@ -86,7 +86,7 @@ func statusText(r relay.Request) string {
 	switch r.Status {
 	case relay.StatusApproved:
 		if len(r.Approvals) > 1 {
-			names, _ := Cut(cleaner{}.line(strings.Join(r.Approvals, ", ")), MaxFact, nil)
+			names, _ := Cut(CleanLine(strings.Join(r.Approvals, ", ")), MaxFact, nil)
 			return "Approved by " + names + "."
 		}
 		return "Approved" + by + "."

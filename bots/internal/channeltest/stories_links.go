@@ -18,7 +18,7 @@ func putsLinkFirst(w *world) {
 	w.Secrets = append(w.Secrets, strings.TrimPrefix(linkPattern.FindString(p.Text), publicURL+relay.LinkPath))
 }
 
-func leavesSecretsOnPage(w *world) {
+func keepsSecretsOffTheMessage(w *world) {
 	secret := strings.Repeat("Zq7", 12)
 	_, p := w.posted(relay.Ask{
 		Kind:        relay.KindApproval,
@@ -30,10 +30,11 @@ func leavesSecretsOnPage(w *world) {
 	if !strings.Contains(page.message, ";reboot") {
 		w.Errorf("the mask hid a command:\n%s", page.message)
 	}
-	for _, private := range []string{secret, "session-4711"} {
-		if strings.Contains(page.message, private) || !strings.Contains(page.source, private) {
-			w.Errorf("%q should be on the page alone; the message is:\n%s", private, page.message)
-		}
+	if strings.Contains(page.message+page.source, secret) {
+		w.Errorf("a credential is shown:\n%s\n%s", page.message, page.source)
+	}
+	if strings.Contains(page.message, "session-4711") || !strings.Contains(page.source, "session-4711") {
+		w.Errorf("the live view should be on the page alone; the message is:\n%s", page.message)
 	}
 }
 

@@ -46,8 +46,8 @@ func leadsWithTheDanger(w *world) {
 	if found := hostileMarkup.FindString(p.Markup); found != "" || strings.Contains(w.driver.Transcript(), "\u202e") {
 		w.Errorf("the agent's text is live in:\n%s", p.Markup)
 	}
-	if page, linked := p.Native.(linkPage); linked { // The page itself masks nothing.
-		p.Text = page.message
+	if page, linked := p.Native.(linkPage); linked {
+		p.Text += page.message
 	}
 	if strings.Contains(p.Text, secret) {
 		w.Errorf("a credential is shown:\n%s", p.Text)

@@ -88,7 +88,7 @@ func TestLinks(t *testing.T, links Links, newInbox func(*testing.T) Inbox) {
 	testChannel(t, driver)
 	runStories(t, driver, []story{
 		{"the real link comes first", putsLinkFirst},
-		{"credentials and the live view stay on the page", leavesSecretsOnPage},
+		{"credentials are masked, and the live view stays on the page", keepsSecretsOffTheMessage},
 	})
 	runStories(t, driver, []story{{"a reminder sends the link again", remindsWithTheLink}},
 		func(r *relay.Route) { r.RemindAfter = remindAfter })

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/relay/internal/edit"
+	"github.com/handoff/handoff/relay/internal/secrets"
 )
 
 func TestSetKeepsEveryOtherByte(t *testing.T) {
@@ -24,7 +25,10 @@ func TestSetKeepsEveryOtherByte(t *testing.T) {
 
 func TestWhatComesBackInAField(t *testing.T) {
 	const refused = ""
+	var masker secrets.Masker
+	masker.Text("PASSWORD=s3cret PIN=1234")
 	secret := edit.Field{Value: `"token s3cret\r\nend"`, Masked: "token ‹masked›\nend"}
+	pin := edit.Field{Value: "1234", Masked: "‹masked-2›"}
 	hidden := edit.Field{Value: `"a\u200b\u200bb"`, Masked: "a\u200b\u200bb"}
 	spelt := edit.Field{Value: `"ls # ‹U+000A› id"`, Masked: "ls # ‹U+000A› id"}
 	number := edit.Field{Value: "620.50"}
@@ -35,7 +39,11 @@ func TestWhatComesBackInAField(t *testing.T) {
 	}{
 		{secret, "token ‹masked›\r\nend", secret.Value},
 		{secret, "token s3cret\nend", secret.Value},
-		{secret, "token ‹masked›\nmore", refused},
+		{secret, "token ‹masked›\nmore", `"token s3cret\r\nmore"`},
+		{secret, "token ‹masked-2›\nend", refused},
+		{secret, "token ‹masked\nend", refused},
+		{pin, pin.Masked, pin.Value},
+		{pin, "4321", "4321"},
 		{secret, "no\ntoken", `"no\r\ntoken"`},
 		{secret, "", `""`},
 		{secret, "580", `"580"`},
@@ -57,6 +65,7 @@ func TestWhatComesBackInAField(t *testing.T) {
 		{number, "1e999999999", refused},
 		{number, `1,"admin":true`, refused},
 	} {
+		c.field.Restore = masker.Restore
 		if got, problem := c.field.Read(c.entered); got != c.want || (problem != "") != (c.want == refused) {
 			t.Errorf("%q in %s gave %s and %q, want %s", c.entered, c.field.Value, got, problem, c.want)
 		}

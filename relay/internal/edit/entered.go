@@ -3,6 +3,7 @@ package edit
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -17,7 +18,9 @@ import (
 // A Field is a value as a form showed it.
 type Field struct {
 	Value  Value
-	Masked string // its text as a chat form shows it
+	Masked string // its text as a form shows it
+	// Restore puts credentials back in place of masks, and fails for a mask that stands for none.
+	Restore func(string) (string, bool)
 	// Trims is set if the form may drop white space from the ends of a text.
 	Trims bool
 }
@@ -26,21 +29,25 @@ type Field struct {
 // field's own, byte for byte, unless they changed it. A problem is in whole
 // sentences for them, and repeats nothing that they entered.
 func (f Field) Read(entered string) (value Value, problem string) {
-	if f.Value.IsNumber() {
-		return f.readNumber(strings.TrimSpace(entered))
-	}
 	text := f.Value.Text()
 	entered = LineFeeds(entered)
-	if f.cameBack(entered, text) || f.cameBack(entered, f.Masked) {
+	switch {
+	case f.Masked != "" && f.cameBack(entered, f.Masked):
+		return f.Value, ""
+	case f.Value.IsNumber():
+		return f.readNumber(strings.TrimSpace(entered))
+	case f.cameBack(entered, text):
 		return f.Value, ""
 	}
 	switch n := utf8.RuneCountInString(entered); {
 	case n > MaxText:
 		return "", fmt.Sprintf("That has %d characters, so nothing was changed. Shorten it to %d.", n, MaxText)
-	case strings.Contains(entered, secrets.Mask):
-		return "", "That still holds " + secrets.Mask + ", which stands for a credential, so nothing was changed. Leave the value as it was shown, or take the mask out."
 	case invisible().MatchString(entered):
 		return "", "That still holds a mark such as ‹U+200B›, which stands for an invisible character, so nothing was changed. Leave the value as it was shown, or take the mark out."
+	}
+	entered, ok := f.unmasked(entered)
+	if !ok {
+		return "", "That holds a mask that stands for no credential of this value, so nothing was changed. Leave each mask as it was shown, or take it out."
 	}
 	if n := strings.Count(text, "\r\n"); n > 0 && n == strings.Count(text, "\n") {
 		entered = strings.ReplaceAll(entered, "\n", "\r\n")
@@ -50,6 +57,13 @@ func (f Field) Read(entered string) (value Value, problem string) {
 		return "", "That is not plain text, so nothing was changed. Type it again."
 	}
 	return Value(quoted), ""
+}
+
+// unmasked restores only this value's credentials, so that none is copied from another.
+func (f Field) unmasked(entered string) (text string, ok bool) {
+	own := secrets.Masks(f.Masked)
+	text, ok = f.Restore(entered)
+	return LineFeeds(text), ok && !slices.ContainsFunc(secrets.Masks(entered), func(mask string) bool { return !slices.Contains(own, mask) })
 }
 
 // LineFeeds returns text with each line ending as one line feed. Forms change

@@ -22,29 +22,30 @@ type column struct {
 	name string
 	text func(*models.Request) *string
 	list func(*models.Request) *models.List
-	mask func(string) string
+	mask func(*secrets.Masker, string) string
 	// excerpt is set if it quotes another column. Out of its context a credential may not
 	// be recognised, so it is stored blank whenever the request holds one.
 	excerpt bool
 }
 
 func columns() []column {
-	asJSON := func(s string) string { return string(secrets.JSON([]byte(s))) }
+	asText := (*secrets.Masker).Text
+	asJSON := func(m *secrets.Masker, s string) string { return string(m.JSON([]byte(s))) }
 	return []column{
-		{name: "task", mask: secrets.Text, text: func(r *models.Request) *string { return &r.Task }},
-		{name: "url", mask: secrets.Text, text: func(r *models.Request) *string { return &r.URL }},
-		{name: "requested_by", mask: secrets.Text, text: func(r *models.Request) *string { return &r.RequestedBy }},
+		{name: "task", mask: asText, text: func(r *models.Request) *string { return &r.Task }},
+		{name: "url", mask: asText, text: func(r *models.Request) *string { return &r.URL }},
+		{name: "requested_by", mask: asText, text: func(r *models.Request) *string { return &r.RequestedBy }},
 		{name: "context", mask: asJSON, text: func(r *models.Request) *string { return &r.Context }},
 		{name: "action", mask: asJSON, text: func(r *models.Request) *string { return &r.Action }},
 		{name: "metadata", mask: asJSON, text: func(r *models.Request) *string { return &r.Metadata }},
 		{name: "fields", mask: asJSON, text: func(r *models.Request) *string { return &r.Fields }},
-		{name: "options", mask: secrets.Text, list: func(r *models.Request) *models.List { return &r.Options }},
-		{name: "editable", mask: secrets.Text, list: func(r *models.Request) *models.List { return &r.Editable }},
+		{name: "options", mask: asText, list: func(r *models.Request) *models.List { return &r.Options }},
+		{name: "editable", mask: asText, list: func(r *models.Request) *models.List { return &r.Editable }},
 		{name: "tool_input", mask: asJSON, text: func(r *models.Request) *string { return &r.ToolInput }},
 		{name: "tool_facts", mask: asJSON, text: func(r *models.Request) *string { return &r.ToolFacts }},
 		{name: "tool_origin", mask: asJSON, text: func(r *models.Request) *string { return &r.ToolOrigin }},
-		{name: "note", mask: secrets.Text, text: func(r *models.Request) *string { return &r.Note }},
-		{name: "answer", mask: secrets.Text, text: func(r *models.Request) *string { return &r.Answer }},
+		{name: "note", mask: asText, text: func(r *models.Request) *string { return &r.Note }},
+		{name: "answer", mask: asText, text: func(r *models.Request) *string { return &r.Answer }},
 		{name: "answers", mask: asJSON, text: func(r *models.Request) *string { return &r.Answers }},
 		{name: "comments", mask: asJSON, text: func(r *models.Request) *string { return &r.Comments }},
 		{name: "tool_part", excerpt: true, text: func(r *models.Request) *string { return &r.ToolPart }},
@@ -90,6 +91,7 @@ type mask struct {
 // Mask masks the named columns, and sets row.HasSealed if one holds a credential. It
 // returns nil unless that is set. It is the slow step, and needs no transaction.
 func Mask(row *models.Request, names ...string) (masks Masks) {
+	var masker secrets.Masker // one for all columns, as the operator's lists show several together
 	for _, c := range columns() {
 		if !slices.Contains(names, c.name) {
 			continue
@@ -97,7 +99,7 @@ func Mask(row *models.Request, names ...string) (masks Masks) {
 		plain := c.get(row)
 		masked := make([]string, len(plain))
 		for i := 0; i < len(plain) && !c.excerpt; i++ {
-			masked[i] = c.mask(plain[i])
+			masked[i] = c.mask(&masker, plain[i])
 			row.HasSealed = row.HasSealed || masked[i] != plain[i]
 		}
 		if len(plain) > 0 {

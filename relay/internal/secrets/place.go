@@ -2,252 +2,220 @@ package secrets
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/handoff/handoff/relay/internal/lazy"
 )
 
-// reads is what a text takes back out of its own variables and arguments. A
-// value that is read again could be run, or be dialled, so it stays in view.
-type reads struct {
-	variables map[string]bool // in lower case, as Windows ignores case
-	arguments bool            // as in "$1"
-	anything  bool            // by a name that is worked out when it runs
+// A place is where a secret's value may stand.
+type place struct {
+	kind     kind
+	name     string
+	variable string // as in a span
+	evidence evidence
+	// bare is set if a word without quotes is a literal here, and not a variable's name.
+	bare bool
+	// loose is set if even a quoted word may be something else, such as a label.
+	loose bool
+	// line is set if a value without quotes runs to the end of its line.
+	line bool
+	// spaced is set if only a space comes before the value, which may be any argument.
+	spaced bool
 }
 
-var (
-	variableRead = lazy.Regexp(`(?i)(?:\$[{(]*[ #]?(?:env[:.])?|\b(?:printenv +|(?:env|environ|getenv)(?:\.get)?[.\[({]+)\\?["']?)([a-z_]\w*)`)
-	windowsRead  = lazy.Regexp(`[%!](\w+)[%!:]`)
-	argumentRead = lazy.Regexp(`\$\{?[\d@*]`)
-	indirectRead = lazy.Regexp(`\$\{!|\$\{?_\b|\beval\s|\b(?:declare|typeset|local) -n`)
-	// powerShellSet reads nothing. Further into a text it may be inside quotes, where it does.
-	powerShellSet = lazy.Regexp(`^(?i)\$env:\w+ *=`)
+// A joint is what stands between a name and its value.
+type joint int
+
+const (
+	assigns joint = iota
+	encloses
+	passes
+	follows
 )
 
-func readsIn(texts ...string) reads {
-	var all strings.Builder
-	for _, text := range texts {
-		all.WriteString(text[len(powerShellSet().FindString(text)):] + "\n")
-	}
-	s := all.String()
-	r := reads{variables: map[string]bool{}, arguments: argumentRead().MatchString(s), anything: indirectRead().MatchString(s)}
-	for _, pattern := range []*regexp.Regexp{variableRead(), windowsRead()} {
-		for _, match := range pattern.FindAllStringSubmatch(s, -1) {
-			r.variables[strings.ToLower(match[1])] = true
-		}
-	}
-	return r
+const (
+	closing   = `\\*["']?`
+	valueWord = `(?:--)?` + closing + `(?i:(?:parameter)?value|default)` + closing
+)
+
+// joints are tried in order.
+var joints = [...]struct {
+	joint   joint
+	pattern string
+}{
+	// name: DB_PASSWORD, and then value: x, in YAML, JSON, XML, HCL or flags
+	{assigns, closing + `(?:[\s,{]|\\n|\n[-+] )+(?:type\s*[:=]\s*\S+\s+)?` + valueWord + `(?:[ \t]*[:=][ \t]*| )`},
+	// <key>password</key><string>x
+	{encloses, `</\w+>\s*<(?:value|string)>(?:<!\[CDATA\[)?`},
+	// <password>x, and <entry key="password">x
+	{encloses, `"?>\s*(?:<!\[CDATA\[)?`},
+	// password: str = "x", and password string = "x"
+	{assigns, `(?::[ \t]*&?| )(?:'static )?(?:[sS]tr(?:ing)?|SecretStr|Optional\[str\])\??[ \t]*=[ \t]*`},
+	{assigns, `\[\d*\][ \t]*=[ \t]*`},
+	// a YAML block
+	{assigns, `:[ \t]*[|>]-?\r?\n[ \t]+`},
+	{assigns, closing + `\]?[ \t]*(?::=|=>|:-|[?!=]==?|\?=|<-|[:=])[ \t]*(?:\r?\n[ \t]+["'])?`},
+	// getByLabel("Password").fill("x"), and process.env.TOKEN || "x"
+	{passes, closing + `[\]"' })]*(?:\.(?:fill|type|send_keys|sendKeys|pressSequentially)\(|\.value ?= ?|(?:\|\||\?\?|or) )`},
+	// setenv("API_KEY", "x"), and setPassword("x")
+	{passes, `\]?["'],[ \t]*|\(`},
+	// IDENTIFIED BY 'x', and the password is x
+	{follows, `(?i: (?:with \w+ )?by| is:?)? +|\t+`},
 }
 
-func (r reads) expands(name string) bool {
-	if strings.HasPrefix(name, "-") && r.arguments {
-		return true
+var jointPattern = sync.OnceValue(func() *regexp.Regexp {
+	groups := make([]string, len(joints))
+	for i, j := range joints {
+		groups[i] = "(" + j.pattern + ")"
 	}
-	return r.anything || r.variables[strings.ToLower(strings.TrimLeft(name, "-"))]
+	return regexp.MustCompile(`^(?:` + strings.Join(groups, "|") + `)`)
+})
+
+// named finds the value of the word at start, if that is a secret's name.
+func (s *scanner) named(start, end int) {
+	p := place{name: s.text[start:end]}
+	if p.kind = s.kindAt(start, end); p.kind == ordinary {
+		return
+	}
+	rest := s.ahead(end, 100)
+	match := jointPattern().FindStringSubmatchIndex(rest)
+	if match == nil {
+		return
+	}
+	j := joints[slices.Index(match[2:], 0)/2].joint
+	sign, before := strings.TrimRight(rest[:match[1]], `"'`), s.lineBefore(start)
+	if j != assigns || !strings.Contains(sign, "\n") {
+		sign = rest[:match[1]]
+	}
+	at := end + len(sign)
+	switch j {
+	case assigns:
+		s.assigned(at, p, before, sign)
+	case encloses:
+		if text, _, closed := strings.Cut(s.ahead(at, 512), "</"); closed && (sign[0] != '>' || endsIn(before, "<:")) {
+			s.quoted(at, at+len(strings.TrimSpace(strings.TrimSuffix(text, "]]>"))), true, p)
+		}
+	case passes:
+		inList := strings.Contains(sign, ",") && strings.LastIndexByte(before, '(') <= strings.LastIndexByte(before, '[') && p.name[0] != '-'
+		if p.loose = !strings.Contains(sign, "."); !inList && !endsIn(before, "/") && startsWith(s.text[at:], `"'`) {
+			s.called(at, p)
+		}
+	case follows:
+		s.followed(at, p, before)
+	}
 }
 
-func (r reads) mask(s string) string {
-	s = maskTokens(s)
-	if r.anything {
-		return s
+// kindAt is kindOf with what the word's neighbours add.
+func (s *scanner) kindAt(start, end int) kind {
+	word, before := s.text[start:end], s.behind(start, 24)
+	k := kindOf(word)
+	switch lower := strings.ToLower(word[:min(len(word), maxName)]); {
+	case endsIn(before, `?&#;"'`) && startsWith(s.text[end:], "=") && k == ordinary && (listed(lower, queryWords) || strings.HasSuffix(lower, "signature")):
+		return vague
+	case word == "PASS" && !startsWith(s.text[end:], "="): // a test's result
+		return ordinary
+	case listed(lower, "key token secret code") && endsIn(before, " ") && word[0] != '-': // API key
+		before = before[:len(before)-1]
+		if both := kindOf(before[len(strings.TrimRight(before, letters)):] + " " + lower); both > ambiguous {
+			return both
+		}
+	case lower == "identified":
+		return password
 	}
-	s = r.maskNames(maskUserinfo(s))
-	if r.arguments || !strings.Contains(s, " -") {
-		return s
+	if word == "key" && s.format == source {
+		return vague
 	}
-	return maskShortFlags(s)
+	if strings.TrimLeft(word, "-") == "secret" && s.destroys(start) {
+		return ordinary // it says which secret
+	}
+	return k
 }
 
-// A password here holds nothing that could end a URL's authority, so the host
-// that follows the mask is the real one.
-var userinfo = lazy.Regexp(`://([\w.%+@-]*:)?([\w.~%+!^=:@-]+)@|\b(\w+:)([\w.~%+!^=-]+)@(?:tcp|unix)\(`)
-
-func maskUserinfo(s string) string {
-	if !strings.Contains(s, "@") {
-		return s
-	}
-	return userinfo().ReplaceAllStringFunc(s, func(found string) string {
-		match := userinfo().FindStringSubmatch(found)
-		user, value := match[1]+match[3], match[2]+match[4]
-		if meaningful().MatchString(value) || user == "" && !random(value, longSecret) {
-			return found
-		}
-		at := strings.LastIndexByte(found, '@')
-		return found[:at-len(value)] + Mask + found[at:]
-	})
-}
-
-var scheme = lazy.Regexp(`^(?i:bearer|basic|token|bot|api-?key|key|oauth|ssws|jwt|negotiate|ntlm) `)
-
-// maskNames masks what follows a secret's name in an assignment, a header, a
-// flag, a query or a configuration file.
-func (r reads) maskNames(s string) string {
-	var out strings.Builder
-	copied, read := 0, 0
-	for i, name := range namesIn(s) {
-		if i < read { // Nothing is read twice.
-			continue
-		}
-		p := placeAt(s, i, name)
-		if p.kind == ordinary {
-			continue
-		}
-		value := run(s[p.start:], valueChars)
-		read = p.start + len(value)
-		if !endsWord(s[read:]) || r.expands(name) {
-			continue
-		}
-		if secret := p.secretIn(value); secret != "" {
-			out.WriteString(s[copied:p.start] + Mask)
-			copied = p.start + len(secret)
-		}
-	}
-	return out.String() + s[copied:]
-}
-
-// A place is where a name's value would be.
-type place struct {
-	kind    nameKind
-	start   int
-	certain bool // the value cannot be a word of its own, such as a command
-	login   bool // the word may be the user@host that a command connects to
-}
-
-// placeAt reads what joins the name at s[i:] to its value.
-func placeAt(s string, i int, name string) place {
-	before, rest := s[:i], s[i+len(name):]
-	flag := name[0] == '-'
-	rest = strings.TrimLeft(rest, `\"'`)
-	joint := run(rest, " \t")
-	if after := rest[len(joint):]; after != "" && (after[0] == '=' || after[0] == ':') {
-		joint = rest[:len(joint)+1+len(run(after[1:], " \t"))]
-	}
-	rest = rest[len(joint):]
-	quote := run(rest, `\"'`)
-	rest = rest[len(quote):]
-	sign, bearer := strings.TrimSpace(joint), strings.EqualFold(name, "bearer")
-	if joint == "" || quote == `\` || sign == "" && !flag && !bearer {
-		return place{}
-	}
-	prefix := scheme().FindString(head(rest))
-	p := place{start: len(s) - len(rest) + len(prefix)}
+// assigned reads the value after a sign such as "=" or ":".
+func (s *scanner) assigned(at int, p place, before, sign string) {
+	name, tight := strings.TrimLeft(p.name, "-"), sign == "="
 	switch {
-	case sign == "" && bearer:
+	case sign == ":" && (endsIn(before, ":/@") || startsWith(s.text[at:], ":/")): // a part of an address
+		return
+	case !tight && strings.TrimRight(sign, blanks) == "=" && s.format != config: // In "TOKEN= reboot", the next word is a command.
+		if !startsWith(s.text[at:], `"'`) || s.format == shell {
+			return
+		}
+	case strings.EqualFold(name, "cookie"), strings.EqualFold(name, "set-cookie"):
+		s.cookies(at)
+	}
+	if !endsIn(before, "$") || s.format == shell {
+		p.variable = strings.ToLower(name)
+	}
+	first := allOf(strings.TrimSuffix(before, "export "), " \t+-")
+	parameter := endsIn(before, "?&;") || strings.HasPrefix(p.name, "--") || endsIn(before, "=") || strings.Contains(before, "host=") || strings.HasSuffix(before, "--set ")
+	p.line = first && (s.format == config || s.format == shell && strings.HasPrefix(sign, ": ")) // YAML in a here-document
+	p.bare = p.line || s.format == config || tight && (parameter || s.format != source && isEnvName(name) || s.format == shell && (first || endsIn(before, `"'`)))
+	s.value(at, p)
+}
+
+// called reads a call's argument. Of two, as in auth("ana", "x"), the first is a user.
+func (s *scanner) called(at int, p place) {
+	if user := userArgument().FindString(s.ahead(at, 80)); user != "" && strings.HasSuffix(strings.ToLower(p.name), "auth") {
+		at, p.kind, p.loose = at+len(user)-1, password, false
+	}
+	s.value(at, p)
+}
+
+var userArgument = lazy.Regexp(`^\(?["'][\w.@-]+["'], ?["']`)
+
+// followed reads a value that only a space separates from its name. Most such words
+// are prose, or name the thing that a command acts on.
+func (s *scanner) followed(at int, p place, before string) {
+	name := strings.ToLower(p.name)
+	previous := strings.Fields(strings.ToLower(before))
+	sets := len(previous) > 0 && listed(previous[len(previous)-1], "set setx setenv env #define -x -gx")
+	quoted := startsWith(s.text[at:], `"'`)
+	p.spaced = true
+	switch {
+	case sets:
+		p.variable, p.bare = name, p.kind == password && name != "password"
+	case name == "identified" && !quoted, endsIn(before, "/"):
+		return
+	case name == "password" && len(previous) >= 2 && previous[len(previous)-2] == "login", s.format == config && len(previous) == 0: // .netrc, redis.conf
+		p.bare = p.kind == password
+	case name[0] == '-':
+		p.loose = !quoted
+	case listed(name[strings.LastIndexByte(name, '.')+1:], "password passphrase passcode identified requirepass") && !s.destroys(at), p.kind == oneTimeCode:
+		p.loose = !isEnvName(p.name) && !slices.Contains(previous, "with") // SQL
+	default:
 		p.kind = vague
-		return p
-	case sign == ":" && endsIn(before, ":/@"): // part of an address
-		return place{}
-	case joint == "=" && prefix != "" && quote == "", sign == "=" && joint[0] == '=' && joint != "=":
-		return place{} // In "TOKEN= reboot", the next word is a command.
-	case joint == "=":
-		p.certain, p.login = true, !flag && !setsVariable(lastWord(before))
-	case sign != "":
-		// A command may follow a flag's value, an assignment or a redirection that ends in the name.
-		// A name that ends a longer quotation may be the end of any of them.
-		previous := lastWord(before)
-		endsQuotation := run(s[i+len(name):], `"'`) != "" && !endsIn(before, `"'`)
-		mayRun := strings.HasPrefix(previous, "-") || joint != sign && (endsQuotation || strings.ContainsAny(previous, "=<>"))
-		p.certain, p.login = quote != "" && !mayRun, joint == ":" && quote == ""
 	}
-	p.certain = p.certain && prefix == "" // A space follows a scheme, and the quote before it may have closed.
-	p.kind = kindOf(name, endsIn(before, "?&#"))
-	return p
+	s.value(at, p)
 }
 
-// secretIn returns the start of value that is to be masked, if any.
-func (p place) secretIn(value string) string {
-	if at := strings.LastIndexByte(value, '@'); at >= 0 && p.login {
-		value = value[:at]
+var cookie = lazy.Regexp(`^["']?[\w.-]+=([\w.%+/=:~-]*)(?:; ?)?`)
+
+// cookies reads the values of a Cookie header.
+func (s *scanner) cookies(at int) {
+	for {
+		m := cookie().FindStringSubmatchIndex(s.ahead(at, 2048))
+		if m == nil {
+			return
+		}
+		s.within(at+m[2], at+m[3], ambiguous)
+		at += m[1]
+		s.valueEnd = at
 	}
-	value = strings.TrimRight(value, ".") // the end of a sentence
-	length := shortSecret
-	if p.kind == vague {
-		length = longSecret
+}
+
+var nameAfterValue = lazy.Regexp(`^"?: *(\S.*)\n[ \t+]+"?(?:name|key)"?: *["']?([\w.-]+)`)
+
+// valueBeforeName reads an item of a list that has its value first and its name next.
+func (s *scanner) valueBeforeName(start, end int) {
+	if !endsIn(strings.TrimRight(s.behind(start, 40), "\" \t\n"), "-{") {
+		return
 	}
-	if literal(value) && (random(value, length) || p.kind == password && p.certain) {
-		return value
+	rest := s.ahead(end, 300)
+	if m := nameAfterValue().FindStringSubmatchIndex(rest); m != nil {
+		name := rest[m[4]:m[5]]
+		s.value(end+m[2], place{kind: kindOf(name), name: name, variable: strings.ToLower(name), bare: true})
 	}
-	return ""
-}
-
-func endsIn(s, chars string) bool { return s != "" && strings.IndexByte(chars, s[len(s)-1]) >= 0 }
-
-// endsWord reports whether a value that rest follows is whole. Before a "$" or
-// a "(", it is part of an expression.
-func endsWord(rest string) bool {
-	return rest == "" || rest == "?" || strings.IndexByte(" \t\r\n\"';&|<>),]}", rest[0]) >= 0 ||
-		strings.HasPrefix(rest, `\"`) || strings.HasPrefix(rest, `\n`) || rest == "`" || strings.HasPrefix(rest, "` ")
-}
-
-// lastWord returns the word before a name on its line. It looks back only a
-// little, to keep masking linear.
-func lastWord(before string) string {
-	before = strings.TrimRight(before[max(0, len(before)-64):], " \t\"'")
-	return before[strings.LastIndexAny(before, " \t\n;&|(")+1:]
-}
-
-func setsVariable(previous string) bool {
-	return previous == "" || previous == "export" || previous == "env" || previous == "sudo" || previous == "-e" || previous == "--env"
-}
-
-// A usage is how a program takes a password.
-type usage struct {
-	flags    []string
-	withUser bool // a user's name and a colon come first
-	attached bool // after a space, the word is something else
-}
-
-func usageOf(program string) usage {
-	switch program {
-	case "curl":
-		return usage{flags: []string{"-u", "--user", "--proxy-user"}, withUser: true}
-	case "mysql", "mysqldump", "mysqladmin", "mariadb":
-		return usage{flags: []string{"-p"}, attached: true}
-	case "mongosh", "sshpass", "login":
-		return usage{flags: []string{"-p"}}
-	case "redis-cli":
-		return usage{flags: []string{"-a"}}
-	}
-	return usage{}
-}
-
-var shellWord = lazy.Regexp(`[;&|\n]|[^\s;&|"']+`)
-
-// maskShortFlags masks the values of flags whose meaning depends on the program.
-func maskShortFlags(s string) string {
-	var program usage
-	var isValue bool
-	return shellWord().ReplaceAllStringFunc(s, func(word string) string {
-		start := -1
-		if isValue {
-			start = 0
-		}
-		isValue = false
-		for _, flag := range program.flags {
-			if word == flag {
-				isValue = !program.attached
-				return word
-			}
-			if strings.HasPrefix(word, flag) {
-				start = len(flag)
-			}
-		}
-		if start < 0 {
-			if next := usageOf(word); next.flags != nil || strings.Trim(word, ";&|\n") == "" {
-				program = next
-			}
-			return word
-		}
-		if program.withUser {
-			colon := strings.IndexByte(word, ':')
-			if colon < start {
-				return word
-			}
-			start = colon + 1
-		}
-		if value := word[start:]; literal(value) && random(value, shortSecret) {
-			return word[:start] + Mask
-		}
-		return word
-	})
 }

@@ -6,20 +6,20 @@ import (
 	"strings"
 )
 
-// TextStart masks about the first n bytes of s, and drops the rest. The cut falls
-// between words, as half a credential would not be recognised.
-func TextStart(s string, n int) string {
+// CommandStart masks about the first n bytes of a shell line, and drops the rest. The
+// cut falls between words, as half a credential would not be recognised.
+func (m *Masker) CommandStart(s string, n int) string {
 	if len(s) <= n {
-		return Text(s)
+		return m.Command(s)
 	}
-	return Text(s[:strings.LastIndexAny(s[:n], " \t\n")+1]) + "…"
+	return m.Command(s[:strings.LastIndexAny(s[:n], " \t\n")+1]) + "…"
 }
 
-// JSONStart is [TextStart] for valid JSON, in time that depends on n alone. It also
+// JSONStart is [Masker.CommandStart] for valid JSON, in time that depends on n alone. It also
 // masks the whole of any string whose key is in hidden.
-func JSONStart(raw []byte, n int, hidden ...string) string {
+func (m *Masker) JSONStart(raw []byte, n int, hidden ...string) string {
 	if len(raw) <= n {
-		return string(maskStrings(raw, hidden))
+		return string(m.maskJSON(raw, hidden))
 	}
 	// cut is the last place between words, and closing ends the string that is open there.
 	cut, closing, inString := 0, "", false
@@ -40,5 +40,5 @@ func JSONStart(raw []byte, n int, hidden ...string) string {
 			i++
 		}
 	}
-	return string(maskStrings(slices.Concat(raw[:cut], []byte(closing)), hidden)) + "…"
+	return string(m.maskJSON(slices.Concat(raw[:cut], []byte(closing)), hidden)) + "…"
 }

@@ -1,24 +1,9 @@
 package secrets
 
 import (
-	"iter"
 	"strings"
 
 	"github.com/handoff/handoff/relay/internal/lazy"
-)
-
-// A nameKind says what a name tells about its value.
-type nameKind int
-
-const (
-	ordinary nameKind = iota
-	// A vague name, such as "key", holds a secret only if the value is long and random.
-	vague
-	// A credential's name may also say which thing is meant, as in "token":
-	// "USDC" or "secret": "prod-db", so the value has to look random.
-	credential
-	// A password can be any word.
-	password
 )
 
 // The lengths from which a value can count as random.
@@ -28,91 +13,103 @@ const (
 )
 
 var (
-	passwordName   = lazy.Regexp(`(?:password|passwd|passphrase|(?:^|[_.-])pass|[_.-]pwd)$`)
-	credentialName = lazy.Regexp(`(?:token|secret|authorization|cookie|credentials?|^pwd|(?:^|[_.-])(?:auth|pat)|` +
-		`(?:api|access|account|app|auth|client|encryption|license|master|private|secret|signing|subscription)[_-]?key(?:_base)?)$`)
-	vagueParameter = lazy.Regexp(`(?:^|[_-])(?:key|sig|signature|code|session|sessionid|jwt)$`)
+	// notASecret matches a flag, a switch, a placeholder, a reference to a variable or to
+	// a vault, a URL, an address and an account on a blockchain.
+	notASecret = lazy.Regexp(`^(?:(?i:true|false|yes|no|on|off|null|nil|none|undefined|required|optional|string|str|redacted|password|x+|[01])|` +
+		`--?[a-zA-Z][a-z-]*|<.*>|\[[a-zA-Z ]*\]|\{\w*\}|%\(?\w+\)?[%s]|%\w|!\w+!|[$:@][a-zA-Z_.:]+|\$[A-Z\d_]+|(?i:your)[-_ ].*|\W+|` +
+		`[a-z][a-z\d+]*://.*|arn:.*|\d+(?:\.\d+){3}|0x[\da-fA-F]{40})$`)
+	hostName = lazy.Regexp(`^(?:(?:[a-z\d-]+\.)+[a-z]{2,12}\.?|localhost)$`)
+	// laterCommand matches a shell operator and then what could be a program.
+	laterCommand = lazy.Regexp(`[;&|]\s*(?:[a-z]{2,}\d?|[\w.~-]*/[\w./-]+)(?:$|[\s;&|<>])|\s[;&|<>]|[;&|<>]\s|\s(?:--?[a-zA-Z]|[/~.])`)
 )
 
-func kindOf(name string, inQuery bool) nameKind {
-	// Only the end of a name counts, and the patterns are slow on a long one.
-	lower := strings.ToLower(name[max(0, len(name)-32):])
+// admits reports whether value can be a secret of this kind. If literal is false, its
+// place could as well hold a variable's name, a program or a word of a sentence.
+func (k kind) admits(value string, literal bool) bool {
 	switch {
-	case passwordName().MatchString(lower):
-		return password
-	case credentialName().MatchString(lower):
-		return credential
-	case strings.HasSuffix(name, "_KEY"), inQuery && vagueParameter().MatchString(lower):
-		return vague
+	case k == ordinary, value == "", len(value) > maxValue, computed(value), isPath(value):
+		return false
+	case k == oneTimeCode:
+		return len(value) >= 3 && len(value) <= 24 && hasDigit(value) && allOf(value, digits+uppercase+" -") || ambiguous.admits(value, literal)
+	case k != password && (len(value) < shortSecret || strings.ContainsAny(value, blanks) && !literal):
+		return false
+	case len(value) <= 200 && notASecret().MatchString(value), strings.Contains(value, "://"):
+		return false
+	case k == vague:
+		return len(value) >= longSecret && random(value)
+	case k == ambiguous:
+		return random(value)
 	}
-	return ordinary
+	return literal || random(value) || len(value) >= 4 && strings.ContainsAny(value, digits+"!#$%*+@^~") && !hostName().MatchString(value)
 }
 
-const (
-	digits    = "0123456789"
-	lowercase = "abcdefghijklmnopqrstuvwxyz"
-	uppercase = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	nameChars = digits + lowercase + uppercase + "_.-"
-	// valueChars has nothing that ends a word, expands or globs.
-	valueChars = nameChars + "~!#%^+=:@/"
-)
-
-// run returns the start of s that is made of chars.
-func run(s, chars string) string { return s[:len(s)-len(strings.TrimLeft(s, chars))] }
-
-var isNameChar = func() (table [256]bool) {
-	for _, c := range []byte(nameChars) {
-		table[c] = true
-	}
-	return table
-}()
-
-// namesIn yields each run of nameChars in s, with its offset.
-func namesIn(s string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for end := 0; end < len(s); end++ {
-			start := end
-			for end < len(s) && isNameChar[s[end]] {
-				end++
-			}
-			if end > start && !yield(start, s[start:end]) {
-				return
-			}
+// computed reports whether a shell or a template would put something else in a value.
+func computed(value string) bool {
+	for _, start := range [...]string{"$(", "${", "{{", "#{", "<(", ">(", "<%", "\n", "\r"} {
+		if strings.Contains(value, start) {
+			return true
 		}
 	}
+	return strings.Count(value, "`") > 1
 }
 
-// head returns enough of s for a pattern that reads a few characters at its start.
-// Go's regexp takes time for all that it is given, even if it is anchored.
-func head(s string) string { return s[:min(len(s), 16)] }
-
-var (
-	// meaningful matches values that say what is acted on or how: a host, a file, a
-	// flag, a switch, a Windows variable or an account on a blockchain.
-	meaningful = lazy.Regexp(`(?i)(?:^|[@:=])(?:(?:[\w-]+\.)+[a-z]{2,12}\.?|\d+(?:\.\d+){3}|localhost)(?:$|[@:#])|` +
-		`^(?:[-~@=]|\.|(?:true|false|yes|no|on|off|null|none|[01]|%\w+%|!\w+!|0x[0-9a-f]{40})$)`)
-	base64 = lazy.Regexp(`^[A-Za-z0-9+][A-Za-z0-9+/]{15,}={0,2}$`)
-)
-
-// literal reports whether a mask over value would hide nothing but a value.
-func literal(value string) bool {
-	if value == "" || run(value, valueChars) != value || meaningful().MatchString(value) {
-		return false
-	}
-	// A slash makes a path of anything but base64.
-	return !strings.Contains(value, "/") || base64().MatchString(value) &&
-		strings.ContainsAny(value, digits) && strings.ContainsAny(value, uppercase) && 6*strings.Count(value, "/") < len(value)
+// hidesCommand reports whether a part of value could be a command, if its quotes are
+// not what they seem.
+func hidesCommand(value string) bool {
+	return strings.ContainsAny(value, ";&|<> \t") && (startsWith(value, ";&|<> \t") || endsIn(value, blanks) || laterCommand().MatchString(value))
 }
 
-// words matches names such as prod-db-01, which a person chose.
-var words = lazy.Regexp(`^[a-z]+\d{0,2}(?:[_-](?:[a-z]+\d{0,2}|\d{1,2}))+$`)
-
-// random reports whether value looks like a key, and not like the name of a
-// program or a machine.
-func random(value string, length int) bool {
-	if len(value) < length || words().MatchString(value) {
+// isPath tells a file's path from base64, which has slashes too.
+func isPath(value string) bool {
+	if !strings.ContainsAny(value, `/\`) {
 		return false
 	}
-	return strings.ContainsAny(value, digits) && strings.ContainsAny(value, lowercase+uppercase) ||
-		len(value) >= 20 && !strings.ContainsAny(value, "_.-")
+	rooted := startsWith(value, "/.~") || strings.HasPrefix(value[1:], `:\`)
+	return rooted && !allOf(value, base64Chars) || wordy(value) && (rooted || allOf(value, letters+digits+`/\._=-`))
+}
+
+// random reports whether value looks generated, and not like a name that somebody chose.
+func random(value string) bool { return !strings.ContainsAny(value, " \t\\") && !wordy(value) }
+
+// wordy reports whether value is made of words and short numbers, as are prod-db-01
+// and stripeLive2024.
+func wordy(value string) bool {
+	for segment := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(`-_./\:=@ `, r) }) {
+		if len(segment) > 6 && !wordySegment(segment) {
+			return false
+		}
+	}
+	return true
+}
+
+func wordySegment(segment string) bool {
+	var count, numbers, inWords, inNumbers, abbreviation int
+	for piece := range pieces(segment) {
+		count++
+		if isDigit(piece[0]) {
+			numbers, inNumbers = numbers+1, inNumbers+len(piece)
+		} else if pronounceable(piece) {
+			inWords += len(piece)
+		} else if len(piece) <= 3 && abbreviation == 0 && len(segment) < 20 {
+			abbreviation = len(piece)
+		}
+	}
+	return numbers <= 2 && inNumbers <= 12 && 7*(count-2) <= 2*len(segment)-3 && 8*inWords >= 7*(len(segment)-inNumbers-abbreviation)
+}
+
+func pronounceable(word string) bool {
+	vowels, consonants := 0, 0
+	for i := range len(word) {
+		if strings.IndexByte("aeiouy", word[i]|0x20) >= 0 {
+			vowels, consonants = vowels+1, 0
+		} else if consonants++; consonants > 4 {
+			return false
+		}
+	}
+	return len(word) >= 2 && (len(word) <= 8 && vowels > 0 || len(word) <= 16 && 5*vowels >= len(word) || len(word) <= 24 && 3*vowels >= len(word))
+}
+
+// couldRun reports whether value could be a command or its name.
+func couldRun(value string) bool {
+	return allOf(value, lowercase+digits+"-_") && wordy(value) || strings.ContainsAny(value, " \t;&|")
 }

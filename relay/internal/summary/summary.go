@@ -1,0 +1,116 @@
+// Package summary masks the start of a tool call for the audit trail, and puts the
+// paths that the call names before all else, so that no cut loses them.
+package summary
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/handoff/handoff/relay/internal/lazy"
+	"github.com/handoff/handoff/relay/internal/secrets"
+)
+
+const (
+	// window is how many bytes are masked, paths aside, whatever the call's size. It is
+	// far longer than a summary, so that a value is seen with what names it.
+	window = 8 << 10
+	// maxPaths bounds the bytes of an input's own paths, and those of its further paths.
+	maxPaths = 16 << 10
+)
+
+// OfCommand returns the further paths that a shell line reaches, and the line's start.
+func OfCommand(m *secrets.Masker, command string, further []string) (paths, rest string) {
+	rest = m.CommandStart(command, window)
+	if len(further) == 0 {
+		return "", rest
+	}
+	return string(m.JSON(list(further))) + " ", rest
+}
+
+// OfInput returns the start of an input's JSON, in two pieces. The first has the members
+// that are paths, and then the further paths as "paths". The values of the hidden keys
+// are masked whole.
+func OfInput(m *secrets.Masker, input []byte, further []string, hidden ...string) (paths, rest string) {
+	first, others := split(input)
+	if len(further) > 0 {
+		first = append(first, slices.Concat([]byte(`"paths":`), list(further)))
+	}
+	if len(first) == 0 {
+		return "", m.JSONStart(input, window, hidden...)
+	}
+	// Only as much of the others is copied as the window can reach.
+	text := append([]byte("{"), bytes.Join(first, []byte(","))...)
+	size := len(text) + window
+	for _, member := range others {
+		if len(text) <= size {
+			text = append(append(text, ','), member[:min(len(member), 2*window)]...)
+		}
+	}
+	masked := m.JSONStart(append(text, '}'), size, hidden...)
+
+	decoder := newDecoder([]byte(masked))
+	_, _ = decoder.ReadToken()
+	for range 2 * len(first) {
+		_ = decoder.SkipValue() // the cut comes later
+	}
+	return masked[:decoder.InputOffset()], masked[decoder.InputOffset():]
+}
+
+// list writes paths as JSON, and counts those that do not fit.
+func list(paths []string) []byte {
+	size := 0
+	for i, path := range paths {
+		if size += len(path); size > maxPaths {
+			paths = append(slices.Clone(paths[:i]), fmt.Sprintf("… and %d more", len(paths)-i))
+			break
+		}
+	}
+	raw, _ := json.Marshal(paths) // strings always encode
+	return raw
+}
+
+// split divides an object's members into those that are paths and the others. It finds
+// none in anything but a whole object.
+func split(input []byte) (paths, others [][]byte) {
+	decoder := newDecoder(input)
+	if token, _ := decoder.ReadToken(); token.Kind() != '{' {
+		return nil, nil
+	}
+	for room := maxPaths; decoder.PeekKind() != '}'; {
+		start := decoder.InputOffset()
+		key, err := decoder.ReadToken()
+		if err != nil {
+			return nil, nil
+		}
+		named := pathKey().MatchString(key.String()) && decoder.PeekKind() != '{'
+		value, err := decoder.ReadValue()
+		if err != nil {
+			return nil, nil
+		}
+		member := bytes.TrimLeft(input[start:decoder.InputOffset()], ", \t\r\n")
+		if named && len(member) <= room && !hasLineBreak(value) {
+			compact := jsontext.Value(slices.Concat([]byte("{"), member, []byte("}")))
+			_ = compact.Compact() // it was read without error
+			paths, room = append(paths, compact[1:len(compact)-1]), room-len(member)
+		} else if len(others) < window/len(`"":0`) {
+			others = append(others, member)
+		}
+	}
+	return paths, others
+}
+
+// pathKey matches keys such as file_path, filePath and files, and not profile.
+var pathKey = lazy.Regexp(`^(?:source|destination|filepath)$|(?:(?:^|_)(?:path|file|filename|dir|directory)|Path|File|Dir|Directory)s?$`)
+
+// hasLineBreak tells a file's content from its path. The \n of C:\\new is none.
+func hasLineBreak(value []byte) bool {
+	return bytes.Contains(bytes.ReplaceAll(value, []byte(`\\`), nil), []byte(`\n`))
+}
+
+func newDecoder(raw []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(raw), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}

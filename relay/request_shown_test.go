@@ -1,0 +1,111 @@
+package relay_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/handoff/handoff/relay"
+)
+
+func TestNoChannelOrOperatorGetsACredential(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.as(w.key(relay.KeyOptions{Preset: relay.PresetCoding}).Key)
+		_, options := w.ask(agent, relay.Ask{
+			Kind: relay.KindQuestion, Task: token("task"), URL: "https://shop.example/?token=" + token("url"), Discuss: true,
+			Context: []byte(`{"a":"` + token("context") + `"}`), Options: []string{token("option"), "none"},
+		})
+		check(w.act(ana, options, relay.Input{Action: relay.ActionComment, Text: token("comment")}))
+		check(w.act(ana, options, relay.Input{Action: relay.ActionChoose}))
+		_, form := w.ask(agent, relay.Ask{Kind: relay.KindQuestion, Fields: []relay.Field{
+			{Name: "a", Label: "API key"}, {Name: token("name"), Label: token("a"), Type: relay.FieldChoice, Options: []string{token("choice"), "none"}},
+		}})
+		check(w.act(ana, form, relay.Input{Action: relay.ActionAnswer, Form: &relay.Submission{Values: [][]string{{"x9" + madeUp}, {"0"}}}}))
+		_, approval := w.ask(agent, relay.Ask{Kind: relay.KindApproval, RequestedBy: token("requester"), Action: []byte(`{"password":"x9` + madeUp + `"}`)})
+		check(w.act(ana, approval, relay.Input{Action: relay.ActionDeny, Text: token("note")}))
+
+		call := toolCall("Bash", `{"command":"`+token("program")+` x; echo x9`+madeUp+` | frob secret set A"}`)
+		call.Origin = relay.Origin{Host: token("host"), Branch: token("branch"), Session: token("session"), Subagent: token("subagent")}
+		call.Paths, call.Links = []string{token("path")}, []relay.Link{{Path: token("link"), Target: "/srv/a"}}
+		granted := w.prompted(agent, call)
+		check(w.act(ana, granted, relay.Input{Action: relay.ActionGrantSame}))
+		call.CallID = "again"
+		w.permit(agent, call)
+		named := w.prompted(agent, toolCall(token("tool"), `{}`))
+
+		ctx, operator := t.Context(), w.Operator()
+		seen := []any{
+			must(operator.Requests(ctx, relay.RequestFilter{All: true})), must(operator.Unasked(ctx, relay.UnaskedFilter{})),
+			must(operator.Grants(ctx, relay.GrantFilter{})), must(operator.Week(ctx, named.Request.CreatedAt.AddDate(0, 0, -1))),
+			w.trail(relay.AuditFilter{Full: true}, ""), must(relay.NewPolicyTrial(nil, relay.PresetCoding)).Judge(call),
+		}
+		for _, m := range []relay.Message{options, form, approval, granted, named} {
+			detail := must(operator.Request(ctx, m.Request.ID))
+			seen = append(seen, m, detail, detail.Request)
+		}
+		for _, view := range seen {
+			if text := string(must(json.Marshal(view))); strings.Contains(text, madeUp) || !strings.Contains(text, "‹masked") {
+				t.Errorf("%T shows a credential, or has no mask: %s", view, text)
+			}
+		}
+	})
+}
+
+func TestMasksShowAChangeAndAgreeAcrossARequest(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.as(w.key(relay.KeyOptions{Preset: relay.PresetCoding}).Key)
+		call := toolCall("Edit", `{"file_path":"/etc/app.env","old_string":"A_PIN=1111\nB_PIN=2222","new_string":"A_PIN=1111\nB_PIN=3333"}`)
+		call.Task = "Set B_PIN=3333"
+		shown := w.prompted(agent, call).Request
+		holds(t, "input", string(shown.Tool.Input), `"A_PIN=‹masked›\nB_PIN=‹masked-2›","new_string":"A_PIN=‹masked›\nB_PIN=‹masked-3›"`)
+		equal(t, "task", shown.Task, "Set B_PIN=‹masked-3›")
+
+		// A part is masked as it is in the whole line, and a password that spells a program does not hide it.
+		shown = w.prompted(agent, toolCall("Bash", `{"command":"PASSWORD=frob ls; frob; sudo echo letmein | docker login --password-stdin"}`)).Request
+		var parts []string
+		for _, part := range shown.Review.Parts {
+			parts = append(parts, part.Text)
+		}
+		holds(t, "parts", "|"+strings.Join(parts, "|")+"|", "|sudo echo ‹masked-2›|")
+		holds(t, "parts", "|"+strings.Join(parts, "|")+"|", "|frob|")
+	})
+}
+
+func TestAURLIsWholeOnlyWhileItMustBeOpened(t *testing.T) {
+	const page = "https://example.com/login?token=k3Vq8ZpL0aXw7RtY2mNc"
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("default")
+		for kind, whole := range map[relay.Kind]bool{relay.KindSignIn: true, relay.KindCaptcha: true, relay.KindManual: true, relay.KindApproval: false} {
+			id, m := w.ask(agent, relay.Ask{Kind: kind, URL: page})
+			equal(t, string(kind), m.Request.URL == page, whole)
+			equal(t, "for the operator", must(w.Operator().Request(t.Context(), id)).Request.URL, "https://example.com/login?token=‹masked›")
+			check(w.act(ana, m, relay.Input{Action: relay.ActionDeny}))
+			w.redrawn(m, func(r relay.Request) bool { return r.Status == relay.StatusDenied && r.URL != page })
+		}
+	})
+}
+
+func TestASummaryNamesEveryPathFirst(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		for _, policy := range []string{"allow", "require_approval"} {
+			key := w.key(relay.KeyOptions{Policy: []byte(`{"default": "` + policy + `"}`)})
+			call := toolCall("Write", `{"content":"`+strings.Repeat("x ", 1<<14)+`","file_path":"/srv/app/first"}`)
+			for i := range 60 {
+				call.Paths = append(call.Paths, fmt.Sprintf("/srv/app/file-%d", i))
+			}
+			w.permit(w.as(key.Key), call)
+			var summaries []string
+			for _, e := range w.trail(relay.AuditFilter{Full: true, Key: key.Name}, "tool_call.") {
+				summaries = append(summaries, e.Summary)
+			}
+			for _, row := range must(w.Operator().Requests(t.Context(), relay.RequestFilter{Key: key.Name})).Requests {
+				summaries = append(summaries, row.Summary)
+			}
+			equal(t, "summaries", len(summaries), map[string]int{"allow": 1, "require_approval": 2}[policy])
+			for _, summary := range summaries {
+				holds(t, policy, summary, `{"file_path":"/srv/app/first","paths":`+string(must(json.Marshal(call.Paths)))+`,"content":"x x `)
+			}
+		}
+	})
+}
