@@ -72,6 +72,22 @@ func TestMasksShowAChangeAndAgreeAcrossARequest(t *testing.T) {
 	})
 }
 
+func TestAMaskedCallRunsAsItWasSent(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent, input := w.agent("default"), `{"command":"GH_TOKEN=`+token("input")+` frob"}`
+		together(2, func(i int) bool {
+			defer catch(t)
+			if i == 0 {
+				check(w.act(ana, w.posted("", 1)[0], approve))
+			} else {
+				verdict := must(agent.Prompt(t.Context(), relay.PermissionPrompt{ToolName: "Bash", Input: []byte(input)}))
+				equal(t, "input", string(verdict.UpdatedInput), input)
+			}
+			return true
+		})
+	})
+}
+
 func TestAURLIsWholeOnlyWhileItMustBeOpened(t *testing.T) {
 	const page = "https://example.com/login?token=k3Vq8ZpL0aXw7RtY2mNc"
 	each(t, func(t *testing.T, w *world) {

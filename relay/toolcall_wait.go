@@ -10,6 +10,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
@@ -175,13 +176,17 @@ func (a *Agent) Prompt(ctx context.Context, prompt PermissionPrompt) (Verdict, e
 	return denied("The relay is shutting down or overloaded, and nobody had answered, so there is no consent: try again shortly."), err
 }
 
-// withStoredInput gives an approval the input that the person was shown.
+// withStoredInput gives an approval the input that the person was shown, with its credentials.
 func (a *Agent) withStoredInput(ctx context.Context, verdict Verdict) (Verdict, error) {
 	if verdict.Decision != DecisionAllow || verdict.UpdatedInput != nil {
 		return verdict, nil
 	}
 	var stored models.Request
-	if err := a.r.db.Read(ctx).Select("tool_input").Where("id = ?", verdict.RequestIDs[0]).Take(&stored).Error; err != nil {
+	db := a.r.db.Read(ctx)
+	if err := db.Select("id", "tool_input", "has_sealed").Where("id = ?", verdict.RequestIDs[0]).Take(&stored).Error; err != nil {
+		return Verdict{}, err
+	}
+	if err := sealed.Restore(db, a.r.box, &stored, "tool_input"); err != nil {
 		return Verdict{}, err
 	}
 	verdict.UpdatedInput = json.RawMessage(stored.ToolInput)

@@ -68,8 +68,8 @@ func TestTheAgentsWordsAreWholeAndStayText(t *testing.T) {
 		Action: json.RawMessage(`{"sql":"` + long + `"}`), Context: json.RawMessage(`{"why":"</pre><form id=x>"}`),
 	})
 	w.open(address).
-		says(200, "deploy-bot needs your approval", "<script>alert(1)</script>", token, long, "</pre><form id=x>", `href="`+liveView+`"`, "<dd>view.example</dd>").
-		lacks("<script", "<form id=x", "\u202e", "Pause agent")
+		says(200, "deploy-bot needs your approval", "<script>alert(1)</script>", "ghp_‹masked›", long, "</pre><form id=x>", `href="`+liveView+`"`, "<dd>view.example</dd>").
+		lacks(token, "<script", "<form id=x", "\u202e", "Pause agent")
 }
 
 func TestOnlyAProperPostActs(t *testing.T) {

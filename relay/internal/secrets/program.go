@@ -29,7 +29,7 @@ var usages = [...]usage{
 	{programs: "docker podman buildah skopeo nerdctl helm oras az oc cf", after: "login", flags: "-p"},
 	{programs: "redis-cli valkey-cli", flags: "-a"},
 	{programs: "redis-cli valkey-cli", flags: "AUTH auth", position: 1},
-	{programs: "sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool", flags: "-P"},
+	{programs: "sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool", flags: "-P"}, //nolint:misspell // the programs' names
 	{programs: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", flags: "-w"},
 	{programs: "security", after: "add-generic-password add-internet-password", flags: "-w"},
 	{programs: "security", after: "unlock-keychain create-keychain", flags: "-p"},

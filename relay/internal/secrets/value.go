@@ -86,11 +86,12 @@ func wordySegment(segment string) bool {
 	var count, numbers, inWords, inNumbers, abbreviation int
 	for piece := range pieces(segment) {
 		count++
-		if isDigit(piece[0]) {
+		switch {
+		case isDigit(piece[0]):
 			numbers, inNumbers = numbers+1, inNumbers+len(piece)
-		} else if pronounceable(piece) {
+		case pronounceable(piece):
 			inWords += len(piece)
-		} else if len(piece) <= 3 && abbreviation == 0 && len(segment) < 20 {
+		case len(piece) <= 3 && abbreviation == 0 && len(segment) < 20:
 			abbreviation = len(piece)
 		}
 	}
