@@ -8,9 +8,9 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/budget"
-	"github.com/handoff/handoff/relay/internal/policy"
 	"github.com/handoff/handoff/relay/internal/store"
-	"github.com/handoff/handoff/relay/internal/words"
+	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // keyCacheTTL is how long a looked-up key is trusted, and so how long another

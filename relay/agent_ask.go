@@ -8,7 +8,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/sealed"
-	"github.com/handoff/handoff/relay/internal/words"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // An Ask is the arguments of request_human.

@@ -15,8 +15,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/secrets"
 	"github.com/handoff/handoff/relay/receipt"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 const (

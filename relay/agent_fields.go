@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // These are the most that the forms of both Slack and Discord can show.

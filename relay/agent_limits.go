@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/policy"
 	"github.com/handoff/handoff/relay/internal/quota"
 	"github.com/handoff/handoff/relay/internal/store"
-	"github.com/handoff/handoff/relay/internal/words"
+	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // The relay's own tools, by the names that policies use.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 const (

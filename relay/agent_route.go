@@ -3,7 +3,7 @@ package relay
 import (
 	"cmp"
 
-	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/policy"
 )
 
 // routeFor returns where a call goes. A route that has left the config is returned

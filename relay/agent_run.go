@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/policy"
 )
 
 const (

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/policy"
-	"github.com/handoff/handoff/relay/internal/secrets"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/internal/summary"
+	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 const maxSummary = 500 // characters, paths aside

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/words"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // keyChanges says how a key's settings differ. Notify targets are only counted, as a

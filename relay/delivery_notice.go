@@ -8,8 +8,8 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/outbox"
-	"github.com/handoff/handoff/relay/internal/secrets"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // A notice is a delivery with a text of its own. One that goes to a route belongs to

@@ -7,10 +7,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/secrets"
 	"github.com/handoff/handoff/relay/internal/store"
-	"github.com/handoff/handoff/relay/internal/words"
 	"github.com/handoff/handoff/relay/receipt"
+	"github.com/handoff/handoff/relay/text/secrets"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // apply does what a known person asked, to a locked request. A refusal has

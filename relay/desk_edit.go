@@ -8,9 +8,9 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/edit"
-	"github.com/handoff/handoff/relay/internal/policy"
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/receipt"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // errOutdated refuses an approval of something other than what would be done.

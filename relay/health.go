@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/policy"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/policy"
 )
 
 // Ready returns an error if the database cannot be read or written. If it refuses

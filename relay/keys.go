@@ -16,9 +16,9 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/policy"
 	"github.com/handoff/handoff/relay/internal/seal"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/policy"
 )
 
 const (

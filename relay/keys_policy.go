@@ -5,10 +5,10 @@ import (
 	"context"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/policy"
-	"github.com/handoff/handoff/relay/internal/policy/coding"
-	"github.com/handoff/handoff/relay/internal/secrets"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/policy/coding"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // A PolicyTrial judges tool calls as a relay would for a key that has no grants

@@ -1,8 +1,8 @@
 package relay
 
 import (
-	"github.com/handoff/handoff/relay/internal/policy"
-	"github.com/handoff/handoff/relay/internal/policy/coding"
+	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/policy/coding"
 )
 
 const (

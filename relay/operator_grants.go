@@ -6,7 +6,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/report"
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // A LiveGrant is a grant that has not ended.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/policy"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/policy"
 )
 
 // A KeyDetail is a key's settings, without its secrets.

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/policy"
-	"github.com/handoff/handoff/relay/internal/policy/coding"
 	"github.com/handoff/handoff/relay/internal/report"
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/policy/coding"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // maxWeekReasons is how many reasons for asking a [Week] lists.

@@ -10,7 +10,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // A RequestDetail is one request whole. What the agent wrote may be hostile, and

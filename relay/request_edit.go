@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/relay/internal/edit"
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // MaxEditable is the most characters that an [Editable] value may have.

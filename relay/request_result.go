@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/words"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // A Result is a request as its agent sees it. It never holds a link.

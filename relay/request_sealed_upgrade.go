@@ -6,7 +6,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/sealed"
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // sealBatch is small, as a request can be a megabyte.

@@ -6,7 +6,7 @@ import (
 	"errors"
 
 	"github.com/handoff/handoff/relay/internal/edit"
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // request returns a stored request as the route's people see it.

@@ -11,8 +11,8 @@ import (
 	"unique"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/policy"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/policy"
 )
 
 const (

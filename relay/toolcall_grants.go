@@ -12,8 +12,8 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/policy"
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // Every grant has a scope, which a later call must share. A grant for similar calls

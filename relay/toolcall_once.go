@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/policy"
 )
 
 // approvalLasts is how long an approval on [SourcePreToolUse] can answer the client's

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/handoff/handoff/relay/internal/policy"
-	"github.com/handoff/handoff/relay/internal/policy/coding"
+	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/policy/coding"
 )
 
 // An Origin says where an agent runs. These are the agent's words, and may be hostile.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/policy"
 )
 
 // A looser policy never undoes what a person decided. A pause or a new denial does

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/handoff/handoff/relay/claudecode"
-	"github.com/handoff/handoff/relay/internal/policy"
+	"github.com/handoff/handoff/relay/policy"
 )
 
 const (

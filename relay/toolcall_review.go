@@ -6,9 +6,9 @@ import (
 	"unicode"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/policy"
-	"github.com/handoff/handoff/relay/internal/policy/coding"
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/policy/coding"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // A person has to read all that they grant, so a call with more or longer needs

@@ -13,8 +13,8 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/autolink"
-	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/relay"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/bots/card"
 )
 
 // The library knows none of these components, and writes a label in every text

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/bots/card"
 )
 
 func TestEachFieldGetsAnInputThatHoldsIt(t *testing.T) {

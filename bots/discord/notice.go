@@ -3,7 +3,7 @@ package discord
 import (
 	"context"
 
-	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/markdown"
 	"github.com/handoff/handoff/relay"
 )

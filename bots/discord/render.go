@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/markdown"
 	"github.com/handoff/handoff/relay"
 )

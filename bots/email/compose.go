@@ -12,8 +12,8 @@ import (
 
 	"github.com/wneessen/go-mail"
 
+	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/autolink"
-	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/relay"
 )
 

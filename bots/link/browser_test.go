@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/handoff/handoff/bots/internal/browsertest"
+	"github.com/handoff/handoff/bots/browsertest"
 	"github.com/handoff/handoff/relay"
 )
 

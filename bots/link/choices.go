@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/relay"
 )
 

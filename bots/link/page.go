@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/relay"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/relay"
 )
 

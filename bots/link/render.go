@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/handoff/handoff/bots/internal/card"
-	"github.com/handoff/handoff/bots/internal/cardhtml"
+	"github.com/handoff/handoff/bots/card"
+	"github.com/handoff/handoff/bots/card/cardhtml"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/blockkit"
-	"github.com/handoff/handoff/bots/internal/card"
 )
 
 func rows(c card.Card, deliveryID string) (blocks []slack.Block) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/blockkit"
-	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay"
 )

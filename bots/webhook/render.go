@@ -3,9 +3,9 @@ package webhook
 import (
 	"github.com/slack-go/slack"
 
+	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/autolink"
 	"github.com/handoff/handoff/bots/internal/blockkit"
-	"github.com/handoff/handoff/bots/internal/card"
 	"github.com/handoff/handoff/bots/internal/markdown"
 	"github.com/handoff/handoff/relay"
 )

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/cmd/internal/client"
+	"github.com/handoff/handoff/cmd/internal/agent/client"
 	"github.com/handoff/handoff/cmd/internal/input"
 	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay"

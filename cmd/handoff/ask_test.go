@@ -4,7 +4,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/handoff/handoff/cmd/internal/hook"
+	"github.com/handoff/handoff/cmd/internal/agent/hook"
 	"github.com/handoff/handoff/models/dbtest"
 )
 

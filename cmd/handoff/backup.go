@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/cmd/internal/database"
+	"github.com/handoff/handoff/cmd/internal/server/database"
 )
 
 func backupCommand() *cobra.Command {

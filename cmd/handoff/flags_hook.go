@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/cmd/internal/client"
-	"github.com/handoff/handoff/cmd/internal/hook"
+	"github.com/handoff/handoff/cmd/internal/agent/client"
+	"github.com/handoff/handoff/cmd/internal/agent/hook"
 )
 
 // hookFlags are the flags of the hook, which connect and run pass on to it.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/cmd/internal/client"
-	"github.com/handoff/handoff/cmd/internal/proxy"
+	"github.com/handoff/handoff/cmd/internal/agent/client"
+	"github.com/handoff/handoff/cmd/internal/agent/proxy"
 	"github.com/handoff/handoff/relay"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/cmd/internal/client"
-	"github.com/handoff/handoff/cmd/internal/hook"
+	"github.com/handoff/handoff/cmd/internal/agent/client"
+	"github.com/handoff/handoff/cmd/internal/agent/hook"
 )
 
 func hookCommand() *cobra.Command {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/bots/bottest"
-	"github.com/handoff/handoff/cmd/internal/hook"
+	"github.com/handoff/handoff/cmd/internal/agent/hook"
 	"github.com/handoff/handoff/cmd/internal/input"
 )
 

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/cmd/internal/client"
-	"github.com/handoff/handoff/cmd/internal/proxy"
+	"github.com/handoff/handoff/cmd/internal/agent/client"
+	"github.com/handoff/handoff/cmd/internal/agent/proxy"
 )
 
 func mcpCommand() *cobra.Command {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/cmd/internal/client"
+	"github.com/handoff/handoff/cmd/internal/agent/client"
 	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay"
 )

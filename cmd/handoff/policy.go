@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/handoff/handoff/cmd/internal/agent/trial"
 	"github.com/handoff/handoff/cmd/internal/terminal"
-	"github.com/handoff/handoff/cmd/internal/trial"
 	"github.com/handoff/handoff/relay"
 )
 

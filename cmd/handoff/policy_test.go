@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/cmd/internal/hook"
+	"github.com/handoff/handoff/cmd/internal/agent/hook"
 	"github.com/handoff/handoff/relay"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/cmd/internal/client"
-	"github.com/handoff/handoff/cmd/internal/launch"
+	"github.com/handoff/handoff/cmd/internal/agent/client"
+	"github.com/handoff/handoff/cmd/internal/agent/launch"
 	"github.com/handoff/handoff/relay"
 )
 

@@ -18,8 +18,8 @@ import (
 	"github.com/handoff/handoff/bots/link"
 	"github.com/handoff/handoff/bots/webhook"
 	"github.com/handoff/handoff/cmd/internal/config"
-	"github.com/handoff/handoff/cmd/internal/httpserver"
-	"github.com/handoff/handoff/cmd/internal/metrics"
+	"github.com/handoff/handoff/cmd/internal/server/httpserver"
+	"github.com/handoff/handoff/cmd/internal/server/metrics"
 	"github.com/handoff/handoff/mcpserver"
 	"github.com/handoff/handoff/relay"
 )

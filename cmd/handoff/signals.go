@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/cmd/internal/proxy"
+	"github.com/handoff/handoff/cmd/internal/agent/proxy"
 )
 
 // untilHangUp also ends ctx when the terminal closes, so that a waiter still

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/bots/ui"
-	"github.com/handoff/handoff/cmd/internal/httpserver"
-	"github.com/handoff/handoff/cmd/internal/trial"
+	"github.com/handoff/handoff/cmd/internal/agent/trial"
+	"github.com/handoff/handoff/cmd/internal/server/httpserver"
+	"github.com/handoff/handoff/cmd/internal/ui"
 	"github.com/handoff/handoff/relay"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/relay"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/bots/internal/card"
+	"github.com/handoff/handoff/bots/card"
 )
 
 const (

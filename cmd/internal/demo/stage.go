@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/handoff/handoff/cmd/internal/config"
-	"github.com/handoff/handoff/cmd/internal/httpserver"
+	"github.com/handoff/handoff/cmd/internal/server/httpserver"
 	"github.com/handoff/handoff/relay"
 )
 

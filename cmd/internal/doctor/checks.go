@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/cmd/internal/config"
-	"github.com/handoff/handoff/cmd/internal/database"
+	"github.com/handoff/handoff/cmd/internal/server/database"
 	"github.com/handoff/handoff/relay"
 )
 

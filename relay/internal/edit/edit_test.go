@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/relay/internal/edit"
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 func TestSetKeepsEveryOtherByte(t *testing.T) {

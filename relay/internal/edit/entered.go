@@ -12,7 +12,7 @@ import (
 
 	"github.com/handoff/handoff/relay/internal/lazy"
 	"github.com/handoff/handoff/relay/internal/number"
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // A Field is a value as a form showed it.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/handoff/handoff/relay/internal/secrets"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 const maxLength = 400 // bytes

@@ -14,7 +14,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/words"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // Period is how far back a report looks.

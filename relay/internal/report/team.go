@@ -8,7 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/words"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // AnyKey holds for every row. It lets the database use an index that starts with the key.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/seal"
-	"github.com/handoff/handoff/relay/internal/secrets"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // A column is one of a request's that holds text from an agent or a person. It has

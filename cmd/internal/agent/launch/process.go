@@ -1,0 +1,87 @@
+package launch
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/handoff/handoff/cmd/internal/agent/hook"
+)
+
+// An Exit is how the agent ended.
+type Exit struct {
+	// Code is its exit code or, as in a shell, 128 plus the signal that killed it.
+	Code int
+	// Cause says the same in words.
+	Cause string
+	// Interrupted is whether somebody pressed Ctrl-C.
+	Interrupted bool
+	// Waiting lists the sessions in which a hook was still waiting for a person.
+	Waiting []string
+}
+
+// Run starts the agent and waits for it, passing signals on. ctx can only keep it
+// from starting: after that, the agent decides what a signal means.
+func (c *Claude) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) (Exit, error) {
+	signals := make(chan os.Signal, 8)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
+		if !signal.Ignored(s) { // under nohup, the agent goes on ignoring it too
+			signal.Notify(signals, s)
+		}
+	}
+	defer signal.Stop(signals)
+	if err := context.Cause(ctx); err != nil {
+		return Exit{}, err
+	}
+	dir, err := os.MkdirTemp("", "handoff-run-")
+	if err != nil {
+		return Exit{}, fmt.Errorf("cannot write the agent's settings: %w", err)
+	}
+	defer os.RemoveAll(dir)
+	args, err := c.commandLine(dir)
+	if err != nil {
+		return Exit{}, fmt.Errorf("cannot write the agent's settings: %w", err)
+	}
+	marks := filepath.Join(dir, "waiting")
+	if err := os.Mkdir(marks, 0o700); err != nil {
+		return Exit{}, fmt.Errorf("cannot write the agent's settings: %w", err)
+	}
+	// The agent stays in this process group, so that it can read the terminal.
+	cmd := exec.Command(c.program, args...)
+	cmd.Env = append(os.Environ(), hook.MarksVariable+"="+marks)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
+	if err := cmd.Start(); err != nil {
+		return Exit{}, fmt.Errorf("cannot start Claude Code (%w); install it, or give its path", err)
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	for interrupted := false; ; {
+		select {
+		case s := <-signals:
+			interrupted = interrupted || s == os.Interrupt
+			_ = cmd.Process.Signal(s) // it may have gone, and Windows gives it Ctrl-C itself
+		case err := <-ended:
+			if cmd.ProcessState == nil {
+				return Exit{}, err
+			}
+			exit := exitOf(cmd.ProcessState, interrupted)
+			exit.Waiting = hook.WaitingSessions(marks)
+			return exit, nil
+		}
+	}
+}
+
+func exitOf(state *os.ProcessState, interrupted bool) Exit {
+	exit := Exit{Code: state.ExitCode(), Cause: state.String()}
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		exit.Code = 128 + int(status.Signal())
+	}
+	// The terminal sends Ctrl-C to both processes, and the agent may end before it arrives here.
+	exit.Interrupted = interrupted || exit.Code == 128+int(syscall.SIGINT)
+	return exit
+}

@@ -1,0 +1,80 @@
+package ui
+
+import (
+	"fmt"
+	"html/template"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/handoff/handoff/bots/card"
+)
+
+// formats are the templates' functions. Escaping keeps an agent's text from being
+// markup, but it must also pass through line, brief or prose, which name
+// invisible characters.
+func formats() template.FuncMap {
+	return template.FuncMap{
+		"line":     card.CleanLine,
+		"prose":    card.CleanProse,
+		"brief":    brief,
+		"words":    words,
+		"span":     span,
+		"relative": relative,
+		"segment":  url.PathEscape,
+	}
+}
+
+// brief is a line that is short enough for a list.
+func brief(s string) string {
+	text, _ := card.Cut(card.CleanLine(s), 200, nil)
+	return text
+}
+
+// words writes a name such as code_ready for people.
+func words(name any) string {
+	return strings.NewReplacer("2fa", "2FA", "captcha", "CAPTCHA", "_", " ", ".", " ").Replace(fmt.Sprint(name))
+}
+
+// span writes a duration in one unit, rounded down.
+func span(d time.Duration) string {
+	switch {
+	case d < time.Minute:
+		return fmt.Sprintf("%d s", d/time.Second)
+	case d < 2*time.Hour:
+		return fmt.Sprintf("%d min", d/time.Minute)
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%d h", d/time.Hour)
+	}
+	return fmt.Sprintf("%d days", d/(24*time.Hour))
+}
+
+func relative(t time.Time) string {
+	switch d := time.Until(t); {
+	case d > 0:
+		return "in " + span(d)
+	case d > -time.Minute:
+		return "just now"
+	default:
+		return span(-d) + " ago"
+	}
+}
+
+// A pager links a page of a list to the first page and to the next. Either may be empty.
+type pager struct{ Newest, Older string }
+
+// newPager keeps the filters of r. The cursor is the query's "before".
+func newPager(r *http.Request, next string) pager {
+	var p pager
+	query := r.URL.Query()
+	if query.Get("before") != "" {
+		query.Del("before")
+		p.Newest = (&url.URL{Path: r.URL.Path, RawQuery: query.Encode()}).String()
+	}
+	if next != "" {
+		query.Set("before", next)
+		p.Older = (&url.URL{Path: r.URL.Path, RawQuery: query.Encode()}).String()
+	}
+	return p
+}

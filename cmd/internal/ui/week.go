@@ -1,0 +1,126 @@
+package ui
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/handoff/handoff/cmd/internal/ui/internal/chart"
+	"github.com/handoff/handoff/relay"
+)
+
+// maxBars is how many rows a ranking shows.
+const maxBars = 6
+
+type weekPage struct {
+	relay.Week
+	Outcomes           []series
+	Columns            []column
+	Median             string
+	Times              []bar
+	Kinds, Sites, Keys ranking
+	Share              float64 // of calls that needed nobody, in percent
+	CallSeries         []series
+	CallSegments       []chart.Segment
+	Asks               []ask
+}
+
+// A series is an entry in a legend. Its index chooses its colour.
+type series struct {
+	Name  string
+	Count int
+}
+
+// A column is one day's requests by outcome.
+type column struct {
+	Date     time.Time
+	Total    int
+	Counts   []int
+	Segments []chart.Segment
+	Top      float64 // in percent, from the top of the chart
+}
+
+type bar struct {
+	Label string // may be an agent's text
+	Value string
+	Size  float64
+}
+
+type ranking struct {
+	Bars []bar
+	More int // rows left out
+}
+
+type ask struct {
+	relay.AskReason
+	Size  float64
+	Lines string
+}
+
+func (s *server) week(r *http.Request) (view, error) {
+	week, err := s.operator.Week(r.Context(), time.Time{})
+	if err != nil {
+		return view{}, err
+	}
+	calls := week.Calls
+	page := weekPage{
+		Week: week, Share: chart.Percent(calls.NeededNobody, calls.Total),
+		Kinds: rank(week.ByKind), Sites: rank(week.BySite), Keys: rank(week.ByKey),
+		CallSeries: []series{
+			{"Allowed by the policy", calls.Allowed}, {"Left to the client", calls.Passed}, {"Covered by a grant", calls.Granted},
+			{"Asked a person", calls.Asked}, {"Denied by a policy, limit or pause", calls.Denied},
+		},
+		CallSegments: chart.Stack(calls.Total, calls.Allowed, calls.Passed, calls.Granted, calls.Asked, calls.Denied),
+	}
+	for i, kind := range page.Kinds.Bars {
+		page.Kinds.Bars[i].Label = words(kind.Label)
+	}
+	page.Outcomes, page.Columns = byDay(week.Days)
+	median, p90 := max(1, int(math.Round(week.MedianAnswerSeconds))), max(1, int(math.Round(week.P90AnswerSeconds)))
+	page.Median = span(time.Duration(median) * time.Second)
+	page.Times = []bar{
+		{"Half within", page.Median, chart.Percent(median, p90)},
+		{"Nine in ten within", span(time.Duration(p90) * time.Second), chart.Percent(p90, p90)},
+	}
+	for _, reason := range week.Reasons {
+		page.Asks = append(page.Asks, ask{reason, chart.Percent(reason.Count, week.Reasons[0].Count), s.policyLines(reason)})
+	}
+	return view{Template: "week", Title: "The last 7 days", Section: "/week", Data: page}, nil
+}
+
+func byDay(days []relay.WeekDay) ([]series, []column) {
+	outcomes := []series{{Name: "Approved or done"}, {Name: "Denied"}, {Name: "Expired"}, {Name: "Cancelled"}, {Name: "Open"}}
+	columns, top := make([]column, len(days)), 0
+	for i, day := range days {
+		n := day.ByStatus
+		c := column{Date: day.Date, Counts: []int{
+			n[relay.StatusApproved] + n[relay.StatusDone], n[relay.StatusDenied], n[relay.StatusExpired],
+			n[relay.StatusCancelled], n[relay.StatusPending] + n[relay.StatusCodeReady],
+		}}
+		for j, count := range c.Counts {
+			c.Total += count
+			outcomes[j].Count += count
+		}
+		columns[i], top = c, max(top, c.Total)
+	}
+	for i, c := range columns {
+		columns[i].Segments, columns[i].Top = chart.Stack(top, c.Counts...), 100-chart.Percent(c.Total, top)
+	}
+	return outcomes, columns
+}
+
+// rank draws the largest counts, each against the first.
+func rank(counts map[string]int) ranking {
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+	})
+	ranked := ranking{More: max(0, len(names)-maxBars)}
+	for _, name := range names[:len(names)-ranked.More] {
+		ranked.Bars = append(ranked.Bars, bar{name, strconv.Itoa(counts[name]), chart.Percent(counts[name], counts[names[0]])})
+	}
+	return ranked
+}

@@ -1,0 +1,160 @@
+package ui_test
+
+import (
+	"context"
+	"errors"
+	"html"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/cookiejar"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/handoff/handoff/cmd/internal/ui"
+	"github.com/handoff/handoff/relay"
+)
+
+// A world is a real relay with the pages. Its route sends ana a link, and fails to reach ben.
+type world struct {
+	*testing.T
+	relay    *relay.Relay
+	agent    *relay.Agent
+	origin   string
+	entrance string
+	root     string // the secret path of the pages, once the token is spent
+	client   *http.Client
+	posts    outbox
+}
+
+type outbox chan relay.Message
+
+func (o outbox) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
+	if m.Address == "ben" {
+		return relay.Ref{}, relay.Permanent(errors.New("the mailbox is full"))
+	}
+	o <- m
+	return relay.Ref{}, nil
+}
+
+// newWorld leaves the token unused.
+func newWorld(t *testing.T) *world {
+	t.Helper()
+	w := &world{T: t, posts: make(outbox, 200)}
+	log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
+	route := relay.Route{People: []string{"ana", "ben"}}
+	people := map[string]relay.Person{}
+	for _, name := range route.People {
+		people[name] = relay.Person{"console": name}
+		route.Targets = append(route.Targets, relay.Target{Via: "console", Address: name, Person: name, Link: true})
+	}
+	var err error
+	w.relay, err = relay.Open(t.Context(), relay.Config{
+		DataDir: t.TempDir(), PublicURL: "https://relay.example", Log: log, OutboundAllow: []string{"127.0.0.1"},
+		People: people, Routes: map[string]relay.Route{"default": route},
+	})
+	w.must(err)
+	t.Cleanup(func() { w.relay.Close() })
+	w.agent = w.newAgent("deploy-bot", relay.KeyOptions{})
+	stopped := make(chan error, 1)
+	go func() { stopped <- w.relay.Run(t.Context(), map[string]relay.Channel{"console": w.posts}) }()
+	t.Cleanup(func() { w.must(<-stopped) })
+
+	pages, entrance := ui.New(w.relay.Operator(), policyLines, log)
+	server := httptest.NewServer(pages)
+	t.Cleanup(server.Close)
+	jar, err := cookiejar.New(nil)
+	w.must(err)
+	w.origin, w.entrance, w.client = server.URL, entrance, &http.Client{Jar: jar}
+	return w
+}
+
+// entered is a world whose client has the cookie.
+func entered(t *testing.T) *world {
+	t.Helper()
+	w := newWorld(t)
+	w.root = strings.TrimSuffix(w.get(w.entrance).says(http.StatusOK).path, "/")
+	return w
+}
+
+func (w *world) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w *world) newAgent(name string, options relay.KeyOptions) *relay.Agent {
+	w.Helper()
+	key, err := w.relay.CreateKey(w.Context(), name, options)
+	w.must(err)
+	agent, err := w.relay.Agent(w.Context(), key.Key, "127.0.0.1")
+	w.must(err)
+	return agent
+}
+
+// A reply is what the server sent.
+type reply struct {
+	*testing.T
+	status int
+	header http.Header
+	body   string
+	path   string // after any redirect
+}
+
+func (w *world) get(path string) reply {
+	w.Helper()
+	return w.send(http.MethodGet, path, nil)
+}
+
+// post presses a button, and follows the redirect.
+func (w *world) post(path string) reply {
+	w.Helper()
+	return w.send(http.MethodPost, path, map[string]string{"Origin": w.origin})
+}
+
+func (w *world) send(method, path string, headers map[string]string) reply {
+	w.Helper()
+	r, err := http.NewRequestWithContext(w.Context(), method, w.origin+w.root+strings.TrimPrefix(path, w.root), nil)
+	w.must(err)
+	for name, value := range headers {
+		r.Header.Set(name, value)
+	}
+	r.Host = headers["Host"]
+	response, err := w.client.Do(r)
+	w.must(err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	w.must(err)
+	return reply{w.T, response.StatusCode, response.Header, string(body), response.Request.URL.Path}
+}
+
+// text is the page without its style sheet, and with entities decoded.
+func (r reply) text() string {
+	_, rest, _ := strings.Cut(r.body, "</style>")
+	return html.UnescapeString(rest)
+}
+
+func (r reply) says(status int, texts ...string) reply {
+	r.Helper()
+	if r.status != status {
+		r.Fatalf("status %d, want %d:\n%s", r.status, status, r.text())
+	}
+	for _, text := range texts {
+		if !strings.Contains(r.text(), text) {
+			r.Errorf("the page lacks %q:\n%s", text, r.text())
+		}
+	}
+	return r
+}
+
+// lacks looks at the markup as it was sent.
+func (r reply) lacks(texts ...string) {
+	r.Helper()
+	for _, text := range texts {
+		if strings.Contains(r.body, text) {
+			r.Errorf("the page has %q:\n%s", text, r.text())
+		}
+	}
+}

@@ -1,0 +1,374 @@
+package policy
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/handoff/handoff/relay/internal/edit"
+	"github.com/handoff/handoff/relay/policy/shell"
+)
+
+const (
+	presetName = "coding"
+	maxFile    = 256 << 10
+	maxWindow  = 366 * 24 * time.Hour
+)
+
+type file struct {
+	Version     scalar                `json:"version"`
+	Description jsontext.Value        `json:"description"`
+	Extends     *string               `json:"extends"`
+	Default     string                `json:"default"`
+	Tools       map[string]*fileEntry `json:"tools"`
+}
+
+type fileEntry struct {
+	Action        string      `json:"action"`
+	Reason        string      `json:"reason"`
+	Route         string      `json:"route"`
+	Rules         []fileRule  `json:"rules"`
+	AllowCommands []string    `json:"allow_commands"`
+	AskCommands   []string    `json:"ask_commands"`
+	DenyCommands  []string    `json:"deny_commands"`
+	Editable      []string    `json:"editable"`
+	Grants        string      `json:"grants"`
+	Limits        []fileLimit `json:"limits"`
+	RateLimit     *fileLimit  `json:"rate_limit"`
+}
+
+type fileRule struct {
+	When   string `json:"when"`
+	Action string `json:"action"`
+	Reason string `json:"reason"`
+	Grants string `json:"grants"`
+	Route  string `json:"route"`
+}
+
+type fileLimit struct {
+	Counter string `json:"counter"`
+	Window  scalar `json:"window"`
+	Max     scalar `json:"max"`
+	Scope   string `json:"scope"`
+}
+
+// A scalar is a number or a word, whether or not it was written in quotes.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(raw []byte) error {
+	*s = scalar(bytes.Trim(raw, `"`))
+	return nil
+}
+
+// whole returns the scalar as a number from 1 to most.
+func (s scalar) whole(most float64) (int, bool) {
+	n, err := strconv.ParseFloat(string(s), 64)
+	return int(n), err == nil && n >= 1 && n <= most && n == math.Trunc(n)
+}
+
+// A mistake is something wrong at one place in the file.
+type mistake struct {
+	at      jsontext.Pointer
+	problem string
+}
+
+func (m *mistake) Error() string { return m.problem }
+
+func wrong(at jsontext.Pointer, format string, args ...any) error {
+	return &mistake{at, fmt.Sprintf(format, args...)}
+}
+
+// Parse checks a new policy, in JSON or YAML. Its errors name the line, the place
+// and the fix.
+func Parse(saved []byte) (*Policy, error) {
+	p, err := Load(saved)
+	if err == nil && len(p.warnings) > 0 {
+		return nil, errors.New(p.warnings[0])
+	}
+	return p, err
+}
+
+// Load reads a stored policy. What can never match is a warning here, because
+// v0.1.0 stored such policies.
+func Load(saved []byte) (*Policy, error) {
+	text, asJSON, err := read(saved)
+	if err != nil {
+		return nil, err
+	}
+	var f file
+	if err := json.Unmarshal(asJSON, &f, json.RejectUnknownMembers(true)); err != nil {
+		return nil, explain(asJSON, err)
+	}
+	p, err := f.check()
+	if err != nil {
+		return nil, explain(asJSON, err)
+	}
+	p.text = string(text)
+	for _, e := range p.entries {
+		if fix := neverMatches(e.pattern); fix != "" {
+			p.warnings = append(p.warnings, explain(asJSON, wrong(entryAt(e.pattern), "can never match a tool: %s", fix)).Error())
+		}
+	}
+	return p, nil
+}
+
+// WithPreset returns a policy's text, which may be empty, set to extend a preset.
+// Each entry stays on its line.
+func WithPreset(saved []byte, name string) ([]byte, error) {
+	if name != presetName {
+		return nil, fmt.Errorf("there is no preset named %q: use %s", name, presetName)
+	}
+	if len(saved) == 0 {
+		saved = []byte("{}")
+	}
+	if p, err := Load(saved); err != nil || p.preset {
+		return saved, err
+	}
+	_, asJSON, err := read(saved)
+	before, members, isObject := bytes.Cut(asJSON, []byte("{"))
+	if !isObject || bytes.HasPrefix(bytes.TrimSpace(members), []byte("}")) {
+		return fmt.Appendf(nil, `{"extends": %q}`, name), err
+	}
+	return fmt.Appendf(nil, `%s{"extends": %q, %s`, before, name, members), err
+}
+
+// meantAsJSON matches the start of a file whose mistakes should be reported as
+// mistakes in JSON. YAML would read a // comment in it as part of a key.
+var meantAsJSON = regexp.MustCompile(`^\s*(\{\s*[^\sa-z#]|[\[/]|null\s*$)`)
+
+// read returns a saved policy as UTF-8, and as JSON with each value on the same line.
+func read(saved []byte) (text, asJSON []byte, err error) {
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), saved); err != nil {
+		return nil, nil, fmt.Errorf("the policy cannot be read as text: %w", err)
+	}
+	switch {
+	case len(text) > maxFile:
+		return nil, nil, fmt.Errorf("the policy has %d bytes: shorten it to %d KiB", len(text), maxFile>>10)
+	case meantAsJSON.Match(text):
+		return text, text, nil
+	}
+	asJSON, err = yamlToJSON(text)
+	return text, asJSON, err
+}
+
+// JSON returns a stored policy as JSON, or nil if there is none. Text that is neither
+// JSON nor YAML comes back as a string.
+func JSON(saved string) []byte {
+	if saved == "" {
+		return nil
+	}
+	_, asJSON, err := read([]byte(saved))
+	if err != nil || !jsontext.Value(asJSON).IsValid() {
+		asJSON, _ = jsontext.AppendQuote(nil, saved) // it replaces invalid UTF-8
+	}
+	return asJSON
+}
+
+func (f file) check() (p *Policy, err error) {
+	if _, ok := f.Version.whole(1); !ok && f.Version != "" {
+		return nil, wrong("/version", `must be "1"`)
+	}
+	p = &Policy{preset: f.Extends != nil, routes: map[string]jsontext.Pointer{}}
+	if p.preset && *f.Extends != presetName {
+		return nil, wrong("/extends", "is %q, and the only preset is %q", *f.Extends, presetName)
+	}
+	if p.fallback, err = parseAction("/default", cmp.Or(f.Default, "require_approval")); err != nil {
+		return nil, err
+	}
+	if p.fallback == Allow {
+		p.fallback = Pass
+	}
+	for _, pattern := range slices.Sorted(maps.Keys(f.Tools)) {
+		e, err := f.Tools[pattern].check(entryAt(pattern), pattern)
+		if err != nil {
+			return nil, err
+		}
+		p.entries = append(p.entries, e)
+		p.noteRoutes(e)
+	}
+	shareCounters(p.entries)
+	slices.SortStableFunc(p.entries, moreSpecific)
+	return p, nil
+}
+
+// moreSpecific puts exact names before globs, and longer globs before shorter.
+// Of two globs that are equally long, the stricter comes first.
+func moreSpecific(a, b entry) int {
+	length := func(e entry) int {
+		if !isGlob(e.pattern) {
+			return math.MaxInt
+		}
+		return len(e.pattern)
+	}
+	strictness := func(e entry) int { return slices.Index([]Outcome{Allow, Pass, Ask, Deny}, e.outcome) }
+	return cmp.Or(cmp.Compare(length(b), length(a)), cmp.Compare(strictness(b), strictness(a)))
+}
+
+func (f *fileEntry) check(at jsontext.Pointer, pattern string) (e entry, err error) {
+	if f == nil { // null would otherwise let the tool through
+		return e, wrong(at, "must be an object, in { }")
+	}
+	if strings.TrimSpace(pattern) != pattern || pattern == "" || strings.ContainsAny(pattern, "[]{}\x00") {
+		return e, wrong(at, "is not a tool's name: write the name with no outer spaces, and * or ? as the only wildcards")
+	}
+	glob := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern))
+	e = entry{pattern: pattern, matches: regexp.MustCompile("(?s)^" + glob + "$").MatchString, outcome: Pass, reason: f.Reason, route: f.Route}
+	if f.Action != "" {
+		if e.outcome, err = parseAction(at+"/action", f.Action); err != nil {
+			return e, err
+		}
+	}
+	for i, r := range f.Rules {
+		checked, err := r.check(item(at+"/rules", i), f.Reason)
+		if err != nil {
+			return e, err
+		}
+		e.rules = append(e.rules, checked)
+	}
+	if err := edit.CheckPaths(f.Editable); err != nil {
+		return e, wrong(at+"/editable", "%v", err)
+	}
+	e.editable = f.Editable
+	var errs [4]error
+	e.allow, errs[0] = parseCommands(at+"/allow_commands", f.AllowCommands)
+	e.ask, errs[1] = parseCommands(at+"/ask_commands", f.AskCommands)
+	e.deny, errs[2] = parseCommands(at+"/deny_commands", f.DenyCommands)
+	e.grants, errs[3] = parseGrants(at+"/grants", f.Grants)
+	if err := cmp.Or(errs[:]...); err != nil {
+		return e, err
+	}
+	for i, l := range f.Limits {
+		checked, err := l.check(item(at+"/limits", i), fmt.Sprintf("%s#%d", pattern, i))
+		if err != nil {
+			return e, err
+		}
+		e.limits = append(e.limits, checked)
+	}
+	if f.RateLimit != nil {
+		checked, err := f.RateLimit.check(at+"/rate_limit", pattern+"#rate")
+		if err != nil {
+			return e, err
+		}
+		e.limits = append(e.limits, checked)
+	}
+	return e, nil
+}
+
+// shareCounters makes each entry count once in every window that the file gives
+// its counters, against the lowest max that it has for that window itself.
+func shareCounters(entries []entry) {
+	windows := map[string][]time.Duration{}
+	for _, e := range entries {
+		for _, l := range e.limits {
+			windows[l.Counter] = append(windows[l.Counter], l.Window)
+		}
+	}
+	for i := range entries {
+		limits := entries[i].limits
+		for _, l := range entries[i].limits {
+			for _, window := range windows[l.Counter] {
+				limits = append(limits, Limit{Counter: l.Counter, Window: window})
+			}
+		}
+		slices.SortFunc(limits, func(a, b Limit) int {
+			return cmp.Or(cmp.Compare(a.Counter, b.Counter), cmp.Compare(a.Window, b.Window), cmp.Compare(cmp.Or(a.Max, math.MaxInt), cmp.Or(b.Max, math.MaxInt)))
+		})
+		entries[i].limits = slices.CompactFunc(limits, func(a, b Limit) bool { return a.Counter == b.Counter && a.Window == b.Window })
+	}
+}
+
+func (f fileRule) check(at jsontext.Pointer, toolReason string) (r rule, err error) {
+	if strings.TrimSpace(f.When) == "" {
+		return r, wrong(at, `has no "when": add a condition such as "input.amount > 500"`)
+	}
+	if r.when, err = compile(f.When); err != nil {
+		return r, wrong(at+"/when", "%v", err)
+	}
+	if r.grants, err = parseGrants(at+"/grants", f.Grants); err != nil {
+		return r, err
+	}
+	r.reason, r.why = cmp.Or(f.Reason, toolReason), cmp.Or(f.Reason, "the policy asks when "+r.when.source)
+	r.route = f.Route
+	r.outcome, err = parseAction(at+"/action", f.Action)
+	return r, err
+}
+
+func (f fileLimit) check(at jsontext.Pointer, ownCounter string) (Limit, error) {
+	l := Limit{Counter: cmp.Or(f.Counter, ownCounter)}
+	if strings.ContainsRune(l.Counter, 0) {
+		return l, wrong(at+"/counter", "holds a NUL: use a plain name")
+	}
+	if f.Scope != "" && f.Scope != "grant" {
+		return l, wrong(at+"/scope", `must be "grant", as limits count per key`)
+	}
+	var ok bool
+	if l.Max, ok = f.Max.whole(math.MaxInt32); !ok {
+		return l, wrong(at+"/max", `must be a whole number of at least 1; to refuse every call, use "action": "deny"`)
+	}
+	named := map[scalar]time.Duration{"minute": time.Minute, "hour": time.Hour, "day": 24 * time.Hour}
+	if l.Window, ok = named[f.Window]; ok {
+		return l, nil
+	}
+	seconds, ok := f.Window.whole(maxWindow.Seconds())
+	if !ok {
+		return l, wrong(at+"/window", `must be "minute", "hour", "day", or a whole number of seconds up to a year`)
+	}
+	l.Window = time.Duration(seconds) * time.Second
+	return l, nil
+}
+
+func parseAction(at jsontext.Pointer, action string) (Outcome, error) {
+	switch action {
+	case "allow":
+		return Allow, nil
+	case "deny":
+		return Deny, nil
+	case "require_approval":
+		return Ask, nil
+	default:
+		return Ask, wrong(at, `is %q, and must be "allow", "deny" or "require_approval"`, action)
+	}
+}
+
+func parseGrants(at jsontext.Pointer, grants string) (Grants, error) {
+	switch grants {
+	case "":
+		return GrantsTool, nil
+	case "same":
+		return GrantsSame, nil
+	case "none":
+		return GrantsNone, nil
+	default:
+		return GrantsNone, wrong(at, `is %q, and must be "none" or "same", or be left out to offer every grant`, grants)
+	}
+}
+
+func parseCommands(at jsontext.Pointer, commands []string) (prefixes []prefix, err error) {
+	for i, command := range commands {
+		words, plain := shell.Words(command)
+		if !plain {
+			return nil, wrong(item(at, i), `is not the start of one plain command: write only words, such as "git status", with no wildcard or operator`)
+		}
+		prefixes = append(prefixes, words)
+	}
+	return prefixes, nil
+}
+
+func entryAt(pattern string) jsontext.Pointer { return jsontext.Pointer("/tools").AppendToken(pattern) }
+
+func item(list jsontext.Pointer, index int) jsontext.Pointer {
+	return list.AppendToken(strconv.Itoa(index))
+}

@@ -1,0 +1,150 @@
+// Package policy decides what a key's policy file says about a tool call. It
+// has no database: its caller counts the limits.
+package policy
+
+import (
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/policy/coding"
+)
+
+// An Outcome is what a policy wants done with a call.
+type Outcome int
+
+// The outcomes. The zero one asks, so that nothing is let through by omission.
+const (
+	Ask   Outcome = iota
+	Allow         // written on the tool, a rule or a command
+	Pass          // listed with no action, or let through by default: allow
+	Deny
+	Routine // the preset's routine: left to the client if it has checks to run, and otherwise allowed
+)
+
+// Grants says which grants are offered for a call that asks, and cover it.
+type Grants int
+
+// Each of the wide grants includes GrantsSame.
+const (
+	GrantsNone Grants = iota
+	GrantsSame
+	GrantsSimilar
+	GrantsTool
+)
+
+// A Call is a tool call to judge.
+type Call struct {
+	Tool, Cwd, Project string
+	// Input returns the arguments, a JSON object. It is called only if they matter.
+	Input func() []byte
+	Own   bool // it is one of the relay's own tools
+	// Paths are further files that it reaches. They and Links only make a decision stricter.
+	Paths []string
+	Links []coding.Link
+}
+
+// A Decision is what a policy says about one call.
+type Decision struct {
+	Outcome Outcome
+	// Unsure is set when it asks because a rule could not be evaluated.
+	Unsure bool
+	Reason string // the operator's words for a denial
+	// Pattern is the entry that applied, and is empty if the default did.
+	Pattern string
+	Limits  []Limit // in a fixed order, so that counting them cannot deadlock
+	// Route is where people are asked, and is empty for the key's own route.
+	Route string
+
+	// These describe how to ask. They are set for Ask, and for Pass, which some
+	// sources turn into Ask.
+	Always bool // no wide grant covers it
+	Grants Grants
+	Needs  []coding.Need // what must be granted, with GrantsSimilar
+	// Why and Part are those of the strictest part. [Decision.Concerns] has every one that asks.
+	Why, Part string
+
+	// Invalid says, for one of the relay's own tools, which field a rule cannot
+	// judge. The outcome is then Deny.
+	Invalid string
+
+	concerns []Concern // see [Decision.Concerns]
+}
+
+// A Limit allows Max calls in a Window, or only counts them if Max is zero.
+// Limits with one Counter count together.
+type Limit struct {
+	Counter string
+	Max     int
+	Window  time.Duration
+}
+
+// A Policy is a checked policy file. The nil Policy asks about everything.
+type Policy struct {
+	text     string
+	preset   bool // it extends coding
+	fallback Outcome
+	entries  []entry // the most specific first
+	warnings []string
+	routes   map[string]jsontext.Pointer // a place where each is named
+}
+
+type entry struct {
+	pattern          string
+	matches          func(tool string) bool
+	outcome          Outcome // Pass if it has no action
+	reason           string
+	route            string
+	grants           Grants // the widest that it offers
+	rules            []rule
+	allow, ask, deny []prefix
+	limits           []Limit
+	editable         []string // dotted paths
+}
+
+// A prefix is the first words of a command.
+type prefix = []string
+
+// Text returns the policy as UTF-8, for storing.
+func (p *Policy) Text() string { return p.text }
+
+// Warnings describes what in a stored policy can never match.
+func (p *Policy) Warnings() []string {
+	if p == nil {
+		return nil
+	}
+	return p.warnings
+}
+
+// entryFor returns the entry that applies to a tool, which has no pattern if the
+// policy lists none.
+func (p *Policy) entryFor(tool string) entry {
+	i := slices.IndexFunc(p.entries, func(e entry) bool { return e.pattern == tool && !isGlob(tool) })
+	if i < 0 {
+		i = slices.IndexFunc(p.entries, func(e entry) bool {
+			return e.matches(tool) || tool == claudecode.Monitor && e.matches(claudecode.Bash)
+		})
+	}
+	if i < 0 {
+		return entry{outcome: Pass, grants: GrantsTool}
+	}
+	return p.entries[i]
+}
+
+// Editable returns the dotted paths in a tool's input that a person may change:
+// a shell's command, then those that its entry lists.
+func (p *Policy) Editable(tool string) []string {
+	if p == nil {
+		p = &Policy{}
+	}
+	e := p.entryFor(tool)
+	if slices.Contains(e.editable, "command") || !isShell(tool) && len(e.allow)+len(e.ask)+len(e.deny) == 0 {
+		return e.editable
+	}
+	return append([]string{"command"}, e.editable...)
+}
+
+// HasPreset reports whether the policy extends a preset.
+func (p *Policy) HasPreset() bool { return p.preset }
