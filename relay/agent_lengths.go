@@ -118,10 +118,3 @@ func checkLength(name, text string, most int) error {
 	}
 	return nil
 }
-
-// cleanText removes NULs and invalid UTF-8, which Postgres cannot store, from a
-// person's or a platform's text. Unlike an agent, they cannot be asked to send it
-// again.
-func cleanText(text string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "")
-}

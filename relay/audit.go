@@ -8,6 +8,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 const (
@@ -80,7 +81,7 @@ func (r *Relay) readAudit(ctx context.Context, filter AuditFilter, after int64) 
 		size = fullAuditPage
 	}
 	query := r.db.Read(ctx).Where("id > ? AND at >= ?", after, models.At(filter.Since)).
-		Where(&models.AuditEvent{RequestID: cleanText(filter.RequestID), KeyName: cleanText(filter.Key), Person: cleanText(filter.Person)})
+		Where(&models.AuditEvent{RequestID: words.Clean(filter.RequestID), KeyName: words.Clean(filter.Key), Person: words.Clean(filter.Person)})
 	if !filter.Until.IsZero() {
 		query = query.Where("at < ?", models.At(filter.Until))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/handoff/handoff/relay/internal/summary"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/text/secrets"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 const maxSummary = 500 // characters, paths aside
@@ -29,8 +30,8 @@ func (use ToolUse) maskedSummary(m *secrets.Masker) string {
 		// An agent's calls to the relay's own tools can come through its hook.
 		paths, rest = summary.OfInput(m, use.Input, use.Paths, "live_view_url", "callback_url", "notify_webhook", "notify_email")
 	}
-	rest = strings.ReplaceAll(strings.TrimSpace(cleanText(rest)), "\n", " ↵ ")
-	return cleanText(paths) + shorten(strings.Join(strings.Fields(rest), " "), maxSummary)
+	rest = strings.ReplaceAll(strings.TrimSpace(words.Clean(rest)), "\n", " ↵ ")
+	return words.Clean(paths) + words.Shorten(strings.Join(strings.Fields(rest), " "), maxSummary)
 }
 
 // maskedDetail masks the agent's text in a row. An earlier release masked less.
@@ -55,7 +56,7 @@ func (c *toolCall) auditUnasked(t *tx, events ...models.AuditEvent) error {
 	}
 	err := t.ExecLater("INSERT INTO call_details (id, at, key_name, event, rule, person, tool, summary, session, project) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		id, t.now, c.key.Name, events[0].Event, c.rule.Pattern, strings.Join(people, ", "),
-		secrets.Text(c.ToolName), c.summary, secrets.Text(c.Origin.Session), shorten(secrets.Text(c.toolUse().project()), maxSummary))
+		secrets.Text(c.ToolName), c.summary, secrets.Text(c.Origin.Session), words.Shorten(secrets.Text(c.toolUse().project()), maxSummary))
 	if err != nil {
 		return err
 	}

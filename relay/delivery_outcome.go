@@ -9,6 +9,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/outbox"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 const (
@@ -86,7 +87,7 @@ func (t *tx) endDelivery(delivery models.Delivery, state, why string) error {
 // sendFailed schedules another try, or gives the delivery up. shown is the version
 // of the request that was being sent.
 func (r *Relay) sendFailed(delivery models.Delivery, shown int, cause error) (result outbox.Result) {
-	why := cleanText(cause.Error()[:min(len(cause.Error()), maxError)])
+	why := words.Clean(cause.Error()[:min(len(cause.Error()), maxError)])
 	_, permanent := errors.AsType[permanentError](cause)
 	wait := min(time.Second<<min(delivery.Attempts, 6), maxBackoff)
 	limit, limited := errors.AsType[retryAfterError](cause)

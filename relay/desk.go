@@ -9,6 +9,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // A Desk takes people's answers. Only channels hold one. The messages of its
@@ -147,7 +148,7 @@ func (t *tx) adopt(rec *record, delivery models.Delivery, clicked Ref) (stray bo
 	t.AfterCommit(func() { t.r.deliveries.Changed(delivery.ID) })
 	return false, t.Exec(`UPDATE deliveries SET state = ?, error = '', place = ?, message_id = ?, posted_at = ?,
 		due_at = CASE WHEN owner = '' THEN ? ELSE due_at END WHERE id = ? AND message_id = ''`,
-		stateSent, cleanText(clicked.Place), cleanText(clicked.ID), t.now, t.now, delivery.ID).Error
+		stateSent, words.Clean(clicked.Place), words.Clean(clicked.ID), t.now, t.now, delivery.ID).Error
 }
 
 // identify names the person behind a platform's user, if the current config lets
@@ -178,7 +179,7 @@ func (t *tx) claim(user User, eventID string) error {
 	return result.Error
 }
 
-func claimID(user User, eventID string) string { return cleanText(user.Via + " " + eventID) }
+func claimID(user User, eventID string) string { return words.Clean(user.Via + " " + eventID) }
 
 // delivery returns one of the request's deliveries. A change has loaded its prompts already.
 func (rec *record) delivery(db *gorm.DB, id string) (models.Delivery, error) {

@@ -38,7 +38,7 @@ func (t *tx) apply(rec *record, in Input, by actor) error {
 	if !rec.accepts(in) {
 		return invalid("That is not an answer to this request. Use its buttons.")
 	}
-	text := strings.TrimSpace(cleanText(in.Text))
+	text := strings.TrimSpace(words.Clean(in.Text))
 	if n := utf8.RuneCountInString(text); n > MaxText {
 		return invalid("That has %d characters, so it was not kept. Shorten it to %d.", n, MaxText)
 	}

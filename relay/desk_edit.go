@@ -11,6 +11,7 @@ import (
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/receipt"
 	"github.com/handoff/handoff/relay/text/secrets"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // errOutdated refuses an approval of something other than what would be done.
@@ -201,7 +202,7 @@ func checkEditRule(rule policy.Decision) error {
 	if rule.Outcome != policy.Deny {
 		return nil
 	}
-	return invalid("%s", strings.TrimSpace("The agent's policy denies that edit, so nothing was changed. "+shorten(rule.Reason, maxName)))
+	return invalid("%s", strings.TrimSpace("The agent's policy denies that edit, so nothing was changed. "+words.Shorten(rule.Reason, maxName)))
 }
 
 // dropArguments forgets what only an edit needs, as it can hold URLs with tokens.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/handoff/handoff/relay/internal/number"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // answerQuestion takes a form, or else the person's own words. A refusal leaves rec
@@ -90,7 +90,7 @@ func readForm(fields []Field, form *Submission) ([][]string, error) {
 func (f Field) read(entered []string) ([]string, *Error) {
 	var values []string
 	for _, value := range entered {
-		if value = strings.TrimSpace(cleanText(value)); value != "" {
+		if value = strings.TrimSpace(words.Clean(value)); value != "" {
 			values = append(values, value)
 		}
 	}
@@ -104,7 +104,7 @@ func (f Field) read(entered []string) ([]string, *Error) {
 	case f.Type == FieldChoice, f.Type == FieldChoices:
 		return f.chosen(values)
 	case f.Type == FieldNumber:
-		literal, ok := number.Parse(values[0])
+		literal, ok := words.ParseNumber(values[0])
 		if !ok {
 			return nil, invalid("Enter a number, such as 1200 or 3.5, with no comma or unit.")
 		}

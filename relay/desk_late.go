@@ -3,6 +3,8 @@ package relay
 import (
 	"slices"
 	"strings"
+
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 const notUsed = "What you sent just now is different, and was not used."
@@ -47,7 +49,7 @@ func tooLate(rec *record, in Input, by actor) error {
 
 // repeats reports whether in says nothing but what settled the request.
 func (rec *record) repeats(in Input, by actor) bool {
-	text := strings.TrimSpace(cleanText(in.Text))
+	text := strings.TrimSpace(words.Clean(in.Text))
 	sameNote := text == "" || text == rec.Note
 	switch {
 	case rec.status() == StatusDenied:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // A message that is not a direct reply must not answer the wrong prompt. It is
@@ -29,7 +30,7 @@ func errAmbiguous() error {
 // if there is none, [Forbidden] to a stranger, and [Conflict] with a hint if the
 // person has to use the buttons.
 func (d *Desk) Locate(ctx context.Context, typed Typed) (Message, error) {
-	typed.Place, typed.Parent = cleanText(typed.Place), cleanText(typed.Parent)
+	typed.Place, typed.Parent = words.Clean(typed.Place), words.Clean(typed.Parent)
 	delivery, err := d.byParent(ctx, typed)
 	if codeOf(err) == NotFound {
 		delivery, err = d.byRecency(ctx, typed)
@@ -50,7 +51,7 @@ func (d *Desk) Locate(ctx context.Context, typed Typed) (Message, error) {
 
 // Recorded reports whether the relay knows a message as one that it posted.
 func (d *Desk) Recorded(ctx context.Context, via string, ref Ref) (bool, error) {
-	_, err := d.byParent(ctx, Typed{User: User{Via: via}, Place: cleanText(ref.Place), Parent: cleanText(ref.ID)})
+	_, err := d.byParent(ctx, Typed{User: User{Via: via}, Place: words.Clean(ref.Place), Parent: words.Clean(ref.ID)})
 	if codeOf(err) == NotFound {
 		return false, nil
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/handoff/handoff/relay/internal/seal"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 const (
@@ -260,7 +261,7 @@ func (r *Relay) changeCreatedKey(ctx context.Context, name, event string, change
 // changeKey locks a key, changes it, and audits that.
 func (t *tx) changeKey(name, event string, by actor, change func(*tx, *models.Key) error) error {
 	var key models.Key
-	found, err := store.Find(t.Locking().Where("name = ?", cleanText(name)), &key)
+	found, err := store.Find(t.Locking().Where("name = ?", words.Clean(name)), &key)
 	switch {
 	case err != nil:
 		return err

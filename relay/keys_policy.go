@@ -9,6 +9,7 @@ import (
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/policy/coding"
 	"github.com/handoff/handoff/relay/text/secrets"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // A PolicyTrial judges tool calls as a relay would for a key that has no grants
@@ -129,7 +130,7 @@ func (r *Relay) PolicyRoutes(ctx context.Context, name string) ([]string, error)
 // storedPolicy returns nil for a key that has none.
 func (r *Relay) storedPolicy(ctx context.Context, name string) (*policy.Policy, error) {
 	var key models.Key
-	found, err := store.Find(r.db.Read(ctx).Where("name = ?", cleanText(name)), &key)
+	found, err := store.Find(r.db.Read(ctx).Where("name = ?", words.Clean(name)), &key)
 	if err != nil || !found || key.Policy == "" {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 const (
@@ -55,7 +56,7 @@ func (o *Operator) Unasked(ctx context.Context, filter UnaskedFilter) (UnaskedPa
 	if filter.Limit > 0 {
 		limit = min(filter.Limit, maxUnaskedPage)
 	}
-	query := o.r.db.Read(ctx).Where(&models.CallDetail{KeyName: cleanText(filter.Key), Session: cleanText(filter.Session)})
+	query := o.r.db.Read(ctx).Where(&models.CallDetail{KeyName: words.Clean(filter.Key), Session: words.Clean(filter.Session)})
 	if !filter.Since.IsZero() { // the bound on the id ends the scan
 		query = query.Where("at >= ? AND id >= ?", models.At(filter.Since), firstID(models.At(filter.Since)))
 	}
@@ -63,7 +64,7 @@ func (o *Operator) Unasked(ctx context.Context, filter UnaskedFilter) (UnaskedPa
 		query = query.Where("at < ?", models.At(filter.Until))
 	}
 	if filter.Before != "" {
-		query = query.Where("id < ?", cleanText(filter.Before))
+		query = query.Where("id < ?", words.Clean(filter.Before))
 	}
 	var rows []models.CallDetail
 	if err := query.Order("id DESC").Limit(limit + 1).Find(&rows).Error; err != nil {

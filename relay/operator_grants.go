@@ -7,6 +7,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/report"
 	"github.com/handoff/handoff/relay/text/secrets"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // A LiveGrant is a grant that has not ended.
@@ -31,9 +32,9 @@ type GrantFilter struct {
 // whose giver is off the route, as that would count again if they came back.
 func (o *Operator) Grants(ctx context.Context, filter GrantFilter) ([]LiveGrant, error) {
 	query := liveGrants(o.r.db.Read(ctx), o.r.now()).Where(report.AnyKey).
-		Where(&models.Grant{KeyName: cleanText(filter.Key), Person: cleanText(filter.Person)})
+		Where(&models.Grant{KeyName: words.Clean(filter.Key), Person: words.Clean(filter.Person)})
 	if filter.Before != "" {
-		query = query.Where("request_id < ?", cleanText(filter.Before))
+		query = query.Where("request_id < ?", words.Clean(filter.Before))
 	}
 	if filter.Limit > 0 {
 		query = query.Limit(filter.Limit)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/text/secrets"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 const (
@@ -168,7 +169,7 @@ func (o *Operator) newRequestQuery(ctx context.Context, f RequestFilter) (reques
 		return requestQuery{}, err
 	}
 	f.Limit = min(cmp.Or(f.Limit, defaultListLimit), maxRequestPage)
-	f.Key, f.Person, f.Kind, f.Search = cleanText(f.Key), cleanText(f.Person), cleanText(f.Kind), cleanText(f.Search)
+	f.Key, f.Person, f.Kind, f.Search = words.Clean(f.Key), words.Clean(f.Person), words.Clean(f.Kind), words.Clean(f.Search)
 	before := listCursor{createdAt: math.MaxInt64}
 	if f.Before != "" {
 		at, id, _ := strings.Cut(f.Before, ".")

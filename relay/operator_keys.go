@@ -8,6 +8,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // A KeyDetail is a key's settings, without its secrets.
@@ -25,7 +26,7 @@ type KeyDetail struct {
 // Key describes one key.
 func (o *Operator) Key(ctx context.Context, name string) (KeyDetail, error) {
 	var row models.Key
-	found, err := store.Find(o.r.db.Read(ctx).Where("name = ?", cleanText(name)), &row)
+	found, err := store.Find(o.r.db.Read(ctx).Where("name = ?", words.Clean(name)), &row)
 	if err != nil {
 		return KeyDetail{}, err
 	}

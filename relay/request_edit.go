@@ -8,6 +8,7 @@ import (
 
 	"github.com/handoff/handoff/relay/internal/edit"
 	"github.com/handoff/handoff/relay/text/secrets"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // MaxEditable is the most characters that an [Editable] value may have.
@@ -41,7 +42,7 @@ func (a *Agent) checkEditable(d *draft, ask Ask) error {
 		}
 	}
 	d.Editable = ask.Editable
-	ask.Action, ask.Screenshot = nil, shorten(ask.Screenshot, maxName)
+	ask.Action, ask.Screenshot = nil, words.Shorten(ask.Screenshot, maxName)
 	arguments, err := json.Marshal(ask)
 	d.Arguments = a.r.box.Seal(string(arguments), d.ID)
 	return err

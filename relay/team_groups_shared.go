@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/signals"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // A platform tells only one replica that a group has changed. That replica raises a
@@ -30,7 +31,7 @@ func (r *Relay) shareGroupChanges(ctx context.Context) error {
 		now := r.now()
 		err := r.write(ctx, func(t *tx) error {
 			for _, name := range names {
-				if err := signals.Raise(t.Tx, now, key.topic(), cleanText(name)); err != nil {
+				if err := signals.Raise(t.Tx, now, key.topic(), words.Clean(name)); err != nil {
 					return err
 				}
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/text/secrets"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // Every grant has a scope, which a later call must share. A grant for similar calls
@@ -71,7 +72,7 @@ func (t *tx) giveGrant(rec *record, action Action, by actor) (err error) {
 			return err
 		}
 		use.Input = json.RawMessage(input)
-		g.Covers = "the same " + use.Name + " call" + inFolder(use.Cwd) + ": " + shorten(use.summary(), maxCoveredInput)
+		g.Covers = "the same " + use.Name + " call" + inFolder(use.Cwd) + ": " + words.Shorten(use.summary(), maxCoveredInput)
 	}
 	g.Covers = secrets.Text(g.Covers)
 	if err := t.Create(g).Error; err != nil {
@@ -86,16 +87,6 @@ func inFolder(folder string) string {
 		return ""
 	}
 	return " in " + folder
-}
-
-// shorten cuts s after most characters, and marks the cut.
-func shorten(s string, most int) string {
-	for i := range s {
-		if most--; most < 0 {
-			return s[:i] + "…"
-		}
-	}
-	return s
 }
 
 // liveGrants selects the grants that have not ended, and whose key has not been stopped

@@ -9,6 +9,7 @@ import (
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/policy/coding"
 	"github.com/handoff/handoff/relay/text/secrets"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // A person has to read all that they grant, so a call with more or longer needs
@@ -30,7 +31,7 @@ const (
 func nameNeeds(needs []coding.Need) []string {
 	var names []string
 	for _, need := range needs {
-		if len(need.Name) > maxNeedSize || need.Name != secrets.Text(cleanText(need.Name)) || strings.ContainsFunc(need.Name, unicode.IsControl) {
+		if len(need.Name) > maxNeedSize || need.Name != secrets.Text(words.Clean(need.Name)) || strings.ContainsFunc(need.Name, unicode.IsControl) {
 			return nil
 		}
 		verb := needCommand
@@ -76,12 +77,12 @@ func recordParts(request *models.Request, concerns []policy.Concern) {
 	stored := storedParts{More: len(concerns) - len(kept)}
 	var reasons []string
 	for _, concern := range kept {
-		stored.Parts = append(stored.Parts, ReviewPart{Why: shorten(cleanText(concern.Why), MaxText), Text: cleanText(concern.Part)})
-		if why := secrets.Text(cleanText(concern.Why)); !slices.Contains(reasons, why) {
+		stored.Parts = append(stored.Parts, ReviewPart{Why: words.Shorten(words.Clean(concern.Why), MaxText), Text: words.Clean(concern.Part)})
+		if why := secrets.Text(words.Clean(concern.Why)); !slices.Contains(reasons, why) {
 			reasons = append(reasons, why)
 		}
 	}
-	request.ToolWhy, request.ToolPart = shorten(strings.Join(reasons, "; "), MaxText), partsMark+encodeStored(stored)
+	request.ToolWhy, request.ToolPart = words.Shorten(strings.Join(reasons, "; "), MaxText), partsMark+encodeStored(stored)
 }
 
 func (rec *record) storedParts() storedParts {

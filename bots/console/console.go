@@ -14,7 +14,6 @@ import (
 	"syscall"
 
 	"github.com/handoff/handoff/bots/card"
-	"github.com/handoff/handoff/bots/internal/autolink"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -29,7 +28,7 @@ func New(w io.Writer) relay.Channel { return &channel{w: w} }
 // Post prints the request's id, its link and a summary. The agent's words come
 // last and their URLs are broken up, so the line has one link: the real one.
 func (c *channel) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
-	summary := autolink.Break(card.New(m).Summary())
+	summary := card.BreakURLs(card.New(m).Summary())
 	return c.print(fmt.Sprintf("%s  %s  %s\n", m.Request.ID, m.Link, summary))
 }
 
@@ -37,7 +36,7 @@ func (c *channel) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
 func (c *channel) Notify(_ context.Context, _ relay.Ref, m relay.Message) (relay.Ref, error) {
 	notice := card.Notice(m)
 	text := strings.NewReplacer("\n", " ⏎ ", "\t", " ").Replace(notice.Parts[0].Text)
-	return c.print(fmt.Sprintf("%s  %s: “%s”\n", cmp.Or(m.Request.ID, "notice"), notice.Title, autolink.Break(text)))
+	return c.print(fmt.Sprintf("%s  %s: “%s”\n", cmp.Or(m.Request.ID, "notice"), notice.Title, card.BreakURLs(text)))
 }
 
 func (c *channel) print(text string) (relay.Ref, error) {

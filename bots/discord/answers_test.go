@@ -14,20 +14,20 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/relay"
 )
 
 // A scene is a relay with one pending approval in Ana's DM, and no bot listening.
 type scene struct {
-	*bottest.Discord
+	*discordtest.Server
 	t       *testing.T
 	dir     string
 	desk    *relay.Desk
 	agent   *relay.Agent
 	request string
-	prompt  bottest.DiscordMessage
+	prompt  discordtest.Message
 	ahead   atomic.Int64 // how far the relay's clock has been moved on
 	log     channeltest.Log
 }
@@ -41,7 +41,7 @@ func newScene(t *testing.T) *scene {
 func newSkewedScene(t *testing.T, skew time.Duration) *scene {
 	t.Helper()
 	t.Parallel()
-	s := &scene{Discord: newDiscord(t), t: t, dir: t.TempDir()}
+	s := &scene{Server: newDiscord(t), t: t, dir: t.TempDir()}
 	s.Skew(skew)
 	r, err := relay.Open(t.Context(), relay.Config{
 		DataDir:   s.dir,
@@ -79,7 +79,7 @@ func (s *scene) must(err error) {
 }
 
 func (s *scene) newBot() *Bot {
-	return New(Config{BotToken: bottest.DiscordBotToken, APIURL: s.APIURL()}, s.desk, slog.New(slog.NewTextHandler(&s.log, nil)))
+	return New(Config{BotToken: discordtest.BotToken, APIURL: s.APIURL()}, s.desk, slog.New(slog.NewTextHandler(&s.log, nil)))
 }
 
 // listen starts a bot, and waits until it has caught up.
@@ -106,14 +106,14 @@ func (s *scene) ends(want relay.Status) {
 	}
 }
 
-func (s *scene) click(m bottest.DiscordMessage, label string) bottest.DiscordAnswer {
+func (s *scene) click(m discordtest.Message, label string) discordtest.Answer {
 	s.t.Helper()
 	answer, err := s.Click(s.t.Context(), m, label, ana)
 	s.must(err)
 	return answer
 }
 
-func (s *scene) notes() []string { return driver{s.Discord}.Notes(ana) }
+func (s *scene) notes() []string { return driver{s.Server}.Notes(ana) }
 
 func (s *scene) told(text string) {
 	s.t.Helper()
@@ -144,8 +144,8 @@ func TestRepliesTypedWhileAwayAreReadInOrder(t *testing.T) {
 	s.Type(ana, "no", s.prompt.ID)
 	s.Type(ana, "yes", s.prompt.ID)
 	s.Fail(
-		bottest.DiscordFault{Method: http.MethodGet, Path: "/messages", Status: 429, RetryAfter: 200 * time.Millisecond},
-		bottest.DiscordFault{Method: http.MethodGet, Path: "/messages", Status: 500},
+		discordtest.Fault{Method: http.MethodGet, Path: "/messages", Status: 429, RetryAfter: 200 * time.Millisecond},
+		discordtest.Fault{Method: http.MethodGet, Path: "/messages", Status: 500},
 	)
 	s.listen()
 	s.ends(relay.StatusDenied)
@@ -157,7 +157,7 @@ func TestRepliesTypedWhileAwayAreReadInOrder(t *testing.T) {
 func TestALiveReplyDoesNotOvertakeAMissedOne(t *testing.T) {
 	s := newScene(t)
 	s.Type(ana, "no", s.prompt.ID)
-	s.Fail(bottest.DiscordFault{Method: http.MethodGet, Path: "/messages"})
+	s.Fail(discordtest.Fault{Method: http.MethodGet, Path: "/messages"})
 	channeltest.Background(t, s.newBot().Run)
 	channeltest.Eventually(t, "the catch-up to hang", func() bool { return len(s.Calls(http.MethodGet, "/messages")) == 1 })
 
@@ -171,7 +171,7 @@ func TestALiveReplyDoesNotOvertakeAMissedOne(t *testing.T) {
 func TestALiveReplyWaitsWhileTheHistoryCannotBeRead(t *testing.T) {
 	s := newScene(t)
 	s.Type(ana, "no", s.prompt.ID)
-	down := bottest.DiscordFault{Method: http.MethodGet, Path: "/messages", Status: http.StatusServiceUnavailable}
+	down := discordtest.Fault{Method: http.MethodGet, Path: "/messages", Status: http.StatusServiceUnavailable}
 	s.Fail(down, down, down, down, down)
 	channeltest.Background(t, s.newBot().Run)
 	channeltest.Eventually(t, "the catch-up to fail", func() bool { return len(s.Calls(http.MethodGet, "/messages")) > 0 })
@@ -202,7 +202,7 @@ func TestALooseReplyIsTimedByOurClock(t *testing.T) {
 }
 
 // remind returns the reminder, once the relay has recorded it.
-func (s *scene) remind() bottest.DiscordMessage {
+func (s *scene) remind() discordtest.Message {
 	s.t.Helper()
 	s.ahead.Store(int64(10 * time.Minute))
 	s.told("Reminder")
@@ -324,7 +324,7 @@ func TestOddEventsAreSurvived(t *testing.T) {
 func TestAFailedAnswerLogsNoToken(t *testing.T) {
 	s := newScene(t)
 	s.listen()
-	s.Fail(bottest.DiscordFault{Method: http.MethodPost, Path: "/callback", Status: 500, Applied: true})
+	s.Fail(discordtest.Fault{Method: http.MethodPost, Path: "/callback", Status: 500, Applied: true})
 	s.click(s.prompt, "Approve")
 	channeltest.Eventually(t, "a warning", func() bool { return strings.Contains(s.log.String(), "could not answer a click") })
 	if token := strings.Split(s.Calls(http.MethodPost, "/callback")[0].Path, "/")[3]; strings.Contains(s.log.String(), token) {

@@ -6,15 +6,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/relay"
 )
 
 // stall starts a bot whose catch-up hangs, and whose later reads meet faults.
-func (s *scene) stall(later ...bottest.DiscordFault) {
+func (s *scene) stall(later ...discordtest.Fault) {
 	s.t.Helper()
-	s.Fail(bottest.DiscordFault{Method: http.MethodGet, Path: "/messages"})
+	s.Fail(discordtest.Fault{Method: http.MethodGet, Path: "/messages"})
 	s.Fail(later...)
 	channeltest.Background(s.t, s.newBot().Run)
 	channeltest.Eventually(s.t, "the catch-up to hang", func() bool { return len(s.Calls(http.MethodGet, "/messages")) == 1 })
@@ -23,7 +23,7 @@ func (s *scene) stall(later ...bottest.DiscordFault) {
 func TestAClickDoesNotOvertakeAMissedNo(t *testing.T) {
 	s := newScene(t)
 	s.Type(ana, "no", s.prompt.ID)
-	s.stall(bottest.DiscordFault{Method: http.MethodGet, Path: "/messages", Status: http.StatusServiceUnavailable})
+	s.stall(discordtest.Fault{Method: http.MethodGet, Path: "/messages", Status: http.StatusServiceUnavailable})
 	for _, want := range []string{"still being read", "already denied"} {
 		if m := s.click(s.prompt, "Approve").Message; m == nil || !strings.Contains(m.Content, want) {
 			t.Errorf("the click was answered with %+v, want %q", m, want)
@@ -34,7 +34,7 @@ func TestAClickDoesNotOvertakeAMissedNo(t *testing.T) {
 
 func TestATypedNoWaitsForNeitherHistoryNorHints(t *testing.T) {
 	s := newScene(t)
-	s.stall(bottest.DiscordFault{Method: http.MethodPost, Path: "/messages"})
+	s.stall(discordtest.Fault{Method: http.MethodPost, Path: "/messages"})
 	s.Type(ana, "hmm", s.prompt.ID)
 	s.Type(ana, "no", s.prompt.ID)
 	s.click(s.prompt, "Approve")
@@ -45,7 +45,7 @@ func TestAMissedNoMayMentionTheBotBeforeTheGreeting(t *testing.T) {
 	s := newScene(t)
 	s.Type(ana, "<@"+s.BotID()+"> no", s.prompt.ID)
 	s.Type(ana, "yes", s.prompt.ID)
-	s.FailLogins(bottest.DiscordLogin{Silent: true})
+	s.FailLogins(discordtest.Login{Silent: true})
 	bot := s.newBot()
 	channeltest.Background(t, bot.Run)
 	bot.listener.Recheck(time.Now())

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -18,8 +18,8 @@ const (
 	invite = "https://discord.com/oauth2/authorize?client_id=" + botID + "&scope=bot&permissions=0"
 )
 
-func soundAccount() bottest.DiscordAccount {
-	return bottest.DiscordAccount{
+func soundAccount() discordtest.Account {
+	return discordtest.Account{
 		SessionsLeft: 990,
 		Users:        map[string]string{ana: "ana_k", stranger: "someone"},
 		Servers:      map[string][]string{"1": {bo}, "2": {ana}},
@@ -34,8 +34,8 @@ func TestDiagnoseOnlyReads(t *testing.T) {
 	t.Parallel()
 	d := newDiscord(t)
 	d.SetAccount(soundAccount())
-	d.Fail(bottest.DiscordFault{Method: http.MethodGet, Path: "/members/", Status: 429, RetryAfter: time.Millisecond})
-	findings := Diagnose(t.Context(), Config{BotToken: bottest.DiscordBotToken, APIURL: d.APIURL()}, map[string]string{"ana": ana})
+	d.Fail(discordtest.Fault{Method: http.MethodGet, Path: "/members/", Status: 429, RetryAfter: time.Millisecond})
+	findings := Diagnose(t.Context(), Config{BotToken: discordtest.BotToken, APIURL: d.APIURL()}, map[string]string{"ana": ana})
 	for _, want := range []string{invite, `ana is "ana_k"`, "Server 2", "--send"} {
 		if !strings.Contains(fmt.Sprint(findings), want) {
 			t.Errorf("%q is not among %v", want, findings)
@@ -49,14 +49,14 @@ func TestDiagnoseOnlyReads(t *testing.T) {
 
 func TestDiagnoseNamesTheCauseAndTheFix(t *testing.T) {
 	t.Parallel()
-	type account = bottest.DiscordAccount
+	type account = discordtest.Account
 	for _, tc := range []struct {
 		says, fix string
 		warning   bool
 		token, id string
 		unsent    bool // Discord must not see the token
 		change    func(*account)
-		fault     bottest.DiscordFault
+		fault     discordtest.Fault
 	}{
 		{says: "has been reset", fix: "Reset Token", token: "an.old.one"},
 		{says: "client secret", fix: "Reset Token", token: strings.Repeat("aB3_", 8)},
@@ -65,8 +65,8 @@ func TestDiagnoseNamesTheCauseAndTheFix(t *testing.T) {
 		{says: "public key", fix: "Reset Token", token: strings.Repeat("0f", 32), unsent: true},
 		{says: "application id", fix: "Reset Token", token: botID, unsent: true},
 		{says: "line break", fix: "Reset Token", token: "a.b.c\n", unsent: true},
-		{says: "having trouble", fix: "discordstatus", fault: bottest.DiscordFault{Path: "/users/@me", Status: 502, HTML: true}},
-		{says: "not one of Discord's", fix: "api_url", fault: bottest.DiscordFault{Path: "/users/@me", Status: 200, HTML: true}},
+		{says: "having trouble", fix: "discordstatus", fault: discordtest.Fault{Path: "/users/@me", Status: 502, HTML: true}},
+		{says: "not one of Discord's", fix: "api_url", fault: discordtest.Fault{Path: "/users/@me", Status: 200, HTML: true}},
 		{says: "Interactions Endpoint URL", fix: "Clear", change: func(a *account) { a.InteractionsURL = "https://old.example" }},
 		{says: "code grant", fix: "Turn off", warning: true, change: func(a *account) { a.CodeGrant = true }},
 		{says: "0 of its 1000", fix: "1h30m", change: func(a *account) { a.SessionsLeft = 0 }},
@@ -76,8 +76,8 @@ func TestDiagnoseNamesTheCauseAndTheFix(t *testing.T) {
 		{says: "knows no user", fix: "Copy User ID", id: "12345"},
 		{says: "bots cannot answer", fix: "Copy User ID", id: botID},
 		{says: "shares no Discord server", fix: invite, id: stranger},
-		{says: "Could not check that ana shares", fix: "again", warning: true, fault: bottest.DiscordFault{Path: "/guilds/2/", Status: 500}},
-		{says: "application's settings", fix: "again", warning: true, fault: bottest.DiscordFault{Path: "/applications/", Status: 500}},
+		{says: "Could not check that ana shares", fix: "again", warning: true, fault: discordtest.Fault{Path: "/guilds/2/", Status: 500}},
+		{says: "application's settings", fix: "again", warning: true, fault: discordtest.Fault{Path: "/applications/", Status: 500}},
 	} {
 		t.Run(tc.says, func(t *testing.T) {
 			t.Parallel()
@@ -90,7 +90,7 @@ func TestDiagnoseNamesTheCauseAndTheFix(t *testing.T) {
 				tc.fault.Method = http.MethodGet
 				d.Fail(tc.fault)
 			}
-			cfg := Config{BotToken: cmp.Or(tc.token, bottest.DiscordBotToken), APIURL: d.APIURL()}
+			cfg := Config{BotToken: cmp.Or(tc.token, discordtest.BotToken), APIURL: d.APIURL()}
 			findings := Diagnose(t.Context(), cfg, map[string]string{"ana": cmp.Or(tc.id, ana)})
 
 			got := faults(findings)
@@ -110,9 +110,9 @@ func TestDiagnoseNamesTheCauseAndTheFix(t *testing.T) {
 
 func TestDiagnoseWithDiscordUnreachable(t *testing.T) {
 	t.Parallel()
-	d := bottest.NewDiscord()
+	d := discordtest.New()
 	d.Close()
-	got := Diagnose(t.Context(), Config{BotToken: bottest.DiscordBotToken, APIURL: d.APIURL()}, map[string]string{"ana": ana})
+	got := Diagnose(t.Context(), Config{BotToken: discordtest.BotToken, APIURL: d.APIURL()}, map[string]string{"ana": ana})
 	if len(got) != 1 || got[0].Severity != relay.Problem || !strings.Contains(got[0].Text, "could not reach Discord") {
 		t.Errorf("found %+v", got)
 	}

@@ -8,19 +8,19 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/discord/internal/gateway"
 	"github.com/handoff/handoff/bots/internal/channeltest"
 )
 
 // failGatewayURL returns a gateway, and its bot, whose first calls for the
 // gateway's URL meet these faults.
-func failGatewayURL(d *bottest.Discord, faults ...bottest.DiscordFault) (*gateway.Gateway, *Bot) {
+func failGatewayURL(d *discordtest.Server, faults ...discordtest.Fault) (*gateway.Gateway, *Bot) {
 	for _, fault := range faults {
 		fault.Method, fault.Path = http.MethodGet, "/gateway"
 		d.Fail(fault)
 	}
-	b := New(Config{BotToken: bottest.DiscordBotToken, APIURL: d.APIURL()}, nil, nil)
+	b := New(Config{BotToken: discordtest.BotToken, APIURL: d.APIURL()}, nil, nil)
 	return gateway.New(gateway.Config{NewSession: b.api.session, Describe: describeOpenError, State: b.listener.State, OnEvent: func(*discordgo.Event) {}}), b
 }
 
@@ -29,9 +29,9 @@ func TestGatewayOutlastsAnOutageAndARateLimitAtStart(t *testing.T) {
 	const retryAfter = 2 * time.Second
 	d := newDiscord(t)
 	g, b := failGatewayURL(d,
-		bottest.DiscordFault{Status: http.StatusTooManyRequests, RetryAfter: retryAfter},
-		bottest.DiscordFault{Status: http.StatusBadGateway, HTML: true},
-		bottest.DiscordFault{},
+		discordtest.Fault{Status: http.StatusTooManyRequests, RetryAfter: retryAfter},
+		discordtest.Fault{Status: http.StatusBadGateway, HTML: true},
+		discordtest.Fault{},
 	)
 	channeltest.Background(t, g.Run)
 	channeltest.Eventually(t, "READY", func() bool { connected, _ := b.State(); return connected })
@@ -43,7 +43,7 @@ func TestGatewayOutlastsAnOutageAndARateLimitAtStart(t *testing.T) {
 
 func TestGatewayStopsWhenTheAPIRefusesTheToken(t *testing.T) {
 	t.Parallel()
-	g, b := failGatewayURL(newDiscord(t), bottest.DiscordFault{Status: http.StatusUnauthorized})
+	g, b := failGatewayURL(newDiscord(t), discordtest.Fault{Status: http.StatusUnauthorized})
 	channeltest.Background(t, g.Run)
 	channeltest.Eventually(t, "the refusal", func() bool {
 		_, detail := b.State()

@@ -12,15 +12,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/relay"
 )
 
 // poster returns a bot that is not running, which is all that posts need.
-func poster(t *testing.T) (*Bot, *bottest.Discord) {
+func poster(t *testing.T) (*Bot, *discordtest.Server) {
 	t.Helper()
 	d := newDiscord(t)
-	return New(Config{BotToken: bottest.DiscordBotToken, APIURL: d.APIURL()}, nil, slog.New(slog.DiscardHandler)), d
+	return New(Config{BotToken: discordtest.BotToken, APIURL: d.APIURL()}, nil, slog.New(slog.DiscardHandler)), d
 }
 
 func approval(task string) relay.Message {
@@ -30,7 +30,7 @@ func approval(task string) relay.Message {
 	}}
 }
 
-func post(t *testing.T, m relay.Message) bottest.DiscordMessage {
+func post(t *testing.T, m relay.Message) discordtest.Message {
 	t.Helper()
 	bot, d := poster(t)
 	if _, err := bot.Post(t.Context(), m); err != nil {
@@ -138,7 +138,7 @@ func TestRedrawsKeepFilesAndUploadEachOnce(t *testing.T) {
 func TestARefusedScreenshotDoesNotLoseThePrompt(t *testing.T) {
 	t.Parallel()
 	bot, d := poster(t)
-	d.Fail(bottest.DiscordFault{Method: http.MethodPost, Path: "/messages", Status: http.StatusBadRequest, Code: 20009})
+	d.Fail(discordtest.Fault{Method: http.MethodPost, Path: "/messages", Status: http.StatusBadRequest, Code: 20009})
 	m := approval("look")
 	m.Screenshot = []byte("\xff\xd8\xff picture")
 	_, err := bot.Post(t.Context(), m)
@@ -155,7 +155,7 @@ func TestARetriedReminderPingsOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d.Fail(bottest.DiscordFault{Method: http.MethodPost, Path: "/messages", Status: http.StatusBadGateway, Applied: true})
+	d.Fail(discordtest.Fault{Method: http.MethodPost, Path: "/messages", Status: http.StatusBadGateway, Applied: true})
 	m.DeliveryID, m.Mentions = "d2", []string{ana}
 	if _, err := bot.Remind(t.Context(), prompt, m); err == nil {
 		t.Fatal("the lost response went unnoticed")
@@ -165,7 +165,7 @@ func TestARetriedReminderPingsOnce(t *testing.T) {
 	if err != nil || len(all) != 2 {
 		t.Fatalf("Remind: %v; the DM holds %+v", err, all)
 	}
-	want := bottest.DiscordMessage{
+	want := discordtest.Message{
 		ID: ref.ID, ChannelID: ref.Place, AuthorID: botID, ReplyTo: prompt.ID, Mentions: []string{ana},
 		Content: "<@" + ana + "> Reminder: deploy\\_bot still needs your approval.",
 	}
@@ -191,7 +191,7 @@ func TestOnlyAPlainURLBecomesALinkButton(t *testing.T) {
 func TestARetriedPostMakesOneCurrentMessage(t *testing.T) {
 	t.Parallel()
 	bot, d := poster(t)
-	d.Fail(bottest.DiscordFault{Method: http.MethodPost, Path: "/messages", Status: http.StatusBadGateway, Applied: true})
+	d.Fail(discordtest.Fault{Method: http.MethodPost, Path: "/messages", Status: http.StatusBadGateway, Applied: true})
 	m := approval("once")
 	if _, err := bot.Post(t.Context(), m); err == nil {
 		t.Fatal("the lost response went unnoticed")
@@ -228,19 +228,19 @@ func TestPostErrors(t *testing.T) {
 		return func(err error) error { return relay.RetryAfter(d, err) }
 	}
 	for _, tc := range []struct {
-		fault bottest.DiscordFault
+		fault discordtest.Fault
 		says  string
 		mark  func(error) error
 	}{
-		{bottest.DiscordFault{Status: 403, Code: 50007}, "does not accept DMs", relay.Permanent},
-		{bottest.DiscordFault{Status: 400, Code: 50278}, "shares no Discord server", relay.Permanent},
-		{bottest.DiscordFault{Status: 401}, "discord.bot_token", relay.Permanent},
-		{bottest.DiscordFault{Status: 429, RetryAfter: 90500 * time.Millisecond}, "slow down", after(90500 * time.Millisecond)},
-		{bottest.DiscordFault{Status: 429, RetryAfter: time.Hour, HTML: true}, "slow down", after(time.Hour)},
-		{bottest.DiscordFault{Status: 400, Code: 40003}, "slow down", retried},
-		{bottest.DiscordFault{Status: 403, HTML: true}, "HTTP 403", retried},
-		{bottest.DiscordFault{Status: 502, HTML: true}, "having trouble", retried},
-		{bottest.DiscordFault{}, "did not answer in time", retried},
+		{discordtest.Fault{Status: 403, Code: 50007}, "does not accept DMs", relay.Permanent},
+		{discordtest.Fault{Status: 400, Code: 50278}, "shares no Discord server", relay.Permanent},
+		{discordtest.Fault{Status: 401}, "discord.bot_token", relay.Permanent},
+		{discordtest.Fault{Status: 429, RetryAfter: 90500 * time.Millisecond}, "slow down", after(90500 * time.Millisecond)},
+		{discordtest.Fault{Status: 429, RetryAfter: time.Hour, HTML: true}, "slow down", after(time.Hour)},
+		{discordtest.Fault{Status: 400, Code: 40003}, "slow down", retried},
+		{discordtest.Fault{Status: 403, HTML: true}, "HTTP 403", retried},
+		{discordtest.Fault{Status: 502, HTML: true}, "having trouble", retried},
+		{discordtest.Fault{}, "did not answer in time", retried},
 	} {
 		t.Run(tc.says, func(t *testing.T) {
 			t.Parallel()

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/relay"
 )
@@ -26,26 +27,26 @@ func TestSharedSuite(t *testing.T) {
 	channeltest.TestChat(t, func(t *testing.T) channeltest.ChatDriver { return driver{newDiscord(t)} })
 }
 
-func newDiscord(t *testing.T) *bottest.Discord {
+func newDiscord(t *testing.T) *discordtest.Server {
 	t.Helper()
-	d := bottest.NewDiscord()
+	d := discordtest.New()
 	t.Cleanup(d.Close)
 	return d
 }
 
-type driver struct{ *bottest.Discord }
+type driver struct{ *discordtest.Server }
 
 func (driver) Setup() channeltest.Setup {
 	return channeltest.Setup{
 		Target: relay.Target{Via: via, Address: ana, Person: "ana"},
 		Ana:    ana, Bo: bo, Stranger: stranger,
-		Secrets: []string{bottest.DiscordBotToken},
+		Secrets: []string{discordtest.BotToken},
 	}
 }
 
 func (d driver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.Channel {
 	t.Helper()
-	bot := New(Config{BotToken: bottest.DiscordBotToken, APIURL: d.APIURL()}, desk, log)
+	bot := New(Config{BotToken: discordtest.BotToken, APIURL: d.APIURL()}, desk, log)
 	channeltest.Background(t, bot.Run)
 	channeltest.Eventually(t, "a connection", func() bool { connected, _ := bot.State(); return connected })
 	return bot
@@ -61,7 +62,7 @@ func shown(content string) string {
 	return inert.ReplaceAllStringFunc(content, func(s string) string { return escaped.ReplaceAllString(s, "$1") })
 }
 
-func isNote(m bottest.DiscordMessage) bool { return m.FromBot() && (m.Private || m.ReplyTo != "") }
+func isNote(m discordtest.Message) bool { return m.FromBot() && (m.Private || m.ReplyTo != "") }
 
 func (d driver) Prompts(text string) []channeltest.Prompt {
 	var prompts []channeltest.Prompt
@@ -84,7 +85,7 @@ func (d driver) Prompts(text string) []channeltest.Prompt {
 }
 
 func (d driver) Press(ctx context.Context, p channeltest.Prompt, label, user string) error {
-	answer, err := d.Click(ctx, p.Native.(bottest.DiscordMessage), label, user)
+	answer, err := d.Click(ctx, p.Native.(discordtest.Message), label, user)
 	if err == nil && answer.Message != nil && len(answer.Message.Buttons) > 0 {
 		_, err = d.Click(ctx, *answer.Message, label, user)
 	}
@@ -92,7 +93,7 @@ func (d driver) Press(ctx context.Context, p channeltest.Prompt, label, user str
 }
 
 func (d driver) Open(ctx context.Context, p channeltest.Prompt, label, user string) (channeltest.Submit, error) {
-	answer, err := d.Click(ctx, p.Native.(bottest.DiscordMessage), label, user)
+	answer, err := d.Click(ctx, p.Native.(discordtest.Message), label, user)
 	if err == nil && answer.Modal == nil {
 		err = fmt.Errorf("%q opened no modal", label)
 	}
@@ -103,7 +104,7 @@ func (d driver) Open(ctx context.Context, p channeltest.Prompt, label, user stri
 }
 
 func (d driver) OpenForm(ctx context.Context, p channeltest.Prompt, label, user string) (channeltest.Form, error) {
-	opened, err := d.Click(ctx, p.Native.(bottest.DiscordMessage), label, user)
+	opened, err := d.Click(ctx, p.Native.(discordtest.Message), label, user)
 	if err != nil {
 		return channeltest.Form{}, err
 	}
@@ -123,7 +124,7 @@ func (d driver) OpenForm(ctx context.Context, p channeltest.Prompt, label, user 
 }
 
 func (d driver) Type(_ context.Context, p channeltest.Prompt, text, user string) error {
-	d.Discord.Type(user, text, p.Ref.ID)
+	d.Server.Type(user, text, p.Ref.ID)
 	return nil
 }
 
@@ -138,7 +139,7 @@ func (d driver) Reword(_ context.Context, text, user string) error {
 }
 
 func (d driver) Redeliver(context.Context) error {
-	d.Discord.Redeliver()
+	d.Server.Redeliver()
 	return nil
 }
 
@@ -147,7 +148,7 @@ func (d driver) Fail(f channeltest.Failure) {
 		d.CloseDMs(ana)
 		return
 	}
-	d.Discord.Fail(bottest.DiscordFault{Method: http.MethodPost, Path: "/messages", Status: http.StatusInternalServerError})
+	d.Server.Fail(discordtest.Fault{Method: http.MethodPost, Path: "/messages", Status: http.StatusInternalServerError})
 }
 
 func (d driver) Notes(user string) []string {
@@ -171,7 +172,7 @@ func (d driver) Transcript() string {
 }
 
 func (d driver) Violations() []string {
-	violations := d.Discord.Violations()
+	violations := d.Server.Violations()
 	for _, m := range d.Messages(ana) {
 		if m.Pings || m.Unfurls {
 			violations = append(violations, "a message may ping or unfurl: "+m.Content)

@@ -13,7 +13,6 @@ import (
 	"github.com/wneessen/go-mail"
 
 	"github.com/handoff/handoff/bots/card"
-	"github.com/handoff/handoff/bots/internal/autolink"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -51,10 +50,10 @@ func newContent(c card.Card, link string, budget int) content {
 	l := content{Card: c, Link: link, Footer: footer}
 	l.Facts = make([]card.Fact, len(c.Facts))
 	for i, fact := range c.Facts {
-		l.Facts[i] = card.Fact{Label: fact.Label, Value: autolink.Break(fact.Value)}
+		l.Facts[i] = card.Fact{Label: fact.Label, Value: card.BreakURLs(fact.Value)}
 	}
 	var cut bool
-	if l.Parts, cut = c.Fit(budget, autolink.Break); cut {
+	if l.Parts, cut = c.Fit(budget, card.BreakURLs); cut {
 		l.Notes = append(l.Notes, cutNotice)
 	}
 	if c.Hint != "" {
@@ -83,7 +82,7 @@ func compose(from *netmail.Address, m relay.Message) (*mail.Msg, error) {
 		c, budget = card.New(m), maxParts
 	}
 	// A summary is one line with no control characters, so it cannot add a header.
-	message.Subject(c.SummaryWithin(maxSubject, autolink.Break))
+	message.Subject(c.SummaryWithin(maxSubject, card.BreakURLs))
 	// A retry has the same id, by which a mailbox can drop the second copy.
 	message.SetMessageIDWithValue(m.DeliveryID + from.Address[strings.LastIndexByte(from.Address, '@'):])
 	// These hold back out-of-office replies, which would quote the link.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -29,8 +29,8 @@ func TestARetryForTheScreenshotLeavesTheTextAlone(t *testing.T) {
 	o := newOffice(t, inRoom)
 	prompt, m := o.illustrated()
 	// Somebody else's words do not pass for the bot's file.
-	o.must(o.slack.Type(t.Context(), bottest.SlackReply{User: stranger, Channel: room, Thread: prompt.ID, Text: "request.txt", Missed: true}))
-	o.slack.Fail("files.completeUploadExternal", bottest.SlackFault{}, bottest.SlackFault{Status: 500})
+	o.must(o.slack.Type(t.Context(), slacktest.Reply{User: stranger, Channel: room, Thread: prompt.ID, Text: "request.txt", Missed: true}))
+	o.slack.Fail("files.completeUploadExternal", slacktest.Fault{}, slacktest.Fault{Status: 500})
 	if err := o.bot.Attach(t.Context(), prompt, m); err == nil {
 		t.Fatal("a failed upload was not reported")
 	}
@@ -52,8 +52,8 @@ func TestARefusedScreenshotLeavesANote(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
 	prompt, m := o.illustrated()
-	o.slack.Fail("files.getUploadURLExternal", bottest.SlackFault{Error: "file_uploads_disabled", Always: true})
-	o.slack.Fail("chat.postMessage", bottest.SlackFault{}, bottest.SlackFault{Status: 500})
+	o.slack.Fail("files.getUploadURLExternal", slacktest.Fault{Error: "file_uploads_disabled", Always: true})
+	o.slack.Fail("chat.postMessage", slacktest.Fault{}, slacktest.Fault{Status: 500})
 	if err := o.bot.Attach(t.Context(), prompt, m); err == nil {
 		t.Fatal("a failed note was not reported")
 	}

@@ -5,17 +5,17 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
 const history, replies = "conversations.history", "conversations.replies"
 
 // stall starts the bot, and holds its catch-up at the first call of a method.
-func (o *office) stall(method string, later ...bottest.SlackFault) {
+func (o *office) stall(method string, later ...slacktest.Fault) {
 	o.Helper()
-	o.slack.Fail(method, slices.Insert(later, 0, bottest.SlackFault{RetryAfter: 3600})...)
+	o.slack.Fail(method, slices.Insert(later, 0, slacktest.Fault{RetryAfter: 3600})...)
 	channeltest.Background(o.T, o.bot.Run)
 	o.until("the catch-up", func() bool { return len(o.slack.Calls(method)) > 0 })
 }
@@ -28,7 +28,7 @@ func (o *office) threadsRead(want int) {
 }
 
 // duplicate posts a prompt again, as a crash just after the post leads to.
-func (o *office) duplicate(prompt bottest.SlackMessage) bottest.SlackMessage {
+func (o *office) duplicate(prompt slacktest.Message) slacktest.Message {
 	o.Helper()
 	m, err := o.relay.Desk().Locate(o.Context(), relay.Typed{User: relay.User{Via: "slack", ID: ana}, Place: prompt.Channel, Parent: prompt.TS})
 	o.must(err)
@@ -43,18 +43,18 @@ func TestUnderSlacksLimitsALiveReplyGoesAheadOfTheCatchUp(t *testing.T) {
 	o := newOffice(t, inDM)
 	o.approval()
 	id, prompt := o.ask(relay.Ask{Kind: relay.KindCode, Task: "Read me the code"})
-	o.reply(prompt, bottest.SlackReply{Text: "one moment", Missed: true})
+	o.reply(prompt, slacktest.Reply{Text: "one moment", Missed: true})
 	var missed []string
 	for range 70 { // more than Slack lets the bot read at once
 		id, prompt := o.approval()
-		o.reply(prompt, bottest.SlackReply{Text: "no", Missed: true})
+		o.reply(prompt, slacktest.Reply{Text: "no", Missed: true})
 		missed = append(missed, id)
 	}
 	o.slack.Limit()
 	channeltest.Background(t, o.bot.Run)
 	o.is(missed[30], relay.StatusDenied) // the fortieth from the newest
 
-	o.reply(prompt, bottest.SlackReply{Text: "482139"})
+	o.reply(prompt, slacktest.Reply{Text: "482139"})
 	if got := o.check(id, 0).Code; got != "482139" {
 		t.Errorf("once the reply was acknowledged the code was %q", got)
 	}
@@ -71,8 +71,8 @@ func TestOnlyThreadsWithRepliesAreRead(t *testing.T) {
 	id, prompt := o.approval()
 	o.approval()
 	_, chatty := o.approval()
-	o.reply(chatty, bottest.SlackReply{Text: "hmm", Missed: true})
-	o.reply(prompt, bottest.SlackReply{Text: "no", Missed: true})
+	o.reply(chatty, slacktest.Reply{Text: "hmm", Missed: true})
+	o.reply(prompt, slacktest.Reply{Text: "no", Missed: true})
 	channeltest.Background(t, o.bot.Run)
 	o.is(id, relay.StatusDenied)
 	o.threadsRead(2)
@@ -84,8 +84,8 @@ func TestALiveReplyReadsOnlyItsOwnThread(t *testing.T) {
 	o.approval()
 	id, prompt := o.approval()
 	o.approval()
-	o.stall(history, bottest.SlackFault{Hang: true, Always: true})
-	o.reply(prompt, bottest.SlackReply{Text: "yes"})
+	o.stall(history, slacktest.Fault{Hang: true, Always: true})
+	o.reply(prompt, slacktest.Reply{Text: "yes"})
 	o.is(id, relay.StatusApproved)
 	o.threadsRead(1)
 }
@@ -95,9 +95,9 @@ func TestARefusalWaitsForNoReading(t *testing.T) {
 	o := newOffice(t, inDM)
 	typed, first := o.approval()
 	clicked, second := o.approval()
-	o.slack.Fail(replies, bottest.SlackFault{Hang: true, Always: true})
-	o.stall(history, bottest.SlackFault{Hang: true, Always: true})
-	o.reply(first, bottest.SlackReply{Text: "no"})
+	o.slack.Fail(replies, slacktest.Fault{Hang: true, Always: true})
+	o.stall(history, slacktest.Fault{Hang: true, Always: true})
+	o.reply(first, slacktest.Reply{Text: "no"})
 	o.must(o.slack.Click(o.limited(), second, "Deny", ana))
 	o.is(typed, relay.StatusDenied)
 	o.is(clicked, relay.StatusDenied)
@@ -107,13 +107,13 @@ func TestARefusalWaitsForNoReading(t *testing.T) {
 func TestNoConsentOvertakesAMissedNo(t *testing.T) {
 	t.Parallel()
 	const boDM = "D0BO"
-	for where, no := range map[string]func(anas, bos string) bottest.SlackReply{
-		"in the thread": func(anas, _ string) bottest.SlackReply {
-			return bottest.SlackReply{User: ana, Channel: anaDM, Thread: anas}
+	for where, no := range map[string]func(anas, bos string) slacktest.Reply{
+		"in the thread": func(anas, _ string) slacktest.Reply {
+			return slacktest.Reply{User: ana, Channel: anaDM, Thread: anas}
 		},
-		"bare": func(_, _ string) bottest.SlackReply { return bottest.SlackReply{User: ana, Channel: anaDM} },
-		"in another's DM": func(_, bos string) bottest.SlackReply {
-			return bottest.SlackReply{User: bo, Channel: boDM, Thread: bos}
+		"bare": func(_, _ string) slacktest.Reply { return slacktest.Reply{User: ana, Channel: anaDM} },
+		"in another's DM": func(_, bos string) slacktest.Reply {
+			return slacktest.Reply{User: bo, Channel: boDM, Thread: bos}
 		},
 	} {
 		for _, how := range []string{"click", "reply", "bare reply", "missed reply"} {
@@ -121,7 +121,7 @@ func TestNoConsentOvertakesAMissedNo(t *testing.T) {
 				t.Parallel()
 				o := newOffice(t, inDM, relay.Target{Via: "slack", Address: bo, Person: "bo"})
 				id, _ := o.approval()
-				prompts := map[string]bottest.SlackMessage{}
+				prompts := map[string]slacktest.Message{}
 				for _, m := range o.slack.Messages() {
 					prompts[m.Channel] = m
 				}
@@ -136,12 +136,12 @@ func TestNoConsentOvertakesAMissedNo(t *testing.T) {
 					o.must(o.slack.Click(o.limited(), prompts[anaDM], "Approve", ana))
 				case "reply":
 					o.stall(history)
-					o.reply(prompts[anaDM], bottest.SlackReply{Text: "yes"})
+					o.reply(prompts[anaDM], slacktest.Reply{Text: "yes"})
 				case "bare reply":
 					o.stall(history)
-					o.must(o.slack.Type(o.limited(), bottest.SlackReply{User: ana, Channel: anaDM, Text: "yes"}))
+					o.must(o.slack.Type(o.limited(), slacktest.Reply{User: ana, Channel: anaDM, Text: "yes"}))
 				default:
-					o.reply(prompts[anaDM], bottest.SlackReply{Text: "yes", Missed: true})
+					o.reply(prompts[anaDM], slacktest.Reply{Text: "yes", Missed: true})
 					channeltest.Background(t, o.bot.Run)
 				}
 				o.is(id, relay.StatusDenied)
@@ -154,8 +154,8 @@ func TestAClickIsTurnedAwayWhileEarlierRepliesCannotBeRead(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
 	id, prompt := o.approval()
-	o.reply(prompt, bottest.SlackReply{Text: "hmm", Missed: true})
-	o.stall(replies, bottest.SlackFault{Status: 500})
+	o.reply(prompt, slacktest.Reply{Text: "hmm", Missed: true})
+	o.stall(replies, slacktest.Fault{Status: 500})
 	o.must(o.slack.Click(o.limited(), prompt, "Approve", bo))
 	o.said("still being read")
 	o.is(id, relay.StatusPending)
@@ -168,9 +168,9 @@ func TestHistoryIsDecodedAsEventsAre(t *testing.T) {
 	o := newOffice(t, inDM)
 	id, prompt := o.approval()
 	const odd = `[{"id":"first","color":7}]`
-	o.must(o.slack.Type(o.limited(), bottest.SlackReply{User: ana, Channel: anaDM, Text: "a log", Attachments: odd, Missed: true}))
-	o.reply(prompt, bottest.SlackReply{Text: "yes", AppID: "A0OTHER", Missed: true})
-	o.reply(prompt, bottest.SlackReply{Text: "no", Attachments: odd, Missed: true})
+	o.must(o.slack.Type(o.limited(), slacktest.Reply{User: ana, Channel: anaDM, Text: "a log", Attachments: odd, Missed: true}))
+	o.reply(prompt, slacktest.Reply{Text: "yes", AppID: "A0OTHER", Missed: true})
+	o.reply(prompt, slacktest.Reply{Text: "no", Attachments: odd, Missed: true})
 	channeltest.Background(t, o.bot.Run)
 	o.is(id, relay.StatusDenied)
 }
@@ -185,14 +185,14 @@ func TestAReplyUnderAnUnrecordedCopyCounts(t *testing.T) {
 				id, prompt := o.approval()
 				stray := o.duplicate(prompt)
 				if missed {
-					o.reply(stray, bottest.SlackReply{Text: "no", Missed: true})
+					o.reply(stray, slacktest.Reply{Text: "no", Missed: true})
 					channeltest.Background(t, o.bot.Run)
 				} else {
 					o.stall(history)
-					o.reply(stray, bottest.SlackReply{Text: "no"})
+					o.reply(stray, slacktest.Reply{Text: "no"})
 				}
 				o.is(id, relay.StatusDenied)
-				_, err := o.slack.Await(o.limited(), func(m bottest.SlackMessage) bool { return m.TS == stray.TS && len(m.Buttons) < len(stray.Buttons) })
+				_, err := o.slack.Await(o.limited(), func(m slacktest.Message) bool { return m.TS == stray.TS && len(m.Buttons) < len(stray.Buttons) })
 				o.must(err)
 			})
 		}
@@ -203,8 +203,8 @@ func TestAReplyUnderACopyThatCannotBeReadGetsAHint(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, inRoom)
 	id, prompt := o.approval()
-	o.slack.Fail(replies, bottest.SlackFault{Error: "not_allowed_token_type", Always: true})
-	o.reply(o.duplicate(prompt), bottest.SlackReply{Text: "yes"})
+	o.slack.Fail(replies, slacktest.Fault{Error: "not_allowed_token_type", Always: true})
+	o.reply(o.duplicate(prompt), slacktest.Reply{Text: "yes"})
 	o.said("Use the buttons")
 	o.is(id, relay.StatusPending)
 }
@@ -212,12 +212,12 @@ func TestAReplyUnderACopyThatCannotBeReadGetsAHint(t *testing.T) {
 func TestAMissedReplyUnderACopyIsFoundOnceThePromptIsPostedAgain(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
-	o.slack.Fail("chat.postMessage", bottest.SlackFault{Status: 500, Applied: true}, bottest.SlackFault{Status: 500, Always: true})
+	o.slack.Fail("chat.postMessage", slacktest.Fault{Status: 500, Applied: true}, slacktest.Fault{Status: 500, Always: true})
 	result, err := o.agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"})
 	o.must(err)
 	stray, err := o.slack.Prompt(o.limited(), "Deploy")
 	o.must(err)
-	o.reply(stray, bottest.SlackReply{Text: "no", Missed: true})
+	o.reply(stray, slacktest.Reply{Text: "no", Missed: true})
 	channeltest.Background(t, o.bot.Run)
 	o.reports(o.bot, true, "connected")
 	o.slack.Fail("chat.postMessage")
@@ -231,7 +231,7 @@ func TestTheCopyThatAFailedPostLeavesLosesItsButtons(t *testing.T) {
 			t.Parallel()
 			o := openOffice(t, inRoom)
 			o.until("the bot to catch up", o.bot.Sure)
-			o.slack.Fail("chat.postMessage", bottest.SlackFault{Status: 500, Applied: true}, bottest.SlackFault{Status: 500, Always: true})
+			o.slack.Fail("chat.postMessage", slacktest.Fault{Status: 500, Applied: true}, slacktest.Fault{Status: 500, Always: true})
 			result, err := o.agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"})
 			o.must(err)
 			stray, err := o.slack.Prompt(o.limited(), "Deploy")
@@ -253,12 +253,12 @@ func TestTheCopyThatAFailedPostLeavesLosesItsButtons(t *testing.T) {
 
 func TestConsentByAnotherChannelDoesNotOvertakeAMissedNo(t *testing.T) {
 	t.Parallel()
-	for want, faults := range map[relay.Status][]bottest.SlackFault{relay.StatusDenied: nil, relay.StatusApproved: {{Hang: true}}} {
+	for want, faults := range map[relay.Status][]slacktest.Fault{relay.StatusDenied: nil, relay.StatusApproved: {{Hang: true}}} {
 		t.Run(string(want), func(t *testing.T) {
 			t.Parallel()
 			o := newOffice(t, inRoom)
 			id, prompt := o.approval()
-			o.reply(prompt, bottest.SlackReply{Text: "no", Missed: true})
+			o.reply(prompt, slacktest.Reply{Text: "no", Missed: true})
 			o.stall(replies, faults...)
 			pending, err := o.relay.Desk().PromptsOf(t.Context(), "slack", id)
 			o.must(err)

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/slack"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -56,7 +56,7 @@ func TestConnectionsThatEndAtOnceAreThrottled(t *testing.T) {
 func TestConnectingOutlastsFaults(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
-	o.slack.Fail(openConnection, bottest.SlackFault{Status: 503}, bottest.SlackFault{RetryAfter: 2})
+	o.slack.Fail(openConnection, slacktest.Fault{Status: 503}, slacktest.Fault{RetryAfter: 2})
 	channeltest.Background(t, o.bot.Run)
 	o.reports(o.bot, true, "connected")
 	if calls := o.slack.Calls(openConnection); len(calls) != 3 || calls[2].Sub(calls[1]) < 2*time.Second {
@@ -67,7 +67,7 @@ func TestConnectingOutlastsFaults(t *testing.T) {
 func TestConnectingOutlastsAHang(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
-	o.slack.Fail(openConnection, bottest.SlackFault{Hang: true})
+	o.slack.Fail(openConnection, slacktest.Fault{Hang: true})
 	channeltest.Background(t, o.bot.Run)
 	id, prompt := o.approval() // posting does not wait for the socket
 	o.reports(o.bot, true, "connected")
@@ -80,9 +80,9 @@ func TestALiveReplyCountsIfHistoryIsRefused(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
 	id, prompt := o.approval()
-	o.slack.Fail("conversations.replies", bottest.SlackFault{Error: "not_allowed_token_type", Always: true})
+	o.slack.Fail("conversations.replies", slacktest.Fault{Error: "not_allowed_token_type", Always: true})
 	channeltest.Background(t, o.bot.Run)
-	o.reply(prompt, bottest.SlackReply{Text: "yes"})
+	o.reply(prompt, slacktest.Reply{Text: "yes"})
 	o.is(id, relay.StatusApproved)
 	o.reports(o.bot, true, "connected")
 }
@@ -115,16 +115,16 @@ func TestRepliesTypedWhileAwayCountInOrder(t *testing.T) {
 	o.slack.Skew(-time.Hour)
 	stop := channeltest.Background(t, o.bot.Run)
 	id, prompt := o.approval()
-	o.reply(prompt, bottest.SlackReply{Text: "hmm"})
+	o.reply(prompt, slacktest.Reply{Text: "hmm"})
 	o.said("not taken as an answer")
 	stop()
 
 	for range 40 { // several pages
-		o.reply(prompt, bottest.SlackReply{Text: "yes", BotID: "B0OTHER", Missed: true})
+		o.reply(prompt, slacktest.Reply{Text: "yes", BotID: "B0OTHER", Missed: true})
 	}
-	o.reply(prompt, bottest.SlackReply{Text: "no: wait", Missed: true})
-	o.reply(prompt, bottest.SlackReply{Text: "yes", Missed: true})
-	o.slack.Fail("conversations.replies", bottest.SlackFault{Status: 500}, bottest.SlackFault{RetryAfter: 1})
+	o.reply(prompt, slacktest.Reply{Text: "no: wait", Missed: true})
+	o.reply(prompt, slacktest.Reply{Text: "yes", Missed: true})
+	o.slack.Fail("conversations.replies", slacktest.Fault{Status: 500}, slacktest.Fault{RetryAfter: 1})
 	channeltest.Background(t, slack.New(config(o.slack), o.relay.Desk(), nil).Run)
 
 	if note := o.is(id, relay.StatusDenied).Note; note != "wait" {
@@ -141,12 +141,12 @@ func TestRepliesTypedWhileAwayCountInOrder(t *testing.T) {
 func TestALooseDMTypedDuringAnOutageCounts(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, inDM)
-	o.must(o.slack.Type(o.limited(), bottest.SlackReply{User: ana, Channel: anaDM, Text: "yes", Missed: true}))
+	o.must(o.slack.Type(o.limited(), slacktest.Reply{User: ana, Channel: anaDM, Text: "yes", Missed: true}))
 	id, _ := o.approval()
 	o.must(o.slack.Connected(o.limited()))
 	o.slack.Skew(5 * time.Second) // time passes
 	for _, text := range []string{"no", "yes"} {
-		o.must(o.slack.Type(o.limited(), bottest.SlackReply{User: ana, Channel: anaDM, Text: text, Missed: true}))
+		o.must(o.slack.Type(o.limited(), slacktest.Reply{User: ana, Channel: anaDM, Text: text, Missed: true}))
 	}
 	o.slack.Drop()
 	o.is(id, relay.StatusDenied)
@@ -157,8 +157,8 @@ func TestCatchingUpHoldsUpNeitherClicksNorShutdown(t *testing.T) {
 	o := newOffice(t, inRoom)
 	id, prompt := o.approval()
 	_, other := o.approval()
-	o.reply(other, bottest.SlackReply{Text: "no", Missed: true})
-	o.slack.Fail("conversations.replies", bottest.SlackFault{RetryAfter: 3600, Always: true})
+	o.reply(other, slacktest.Reply{Text: "no", Missed: true})
+	o.slack.Fail("conversations.replies", slacktest.Fault{RetryAfter: 3600, Always: true})
 	stop := channeltest.Background(t, o.bot.Run)
 	o.until("the catch-up", func() bool { return len(o.slack.Calls("conversations.replies")) > 0 })
 	o.must(o.slack.Click(o.limited(), prompt, "Approve", ana))
@@ -169,7 +169,7 @@ func TestCatchingUpHoldsUpNeitherClicksNorShutdown(t *testing.T) {
 func TestAMissedNoBeatsALiveYes(t *testing.T) {
 	t.Parallel()
 	// The first fault meets the catch-up, and the second the live reply's own look back.
-	for name, faults := range map[string][]bottest.SlackFault{
+	for name, faults := range map[string][]slacktest.Fault{
 		"the catch-up is held up": {{RetryAfter: 3600}},
 		"looking back fails":      {{RetryAfter: 1}, {Status: 500}},
 		"looking back is slow":    {{RetryAfter: 3600}, {RetryAfter: 4}},
@@ -179,11 +179,11 @@ func TestAMissedNoBeatsALiveYes(t *testing.T) {
 				t.Parallel()
 				o := newOffice(t, target)
 				id, prompt := o.approval()
-				o.reply(prompt, bottest.SlackReply{Text: "no", Missed: true})
+				o.reply(prompt, slacktest.Reply{Text: "no", Missed: true})
 				o.slack.Fail("conversations.replies", faults...)
 				channeltest.Background(t, o.bot.Run)
 				o.until("the catch-up", func() bool { return len(o.slack.Calls("conversations.replies")) > 0 })
-				o.reply(prompt, bottest.SlackReply{Text: "yes"})
+				o.reply(prompt, slacktest.Reply{Text: "yes"})
 				o.is(id, relay.StatusDenied)
 				o.said("already denied")
 				if name == "looking back fails" {
@@ -202,7 +202,7 @@ func TestATokenRevokedWhileRunningShowsInTheState(t *testing.T) {
 		refusal, state string
 		up             bool
 	}{{"not_in_channel", "connected", true}, {"token_revoked", "slack.bot_token (token_revoked)", false}, {"", "connected", true}} {
-		o.slack.Fail("chat.postMessage", bottest.SlackFault{Error: c.refusal})
+		o.slack.Fail("chat.postMessage", slacktest.Fault{Error: c.refusal})
 		_, _ = o.bot.Post(t.Context(), pendingMessage())
 		o.reports(o.bot, c.up, c.state)
 	}

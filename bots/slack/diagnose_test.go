@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/bots/slack"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -39,23 +39,23 @@ func TestTheManifestAsksForNoMoreThanIsUsed(t *testing.T) {
 
 func TestDiagnoseNamesEachMistakeAndItsFix(t *testing.T) {
 	t.Parallel()
-	type spoil func(*bottest.Slack, *slack.Config)
+	type spoil func(*slacktest.Server, *slack.Config)
 	scopes, _ := manifest(t)
 	tokens := func(bot, app string) spoil {
-		return func(_ *bottest.Slack, c *slack.Config) { c.BotToken, c.AppToken = bot, app }
+		return func(_ *slacktest.Server, c *slack.Config) { c.BotToken, c.AppToken = bot, app }
 	}
-	fail := func(method string, fault bottest.SlackFault) spoil {
-		return func(s *bottest.Slack, _ *slack.Config) { s.Fail(method, fault) }
+	fail := func(method string, fault slacktest.Fault) spoil {
+		return func(s *slacktest.Server, _ *slack.Config) { s.Fail(method, fault) }
 	}
-	id := func(id string, state bottest.SlackIDState) spoil {
-		return func(s *bottest.Slack, _ *slack.Config) { s.SetID(id, state) }
+	id := func(id string, state slacktest.IDState) spoil {
+		return func(s *slacktest.Server, _ *slack.Config) { s.SetID(id, state) }
 	}
 	without := func(scope string) spoil {
-		return func(s *bottest.Slack, _ *slack.Config) {
+		return func(s *slacktest.Server, _ *slack.Config) {
 			s.SetScopes(slices.DeleteFunc(slices.Clone(scopes), func(name string) bool { return name == scope })...)
 		}
 	}
-	const bot, app = bottest.SlackBotToken, bottest.SlackAppToken
+	const bot, app = slacktest.BotToken, slacktest.AppToken
 	for _, c := range []struct {
 		spoil     spoil
 		worst     relay.Severity
@@ -66,29 +66,29 @@ func TestDiagnoseNamesEachMistakeAndItsFix(t *testing.T) {
 		{tokens(bot, "xapp-wrong"), relay.Problem, "slack.app_token (invalid_auth)", "connections:write"},
 		{tokens(bot, bot), relay.Problem, "slack.app_token (not_allowed_token_type)", "connections:write"},
 		{tokens(app, bot), relay.Problem, "swapped", "starts with xoxb-"},
-		{fail("auth.test", bottest.SlackFault{Error: "token_revoked"}), relay.Problem, "token_revoked", "OAuth & Permissions"},
-		{fail("auth.test", bottest.SlackFault{Status: 404}), relay.Problem, "HTTP 404", "slack.api_url"},
-		{fail(openConnection, bottest.SlackFault{RetryAfter: 60}), relay.Warning, "slack.app_token was not checked", "try again"},
-		{func(s *bottest.Slack, _ *slack.Config) { s.SetBotApp("A0OTHER") }, relay.Problem, "different Slack apps", "A0OTHER"},
+		{fail("auth.test", slacktest.Fault{Error: "token_revoked"}), relay.Problem, "token_revoked", "OAuth & Permissions"},
+		{fail("auth.test", slacktest.Fault{Status: 404}), relay.Problem, "HTTP 404", "slack.api_url"},
+		{fail(openConnection, slacktest.Fault{RetryAfter: 60}), relay.Warning, "slack.app_token was not checked", "try again"},
+		{func(s *slacktest.Server, _ *slack.Config) { s.SetBotApp("A0OTHER") }, relay.Problem, "different Slack apps", "A0OTHER"},
 		{without("chat:write"), relay.Problem, "chat:write", "reinstall"},
 		{without("im:history"), relay.Problem, "im:history", "reinstall"},
 		{without("channels:history"), relay.Problem, "channels:history", "reinstall"},
 		{without("groups:history"), relay.Warning, "groups:history", "reinstall"},
-		{func(s *bottest.Slack, c *slack.Config) {
-			s.SetID(room, bottest.SlackPrivate)
+		{func(s *slacktest.Server, c *slack.Config) {
+			s.SetID(room, slacktest.Private)
 			without("groups:history")(s, c)
 		}, relay.Problem, "groups:history", "reinstall"},
 		{without("users:read"), relay.Warning, "users:read", "reinstall"},
 		{without("channels:read"), relay.Warning, "channels:read", "reinstall"},
-		{id(room, bottest.SlackNotJoined), relay.Problem, "not in #c0agents", "/invite @handoff"},
-		{id(room, bottest.SlackUnknown), relay.Problem, room + " does not exist", "slack_channel"},
-		{id(room, bottest.SlackRetired), relay.Problem, "archived", "unarchive"},
-		{id(room, bottest.SlackExternal), relay.Warning, "another organisation", "of your own"},
-		{id(bo, bottest.SlackUnknown), relay.Problem, "bo's Slack id U0BO is nobody's", "Copy member ID"},
-		{id(bo, bottest.SlackRetired), relay.Problem, "deactivated", "take bo off"},
-		{id(bo, bottest.SlackBot), relay.Problem, "is a bot", "Copy member ID"},
+		{id(room, slacktest.NotJoined), relay.Problem, "not in #c0agents", "/invite @handoff"},
+		{id(room, slacktest.Unknown), relay.Problem, room + " does not exist", "slack_channel"},
+		{id(room, slacktest.Retired), relay.Problem, "archived", "unarchive"},
+		{id(room, slacktest.External), relay.Warning, "another organisation", "of your own"},
+		{id(bo, slacktest.Unknown), relay.Problem, "bo's Slack id U0BO is nobody's", "Copy member ID"},
+		{id(bo, slacktest.Retired), relay.Problem, "deactivated", "take bo off"},
+		{id(bo, slacktest.Bot), relay.Problem, "is a bot", "Copy member ID"},
 	} {
-		s := bottest.NewSlack()
+		s := slacktest.New()
 		cfg := config(s)
 		c.spoil(s, &cfg)
 		targets := []relay.Target{inRoom, inDM, inRoom, {Via: "webhook", Address: "http://127.0.0.1/hook", Link: true}}
@@ -112,7 +112,7 @@ func TestDiagnoseNamesEachMistakeAndItsFix(t *testing.T) {
 
 func TestDiagnoseSaysOnceThatSlackIsUnreachable(t *testing.T) {
 	t.Parallel()
-	s := bottest.NewSlack()
+	s := slacktest.New()
 	s.Close()
 	got := slack.Diagnose(t.Context(), config(s), []relay.Target{inRoom}, map[string]string{"ana": ana})
 	want := []relay.Finding{{Severity: relay.Problem, Text: "Slack cannot be reached", Fix: "check the network and slack.api_url"}}

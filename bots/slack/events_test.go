@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -16,10 +16,10 @@ func TestOnlyAPersonsOwnNewWordsAnswer(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, inRoom)
 	id, prompt := o.approval()
-	o.reply(prompt, bottest.SlackReply{Text: "yes", BotID: "B0OTHER"})
-	o.reply(prompt, bottest.SlackReply{Text: "yes", Subtype: "message_changed"})
-	o.reply(prompt, bottest.SlackReply{Text: "yes", Subtype: "bot_message"})
-	o.must(o.slack.Type(t.Context(), bottest.SlackReply{User: ana, Channel: room, Text: "yes"}))
+	o.reply(prompt, slacktest.Reply{Text: "yes", BotID: "B0OTHER"})
+	o.reply(prompt, slacktest.Reply{Text: "yes", Subtype: "message_changed"})
+	o.reply(prompt, slacktest.Reply{Text: "yes", Subtype: "bot_message"})
+	o.must(o.slack.Type(t.Context(), slacktest.Reply{User: ana, Channel: room, Text: "yes"}))
 	for _, extra := range []string{`"app_id":"A0OTHER"`, `"edited":{"user":"U0BO","ts":"1.000002"}`} {
 		o.must(o.slack.Send(t.Context(), "events_api", fmt.Appendf(nil,
 			`{"type":"event_callback","event":{"type":"message","user":%q,"channel":%q,"thread_ts":%q,"ts":"%d.000001","text":"yes",%s}}`,
@@ -27,7 +27,7 @@ func TestOnlyAPersonsOwnNewWordsAnswer(t *testing.T) {
 	}
 	o.is(id, relay.StatusPending)
 
-	o.reply(prompt, bottest.SlackReply{Text: "no", Subtype: "thread_broadcast"})
+	o.reply(prompt, slacktest.Reply{Text: "no", Subtype: "thread_broadcast"})
 	o.is(id, relay.StatusDenied)
 	if n := o.timesSaid(""); n != 1 {
 		t.Errorf("the bot sent %d messages, want the prompt alone", n)
@@ -38,11 +38,11 @@ func TestOnlyItsAuthorsEditChangesAReply(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, inRoom)
 	id, prompt := o.approval()
-	o.reply(prompt, bottest.SlackReply{Text: "hmm"})
-	o.must(o.slack.Change(o.limited(), bottest.SlackChange{User: ana, Text: "yes"}))
-	o.must(o.slack.Change(o.limited(), bottest.SlackChange{User: ana, Editor: bo, Text: "yes"}))
+	o.reply(prompt, slacktest.Reply{Text: "hmm"})
+	o.must(o.slack.Change(o.limited(), slacktest.Change{User: ana, Text: "yes"}))
+	o.must(o.slack.Change(o.limited(), slacktest.Change{User: ana, Editor: bo, Text: "yes"}))
 	o.is(id, relay.StatusPending)
-	o.must(o.slack.Change(o.limited(), bottest.SlackChange{User: ana, Editor: ana, Text: "no", Missed: true}))
+	o.must(o.slack.Change(o.limited(), slacktest.Change{User: ana, Editor: ana, Text: "no", Missed: true}))
 	o.slack.Drop()
 	o.is(id, relay.StatusDenied)
 }
@@ -51,13 +51,13 @@ func TestTypedMarkupIsDecoded(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, inRoom)
 	id, prompt := o.ask(relay.Ask{Kind: relay.KindCode, Task: "Read me the code"})
-	o.reply(prompt, bottest.SlackReply{Text: "<tel:0048213975|004-821-3975>"})
+	o.reply(prompt, slacktest.Reply{Text: "<tel:0048213975|004-821-3975>"})
 	if code := o.is(id, relay.StatusCodeReady).Code; code != "0048213975" {
 		t.Errorf("the code is %q", code)
 	}
 
 	id, prompt = o.ask(relay.Ask{Kind: relay.KindQuestion, Task: "Where?"})
-	o.reply(prompt, bottest.SlackReply{Text: "<http://a.example|a.example> &lt;b&gt; &amp;lt; <https://c.example/?d&amp;e> <https://f.example|this>"})
+	o.reply(prompt, slacktest.Reply{Text: "<http://a.example|a.example> &lt;b&gt; &amp;lt; <https://c.example/?d&amp;e> <https://f.example|this>"})
 	const want = "a.example <b> &lt; https://c.example/?d&e this (https://f.example)"
 	if got := o.is(id, relay.StatusDone).Answer; got != want {
 		t.Errorf("the answer is %q, want %q", got, want)
@@ -114,7 +114,7 @@ func TestNothingUnstoredPassesForStored(t *testing.T) {
 	if shown, err := o.slack.Submit(t.Context(), modal, "use staging", ana); err != nil || !strings.Contains(shown, "try again") {
 		t.Errorf("the form says %q, %v", shown, err)
 	}
-	if err := o.slack.Type(t.Context(), bottest.SlackReply{User: ana, Channel: room, Thread: prompt.TS, Text: "yes"}); err == nil {
+	if err := o.slack.Type(t.Context(), slacktest.Reply{User: ana, Channel: room, Thread: prompt.TS, Text: "yes"}); err == nil {
 		t.Error("a reply that was not stored was acknowledged, so Slack will not send it again")
 	}
 }
@@ -123,7 +123,7 @@ func TestAFormThatDoesNotOpenIsExplained(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, inRoom)
 	_, prompt := o.approval()
-	o.slack.Fail("views.open", bottest.SlackFault{Error: "expired_trigger_id"})
+	o.slack.Fail("views.open", slacktest.Fault{Error: "expired_trigger_id"})
 	o.must(o.slack.Click(t.Context(), prompt, "Deny with note", ana))
 	o.said("press the button again")
 }
@@ -132,9 +132,9 @@ func TestAHungHintHoldsUpNoAnswer(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, inRoom)
 	id, prompt := o.approval()
-	o.slack.Fail("chat.postEphemeral", bottest.SlackFault{Hang: true})
-	o.reply(prompt, bottest.SlackReply{Text: "hmm"})
-	o.reply(prompt, bottest.SlackReply{Text: "yes"})
+	o.slack.Fail("chat.postEphemeral", slacktest.Fault{Hang: true})
+	o.reply(prompt, slacktest.Reply{Text: "hmm"})
+	o.reply(prompt, slacktest.Reply{Text: "yes"})
 	o.is(id, relay.StatusApproved)
 }
 
@@ -150,11 +150,11 @@ func TestALooseReplyIsTimedByOurClock(t *testing.T) {
 			id, _ := o.approval()
 			// Timestamps never go back, so this dates the reply just after the prompt.
 			o.slack.Skew(skew - time.Hour)
-			o.must(o.slack.Type(t.Context(), bottest.SlackReply{User: ana, Channel: anaDM, Text: "yes"}))
+			o.must(o.slack.Type(t.Context(), slacktest.Reply{User: ana, Channel: anaDM, Text: "yes"}))
 			o.is(id, relay.StatusPending)
 
 			o.slack.Skew(skew + time.Minute) // time passes
-			o.must(o.slack.Type(t.Context(), bottest.SlackReply{User: ana, Channel: anaDM, Text: "no"}))
+			o.must(o.slack.Type(t.Context(), slacktest.Reply{User: ana, Channel: anaDM, Text: "no"}))
 			o.is(id, relay.StatusDenied)
 		})
 	}

@@ -3,7 +3,7 @@ package slack_test
 import (
 	"testing"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -19,7 +19,7 @@ func TestOnlyAGroupThatIsGoneLosesItsMembersAtOnce(t *testing.T) {
 			o.must(o.relay.LoadGroups(t.Context(), channels))
 			o.approval()
 
-			o.slack.Fail("usergroups.users.list", bottest.SlackFault{Error: refusal, Always: true})
+			o.slack.Fail("usergroups.users.list", slacktest.Fault{Error: refusal, Always: true})
 			o.relay.Desk().GroupChanged("slack", "S0ONCALL", nil, nil)
 			o.until("the refusal", func() bool { return o.relay.LoadGroups(t.Context(), channels) != nil })
 			_, waiting, err := o.relay.Desk().Waiting(t.Context(), relay.User{Via: "slack", ID: ana}, 1)

@@ -7,27 +7,27 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
 const nothingWaits = "Nothing is waiting for you"
 
 // home waits for a user's Home tab to show text.
-func (o *office) home(user, text string) bottest.SlackMessage {
+func (o *office) home(user, text string) slacktest.Message {
 	o.Helper()
 	home, err := o.slack.Home(o.limited(), user, text)
 	o.must(err)
 	return home
 }
 
-func (o *office) openHome(user, text string) bottest.SlackMessage {
+func (o *office) openHome(user, text string) slacktest.Message {
 	o.Helper()
 	o.must(o.slack.OpenHome(o.limited(), user))
 	return o.home(user, text)
 }
 
-func labels(m bottest.SlackMessage) (all []string) {
+func labels(m slacktest.Message) (all []string) {
 	for _, b := range m.Buttons {
 		all = append(all, b.Label)
 	}
@@ -82,7 +82,7 @@ func TestHomeExplainsALateClick(t *testing.T) {
 	}
 	o.home(ana, nothingWaits)
 
-	o.slack.Fail("views.open", bottest.SlackFault{Error: "expired_trigger_id"})
+	o.slack.Fail("views.open", slacktest.Fault{Error: "expired_trigger_id"})
 	o.must(o.slack.Click(t.Context(), stale, "Approve", ana))
 	o.home(ana, "by bo")
 	o.is(id, relay.StatusDenied)

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -20,7 +20,7 @@ func TestACodeIsAskedForAndAnsweredAheadOfABacklogUnderSlacksLimits(t *testing.T
 		o.must(err)
 	}
 	id, prompt := o.ask(relay.Ask{Kind: relay.KindCode, Task: "Sign in"})
-	o.reply(prompt, bottest.SlackReply{Text: "407319"})
+	o.reply(prompt, slacktest.Reply{Text: "407319"})
 	if code := o.check(id, channeltest.Timeout).Code; code != "407319" {
 		t.Errorf("the agent got the code %q", code)
 	}

@@ -9,16 +9,16 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/slack"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
 // An office is a relay with one agent, and a Slack bot that is not yet running.
 type office struct {
 	*testing.T
-	slack *bottest.Slack
+	slack *slacktest.Server
 	relay *relay.Relay
 	agent *relay.Agent
 	bot   *slack.Bot
@@ -28,7 +28,7 @@ type office struct {
 
 func newOffice(t *testing.T, targets ...relay.Target) *office {
 	t.Helper()
-	o := &office{T: t, slack: bottest.NewSlack()}
+	o := &office{T: t, slack: slacktest.New()}
 	t.Cleanup(func() {
 		o.slack.Close()
 		if broken := o.slack.Violations(); len(broken) > 0 {
@@ -91,7 +91,7 @@ func (o *office) limited() context.Context {
 }
 
 // ask returns a request's id and its prompt, once the relay knows where that is.
-func (o *office) ask(ask relay.Ask) (string, bottest.SlackMessage) {
+func (o *office) ask(ask relay.Ask) (string, slacktest.Message) {
 	o.Helper()
 	o.asked++
 	mark := fmt.Sprintf("job%03d", o.asked)
@@ -106,7 +106,7 @@ func (o *office) ask(ask relay.Ask) (string, bottest.SlackMessage) {
 	return result.RequestID, prompt
 }
 
-func (o *office) approval() (string, bottest.SlackMessage) {
+func (o *office) approval() (string, slacktest.Message) {
 	o.Helper()
 	return o.ask(relay.Ask{Kind: relay.KindApproval, Task: "Deploy the API"})
 }
@@ -133,16 +133,16 @@ func (o *office) is(id string, want relay.Status) relay.Result {
 }
 
 // reply has ana type in the prompt's thread.
-func (o *office) reply(prompt bottest.SlackMessage, r bottest.SlackReply) {
+func (o *office) reply(prompt slacktest.Message, r slacktest.Reply) {
 	o.Helper()
 	r.User, r.Channel, r.Thread = ana, prompt.Channel, prompt.TS
 	o.must(o.slack.Type(o.limited(), r))
 }
 
 // said waits for a message of the bot's that shows text.
-func (o *office) said(text string) bottest.SlackMessage {
+func (o *office) said(text string) slacktest.Message {
 	o.Helper()
-	m, err := o.slack.Await(o.limited(), func(m bottest.SlackMessage) bool { return fromBot(m) && strings.Contains(m.Shown+m.File, text) })
+	m, err := o.slack.Await(o.limited(), func(m slacktest.Message) bool { return fromBot(m) && strings.Contains(m.Shown+m.File, text) })
 	if err != nil {
 		o.Fatalf("the bot never said %q", text)
 	}
@@ -150,5 +150,5 @@ func (o *office) said(text string) bottest.SlackMessage {
 }
 
 func (o *office) timesSaid(text string) int {
-	return len(slices.DeleteFunc(o.slack.Messages(), func(m bottest.SlackMessage) bool { return !fromBot(m) || !strings.Contains(m.Shown, text) }))
+	return len(slices.DeleteFunc(o.slack.Messages(), func(m slacktest.Message) bool { return !fromBot(m) || !strings.Contains(m.Shown, text) }))
 }

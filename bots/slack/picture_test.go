@@ -13,7 +13,7 @@ import (
 
 	"github.com/slack-go/slack"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -29,7 +29,7 @@ func TestTheReadmeShowsARealPrompt(t *testing.T) {
 	})
 	o.must(err)
 	prompt := o.said("checkout fix")
-	client := slack.New(bottest.SlackBotToken, slack.OptionAPIURL(o.slack.APIURL()+"/"))
+	client := slack.New(slacktest.BotToken, slack.OptionAPIURL(o.slack.APIURL()+"/"))
 	history, err := client.GetConversationHistoryContext(t.Context(), &slack.GetConversationHistoryParameters{ChannelID: prompt.Channel})
 	o.must(err)
 	if len(history.Messages) != 1 {

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -58,21 +58,21 @@ func TestErrorsNameCauseAndFix(t *testing.T) {
 	// The marks are opaque, so they are told apart by type.
 	permanent, limited := fmt.Sprintf("%T", relay.Permanent(nil)), fmt.Sprintf("%T", relay.RetryAfter(0, nil))
 	for _, c := range []struct {
-		fault      bottest.SlackFault
+		fault      slacktest.Fault
 		want, mark string
 	}{
-		{bottest.SlackFault{Error: "not_in_channel"}, "(not_in_channel): invite the bot", permanent},
-		{bottest.SlackFault{Error: "invalid_auth"}, "slack.bot_token (invalid_auth)", permanent},
-		{bottest.SlackFault{Error: "restricted_action_read_only_channel"}, "workspace admin", permanent},
-		{bottest.SlackFault{Error: "is_inactive"}, "(is_inactive): unarchive", permanent},
-		{bottest.SlackFault{Error: "slack_connect_file_link_sharing_blocked"}, "workspace admin", permanent},
-		{bottest.SlackFault{RetryAfter: 7}, "rate limiting the bot for 7s", limited},
-		{bottest.SlackFault{Status: 429}, "rate limiting", limited},
-		{bottest.SlackFault{Error: "internal_error"}, "(internal_error)", ""},
-		{bottest.SlackFault{Error: "see http://127.0.0.1/" + room}, "(unknown_error)", ""},
-		{bottest.SlackFault{Status: 502}, "HTTP 502", ""},
-		{bottest.SlackFault{Status: 200}, "could not be read", ""},
-		{bottest.SlackFault{Hang: true}, "did not answer in time", ""},
+		{slacktest.Fault{Error: "not_in_channel"}, "(not_in_channel): invite the bot", permanent},
+		{slacktest.Fault{Error: "invalid_auth"}, "slack.bot_token (invalid_auth)", permanent},
+		{slacktest.Fault{Error: "restricted_action_read_only_channel"}, "workspace admin", permanent},
+		{slacktest.Fault{Error: "is_inactive"}, "(is_inactive): unarchive", permanent},
+		{slacktest.Fault{Error: "slack_connect_file_link_sharing_blocked"}, "workspace admin", permanent},
+		{slacktest.Fault{RetryAfter: 7}, "rate limiting the bot for 7s", limited},
+		{slacktest.Fault{Status: 429}, "rate limiting", limited},
+		{slacktest.Fault{Error: "internal_error"}, "(internal_error)", ""},
+		{slacktest.Fault{Error: "see http://127.0.0.1/" + room}, "(unknown_error)", ""},
+		{slacktest.Fault{Status: 502}, "HTTP 502", ""},
+		{slacktest.Fault{Status: 200}, "could not be read", ""},
+		{slacktest.Fault{Hang: true}, "did not answer in time", ""},
 	} {
 		o.slack.Fail("chat.postMessage", c.fault)
 		timeout := channeltest.Timeout
@@ -98,7 +98,7 @@ func TestErrorsNameCauseAndFix(t *testing.T) {
 func TestRetryAfterIsObeyed(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
-	o.slack.Fail("chat.postMessage", bottest.SlackFault{RetryAfter: 2})
+	o.slack.Fail("chat.postMessage", slacktest.Fault{RetryAfter: 2})
 	o.approval()
 	if calls := o.slack.Calls("chat.postMessage"); len(calls) != 2 || calls[1].Sub(calls[0]) < 1900*time.Millisecond {
 		t.Errorf("posted at %v, want twice and 2 s apart", calls)
@@ -112,7 +112,7 @@ func longAction() relay.Ask {
 func TestACutPromptGetsItsWholeTextAsAFile(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inDM)
-	o.slack.Fail("files.completeUploadExternal", bottest.SlackFault{Status: 500})
+	o.slack.Fail("files.completeUploadExternal", slacktest.Fault{Status: 500})
 	_, prompt := o.ask(longAction())
 	if file := o.said("lastword"); file.Thread != prompt.TS || strings.Count(file.File, "😀") != 12000 {
 		t.Errorf("got %d bytes in thread %q, want the whole action in %q", len(file.File), file.Thread, prompt.TS)
@@ -125,7 +125,7 @@ func TestACutPromptGetsItsWholeTextAsAFile(t *testing.T) {
 func TestTheWholeTextGoesAsMessagesIfUploadsAreRefused(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
-	o.slack.Fail("files.getUploadURLExternal", bottest.SlackFault{Error: "missing_scope", Always: true})
+	o.slack.Fail("files.getUploadURLExternal", slacktest.Fault{Error: "missing_scope", Always: true})
 	_, prompt := o.ask(longAction())
 	o.said("lastword")
 	shown := 0
@@ -151,7 +151,7 @@ func TestLiveViewIsPrivate(t *testing.T) {
 	if m := o.said("<https://live.example/s/secretview?a=1&amp;b=2>"); m.OnlyFor != ana {
 		t.Errorf("the live view went to %q", m.OnlyFor)
 	}
-	_, err := o.slack.Await(o.limited(), func(m bottest.SlackMessage) bool { return m.OnlyFor == stranger })
+	_, err := o.slack.Await(o.limited(), func(m slacktest.Message) bool { return m.OnlyFor == stranger })
 	o.must(err)
 	if n := o.timesSaid("secretview"); n != 1 || strings.Contains(fmt.Sprint(prompt), "secretview") {
 		t.Errorf("the live view was given %d times, by the prompt %v", n, prompt)
@@ -159,7 +159,7 @@ func TestLiveViewIsPrivate(t *testing.T) {
 
 	o = openOffice(t, inDM)
 	_, prompt = o.ask(ask)
-	if !slices.ContainsFunc(prompt.Buttons, func(b bottest.SlackButton) bool { return b.URL == view }) {
+	if !slices.ContainsFunc(prompt.Buttons, func(b slacktest.Button) bool { return b.URL == view }) {
 		t.Errorf("no button of a DM opens the live view: %+v", prompt.Buttons)
 	}
 	o.must(o.slack.Click(t.Context(), prompt, "Open live view", ana))

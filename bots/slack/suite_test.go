@@ -10,6 +10,7 @@ import (
 	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/slack"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -35,7 +36,7 @@ func TestSuiteInADM(t *testing.T) {
 
 // A driver plays Slack for the shared suite.
 type driver struct {
-	slack  *bottest.Slack
+	slack  *slacktest.Server
 	target relay.Target
 	notes  map[string][]string // by user, in the order in which they were noticed
 	read   int                 // how many messages have been searched for notes
@@ -44,19 +45,19 @@ type driver struct {
 
 func newDriver(t *testing.T, target relay.Target) *driver {
 	t.Helper()
-	d := &driver{slack: bottest.NewSlack(), target: target, notes: map[string][]string{}}
+	d := &driver{slack: slacktest.New(), target: target, notes: map[string][]string{}}
 	t.Cleanup(d.slack.Close)
 	return d
 }
 
-func config(s *bottest.Slack) slack.Config {
-	return slack.Config{BotToken: bottest.SlackBotToken, AppToken: bottest.SlackAppToken, APIURL: s.APIURL()}
+func config(s *slacktest.Server) slack.Config {
+	return slack.Config{BotToken: slacktest.BotToken, AppToken: slacktest.AppToken, APIURL: s.APIURL()}
 }
 
 func (d *driver) Setup() channeltest.Setup {
 	return channeltest.Setup{
 		Target: d.target, Ana: ana, Bo: bo, Stranger: stranger,
-		Secrets: []string{bottest.SlackBotToken, bottest.SlackAppToken, "/respond/", "ticket="},
+		Secrets: []string{slacktest.BotToken, slacktest.AppToken, "/respond/", "ticket="},
 	}
 }
 
@@ -83,11 +84,11 @@ func (d *driver) Prompts(text string) (prompts []channeltest.Prompt) {
 }
 
 func (d *driver) Press(ctx context.Context, p channeltest.Prompt, label, user string) error {
-	return d.slack.Click(ctx, p.Native.(bottest.SlackMessage), label, user)
+	return d.slack.Click(ctx, p.Native.(slacktest.Message), label, user)
 }
 
 func (d *driver) Open(ctx context.Context, p channeltest.Prompt, label, user string) (channeltest.Submit, error) {
-	modal, err := d.slack.Open(ctx, p.Native.(bottest.SlackMessage), label, user)
+	modal, err := d.slack.Open(ctx, p.Native.(slacktest.Message), label, user)
 	return func(ctx context.Context, text, user string) error {
 		note, err := d.slack.Submit(ctx, modal, text, user)
 		if note != "" {
@@ -98,7 +99,7 @@ func (d *driver) Open(ctx context.Context, p channeltest.Prompt, label, user str
 }
 
 func (d *driver) OpenForm(ctx context.Context, p channeltest.Prompt, label, user string) (channeltest.Form, error) {
-	modal, err := d.slack.Open(ctx, p.Native.(bottest.SlackMessage), label, user)
+	modal, err := d.slack.Open(ctx, p.Native.(slacktest.Message), label, user)
 	return channeltest.Form{Fields: modal.Fields, Send: func(ctx context.Context, entries bottest.FormEntries, user string) (string, error) {
 		note, err := d.slack.Fill(ctx, modal, entries, user)
 		if note != "" {
@@ -114,7 +115,7 @@ func (d *driver) Type(ctx context.Context, p channeltest.Prompt, text, user stri
 
 func (d *driver) Send(ctx context.Context, p channeltest.Prompt, markup, file, user string) error {
 	d.typist = user
-	r := bottest.SlackReply{User: user, Channel: p.Ref.Place, Thread: p.Ref.ID, Text: markup, FileName: file}
+	r := slacktest.Reply{User: user, Channel: p.Ref.Place, Thread: p.Ref.ID, Text: markup, FileName: file}
 	if file != "" {
 		r.Subtype = "file_share"
 	}
@@ -122,7 +123,7 @@ func (d *driver) Send(ctx context.Context, p channeltest.Prompt, markup, file, u
 }
 
 func (d *driver) Reword(ctx context.Context, text, user string) error {
-	return d.slack.Change(ctx, bottest.SlackChange{User: user, Editor: user, Text: text})
+	return d.slack.Change(ctx, slacktest.Change{User: user, Editor: user, Text: text})
 }
 
 func (d *driver) BotID() string { return d.slack.BotID() }
@@ -141,14 +142,14 @@ func (d *driver) Notes(user string) []string {
 	return d.notes[user]
 }
 
-func fromBot(m bottest.SlackMessage) bool {
+func fromBot(m slacktest.Message) bool {
 	return !slices.Contains([]string{ana, bo, stranger}, m.User)
 }
 
 func (d *driver) Fail(failure channeltest.Failure) {
-	fault := bottest.SlackFault{Status: 503}
+	fault := slacktest.Fault{Status: 503}
 	if failure == channeltest.FailPermanently {
-		fault = bottest.SlackFault{Error: "channel_not_found", Always: true}
+		fault = slacktest.Fault{Error: "channel_not_found", Always: true}
 	}
 	d.slack.Fail("chat.postMessage", fault)
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/handoff/handoff/bots/card"
-	"github.com/handoff/handoff/bots/internal/autolink"
 	"github.com/handoff/handoff/bots/internal/blockkit"
 	"github.com/handoff/handoff/bots/internal/markdown"
 	"github.com/handoff/handoff/relay"
@@ -61,7 +60,7 @@ func layOut(c card.Card, link string) body {
 // notification is also all that a receiver without blocks shows. Those read it
 // as one markup or another, and a code span is inert in each.
 func notification(c card.Card) string {
-	return markdown.Span(blockkit.Escape(autolink.Break(c.Summary())))
+	return markdown.Span(blockkit.Escape(card.BreakURLs(c.Summary())))
 }
 
 // blocks has a link where a button might be, as Slack marks a button's click as

@@ -9,13 +9,15 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
 func TestSharedSuite(t *testing.T) {
 	t.Parallel()
-	for name, read := range map[string]reader{"Slack": bottest.SlackWebhook, "Discord": bottest.DiscordWebhook} {
+	for name, read := range map[string]reader{"Slack": slacktest.Webhook, "Discord": discordtest.Webhook} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			channeltest.TestLinks(t, channeltest.WithPrompt, func(t *testing.T) channeltest.Inbox {

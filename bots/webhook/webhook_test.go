@@ -13,7 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -153,7 +154,7 @@ func TestTheFullestCardFitsBothPlatforms(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, read := range []reader{bottest.SlackWebhook, bottest.DiscordWebhook} {
+	for _, read := range []reader{slacktest.Webhook, discordtest.Webhook} {
 		if p := read(body); len(p.Violations) > 0 || !strings.Contains(p.Markup, "<"+link+">") || !strings.Contains(p.Shown, cutNotice) {
 			t.Errorf("violations %q in:\n%s", p.Violations, p.Shown)
 		}

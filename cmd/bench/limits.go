@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 )
 
 // underLimits turns on Slack's rate limits, and times what a person should not have
@@ -48,7 +48,7 @@ func replyAfterReconnect(s *stage, backlog int) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	prompts, ids := make([]bottest.SlackMessage, limitTries), make([]string, limitTries)
+	prompts, ids := make([]slacktest.Message, limitTries), make([]string, limitTries)
 	for i := range prompts {
 		var asked func() (string, error)
 		if prompts[i], asked, err = si.prompt("approval"); err == nil {
@@ -73,7 +73,7 @@ func replyAfterReconnect(s *stage, backlog int) (time.Duration, error) {
 			return 0, err
 		}
 		replies.time(func() error {
-			if err := si.slack.Type(s.ctx, bottest.SlackReply{User: person, Channel: m.Channel, Thread: m.TS, Text: "yes"}); err != nil {
+			if err := si.slack.Type(s.ctx, slacktest.Reply{User: person, Channel: m.Channel, Thread: m.TS, Text: "yes"}); err != nil {
 				return err
 			}
 			return <-outcome

@@ -12,7 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 )
 
 const (
@@ -26,7 +27,7 @@ type site struct {
 	*stage
 	process
 	console     agent
-	slack       *bottest.Slack
+	slack       *slacktest.Server
 	db          *sql.DB
 	binary      string
 	dir, source string
@@ -67,7 +68,7 @@ func (si *site) label(what string) string {
 }
 
 func (s *stage) site(binary string) (_ *site, err error) {
-	slack, discord := bottest.NewSlack(), bottest.NewDiscord()
+	slack, discord := slacktest.New(), discordtest.New()
 	s.atClose(slack.Close)
 	s.atClose(discord.Close)
 	si := &site{stage: s, slack: slack, binary: binary}
@@ -78,7 +79,7 @@ func (s *stage) site(binary string) (_ *site, err error) {
 	if s.onPostgres {
 		databaseURL = si.source
 	}
-	text := fmt.Sprintf(config, databaseURL, bottest.SlackBotToken, bottest.SlackAppToken, slack.APIURL(), bottest.DiscordBotToken, discord.APIURL())
+	text := fmt.Sprintf(config, databaseURL, slacktest.BotToken, slacktest.AppToken, slack.APIURL(), discordtest.BotToken, discord.APIURL())
 	if err := os.WriteFile(filepath.Join(si.dir, "config.yaml"), []byte(text), 0o600); err != nil {
 		return nil, err
 	}
@@ -124,7 +125,7 @@ func (si *site) newKey(name string, flags ...string) (string, error) {
 
 // prompt makes a request, and returns as soon as Slack has its prompt. The id
 // comes when the call has returned too.
-func (si *site) prompt(kind string) (m bottest.SlackMessage, id func() (string, error), err error) {
+func (si *site) prompt(kind string) (m slacktest.Message, id func() (string, error), err error) {
 	mark := strings.ToLower(rand.Text())
 	ctx, fail := context.WithCancelCause(si.ctx)
 	defer fail(nil)
@@ -141,7 +142,7 @@ func (si *site) prompt(kind string) (m bottest.SlackMessage, id func() (string, 
 	return m, func() (string, error) { <-returned; return asked, askErr }, cmp.Or(context.Cause(ctx), err)
 }
 
-func (si *site) approve(m bottest.SlackMessage) error {
+func (si *site) approve(m slacktest.Message) error {
 	return si.slack.Click(si.ctx, m, "Approve", person)
 }
 

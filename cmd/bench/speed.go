@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 )
 
 // roundTrip times a call until its Slack post, then a click until each waiter has
 // returned.
 func (si *site) roundTrip(out, back *series, waiters ...agent) {
-	var m bottest.SlackMessage
+	var m slacktest.Message
 	var asked func() (string, error)
 	out.time(func() (err error) {
 		m, asked, err = si.prompt("approval")

@@ -6,7 +6,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/models/dbtest"
 )
 
@@ -23,16 +24,16 @@ func TestApprovalInSlack(t *testing.T) {
 		contains(t, prompt.Markup, "<@"+anaSlack+">")
 
 		check(t, tm.slack.Click(ctx, prompt, "Deny", boSlack))
-		_, err := tm.slack.Await(ctx, func(m bottest.SlackMessage) bool { return m.OnlyFor == boSlack })
+		_, err := tm.slack.Await(ctx, func(m slacktest.Message) bool { return m.OnlyFor == boSlack })
 		check(t, err)
 		check(t, tm.slack.Click(ctx, prompt, "Approve", anaSlack))
 
 		got := answer()
 		equal(t, got, result{ID: got.ID, Status: "approved", AnsweredBy: "ana", AnsweredVia: "slack"})
 		equal(t, tm.callback(), callback{"request.approved", got})
-		_, err = tm.discord.Await(ctx, anaDiscord, func(m bottest.DiscordMessage) bool {
+		_, err = tm.discord.Await(ctx, anaDiscord, func(m discordtest.Message) bool {
 			return m.ID == dm.ID && strings.Contains(m.Content, "Approved") &&
-				!slices.ContainsFunc(m.Buttons, func(b bottest.DiscordButton) bool { return b.Label == "Approve" })
+				!slices.ContainsFunc(m.Buttons, func(b discordtest.Button) bool { return b.Label == "Approve" })
 		})
 		check(t, err)
 	})
@@ -57,7 +58,7 @@ func TestCodeInDiscordIsReadOnce(t *testing.T) {
 
 		equal(t, tm.relay.stop(syscall.SIGTERM), 0)
 		printed := tm.relay.stdout.String() + tm.relay.stderr.String()
-		for _, secret := range []string{"04821397", "0482 1397", tm.credentials.Key, tm.credentials.SigningSecret, bottest.SlackBotToken, bottest.SlackAppToken, bottest.DiscordBotToken} {
+		for _, secret := range []string{"04821397", "0482 1397", tm.credentials.Key, tm.credentials.SigningSecret, slacktest.BotToken, slacktest.AppToken, discordtest.BotToken} {
 			if strings.Contains(printed, secret) {
 				t.Errorf("the relay printed %s", secret)
 			}
@@ -71,7 +72,7 @@ func TestTypedReplies(t *testing.T) {
 		tm := newTeam(t, databaseURL)
 		id := tm.agent.ask(arguments{"kind": "approval", "task": "Drop the table"})
 		tm.agent.delivered(id)
-		check(t, tm.slack.Type(testContext(t), bottest.SlackReply{
+		check(t, tm.slack.Type(testContext(t), slacktest.Reply{
 			User: anaSlack, Channel: room, Thread: tm.slackPrompt("Drop the table").TS, Text: "no: use staging",
 		}))
 		equal(t, tm.agent.wait(id), result{ID: id, Status: "denied", AnsweredBy: "ana", AnsweredVia: "slack", Note: "use staging"})

@@ -12,7 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/models/dbtest"
 )
 
@@ -172,7 +173,7 @@ func TestSIGTERMEndsEveryWaitDespiteHungPeers(t *testing.T) {
 		tm.slackPrompt("make deploy")
 		tm.discordPrompt(anaDiscord, "make deploy")
 
-		tm.slack.Fail("chat.postMessage", bottest.SlackFault{Hang: true, Always: true})
+		tm.slack.Fail("chat.postMessage", slacktest.Fault{Hang: true, Always: true})
 		waiting := tm.agent.start("request_human", arguments{"kind": "approval", "task": "Ship the release", "wait_seconds": 45})
 		tm.discordPrompt(anaDiscord, "Ship the release")
 		dropped := tm.agent.ask(arguments{"kind": "manual", "task": "Never mind", "callback_url": receiver.url})
@@ -198,9 +199,9 @@ func TestABadTokenStopsOneBotAlone(t *testing.T) {
 		token, bad, good string
 		tap              func(*team, string, string)
 	}{
-		{bottest.SlackBotToken, "slack", "discord", (*team).tapDiscord},
-		{bottest.SlackAppToken, "slack", "discord", (*team).tapDiscord},
-		{bottest.DiscordBotToken, "discord", "slack", (*team).tapSlack},
+		{slacktest.BotToken, "slack", "discord", (*team).tapDiscord},
+		{slacktest.AppToken, "slack", "discord", (*team).tapDiscord},
+		{discordtest.BotToken, "discord", "slack", (*team).tapSlack},
 	} {
 		t.Run(c.token, func(t *testing.T) {
 			t.Parallel()

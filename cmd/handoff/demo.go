@@ -9,6 +9,7 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/config"
 	"github.com/handoff/handoff/cmd/internal/demo"
+	"github.com/handoff/handoff/cmd/internal/server"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -33,15 +34,15 @@ in your browser. It needs no account, reads no config and leaves nothing behind.
 
 // serveInBackground gives the demo the same server that serve runs.
 func serveInBackground(ctx context.Context, cfg *config.Config, console relay.Channel) (*relay.Relay, func() error, error) {
-	s, err := openServer(ctx, cfg, console, slog.New(slog.DiscardHandler))
+	s, err := server.Open(ctx, cfg, console, version(), slog.New(slog.DiscardHandler))
 	if err != nil {
 		return nil, nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	stopped := make(chan error, 1)
-	go func() { stopped <- s.run(ctx) }()
-	return s.relay, func() error {
-		defer s.close()
+	go func() { stopped <- s.Run(ctx) }()
+	return s.Relay, func() error {
+		defer s.Close()
 		cancel()
 		return <-stopped
 	}, nil

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/handoff/handoff/cmd/internal/doctor"
+	"github.com/handoff/handoff/cmd/internal/server"
 )
 
 func doctorCommand() *cobra.Command {
@@ -34,7 +35,7 @@ It exits 1 if there is a problem, and 0 if there are only warnings.`,
 			checks := doctor.Checks(cfg)
 			if send {
 				// Nothing is answered and no address is an agent's, so there is no desk or guard.
-				channels, _, err := newChannels(cfg, nil, http.DefaultClient, slog.New(slog.DiscardHandler))
+				channels, _, err := server.NewChannels(cfg, nil, http.DefaultClient, slog.New(slog.DiscardHandler))
 				if err != nil {
 					return err
 				}

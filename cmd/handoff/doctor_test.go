@@ -12,7 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 )
@@ -24,7 +25,7 @@ func (in install) doctor(code int, flags ...string) string {
 	if got.code != code {
 		in.t.Fatalf("doctor exited %d, want %d:\n%s%s", got.code, code, got.stdout, got.stderr)
 	}
-	lacks(in.t, got.stdout+got.stderr, "SECRET", bottest.SlackBotToken, bottest.SlackAppToken, bottest.DiscordBotToken)
+	lacks(in.t, got.stdout+got.stderr, "SECRET", slacktest.BotToken, slacktest.AppToken, discordtest.BotToken)
 	return squeezed(got.stdout + got.stderr)
 }
 
@@ -37,8 +38,8 @@ func TestDoctorBesideARunningRelay(t *testing.T) {
 		equal(t, len(tm.slack.Messages())+len(tm.discord.Messages(anaDiscord)), 0)
 
 		tm.edit("spare:", "renamed:")
-		tm.edit(bottest.SlackBotToken, "xoxb-SECRET")
-		tm.edit(bottest.DiscordBotToken, "SECRET")
+		tm.edit(slacktest.BotToken, "xoxb-SECRET")
+		tm.edit(discordtest.BotToken, "SECRET")
 		contains(t, tm.doctor(exitFailure), `PROBLEM the key orphan uses the route "spare"`, "fix: put the route back",
 			"slack.bot_token", "discord.bot_token", "found 3 problems")
 
@@ -83,7 +84,7 @@ func TestDoctorSendsOnceToEachChat(t *testing.T) {
 	contains(t, inDM[0].Content, "This is a test message")
 
 	tm.discord.CloseDMs(boDiscord)
-	tm.slack.Fail("chat.postMessage", bottest.SlackFault{Error: "not_in_channel"})
+	tm.slack.Fail("chat.postMessage", slacktest.Fault{Error: "not_in_channel"})
 	contains(t, tm.doctor(exitFailure, "--send"), "sent to ana by discord", "PROBLEM could not reach bo by discord", "closed DMs",
 		"PROBLEM could not reach the slack channel "+room, "invite the bot", "found 2 problems")
 }

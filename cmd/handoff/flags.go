@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/cmd/internal/config"
 	"github.com/handoff/handoff/cmd/internal/input"
 	"github.com/handoff/handoff/relay/receipt"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // A durationFlag takes a length of time as the config does, days included.
@@ -26,11 +26,13 @@ func timeLimit(fallback time.Duration) durationFlag { return durationFlag{fallba
 func (*durationFlag) Type() string { return "duration" }
 
 func (f *durationFlag) Set(text string) (err error) {
-	f.Duration, err = config.ParseDuration(text)
-	if err == nil && f.limit && (f.Duration < time.Second || f.Duration > 7*24*time.Hour) {
+	if f.Duration, err = words.ParseDuration(text); err != nil {
+		return fmt.Errorf("%q %w", text, err)
+	}
+	if f.limit && (f.Duration < time.Second || f.Duration > 7*24*time.Hour) {
 		return errors.New("give between 1s and 7d")
 	}
-	return err
+	return nil
 }
 
 func (f *durationFlag) String() string {

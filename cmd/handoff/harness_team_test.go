@@ -10,9 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+	"github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -27,8 +28,8 @@ const (
 // the route bo reaches bo in a Discord DM.
 type team struct {
 	install
-	slack       *bottest.Slack
-	discord     *bottest.Discord
+	slack       *slacktest.Server
+	discord     *discordtest.Server
 	relay       *process
 	credentials relay.Credentials
 	agent       agent
@@ -52,8 +53,8 @@ func newTeam(t *testing.T, databaseURL string, routes ...string) *team {
 // newIdleTeam leaves the relay to be started, so that its config can be edited first.
 func newIdleTeam(t *testing.T, databaseURL string, routes ...string) *team {
 	t.Helper()
-	tm := &team{slack: bottest.NewSlack(), discord: bottest.NewDiscord(), callbacks: make(chan post, 100)}
-	tm.discord.SetAccount(bottest.DiscordAccount{
+	tm := &team{slack: slacktest.New(), discord: discordtest.New(), callbacks: make(chan post, 100)}
+	tm.discord.SetAccount(discordtest.Account{
 		SessionsLeft: 1000,
 		Users:        map[string]string{anaDiscord: "ana", boDiscord: "bo"},
 		Servers:      map[string][]string{"1": {anaDiscord, boDiscord}},
@@ -83,7 +84,7 @@ people:
 routes:
   default: {people: [ana], slack_channel: %s}
   bo: {people: [bo], via: [discord]}`,
-		bottest.SlackBotToken, bottest.SlackAppToken, tm.slack.APIURL(), bottest.DiscordBotToken, tm.discord.APIURL(),
+		slacktest.BotToken, slacktest.AppToken, tm.slack.APIURL(), discordtest.BotToken, tm.discord.APIURL(),
 		receiver.Listener.Addr(), anaSlack, anaDiscord, boSlack, boDiscord, room)
 	for _, route := range routes {
 		settings += "\n  " + route
@@ -104,14 +105,14 @@ func (tm *team) start() {
 	tm.agent = tm.relay.agent(tm.credentials.Key)
 }
 
-func (tm *team) slackPrompt(words string) bottest.SlackMessage {
+func (tm *team) slackPrompt(words string) slacktest.Message {
 	tm.t.Helper()
 	prompt, err := tm.slack.Prompt(testContext(tm.t), words)
 	check(tm.t, err)
 	return prompt
 }
 
-func (tm *team) discordPrompt(user, words string) bottest.DiscordMessage {
+func (tm *team) discordPrompt(user, words string) discordtest.Message {
 	tm.t.Helper()
 	prompt, err := tm.discord.Prompt(testContext(tm.t), user, words)
 	check(tm.t, err)
@@ -142,7 +143,7 @@ func (tm *team) callback() callback {
 // tapSlack and tapDiscord press a button as ana, once a prompt with these words has it.
 func (tm *team) tapSlack(words, label string) {
 	tm.t.Helper()
-	m, err := tm.slack.Await(testContext(tm.t), func(m bottest.SlackMessage) bool {
+	m, err := tm.slack.Await(testContext(tm.t), func(m slacktest.Message) bool {
 		for _, b := range m.Buttons {
 			if b.Label == label {
 				return strings.Contains(m.Shown, words)
@@ -156,7 +157,7 @@ func (tm *team) tapSlack(words, label string) {
 
 func (tm *team) tapDiscord(words, label string) {
 	tm.t.Helper()
-	m, err := tm.discord.Await(testContext(tm.t), anaDiscord, func(m bottest.DiscordMessage) bool {
+	m, err := tm.discord.Await(testContext(tm.t), anaDiscord, func(m discordtest.Message) bool {
 		for _, b := range m.Buttons {
 			if b.Label == label {
 				return strings.Contains(m.Content, words)
@@ -181,7 +182,7 @@ func (tm *team) fillIn(words, label, text string) {
 // promptSays waits until the Slack prompt with these words shows a state.
 func (tm *team) promptSays(words, state string) {
 	tm.t.Helper()
-	_, err := tm.slack.Await(testContext(tm.t), func(m bottest.SlackMessage) bool {
+	_, err := tm.slack.Await(testContext(tm.t), func(m slacktest.Message) bool {
 		return strings.Contains(m.Shown, words) && strings.Contains(m.Shown, state)
 	})
 	check(tm.t, err)
@@ -210,8 +211,8 @@ func (tm *team) waitForSaid(words string, inSlack, inDiscord int) {
 	})
 }
 
-func inThread(prompt bottest.SlackMessage, text string) bottest.SlackReply {
-	return bottest.SlackReply{User: anaSlack, Channel: prompt.Channel, Thread: prompt.TS, Text: text}
+func inThread(prompt slacktest.Message, text string) slacktest.Reply {
+	return slacktest.Reply{User: anaSlack, Channel: prompt.Channel, Thread: prompt.TS, Text: text}
 }
 
 // restartInPlace brings the relay back on the address that its waiters know.

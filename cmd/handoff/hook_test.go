@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/cmd/internal/agent/hook"
 	"github.com/handoff/handoff/cmd/internal/input"
 )
@@ -91,7 +91,7 @@ func TestApprovingAfterTheHookGaveUp(t *testing.T) {
 	tm.expireRequests("")
 	contains(t, waiter.end().stdout, `"permissionDecision":"deny"`, "expired")
 	check(t, tm.slack.Click(testContext(t), stale, "Approve", anaSlack))
-	_, err := tm.slack.Await(testContext(t), func(m bottest.SlackMessage) bool {
+	_, err := tm.slack.Await(testContext(t), func(m slacktest.Message) bool {
 		return m.OnlyFor == anaSlack && strings.Contains(m.Text, "has expired, so nothing was changed")
 	})
 	check(t, err)

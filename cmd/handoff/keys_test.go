@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 )
@@ -63,7 +63,7 @@ func TestRevokingReachesARunningRelay(t *testing.T) {
 		prompt := tm.slackPrompt("Plug it in")
 		tm.do("keys", "revoke", tm.credentials.Name)
 
-		_, err := tm.slack.Await(testContext(t), func(m bottest.SlackMessage) bool {
+		_, err := tm.slack.Await(testContext(t), func(m slacktest.Message) bool {
 			return m.TS == prompt.TS && strings.Contains(strings.ToLower(m.Shown), "cancelled")
 		})
 		check(t, err)

@@ -16,7 +16,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 )
@@ -87,9 +88,9 @@ func TestNoOutputHoldsASecret(t *testing.T) {
 		h.edit(`default: \{`, fmt.Sprintf("default: {console: true, webhook: %q, ", dead.url+"/"+h.marker("route's webhook token")))
 		h.edit(`ana: \{`, "ana: {email: ana@example.com, ")
 		h.edit(`\z`, fmt.Sprintf("metrics_listen: %s\nemail: {smtp_url: \"smtp://relay:%s@%s\", from: handoff@example.com}\n", freePort, h.marker("SMTP password"), deadMailServer(t)))
-		h.plant("Slack bot token", bottest.SlackBotToken)
-		h.plant("Slack app token", bottest.SlackAppToken)
-		h.plant("Discord token", bottest.DiscordBotToken)
+		h.plant("Slack bot token", slacktest.BotToken)
+		h.plant("Slack app token", slacktest.AppToken)
+		h.plant("Discord token", discordtest.BotToken)
 		h.plantMasterKey()
 		h.plantKey(h.credentials)
 		key := h.plantKey(h.key("notifier", "--allow-notify", failing.url+"/*"))
@@ -150,8 +151,8 @@ func (h hunt) plantMasterKey() {
 
 // failToSend has every channel fail, and callbacks both fail and succeed.
 func (h hunt) failToSend(key string, receivers ...*recorder) {
-	h.slack.Fail("chat.postMessage", bottest.SlackFault{Status: http.StatusBadGateway})
-	h.discord.Fail(bottest.DiscordFault{Method: http.MethodPost, Path: "/messages", Status: http.StatusBadGateway, HTML: true})
+	h.slack.Fail("chat.postMessage", slacktest.Fault{Status: http.StatusBadGateway})
+	h.discord.Fail(discordtest.Fault{Method: http.MethodPost, Path: "/messages", Status: http.StatusBadGateway, HTML: true})
 	for _, receiver := range receivers {
 		id, _ := h.tool(key, "request_human", arguments{
 			"kind": "approval", "task": "Ship the release",
@@ -197,7 +198,7 @@ func (h hunt) passCodes(key string, receiver *recorder) {
 
 	// An answer to a click goes to a URL that holds the interaction's token.
 	h.tool(key, "request_human", arguments{"kind": "approval", "task": "Restart the queue"})
-	h.discord.Fail(bottest.DiscordFault{Method: http.MethodPost, Path: "/interactions/", Status: http.StatusBadGateway, Applied: true})
+	h.discord.Fail(discordtest.Fault{Method: http.MethodPost, Path: "/interactions/", Status: http.StatusBadGateway, Applied: true})
 	h.tapDiscord("Restart the queue", "Approve")
 	h.relay.waitFor(&h.relay.stderr, "could not answer a click")
 	for _, call := range h.discord.Calls(http.MethodPost, "/interactions/") {

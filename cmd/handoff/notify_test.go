@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 )
 
 func TestNotifySucceedsOnlyIfSomebodyIsTold(t *testing.T) {
@@ -12,7 +12,7 @@ func TestNotifySucceedsOnlyIfSomebodyIsTold(t *testing.T) {
 	tm := newTeam(t, "")
 	sh := tm.shell()
 	equal(t, sh.start("", "notify", "The import has finished").end(), outcome{})
-	_, err := tm.slack.Await(testContext(t), func(m bottest.SlackMessage) bool {
+	_, err := tm.slack.Await(testContext(t), func(m slacktest.Message) bool {
 		return strings.Contains(m.Shown, "The import has finished")
 	})
 	if err != nil {

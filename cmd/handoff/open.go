@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/handoff/handoff/cmd/internal/config"
+	"github.com/handoff/handoff/cmd/internal/server"
 	"github.com/handoff/handoff/cmd/internal/server/database"
 	"github.com/handoff/handoff/relay"
 )
@@ -35,7 +36,7 @@ func withGroups(cmd *cobra.Command, needed bool, do func(*relay.Relay) error) er
 	}
 	defer r.Close()
 	if needed {
-		channels, _, err := newChannels(cfg, r.Desk(), r.Outbound(), slog.New(slog.DiscardHandler))
+		channels, _, err := server.NewChannels(cfg, r.Desk(), r.Outbound(), slog.New(slog.DiscardHandler))
 		if err == nil {
 			err = r.LoadGroups(cmd.Context(), channels)
 		}

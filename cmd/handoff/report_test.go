@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 )
@@ -51,7 +51,7 @@ func TestGrantsAndReportBesideARunningRelay(t *testing.T) {
 
 		contains(t, squeezed(tm.do("report", "--send", "default")), "Of 1 tool call, 0 needed nobody", `tools: "refund": action: allow`, "via slack")
 		eventually(t, "the report", func() bool {
-			return slices.ContainsFunc(tm.slack.Messages(), func(m bottest.SlackMessage) bool {
+			return slices.ContainsFunc(tm.slack.Messages(), func(m slacktest.Message) bool {
 				return strings.Contains(m.Shown, "Report from the handoff relay")
 			})
 		})

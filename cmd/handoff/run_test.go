@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/slack/slacktest"
 )
 
 // fakeClaude is a script named claude. Another shell writes it: a file that this
@@ -89,7 +89,7 @@ func TestRunPassesOnSignalsAndReportsADeath(t *testing.T) {
 	tm.shell().start("", "run", "--", fakeClaude(t, "kill -9 $$")).fails(137, "signal: killed")
 
 	for _, cause := range []string{"exit status 6", "signal: killed"} {
-		_, err := tm.slack.Await(testContext(t), func(m bottest.SlackMessage) bool {
+		_, err := tm.slack.Await(testContext(t), func(m slacktest.Message) bool {
 			if strings.Contains(m.Shown, "exit status 5") {
 				t.Error("Ctrl-C was reported as a death")
 			}

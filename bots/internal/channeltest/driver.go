@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"testing"
 
-	"github.com/handoff/handoff/bots/internal/formtest"
+	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -88,10 +88,10 @@ type Submit func(ctx context.Context, text, user string) error
 
 // A Form is an open form.
 type Form struct {
-	Fields []formtest.Field
+	Fields []bottest.FormField
 	// Send has user fill it in and send it. It returns all that user is shown if it is
 	// refused, and "" if it is taken.
-	Send func(ctx context.Context, entries formtest.Entries, user string) (refusal string, err error)
+	Send func(ctx context.Context, entries bottest.FormEntries, user string) (refusal string, err error)
 }
 
 // A Failure is a way for a platform to refuse a post.

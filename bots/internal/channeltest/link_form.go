@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/handoff/handoff/bots/internal/formtest"
+	"github.com/handoff/handoff/bots/bottest"
 )
 
 // A pageError is a page that came with a status other than 200.
@@ -24,7 +24,7 @@ func (e pageError) Error() string { return "the page answered " + e.status + ": 
 // A pageForm is a form element as a browser would send it.
 type pageForm struct {
 	fixed   url.Values // its hidden inputs, and the pressed button
-	fields  []formtest.Field
+	fields  []bottest.FormField
 	names   []string   // of each field
 	options [][]string // the values of each field's options
 }
@@ -41,7 +41,7 @@ func (d *linkDriver) OpenForm(_ context.Context, p Prompt, label, _ string) (For
 		return Form{}, fmt.Errorf("the page has no form for %q", label)
 	}
 	form := readPageForm(button)
-	return Form{Fields: form.fields, Send: func(ctx context.Context, entries formtest.Entries, _ string) (string, error) {
+	return Form{Fields: form.fields, Send: func(ctx context.Context, entries bottest.FormEntries, _ string) (string, error) {
 		values, err := form.values(entries)
 		if err != nil {
 			return "", err
@@ -68,7 +68,7 @@ func readPageForm(button *html.Node) pageForm {
 	f, form := pageForm{fixed: url.Values{}}, enclosing(button, "form")
 	for node := range form.Descendants() {
 		name, kind := attribute(node, "name"), attribute(node, "type")
-		field := formtest.Field{Optional: !slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "required" })}
+		field := bottest.FormField{Optional: !slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "required" })}
 		switch {
 		case name == "":
 		case node == button, kind == "hidden":
@@ -92,12 +92,12 @@ func readPageForm(button *html.Node) pageForm {
 	return f
 }
 
-func (f *pageForm) add(name string, field formtest.Field) {
+func (f *pageForm) add(name string, field bottest.FormField) {
 	f.names, f.fields, f.options = append(f.names, name), append(f.fields, field), append(f.options, nil)
 }
 
-func (f *pageForm) values(entries formtest.Entries) (url.Values, error) {
-	states, err := formtest.Fill(f.fields, entries)
+func (f *pageForm) values(entries bottest.FormEntries) (url.Values, error) {
+	states, err := bottest.FillForm(f.fields, entries)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/bots/internal/formtest"
+	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -17,11 +17,11 @@ func editsAndApproves(w *world) {
 	if len(form.Fields) != 3 || form.Fields[0].Value != "620" || !strings.Contains(form.Fields[1].Value, "‹U+202E›") {
 		w.Fatalf("the form has the fields %+v", form.Fields)
 	}
-	if refusal := w.sendForm(form, formtest.Entries{"body": {form.Fields[1].Value + "Thanks"}}, w.Ana); !strings.Contains(refusal, "still holds") {
+	if refusal := w.sendForm(form, bottest.FormEntries{"body": {form.Fields[1].Value + "Thanks"}}, w.Ana); !strings.Contains(refusal, "still holds") {
 		w.Errorf("a changed value with a mark in it got the refusal %q", refusal)
 	}
 	w.stillPending(r)
-	w.equal("the refusal", w.sendForm(form, formtest.Entries{"amount": {"580"}, "cc": {""}}, w.Ana), "")
+	w.equal("the refusal", w.sendForm(form, bottest.FormEntries{"amount": {"580"}, "cc": {""}}, w.Ana), "")
 	w.equal("the action", string(w.ends(r, relay.StatusApproved).Action), strings.NewReplacer("620", "580", `"cy"`, `""`).Replace(action))
 	if _, redraws := w.channel.(relay.Editor); redraws {
 		if text := w.redrawn(r, p, "Edited by ana").Text; strings.Index(text, "amount: 580") > strings.Index(text, "Dear Bo") {
@@ -36,7 +36,7 @@ func sendsEditedTextAgain(w *world) {
 	r, p := w.posted(relay.Ask{Kind: relay.KindApproval, Task: "Send", Action: json.RawMessage(action), Editable: []string{"z"}})
 	w.until("the whole text", func() bool { return strings.Contains(w.driver.Transcript(), "before") })
 	// The two values share the prompt with the rest, so only the whole text has this one's end.
-	w.equal("the refusal", w.sendForm(w.openForm(p, "Edit", w.Ana), formtest.Entries{"z": {strings.Repeat("y ", 1490) + "endofedit"}}, w.Ana), "")
+	w.equal("the refusal", w.sendForm(w.openForm(p, "Edit", w.Ana), bottest.FormEntries{"z": {strings.Repeat("y ", 1490) + "endofedit"}}, w.Ana), "")
 	w.ends(r, relay.StatusApproved)
 	w.until("the edited text", func() bool { return strings.Contains(w.driver.Transcript(), "endofedit") })
 }
@@ -44,7 +44,7 @@ func sendsEditedTextAgain(w *world) {
 func refusesOutdatedApprovals(w *world) {
 	r, old := w.posted(relay.Ask{Kind: relay.KindApproval, Task: "Refund", Action: json.RawMessage(`{"amount":620}`), Editable: []string{"amount"}})
 	oldForm := w.openForm(old, "Edit", w.Bo)
-	w.equal("the refusal", w.sendForm(w.openForm(old, "Edit", w.Ana), formtest.Entries{"amount": {"9000"}}, w.Ana), "")
+	w.equal("the refusal", w.sendForm(w.openForm(old, "Edit", w.Ana), bottest.FormEntries{"amount": {"9000"}}, w.Ana), "")
 	p := w.promptWhere(r, "the edit", func(p Prompt) bool { return strings.Contains(p.Text, "amount: 9000") })
 
 	w.told(w.Bo, "edited by ana", func() { w.press(old, "Approve", w.Bo) })

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/handoff/handoff/bots/internal/formtest"
+	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -18,7 +18,7 @@ func fillsInForms(w *world) {
 		{Name: "remark", Label: "Remark", Optional: true},
 	}})
 	form := w.openForm(p, "Answer", w.Ana)
-	entries := formtest.Entries{"Seats": {"a dozen"}, "Region": {"2. america"}, "Extras": {"audit", "backups"}, "Team": {"Billing"}}
+	entries := bottest.FormEntries{"Seats": {"a dozen"}, "Region": {"2. america"}, "Extras": {"audit", "backups"}, "Team": {"Billing"}}
 	if refusal := w.sendForm(form, entries, w.Ana); !strings.Contains(refusal, "Enter a number") {
 		w.Errorf("words for a number got the refusal %q", refusal)
 	}
@@ -33,7 +33,7 @@ func fillsInForms(w *world) {
 
 func takesOther(w *world) {
 	r, p := w.posted(relay.Ask{Kind: relay.KindQuestion, Task: "Which region?", Options: []string{"eu", "us"}, AllowOther: true})
-	w.equal("the refusal", w.sendForm(w.openForm(p, "Other", w.Ana), formtest.Entries{"Your answer": {"Both"}}, w.Ana), "")
+	w.equal("the refusal", w.sendForm(w.openForm(p, "Other", w.Ana), bottest.FormEntries{"Your answer": {"Both"}}, w.Ana), "")
 	w.equal("the answer", w.ends(r, relay.StatusDone).Answer, "Both")
 }
 
@@ -54,7 +54,7 @@ func takesSeveralChoices(w *world) {
 	if refusal := w.sendForm(form, nil, w.Ana); !strings.Contains(refusal, "at least one") {
 		w.Errorf("an empty form got the refusal %q", refusal)
 	}
-	w.equal("the refusal", w.sendForm(form, formtest.Entries{"Choose any": {"api", "db"}, "Other": {"docs"}}, w.Ana), "")
+	w.equal("the refusal", w.sendForm(form, bottest.FormEntries{"Choose any": {"api", "db"}, "Other": {"docs"}}, w.Ana), "")
 	w.equal("the answer", w.ends(r, relay.StatusDone).Answer, "api, db, docs")
 }
 

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/handoff/handoff/bots/internal/formtest"
+	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -130,7 +130,7 @@ func followsEditedVotes(w *world) {
 func refusesEditedYesToAnEditedAction(w *world) {
 	r, p := w.posted(relay.Ask{Kind: relay.KindApproval, Task: "Refund", Action: json.RawMessage(`{"amount":620}`), Editable: []string{"amount"}})
 	w.told(w.Ana, "not taken", func() { w.reply(p, "yse", w.Ana) })
-	w.equal("the refusal", w.sendForm(w.openForm(p, "Edit", w.Bo), formtest.Entries{"amount": {"9000"}}, w.Bo), "")
+	w.equal("the refusal", w.sendForm(w.openForm(p, "Edit", w.Bo), bottest.FormEntries{"amount": {"9000"}}, w.Bo), "")
 	w.told(w.Ana, "edited by bo", func() { w.reword("yes") })
 	w.stillPending(r)
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/internal/formtest"
+	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -183,7 +183,7 @@ func (w *world) openForm(p Prompt, label, user string) Form {
 }
 
 // sendForm returns the form's refusal, or "" if it was taken.
-func (w *world) sendForm(form Form, entries formtest.Entries, user string) string {
+func (w *world) sendForm(form Form, entries bottest.FormEntries, user string) string {
 	w.Helper()
 	refusal, err := form.Send(w.Context(), entries, user)
 	w.must(err)

@@ -14,6 +14,8 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
+const day = 24 * time.Hour
+
 const (
 	maxCodeTTL   = 10 * time.Minute
 	minRetention = 7 * day

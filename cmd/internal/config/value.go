@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // A value is a node at its place in the file. Its readers note a problem and
@@ -139,9 +141,9 @@ func (v value) duration(fallback time.Duration) time.Duration {
 	if v.string() == "" {
 		return fallback
 	}
-	d, err := ParseDuration(v.text)
+	d, err := words.ParseDuration(v.text)
 	if err != nil {
-		v.fail("%v", err)
+		v.fail("%s %v", quote(v.text), err)
 		return fallback
 	}
 	return d

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/handoff/handoff/cmd/internal/config"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // ParseTime reads a length of time before now such as 7d, a date, which means
@@ -17,9 +17,9 @@ func ParseTime(text string, now time.Time) (time.Time, error) {
 			return at, nil
 		}
 	}
-	ago, err := config.ParseDuration(text)
+	ago, err := words.ParseDuration(text)
 	if err != nil {
-		return time.Time{}, fmt.Errorf("%w; or give a date such as 2026-03-01, or a time such as 2026-03-01T09:00:00Z", err)
+		return time.Time{}, fmt.Errorf("%q %w; or give a date such as 2026-03-01, or a time such as 2026-03-01T09:00:00Z", text, err)
 	}
 	return now.Add(-ago), nil
 }

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/handoff/handoff/cmd/internal/ui/internal/chart"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -25,7 +24,7 @@ type weekPage struct {
 	Kinds, Sites, Keys ranking
 	Share              float64 // of calls that needed nobody, in percent
 	CallSeries         []series
-	CallSegments       []chart.Segment
+	CallSegments       []segment
 	Asks               []ask
 }
 
@@ -40,7 +39,7 @@ type column struct {
 	Date     time.Time
 	Total    int
 	Counts   []int
-	Segments []chart.Segment
+	Segments []segment
 	Top      float64 // in percent, from the top of the chart
 }
 
@@ -68,13 +67,13 @@ func (s *server) week(r *http.Request) (view, error) {
 	}
 	calls := week.Calls
 	page := weekPage{
-		Week: week, Share: chart.Percent(calls.NeededNobody, calls.Total),
+		Week: week, Share: percent(calls.NeededNobody, calls.Total),
 		Kinds: rank(week.ByKind), Sites: rank(week.BySite), Keys: rank(week.ByKey),
 		CallSeries: []series{
 			{"Allowed by the policy", calls.Allowed}, {"Left to the client", calls.Passed}, {"Covered by a grant", calls.Granted},
 			{"Asked a person", calls.Asked}, {"Denied by a policy, limit or pause", calls.Denied},
 		},
-		CallSegments: chart.Stack(calls.Total, calls.Allowed, calls.Passed, calls.Granted, calls.Asked, calls.Denied),
+		CallSegments: stack(calls.Total, calls.Allowed, calls.Passed, calls.Granted, calls.Asked, calls.Denied),
 	}
 	for i, kind := range page.Kinds.Bars {
 		page.Kinds.Bars[i].Label = words(kind.Label)
@@ -83,11 +82,11 @@ func (s *server) week(r *http.Request) (view, error) {
 	median, p90 := max(1, int(math.Round(week.MedianAnswerSeconds))), max(1, int(math.Round(week.P90AnswerSeconds)))
 	page.Median = span(time.Duration(median) * time.Second)
 	page.Times = []bar{
-		{"Half within", page.Median, chart.Percent(median, p90)},
-		{"Nine in ten within", span(time.Duration(p90) * time.Second), chart.Percent(p90, p90)},
+		{"Half within", page.Median, percent(median, p90)},
+		{"Nine in ten within", span(time.Duration(p90) * time.Second), percent(p90, p90)},
 	}
 	for _, reason := range week.Reasons {
-		page.Asks = append(page.Asks, ask{reason, chart.Percent(reason.Count, week.Reasons[0].Count), s.policyLines(reason)})
+		page.Asks = append(page.Asks, ask{reason, percent(reason.Count, week.Reasons[0].Count), s.policyLines(reason)})
 	}
 	return view{Template: "week", Title: "The last 7 days", Section: "/week", Data: page}, nil
 }
@@ -108,7 +107,7 @@ func byDay(days []relay.WeekDay) ([]series, []column) {
 		columns[i], top = c, max(top, c.Total)
 	}
 	for i, c := range columns {
-		columns[i].Segments, columns[i].Top = chart.Stack(top, c.Counts...), 100-chart.Percent(c.Total, top)
+		columns[i].Segments, columns[i].Top = stack(top, c.Counts...), 100-percent(c.Total, top)
 	}
 	return outcomes, columns
 }
@@ -120,7 +119,7 @@ func rank(counts map[string]int) ranking {
 	})
 	ranked := ranking{More: max(0, len(names)-maxBars)}
 	for _, name := range names[:len(names)-ranked.More] {
-		ranked.Bars = append(ranked.Bars, bar{name, strconv.Itoa(counts[name]), chart.Percent(counts[name], counts[names[0]])})
+		ranked.Bars = append(ranked.Bars, bar{name, strconv.Itoa(counts[name]), percent(counts[name], counts[names[0]])})
 	}
 	return ranked
 }

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
 
-	"github.com/handoff/handoff/relay/internal/lazy"
+	"github.com/handoff/handoff/relay/text"
 )
 
 const (
@@ -29,9 +29,9 @@ const (
 )
 
 var (
-	hostPattern = lazy.Regexp(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
+	hostPattern = text.LazyRegexp(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
 	// endsInNumber finds the old ways to write an address, such as 127.1 or 0x7f000001.
-	endsInNumber = lazy.Regexp(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
+	endsInNumber = text.LazyRegexp(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
 	// hostNames maps a name as browsers do, which allow underscores.
 	hostNames = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
 )

@@ -10,9 +10,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/handoff/handoff/relay/internal/lazy"
-	"github.com/handoff/handoff/relay/internal/number"
+	"github.com/handoff/handoff/relay/text"
 	"github.com/handoff/handoff/relay/text/secrets"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // A Field is a value as a form showed it.
@@ -78,7 +78,7 @@ func (f Field) cameBack(entered, shown string) bool {
 }
 
 // invisible matches what a form shows in place of a run of one invisible character.
-var invisible = lazy.Regexp(`‹U\+([0-9A-F]{4,6})(?:×([0-9]{1,4}))?›`)
+var invisible = text.LazyRegexp(`‹U\+([0-9A-F]{4,6})(?:×([0-9]{1,4}))?›`)
 
 // unmarked puts invisible characters back, for comparing only. In a changed value
 // a mark that the agent had spelt out would become a real control character.
@@ -98,13 +98,13 @@ func unmarked(text string) string {
 
 // decimal is a JSON number, with an exponent that is cheap to compare and that
 // every reader can hold.
-var decimal = lazy.Regexp(`^-?(0|[1-9][0-9]{0,99})(\.[0-9]{1,100})?([eE][+-]?[0-9]{1,2})?$`)
+var decimal = text.LazyRegexp(`^-?(0|[1-9][0-9]{0,99})(\.[0-9]{1,100})?([eE][+-]?[0-9]{1,2})?$`)
 
 func (f Field) readNumber(entered string) (value Value, problem string) {
 	if entered == string(f.Value) {
 		return f.Value, ""
 	}
-	entered, ok := number.Parse(entered)
+	entered, ok := words.ParseNumber(entered)
 	if !ok || !decimal().MatchString(entered) {
 		return "", "That is not a number, so nothing was changed. Write it like 580 or -0.25, with no commas or units."
 	}

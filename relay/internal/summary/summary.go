@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/handoff/handoff/relay/internal/lazy"
+	"github.com/handoff/handoff/relay/text"
 	"github.com/handoff/handoff/relay/text/secrets"
 )
 
@@ -104,7 +104,7 @@ func split(input []byte) (paths, others [][]byte) {
 }
 
 // pathKey matches keys such as file_path, filePath and files, and not profile.
-var pathKey = lazy.Regexp(`^(?:source|destination|filepath)$|(?:(?:^|_)(?:path|file|filename|dir|directory)|Path|File|Dir|Directory)s?$`)
+var pathKey = text.LazyRegexp(`^(?:source|destination|filepath)$|(?:(?:^|_)(?:path|file|filename|dir|directory)|Path|File|Dir|Directory)s?$`)
 
 // hasLineBreak tells a file's content from its path. The \n of C:\\new is none.
 func hasLineBreak(value []byte) bool {

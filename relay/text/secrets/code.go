@@ -6,13 +6,13 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/handoff/handoff/relay/internal/lazy"
+	"github.com/handoff/handoff/relay/text"
 )
 
 var (
-	digitCode = lazy.Regexp(`^[0-9]{4,10}$`)
-	upperCode = lazy.Regexp(`^[A-Z0-9-]{4,16}$`)
-	lowerCode = lazy.Regexp(`^[a-z0-9-]{4,16}$`)
+	digitCode = text.LazyRegexp(`^[0-9]{4,10}$`)
+	upperCode = text.LazyRegexp(`^[A-Z0-9-]{4,16}$`)
+	lowerCode = text.LazyRegexp(`^[a-z0-9-]{4,16}$`)
 )
 
 // TypedCode returns the code in a chat message: 4 to 10 digits, once it is

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/handoff/handoff/relay/internal/lazy"
+	"github.com/handoff/handoff/relay/text"
 )
 
 // tokenFormats are the credentials that are known wherever they stand. The prefix
@@ -88,7 +88,7 @@ type tokenFormat struct {
 var tokensByStart = sync.OnceValue(func() map[string][]tokenFormat {
 	index := map[string][]tokenFormat{}
 	for _, f := range tokenFormats {
-		body := lazy.Regexp(`^` + f.body)
+		body := text.LazyRegexp(`^` + f.body)
 		for prefix := range strings.FieldsSeq(f.prefixes) {
 			index[prefix[:2]] = append(index[prefix[:2]], tokenFormat{prefix, body})
 		}
@@ -98,7 +98,7 @@ var tokensByStart = sync.OnceValue(func() map[string][]tokenFormat {
 
 // unprefixed matches the tokens that have a shape but no prefix: those of Discord's
 // bots, Terraform Cloud and Mailchimp.
-var unprefixed = lazy.Regexp(`^(?:[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}|\w{14}\.atlasv1\.[\w-]{60,}|[a-f0-9]{32}-us\d{1,2})`)
+var unprefixed = text.LazyRegexp(`^(?:[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}|\w{14}\.atlasv1\.[\w-]{60,}|[a-f0-9]{32}-us\d{1,2})`)
 
 const shortestUnprefixed = 35
 
@@ -172,7 +172,7 @@ var secretPaths = sync.OnceValue(func() map[string]func() *regexp.Regexp {
 	paths := map[string]func() *regexp.Regexp{}
 	for _, u := range secretURLs {
 		// Teams has further segments that are as secret as the first.
-		path := lazy.Regexp(`^` + u.path + `([\w-]{5,}(?:/[\w-]{30,})*)`)
+		path := text.LazyRegexp(`^` + u.path + `([\w-]{5,}(?:/[\w-]{30,})*)`)
 		for host := range strings.FieldsSeq(u.hosts) {
 			paths[host] = path
 		}
@@ -198,12 +198,12 @@ func (s *scanner) secretURL(host string, end int) {
 var (
 	// A password here holds nothing that could end a URL's authority, so the host
 	// that follows the mask is the real one.
-	userinfo = lazy.Regexp("^://([\\w.%+@${}-]*:)?([^\\s/?#\\\\\"'`<>]+)@")
+	userinfo = text.LazyRegexp("^://([\\w.%+@${}-]*:)?([^\\s/?#\\\\\"'`<>]+)@")
 	// Go's MySQL driver and Oracle's tools have no scheme before the user.
-	goMySQL = lazy.Regexp("^:([^\\s/\"'`]+)@(?:tcp|unix)\\(")
-	oracle  = lazy.Regexp("^(?::thin:| +)\\w+/([^\\s/@\"'`]+)@")
+	goMySQL = text.LazyRegexp("^:([^\\s/\"'`]+)@(?:tcp|unix)\\(")
+	oracle  = text.LazyRegexp("^(?::thin:| +)\\w+/([^\\s/@\"'`]+)@")
 	// pgpass matches what follows the port in a line of Postgres's password file.
-	pgpass = lazy.Regexp(`^:[a-zA-Z_*][\w*-]*:[a-zA-Z_*][\w*.-]*:([^\s"':]+)(?:$|[\s"'])`)
+	pgpass = text.LazyRegexp(`^:[a-zA-Z_*][\w*-]*:[a-zA-Z_*][\w*.-]*:([^\s"':]+)(?:$|[\s"'])`)
 )
 
 // connection finds the password in a connection string, from the word before a colon.
@@ -246,9 +246,9 @@ func (s *scanner) within(start, end int, k kind) {
 }
 
 var (
-	keyStart = lazy.Regexp(`^[ A-Z0-9]{0,24} PRIVATE KEY(?: BLOCK)?-----(?:(?:\s|\\[nr])+[-+]?(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*)*`)
+	keyStart = text.LazyRegexp(`^[ A-Z0-9]{0,24} PRIVATE KEY(?: BLOCK)?-----(?:(?:\s|\\[nr])+[-+]?(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*)*`)
 	// keyBreak matches what lies between two lines of a key in a file, a string or a patch.
-	keyBreak = lazy.Regexp(`^(?:\n[-+]|[\s"',]|\\+[nr]|\\\n| \+)*`)
+	keyBreak = text.LazyRegexp(`^(?:\n[-+]|[\s"',]|\\+[nr]|\\\n| \+)*`)
 )
 
 // privateKey finds the body of a key in PEM armor, from the end of its "BEGIN". Lines

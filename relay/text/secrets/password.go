@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/handoff/handoff/relay/internal/lazy"
+	"github.com/handoff/handoff/relay/text"
 )
 
 const (
@@ -17,40 +17,40 @@ const (
 )
 
 var (
-	passwordWord    = lazy.Regexp(`\b(\w+_|pg|db|admin|root|user)?(pass[ -]?word|passwd|pwd|pass[ -]?phrase)(s?)\b`)
-	oneTimePassword = lazy.Regexp(`\b(one[ -]?time|single[ -]use|otp|totp)[ -]+(\w+ )?password`)
+	passwordWord    = text.LazyRegexp(`\b(\w+_|pg|db|admin|root|user)?(pass[ -]?word|passwd|pwd|pass[ -]?phrase)(s?)\b`)
+	oneTimePassword = text.LazyRegexp(`\b(one[ -]?time|single[ -]use|otp|totp)[ -]+(\w+ )?password`)
 	// fillerText is what changes nothing about a request, as in "the value of `DB_PASSWORD`".
-	fillerText = lazy.Regexp("[*`\"“”$]|\\bvalue (of|for) |/etc/passwd")
+	fillerText = text.LazyRegexp("[*`\"“”$]|\\bvalue (of|for) |/etc/passwd")
 	// quotedWords, in a task that offers a choice, are a label or a message under discussion.
-	quotedWords = lazy.Regexp(`["“]\w[^"“”\n]* [^"“”\n]*["”]`)
+	quotedWords = text.LazyRegexp(`["“]\w[^"“”\n]* [^"“”\n]*["”]`)
 	// putElsewhere keeps a password out of the answer, as in "put the password in Vault".
-	putElsewhere = lazy.Regexp(`\b(put|write|drop) (\w+ ){0,4}password (in|into|to) (the |your |a )?(\S*env|vault|\S+ (manager|file)|file|keychain|secret)`)
-	oneSentence  = lazy.Regexp(`(?m).+?([.!?;:]+(\s|$)| - |$)`)
+	putElsewhere = text.LazyRegexp(`\b(put|write|drop) (\w+ ){0,4}password (in|into|to) (the |your |a )?(\S*env|vault|\S+ (manager|file)|file|keychain|secret)`)
+	oneSentence  = text.LazyRegexp(`(?m).+?([.!?;:]+(\s|$)| - |$)`)
 
 	// endsNoun is what follows "password" when it does not describe another noun,
 	// as it does in "password policy".
-	endsNoun = lazy.Regexp(`^s?(\s*$|[.,!?;:)]| [(-]| (for|of|to|from|on|in|into|at|as|with|via|over|so|and|or|if|when|because|before|then|that|which|` +
+	endsNoun = text.LazyRegexp(`^s?(\s*$|[.,!?;:)]| [(-]| (for|of|to|from|on|in|into|at|as|with|via|over|so|and|or|if|when|because|before|then|that|which|` +
 		`you|i|we|please|pls|here|below|now|again|back|asap|used|shown|printed|stored|saved|needed|required|associated)\b)`)
 	// otherRole words, between a verb and "password", show that it is not the verb's object.
-	otherRole = lazy.Regexp(`\b(for|from|with|without|using|by|in|on|of|to|at|after|before|about|regarding|around|than|between|vs|that|which|what|whether|if|how|why|when|where|` +
+	otherRole = text.LazyRegexp(`\b(for|from|with|without|using|by|in|on|of|to|at|after|before|about|regarding|around|than|between|vs|that|which|what|whether|if|how|why|when|where|` +
 		`not|no|i|we|you|is|are|was|has|including|should|use|reset|change|rotate|entered|typed|hashed|hashing|storing|users|better|safer|best)\b`)
-	determiners  = lazy.Regexp(`^ ?((me|us|over|back|out|both|all|just|only) )*((the|a|an|your|my|our|its|this|that) )?`)
-	firstObjects = lazy.Regexp(`^.* (and|along with)\b`)
-	determiner   = lazy.Regexp(`\b(the|a|an|their)\b`)
+	determiners  = text.LazyRegexp(`^ ?((me|us|over|back|out|both|all|just|only) )*((the|a|an|your|my|our|its|this|that) )?`)
+	firstObjects = text.LazyRegexp(`^.* (and|along with)\b`)
+	determiner   = text.LazyRegexp(`\b(the|a|an|their)\b`)
 
-	askingVerb = lazy.Regexp(`\b(` + handOver + `|` + needVerb + `|know|have|get|remember|what (is|was|are)|what's|whats)\b`)
+	askingVerb = text.LazyRegexp(`\b(` + handOver + `|` + needVerb + `|know|have|get|remember|what (is|was|are)|what's|whats)\b`)
 	// These match a sentence up to the end of its verb.
-	negated    = lazy.Regexp(`\b((not|never|no|don't|dont)( \w+)?|(did|have) you) ` + `(` + handOver + `|` + needVerb + `)$`)
-	imperative = lazy.Regexp(`(^\W*|, |\b(and|then|so|please) )` + softener + handOver + `$`)
-	anyAsk     = lazy.Regexp(`\b(` + handOver + `|` + needVerb + `)$`)
-	ownNeed    = lazy.Regexp(`(^\W*|, |\b(and|but|so|now) |\b(i|we)('ll|'m|'d)? )` + softener + needVerb + `( to (know|have|get))?$`)
-	politeAsk  = lazy.Regexp(`\b(((can|could|would|will) (you|someone|somebody|anyone)|you could|(need|want|like) you to|you (must|need to|have to)) ` + softener + handOver +
+	negated    = text.LazyRegexp(`\b((not|never|no|don't|dont)( \w+)?|(did|have) you) ` + `(` + handOver + `|` + needVerb + `)$`)
+	imperative = text.LazyRegexp(`(^\W*|, |\b(and|then|so|please) )` + softener + handOver + `$`)
+	anyAsk     = text.LazyRegexp(`\b(` + handOver + `|` + needVerb + `)$`)
+	ownNeed    = text.LazyRegexp(`(^\W*|, |\b(and|but|so|now) |\b(i|we)('ll|'m|'d)? )` + softener + needVerb + `( to (know|have|get))?$`)
+	politeAsk  = text.LazyRegexp(`\b(((can|could|would|will) (you|someone|somebody|anyone)|you could|(need|want|like) you to|you (must|need to|have to)) ` + softener + handOver +
 		`|mind \w+ing|(do you|does anyone|does anybody) (have|know|remember)|(can|could|may) i (please )?(have|get)|what (is|was|are)|what's|whats)$`)
 
-	personalWord = lazy.Regexp(`\b(your|me|please|pls)\b`)
-	choiceWord   = lazy.Regexp(`\b(which|should|shall|or|vs|prefer|options?|choose|pick|how)\b`)
+	personalWord = text.LazyRegexp(`\b(your|me|please|pls)\b`)
+	choiceWord   = text.LazyRegexp(`\b(which|should|shall|or|vs|prefer|options?|choose|pick|how)\b`)
 	// indirectAsk are the usual ways to ask without the verb next to the noun.
-	indirectAsk = lazy.Regexp(`\bwhat (should|do|can|shall) i (type|enter|put) (in|into|as|for) the password\b` +
+	indirectAsk = text.LazyRegexp(`\bwhat (should|do|can|shall) i (type|enter|put) (in|into|as|for) the password\b` +
 		`|\b(what|which) (\w+ ){0,2}password ((should i|shall i|do i|do you|did you|can i|to) (use|enter|type|try|set|log in|sign in)|unlocks|opens)\b` +
 		`|\b(tell me|remind me|know|remember) what (the|your) (\w+ ){0,3}password (is|was)([.,!?]| for | again|$)` +
 		`|\byour (\w+ )?password is (needed|required)\b` +
@@ -143,10 +143,10 @@ func isPrompt(before, after string, offersChoice bool) bool {
 }
 
 // endsPrompt is what may follow the noun in a request with no verb.
-var endsPrompt = lazy.Regexp(`^(\s*$|[.,!?;:)]| [(-]| (for|of|to|and|please|pls|here|below|again|needed|required)\b)`)
+var endsPrompt = text.LazyRegexp(`^(\s*$|[.,!?;:)]| [(-]| (for|of|to|and|please|pls|here|below|again|needed|required)\b)`)
 
 // proposalStart starts a question about a step, such as "Hash password before saving?".
-var proposalStart = lazy.Regexp(`^\W*(reuse|do|does|did|can|could|will|would|has|add|remove|delete|drop|keep|store|save|hash|encrypt|mask|hide|show|log|allow|support|` +
+var proposalStart = text.LazyRegexp(`^\W*(reuse|do|does|did|can|could|will|would|has|add|remove|delete|drop|keep|store|save|hash|encrypt|mask|hide|show|log|allow|support|` +
 	`enable|disable|generate|validate|check|skip|set|update|include|redact|make|rename|fix|(fix|add|remov|implement|chang|rotat|expir)ed|wrong|bad|weak|invalid|incorrect|forgot)\b`)
 
 // isNounPhrase reports whether words can all describe a noun that follows them.

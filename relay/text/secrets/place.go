@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/handoff/handoff/relay/internal/lazy"
+	"github.com/handoff/handoff/relay/text"
 )
 
 // A place is where a secret's value may stand.
@@ -164,7 +164,7 @@ func (s *scanner) called(at int, p place) {
 	s.value(at, p)
 }
 
-var userArgument = lazy.Regexp(`^\(?["'][\w.@-]+["'], ?["']`)
+var userArgument = text.LazyRegexp(`^\(?["'][\w.@-]+["'], ?["']`)
 
 // followed reads a value that only a space separates from its name. Most such words
 // are prose, or name the thing that a command acts on.
@@ -191,7 +191,7 @@ func (s *scanner) followed(at int, p place, before string) {
 	s.value(at, p)
 }
 
-var cookie = lazy.Regexp(`^["']?[\w.-]+=([\w.%+/=:~-]*)(?:; ?)?`)
+var cookie = text.LazyRegexp(`^["']?[\w.-]+=([\w.%+/=:~-]*)(?:; ?)?`)
 
 // cookies reads the values of a Cookie header.
 func (s *scanner) cookies(at int) {
@@ -206,7 +206,7 @@ func (s *scanner) cookies(at int) {
 	}
 }
 
-var nameAfterValue = lazy.Regexp(`^"?: *(\S.*)\n[ \t+]+"?(?:name|key)"?: *["']?([\w.-]+)`)
+var nameAfterValue = text.LazyRegexp(`^"?: *(\S.*)\n[ \t+]+"?(?:name|key)"?: *["']?([\w.-]+)`)
 
 // valueBeforeName reads an item of a list that has its value first and its name next.
 func (s *scanner) valueBeforeName(start, end int) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/handoff/handoff/relay/internal/lazy"
+	"github.com/handoff/handoff/relay/text"
 )
 
 // A usage is how some programs take a password, where the flag's name does not say so.
@@ -84,10 +84,10 @@ func (c *command) dials() bool { return c.usages != nil && c.usages[0].programs 
 var (
 	// stdinReader matches a command that reads a secret from its input.
 	stdinReader = `[^|;&\n]*?(?:--password-stdin|--with-token|chpasswd|sudo -S|passwd --stdin|--passphrase-fd|secrets? (?:set|put|create|versions add))`
-	pipedSecret = lazy.Regexp(`^ +(?:-\w +|["']?%s(?:\\n)?["']? +)?("[^"\n]*"|'[^'\n]*'|[^\s|;&]+) *\|` + stdinReader)
-	hereSecret  = lazy.Regexp(`^[^|;&\n]*?<<< *`)
-	userName    = lazy.Regexp(`^["']?[\w.@+\\${}-]*`)
-	nextWord    = lazy.Regexp(`^(?: +-\w+)* +("[^"\n]*"|'[^'\n]*'|[^\s|;&]+)`)
+	pipedSecret = text.LazyRegexp(`^ +(?:-\w +|["']?%s(?:\\n)?["']? +)?("[^"\n]*"|'[^'\n]*'|[^\s|;&]+) *\|` + stdinReader)
+	hereSecret  = text.LazyRegexp(`^[^|;&\n]*?<<< *`)
+	userName    = text.LazyRegexp(`^["']?[\w.@+\\${}-]*`)
+	nextWord    = text.LazyRegexp(`^(?: +-\w+)* +("[^"\n]*"|'[^'\n]*'|[^\s|;&]+)`)
 )
 
 // argument takes a word that may be a known program, or an argument of one.

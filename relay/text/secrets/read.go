@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay/internal/lazy"
+	"github.com/handoff/handoff/relay/text"
 )
 
 var (
-	scheme = lazy.Regexp(`^(?i:bearer|basic|token|bot|api-?key|key|oauth|ssws|jwt|negotiate|ntlm) `)
+	scheme = text.LazyRegexp(`^(?i:bearer|basic|token|bot|api-?key|key|oauth|ssws|jwt|negotiate|ntlm) `)
 	// opening matches the start of a string in the usual languages.
-	opening = lazy.Regexp(`^(?:\[\]byte\(|SecretStr\(|[bruNE@$])?("""|'''|\\*["']|` + "`)")
+	opening = text.LazyRegexp(`^(?:\[\]byte\(|SecretStr\(|[bruNE@$])?("""|'''|\\*["']|` + "`)")
 )
 
 // value reads the value that starts at an offset, and takes it if it fits its place.
@@ -155,7 +155,7 @@ func (s *scanner) isExpression(value, after string, p place) bool {
 	return s.format == source || !p.spaced && (strings.ContainsAny(name, "._") || startsWith(after, ",)") && !allOf(name, digits))
 }
 
-var nextParameter = lazy.Regexp(`^[\w. -]{1,40}=`)
+var nextParameter = text.LazyRegexp(`^[\w. -]{1,40}=`)
 
 // wordEnd returns where a value without quotes ends. A password may hold a character
 // that also separates commands or parameters, so what follows one decides.

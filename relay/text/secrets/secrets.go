@@ -16,7 +16,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/handoff/handoff/relay/internal/lazy"
+	"github.com/handoff/handoff/relay/text"
 )
 
 // Mask stands in for a [Masker]'s first credential. The next is ‹masked-2›, and so on.
@@ -25,7 +25,7 @@ const Mask = maskStart + "›"
 
 const maskStart = "‹masked"
 
-var anyMask = lazy.Regexp(maskStart + `(?:-\d+)?›`)
+var anyMask = text.LazyRegexp(maskStart + `(?:-\d+)?›`)
 
 // Masks lists the masks in s.
 func Masks(s string) []string {

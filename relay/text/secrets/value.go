@@ -3,7 +3,7 @@ package secrets
 import (
 	"strings"
 
-	"github.com/handoff/handoff/relay/internal/lazy"
+	"github.com/handoff/handoff/relay/text"
 )
 
 // The lengths from which a value can count as random.
@@ -15,12 +15,12 @@ const (
 var (
 	// notASecret matches a flag, a switch, a placeholder, a reference to a variable or to
 	// a vault, a URL, an address and an account on a blockchain.
-	notASecret = lazy.Regexp(`^(?:(?i:true|false|yes|no|on|off|null|nil|none|undefined|required|optional|string|str|redacted|password|x+|[01])|` +
+	notASecret = text.LazyRegexp(`^(?:(?i:true|false|yes|no|on|off|null|nil|none|undefined|required|optional|string|str|redacted|password|x+|[01])|` +
 		`--?[a-zA-Z][a-z-]*|<.*>|\[[a-zA-Z ]*\]|\{\w*\}|%\(?\w+\)?[%s]|%\w|!\w+!|[$:@][a-zA-Z_.:]+|\$[A-Z\d_]+|(?i:your)[-_ ].*|\W+|` +
 		`[a-z][a-z\d+]*://.*|arn:.*|\d+(?:\.\d+){3}|0x[\da-fA-F]{40})$`)
-	hostName = lazy.Regexp(`^(?:(?:[a-z\d-]+\.)+[a-z]{2,12}\.?|localhost)$`)
+	hostName = text.LazyRegexp(`^(?:(?:[a-z\d-]+\.)+[a-z]{2,12}\.?|localhost)$`)
 	// laterCommand matches a shell operator and then what could be a program.
-	laterCommand = lazy.Regexp(`[;&|]\s*(?:[a-z]{2,}\d?|[\w.~-]*/[\w./-]+)(?:$|[\s;&|<>])|\s[;&|<>]|[;&|<>]\s|\s(?:--?[a-zA-Z]|[/~.])`)
+	laterCommand = text.LazyRegexp(`[;&|]\s*(?:[a-z]{2,}\d?|[\w.~-]*/[\w./-]+)(?:$|[\s;&|<>])|\s[;&|<>]|[;&|<>]\s|\s(?:--?[a-zA-Z]|[/~.])`)
 )
 
 // admits reports whether value can be a secret of this kind. If literal is false, its

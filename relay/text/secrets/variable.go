@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay/internal/lazy"
+	"github.com/handoff/handoff/relay/text"
 )
 
 // variableRead matches the ways in which shells, make and Windows expand a variable.
-var variableRead = lazy.Regexp(`\$(?:(?i:env):)?(\w+)|\$\{(?:(?i:env):)?(\w+)\}?|\$\((\w+)\)|%(\w+)%|!(\w+)!|printenv +(\w+)`)
+var variableRead = text.LazyRegexp(`\$(?:(?i:env):)?(\w+)|\$\{(?:(?i:env):)?(\w+)\}?|\$\((\w+)\)|%(\w+)%|!(\w+)!|printenv +(\w+)`)
 
 func mayReadVariable(text string) bool {
 	return strings.ContainsAny(text, "$%!") || strings.Contains(text, "printenv")

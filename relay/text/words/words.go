@@ -1,4 +1,5 @@
-// Package words writes durations, counts and lists in English.
+// Package words writes durations, counts and lists in English, and reads durations and
+// numbers as people type them.
 package words
 
 import (

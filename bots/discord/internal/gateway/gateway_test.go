@@ -12,37 +12,37 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
 )
 
 func TestGatewayRecovers(t *testing.T) {
 	t.Parallel()
 	for name, tc := range map[string]struct {
-		outage              bottest.DiscordOutage
-		next                []bottest.DiscordLogin
+		outage              discordtest.Outage
+		next                []discordtest.Login
 		identifies, resumes int
 		replayed            bool
 	}{
-		"a dropped socket":         {bottest.DiscordDrop, nil, 1, 1, true},
-		"op 7":                     {bottest.DiscordReconnect, nil, 1, 1, true},
-		"a link gone quiet":        {bottest.DiscordStall, nil, 1, 1, true},
-		"no Hello":                 {bottest.DiscordDrop, []bottest.DiscordLogin{{Silent: true}}, 1, 1, true},
-		"close code 4000":          {bottest.DiscordDrop, []bottest.DiscordLogin{{CloseCode: 4000}}, 1, 2, true},
-		"a forgotten session":      {bottest.DiscordForget, nil, 2, 1, false},
-		"op 9":                     {bottest.DiscordInvalidate, nil, 2, 0, false},
-		"op 9 to every login":      {bottest.DiscordDrop, []bottest.DiscordLogin{{Invalid: true}}, 3, 1, false},
-		"op 7 in place of Hello":   {bottest.DiscordDrop, []bottest.DiscordLogin{{Reconnect: true}}, 2, 0, false},
-		"close code 4003":          {bottest.DiscordDrop, []bottest.DiscordLogin{{CloseCode: 4003}}, 2, 1, false},
-		"resumes that are refused": {bottest.DiscordDrop, slices.Repeat([]bottest.DiscordLogin{{CloseCode: 4000}}, maxResumes), 2, maxResumes, false},
-		"a session that is stale":  {bottest.DiscordDrop, []bottest.DiscordLogin{{CloseCode: 4009}}, 2, 1, false},
+		"a dropped socket":         {discordtest.Drop, nil, 1, 1, true},
+		"op 7":                     {discordtest.Reconnect, nil, 1, 1, true},
+		"a link gone quiet":        {discordtest.Stall, nil, 1, 1, true},
+		"no Hello":                 {discordtest.Drop, []discordtest.Login{{Silent: true}}, 1, 1, true},
+		"close code 4000":          {discordtest.Drop, []discordtest.Login{{CloseCode: 4000}}, 1, 2, true},
+		"a forgotten session":      {discordtest.Forget, nil, 2, 1, false},
+		"op 9":                     {discordtest.Invalidate, nil, 2, 0, false},
+		"op 9 to every login":      {discordtest.Drop, []discordtest.Login{{Invalid: true}}, 3, 1, false},
+		"op 7 in place of Hello":   {discordtest.Drop, []discordtest.Login{{Reconnect: true}}, 2, 0, false},
+		"close code 4003":          {discordtest.Drop, []discordtest.Login{{CloseCode: 4003}}, 2, 1, false},
+		"resumes that are refused": {discordtest.Drop, slices.Repeat([]discordtest.Login{{CloseCode: 4000}}, maxResumes), 2, maxResumes, false},
+		"a session that is stale":  {discordtest.Drop, []discordtest.Login{{CloseCode: 4009}}, 2, 1, false},
 	} {
 		for transport, version := range map[string]uint16{"ws": noTLS, "wss": tls.VersionTLS13} {
 			t.Run(name+" over "+transport, func(t *testing.T) {
 				t.Parallel()
 				d := newDiscord(t)
 				d.SetHeartbeat(time.Second)
-				l := newListener(t, d, bottest.DiscordBotToken, version)
+				l := newListener(t, d, discordtest.BotToken, version)
 				l.timeout = 2 * time.Second
 				channeltest.Background(t, l.Run)
 				channeltest.Eventually(t, "READY", func() bool { return l.readies.Load() == 1 })
@@ -73,10 +73,10 @@ func TestGatewayStopsWhenRefusedForGood(t *testing.T) {
 	t.Parallel()
 	for want, tc := range map[string]struct {
 		token  string
-		logins []bottest.DiscordLogin
+		logins []discordtest.Login
 	}{
 		"discord.bot_token (4004)": {"wrong-token", nil},
-		"intents (4014)":           {bottest.DiscordBotToken, []bottest.DiscordLogin{{CloseCode: 4014}}},
+		"intents (4014)":           {discordtest.BotToken, []discordtest.Login{{CloseCode: 4014}}},
 	} {
 		d := newDiscord(t)
 		d.FailLogins(tc.logins...)
@@ -97,12 +97,12 @@ func TestGatewayStopsAtEachFatalCodeOnAResume(t *testing.T) {
 		t.Run(strconv.Itoa(code), func(t *testing.T) {
 			t.Parallel()
 			d := newDiscord(t)
-			l := newListener(t, d, bottest.DiscordBotToken, tls.VersionTLS13)
+			l := newListener(t, d, discordtest.BotToken, tls.VersionTLS13)
 			var stopped atomic.Bool
 			channeltest.Background(t, func(ctx context.Context) { l.Run(ctx); stopped.Store(true) })
 			channeltest.Eventually(t, "READY", func() bool { return l.readies.Load() == 1 })
-			d.FailLogins(bottest.DiscordLogin{CloseCode: code})
-			d.Disconnect(bottest.DiscordDrop)
+			d.FailLogins(discordtest.Login{CloseCode: code})
+			d.Disconnect(discordtest.Drop)
 			channeltest.Eventually(t, "the bot to give up", stopped.Load)
 			identifies, resumes := d.Logins()
 			if _, detail := l.cfg.State.Get(); identifies != 1 || resumes != 1 || !strings.Contains(detail, strconv.Itoa(code)) {
@@ -115,17 +115,17 @@ func TestGatewayStopsAtEachFatalCodeOnAResume(t *testing.T) {
 func TestGatewayWaitsBetweenTries(t *testing.T) {
 	t.Parallel()
 	for name, tc := range map[string]struct {
-		logins []bottest.DiscordLogin
+		logins []discordtest.Login
 		least  time.Duration
 	}{
-		"op 9 to an Identify":     {[]bottest.DiscordLogin{{Invalid: true}}, identifyGap},
-		"a gateway that hangs up": {slices.Repeat([]bottest.DiscordLogin{{CloseCode: 4000}}, 4), 1750 * time.Millisecond},
+		"op 9 to an Identify":     {[]discordtest.Login{{Invalid: true}}, identifyGap},
+		"a gateway that hangs up": {slices.Repeat([]discordtest.Login{{CloseCode: 4000}}, 4), 1750 * time.Millisecond},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			d := newDiscord(t)
 			d.FailLogins(tc.logins...)
-			if waited := newListener(t, d, bottest.DiscordBotToken, tls.VersionTLS13).totalWait(t); waited < tc.least {
+			if waited := newListener(t, d, discordtest.BotToken, tls.VersionTLS13).totalWait(t); waited < tc.least {
 				t.Errorf("waited %s in all, want at least %s", waited, tc.least)
 			}
 		})
@@ -137,11 +137,11 @@ func TestGatewayResumesOnTheMainHostIfItsOwnIsDown(t *testing.T) {
 	down := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(down.Close)
 	d := newDiscord(t)
-	l := newListener(t, d, bottest.DiscordBotToken, tls.VersionTLS13)
+	l := newListener(t, d, discordtest.BotToken, tls.VersionTLS13)
 	channeltest.Background(t, l.Run)
 	channeltest.Eventually(t, "READY", func() bool { return l.readies.Load() == 1 })
 	l.resumeHost.update([]byte(`{"resume_gateway_url": "ws://` + down.Listener.Addr().String() + `"}`))
-	d.Disconnect(bottest.DiscordDrop)
+	d.Disconnect(discordtest.Drop)
 	channeltest.Eventually(t, "RESUMED", func() bool { return l.readies.Load() == 2 })
 	if identifies, resumes := d.Logins(); identifies != 1 || resumes != 1 {
 		t.Errorf("%d Identifies and %d Resumes, want one of each", identifies, resumes)
@@ -151,8 +151,8 @@ func TestGatewayResumesOnTheMainHostIfItsOwnIsDown(t *testing.T) {
 func TestGatewayKeepsToItsIdentifyBudget(t *testing.T) {
 	t.Parallel()
 	d := newDiscord(t)
-	d.FailLogins(bottest.DiscordLogin{CloseCode: 4000})
-	l := newListener(t, d, bottest.DiscordBotToken, tls.VersionTLS13)
+	d.FailLogins(discordtest.Login{CloseCode: 4000})
+	l := newListener(t, d, discordtest.BotToken, tls.VersionTLS13)
 	for range identifyBurst {
 		l.budget.spend(time.Now())
 	}

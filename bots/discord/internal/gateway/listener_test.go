@@ -18,7 +18,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/internal/chat"
 )
@@ -31,15 +31,15 @@ type listener struct {
 	readies, messages atomic.Int32
 }
 
-func newDiscord(t *testing.T) *bottest.Discord {
+func newDiscord(t *testing.T) *discordtest.Server {
 	t.Helper()
-	d := bottest.NewDiscord()
+	d := discordtest.New()
 	t.Cleanup(d.Close)
 	return d
 }
 
 // newListener reaches d through a proxy that speaks the given version of TLS.
-func newListener(t *testing.T, d *bottest.Discord, token string, version uint16) *listener {
+func newListener(t *testing.T, d *discordtest.Server, token string, version uint16) *listener {
 	t.Helper()
 	target, err := url.Parse(strings.TrimSuffix(d.APIURL(), "/api"))
 	if err != nil {
