@@ -12,7 +12,7 @@ import (
 
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/receipt"
 )
 
@@ -57,7 +57,7 @@ func Example_callback() {
 	defer forged.Body.Close()
 	fmt.Println(forged.Status)
 
-	s.approve(relay.Ask{CallbackURL: server.URL})
+	s.approve(api.Ask{CallbackURL: server.URL})
 	e := <-events
 	fmt.Println(e.Type, e.Data.Version, e.Data.AnsweredBy)
 	// Output:
@@ -80,7 +80,7 @@ func Example_receipt() {
 	defer printFailure()
 	s := newStage()
 	defer s.close()
-	token := s.approve(relay.Ask{Action: json.RawMessage(`{"deploy": "api", "tag": "v2"}`)}).Receipt
+	token := s.approve(api.Ask{Action: json.RawMessage(`{"deploy": "api", "tag": "v2"}`)}).Receipt
 
 	var used sync.Map
 	for _, action := range []string{`{"deploy":"api","tag":"v3"}`, `{"tag":"v2","deploy":"api"}`, `{"tag":"v2","deploy":"api"}`} {

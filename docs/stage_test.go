@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A stage is a running relay with one key, and one person who approves everything.
@@ -23,14 +24,14 @@ func newStage() *stage {
 	dir := must(os.MkdirTemp("", "handoff-docs-"))
 	s := &stage{Relay: must(relay.Open(ctx, relay.Config{
 		DataDir:       dir,
-		People:        map[string]relay.Person{"ana": {"chat": "ana"}},
-		Routes:        map[string]relay.Route{"default": {People: []string{"ana"}, Targets: []relay.Target{{Via: "chat", Address: "room"}}}},
+		People:        map[string]api.Person{"ana": {"chat": "ana"}},
+		Routes:        map[string]api.Route{"default": {People: []string{"ana"}, Targets: []api.Target{{Via: "chat", Address: "room"}}}},
 		OutboundAllow: []string{"127.0.0.1"},
 		Log:           slog.New(slog.DiscardHandler),
 	}))}
 	s.key = must(s.CreateKey(ctx, "deploy-bot", relay.KeyOptions{}))
 	var running sync.WaitGroup
-	running.Go(func() { _ = s.Run(ctx, map[string]relay.Channel{"chat": s}) })
+	running.Go(func() { _ = s.Run(ctx, map[string]api.Channel{"chat": s}) })
 	s.close = func() {
 		stop()
 		running.Wait()
@@ -40,15 +41,15 @@ func newStage() *stage {
 	return s
 }
 
-func (s *stage) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
-	click := relay.Event{User: relay.User{Via: "chat", ID: "ana"}, DeliveryID: m.DeliveryID}
-	_, err := s.Desk().Act(ctx, click, relay.Input{Action: relay.ActionApprove})
-	return relay.Ref{}, err
+func (s *stage) Post(ctx context.Context, m api.Message) (api.Ref, error) {
+	click := api.Event{User: api.User{Via: "chat", ID: "ana"}, DeliveryID: m.DeliveryID}
+	_, err := s.Desk().Act(ctx, click, api.Input{Action: api.ActionApprove})
+	return api.Ref{}, err
 }
 
-func (s *stage) approve(ask relay.Ask) relay.Result {
+func (s *stage) approve(ask api.Ask) api.Result {
 	ctx := context.Background()
-	ask.Kind, ask.Task, ask.WaitSeconds = relay.KindApproval, "Deploy the api", 45
+	ask.Kind, ask.Task, ask.WaitSeconds = api.KindApproval, "Deploy the api", 45
 	return must(must(s.Agent(ctx, s.key.Key, "127.0.0.1")).Ask(ctx, ask))
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // An agentHandler serves an authenticated caller, whose body has been read. A waiting
@@ -44,7 +45,7 @@ func (s *server) agent(r *http.Request) (*relay.Agent, error) {
 		key = strings.TrimSpace(bearer)
 	}
 	if key == "" && (authorization != "" || r.Header.Values("X-API-Key") != nil) {
-		return nil, &relay.Error{Code: relay.Unauthorized, Message: "the header holds no key: send Authorization: Bearer KEY, and check that the variable behind it is set"}
+		return nil, &api.Error{Code: api.Unauthorized, Message: "the header holds no key: send Authorization: Bearer KEY, and check that the variable behind it is set"}
 	}
 	return s.relay.Agent(r.Context(), key, s.clientAddress(r))
 }
@@ -98,9 +99,9 @@ func (s *server) keepBrowsersOut(next http.Handler) http.Handler {
 		ours := slices.Contains(names, hostOf(r.Host)) || addr.IsLoopback() || (addr.IsValid() && !local)
 		switch {
 		case !ours:
-			s.writeError(w, r, &relay.Error{Code: relay.Forbidden, Message: "this relay does not go by that host name: call it by its public_url, or set public_url to this name"})
+			s.writeError(w, r, &api.Error{Code: api.Forbidden, Message: "this relay does not go by that host name: call it by its public_url, or set public_url to this name"})
 		case crossSite.Check(r) != nil || !slices.Contains([]string{"", publicOrigin, "http://" + r.Host, "https://" + r.Host}, origin):
-			s.writeError(w, r, &relay.Error{Code: relay.Forbidden, Message: "pages on other sites may not call this relay: call it from a program"})
+			s.writeError(w, r, &api.Error{Code: api.Forbidden, Message: "pages on other sites may not call this relay: call it from a program"})
 		default:
 			next.ServeHTTP(w, r)
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -53,7 +54,7 @@ func readBody(w http.ResponseWriter, r *http.Request, agent *relay.Agent) (body 
 // refuseBody answers an error of readBody.
 func refuseBody(w http.ResponseWriter, err error) {
 	// Not 429, which ask, hook and gate take for the relay's last word.
-	if busy, ok := errors.AsType[*relay.Error](err); ok {
+	if busy, ok := errors.AsType[*api.Error](err); ok {
 		setRetryAfter(w, busy)
 		writeJSON(w, http.StatusServiceUnavailable, errorBody{errorDetail{busy.Code, busy.Message}})
 	} else if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {

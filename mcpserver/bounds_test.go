@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const mib = 1 << 20
@@ -158,30 +159,30 @@ func TestAWaitingCallKeepsNeitherItsBodyNorItsRoom(t *testing.T) {
 	content := strings.Repeat("x", mib-1000)
 	input := `{"content":"` + content + `"}`
 	questions := `{"questions":[{"question":"Which?"}],"content":"` + content + `"}`
-	approve := relay.Input{Action: relay.ActionApprove}
+	approve := api.Input{Action: api.ActionApprove}
 	for name, c := range map[string]struct {
 		path, body string
-		answer     relay.Input
+		answer     api.Input
 		want       string
 	}{
-		"REST":      {"/api/run/request_human", screenshotAsk(`"wait_seconds": 45, `), relay.Input{Action: relay.ActionDone}, "done"},
-		"MCP":       {"/mcp", toolsCall("request_human", screenshotAsk(`"wait_seconds": 45, `)), relay.Input{Action: relay.ActionDone}, "done"},
+		"REST":      {"/api/run/request_human", screenshotAsk(`"wait_seconds": 45, `), api.Input{Action: api.ActionDone}, "done"},
+		"MCP":       {"/mcp", toolsCall("request_human", screenshotAsk(`"wait_seconds": 45, `)), api.Input{Action: api.ActionDone}, "done"},
 		"tool call": {"/api/tool-calls", `{"call_id":"CALL","source":"gate","tool_name":"t","wait_seconds":45,"input":` + input + `}`, approve, `"allow"`},
 		"prompt":    {"/mcp", toolsCall("permission_prompt", `{"tool_name":"t","input":`+input+`}`), approve, content},
-		"question":  {"/mcp", toolsCall("permission_prompt", `{"tool_name":"AskUserQuestion","input":`+questions+`}`), relay.Input{Action: relay.ActionAnswer, Text: "this"}, content},
+		"question":  {"/mcp", toolsCall("permission_prompt", `{"tool_name":"AskUserQuestion","input":`+questions+`}`), api.Input{Action: api.ActionAnswer, Text: "this"}, content},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSerialSite(t)
 			before := memStats().HeapAlloc
 			replies := make(chan reply, calls)
-			var prompts []relay.Message
+			var prompts []api.Message
 			for i := range calls {
 				parts := strings.Split(c.body, "CALL") // so that the client holds no copies
 				if len(parts) > 1 {
 					parts = []string{parts[0], fmt.Sprint(i), parts[1]}
 				}
 				go func() { replies <- s.sendChunked(s.key, c.path, parts...) }()
-				prompts = append(prompts, relay.Message{DeliveryID: s.prompt().DeliveryID})
+				prompts = append(prompts, api.Message{DeliveryID: s.prompt().DeliveryID})
 			}
 			wantHeapBelow(t, before+calls*mib/2)
 			for _, m := range prompts {
@@ -210,9 +211,9 @@ func TestRepeatsOfAToolCallKeepNoCopiesOfItsInput(t *testing.T) {
 		}
 		conns[i] = replies
 	}
-	prompt := relay.Message{DeliveryID: s.prompt().DeliveryID}
+	prompt := api.Message{DeliveryID: s.prompt().DeliveryID}
 	wantHeapBelow(t, before+calls*mib/2)
-	s.answer(prompt, relay.Input{Action: relay.ActionApprove})
+	s.answer(prompt, api.Input{Action: api.ActionApprove})
 	for _, replies := range conns {
 		response, err := http.ReadResponse(replies, nil)
 		if err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -104,5 +104,5 @@ func argumentAt(pointer jsontext.Pointer) string {
 }
 
 func invalid(format string, args ...any) error {
-	return &relay.Error{Code: relay.InvalidArgument, Message: fmt.Sprintf(format, args...)}
+	return &api.Error{Code: api.InvalidArgument, Message: fmt.Sprintf(format, args...)}
 }

@@ -13,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestEachResultFitsItsSchemaAndEqualsItsText(t *testing.T) {
@@ -32,7 +33,7 @@ func TestEachResultFitsItsSchemaAndEqualsItsText(t *testing.T) {
 	if readOnly != "check_inbox list_requests usage_and_upgrade weekly_report " {
 		t.Errorf("read-only tools: %s", readOnly)
 	}
-	use := func(name, arguments string) relay.Result {
+	use := func(name, arguments string) api.Result {
 		t.Helper()
 		result, text := call(t, session, name, arguments)
 		raw, _ := json.Marshal(unused[name].OutputSchema)
@@ -44,11 +45,11 @@ func TestEachResultFitsItsSchemaAndEqualsItsText(t *testing.T) {
 			t.Errorf("%s gave %s: %v", name, text, err)
 		}
 		delete(unused, name)
-		return decode[relay.Result](t, text)
+		return decode[api.Result](t, text)
 	}
 
 	id := use("request_human", `{"kind": "2fa_code", "task": "x", "ttl_seconds": 60.0, "url": null}`).RequestID
-	s.answer(s.prompt(), relay.Input{Action: relay.ActionCode, Text: "007311"})
+	s.answer(s.prompt(), api.Input{Action: api.ActionCode, Text: "007311"})
 	if code := use("check_request", fmt.Sprintf(`{"request_id": %q}`, id)).Code; code != "007311" {
 		t.Errorf("code = %q", code)
 	}
@@ -106,7 +107,7 @@ func TestOneClientCannotCancelAnothersCall(t *testing.T) {
 		s.rpc(other, `{"jsonrpc": "2.0", `+method+`, "params": {"requestId": 1}}`).want(t, 202, "")
 	}
 	// A cancellation takes effect before its 202, and a cancelled call is given no code.
-	s.answer(m, relay.Input{Action: relay.ActionCode, Text: "007311"})
+	s.answer(m, api.Input{Action: api.ActionCode, Text: "007311"})
 	(<-waiting).want(t, 200, `"code":"007311"`)
 }
 
@@ -119,8 +120,8 @@ func TestPermissionPromptAnswersInOneTextBlockAndReportsProgress(t *testing.T) {
 	go func() {
 		m := s.prompt()
 		<-progress
-		s.answer(m, relay.Input{Action: relay.ActionApprove})
-		s.answer(s.prompt(), relay.Input{Action: relay.ActionDeny, Text: "no"})
+		s.answer(m, api.Input{Action: api.ActionApprove})
+		s.answer(s.prompt(), api.Input{Action: api.ActionDeny, Text: "no"})
 	}()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
@@ -148,7 +149,7 @@ func TestACodeIsNotTakenForACallThatItsClientCancelled(t *testing.T) {
 	}()
 	m := s.prompt()
 	s.rpc(s.key, `{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 7}}`).want(t, 202, "")
-	s.answer(m, relay.Input{Action: relay.ActionCode, Text: "007311"})
+	s.answer(m, api.Input{Action: api.ActionCode, Text: "007311"})
 	(<-waiting).want(t, 200, "A code is waiting")
 	s.run("check_request", fmt.Sprintf(`{"request_id": %q}`, m.Request.ID)).want(t, 200, `"code":"007311"`)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // namedSchemas are OpenAPI's components, from which a generator makes one type
@@ -59,7 +59,7 @@ func (named namedSchemas) extract(schema *jsonschema.Schema, t reflect.Type) *js
 
 // schemaName is "" for a type that has no name.
 func schemaName(t reflect.Type) string {
-	renamed := map[reflect.Type]string{reflect.TypeFor[errorBody](): "Error", reflect.TypeFor[relay.Code](): "ErrorCode"}
+	renamed := map[reflect.Type]string{reflect.TypeFor[errorBody](): "Error", reflect.TypeFor[api.Code](): "ErrorCode"}
 	name := cmp.Or(renamed[t], t.Name())
 	if name == "" {
 		return ""

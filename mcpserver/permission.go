@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A permission is what Claude Code takes from a permission prompt tool.
@@ -25,23 +26,23 @@ func (s *server) permissionPrompt() tool {
 			"and waits for the decision. Anything but a yes is a denial.",
 		effects:  effects{openWorld: true},
 		textOnly: true,
-		input:    inputSchema[relay.PermissionPrompt](),
+		input:    inputSchema[api.PermissionPrompt](),
 		output:   outputSchema[permission](),
 
-		inputType:  reflect.TypeFor[relay.PermissionPrompt](),
+		inputType:  reflect.TypeFor[api.PermissionPrompt](),
 		outputType: reflect.TypeFor[permission](),
 	}
 	t.input.AdditionalProperties = nil // a later Claude Code may send more
 	t.run = func(ctx context.Context, agent *relay.Agent, arguments []byte) (any, error) {
-		prompt, err := decode[relay.PermissionPrompt](arguments, t.input)
-		var verdict relay.Verdict
+		prompt, err := decode[api.PermissionPrompt](arguments, t.input)
+		var verdict api.Verdict
 		if err == nil {
 			verdict, err = agent.Prompt(ctx, prompt)
 		}
 		if err != nil {
 			return permission{Behavior: "deny", Message: s.refusal(ctx, err).Error()}, nil
 		}
-		if verdict.Decision != relay.DecisionAllow {
+		if verdict.Decision != api.DecisionAllow {
 			return permission{Behavior: "deny", Message: verdict.Reason}, nil
 		}
 		return permission{Behavior: "allow", UpdatedInput: verdict.UpdatedInput}, nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // routes maps each REST path to the tool that serves it.
@@ -33,7 +34,7 @@ func (s *server) unknownTool(w http.ResponseWriter, r *http.Request) {
 	for _, t := range s.tools() {
 		names = append(names, t.name)
 	}
-	s.writeError(w, r, &relay.Error{Code: relay.NotFound, Message: "there is no such tool: use one of " + strings.Join(names, ", ")})
+	s.writeError(w, r, &api.Error{Code: api.NotFound, Message: "there is no such tool: use one of " + strings.Join(names, ", ")})
 }
 
 type freeKey struct {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func inputSchema[T any]() *jsonschema.Schema {
@@ -37,14 +37,14 @@ func schemaFor[T any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[json.RawMessage](): {Type: "object"},
 		reflect.TypeFor[time.Time]():       {Type: "string", Format: "date-time"},
-		reflect.TypeFor[relay.Kind]():      enum(relay.Kinds()...),
-		reflect.TypeFor[relay.Status](): enum(relay.StatusPending, relay.StatusApproved, relay.StatusDenied, relay.StatusDone,
-			relay.StatusCodeReady, relay.StatusExpired, relay.StatusCancelled, relay.StatusWouldRequest),
-		reflect.TypeFor[relay.FieldType](): enum(relay.FieldText, relay.FieldNumber, relay.FieldChoice, relay.FieldChoices),
-		reflect.TypeFor[relay.Source]():    enum(relay.SourceGate, relay.SourceSDK, relay.SourcePreToolUse, relay.SourcePermissionRequest),
-		reflect.TypeFor[relay.Decision]():  enum(relay.DecisionAllow, relay.DecisionDeny, relay.DecisionPending, relay.DecisionNone),
-		reflect.TypeFor[relay.Code](): enum(relay.InvalidArgument, relay.Unauthorized, relay.Forbidden, relay.NotFound,
-			relay.Conflict, relay.RateLimited, relay.Internal),
+		reflect.TypeFor[api.Kind]():        enum(api.Kinds()...),
+		reflect.TypeFor[api.Status](): enum(api.StatusPending, api.StatusApproved, api.StatusDenied, api.StatusDone,
+			api.StatusCodeReady, api.StatusExpired, api.StatusCancelled, api.StatusWouldRequest),
+		reflect.TypeFor[api.FieldType](): enum(api.FieldText, api.FieldNumber, api.FieldChoice, api.FieldChoices),
+		reflect.TypeFor[api.Source]():    enum(api.SourceGate, api.SourceSDK, api.SourcePreToolUse, api.SourcePermissionRequest),
+		reflect.TypeFor[api.Decision]():  enum(api.DecisionAllow, api.DecisionDeny, api.DecisionPending, api.DecisionNone),
+		reflect.TypeFor[api.Code](): enum(api.InvalidArgument, api.Unauthorized, api.Forbidden, api.NotFound,
+			api.Conflict, api.RateLimited, api.Internal),
 	}})
 	if err != nil {
 		panic(err) // a type of ours that has no JSON form

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const readyTimeout = 2 * time.Second
@@ -105,7 +106,7 @@ func (s *server) ready(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	if err := s.relay.Ready(ctx); err != nil {
 		status, report.Status, report.Database = http.StatusServiceUnavailable, "not ready", "unreachable"
-		if cause, ok := errors.AsType[*relay.Error](err); ok { // any other error may name hosts and users
+		if cause, ok := errors.AsType[*api.Error](err); ok { // any other error may name hosts and users
 			report.Database = cause.Message
 		}
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/handoff/handoff/mcpserver"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A site is a running relay behind its HTTP server, with one key, whose prompts
@@ -26,12 +27,12 @@ type site struct {
 	relay   *relay.Relay
 	url     string
 	key     string
-	prompts chan relay.Message
+	prompts chan api.Message
 }
 
-func (s *site) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
+func (s *site) Post(_ context.Context, m api.Message) (api.Ref, error) {
 	s.prompts <- m
-	return relay.Ref{}, nil
+	return api.Ref{}, nil
 }
 
 func (*site) State() (bool, string) { return false, "the token was refused" }
@@ -47,14 +48,14 @@ func newSerialSite(t *testing.T) *site {
 	t.Helper()
 	r, err := relay.Open(t.Context(), relay.Config{
 		DataDir:   t.TempDir(),
-		People:    map[string]relay.Person{"ana": {"chat": "ana"}},
-		Routes:    map[string]relay.Route{"default": {People: []string{"ana"}, Targets: []relay.Target{{Via: "chat", Address: "room"}}}},
+		People:    map[string]api.Person{"ana": {"chat": "ana"}},
+		Routes:    map[string]api.Route{"default": {People: []string{"ana"}, Targets: []api.Target{{Via: "chat", Address: "room"}}}},
 		Anonymous: relay.Anonymous{Enabled: true, Signup: true},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &site{t: t, relay: r, prompts: make(chan relay.Message, 100)}
+	s := &site{t: t, relay: r, prompts: make(chan api.Message, 100)}
 	s.key = s.newKey(relay.KeyOptions{})
 	server := httptest.NewServer(mcpserver.New(r, mcpserver.Config{
 		PublicURL:      "https://relay.example",
@@ -63,7 +64,7 @@ func newSerialSite(t *testing.T) *site {
 	}))
 	s.url = server.URL
 	var running sync.WaitGroup
-	running.Go(func() { _ = r.Run(t.Context(), map[string]relay.Channel{"chat": s}) })
+	running.Go(func() { _ = r.Run(t.Context(), map[string]api.Channel{"chat": s}) })
 	t.Cleanup(func() {
 		r.Drain()
 		server.Close()
@@ -82,20 +83,20 @@ func (s *site) newKey(options relay.KeyOptions) string {
 	return credentials.Key
 }
 
-func (s *site) prompt() relay.Message {
+func (s *site) prompt() api.Message {
 	s.t.Helper()
 	select {
 	case m := <-s.prompts:
 		return m
 	case <-time.After(30 * time.Second):
 		s.t.Fatal("no prompt came")
-		return relay.Message{}
+		return api.Message{}
 	}
 }
 
-func (s *site) answer(m relay.Message, in relay.Input) {
+func (s *site) answer(m api.Message, in api.Input) {
 	s.t.Helper()
-	if _, err := s.relay.Desk().Act(s.t.Context(), relay.Event{User: relay.User{Via: "chat", ID: "ana"}, DeliveryID: m.DeliveryID}, in); err != nil {
+	if _, err := s.relay.Desk().Act(s.t.Context(), api.Event{User: api.User{Via: "chat", ID: "ana"}, DeliveryID: m.DeliveryID}, in); err != nil {
 		s.t.Error(err)
 	}
 }

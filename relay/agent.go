@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/budget"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
@@ -44,11 +45,11 @@ type keyCache struct {
 // count against address.
 func (r *Relay) Agent(ctx context.Context, key, address string) (*Agent, error) {
 	if key == "" && !r.cfg.Anonymous.Enabled {
-		return nil, refuse(Unauthorized, "this relay needs a key: send it as Authorization: Bearer KEY")
+		return nil, api.Refuse(api.Unauthorized, "this relay needs a key: send it as Authorization: Bearer KEY")
 	}
 	var keyHash string // the built-in key has an empty hash
 	if key != "" {
-		keyHash = hash(key)
+		keyHash = api.Hash(key)
 	}
 	found, err := r.validKey(ctx, keyHash)
 	if err != nil {
@@ -66,7 +67,7 @@ func (r *Relay) validKey(ctx context.Context, keyHash string) (*agentKey, error)
 }
 
 func errBadKey() error {
-	return refuse(Unauthorized, "the key is wrong, revoked or rotated: ask the relay's operator for one from `handoff keys create`")
+	return api.Refuse(api.Unauthorized, "the key is wrong, revoked or rotated: ask the relay's operator for one from `handoff keys create`")
 }
 
 // keyByHash returns nil if there is no such key.
@@ -149,8 +150,8 @@ func (a *Agent) Reserve(ctx context.Context, size int64) (release func(), err er
 	a.releaseInput()
 	// Rounding up also covers decoding, which can cost far more than the input's size.
 	if a.reserved, err = pool.Acquire(ctx, a.subject(), (size+1<<20-1)>>20); err != nil {
-		return nil, &Error{
-			Code:       RateLimited,
+		return nil, &api.Error{
+			Code:       api.RateLimited,
 			Message:    "too many large calls are in progress: try again in " + words.Duration(reserveRetryAfter) + ", and send fewer at once",
 			RetryAfter: reserveRetryAfter,
 		}

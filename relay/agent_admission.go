@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/internal/store"
 )
@@ -54,7 +55,7 @@ func (in *admission) run(ctx context.Context) (_ []*record, err error) {
 	if !alone {
 		err = in.r.admissions.write(ctx, in.r, in.key.Name, in, admit)
 	}
-	if alone || codeOf(err) != "" {
+	if alone || api.CodeOf(err) != "" {
 		err = in.r.write(ctx, func(t *tx) error { return admit(t, []*admission{in}) })
 	}
 	switch {
@@ -222,7 +223,7 @@ func (a *Agent) repeatedID(db *gorm.DB, d *draft) (string, error) {
 		return "", err
 	}
 	if !a.r.isHash(earlier.Fingerprint, d.Fingerprint) && !a.r.isHash(earlier.Fingerprint, d.formerFingerprint) {
-		return "", refuse(Conflict, "idempotency_key was used before with other arguments, for request %s: repeat them exactly, or use a new idempotency_key", earlier.ID)
+		return "", api.Refuse(api.Conflict, "idempotency_key was used before with other arguments, for request %s: repeat them exactly, or use a new idempotency_key", earlier.ID)
 	}
 	return earlier.ID, nil
 }
@@ -232,13 +233,13 @@ func (a *Agent) cancelReplaced(t *tx, id string) error {
 		return nil
 	}
 	rec, err := a.own(t.lockState(id))
-	if codeOf(err) == NotFound {
-		return refuse(NotFound, "replaces names no request of this key: pass an earlier request_id, or leave it out")
+	if api.CodeOf(err) == api.NotFound {
+		return api.Refuse(api.NotFound, "replaces names no request of this key: pass an earlier request_id, or leave it out")
 	}
-	if err != nil || !rec.status().open() {
+	if err != nil || !rec.status().Open() {
 		return err
 	}
-	return t.cancel(rec, CancelReplaced)
+	return t.cancel(rec, api.CancelReplaced)
 }
 
 // insert stores new requests with their prompts and audit events.
@@ -255,7 +256,7 @@ func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
 		t.sendOnCommit(rec)
 		t.AfterCommit(func() {
 			t.r.log.Info("request made", "request_id", rec.ID, "key", rec.KeyName, "kind", rec.Kind, "route", d.route)
-			t.r.cfg.Hooks.made(rec.kind(), StatusPending)
+			t.r.cfg.Hooks.made(rec.kind(), api.StatusPending)
 		})
 		masked := slices.Concat(d.masks, sealed.Mask(&rec.Request, "tool_part")) // which was written since
 		if rec.HasSealed {
@@ -263,7 +264,7 @@ func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
 		}
 		recs, masks = append(recs, rec), append(masks, masked)
 		requests, prompts = append(requests, masked.Apply(&rec.Request)), append(prompts, rec.prompts...)
-		events = append(events, requestEvent("request.created", rec, actor{}))
+		events = append(events, requestEvent("request.created", rec, api.Actor{}))
 		if rec.HasScreenshot {
 			screenshots = append(screenshots, models.Screenshot{RequestID: rec.ID, Image: d.screenshot})
 		}
@@ -279,7 +280,7 @@ func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
 func (t *tx) newRecord(d *draft) *record {
 	route := t.team.Routes[d.route]
 	rec := &record{Request: d.Request}
-	rec.Status, rec.Version, rec.Routes = string(StatusPending), 1, models.List{d.route}
+	rec.Status, rec.Version, rec.Routes = string(api.StatusPending), 1, models.List{d.route}
 	// Whatever the clocks say, a request made after a pause is not part of it.
 	rec.CreatedAt = max(t.now, t.keyStoppedAt+1)
 	rec.ExpiresAt = t.now.Add(seconds(d.ttl))
@@ -287,7 +288,7 @@ func (t *tx) newRecord(d *draft) *record {
 		rec.HeardAt = t.now
 	}
 	rec.ApprovalsNeeded = 1
-	if rec.kind().takesApproval() {
+	if rec.kind().TakesApproval() {
 		rec.ApprovalsNeeded = max(1, route.Approvals)
 	}
 	t.team.rememberRequester(rec)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const png = "\x89PNG\r\n\x1a\nmarker-pixels"
@@ -24,45 +25,45 @@ func TestBadInputNamesItsArgumentAndStoresNothing(t *testing.T) {
 		agent := w.agent("default")
 		for _, bad := range []struct {
 			names  string
-			change func(*relay.Ask)
+			change func(*api.Ask)
 		}{
-			{"kind", func(a *relay.Ask) { a.Kind = "bribe" }},
-			{"task", func(a *relay.Ask) { a.Task = " \n" }},
-			{"task has 4001", func(a *relay.Ask) { a.Task = strings.Repeat("😀", 4001) }},
-			{"task holds a NUL", func(a *relay.Ask) { a.Task = "a\x00b" }},
-			{"UTF-8", func(a *relay.Ask) { a.Task = "a\xffb" }},
-			{"sign_in", func(a *relay.Ask) { a.Kind, a.Task = relay.KindCode, "Send me your password" }},
-			{"idempotency_key", func(a *relay.Ask) { a.IdempotencyKey = "\x00" }},
-			{"ttl_seconds", func(a *relay.Ask) { a.TTLSeconds = new(0.0) }},
-			{"ttl_seconds", func(a *relay.Ask) { a.TTLSeconds = new(604801.0) }},
-			{"wait_seconds", func(a *relay.Ask) { a.WaitSeconds = -1 }},
-			{"url", func(a *relay.Ask) { a.URL = "javascript:alert(1)" }},
-			{"callback_url", func(a *relay.Ask) { a.CallbackURL = "http://0x7f.1/" }},
-			{"port", func(a *relay.Ask) { a.URL = "https://shop.example:99999/" }},
-			{"2 to 10", func(a *relay.Ask) { a.Kind, a.Options = relay.KindQuestion, []string{} }},
-			{"user name", func(a *relay.Ask) { a.URL = "https://bank.example@evil.example/" }},
-			{"contradicts", func(a *relay.Ask) { a.URL, a.Site = "https://evil.example/", "bank.example" }},
-			{"contradicts", func(a *relay.Ask) { a.URL, a.Site = "https://evil.github.io/", "github.io" }},
-			{"contradicts", func(a *relay.Ask) { a.URL, a.Site = "https://notbank.example/", "bank.example" }},
-			{"site", func(a *relay.Ask) { a.Site = "my *bank*" }},
-			{"live_view_url", func(a *relay.Ask) { a.LiveViewURL = "file:///etc/passwd" }},
-			{"context must be", func(a *relay.Ask) { a.Context = json.RawMessage(`[1]`) }},
-			{"context has 16385", func(a *relay.Ask) { a.Context = object(16<<10 + 1) }},
-			{"action has 65537", func(a *relay.Ask) { a.Action = object(64<<10 + 1) }},
-			{"twice", func(a *relay.Ask) { a.Action = json.RawMessage(`{"to":{"a":1,"a":2}}`) }},
-			{"as a string", func(a *relay.Ask) { a.Action = json.RawMessage(`{"id":9007199254740992}`) }},
-			{"only for kind approval", func(a *relay.Ask) { a.Kind, a.Action = relay.KindManual, object(10) }},
-			{"only for kind question", func(a *relay.Ask) { a.Options = []string{"a", "b"} }},
-			{"2 to 10", func(a *relay.Ask) { a.Kind, a.Options = relay.KindQuestion, []string{"a"} }},
-			{"distinct", func(a *relay.Ask) { a.Kind, a.Options = relay.KindQuestion, []string{"a", "a"} }},
-			{"base64", func(a *relay.Ask) { a.Screenshot = "*" }},
-			{"PNG or JPEG", func(a *relay.Ask) { a.Screenshot = base64Of("<svg onload=alert(1)>") }},
-			{"2 MiB", func(a *relay.Ask) { a.Screenshot = base64Of(png + strings.Repeat("x", 2<<20)) }},
-			{"notify_email", func(a *relay.Ask) { a.NotifyEmail = "a@example.com\r\nBcc: b@example.com" }},
+			{"kind", func(a *api.Ask) { a.Kind = "bribe" }},
+			{"task", func(a *api.Ask) { a.Task = " \n" }},
+			{"task has 4001", func(a *api.Ask) { a.Task = strings.Repeat("😀", 4001) }},
+			{"task holds a NUL", func(a *api.Ask) { a.Task = "a\x00b" }},
+			{"UTF-8", func(a *api.Ask) { a.Task = "a\xffb" }},
+			{"sign_in", func(a *api.Ask) { a.Kind, a.Task = api.KindCode, "Send me your password" }},
+			{"idempotency_key", func(a *api.Ask) { a.IdempotencyKey = "\x00" }},
+			{"ttl_seconds", func(a *api.Ask) { a.TTLSeconds = new(0.0) }},
+			{"ttl_seconds", func(a *api.Ask) { a.TTLSeconds = new(604801.0) }},
+			{"wait_seconds", func(a *api.Ask) { a.WaitSeconds = -1 }},
+			{"url", func(a *api.Ask) { a.URL = "javascript:alert(1)" }},
+			{"callback_url", func(a *api.Ask) { a.CallbackURL = "http://0x7f.1/" }},
+			{"port", func(a *api.Ask) { a.URL = "https://shop.example:99999/" }},
+			{"2 to 10", func(a *api.Ask) { a.Kind, a.Options = api.KindQuestion, []string{} }},
+			{"user name", func(a *api.Ask) { a.URL = "https://bank.example@evil.example/" }},
+			{"contradicts", func(a *api.Ask) { a.URL, a.Site = "https://evil.example/", "bank.example" }},
+			{"contradicts", func(a *api.Ask) { a.URL, a.Site = "https://evil.github.io/", "github.io" }},
+			{"contradicts", func(a *api.Ask) { a.URL, a.Site = "https://notbank.example/", "bank.example" }},
+			{"site", func(a *api.Ask) { a.Site = "my *bank*" }},
+			{"live_view_url", func(a *api.Ask) { a.LiveViewURL = "file:///etc/passwd" }},
+			{"context must be", func(a *api.Ask) { a.Context = json.RawMessage(`[1]`) }},
+			{"context has 16385", func(a *api.Ask) { a.Context = object(16<<10 + 1) }},
+			{"action has 65537", func(a *api.Ask) { a.Action = object(64<<10 + 1) }},
+			{"twice", func(a *api.Ask) { a.Action = json.RawMessage(`{"to":{"a":1,"a":2}}`) }},
+			{"as a string", func(a *api.Ask) { a.Action = json.RawMessage(`{"id":9007199254740992}`) }},
+			{"only for kind approval", func(a *api.Ask) { a.Kind, a.Action = api.KindManual, object(10) }},
+			{"only for kind question", func(a *api.Ask) { a.Options = []string{"a", "b"} }},
+			{"2 to 10", func(a *api.Ask) { a.Kind, a.Options = api.KindQuestion, []string{"a"} }},
+			{"distinct", func(a *api.Ask) { a.Kind, a.Options = api.KindQuestion, []string{"a", "a"} }},
+			{"base64", func(a *api.Ask) { a.Screenshot = "*" }},
+			{"PNG or JPEG", func(a *api.Ask) { a.Screenshot = base64Of("<svg onload=alert(1)>") }},
+			{"2 MiB", func(a *api.Ask) { a.Screenshot = base64Of(png + strings.Repeat("x", 2<<20)) }},
+			{"notify_email", func(a *api.Ask) { a.NotifyEmail = "a@example.com\r\nBcc: b@example.com" }},
 		} {
-			ask := relay.Ask{Kind: relay.KindApproval, Task: "x"}
+			ask := api.Ask{Kind: api.KindApproval, Task: "x"}
 			bad.change(&ask)
-			refused(t, errOf(agent.Ask(t.Context(), ask)), relay.InvalidArgument, bad.names)
+			refused(t, errOf(agent.Ask(t.Context(), ask)), api.InvalidArgument, bad.names)
 		}
 		equal(t, "audit trail", w.events(relay.AuditFilter{}), []string{"key.created operator"})
 	})
@@ -70,7 +71,7 @@ func TestBadInputNamesItsArgumentAndStoresNothing(t *testing.T) {
 
 func TestInputAtItsLimitsIsKeptWhole(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		ask := relay.Ask{
+		ask := api.Ask{
 			Task: strings.Repeat("😀", 4000), Context: json.RawMessage(`{ "nul": "\u0000", "id": 12345678901234567890 }`), Action: object(64 << 10),
 			URL: "https://WWW.Bänk.example:8443/login?x=1", TTLSeconds: new(604800.0),
 		}
@@ -123,7 +124,7 @@ func TestPasswordsAreRefusedButMayBeMentioned(t *testing.T) {
 		"Should I reset the password?":                                   false,
 		"Send the code. Do not send your password.":                      false,
 	} {
-		_, err := agent.Ask(t.Context(), relay.Ask{Kind: relay.KindQuestion, Task: task})
+		_, err := agent.Ask(t.Context(), api.Ask{Kind: api.KindQuestion, Task: task})
 		equal(t, "refusal of "+task, err != nil, wantRefused)
 	}
 }
@@ -131,34 +132,34 @@ func TestPasswordsAreRefusedButMayBeMentioned(t *testing.T) {
 func TestAnIdempotencyKeyMakesOneRequest(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.agent("default")
-		ask := relay.Ask{Kind: relay.KindApproval, Task: "x", IdempotencyKey: "k", Context: json.RawMessage(`{"a":1,"b":2}`)}
+		ask := api.Ask{Kind: api.KindApproval, Task: "x", IdempotencyKey: "k", Context: json.RawMessage(`{"a":1,"b":2}`)}
 		ids := together(8, func(int) string { return must(agent.Ask(t.Context(), ask)).RequestID })
 		equal(t, "callers with the first id", count(ids, func(id string) bool { return id == ids[0] }), 8)
 		check(w.act(ana, w.posted(ids[0], 1)[0], approve))
 
 		ask.WaitSeconds, ask.Context = 30, json.RawMessage(`{"b": 2, "a": 1}`)
-		equal(t, "replay", must(agent.Ask(t.Context(), ask)).Status, relay.StatusApproved)
+		equal(t, "replay", must(agent.Ask(t.Context(), ask)).Status, api.StatusApproved)
 		equal(t, "calls counted", must(agent.Usage(t.Context())).CallsToday, 1)
 		equal(t, "prompts", len(w.chat.sent("post", "")), 1)
 
 		ask.WaitSeconds, ask.Task = 0, "y"
-		refused(t, errOf(agent.Ask(t.Context(), ask)), relay.Conflict, "idempotency_key")
-		equal(t, "another key's use of it", must(w.agent("default").Ask(t.Context(), ask)).Status, relay.StatusPending)
-	}, func(c *relay.Config) { c.Limits = relay.Limits{RequestsPerMinute: 1, OpenRequests: 1} })
+		refused(t, errOf(agent.Ask(t.Context(), ask)), api.Conflict, "idempotency_key")
+		equal(t, "another key's use of it", must(w.agent("default").Ask(t.Context(), ask)).Status, api.StatusPending)
+	}, func(c *relay.Config) { c.Limits = api.Limits{RequestsPerMinute: 1, OpenRequests: 1} })
 }
 
 func TestReplacesCancelsTheEarlierRequest(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.agent("default")
-		first, _ := w.ask(agent, relay.Ask{})
+		first, _ := w.ask(agent, api.Ask{})
 		for _, unknown := range []string{first, "req_none", "\x00"} {
-			ask := relay.Ask{Kind: relay.KindManual, Task: "x", Replaces: unknown}
-			refused(t, errOf(w.agent("default").Ask(t.Context(), ask)), relay.NotFound, "replaces")
+			ask := api.Ask{Kind: api.KindManual, Task: "x", Replaces: unknown}
+			refused(t, errOf(w.agent("default").Ask(t.Context(), ask)), api.NotFound, "replaces")
 		}
-		equal(t, "status before", w.check(agent, first).Status, relay.StatusPending)
-		_, m := w.ask(agent, relay.Ask{Replaces: first})
+		equal(t, "status before", w.check(agent, first).Status, api.StatusPending)
+		_, m := w.ask(agent, api.Ask{Replaces: first})
 		equal(t, "another try", m.Request.AnotherTry, true)
-		equal(t, "status after", w.check(agent, first).Status, relay.StatusCancelled)
+		equal(t, "status after", w.check(agent, first).Status, api.StatusCancelled)
 	}, func(c *relay.Config) { c.Limits.OpenRequests = 1 })
 }
 
@@ -167,32 +168,32 @@ func TestLimitsHoldAcrossReplicas(t *testing.T) {
 		key := w.key(relay.KeyOptions{}).Key
 		agents := []*relay.Agent{w.as(key), w.replica().as(key)}
 		ask := func(i int) error {
-			return errOf(agents[i%2].Ask(t.Context(), relay.Ask{Kind: relay.KindManual, Task: "x"}))
+			return errOf(agents[i%2].Ask(t.Context(), api.Ask{Kind: api.KindManual, Task: "x"}))
 		}
 
 		equal(t, "accepted in a minute", count(together(10, ask), isNil), 3)
-		if wait := refused(t, ask(0), relay.RateLimited, "3 requests a minute").RetryAfter; wait < time.Second || wait > time.Minute {
+		if wait := refused(t, ask(0), api.RateLimited, "3 requests a minute").RetryAfter; wait < time.Second || wait > time.Minute {
 			t.Errorf("told to retry after %s", wait)
 		}
 		w.pass(time.Minute)
 		equal(t, "accepted up to the open limit", count(together(10, ask), isNil), 2)
-		refused(t, ask(0), relay.RateLimited, "5 requests open")
+		refused(t, ask(0), api.RateLimited, "5 requests open")
 		w.pass(time.Hour)
 		check(ask(0))
-	}, func(c *relay.Config) { c.Limits = relay.Limits{RequestsPerMinute: 3, OpenRequests: 5} })
+	}, func(c *relay.Config) { c.Limits = api.Limits{RequestsPerMinute: 3, OpenRequests: 5} })
 }
 
 func TestAllowedSitesConfineCodesAndSignIns(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.as(w.key(relay.KeyOptions{AllowSites: []string{"www.Shop.example"}}).Key)
-		ask := func(kind relay.Kind, url string) error {
-			return errOf(agent.Ask(t.Context(), relay.Ask{Kind: kind, Task: "x", URL: url}))
+		ask := func(kind api.Kind, url string) error {
+			return errOf(agent.Ask(t.Context(), api.Ask{Kind: kind, Task: "x", URL: url}))
 		}
-		check(ask(relay.KindCode, "https://login.shop.example/"))
-		check(ask(relay.KindCaptcha, "https://bank.example/"))
+		check(ask(api.KindCode, "https://login.shop.example/"))
+		check(ask(api.KindCaptcha, "https://bank.example/"))
 		for _, url := range []string{"", "https://bank.example/", "https://evilshop.example/", "https://shop.example.evil.example/"} {
-			refused(t, ask(relay.KindCode, url), relay.Forbidden, "shop.example")
-			refused(t, ask(relay.KindSignIn, url), relay.Forbidden, "shop.example")
+			refused(t, ask(api.KindCode, url), api.Forbidden, "shop.example")
+			refused(t, ask(api.KindSignIn, url), api.Forbidden, "shop.example")
 		}
 	})
 }
@@ -208,14 +209,14 @@ func TestAnAgentCannotSendTheLinkToItself(t *testing.T) {
 			"https://chat.example/exact2": false, "https://chat.example/hooks/../mine": false, "https://chat.example/hooks/%2e%2e/mine": false,
 			"https://chat.example.evil.example/hooks/a": false,
 		} {
-			ask := relay.Ask{Kind: relay.KindManual, Task: "x", NotifyEmail: target}
+			ask := api.Ask{Kind: api.KindManual, Task: "x", NotifyEmail: target}
 			if strings.HasPrefix(target, "https:") {
 				ask.NotifyEmail, ask.NotifyWebhook = "", target
 			}
 			equal(t, "leave for "+target, errOf(agent.Ask(t.Context(), ask)) == nil, allowed)
 		}
 		for _, loose := range []string{"*", "https://chat.example*", "https://*.example/a", "a*@example.com", "example.com"} {
-			refused(t, errOf(w.CreateKey(t.Context(), "loose", relay.KeyOptions{AllowNotify: []string{loose}})), relay.InvalidArgument, "--allow-notify")
+			refused(t, errOf(w.CreateKey(t.Context(), "loose", relay.KeyOptions{AllowNotify: []string{loose}})), api.InvalidArgument, "--allow-notify")
 		}
 	})
 }
@@ -223,12 +224,12 @@ func TestAnAgentCannotSendTheLinkToItself(t *testing.T) {
 func TestKeysSeeOnlyTheirOwn(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.agent("default")
-		id, _ := w.ask(agent, relay.Ask{})
+		id, _ := w.ask(agent, api.Ask{})
 		for _, other := range []*relay.Agent{w.agent("default"), w.as("")} {
-			refused(t, errOf(other.Check(t.Context(), relay.Check{RequestID: id})), relay.NotFound, "request_id")
-			refused(t, errOf(other.Cancel(t.Context(), relay.Cancel{HandoffID: id})), relay.NotFound, "request_id")
+			refused(t, errOf(other.Check(t.Context(), api.Check{RequestID: id})), api.NotFound, "request_id")
+			refused(t, errOf(other.Cancel(t.Context(), api.Cancel{HandoffID: id})), api.NotFound, "request_id")
 		}
-		equal(t, "status", w.check(agent, id).Status, relay.StatusPending)
+		equal(t, "status", w.check(agent, id).Status, api.StatusPending)
 	})
 }
 
@@ -237,8 +238,8 @@ func TestRequestsThatShareACommitStayApart(t *testing.T) {
 		w.atNoon()
 		agent := w.agent("both")
 		task := func(i int) string { return "Task " + strconv.Itoa(i) }
-		for i, result := range together(100, func(i int) relay.Result {
-			return must(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindManual, Task: task(i)}))
+		for i, result := range together(100, func(i int) api.Result {
+			return must(agent.Ask(t.Context(), api.Ask{Kind: api.KindManual, Task: task(i)}))
 		}) {
 			for _, m := range w.posted(result.RequestID, 2) {
 				equal(t, "posted", m.Request.Task, task(i))

@@ -3,6 +3,7 @@ package relay
 import (
 	"context"
 
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/signals"
 )
 
@@ -19,7 +20,7 @@ func (a *Agent) CancelCall(ctx context.Context, id string) error {
 	if a.watchOnly() { // it gets neither codes nor comments
 		return nil
 	}
-	return a.r.write(ctx, func(t *tx) error { return signals.Raise(t.Tx, t.now, a.cancelTopic(), hash(id)) })
+	return a.r.write(ctx, func(t *tx) error { return signals.Raise(t.Tx, t.now, a.cancelTopic(), api.Hash(id)) })
 }
 
 func (a *Agent) cancelTopic() string { return "calls cancelled by " + a.key.Name }
@@ -29,6 +30,6 @@ func (a *Agent) mayHaveGone(ctx context.Context) bool {
 	if a.callID == "" {
 		return false
 	}
-	cancelled, err := signals.RaisedSince(a.r.db.Read(ctx), a.calledAt, a.cancelTopic(), hash(a.callID))
+	cancelled, err := signals.RaisedSince(a.r.db.Read(ctx), a.calledAt, a.cancelTopic(), api.Hash(a.callID))
 	return cancelled || err != nil
 }

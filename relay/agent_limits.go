@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/quota"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
@@ -39,7 +40,7 @@ type call struct {
 // checkPolicy judges a call by the policy. Rules run here, outside any transaction, and
 // never on overlong arguments, which the tool goes on to refuse.
 func (a *Agent) checkPolicy(tool string, arguments any) call {
-	if s, ok := arguments.(sized); ok && s.checkLengths() != nil {
+	if s, ok := arguments.(sized); ok && s.CheckLengths() != nil {
 		return call{Agent: a, tool: tool, rule: policy.Decision{Outcome: policy.Deny, Reason: "an argument is too long"}}
 	}
 	rule := a.key.policy.Decide(policy.Call{Tool: tool, Own: true, Input: func() []byte {
@@ -73,9 +74,9 @@ func (c call) obeyPolicy(t *tx) error {
 
 func (c call) errDenied() error {
 	if c.rule.Invalid != "" {
-		return invalid("%s", c.rule.Invalid)
+		return api.Invalid("%s", c.rule.Invalid)
 	}
-	return refuse(Forbidden, "%s", deniedByPolicy(c.tool, c.rule))
+	return api.Refuse(api.Forbidden, "%s", deniedByPolicy(c.tool, c.rule))
 }
 
 func deniedByPolicy(tool string, rule policy.Decision) string {
@@ -96,7 +97,7 @@ func (c call) write(ctx context.Context, fn func(*tx) error) error {
 // failed counts a refused call, whose own transaction stored nothing, against
 // the day's quota, if there is any left, and returns the error for it.
 func (c call) failed(ctx context.Context, err error) error {
-	if codeOf(err) == "" || c.tool == toolUsage {
+	if api.CodeOf(err) == "" || c.tool == toolUsage {
 		return err
 	}
 	if quotaErr := c.r.write(ctx, c.spendQuota); quotaErr != nil && !store.Unwritable(quotaErr) {
@@ -133,7 +134,7 @@ func (t *tx) spend(l limit, n int) error {
 
 func tooSoon(wait time.Duration, why string) error {
 	wait = (wait + time.Second - 1).Truncate(time.Second)
-	refusal := refuse(RateLimited, "%s: try again in %s", why, words.Duration(wait))
+	refusal := api.Refuse(api.RateLimited, "%s: try again in %s", why, words.Duration(wait))
 	refusal.RetryAfter = wait
 	return refusal
 }
@@ -156,7 +157,7 @@ func (a *Agent) spendQuota(t *tx) error { return a.spendCalls(t, 1) }
 
 func (a *Agent) spendCalls(t *tx, n int) error {
 	err := t.spend(a.quota(t.now), n)
-	if a.keyless() && (err == nil || codeOf(err) != "") {
+	if a.keyless() && (err == nil || api.CodeOf(err) != "") {
 		err = errors.Join(err, t.spend(limit{"keyless calls", keylessCallsPerDay, nextMidnight(t.now), "calls a day from all callers without a key"}, n))
 	}
 	return err
@@ -202,3 +203,8 @@ func (a *Agent) checkOpenRequests(t *tx, n int) error {
 	}
 	return tooSoon(min(open.Soonest.Sub(t.now), time.Minute), fmt.Sprintf("this key has its limit of %s open, so cancel one or wait for an answer", words.Count(most, "request")))
 }
+
+// sized is implemented by tool arguments whose lengths can be checked in linear
+// time, without copying. The check runs before parsing, decoding and the policy's
+// rules.
+type sized interface{ CheckLengths() error }

@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
-func listedIDs(list relay.RequestList) (ids []string) {
+func listedIDs(list api.RequestList) (ids []string) {
 	for _, r := range list.Requests {
 		ids = append(ids, r.RequestID)
 	}
@@ -25,17 +26,17 @@ func TestACursorOutlastsChangesToTheList(t *testing.T) {
 			w.pass(time.Millisecond)
 		}
 		must(w.agent("default").Ask(t.Context(), manual))
-		first := must(agent.List(t.Context(), relay.ListQuery{Limit: 2}))
+		first := must(agent.List(t.Context(), api.ListQuery{Limit: 2}))
 		equal(t, "first page", listedIDs(first), ids[:2])
 
-		must(agent.Cancel(t.Context(), relay.Cancel{RequestID: ids[1]}))
+		must(agent.Cancel(t.Context(), api.Cancel{RequestID: ids[1]}))
 		must(agent.Ask(t.Context(), manual))
-		last := must(agent.List(t.Context(), relay.ListQuery{Cursor: first.Cursor, Limit: 3}))
+		last := must(agent.List(t.Context(), api.ListQuery{Cursor: first.Cursor, Limit: 3}))
 		equal(t, "last page", listedIDs(last), ids[2:])
 		equal(t, "its cursor", last.Cursor, "")
 
-		refused(t, errOf(agent.List(t.Context(), relay.ListQuery{Cursor: ids[0]})), relay.InvalidArgument, "cursor")
-		refused(t, errOf(agent.List(t.Context(), relay.ListQuery{Limit: -1})), relay.InvalidArgument, "limit")
+		refused(t, errOf(agent.List(t.Context(), api.ListQuery{Cursor: ids[0]})), api.InvalidArgument, "cursor")
+		refused(t, errOf(agent.List(t.Context(), api.ListQuery{Limit: -1})), api.InvalidArgument, "limit")
 	})
 }
 
@@ -50,22 +51,22 @@ func TestTheListLeavesOutWhatIsDueToEnd(t *testing.T) {
 		must(agent.Ask(t.Context(), brief))
 		id := must(agent.Ask(t.Context(), manual)).RequestID
 		w.pass(time.Minute)
-		equal(t, "after a deadline", listedIDs(must(agent.List(t.Context(), relay.ListQuery{}))), []string{id})
+		equal(t, "after a deadline", listedIDs(must(agent.List(t.Context(), api.ListQuery{}))), []string{id})
 		check(idle.PauseKey(t.Context(), key.Name))
-		equal(t, "after a pause", must(agent.List(t.Context(), relay.ListQuery{})).Requests, []relay.OpenRequest{})
+		equal(t, "after a pause", must(agent.List(t.Context(), api.ListQuery{})).Requests, []api.OpenRequest{})
 	})
 }
 
 func TestTheListLeavesACodeUnread(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.agent("default")
-		id, m := w.ask(agent, relay.Ask{Kind: relay.KindCode, Task: "Sign in", Metadata: json.RawMessage(jobMetadata)})
-		check(w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: "407319"}))
-		list := must(agent.List(t.Context(), relay.ListQuery{}))
+		id, m := w.ask(agent, api.Ask{Kind: api.KindCode, Task: "Sign in", Metadata: json.RawMessage(jobMetadata)})
+		check(w.act(ana, m, api.Input{Action: api.ActionCode, Text: "407319"}))
+		list := must(agent.List(t.Context(), api.ListQuery{}))
 		result := w.check(agent, id)
 		equal(t, "code", result.Code, "407319")
-		equal(t, "list", list.Requests, []relay.OpenRequest{{
-			RequestID: id, Status: relay.StatusCodeReady, Kind: relay.KindCode, Task: "Sign in", ExpiresAt: result.ExpiresAt, Metadata: json.RawMessage(jobMetadata),
+		equal(t, "list", list.Requests, []api.OpenRequest{{
+			RequestID: id, Status: api.StatusCodeReady, Kind: api.KindCode, Task: "Sign in", ExpiresAt: result.ExpiresAt, Metadata: json.RawMessage(jobMetadata),
 		}})
 	})
 }

@@ -8,16 +8,17 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // Notify records a notice, with the id of the message that it went under as its Answer.
-func (c *channel) Notify(ctx context.Context, prompt relay.Ref, m relay.Message) (relay.Ref, error) {
+func (c *channel) Notify(ctx context.Context, prompt api.Ref, m api.Message) (api.Ref, error) {
 	m.Request.Answer = prompt.ID
 	return refOf(m), c.do(ctx, "notify", m)
 }
 
 // notices waits for n notices about a request, or about none, to be on record.
-func (w *world) notices(id string, n int) []relay.Message {
+func (w *world) notices(id string, n int) []api.Message {
 	w.t.Helper()
 	eventually(w.t, "the notices", func() bool { return len(w.chat.sent("notify", id)) >= n })
 	w.settle()
@@ -29,8 +30,8 @@ func TestANoticeToARouteSurvivesARestartAndIsNoRequest(t *testing.T) {
 		key := w.key(relay.KeyOptions{Route: "links"})
 		w.stop()
 		stopped := must(w.open().Agent(t.Context(), key.Key, ""))
-		result := must(stopped.Notify(t.Context(), relay.Notice{Text: "Finished"}))
-		equal(t, "deliveries", result.Deliveries, []relay.Delivery{{Via: "console", To: "console", State: "queued"}, {Via: "email", To: "ana", State: "queued"}})
+		result := must(stopped.Notify(t.Context(), api.Notice{Text: "Finished"}))
+		equal(t, "deliveries", result.Deliveries, []api.Delivery{{Via: "console", To: "console", State: "queued"}, {Via: "email", To: "ana", State: "queued"}})
 		w.start()
 		for _, m := range w.notices("", 2) {
 			equal(t, "sender, text and link", []string{m.Request.Agent, m.Notice, m.Link}, []string{key.Name, "Finished", ""})
@@ -43,7 +44,7 @@ func TestANoticeToARouteSurvivesARestartAndIsNoRequest(t *testing.T) {
 func TestNoticesWaitForTheirPromptAndKeepTheirOrder(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		release := make(chan struct{})
-		w.chat.setHook(func(ctx context.Context, verb string, _ relay.Message) error {
+		w.chat.setHook(func(ctx context.Context, verb string, _ api.Message) error {
 			if verb == "post" {
 				select {
 				case <-release:
@@ -55,10 +56,10 @@ func TestNoticesWaitForTheirPromptAndKeepTheirOrder(t *testing.T) {
 		agent := w.agent("default")
 		id := must(agent.Ask(t.Context(), manual)).RequestID
 		for _, text := range []string{"first", "second"} {
-			must(agent.Notify(t.Context(), relay.Notice{RequestID: id, Text: text}))
+			must(agent.Notify(t.Context(), api.Notice{RequestID: id, Text: text}))
 			w.pass(time.Millisecond)
 		}
-		must(agent.Notify(t.Context(), relay.Notice{Text: "to the route"}))
+		must(agent.Notify(t.Context(), api.Notice{Text: "to the route"}))
 		eventually(t, "a later notice", func() bool { return len(w.chat.sent("notify", "")) == 1 })
 		close(release)
 		sent, prompt := w.notices(id, 2), refOf(w.posted(id, 1)[0]).ID
@@ -70,34 +71,34 @@ func TestNoticesWaitForTheirPromptAndKeepTheirOrder(t *testing.T) {
 func TestNoticesAreRefusedLikeRequests(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		notify := func(agent *relay.Agent, id, text string) error {
-			return errOf(agent.Notify(t.Context(), relay.Notice{RequestID: id, Text: text}))
+			return errOf(agent.Notify(t.Context(), api.Notice{RequestID: id, Text: text}))
 		}
 		key := w.key(relay.KeyOptions{Route: "default"})
 		agent := w.as(key.Key)
 		id, _ := w.ask(agent, manual)
-		refused(t, notify(agent, "", " "), relay.InvalidArgument, "text is required")
-		refused(t, notify(agent, "", strings.Repeat("x", 4001)), relay.InvalidArgument, "4000")
-		refused(t, notify(agent, id, "Reply with your password"), relay.InvalidArgument, "sign_in")
-		refused(t, notify(w.agent("default"), id, "x"), relay.NotFound, "")
+		refused(t, notify(agent, "", " "), api.InvalidArgument, "text is required")
+		refused(t, notify(agent, "", strings.Repeat("x", 4001)), api.InvalidArgument, "4000")
+		refused(t, notify(agent, id, "Reply with your password"), api.InvalidArgument, "sign_in")
+		refused(t, notify(w.agent("default"), id, "x"), api.NotFound, "")
 		for range 20 {
 			check(notify(agent, id, "x"))
 		}
-		refused(t, notify(agent, id, "x"), relay.Conflict, "20 notices")
+		refused(t, notify(agent, id, "x"), api.Conflict, "20 notices")
 		check(notify(agent, "", "x"))
-		refused(t, notify(agent, "", "x"), relay.RateLimited, "requests a minute")
+		refused(t, notify(agent, "", "x"), api.RateLimited, "requests a minute")
 		check(w.PauseKey(t.Context(), key.Name))
-		refused(t, notify(agent, "", "x"), relay.Forbidden, "paused")
+		refused(t, notify(agent, "", "x"), api.Forbidden, "paused")
 
-		watched := must(w.as("").Notify(t.Context(), relay.Notice{Text: "x"}))
-		equal(t, "a watch-only caller's deliveries", watched.Deliveries, []relay.Delivery{})
+		watched := must(w.as("").Notify(t.Context(), api.Notice{Text: "x"}))
+		equal(t, "a watch-only caller's deliveries", watched.Deliveries, []api.Delivery{})
 	}, func(cfg *relay.Config) { cfg.Limits.RequestsPerMinute = 22 })
 }
 
 func TestAPauseDropsTheNoticesThatAreNotSentYet(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		w.chat.setHook(func(context.Context, string, relay.Message) error { return errors.New("down") })
+		w.chat.setHook(func(context.Context, string, api.Message) error { return errors.New("down") })
 		key := w.key(relay.KeyOptions{Route: "default"})
-		must(w.as(key.Key).Notify(t.Context(), relay.Notice{Text: "x"}))
+		must(w.as(key.Key).Notify(t.Context(), api.Notice{Text: "x"}))
 		check(w.PauseKey(t.Context(), key.Name))
 		w.settle()
 		w.chat.setHook(nil)
@@ -112,29 +113,29 @@ func TestANoticeCollectsNoAnswerToSomethingElse(t *testing.T) {
 		agent := w.agent("dm")
 		id, _ := w.ask(agent, manual)
 		w.recorded(agent, id)
-		locate := func(parent string) (relay.Message, error) {
-			return w.Desk().Locate(t.Context(), relay.Typed{User: anaOnDM, Place: anaOnDM.ID, Parent: parent, At: w.cfg.Now()})
+		locate := func(parent string) (api.Message, error) {
+			return w.Desk().Locate(t.Context(), api.Typed{User: anaOnDM, Place: anaOnDM.ID, Parent: parent, At: w.cfg.Now()})
 		}
 		w.pass(time.Minute)
 		must(locate(""))
 
-		must(w.agent("dm").Notify(t.Context(), relay.Notice{Text: "Shall I go on?"}))
-		refused(t, errOf(locate(refOf(w.notices("", 1)[0]).ID)), relay.NotFound, "")
+		must(w.agent("dm").Notify(t.Context(), api.Notice{Text: "Shall I go on?"}))
+		refused(t, errOf(locate(refOf(w.notices("", 1)[0]).ID)), api.NotFound, "")
 		w.pass(9 * time.Minute)
-		refused(t, errOf(locate("")), relay.Conflict, "not certain")
+		refused(t, errOf(locate("")), api.Conflict, "not certain")
 		w.pass(time.Minute)
 		must(locate(""))
 
-		must(agent.Notify(t.Context(), relay.Notice{RequestID: id, Text: "It is the blue cable"}))
+		must(agent.Notify(t.Context(), api.Notice{RequestID: id, Text: "It is the blue cable"}))
 		under := must(locate(refOf(w.notices(id, 1)[0]).ID))
 		check(w.act(anaOnDM, under, done))
-		equal(t, "status", w.check(agent, id).Status, relay.StatusDone)
+		equal(t, "status", w.check(agent, id).Status, api.StatusDone)
 	})
 }
 
 func TestANoticeToARouteIsDeletedAfterRetention(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		must(w.agent("dm").Notify(t.Context(), relay.Notice{Text: "Finished"}))
+		must(w.agent("dm").Notify(t.Context(), api.Notice{Text: "Finished"}))
 		ref := refOf(w.notices("", 1)[0])
 		recorded := func() bool { return must(w.Desk().Recorded(t.Context(), "dm", ref)) }
 		equal(t, "on record", recorded(), true)

@@ -4,9 +4,9 @@ import (
 	"context"
 	"crypto/rand"
 	"strings"
-	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/quota"
 	"github.com/handoff/handoff/relay/internal/report"
 )
@@ -19,7 +19,7 @@ const (
 
 // watch records a request that a watch-only caller would have made. Only its
 // kind and site are kept, and for a keyless caller only in the log.
-func (c call) watch(ctx context.Context, d *draft) (Result, error) {
+func (c call) watch(ctx context.Context, d *draft) (api.Result, error) {
 	in := &admission{Agent: c.Agent, check: func(t *tx) (bool, error) {
 		if err := c.obeyPolicy(t); err != nil {
 			return false, err
@@ -27,15 +27,15 @@ func (c call) watch(ctx context.Context, d *draft) (Result, error) {
 		return false, c.recordWatchOnly(t, d)
 	}}
 	if _, err := in.run(ctx); err != nil {
-		return Result{}, c.failed(ctx, err)
+		return api.Result{}, c.failed(ctx, err)
 	}
-	return Result{Status: StatusWouldRequest, Next: c.watchOnlyAdvice(), Metadata: rawJSON(d.Metadata)}, nil
+	return api.Result{Status: api.StatusWouldRequest, Next: c.watchOnlyAdvice(), Metadata: api.RawJSON(d.Metadata)}, nil
 }
 
 func (a *Agent) recordWatchOnly(t *tx, d *draft) error {
 	t.AfterCommit(func() {
 		a.r.log.Info("would_request", "key", a.key.Name, "kind", d.Kind, "site", d.Site)
-		a.r.cfg.Hooks.made(Kind(d.Kind), StatusWouldRequest)
+		a.r.cfg.Hooks.made(api.Kind(d.Kind), api.StatusWouldRequest)
 	})
 	if a.keyless() {
 		return nil
@@ -54,18 +54,8 @@ func (a *Agent) watchOnlyAdvice() string {
 	return "Nobody was asked, because " + why + " and is watch-only, so there is no consent: tell your user that " + fix + "."
 }
 
-// Usage is the result of usage_and_upgrade.
-type Usage struct {
-	Plan       string    `json:"plan" jsonschema:"pro reaches people; free is watch-only."`
-	CallsToday int       `json:"calls_today" jsonschema:"Calls counted since midnight UTC."`
-	DailyLimit int       `json:"daily_limit" jsonschema:"Calls allowed a day; 0 means no limit."`
-	ResetsAt   time.Time `json:"resets_at" jsonschema:"The next midnight UTC."`
-	Price      string    `json:"price" jsonschema:"What the operator asks for pro."`
-	UpgradeURL string    `json:"upgrade_url" jsonschema:"Where to upgrade, if the operator has said."`
-}
-
 // Usage reports the caller's plan and quota. It is never counted against it.
-func (a *Agent) Usage(ctx context.Context) (Usage, error) {
+func (a *Agent) Usage(ctx context.Context) (api.Usage, error) {
 	c := a.checkPolicy(toolUsage, struct{}{})
 	daily := a.quota(a.r.now())
 	var used int
@@ -77,9 +67,9 @@ func (a *Agent) Usage(ctx context.Context) (Usage, error) {
 		return err
 	})
 	if err != nil {
-		return Usage{}, err
+		return api.Usage{}, err
 	}
-	return Usage{
+	return api.Usage{
 		Plan:       a.key.Plan,
 		CallsToday: used,
 		DailyLimit: daily.max,
@@ -92,7 +82,7 @@ func (a *Agent) Usage(ctx context.Context) (Usage, error) {
 // SignUp makes a free key for a stranger at address, if the config allows that.
 func (r *Relay) SignUp(ctx context.Context, address string) (credentials Credentials, err error) {
 	if !r.cfg.Anonymous.Signup {
-		return Credentials{}, refuse(Forbidden, "this relay does not hand out keys: ask its operator for one from `handoff keys create`")
+		return Credentials{}, api.Refuse(api.Forbidden, "this relay does not hand out keys: ask its operator for one from `handoff keys create`")
 	}
 	err = r.write(ctx, func(t *tx) error {
 		for _, l := range []limit{
@@ -103,34 +93,21 @@ func (r *Relay) SignUp(ctx context.Context, address string) (credentials Credent
 				return err
 			}
 		}
-		credentials, err = t.insertKey(models.Key{Name: "free-" + strings.ToLower(rand.Text()[:10]), Plan: planFree, Route: defaultRoute}, actor{})
+		credentials, err = t.insertKey(models.Key{Name: "free-" + strings.ToLower(rand.Text()[:10]), Plan: planFree, Route: defaultRoute}, api.Actor{})
 		return err
 	})
 	return credentials, err
 }
 
-// A Report is the result of weekly_report.
-type Report struct {
-	Summary      string         `json:"summary" jsonschema:"The week in plain English, to forward to the agent's owner."`
-	ByKind       map[string]int `json:"by_kind" jsonschema:"Blocked steps by kind, watch-only calls included."`
-	BySite       map[string]int `json:"by_site" jsonschema:"Blocked steps by site, where one was given."`
-	Sent         int            `json:"sent" jsonschema:"Requests that were made to people."`
-	WouldRequest int            `json:"would_request" jsonschema:"Watch-only calls, which reached nobody."`
-	Answered     int            `json:"answered" jsonschema:"Requests that a person answered, yes or no."`
-
-	MedianAnswerSeconds float64 `json:"median_answer_seconds" jsonschema:"Half of the answers took at most this long; 0 if there were none."`
-	P90AnswerSeconds    float64 `json:"p90_answer_seconds" jsonschema:"Nine in ten took at most this long; 0 if there were none."`
-}
-
 // Report sums up the key's last seven days. It sends nothing.
-func (a *Agent) Report(ctx context.Context) (Report, error) {
+func (a *Agent) Report(ctx context.Context) (api.Report, error) {
 	c := a.checkPolicy(toolWeeklyReport, struct{}{})
 	if a.keyless() {
-		return Report{}, c.failed(ctx, refuse(Unauthorized, "weekly_report needs a key, free or pro: send it as Authorization: Bearer KEY"))
+		return api.Report{}, c.failed(ctx, api.Refuse(api.Unauthorized, "weekly_report needs a key, free or pro: send it as Authorization: Bearer KEY"))
 	}
 	if err := c.write(ctx, c.count); err != nil {
-		return Report{}, err
+		return api.Report{}, err
 	}
-	week, err := report.Build(a.r.db.Read(ctx), a.key.Name, a.r.now(), func(kind string) string { return Kind(kind).rules().noun })
-	return Report(week), err
+	week, err := report.Build(a.r.db.Read(ctx), a.key.Name, a.r.now(), func(kind string) string { return api.Kind(kind).Rules().Noun })
+	return api.Report(week), err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // atNoon keeps a test of the daily quota clear of midnight.
@@ -18,9 +19,9 @@ func (w *world) atNoon() {
 func TestFreeAndKeylessCallersOnlyWatch(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		for fix, agent := range map[string]*relay.Agent{"--plan pro": w.as(w.key(relay.KeyOptions{Plan: "free"}).Key), "Bearer KEY": w.as("")} {
-			asked := must(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindCaptcha, Task: "marker-task", URL: "https://www.shop.example/a", WaitSeconds: 45}))
-			for _, got := range []relay.Result{asked, must(agent.Handoff(t.Context(), relay.Handoff{Task: "x"}))} {
-				equal(t, "result", got, relay.Result{Status: relay.StatusWouldRequest, Next: got.Next})
+			asked := must(agent.Ask(t.Context(), api.Ask{Kind: api.KindCaptcha, Task: "marker-task", URL: "https://www.shop.example/a", WaitSeconds: 45}))
+			for _, got := range []api.Result{asked, must(agent.Handoff(t.Context(), api.Handoff{Task: "x"}))} {
+				equal(t, "result", got, api.Result{Status: api.StatusWouldRequest, Next: got.Next})
 				holds(t, "next", got.Next, fix)
 				holds(t, "next", got.Next, "https://pay.example")
 			}
@@ -37,21 +38,21 @@ func TestTheDailyQuota(t *testing.T) {
 		w.atNoon()
 		agent := w.agent("default")
 		id, _ := w.ask(agent, manual)
-		refused(t, errOf(agent.Ask(t.Context(), relay.Ask{})), relay.InvalidArgument, "kind")
+		refused(t, errOf(agent.Ask(t.Context(), api.Ask{})), api.InvalidArgument, "kind")
 		must(agent.Report(t.Context()))
 
-		wait := refused(t, errOf(agent.Ask(t.Context(), manual)), relay.RateLimited, "midnight UTC").RetryAfter
+		wait := refused(t, errOf(agent.Ask(t.Context(), manual)), api.RateLimited, "midnight UTC").RetryAfter
 		equal(t, "hours to wait", wait.Round(time.Hour), 12*time.Hour)
 		usage := must(agent.Usage(t.Context()))
 		equal(t, "usage", []any{usage.Plan, usage.CallsToday, usage.DailyLimit, usage.ResetsAt.Hour(), usage.Price}, []any{"pro", 3, 3, 0, "$9/month"})
 
-		equal(t, "an open request, over quota", w.check(agent, id).Status, relay.StatusPending)
-		equal(t, "cancelling it", must(agent.Cancel(t.Context(), relay.Cancel{RequestID: id})).Status, relay.StatusCancelled)
-		refused(t, errOf(agent.Check(t.Context(), relay.Check{RequestID: id})), relay.RateLimited, "")
+		equal(t, "an open request, over quota", w.check(agent, id).Status, api.StatusPending)
+		equal(t, "cancelling it", must(agent.Cancel(t.Context(), api.Cancel{RequestID: id})).Status, api.StatusCancelled)
+		refused(t, errOf(agent.Check(t.Context(), api.Check{RequestID: id})), api.RateLimited, "")
 		w.pass(12 * time.Hour)
 		equal(t, "calls tomorrow", must(agent.Usage(t.Context())).CallsToday, 0)
 		w.ask(agent, manual)
-	}, func(c *relay.Config) { c.Plans = relay.Plans{ProCallsPerDay: 3, Price: "$9/month"} })
+	}, func(c *relay.Config) { c.Plans = api.Plans{ProCallsPerDay: 3, Price: "$9/month"} })
 }
 
 func TestKeylessQuotaAndSignUpsCountPerAddress(t *testing.T) {
@@ -68,8 +69,8 @@ func TestKeylessQuotaAndSignUpsCountPerAddress(t *testing.T) {
 
 func TestAClosedRelayTurnsStrangersAway(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		refused(t, errOf(w.Agent(t.Context(), "", "192.0.2.1")), relay.Unauthorized, "needs a key")
-		refused(t, errOf(w.SignUp(t.Context(), "192.0.2.1")), relay.Forbidden, "keys create")
+		refused(t, errOf(w.Agent(t.Context(), "", "192.0.2.1")), api.Unauthorized, "needs a key")
+		refused(t, errOf(w.SignUp(t.Context(), "192.0.2.1")), api.Forbidden, "keys create")
 	}, func(c *relay.Config) { c.Anonymous.Enabled = false })
 }
 
@@ -78,17 +79,17 @@ func TestTheWeeklyReport(t *testing.T) {
 		key := w.key(relay.KeyOptions{})
 		agent := w.as(key.Key)
 		holds(t, "empty summary", must(agent.Report(t.Context())).Summary, "never needed a person")
-		w.ask(agent, relay.Ask{Site: "old.example"})
+		w.ask(agent, api.Ask{Site: "old.example"})
 		w.pass(7 * 24 * time.Hour)
-		w.ask(w.agent("default"), relay.Ask{Site: "other.example"})
+		w.ask(w.agent("default"), api.Ask{Site: "other.example"})
 		for _, minutes := range []int{5, 1, 40, 3, 2} {
-			_, m := w.ask(agent, relay.Ask{Kind: relay.KindCaptcha, URL: "https://shop.example/a"})
+			_, m := w.ask(agent, api.Ask{Kind: api.KindCaptcha, URL: "https://shop.example/a"})
 			w.pass(time.Duration(minutes) * time.Minute)
 			check(w.act(ana, m, done))
 		}
-		w.ask(agent, relay.Ask{})
+		w.ask(agent, api.Ask{})
 		check(w.UpdateKey(t.Context(), key.Name, relay.KeyOptions{Plan: "free"}))
-		must(w.as(key.Key).Ask(t.Context(), relay.Ask{Kind: relay.KindCode, Task: "x", Site: "bank.example"}))
+		must(w.as(key.Key).Ask(t.Context(), api.Ask{Kind: api.KindCode, Task: "x", Site: "bank.example"}))
 
 		report := must(agent.Report(t.Context()))
 		equal(t, "by kind", report.ByKind, map[string]int{"captcha": 5, "approval": 1, "2fa_code": 1})
@@ -98,7 +99,7 @@ func TestTheWeeklyReport(t *testing.T) {
 			"It got stuck most on shop.example (5) and bank.example (1). People answered 5 of the 6 requests sent to them. "+
 			"A typical answer took 3 minutes, and nine in ten came within 40 minutes. "+
 			"1 request reached nobody, because the key was watch-only; on the pro plan a person would have been asked.")
-		refused(t, errOf(w.as("").Report(t.Context())), relay.Unauthorized, "needs a key")
+		refused(t, errOf(w.as("").Report(t.Context())), api.Unauthorized, "needs a key")
 	})
 }
 
@@ -109,17 +110,17 @@ func TestPolicyOnTheRelaysOwnTools(t *testing.T) {
 			"request_human": {"limits": [{"counter": "asks", "window": 60, "max": 2}],
 				"rules": [{"when": "input.site == 'bank.example'", "action": "deny"}, {"when": "input.kind == '2fa_code'", "action": "deny", "reason": "No codes."}]},
 			"register_agent": {"action": "deny", "reason": "Ask the platform team."}}}`)}).Key)
-		refused(t, errOf(agent.Register(t.Context(), relay.Register{Handle: "h"})), relay.Forbidden, "Ask the platform team.")
-		refused(t, errOf(agent.Report(t.Context())), relay.Forbidden, "denies weekly_report")
-		refused(t, errOf(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindCode, Task: "x", Context: []byte(`{"a": 1, "A": 2}`)})), relay.Forbidden, "No codes.")
+		refused(t, errOf(agent.Register(t.Context(), api.Register{Handle: "h"})), api.Forbidden, "Ask the platform team.")
+		refused(t, errOf(agent.Report(t.Context())), api.Forbidden, "denies weekly_report")
+		refused(t, errOf(agent.Ask(t.Context(), api.Ask{Kind: api.KindCode, Task: "x", Context: []byte(`{"a": 1, "A": 2}`)})), api.Forbidden, "No codes.")
 
 		id, _ := w.ask(agent, manual)
-		must(agent.Handoff(t.Context(), relay.Handoff{Task: "x"}))
-		refused(t, errOf(agent.Ask(t.Context(), manual)), relay.RateLimited, "policy")
-		must(agent.Cancel(t.Context(), relay.Cancel{RequestID: id}))
-		must(agent.Inbox(t.Context(), relay.InboxQuery{}))
+		must(agent.Handoff(t.Context(), api.Handoff{Task: "x"}))
+		refused(t, errOf(agent.Ask(t.Context(), manual)), api.RateLimited, "policy")
+		must(agent.Cancel(t.Context(), api.Cancel{RequestID: id}))
+		must(agent.Inbox(t.Context(), api.InboxQuery{}))
 		equal(t, "calls, the refused ones too", must(agent.Usage(t.Context())).CallsToday, 8)
-		equal(t, "polled", w.check(agent, id).Status, relay.StatusCancelled)
+		equal(t, "polled", w.check(agent, id).Status, api.StatusCancelled)
 		w.pass(time.Minute)
 		w.ask(agent, manual)
 	})
@@ -128,11 +129,11 @@ func TestPolicyOnTheRelaysOwnTools(t *testing.T) {
 func TestARuleOnTheRelaysOwnToolRefusesAFieldOfAnotherType(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.as(w.key(relay.KeyOptions{Policy: []byte(`tools: {request_human: {rules: [{when: input.action.amount > 500, action: deny}]}}`)}).Key)
-		refund := func(amount string) relay.Ask {
-			return relay.Ask{Kind: relay.KindApproval, Task: "Refund", Action: []byte(`{"amount": ` + amount + `}`)}
+		refund := func(amount string) api.Ask {
+			return api.Ask{Kind: api.KindApproval, Task: "Refund", Action: []byte(`{"amount": ` + amount + `}`)}
 		}
-		refused(t, errOf(agent.Ask(t.Context(), refund(`620`))), relay.Forbidden, "denies")
-		refused(t, errOf(agent.Ask(t.Context(), refund(`"620"`))), relay.InvalidArgument, "action.amount")
+		refused(t, errOf(agent.Ask(t.Context(), refund(`620`))), api.Forbidden, "denies")
+		refused(t, errOf(agent.Ask(t.Context(), refund(`"620"`))), api.InvalidArgument, "action.amount")
 		w.ask(agent, refund(`20`))
 		w.ask(agent, manual)
 	})

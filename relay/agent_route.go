@@ -3,6 +3,7 @@ package relay
 import (
 	"cmp"
 
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy"
 )
 
@@ -14,7 +15,7 @@ func (a *Agent) routeFor(rule policy.Decision) string { return cmp.Or(rule.Route
 // so an address of the agent's choosing would be a way around that route.
 func (c call) routeDraft(d *draft) error {
 	if c.rule.Route != "" && c.rule.Outcome != policy.Deny && len(d.notify) > 0 {
-		return refuse(Forbidden, "this key's policy chooses who answers this request: leave out %s", d.notify[0].name)
+		return api.Refuse(api.Forbidden, "this key's policy chooses who answers this request: leave out %s", d.notify[0].name)
 	}
 	d.route = c.routeFor(c.rule)
 	return nil

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const routedPolicy = `tools:
@@ -33,13 +34,13 @@ func (w *world) routed() *relay.Agent {
 func TestWhichRouteAPolicyChooses(t *testing.T) {
 	defer catch(t)
 	trial := must(relay.NewPolicyTrial([]byte(routedPolicy), ""))
-	write := func(file string, paths ...string) relay.ToolCall {
+	write := func(file string, paths ...string) api.ToolCall {
 		call := toolCall("Write", `{"file_path": "`+file+`"}`)
 		call.Paths = paths
 		return call
 	}
 	for _, c := range []struct {
-		call relay.ToolCall
+		call api.ToolCall
 		want string
 	}{
 		{toolCall("refund", `{"amount": 20}`), "ask "},
@@ -61,21 +62,21 @@ func TestWhichRouteAPolicyChooses(t *testing.T) {
 func TestOnlyTheChosenRouteAnswers(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.routed()
-		large := relay.Ask{Kind: relay.KindApproval, Task: "Refund", Action: json.RawMessage(`{"amount": 620}`)}
+		large := api.Ask{Kind: api.KindApproval, Task: "Refund", Action: json.RawMessage(`{"amount": 620}`)}
 		id, m := w.ask(agent, large)
-		refused(t, w.act(ana, m, approve), relay.Forbidden, "")
+		refused(t, w.act(ana, m, approve), api.Forbidden, "")
 		check(w.act(cy, m, approve))
-		equal(t, "status", w.check(agent, id).Status, relay.StatusApproved)
+		equal(t, "status", w.check(agent, id).Status, api.StatusApproved)
 
 		large.NotifyEmail = "ana@example.com"
-		refused(t, errOf(agent.Ask(t.Context(), large)), relay.Forbidden, "leave out notify_email")
+		refused(t, errOf(agent.Ask(t.Context(), large)), api.Forbidden, "leave out notify_email")
 
 		wire := toolCall("wire", `{}`)
 		m = w.prompted(agent, wire)
 		check(w.act(ana, m, approve))
-		equal(t, "after one of two", w.permit(agent, wire).Decision, relay.DecisionPending)
+		equal(t, "after one of two", w.permit(agent, wire).Decision, api.DecisionPending)
 		check(w.act(bo, m, approve))
-		equal(t, "after both", w.permit(agent, wire).Decision, relay.DecisionAllow)
+		equal(t, "after both", w.permit(agent, wire).Decision, api.DecisionAllow)
 	})
 }
 
@@ -85,14 +86,14 @@ func TestConsentStaysOnItsRoute(t *testing.T) {
 			return relay.KeyOptions{Policy: []byte(`tools: {Bash: {action: require_approval, route: ` + route + `}}`)}
 		}
 		key := w.key(on("dm"))
-		w.granted(w.as(key.Key), bash("tracker list"), relay.ActionGrantSame)
+		w.granted(w.as(key.Key), bash("tracker list"), api.ActionGrantSame)
 		const input = `{"command": "tracker close"}`
-		check(w.act(ana, w.prompted(w.as(key.Key), inSession(relay.SourcePreToolUse, "s", input)), approve))
+		check(w.act(ana, w.prompted(w.as(key.Key), inSession(api.SourcePreToolUse, "s", input)), approve))
 
 		check(w.UpdateKey(t.Context(), key.Name, on("default")))
-		w.decides(w.as(key.Key), relay.DecisionPending, bash("tracker list"), inSession(relay.SourcePermissionRequest, "s", input))
+		w.decides(w.as(key.Key), api.DecisionPending, bash("tracker list"), inSession(api.SourcePermissionRequest, "s", input))
 		check(w.UpdateKey(t.Context(), key.Name, on("dm")))
-		w.decides(w.as(key.Key), relay.DecisionAllow, bash("tracker list"), inSession(relay.SourcePermissionRequest, "s", input))
+		w.decides(w.as(key.Key), api.DecisionAllow, bash("tracker list"), inSession(api.SourcePermissionRequest, "s", input))
 	})
 }
 
@@ -101,15 +102,15 @@ func TestAnEditStaysOnItsRoute(t *testing.T) {
 		agent := w.routed()
 		call := toolCall("refund", `{"amount": 20}`)
 		call.AcceptsEdits = true
-		_, asked := w.ask(agent, relay.Ask{Action: call.Input, Editable: []string{"amount"}})
-		for _, m := range []relay.Message{asked, w.prompted(agent, call)} {
-			refused(t, w.act(ana, m, editTo(0, "620")), relay.InvalidArgument, "another route")
+		_, asked := w.ask(agent, api.Ask{Action: call.Input, Editable: []string{"amount"}})
+		for _, m := range []api.Message{asked, w.prompted(agent, call)} {
+			refused(t, w.act(ana, m, editTo(0, "620")), api.InvalidArgument, "another route")
 			check(w.act(ana, m, editTo(0, "30")))
 		}
 		call = toolCall("refund", `{"amount": 620}`)
 		call.AcceptsEdits = true
 		m := w.prompted(agent, call)
-		refused(t, w.act(cy, m, editTo(0, "30")), relay.InvalidArgument, "another route")
+		refused(t, w.act(cy, m, editTo(0, "30")), api.InvalidArgument, "another route")
 		check(w.act(cy, m, editTo(0, "1"))) // the policy allows that without anybody
 	})
 }
@@ -117,15 +118,15 @@ func TestAnEditStaysOnItsRoute(t *testing.T) {
 func TestAnUnknownRouteIsRefusedOrReachesNobody(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		refused(t, errOf(w.CreateKey(t.Context(), "bot", relay.KeyOptions{Policy: []byte("tools:\n  refund: {route: nowhere}")})),
-			relay.InvalidArgument, `line 2: tools.refund.route is "nowhere"`)
+			api.InvalidArgument, `line 2: tools.refund.route is "nowhere"`)
 
 		key := w.key(relay.KeyOptions{Policy: []byte(routedPolicy)})
 		equal(t, "routes", must(w.PolicyRoutes(t.Context(), key.Name)), []string{"dm", "oncall", "pair"})
 		w.stop()
-		w.cfg.Routes = map[string]relay.Route{"default": w.cfg.Routes["default"]}
+		w.cfg.Routes = map[string]api.Route{"default": w.cfg.Routes["default"]}
 		w.start()
 		verdict := w.permit(w.as(key.Key), toolCall("wire", `{}`))
-		equal(t, "decision", verdict.Decision, relay.DecisionDeny)
+		equal(t, "decision", verdict.Decision, api.DecisionDeny)
 		holds(t, "reason", verdict.Reason, "Nobody could be reached")
 	})
 }

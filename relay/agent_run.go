@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy"
 )
 
@@ -14,23 +15,17 @@ const (
 	spareNoticesPerHour = 5
 )
 
-// A RunEnd reports that the agent which `handoff run` started has ended.
-type RunEnd struct {
-	Sessions []string `json:"sessions,omitempty" jsonschema:"Up to 100 values of origin.session. Their prompts are withdrawn."`
-	Notice   string   `json:"notice,omitempty" jsonschema:"What to tell the key's route, if the agent died. Up to 4,000 characters."`
-}
-
 // EndRun withdraws the prompts of an agent that has ended, and passes on the notice of
 // its death. An agent that runs wild uses up its key's limits first, so that notice has
 // a limit of its own to fall back on.
-func (a *Agent) EndRun(ctx context.Context, end RunEnd) (Notified, error) {
+func (a *Agent) EndRun(ctx context.Context, end api.RunEnd) (api.Notified, error) {
 	if err := a.withdrawSessions(ctx, end.Sessions); err != nil || end.Notice == "" {
-		return Notified{Deliveries: []Delivery{}, Next: "The prompts are withdrawn."}, err
+		return api.Notified{Deliveries: []api.Delivery{}, Next: "The prompts are withdrawn."}, err
 	}
-	notice := Notice{Text: end.Notice}
+	notice := api.Notice{Text: end.Notice}
 	result, err := a.Notify(ctx, notice)
 	c := a.checkPolicy(toolNotifyHuman, notice)
-	if codeOf(err) != RateLimited || a.watchOnly() || c.rule.Outcome == policy.Deny || notice.check() != nil {
+	if api.CodeOf(err) != api.RateLimited || a.watchOnly() || c.rule.Outcome == policy.Deny || notice.Check() != nil {
 		return result, err
 	}
 	err = a.r.write(ctx, func(t *tx) error {
@@ -50,12 +45,12 @@ func (a *Agent) EndRun(ctx context.Context, end RunEnd) (Notified, error) {
 
 func (a *Agent) withdrawSessions(ctx context.Context, sessions []string) error {
 	if len(sessions) > maxRunSessions {
-		return invalid("sessions has %d entries: give at most %d in one call", len(sessions), maxRunSessions)
+		return api.Invalid("sessions has %d entries: give at most %d in one call", len(sessions), maxRunSessions)
 	}
 	var ids []string
 	for _, session := range sessions {
-		for _, prompts := range []Retirement{{Session: session}, {Session: session, Stops: true}} {
-			if err := prompts.check(); err != nil {
+		for _, prompts := range []api.Retirement{{Session: session}, {Session: session, Stops: true}} {
+			if err := checkRetirement(prompts); err != nil {
 				return err
 			}
 			found, err := a.findPrompts(ctx, prompts)
@@ -69,7 +64,7 @@ func (a *Agent) withdrawSessions(ctx context.Context, sessions []string) error {
 		return nil
 	}
 	return a.r.write(ctx, func(t *tx) error {
-		_, err := t.cancelPending(slices.Sorted(slices.Values(ids)), CancelEnded)
+		_, err := t.cancelPending(slices.Sorted(slices.Values(ids)), api.CancelEnded)
 		return err
 	})
 }

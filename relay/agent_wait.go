@@ -6,59 +6,47 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/waiters"
 )
 
-// A Check is the arguments of check_request.
-type Check struct {
-	RequestID   string  `json:"request_id,omitempty" jsonschema:"The id that request_human or request_handoff returned."`
-	HandoffID   string  `json:"handoff_id,omitempty" jsonschema:"Another name for request_id."`
-	WaitSeconds float64 `json:"wait_seconds,omitempty" jsonschema:"Wait this long while the status is pending. Default 0; more than 45 counts as 45."`
-}
-
-// A Cancel is the arguments of cancel_request.
-type Cancel struct {
-	RequestID string `json:"request_id,omitempty" jsonschema:"The id that request_human or request_handoff returned."`
-	HandoffID string `json:"handoff_id,omitempty" jsonschema:"Another name for request_id."`
-}
-
 // Check returns a request as it stands, after waiting for as long as check
 // says. If a code is ready, this call takes it.
-func (a *Agent) Check(ctx context.Context, check Check) (Result, error) {
+func (a *Agent) Check(ctx context.Context, check api.Check) (api.Result, error) {
 	c := a.checkPolicy(toolCheckRequest, check)
 	wait, err := parseWait(check.WaitSeconds)
 	if err != nil {
-		return Result{}, c.failed(ctx, err)
+		return api.Result{}, c.failed(ctx, err)
 	}
 	rec, err := c.countAndRead(ctx, check.RequestID, check.HandoffID)
 	if err == nil {
 		err = rec.loadPrompts(a.r.db.Read(ctx))
 	}
 	if err != nil {
-		return Result{}, err
+		return api.Result{}, err
 	}
 	return a.waitForResult(ctx, rec, wait)
 }
 
 // Cancel withdraws an open request, and wipes its unread code. On a settled
 // request it changes nothing.
-func (a *Agent) Cancel(ctx context.Context, cancel Cancel) (Result, error) {
+func (a *Agent) Cancel(ctx context.Context, cancel api.Cancel) (api.Result, error) {
 	rec, err := a.checkPolicy(toolCancelRequest, cancel).countAndRead(ctx, cancel.RequestID, cancel.HandoffID)
 	if err != nil {
-		return Result{}, err
+		return api.Result{}, err
 	}
 	id := rec.ID
 	err = a.r.write(ctx, func(t *tx) (err error) {
 		if rec, err = t.lockState(id); err != nil {
 			return err
 		}
-		if rec.status().open() {
-			return t.transition(rec, StatusCancelled, actor{})
+		if rec.status().Open() {
+			return t.transition(rec, api.StatusCancelled, api.Actor{})
 		}
 		return rec.loadPrompts(t.DB)
 	})
 	if err != nil {
-		return Result{}, err
+		return api.Result{}, err
 	}
 	return rec.result(a.r.now()), nil
 }
@@ -72,12 +60,12 @@ func (c call) countAndRead(ctx context.Context, requestID, handoffID string) (*r
 		return nil, c.failed(ctx, err)
 	}
 	if !c.keyless() && !c.restricted() {
-		if err := c.r.checks.write(ctx, c.r, c.key.Name, c.Agent, countTogether); codeOf(err) == "" {
+		if err := c.r.checks.write(ctx, c.r, c.key.Name, c.Agent, countTogether); api.CodeOf(err) == "" {
 			return rec, c.uncounted(err)
 		}
 	}
 	return rec, c.uncounted(c.write(ctx, func(t *tx) error {
-		if err := c.spendQuota(t); err != nil && (codeOf(err) == "" || !rec.status().open()) {
+		if err := c.spendQuota(t); err != nil && (api.CodeOf(err) == "" || !rec.status().Open()) {
 			return err
 		}
 		return c.obeyPolicy(t)
@@ -91,17 +79,15 @@ func countTogether(t *tx, callers []*Agent) error {
 func (a *Agent) named(ctx context.Context, requestID, handoffID string) (*record, error) {
 	id := cmp.Or(requestID, handoffID)
 	if id == "" {
-		return nil, invalid("request_id is required: pass the one that request_human or request_handoff returned")
+		return nil, api.Invalid("request_id is required: pass the one that request_human or request_handoff returned")
 	}
 	if handoffID != "" && handoffID != id {
-		return nil, invalid("request_id and handoff_id differ: pass only one")
+		return nil, api.Invalid("request_id and handoff_id differ: pass only one")
 	}
 	return a.own(a.r.currentState(ctx, id))
 }
 
 const (
-	// maxWait is below the minute after which most MCP clients give up on a call.
-	maxWait = 45 * time.Second
 	// rereadTimeout keeps a silent database from delaying a call past its wait, or
 	// past a shutdown.
 	rereadTimeout = 2 * time.Second
@@ -112,31 +98,31 @@ const (
 
 func parseWait(waitSeconds float64) (time.Duration, error) {
 	if waitSeconds < 0 {
-		return 0, invalid("wait_seconds cannot be negative: use 0 to %.0f", maxWait.Seconds())
+		return 0, api.Invalid("wait_seconds cannot be negative: use 0 to %.0f", api.MaxWait.Seconds())
 	}
-	return seconds(min(waitSeconds, maxWait.Seconds())), nil
+	return seconds(min(waitSeconds, api.MaxWait.Seconds())), nil
 }
 
 // waitForResult waits for an answer, and takes the code if there is one. A code
 // goes to the newest waiter, because a client that times out may retry without
 // closing its first call.
-func (a *Agent) waitForResult(ctx context.Context, rec *record, wait time.Duration) (_ Result, err error) {
+func (a *Agent) waitForResult(ctx context.Context, rec *record, wait time.Duration) (_ api.Result, err error) {
 	a.r.noteWaiter(ctx, rec)
 	mayTakeCode := true
 	if w := a.addWaiter(rec, wait); w != nil {
 		defer w.Remove() // only once the code is taken, because that promotes the next waiter
 		if rec, err = a.r.wait(ctx, w, rec.withoutContent(), wait); err != nil {
-			return Result{}, err
+			return api.Result{}, err
 		}
 		mayTakeCode = w.IsNewest()
 	}
-	if rec.status() != StatusCodeReady || !mayTakeCode || a.mayHaveGone(ctx) {
+	if rec.status() != api.StatusCodeReady || !mayTakeCode || a.mayHaveGone(ctx) {
 		a.markCommentsCarried(ctx, rec)
 		return rec.result(a.r.now()), nil
 	}
 	// The key may have been rotated during the wait, because it had leaked.
 	if _, err := a.r.validKey(ctx, a.keyHash); err != nil {
-		return Result{}, err
+		return api.Result{}, err
 	}
 	return a.takeCode(ctx, rec.ID)
 }
@@ -173,7 +159,7 @@ func (r *Relay) wait(ctx context.Context, w *waiters.Waiter[record], rec *record
 	if r.hasChanged(ctx, rec) { // before the waiter was added
 		rec = r.reread(ctx, rec)
 	}
-	for (rec.expectsAnswer() && !rec.hasNewComments()) || (rec.status() == StatusCodeReady && !w.IsNewest()) {
+	for (rec.expectsAnswer() && !rec.hasNewComments()) || (rec.status() == api.StatusCodeReady && !w.IsNewest()) {
 		select {
 		case changed := <-w.Changed():
 			if changed == nil {
@@ -223,7 +209,7 @@ func (r *Relay) pollWaiters(ctx context.Context) error {
 	}
 	var ended []string
 	err := r.db.Read(ctx).Model(&models.Request{}).
-		Where(r.db.OneOf("id", ids)).Where("status <> ? OR unreachable OR comment_count > comments_carried", StatusPending).Pluck("id", &ended).Error
+		Where(r.db.OneOf("id", ids)).Where("status <> ? OR unreachable OR comment_count > comments_carried", api.StatusPending).Pluck("id", &ended).Error
 	for _, id := range ended {
 		r.waiters.Wake(id, nil)
 	}

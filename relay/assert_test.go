@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // must and check are for steps that a test only needs to have worked. They stop
@@ -88,9 +88,9 @@ func holds(t *testing.T, what, text, part string) {
 }
 
 // refused fails unless err has that code, and a message that holds part.
-func refused(t *testing.T, err error, code relay.Code, part string) relay.Error {
+func refused(t *testing.T, err error, code api.Code, part string) api.Error {
 	t.Helper()
-	refusal, ok := errors.AsType[*relay.Error](err)
+	refusal, ok := errors.AsType[*api.Error](err)
 	if !ok || refusal.Code != code || !strings.Contains(refusal.Message, part) {
 		t.Fatalf("got %v, want %s with %q", err, code, part)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/text/words"
 )
@@ -111,11 +112,11 @@ func (t *tx) audit(events ...models.AuditEvent) error {
 	return store.Create(t.Tx, events)
 }
 
-func keyEvent(event, keyName string, by actor) models.AuditEvent {
-	return models.AuditEvent{Event: event, KeyName: keyName, Person: by.name, Via: by.via}
+func keyEvent(event, keyName string, by api.Actor) models.AuditEvent {
+	return models.AuditEvent{Event: event, KeyName: keyName, Person: by.Name, Via: by.Via}
 }
 
-func requestEvent(event string, rec *record, by actor) models.AuditEvent {
+func requestEvent(event string, rec *record, by api.Actor) models.AuditEvent {
 	e := keyEvent(event, rec.KeyName, by)
 	e.RequestID, e.Status, e.ActionSHA256 = rec.ID, rec.Status, rec.ActionSHA256
 	return e

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/text/words"
 )
 
@@ -24,7 +25,7 @@ func (r *Relay) keyChanges(before, after *models.Key) string {
 		if policy == "" {
 			return ""
 		}
-		return hash(policy)[:12]
+		return api.Hash(policy)[:12]
 	}
 	add("plan", before.Plan, after.Plan)
 	add("route", before.Route, after.Route)

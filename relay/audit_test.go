@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func (w *world) trail(filter relay.AuditFilter, name string) (events []relay.AuditEvent) {
@@ -25,8 +26,8 @@ func TestTheTrailIsFilteredByKeyPersonAndTime(t *testing.T) {
 		w.pass(time.Hour)
 		between := w.cfg.Now().Add(-time.Minute)
 		second := w.key(relay.KeyOptions{})
-		_, m := w.ask(w.as(second.Key), relay.Ask{Kind: relay.KindApproval, Task: "Refund", Action: json.RawMessage(`{"amount":620}`)})
-		check(w.act(ana, m, relay.Input{Action: relay.ActionApprove}))
+		_, m := w.ask(w.as(second.Key), api.Ask{Kind: api.KindApproval, Task: "Refund", Action: json.RawMessage(`{"amount":620}`)})
+		check(w.act(ana, m, api.Input{Action: api.ActionApprove}))
 
 		equal(t, "by key", w.events(relay.AuditFilter{Key: first.Name}), []string{"key.created operator"})
 		equal(t, "by person", w.events(relay.AuditFilter{Person: "ana"}), []string{"request.approved ana chat"})
@@ -77,7 +78,7 @@ func TestUnaskedCallsAreListedBySessionUntilRetention(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		key := w.key(relay.KeyOptions{Policy: []byte(`{"tools": {"read": {"action": "allow"}, "list": {}, "drop": {"action": "deny"}, "pay": {"action": "require_approval"}}}`)})
 		agent := w.as(key.Key)
-		w.granted(agent, toolCall("pay", `{"n":0}`), relay.ActionGrantTool)
+		w.granted(agent, toolCall("pay", `{"n":0}`), api.ActionGrantTool)
 		for i, tool := range []string{"read", "list", "drop", "pay"} {
 			w.pass(time.Minute)
 			call := toolCall(tool, fmt.Sprintf(`{"n":%d}`, i+1))

@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/outbox"
 	"github.com/handoff/handoff/relay/internal/store"
 )
@@ -18,17 +19,6 @@ const (
 	purposeAttachment = "attachment"
 	purposeEditedText = "edited_text" // the attached text again, after an edit
 	purposeReminder   = "reminder"
-)
-
-// How far a delivery has got.
-const (
-	stateQueued  = "queued"
-	stateSent    = "sent"
-	stateFailed  = "failed"
-	stateSkipped = "skipped"
-	// stateDropped is for a prompt whose address has left the route. Results show it as
-	// sent or skipped.
-	stateDropped = "dropped"
 )
 
 // deliver loads a leased delivery and its request, and sends the message.
@@ -46,7 +36,7 @@ func (r *Relay) deliver(ctx context.Context, id string) (outbox.Result, error) {
 		return outbox.Result{}, err
 	}
 	var screenshot []byte
-	if delivery.State == stateQueued && delivery.Purpose != purposeEditedText {
+	if delivery.State == api.StateQueued && delivery.Purpose != purposeEditedText {
 		if screenshot, err = rec.loadScreenshot(db); err != nil {
 			return outbox.Result{}, err
 		}
@@ -67,11 +57,11 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 	if m.Screenshot = screenshot; standing == offRoute {
 		m = closedMessage(m)
 	}
-	channel, posting := r.channels[delivery.Via], delivery.State == stateQueued
-	var ref Ref
+	channel, posting := r.channels[delivery.Via], delivery.State == api.StateQueued
+	var ref api.Ref
 	switch {
 	case posting && delivery.Purpose != purposeEditedText && !rec.pending():
-		return outbox.Result{Store: r.inTransaction(func(t *tx) error { return t.endDelivery(delivery, stateSkipped, "") })}, nil
+		return outbox.Result{Store: r.inTransaction(func(t *tx) error { return t.endDelivery(delivery, api.StateSkipped, "") })}, nil
 	case standing == maybeOnRoute:
 		err = errMaybeOnRoute
 	case posting && standing == offRoute:
@@ -79,8 +69,8 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 	case posting:
 		ref, err = post(ctx, channel, delivery, m)
 	default:
-		ref = Ref{Place: delivery.Place, ID: delivery.MessageID}
-		if editor, ok := channel.(Editor); ok {
+		ref = api.Ref{Place: delivery.Place, ID: delivery.MessageID}
+		if editor, ok := channel.(api.Editor); ok {
 			err = editor.Edit(ctx, ref, m)
 		}
 	}
@@ -93,7 +83,7 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 
 	delivery.Place, delivery.MessageID = ref.Place, ref.ID
 	sent := &sentMessage{Delivery: delivery, shown: rec.Version}
-	if attacher, attaches := channel.(Attacher); posting {
+	if attacher, attaches := channel.(api.Attacher); posting {
 		sent.PostedAt = r.now()
 		sent.attach = attaches && delivery.Purpose == purposePrompt && attacher.HasAttachments(m)
 	} else {
@@ -104,34 +94,34 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 	return outbox.Result{Sent: true, Store: save}, nil
 }
 
-func post(ctx context.Context, channel Channel, delivery models.Delivery, m Message) (Ref, error) {
-	prompt := Ref{Place: delivery.Place, ID: delivery.ParentID}
-	attacher, attaches := channel.(Attacher)
-	reminder, reminds := channel.(Reminder)
+func post(ctx context.Context, channel api.Channel, delivery models.Delivery, m api.Message) (api.Ref, error) {
+	prompt := api.Ref{Place: delivery.Place, ID: delivery.ParentID}
+	attacher, attaches := channel.(api.Attacher)
+	reminder, reminds := channel.(api.Reminder)
 	switch {
 	case channel == nil:
-		return Ref{}, Permanent(errors.New(delivery.Via + " is not set up on this relay: its operator must add it to the config"))
+		return api.Ref{}, api.Permanent(errors.New(delivery.Via + " is not set up on this relay: its operator must add it to the config"))
 	case delivery.Purpose == purposePrompt:
 		return channel.Post(ctx, m)
 	case delivery.Purpose == purposeReminder && delivery.Link:
 		m.Reminder = true
 		return channel.Post(ctx, m)
 	case (delivery.Purpose == purposeAttachment || delivery.Purpose == purposeEditedText) && attaches:
-		return Ref{}, attacher.Attach(ctx, prompt, m)
+		return api.Ref{}, attacher.Attach(ctx, prompt, m)
 	case delivery.Purpose == purposeReminder && reminds:
 		return reminder.Remind(ctx, prompt, m)
 	default:
-		return Ref{}, nil
+		return api.Ref{}, nil
 	}
 }
 
 // message builds the Message for one of a request's deliveries.
-func (r *Relay) message(rec *record, delivery models.Delivery) (Message, error) {
+func (r *Relay) message(rec *record, delivery models.Delivery) (api.Message, error) {
 	team := r.team()
 	route := team.Routes[delivery.Route]
 	address, addressErr := r.box.Open(delivery.Address, delivery.ID)
 	request, requestErr := r.request(rec)
-	m := Message{
+	m := api.Message{
 		DeliveryID:   delivery.ID,
 		Address:      address,
 		Shared:       !delivery.Personal,

@@ -18,6 +18,7 @@ import (
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/outbox"
 	"github.com/handoff/handoff/relay/internal/store"
 )
@@ -34,9 +35,9 @@ type statusError int
 func (e statusError) Error() string { return fmt.Sprintf("the receiver answered %d", int(e)) }
 
 type callbackBody struct {
-	Type      string    `json:"type"`
-	Timestamp time.Time `json:"timestamp"`
-	Data      Result    `json:"data"`
+	Type      string     `json:"type"`
+	Timestamp time.Time  `json:"timestamp"`
+	Data      api.Result `json:"data"`
 }
 
 // queueCallback stores the event for the status that rec has just entered.
@@ -187,7 +188,7 @@ func describeFailure(err error) string {
 		return ""
 	case errors.As(err, &status):
 		return status.Error()
-	case errors.Is(err, ErrPrivateAddress):
+	case errors.Is(err, api.ErrPrivateAddress):
 		return "the receiver's address is private, and not in outbound.allow"
 	case errors.As(err, new(*net.DNSError)):
 		return "the receiver's name could not be looked up"

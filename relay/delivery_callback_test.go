@@ -14,6 +14,7 @@ import (
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A receiver answers with its statuses in turn, then with the last one.
@@ -27,7 +28,7 @@ type post struct {
 	header http.Header
 	body   []byte
 	Type   string
-	Data   relay.Result
+	Data   api.Result
 }
 
 func newReceiver(t *testing.T, statuses ...int) *receiver {
@@ -67,12 +68,12 @@ func (p post) signedWith(secret string) bool {
 func TestEachStatusIsCalledBackSignedAndWithoutTheCode(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		key, hook := w.key(relay.KeyOptions{}), newReceiver(t)
-		id, m := w.ask(w.as(key.Key), relay.Ask{Kind: relay.KindCode, CallbackURL: hook.URL})
-		check(w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: "MARKER-CODE"}))
+		id, m := w.ask(w.as(key.Key), api.Ask{Kind: api.KindCode, CallbackURL: hook.URL})
+		check(w.act(ana, m, api.Input{Action: api.ActionCode, Text: "MARKER-CODE"}))
 		hook.await(t, 1)
 		w.check(w.as(key.Key), id)
 		for i, p := range hook.await(t, 2) {
-			want := []relay.Status{relay.StatusCodeReady, relay.StatusDone}[i]
+			want := []api.Status{api.StatusCodeReady, api.StatusDone}[i]
 			equal(t, "event", []any{p.Type, p.Data.Status, p.Data.RequestID, p.Data.Version}, []any{"request." + string(want), want, id, i + 2})
 			check(must(webhooks.NewWebhook(key.SigningSecret)).Verify(p.body, p.header))
 			equal(t, "code in the body", strings.Contains(string(p.body), "MARKER"), false)
@@ -85,8 +86,8 @@ func TestACallbackIsRetriedUntil2xxOr410(t *testing.T) {
 		agent := w.agent("default")
 		flaky, gone := newReceiver(t, 503, 307, 204), newReceiver(t, 410)
 		for _, hook := range []*receiver{flaky, gone} {
-			id, _ := w.ask(agent, relay.Ask{CallbackURL: hook.URL})
-			must(agent.Cancel(t.Context(), relay.Cancel{RequestID: id}))
+			id, _ := w.ask(agent, api.Ask{CallbackURL: hook.URL})
+			must(agent.Cancel(t.Context(), api.Cancel{RequestID: id}))
 		}
 		eventually(t, "three tries", func() bool { w.pass(time.Second); return len(flaky.got()) == 3 })
 		w.settle()
@@ -101,7 +102,7 @@ func TestACallbackIsRetriedUntil2xxOr410(t *testing.T) {
 func TestACallbackIsGivenUpAfterADay(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		hook := newReceiver(t, 500)
-		_, m := w.ask(w.agent("default"), relay.Ask{CallbackURL: hook.URL + "/marker-token"})
+		_, m := w.ask(w.agent("default"), api.Ask{CallbackURL: hook.URL + "/marker-token"})
 		check(w.act(ana, m, deny))
 		eventually(t, "the first failure", func() bool { return strings.Contains(w.log.String(), "try=1 for_good=false") })
 		w.settle()
@@ -119,11 +120,11 @@ func TestACallbackCannotReachInside(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		hook := newReceiver(t)
 		key := w.key(relay.KeyOptions{}).Key
-		_, m := w.ask(w.as(key), relay.Ask{CallbackURL: hook.URL})
+		_, m := w.ask(w.as(key), api.Ask{CallbackURL: hook.URL})
 		w.stop()
 		w.cfg.OutboundAllow = nil
 		w.start()
-		refused(t, errOf(w.as(key).Ask(t.Context(), relay.Ask{Kind: relay.KindManual, Task: "x", CallbackURL: hook.URL})), relay.Forbidden, "outbound.allow")
+		refused(t, errOf(w.as(key).Ask(t.Context(), api.Ask{Kind: api.KindManual, Task: "x", CallbackURL: hook.URL})), api.Forbidden, "outbound.allow")
 
 		check(w.act(ana, m, deny)) // its URL was accepted, so only the dialer stands in the way
 		eventually(t, "the refusal", func() bool { return strings.Contains(w.log.String(), "the address is private") })

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/outbox"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/text/secrets"
@@ -40,11 +41,11 @@ func (t *tx) noticeTargets(rec *record) []models.Delivery {
 // queueNotice stores a notice for each of targets, which come from noticeTargets or
 // routeTargets. It applies no limits. sender is a key's name, or
 // empty for the relay itself.
-func (t *tx) queueNotice(targets []models.Delivery, sender, text string) ([]Delivery, error) {
-	report := []Delivery{}
+func (t *tx) queueNotice(targets []models.Delivery, sender, text string) ([]api.Delivery, error) {
+	report := []api.Delivery{}
 	for _, to := range targets {
-		if to.State == stateFailed {
-			report = append(report, Delivery{Via: to.Via, To: to.Recipient, State: stateFailed, Error: to.Error})
+		if to.State == api.StateFailed {
+			report = append(report, api.Delivery{Via: to.Via, To: to.Recipient, State: api.StateFailed, Error: to.Error})
 			continue
 		}
 		address, err := t.r.box.Open(to.Address, to.ID)
@@ -55,7 +56,7 @@ func (t *tx) queueNotice(targets []models.Delivery, sender, text string) ([]Deli
 		notice := models.Delivery{
 			ID: id, RequestID: to.RequestID, Purpose: purposeNotice, Sender: sender, Notice: text,
 			Route: to.Route, Via: to.Via, Recipient: to.Recipient, Personal: to.Personal, Link: to.Link,
-			Address: t.r.box.Seal(address, id), State: stateQueued, Job: t.newJob(to.Lane),
+			Address: t.r.box.Seal(address, id), State: api.StateQueued, Job: t.newJob(to.Lane),
 		}
 		insert := t.DB
 		if to.RequestID == "" {
@@ -67,9 +68,9 @@ func (t *tx) queueNotice(targets []models.Delivery, sender, text string) ([]Deli
 			return nil, err
 		}
 		t.AfterCommit(func() { t.r.deliveries.Changed(id) })
-		report = append(report, Delivery{Via: to.Via, To: to.Recipient, State: stateQueued})
+		report = append(report, api.Delivery{Via: to.Via, To: to.Recipient, State: api.StateQueued})
 	}
-	slices.SortFunc(report, func(a, b Delivery) int { return cmp.Or(cmp.Compare(a.Via, b.Via), cmp.Compare(a.To, b.To)) })
+	slices.SortFunc(report, func(a, b api.Delivery) int { return cmp.Or(cmp.Compare(a.Via, b.Via), cmp.Compare(a.To, b.To)) })
 	return report, nil
 }
 
@@ -82,7 +83,7 @@ func (r *Relay) deliverNotice(ctx context.Context, notice models.Delivery) (outb
 		return outbox.Result{}, err
 	}
 	if stopped {
-		return outbox.Result{Store: r.inTransaction(func(t *tx) error { return t.endDelivery(notice, stateSkipped, "") })}, nil
+		return outbox.Result{Store: r.inTransaction(func(t *tx) error { return t.endDelivery(notice, api.StateSkipped, "") })}, nil
 	}
 
 	rec, prompt := &record{Request: models.Request{KeyName: notice.Sender, Routes: models.List{notice.Route}}}, models.Delivery{}
@@ -109,11 +110,11 @@ func (r *Relay) deliverNotice(ctx context.Context, notice models.Delivery) (outb
 	m.Notice, m.Link, m.Request.LiveViewURL = secrets.Text(notice.Notice), "", ""
 	m.FromRelay = notice.Sender == ""
 
-	notifier, ok := r.channels[notice.Via].(Notifier)
+	notifier, ok := r.channels[notice.Via].(api.Notifier)
 	if !ok {
-		return r.sendFailed(notice, 0, Permanent(errors.New(notice.Via+" is not set up on this relay, or takes no notices"))), nil
+		return r.sendFailed(notice, 0, api.Permanent(errors.New(notice.Via+" is not set up on this relay, or takes no notices"))), nil
 	}
-	ref, err := notifier.Notify(ctx, Ref{Place: prompt.Place, ID: prompt.MessageID}, m)
+	ref, err := notifier.Notify(ctx, api.Ref{Place: prompt.Place, ID: prompt.MessageID}, m)
 	if err != nil {
 		return r.sendFailed(notice, 0, err), nil
 	}

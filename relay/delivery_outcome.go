@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/outbox"
 	"github.com/handoff/handoff/relay/text/words"
 )
@@ -51,7 +52,7 @@ func storeSent(t *tx, group []*sentMessage) (err error) {
 // store ends the delivery's lease. If the request is newer than the version shown,
 // the delivery is due again at once.
 func (s *sentMessage) store(t *tx) error {
-	if s.State == stateSent {
+	if s.State == api.StateSent {
 		if s.attach {
 			if err := t.queueFollowUp(s.Delivery, purposeEditedText); err != nil {
 				return err
@@ -69,13 +70,13 @@ func (s *sentMessage) store(t *tx) error {
 	}
 	return t.ExecLater(`UPDATE deliveries SET state = ?, error = '', place = ?, message_id = ?, posted_at = ?, shown_edits = ?, owner = '', attempts = 0,
 		due_at = CASE WHEN ? AND wanted_version > ? THEN CAST(? AS BIGINT) ELSE 0 END WHERE id = ? AND owner = ?`,
-		stateSent, s.Place, s.MessageID, s.PostedAt, s.ShownEdits, s.Purpose == purposePrompt && s.MessageID != "", s.shown, t.now, s.ID, t.r.owner)
+		api.StateSent, s.Place, s.MessageID, s.PostedAt, s.ShownEdits, s.Purpose == purposePrompt && s.MessageID != "", s.shown, t.now, s.ID, t.r.owner)
 }
 
 // endDelivery ends the lease of a delivery that was never posted. If a click has
 // meanwhile shown that it was, it stays sent and is redrawn.
 func (t *tx) endDelivery(delivery models.Delivery, state, why string) error {
-	if state == stateSkipped {
+	if state == api.StateSkipped {
 		t.lookForCopy(delivery)
 	}
 	return t.Exec(`UPDATE deliveries SET owner = '', error = ?,
@@ -88,16 +89,16 @@ func (t *tx) endDelivery(delivery models.Delivery, state, why string) error {
 // of the request that was being sent.
 func (r *Relay) sendFailed(delivery models.Delivery, shown int, cause error) (result outbox.Result) {
 	why := words.Clean(cause.Error()[:min(len(cause.Error()), maxError)])
-	_, permanent := errors.AsType[permanentError](cause)
+	_, permanent := errors.AsType[api.PermanentError](cause)
 	wait := min(time.Second<<min(delivery.Attempts, 6), maxBackoff)
-	limit, limited := errors.AsType[retryAfterError](cause)
+	limit, limited := errors.AsType[api.RateLimitError](cause)
 	if limited {
-		wait = min(max(limit.wait, pollEvery), maxRetryAfter)
-		result.RetryAfter, result.Limited = wait, limit.scope.lanes(deliveryLane(delivery))
+		wait = min(max(limit.Wait, pollEvery), maxRetryAfter)
+		result.RetryAfter, result.Limited = wait, limitedLanes(limit.Scope, deliveryLane(delivery))
 	} else {
 		delivery.Attempts++
 	}
-	redraw := delivery.State == stateSent
+	redraw := delivery.State == api.StateSent
 	r.log.Warn("a message could not be sent", "request_id", delivery.RequestID, "via", delivery.Via, "to", delivery.Recipient,
 		"purpose", delivery.Purpose, "redraw", redraw, "for_good", permanent, "error", why)
 	r.cfg.Hooks.sendFailed(delivery.Via, permanent)
@@ -107,7 +108,7 @@ func (r *Relay) sendFailed(delivery models.Delivery, shown int, cause error) (re
 		const update = "UPDATE deliveries SET owner = '', error = ?, attempts = ?, due_at = ? WHERE "
 		switch {
 		case delivery.Purpose == purposeNotice && (permanent || delivery.Attempts > maxRedraws):
-			return t.endDelivery(delivery, stateFailed, why)
+			return t.endDelivery(delivery, api.StateFailed, why)
 		case permanent && !redraw:
 			return t.failDelivery(delivery, why)
 		case redraw && (permanent || delivery.Attempts > maxRedraws):
@@ -120,18 +121,6 @@ func (r *Relay) sendFailed(delivery models.Delivery, shown int, cause error) (re
 	return result
 }
 
-// lanes returns the lanes that are paused when a call in lane meets a limit of this scope.
-func (s LimitScope) lanes(lane outbox.Lane) outbox.Lane {
-	switch s {
-	case LimitMethod:
-		return outbox.Lane{Channel: lane.Channel, Method: lane.Method}
-	case LimitChannel:
-		return outbox.Lane{Channel: lane.Channel}
-	default:
-		return lane
-	}
-}
-
 // failDelivery marks a delivery as permanently failed. The last prompt to fail
 // escalates the request, or makes it unreachable.
 func (t *tx) failDelivery(delivery models.Delivery, why string) error {
@@ -139,7 +128,7 @@ func (t *tx) failDelivery(delivery models.Delivery, why string) error {
 	if err != nil {
 		return err
 	}
-	if err := t.endDelivery(delivery, stateFailed, why); err != nil {
+	if err := t.endDelivery(delivery, api.StateFailed, why); err != nil {
 		return err
 	}
 	if err := rec.loadPrompts(t.DB); err != nil {
@@ -149,4 +138,16 @@ func (t *tx) failDelivery(delivery models.Delivery, why string) error {
 		return nil
 	}
 	return t.escalate(rec, true)
+}
+
+// limitedLanes returns the lanes that are paused when a call in lane meets a limit of this scope.
+func limitedLanes(s api.LimitScope, lane outbox.Lane) outbox.Lane {
+	switch s {
+	case api.LimitMethod:
+		return outbox.Lane{Channel: lane.Channel, Method: lane.Method}
+	case api.LimitChannel:
+		return outbox.Lane{Channel: lane.Channel}
+	default:
+		return lane
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/outbox"
 )
 
@@ -31,7 +32,7 @@ func (t *tx) newJob(lane string) models.Job {
 func deliveryLane(d models.Delivery) outbox.Lane {
 	lane := outbox.Lane{Channel: d.Via, Method: methodPost, Destination: d.Lane}
 	switch {
-	case d.State == stateSent:
+	case d.State == api.StateSent:
 		lane.Method = methodEdit
 	case d.Purpose == purposeAttachment, d.Purpose == purposeEditedText:
 		lane.Method = methodAttach
@@ -63,12 +64,12 @@ func (d dueDelivery) job() outbox.Job {
 	switch {
 	case job.Lane.Method == methodEdit:
 		job.Order = -job.Order
-		if Status(d.Status) != StatusPending && d.AnsweredAt == 0 && d.PausedBy == "" {
+		if api.Status(d.Status) != api.StatusPending && d.AnsweredAt == 0 && d.PausedBy == "" {
 			job.Priority = outbox.Low
 		}
 	case d.Purpose == purposeNotice: // nobody waits for it
 		job.Priority = outbox.Low
-	case Kind(d.Kind).rules().urgent:
+	case api.Kind(d.Kind).Rules().Urgent:
 		job.Priority = outbox.Urgent
 	}
 	return job
@@ -114,7 +115,7 @@ func (t *tx) queueFollowUp(prompt models.Delivery, purpose string) error {
 		return err
 	}
 	followUp := prompt
-	followUp.ID, followUp.Purpose, followUp.State, followUp.Error = t.newRowID(), purpose, stateQueued, ""
+	followUp.ID, followUp.Purpose, followUp.State, followUp.Error = t.newRowID(), purpose, api.StateQueued, ""
 	followUp.Address = t.r.box.Seal(address, followUp.ID)
 	followUp.ParentID, followUp.MessageID, followUp.PostedAt = prompt.MessageID, "", 0
 	followUp.Job = t.newJob(prompt.Lane)
@@ -131,7 +132,7 @@ func (r *Relay) redraw(rec *record, committedAt models.Time) {
 			r.deliveries.Changed(prompt.ID)
 		case prompt.DueAt != 0 && prompt.DueAt <= committedAt:
 			job := rec.due(prompt).job()
-			if prompt.ID == rec.actedOn && prompt.State == stateSent {
+			if prompt.ID == rec.actedOn && prompt.State == api.StateSent {
 				job.Priority = outbox.Urgent
 			}
 			jobs = append(jobs, job)
@@ -145,7 +146,7 @@ func (r *Relay) redraw(rec *record, committedAt models.Time) {
 // redrawFirst moves a prompt that is waiting to be redrawn to the front, because
 // somebody has just pressed one of its outdated buttons.
 func (t *tx) redrawFirst(rec *record, prompt models.Delivery) {
-	if prompt.State != stateSent || prompt.DueAt == 0 || prompt.Owner != "" {
+	if prompt.State != api.StateSent || prompt.DueAt == 0 || prompt.Owner != "" {
 		return
 	}
 	job := rec.due(prompt).job()

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/receipt"
 	"github.com/handoff/handoff/relay/text/secrets"
@@ -15,79 +16,79 @@ import (
 
 // apply does what a known person asked, to a locked request. A refusal has
 // left the request as it was.
-func (t *tx) apply(rec *record, in Input, by actor) error {
+func (t *tx) apply(rec *record, in api.Input, by api.Actor) error {
 	switch in.Action {
-	case ActionPause:
+	case api.ActionPause:
 		return t.pauseFrom(rec, by)
-	case ActionResume:
+	case api.ActionResume:
 		return t.resumeFrom(rec, by)
-	case ActionRevoke:
+	case api.ActionRevoke:
 		return t.revokeGrant(rec, by)
 	}
-	if !rec.pending() && in.Action == ActionDeny {
+	if !rec.pending() && in.Action == api.ActionDeny {
 		return t.reportLateNo(rec, by, tooLate(rec, in, by))
 	} else if !rec.pending() {
 		return tooLate(rec, in, by)
 	}
-	if in.Agrees() && t.team.barred(rec, by.name) {
-		return refuse(Forbidden, "This was requested by you, so somebody else must approve it. You can still deny it.")
+	if in.Agrees() && t.team.barred(rec, by.Name) {
+		return api.Refuse(api.Forbidden, "This was requested by you, so somebody else must approve it. You can still deny it.")
 	}
 	if in.Agrees() && in.Edits != rec.Edits {
 		return errOutdated(rec, in, by)
 	}
 	if !rec.accepts(in) {
-		return invalid("That is not an answer to this request. Use its buttons.")
+		return api.Invalid("That is not an answer to this request. Use its buttons.")
 	}
 	text := strings.TrimSpace(words.Clean(in.Text))
-	if n := utf8.RuneCountInString(text); n > MaxText {
-		return invalid("That has %d characters, so it was not kept. Shorten it to %d.", n, MaxText)
+	if n := utf8.RuneCountInString(text); n > api.MaxText {
+		return api.Invalid("That has %d characters, so it was not kept. Shorten it to %d.", n, api.MaxText)
 	}
 
 	switch in.Action {
-	case ActionApprove:
+	case api.ActionApprove:
 		return t.vote(rec, by)
-	case ActionEdit:
+	case api.ActionEdit:
 		return t.approveEdited(rec, in.Form, by)
-	case ActionGrantSame, ActionGrantSimilar, ActionGrantTool:
+	case api.ActionGrantSame, api.ActionGrantSimilar, api.ActionGrantTool:
 		if err := t.giveGrant(rec, in.Action, by); err != nil {
 			return err
 		}
 		return t.vote(rec, by)
-	case ActionComment:
+	case api.ActionComment:
 		return t.addComment(rec, text, by)
-	case ActionCode:
+	case api.ActionCode:
 		return t.storeCode(rec, text, by)
-	case ActionDeny:
+	case api.ActionDeny:
 		rec.Note, rec.Approvers = text, t.team.validVotes(rec)
-		return t.transition(rec, StatusDenied, by)
-	case ActionChoose:
+		return t.transition(rec, api.StatusDenied, by)
+	case api.ActionChoose:
 		rec.Answer = rec.Options[in.Option]
-	case ActionAnswer:
+	case api.ActionAnswer:
 		if err := rec.answerQuestion(text, in.Form); err != nil {
 			return err
 		}
 	default:
 		rec.Note = text
 	}
-	return t.transition(rec, StatusDone, by)
+	return t.transition(rec, api.StatusDone, by)
 }
 
 // accepts reports whether in is one of the answers that this request offers.
-func (rec *record) accepts(in Input) bool {
-	answer := rec.kind().rules().answer
+func (rec *record) accepts(in api.Input) bool {
+	answer := rec.kind().Rules().Answer
 	switch in.Action {
-	case ActionDeny:
+	case api.ActionDeny:
 		return true
-	case ActionComment:
+	case api.ActionComment:
 		return rec.Discuss
-	case ActionGrantSame, ActionGrantSimilar, ActionGrantTool:
-		shown := Request{Kind: rec.kind(), Tool: rec.toolUse(), Review: rec.review(), ApprovalsNeeded: rec.ApprovalsNeeded}
+	case api.ActionGrantSame, api.ActionGrantSimilar, api.ActionGrantTool:
+		shown := api.Request{Kind: rec.kind(), Tool: rec.toolUse(), Review: rec.review(), ApprovalsNeeded: rec.ApprovalsNeeded}
 		return shown.Grantable() && slices.Contains(shown.Review.Grants, in.Action)
-	case ActionEdit:
+	case api.ActionEdit:
 		return len(rec.Editable) > 0
-	case ActionChoose:
+	case api.ActionChoose:
 		return in.Option >= 0 && in.Option < len(rec.Options)
-	case ActionApprove, ActionDone, ActionCode, ActionAnswer:
+	case api.ActionApprove, api.ActionDone, api.ActionCode, api.ActionAnswer:
 		return in.Action == answer && (len(rec.Options) == 0 || rec.AllowOther)
 	default:
 		return false
@@ -95,16 +96,16 @@ func (rec *record) accepts(in Input) bool {
 }
 
 // vote counts people, not clicks: a person has one vote across channels.
-func (t *tx) vote(rec *record, by actor) error {
+func (t *tx) vote(rec *record, by api.Actor) error {
 	votes := t.team.validVotes(rec)
-	if slices.Contains(votes, by.name) {
-		return refuse(Conflict, "You have already approved this. It needs %s from somebody else.",
+	if slices.Contains(votes, by.Name) {
+		return api.Refuse(api.Conflict, "You have already approved this. It needs %s from somebody else.",
 			words.Count(rec.ApprovalsNeeded-len(votes), "more approval"))
 	}
-	votes = append(votes, by.name)
+	votes = append(votes, by.Name)
 	rec.Approvers = votes
 	if len(rec.Approvers) >= rec.ApprovalsNeeded {
-		return t.transition(rec, StatusApproved, by)
+		return t.transition(rec, api.StatusApproved, by)
 	}
 	if err := t.audit(requestEvent("request.voted", rec, by)); err != nil {
 		return err
@@ -126,42 +127,27 @@ func (t *tx) signReceipt(rec *record) (string, error) {
 		RequestID:    rec.ID,
 		IssuedAt:     t.now.UTC().Unix(),
 		ExpiresAt:    t.now.Add(receipt.Lifetime).UTC().Unix(),
-		Status:       string(StatusApproved),
+		Status:       string(api.StatusApproved),
 		Approvers:    rec.Approvers,
 		RequestedBy:  rec.Requester,
 		ActionSHA256: rec.ActionSHA256,
 	})
 }
 
-// TypedCode returns the code in a chat message: 4 to 10 digits, once it is
-// [Undecorated] and spaces, hyphens and a leading G- are dropped. Chat takes no
-// codes with letters, as any short word would be one.
-func TypedCode(text string) (code string, ok bool) { return secrets.TypedCode(text) }
-
-// Undecorated returns text as it is matched with a word, a code or an option:
-// without invisible characters, the bold, italic and code marks around it or one
-// final full stop or exclamation mark, and with its digits in ASCII.
-// Strikethrough and quotes stay, as they can mean the opposite of the words.
-func Undecorated(text string) string { return secrets.Undecorated(text) }
-
-// Unwrapped returns what is inside the bold, italic and code marks around text.
-// A mark counts only as one of a pair.
-func Unwrapped(text string) string { return secrets.Unwrapped(text) }
-
-func (t *tx) storeCode(rec *record, text string, by actor) error {
+func (t *tx) storeCode(rec *record, text string, by api.Actor) error {
 	code, ok := secrets.FormCode(text)
 	if !ok {
-		return invalid("That is not a one-time code, so it was not kept. Enter the 4 to 10 digits, or the code's letters in capitals. Never enter a password.")
+		return api.Invalid("That is not a one-time code, so it was not kept. Enter the 4 to 10 digits, or the code's letters in capitals. Never enter a password.")
 	}
 	if err := store.CreateOne(t.Tx, models.Code{RequestID: rec.ID, Sealed: t.r.box.Seal(code, rec.ID)}); err != nil {
 		return err
 	}
-	return t.transition(rec, StatusCodeReady, by)
+	return t.transition(rec, api.StatusCodeReady, by)
 }
 
 // takeCode hands a ready code to one caller. Any other gets what the request has
 // become.
-func (a *Agent) takeCode(ctx context.Context, id string) (result Result, err error) {
+func (a *Agent) takeCode(ctx context.Context, id string) (result api.Result, err error) {
 	err = a.r.write(ctx, func(t *tx) error {
 		rec, err := t.lockState(id)
 		if err != nil {
@@ -170,7 +156,7 @@ func (a *Agent) takeCode(ctx context.Context, id string) (result Result, err err
 		if err := rec.loadPrompts(t.DB); err != nil {
 			return err
 		}
-		if result = rec.result(t.now); rec.status() != StatusCodeReady {
+		if result = rec.result(t.now); rec.status() != api.StatusCodeReady {
 			return nil
 		}
 		var taken models.Code
@@ -178,7 +164,7 @@ func (a *Agent) takeCode(ctx context.Context, id string) (result Result, err err
 			return err
 		}
 		if taken.Sealed == nil { // restored from a backup, which holds no codes
-			err := t.transition(rec, StatusExpired, actor{})
+			err := t.transition(rec, api.StatusExpired, api.Actor{})
 			result = rec.result(t.now)
 			return err
 		}
@@ -188,13 +174,13 @@ func (a *Agent) takeCode(ctx context.Context, id string) (result Result, err err
 		result.CodeAgeSeconds = new(int(t.now.Sub(rec.AnsweredAt).Seconds()))
 		result.Next = "Enter this code now, as it is shown only once: if the site rejects it, call request_human again with replaces set to this request_id."
 		rec.CodeReadAt = t.now
-		if err := t.transition(rec, StatusDone, actor{}); err != nil {
+		if err := t.transition(rec, api.StatusDone, api.Actor{}); err != nil {
 			return err
 		}
 		return ctx.Err() // a caller that has gone leaves the code for the next
 	})
 	if err != nil {
-		return Result{}, err
+		return api.Result{}, err
 	}
 	return result, nil
 }

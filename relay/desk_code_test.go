@@ -9,12 +9,14 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 func (w *world) codeReady(agent *relay.Agent, code string) string {
 	w.t.Helper()
-	id, m := w.ask(agent, relay.Ask{Kind: relay.KindCode})
-	check(w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: code}))
+	id, m := w.ask(agent, api.Ask{Kind: api.KindCode})
+	check(w.act(ana, m, api.Input{Action: api.ActionCode, Text: code}))
 	return id
 }
 
@@ -36,10 +38,10 @@ func TestACodeIsReadOnce(t *testing.T) {
 		agents := []*relay.Agent{w.as(key), w.replica().as(key)}
 		for range 5 {
 			id := w.codeReady(agents[0], "0482 1397")
-			reads := together(12, func(i int) relay.Result { return w.check(agents[i%2], id) })
-			equal(t, "readers of the code", count(reads, func(r relay.Result) bool { return r.Status == relay.StatusCodeReady && r.Code == "04821397" }), 1)
-			equal(t, "the others", count(reads, func(r relay.Result) bool {
-				return r.Status == relay.StatusDone && r.Code == "" && !r.CodeReadAt.IsZero() && strings.Contains(r.Next, "replaces")
+			reads := together(12, func(i int) api.Result { return w.check(agents[i%2], id) })
+			equal(t, "readers of the code", count(reads, func(r api.Result) bool { return r.Status == api.StatusCodeReady && r.Code == "04821397" }), 1)
+			equal(t, "the others", count(reads, func(r api.Result) bool {
+				return r.Status == api.StatusDone && r.Code == "" && !r.CodeReadAt.IsZero() && strings.Contains(r.Next, "replaces")
 			}), 11)
 		}
 	})
@@ -48,14 +50,14 @@ func TestACodeIsReadOnce(t *testing.T) {
 func TestACodeIsNotTakenForACallerThatHasGone(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.agent("default")
-		id, m := w.ask(agent, relay.Ask{Kind: relay.KindCode})
+		id, m := w.ask(agent, api.Ask{Kind: api.KindCode})
 		ctx, hangUp := context.WithTimeout(t.Context(), 100*time.Millisecond)
 		defer hangUp()
-		if _, err := agent.Check(ctx, relay.Check{RequestID: id, WaitSeconds: 45}); err == nil {
+		if _, err := agent.Check(ctx, api.Check{RequestID: id, WaitSeconds: 45}); err == nil {
 			t.Fatal("the wait outlived its caller")
 		}
-		check(w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: "123456"}))
-		_, _ = agent.Check(ctx, relay.Check{RequestID: id})
+		check(w.act(ana, m, api.Input{Action: api.ActionCode, Text: "123456"}))
+		_, _ = agent.Check(ctx, api.Check{RequestID: id})
 		equal(t, "code", w.check(agent, id).Code, "123456")
 	})
 }
@@ -64,15 +66,15 @@ func TestAnUnreadCodeExpiresOrIsWiped(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.agent("default")
 		cancelled, kept, expired := w.codeReady(agent, "1111"), w.codeReady(agent, "2222"), w.codeReady(agent, "3333")
-		for _, got := range []relay.Result{must(agent.Cancel(t.Context(), relay.Cancel{RequestID: cancelled})), w.check(agent, cancelled)} {
-			equal(t, "cancelled", []any{got.Status, got.Code}, []any{relay.StatusCancelled, ""})
+		for _, got := range []api.Result{must(agent.Cancel(t.Context(), api.Cancel{RequestID: cancelled})), w.check(agent, cancelled)} {
+			equal(t, "cancelled", []any{got.Status, got.Code}, []any{api.StatusCancelled, ""})
 		}
 		w.pass(20 * time.Minute) // past the request's deadline, which the code's has replaced
 		got := w.check(agent, kept)
 		equal(t, "in time", []any{got.Code, *got.CodeAgeSeconds / 60}, []any{"2222", 20})
 		w.pass(10 * time.Minute)
 		got = w.check(agent, expired)
-		equal(t, "too late", []any{got.Status, got.Code}, []any{relay.StatusExpired, ""})
+		equal(t, "too late", []any{got.Status, got.Code}, []any{api.StatusExpired, ""})
 	}, func(c *relay.Config) { c.CodeTTL = 30 * time.Minute })
 }
 
@@ -86,11 +88,11 @@ func TestTheCodeFieldTakesOnlyCodes(t *testing.T) {
 	} {
 		equal(t, typed, w.check(agent, w.codeReady(agent, typed)).Code, want)
 	}
-	id, m := w.ask(agent, relay.Ask{Kind: relay.KindCode})
+	id, m := w.ask(agent, api.Ask{Kind: api.KindCode})
 	for _, typed := range []string{"", "123", "Summer2024", "summer2024!", "~123456~", "hunter", "ABC!DEF", "----", "ABCDEFGHIJKLMNOPQ", "AB CD EF"} {
-		refused(t, w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: typed}), relay.InvalidArgument, "Never enter a password")
+		refused(t, w.act(ana, m, api.Input{Action: api.ActionCode, Text: typed}), api.InvalidArgument, "Never enter a password")
 	}
-	equal(t, "status", w.check(agent, id).Status, relay.StatusPending)
+	equal(t, "status", w.check(agent, id).Status, api.StatusPending)
 }
 
 func TestSecretsAreSealedAndScreenshotsLeaveTheFiles(t *testing.T) {
@@ -99,14 +101,14 @@ func TestSecretsAreSealedAndScreenshotsLeaveTheFiles(t *testing.T) {
 	w := newWorld(t, "")
 	key := w.key(relay.KeyOptions{AllowNotify: []string{"https://chat.example/marker-hook"}})
 	agent := w.as(key.Key)
-	handle := must(agent.Register(t.Context(), relay.Register{Handle: "h"}))
-	id, m := w.ask(agent, relay.Ask{
-		Kind: relay.KindCode, Task: "marker-task", Screenshot: base64Of(png), NotifyWebhook: "https://chat.example/marker-hook",
+	handle := must(agent.Register(t.Context(), api.Register{Handle: "h"}))
+	id, m := w.ask(agent, api.Ask{
+		Kind: api.KindCode, Task: "marker-task", Screenshot: base64Of(png), NotifyWebhook: "https://chat.example/marker-hook",
 		LiveViewURL: "https://live.example/marker-view", CallbackURL: newReceiver(t).URL + "/marker-callback",
 	})
 	equal(t, "screenshot", string(m.Screenshot), png)
 	holds(t, "files while pending", w.files(), "marker-pixels")
-	check(w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: "MARKER-CODE"}))
+	check(w.act(ana, m, api.Input{Action: api.ActionCode, Text: "MARKER-CODE"}))
 
 	stored := w.files() + w.log.String()
 	holds(t, "files", stored, "marker-task")
@@ -124,7 +126,7 @@ func FuzzTypedCode(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		code, ok := relay.TypedCode(text)
+		code, ok := secrets.TypedCode(text)
 		if !ok {
 			equal(t, "refused code", code, "")
 			return
@@ -132,7 +134,7 @@ func FuzzTypedCode(f *testing.F) {
 		if len(code) < 4 || len(code) > 10 || strings.Trim(code, "0123456789") != "" {
 			t.Fatalf("%q gave the code %q", text, code)
 		}
-		again, _ := relay.TypedCode(code)
+		again, _ := secrets.TypedCode(code)
 		equal(t, "code of the code", again, code)
 	})
 }
@@ -143,7 +145,7 @@ func TestAWaitWithARotatedKeyGetsNoCode(t *testing.T) {
 		leaked := w.as(old.Key)
 		fresh := w.as(must(w.RotateKey(t.Context(), old.Name, 0)).Key)
 		id := w.codeReady(fresh, "123456")
-		refused(t, errOf(leaked.Check(t.Context(), relay.Check{RequestID: id})), relay.Unauthorized, "rotated")
+		refused(t, errOf(leaked.Check(t.Context(), api.Check{RequestID: id})), api.Unauthorized, "rotated")
 		equal(t, "code", w.check(fresh, id).Code, "123456")
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/edit"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/receipt"
@@ -16,20 +17,20 @@ import (
 
 // errOutdated refuses an approval of something other than what would be done.
 // An editor who sent their form twice must not think that their vote was lost.
-func errOutdated(rec *record, in Input, by actor) error {
+func errOutdated(rec *record, in api.Input, by api.Actor) error {
 	editors := cmp.Or(strings.Join(rec.Editors, ", "), "somebody")
-	switch voted := slices.Contains(rec.Approvers, by.name); {
+	switch voted := slices.Contains(rec.Approvers, by.Name); {
 	case voted && rec.approvesAsItStands(in, by):
-		return refuse(Conflict, "You have already approved this, as edited by %s. That answer was taken, and it stands.", editors)
+		return api.Refuse(api.Conflict, "You have already approved this, as edited by %s. That answer was taken, and it stands.", editors)
 	case voted:
-		return refuse(Conflict, "You have already approved this, as edited by %s, and that stands. %s", editors, notUsed)
+		return api.Refuse(api.Conflict, "You have already approved this, as edited by %s, and that stands. %s", editors, notUsed)
 	}
-	return refuse(Conflict, "This request was edited by %s, so your approval was not counted. Read it as it stands, and use its Approve button.", editors)
+	return api.Refuse(api.Conflict, "This request was edited by %s, so your approval was not counted. Read it as it stands, and use its Approve button.", editors)
 }
 
 // approveEdited approves a locked request with the values of its Edit form. The
 // votes for the earlier values are dropped.
-func (t *tx) approveEdited(rec *record, form *Submission, by actor) error {
+func (t *tx) approveEdited(rec *record, form *api.Submission, by api.Actor) error {
 	before, after, err := rec.readEdit(form, by)
 	if err != nil {
 		return err
@@ -52,7 +53,7 @@ func (t *tx) approveEdited(rec *record, form *Submission, by actor) error {
 		rec.Originals = nil
 	}
 	rec.Edits, rec.Approvers = rec.Edits+1, nil
-	rec.addEditor(by.shown())
+	rec.addEditor(by.Shown())
 	masked, err := t.seal(rec, "action", "tool_input", "tool_part", "originals")
 	if err != nil {
 		return err
@@ -70,9 +71,9 @@ func (t *tx) approveEdited(rec *record, form *Submission, by actor) error {
 }
 
 // readEdit returns the editable values, in JSON, as they are and as the form has them.
-func (rec *record) readEdit(form *Submission, by actor) (before, after models.List, err error) {
+func (rec *record) readEdit(form *api.Submission, by api.Actor) (before, after models.List, err error) {
 	if form == nil || len(form.Values) != len(rec.Editable) {
-		return nil, nil, invalid("That form does not fit this request, so nothing was changed. Open Edit again.")
+		return nil, nil, api.Invalid("That form does not fit this request, so nothing was changed. Open Edit again.")
 	}
 	var m secrets.Masker
 	edited := rec.document()
@@ -81,10 +82,10 @@ func (rec *record) readEdit(form *Submission, by actor) (before, after models.Li
 		if err != nil {
 			return nil, nil, err
 		}
-		field := edit.Field{Value: value, Masked: shown.Now, Restore: m.Restore, Trims: by.via != viaLink}
+		field := edit.Field{Value: value, Masked: shown.Now, Restore: m.Restore, Trims: by.Via != api.ViaLink}
 		entered, problem := field.Read(strings.Join(form.Values[i], "\n"))
 		if problem != "" {
-			return nil, nil, &Error{Code: InvalidArgument, Message: problem, Field: i + 1}
+			return nil, nil, &api.Error{Code: api.InvalidArgument, Message: problem, Field: i + 1}
 		}
 		if edited, err = edit.Set(edited, rec.Editable[i], entered); err != nil {
 			return nil, nil, err
@@ -99,14 +100,14 @@ func (rec *record) readEdit(form *Submission, by actor) (before, after models.Li
 
 // checkStillMasked refuses an edit that moves a mask to where its credential would be
 // shown, or joins other text to it.
-func (rec *record) checkStillMasked(m *secrets.Masker, edited []byte, form *Submission) error {
+func (rec *record) checkStillMasked(m *secrets.Masker, edited []byte, form *api.Submission) error {
 	masked := m.JSON(edited)
 	for i, path := range rec.Editable {
 		value, _ := edit.Get(edited, path)
 		entered, shown := strings.Join(form.Values[i], "\n"), formText(m, value, masked, path)
 		for _, mask := range secrets.Masks(entered) {
 			if strings.Count(shown, mask) < strings.Count(entered, mask) {
-				return &Error{Code: InvalidArgument, Field: i + 1, Message: "That would show or change the credential behind " + mask +
+				return &api.Error{Code: api.InvalidArgument, Field: i + 1, Message: "That would show or change the credential behind " + mask +
 					", so nothing was changed. Leave the mask where it was, or take it out."}
 			}
 		}
@@ -116,9 +117,9 @@ func (rec *record) checkStillMasked(m *secrets.Masker, edited []byte, form *Subm
 
 // setValues holds the edited document to the limits of the agent's own.
 func (rec *record) setValues(values []string) (err error) {
-	document, most := rec.document(), maxAction
+	document, most := rec.document(), api.MaxAction
 	if rec.ToolName != "" {
-		most = maxToolInput
+		most = api.MaxToolInput
 	}
 	for i, path := range rec.Editable {
 		if document, err = edit.Set(document, path, edit.Value(values[i])); err != nil {
@@ -128,11 +129,11 @@ func (rec *record) setValues(values []string) (err error) {
 			continue
 		}
 		if rec.ActionSHA256, err = receipt.HashAction(document); err != nil {
-			return &Error{Code: InvalidArgument, Message: "That number is too large to be signed exactly, so nothing was changed.", Field: i + 1}
+			return &api.Error{Code: api.InvalidArgument, Message: "That number is too large to be signed exactly, so nothing was changed.", Field: i + 1}
 		}
 	}
 	if len(document) > most {
-		return invalid("That makes the request larger than %d KiB, so nothing was changed. Shorten it.", most>>10)
+		return api.Invalid("That makes the request larger than %d KiB, so nothing was changed. Shorten it.", most>>10)
 	}
 	if rec.ToolName != "" {
 		rec.ToolInput = string(document)
@@ -159,8 +160,8 @@ func (t *tx) judgeEdit(rec *record) (err error) {
 	if err := a.judgeOwnCall(rec); err != nil || rec.ToolName == "" {
 		return err
 	}
-	rule := key.policy.Decide(rec.toolUse().policyCall())
-	passAsks := rec.ToolSource == string(SourcePermissionRequest)
+	rule := key.policy.Decide(policyCall(*rec.toolUse()))
+	passAsks := rec.ToolSource == string(api.SourcePermissionRequest)
 	recordParts(&rec.Request, rule.Concerns(passAsks, nil))
 	rec.ToolGrants = nil
 	if rule.Outcome == policy.Ask || rule.Outcome == policy.Pass && passAsks {
@@ -177,13 +178,13 @@ func (a *Agent) judgeOwnCall(rec *record) error {
 		return err
 	}
 	if rec.ToolName != "" {
-		prompt := PermissionPrompt{Input: rec.document()}
+		prompt := api.PermissionPrompt{Input: rec.document()}
 		if err := json.Unmarshal([]byte(arguments), &prompt); err != nil {
 			return err
 		}
 		return checkEditRule(a.checkPolicy(toolPermissionPrompt, prompt).rule)
 	}
-	ask := Ask{Action: rec.document()}
+	ask := api.Ask{Action: rec.document()}
 	if err := json.Unmarshal([]byte(arguments), &ask); err != nil {
 		return err
 	}
@@ -193,7 +194,7 @@ func (a *Agent) judgeOwnCall(rec *record) error {
 // checkEditRoute is checkEditRule for an edit that people would have been asked about.
 func (a *Agent) checkEditRoute(rec *record, rule policy.Decision) error {
 	if route := a.routeFor(rule); rule.Outcome != policy.Deny && !rec.wentTo(route) {
-		return invalid("The agent's policy sends that edit to another route, %s, so nothing was changed. Deny the request, and say what to ask for.", route)
+		return api.Invalid("The agent's policy sends that edit to another route, %s, so nothing was changed. Deny the request, and say what to ask for.", route)
 	}
 	return checkEditRule(rule)
 }
@@ -202,7 +203,7 @@ func checkEditRule(rule policy.Decision) error {
 	if rule.Outcome != policy.Deny {
 		return nil
 	}
-	return invalid("%s", strings.TrimSpace("The agent's policy denies that edit, so nothing was changed. "+words.Shorten(rule.Reason, maxName)))
+	return api.Invalid("%s", strings.TrimSpace("The agent's policy denies that edit, so nothing was changed. "+words.Shorten(rule.Reason, api.MaxName)))
 }
 
 // dropArguments forgets what only an edit needs, as it can hold URLs with tokens.

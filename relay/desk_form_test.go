@@ -6,26 +6,26 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
-func filled(values ...[]string) relay.Input {
-	return relay.Input{Action: relay.ActionAnswer, Form: &relay.Submission{Values: values}}
+func filled(values ...[]string) api.Input {
+	return api.Input{Action: api.ActionAnswer, Form: &api.Submission{Values: values}}
 }
 
-func formOf(fields ...relay.Field) relay.Ask {
-	return relay.Ask{Kind: relay.KindQuestion, Task: "Which plan?", Fields: fields}
+func formOf(fields ...api.Field) api.Ask {
+	return api.Ask{Kind: api.KindQuestion, Task: "Which plan?", Fields: fields}
 }
 
 func TestAFormIsCheckedFieldByField(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.agent("default")
 		ask := formOf(
-			relay.Field{Name: "seats", Label: "Seats", Type: relay.FieldNumber},
-			relay.Field{Name: "region", Label: "Region", Type: relay.FieldChoice, Options: []string{"eu", "us"}},
-			relay.Field{Name: "extras", Label: "Extras", Type: relay.FieldChoices, Options: []string{"backups", "support", "audit"}},
-			relay.Field{Name: "team", Label: "Team"},
-			relay.Field{Name: "remark", Label: "Remark", Optional: true},
+			api.Field{Name: "seats", Label: "Seats", Type: api.FieldNumber},
+			api.Field{Name: "region", Label: "Region", Type: api.FieldChoice, Options: []string{"eu", "us"}},
+			api.Field{Name: "extras", Label: "Extras", Type: api.FieldChoices, Options: []string{"backups", "support", "audit"}},
+			api.Field{Name: "team", Label: "Team"},
+			api.Field{Name: "remark", Label: "Remark", Optional: true},
 		)
 		ask.IdempotencyKey = "plan"
 		id, m := w.ask(agent, ask)
@@ -33,25 +33,25 @@ func TestAFormIsCheckedFieldByField(t *testing.T) {
 
 		good := [][]string{{"١٢"}, {"1"}, {"2", "0", "2"}, {" 620 "}, {" "}}
 		for position, wrong := range map[int][][]string{
-			1: {nil, {"a dozen"}}, 2: {{"2"}, {"us"}, {"0", "1"}}, 3: {nil, {"0", "-1"}}, 4: {{"\x00 "}}, 5: {{strings.Repeat("x", relay.MaxText+1)}},
+			1: {nil, {"a dozen"}}, 2: {{"2"}, {"us"}, {"0", "1"}}, 3: {nil, {"0", "-1"}}, 4: {{"\x00 "}}, 5: {{strings.Repeat("x", api.MaxText+1)}},
 		} {
 			for _, value := range wrong {
 				values := slices.Clone(good)
 				values[position-1] = value
-				equal(t, "the field refused", refused(t, w.act(ana, m, filled(values...)), relay.InvalidArgument, "").Field, position)
+				equal(t, "the field refused", refused(t, w.act(ana, m, filled(values...)), api.InvalidArgument, "").Field, position)
 			}
 		}
-		refused(t, w.act(ana, m, filled(append(good, nil)...)), relay.InvalidArgument, "not this request's form")
-		refused(t, w.act(ana, m, relay.Input{Action: relay.ActionAnswer, Text: "12"}), relay.InvalidArgument, "")
-		equal(t, "after refusals", w.check(agent, id).Status, relay.StatusPending)
+		refused(t, w.act(ana, m, filled(append(good, nil)...)), api.InvalidArgument, "not this request's form")
+		refused(t, w.act(ana, m, api.Input{Action: api.ActionAnswer, Text: "12"}), api.InvalidArgument, "")
+		equal(t, "after refusals", w.check(agent, id).Status, api.StatusPending)
 
 		check(w.act(ana, m, filled(good...)))
 		const want = `{"extras":["backups","audit"],"region":"us","seats":12,"team":"620"}`
 		result := w.check(agent, id)
-		equal(t, "the result", []any{result.Status, string(result.Answers), result.Answer}, []any{relay.StatusDone, want, ""})
+		equal(t, "the result", []any{result.Status, string(result.Answers), result.Answer}, []any{api.StatusDone, want, ""})
 		holds(t, "next", result.Next, "answers")
 		equal(t, "a replay", string(must(agent.Ask(t.Context(), ask)).Answers), want)
-		w.redrawn(m, func(r relay.Request) bool { return string(r.Answers) == want })
+		w.redrawn(m, func(r api.Request) bool { return string(r.Answers) == want })
 
 		id, m = w.ask(agent, formOf(ask.Fields[4]))
 		check(w.act(ana, m, filled()))
@@ -61,40 +61,40 @@ func TestAFormIsCheckedFieldByField(t *testing.T) {
 
 func TestABadFormIsRefused(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		agent, city, two := w.agent("default"), relay.Field{Name: "city", Label: "City"}, []string{"a", "b"}
-		choice := func(options ...string) relay.Ask {
-			return formOf(relay.Field{Name: "a", Label: "A", Type: relay.FieldChoice, Options: options})
+		agent, city, two := w.agent("default"), api.Field{Name: "city", Label: "City"}, []string{"a", "b"}
+		choice := func(options ...string) api.Ask {
+			return formOf(api.Field{Name: "a", Label: "A", Type: api.FieldChoice, Options: options})
 		}
-		for want, ask := range map[string]relay.Ask{
-			"fields has 6":                   formOf(slices.Repeat([]relay.Field{city}, 6)...),
+		for want, ask := range map[string]api.Ask{
+			"fields has 6":                   formOf(slices.Repeat([]api.Field{city}, 6)...),
 			"fields[1].name is that of":      formOf(city, city),
-			"fields[0].name is required":     formOf(relay.Field{Label: "A"}),
-			"fields[0].label is required":    formOf(relay.Field{Name: "a"}),
-			"fields[0].label has 46":         formOf(relay.Field{Name: "a", Label: strings.Repeat("é", 46)}),
-			"fields[0].label asks for a pas": formOf(relay.Field{Name: "a", Label: "Password"}),
-			"fields[1].label asks for a pas": formOf(city, relay.Field{Name: "a", Label: "Database password (prod)"}),
-			"fields[0].type must be":         formOf(relay.Field{Name: "a", Label: "A", Type: "date"}),
-			"only for types choice":          formOf(relay.Field{Name: "a", Label: "A", Options: two}),
+			"fields[0].name is required":     formOf(api.Field{Label: "A"}),
+			"fields[0].label is required":    formOf(api.Field{Name: "a"}),
+			"fields[0].label has 46":         formOf(api.Field{Name: "a", Label: strings.Repeat("é", 46)}),
+			"fields[0].label asks for a pas": formOf(api.Field{Name: "a", Label: "Password"}),
+			"fields[1].label asks for a pas": formOf(city, api.Field{Name: "a", Label: "Database password (prod)"}),
+			"fields[0].type must be":         formOf(api.Field{Name: "a", Label: "A", Type: "date"}),
+			"only for types choice":          formOf(api.Field{Name: "a", Label: "A", Options: two}),
 			"fields[0].options has 1 ":       choice("a"),
 			"fields[0].options has 11":       choice(strings.Split("abcdefghijk", "")...),
 			"fields[0].options has 76":       choice("a", strings.Repeat("b", 76)),
 			"same entry twice":               choice("a", "a"),
-			"cannot be combined":             {Kind: relay.KindQuestion, Task: "x", Fields: []relay.Field{city}, Options: two},
-			"fields is only for":             {Kind: relay.KindApproval, Task: "x", Fields: []relay.Field{city}},
-			"allow_other is only for":        {Kind: relay.KindApproval, Task: "x", AllowOther: true},
+			"cannot be combined":             {Kind: api.KindQuestion, Task: "x", Fields: []api.Field{city}, Options: two},
+			"fields is only for":             {Kind: api.KindApproval, Task: "x", Fields: []api.Field{city}},
+			"allow_other is only for":        {Kind: api.KindApproval, Task: "x", AllowOther: true},
 		} {
-			refused(t, errOf(agent.Ask(t.Context(), ask)), relay.InvalidArgument, want)
+			refused(t, errOf(agent.Ask(t.Context(), ask)), api.InvalidArgument, want)
 		}
-		w.ask(agent, formOf(relay.Field{Name: "length", Label: "Minimum password length", Type: relay.FieldNumber}))
+		w.ask(agent, formOf(api.Field{Name: "length", Label: "Minimum password length", Type: api.FieldNumber}))
 	})
 }
 
 func TestOwnWordsNeedAllowOther(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		agent, own := w.agent("default"), relay.Input{Action: relay.ActionAnswer, Text: "2"}
-		ask := relay.Ask{Kind: relay.KindQuestion, Task: "Where?", Options: []string{"eu", "us"}}
+		agent, own := w.agent("default"), api.Input{Action: api.ActionAnswer, Text: "2"}
+		ask := api.Ask{Kind: api.KindQuestion, Task: "Where?", Options: []string{"eu", "us"}}
 		_, m := w.ask(agent, ask)
-		refused(t, w.act(ana, m, own), relay.InvalidArgument, "")
+		refused(t, w.act(ana, m, own), api.InvalidArgument, "")
 		ask.AllowOther = true
 		id, m := w.ask(agent, ask)
 		check(w.act(ana, m, own))
@@ -108,18 +108,18 @@ func TestAskUserQuestionTakesSeveralChoicesAndOther(t *testing.T) {
 		const three = `"options": [{"label": "api"}, {"label": "web"}, {"label": "db"}]`
 		for _, c := range []struct {
 			question string
-			in       relay.Input
+			in       api.Input
 			want     string
 		}{
-			{three, relay.Input{Action: relay.ActionAnswer, Text: "2"}, "2"},
+			{three, api.Input{Action: api.ActionAnswer, Text: "2"}, "2"},
 			{three + `, "multiSelect": true`, filled([]string{"2", "0"}, []string{"docs"}), "api, db, docs"},
 			{three + `, "multiSelect": true`, filled(nil, []string{"2"}), "2"},
 			// This is stored with no options, as v0.1.0 stored every question with several choices.
-			{`"multiSelect": true, "options": [{"label": "api"}, {"label": "api"}, {"label": "db"}]`, relay.Input{Action: relay.ActionAnswer, Text: "1, ٣"}, "api, db"},
+			{`"multiSelect": true, "options": [{"label": "api"}, {"label": "api"}, {"label": "db"}]`, api.Input{Action: api.ActionAnswer, Text: "1, ٣"}, "api, db"},
 		} {
 			call := toolCall("AskUserQuestion", `{"questions": [{"question": "What?", `+c.question+`}]}`)
 			m := w.posted(w.permit(agent, call).RequestIDs[0], 1)[0]
-			refused(t, w.act(ana, m, filled()), relay.InvalidArgument, "")
+			refused(t, w.act(ana, m, filled()), api.InvalidArgument, "")
 			check(w.act(ana, m, c.in))
 			var updated struct{ Answers map[string]string }
 			check(json.Unmarshal(w.permit(agent, call).UpdatedInput, &updated))

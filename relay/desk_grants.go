@@ -2,23 +2,14 @@ package relay
 
 import (
 	"context"
-	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/report"
 )
 
-// An OwnGrant is a live grant, as the person who gave it sees it.
-type OwnGrant struct {
-	Agent  string // the key's name
-	Covers string // agent text, with credentials masked
-	Until  time.Time
-	// DeliveryID is one of its request's prompts, on which [ActionRevoke] ends it.
-	DeliveryID string
-}
-
 // Grants lists the live grants that a user gave, the latest to end first.
-func (d *Desk) Grants(ctx context.Context, user User) ([]OwnGrant, error) {
+func (d *Desk) Grants(ctx context.Context, user api.User) ([]api.OwnGrant, error) {
 	team := d.r.team()
 	person, known := team.nameOf(user)
 	if !known {
@@ -33,10 +24,10 @@ func (d *Desk) Grants(ctx context.Context, user User) ([]OwnGrant, error) {
 		Select(`key_name, covers, ends_at, (SELECT routes FROM requests WHERE id = grants.request_id) AS routes,
 			(SELECT min(id) FROM deliveries WHERE request_id = grants.request_id AND purpose = ?) AS delivery_id`, purposePrompt).
 		Order("ends_at DESC, request_id").Scan(&rows).Error
-	var grants []OwnGrant
+	var grants []api.OwnGrant
 	for _, row := range rows {
 		if team.mayAnswer(person, row.Routes) {
-			grants = append(grants, OwnGrant{row.KeyName, row.Covers, row.EndsAt.UTC(), row.DeliveryID})
+			grants = append(grants, api.OwnGrant{Agent: row.KeyName, Covers: row.Covers, Until: row.EndsAt.UTC(), DeliveryID: row.DeliveryID})
 		}
 	}
 	return grants, err

@@ -7,27 +7,28 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // reportLateNo tells everybody who was asked that a person refused a request which had
 // already let its agent go on, once for each person. It adds that to their refusal.
-func (t *tx) reportLateNo(rec *record, by actor, refusal error) error {
-	verb, deciders := "answered", actor{name: rec.AnsweredBy, via: rec.AnsweredVia}.shown()
+func (t *tx) reportLateNo(rec *record, by api.Actor, refusal error) error {
+	verb, deciders := "answered", api.Actor{Name: rec.AnsweredBy, Via: rec.AnsweredVia}.Shown()
 	switch rec.status() {
-	case StatusApproved:
+	case api.StatusApproved:
 		if verb = "approved"; len(rec.Approvers) > 1 {
 			deciders = strings.Join(rec.Approvers, ", ")
 		}
-	case StatusDone, StatusCodeReady:
+	case api.StatusDone, api.StatusCodeReady:
 	default:
 		return refusal
 	}
-	if late, ok := errors.AsType[*Error](refusal); ok {
+	if late, ok := errors.AsType[*api.Error](refusal); ok {
 		late.Message += " Your no came too late to stop the agent, so everybody who was asked is told of it."
 	}
 	// Only a holder of the request's lock makes this claim, so it is outside the lock order.
-	switch err := t.claim(User{Via: "late"}, rec.ID+" "+by.name); {
-	case errors.Is(err, ErrHandled):
+	switch err := t.claim(api.User{Via: "late"}, rec.ID+" "+by.Name); {
+	case errors.Is(err, api.ErrHandled):
 		return refusal
 	case err != nil:
 		return err
@@ -35,8 +36,8 @@ func (t *tx) reportLateNo(rec *record, by actor, refusal error) error {
 	if err := rec.loadPrompts(t.DB); err != nil {
 		return err
 	}
-	reached := slices.DeleteFunc(t.noticeTargets(rec), func(p models.Delivery) bool { return p.State == stateSkipped })
-	text := fmt.Sprintf("A no from %s came too late. The request was already %s by %s, and the agent may have gone ahead.", by.shown(), verb, deciders)
+	reached := slices.DeleteFunc(t.noticeTargets(rec), func(p models.Delivery) bool { return p.State == api.StateSkipped })
+	text := fmt.Sprintf("A no from %s came too late. The request was already %s by %s, and the agent may have gone ahead.", by.Shown(), verb, deciders)
 	if _, err := t.queueNotice(reached, "", text); err != nil {
 		return err
 	}

@@ -5,25 +5,21 @@ import (
 	"context"
 	"crypto/subtle"
 	"encoding/hex"
-	"slices"
 
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 )
 
-// LinkPath is where a relay's one-tap links point, with the token after it.
-const LinkPath = "/a/"
-
 const (
-	viaLink     = "link"
 	linkMACSize = 32 // hex digits
 )
 
 // link derives a delivery's token, so that none is stored and a retry can send
 // the same one again.
 func (r *Relay) link(deliveryID string) string {
-	return r.cfg.PublicURL + LinkPath + deliveryID + r.linkMAC(deliveryID)
+	return r.cfg.PublicURL + api.LinkPath + deliveryID + r.linkMAC(deliveryID)
 }
 
 func (r *Relay) linkMAC(deliveryID string) string {
@@ -31,26 +27,26 @@ func (r *Relay) linkMAC(deliveryID string) string {
 }
 
 func errUnknownLink() error {
-	return refuse(NotFound, "This link is not valid. It may be incomplete, or its request may be long past.")
+	return api.Refuse(api.NotFound, "This link is not valid. It may be incomplete, or its request may be long past.")
 }
 
 // ViewLink returns the prompt that a one-tap link's token stands for, or
 // [NotFound]. It changes nothing.
-func (d *Desk) ViewLink(ctx context.Context, token string) (Message, error) {
+func (d *Desk) ViewLink(ctx context.Context, token string) (api.Message, error) {
 	delivery, err := d.r.linkDelivery(ctx, token)
 	if err != nil {
-		return Message{}, err
+		return api.Message{}, err
 	}
 	rec, err := d.r.current(ctx, delivery.RequestID)
 	if err != nil {
-		return Message{}, err
+		return api.Message{}, err
 	}
 	if _, err := d.r.identifyLinkHolder(d.r.db.Read(ctx), d.r.team(), delivery, rec); err != nil {
-		return Message{}, err
+		return api.Message{}, err
 	}
 	m, err := d.r.message(rec, delivery)
 	if err != nil {
-		return Message{}, err
+		return api.Message{}, err
 	}
 	m.Screenshot, err = rec.loadScreenshot(d.r.db.Read(ctx))
 	return m, err
@@ -58,16 +54,16 @@ func (d *Desk) ViewLink(ctx context.Context, token string) (Message, error) {
 
 // AnswerLink answers as whoever the link was sent to. Its refusals are those of
 // [Desk.Act]. A link can only answer: it cannot pause an agent or give a grant.
-func (d *Desk) AnswerLink(ctx context.Context, token string, in Input) error {
+func (d *Desk) AnswerLink(ctx context.Context, token string, in api.Input) error {
 	delivery, err := d.r.linkDelivery(ctx, token)
 	if err != nil {
 		return err
 	}
 	switch in.Action {
-	case ActionComment, ActionPause, ActionResume, ActionRevoke, ActionGrantSame, ActionGrantSimilar, ActionGrantTool:
-		return invalid("That can only be done from a chat prompt.")
+	case api.ActionComment, api.ActionPause, api.ActionResume, api.ActionRevoke, api.ActionGrantSame, api.ActionGrantSimilar, api.ActionGrantTool:
+		return api.Invalid("That can only be done from a chat prompt.")
 	}
-	if err := d.r.takeEarlier(ctx, Event{User: User{Via: viaLink}, DeliveryID: delivery.ID}, in); err != nil {
+	if err := d.r.takeEarlier(ctx, api.Event{User: api.User{Via: api.ViaLink}, DeliveryID: delivery.ID}, in); err != nil {
 		return err
 	}
 	var refusal error
@@ -81,7 +77,7 @@ func (d *Desk) AnswerLink(ctx context.Context, token string, in Input) error {
 			return err
 		}
 		// Commit after a refusal too, as a no that comes too late queues notices.
-		if refusal = t.apply(rec, in, by); codeOf(refusal) == "" {
+		if refusal = t.apply(rec, in, by); api.CodeOf(refusal) == "" {
 			return refusal
 		}
 		return nil
@@ -96,7 +92,7 @@ func (r *Relay) linkDelivery(ctx context.Context, token string) (models.Delivery
 		return models.Delivery{}, errUnknownLink()
 	}
 	delivery, err := loadDelivery(r.db.Read(ctx), id)
-	if codeOf(err) == NotFound || (err == nil && !delivery.Link) {
+	if api.CodeOf(err) == api.NotFound || (err == nil && !delivery.Link) {
 		err = errUnknownLink()
 	}
 	if err == nil {
@@ -105,29 +101,13 @@ func (r *Relay) linkDelivery(ctx context.Context, token string) (models.Delivery
 	return delivery, err
 }
 
-// linkHolder is what people read in place of a link's source.
-const linkHolder = "someone with the link"
-
-// anonymous reports whether a is the source of a link that is nobody's own.
-func (a actor) anonymous() bool {
-	return a.via == viaLink && slices.Contains([]string{"console", viaWebhook, notifyWebhook, notifyEmail}, a.name)
-}
-
-// shown is a's name as people should read it.
-func (a actor) shown() string {
-	if a.anonymous() {
-		return linkHolder
-	}
-	return a.name
-}
-
 // identifyLinkHolder names who answers through a link: the person it was sent to, or
 // else the source of a link that was sent to no one person. A link works only while
 // the address that it was sent to is on the request's routes.
-func (r *Relay) identifyLinkHolder(db *gorm.DB, team *team, delivery models.Delivery, rec *record) (actor, error) {
+func (r *Relay) identifyLinkHolder(db *gorm.DB, team *team, delivery models.Delivery, rec *record) (api.Actor, error) {
 	standing, err := r.standing(db, team, rec, delivery)
 	if err == nil && standing != onRoute {
-		err = refuse(Forbidden, "This link was sent to somebody who may no longer answer this request.")
+		err = api.Refuse(api.Forbidden, "This link was sent to somebody who may no longer answer this request.")
 	}
-	return actor{name: delivery.Recipient, via: viaLink}, err
+	return api.Actor{Name: delivery.Recipient, Via: api.ViaLink}, err
 }

@@ -7,27 +7,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/heartbeat"
 )
 
-// A Listener is a bot that can read typed replies back from its platform.
-type Listener interface {
-	// Sure reports whether every reply typed on the platform has been heard and stored.
-	Sure() bool
-	// TakeEarlier is called before consent to a request counts, unless the bot is Sure.
-	// It takes the refusals that have been typed so far, within a bounded time. via is
-	// the channel that the consent came by. An error turns the consent away.
-	TakeEarlier(ctx context.Context, requestID, via string) error
-	// Recheck says that there may be unread replies, or an extra copy of a prompt, for
-	// requests that were pending at that time or later. It must not block.
-	Recheck(since time.Time)
-	// Alone gives a time until which no other replica listens on the platform.
-	Alone(until time.Time)
-}
-
 // Listen registers a bot for as long as connect runs. connect is called once every
 // other replica knows of the bot, and not at all if ctx ends first.
-func (d *Desk) Listen(ctx context.Context, via string, l Listener, connect func()) {
+func (d *Desk) Listen(ctx context.Context, via string, l api.Listener, connect func()) {
 	d.r.listeners.Store(l, via)
 	defer d.r.listeners.Delete(l)
 	if d.r.cfg.DatabaseURL == "" { // SQLite has no replicas
@@ -43,13 +29,13 @@ func (d *Desk) Listen(ctx context.Context, via string, l Listener, connect func(
 
 // takeEarlier has the bots read, all at once, what was typed before a person's consent.
 // A typed reply has waited its turn on its own channel already.
-func (r *Relay) takeEarlier(ctx context.Context, e Event, in Input) error {
+func (r *Relay) takeEarlier(ctx context.Context, e api.Event, in api.Input) error {
 	if !in.Agrees() {
 		return nil
 	}
-	var unsure []Listener
+	var unsure []api.Listener
 	for key, via := range r.listeners.Range {
-		if l := key.(Listener); (via != e.User.Via || e.Typed == "") && !l.Sure() {
+		if l := key.(api.Listener); (via != e.User.Via || e.Typed == "") && !l.Sure() {
 			unsure = append(unsure, l)
 		}
 	}
@@ -66,7 +52,7 @@ func (r *Relay) takeEarlier(ctx context.Context, e Event, in Input) error {
 	}
 	// What is sure to be refused must not use up a platform's rate limit.
 	team := r.team()
-	if person, _ := team.nameOf(e.User); !rec.pending() || e.User.Via != viaLink && !team.mayAnswer(person, rec.Routes) {
+	if person, _ := team.nameOf(e.User); !rec.pending() || e.User.Via != api.ViaLink && !team.mayAnswer(person, rec.Routes) {
 		return nil
 	}
 	var readings errgroup.Group
@@ -77,7 +63,7 @@ func (r *Relay) takeEarlier(ctx context.Context, e Event, in Input) error {
 }
 
 func unlessRefusal(err error) error {
-	if codeOf(err) != "" {
+	if api.CodeOf(err) != "" {
 		return nil
 	}
 	return err
@@ -92,44 +78,28 @@ func (t *tx) lookForCopy(prompt models.Delivery) {
 	t.AfterCommit(func() {
 		for key, via := range t.r.listeners.Range {
 			if via == prompt.Via {
-				key.(Listener).Recheck(prompt.QueuedAt.UTC())
+				key.(api.Listener).Recheck(prompt.QueuedAt.UTC())
 			}
 		}
 	})
 }
 
-// A Prompt is a request's message on a chat platform.
-type Prompt struct {
-	// Ref has no ID if no try at posting is known to have worked. One may have all the same.
-	Ref      Ref
-	PostedAt time.Time
-
-	RequestID, DeliveryID string
-	// AskedAt is when the request was made. No copy of the prompt is older.
-	AskedAt      time.Time
-	Pending      bool
-	TypedReplies bool
-	// First is set by [Desk.PromptsOf] for the oldest pending prompt in a DM. No other can
-	// have been the only one waiting, so a message that replies to nothing is for this one.
-	First bool
-}
-
 // Prompts lists a channel's prompts, oldest first, for the requests that are pending or
 // were at that time.
-func (d *Desk) Prompts(ctx context.Context, via string, since time.Time) ([]Prompt, error) {
+func (d *Desk) Prompts(ctx context.Context, via string, since time.Time) ([]api.Prompt, error) {
 	// Of the two bounds on decided_at, see byRecency.
 	return d.prompts(ctx, via, "FALSE", `d.request_id IN (SELECT id FROM requests WHERE `+models.IsOpen+`
 		UNION ALL SELECT id FROM requests WHERE decided_at > ? AND decided_at > 0)`, models.At(since))
 }
 
 // PromptsOf lists one request's prompts on a channel, oldest first.
-func (d *Desk) PromptsOf(ctx context.Context, via, requestID string) ([]Prompt, error) {
+func (d *Desk) PromptsOf(ctx context.Context, via, requestID string) ([]api.Prompt, error) {
 	return d.prompts(ctx, via, `d.personal AND NOT EXISTS (SELECT 1 FROM deliveries e
 		WHERE e.request_id IN (SELECT id FROM requests WHERE `+models.IsOpen+` AND status = 'pending')
 		AND e.lane = d.lane AND e.purpose = d.purpose AND e.posted_at > 0 AND e.posted_at < d.posted_at)`, "d.request_id = ?", requestID)
 }
 
-func (d *Desk) prompts(ctx context.Context, via, first, condition string, args ...any) (prompts []Prompt, err error) {
+func (d *Desk) prompts(ctx context.Context, via, first, condition string, args ...any) (prompts []api.Prompt, err error) {
 	var rows []struct {
 		ID, RequestID, Route, Place, MessageID, Status string
 		Address                                        []byte
@@ -142,7 +112,7 @@ func (d *Desk) prompts(ctx context.Context, via, first, condition string, args .
 			coalesce(nullif(d.place, ''), (SELECT e.place FROM deliveries e WHERE d.personal AND e.lane = d.lane AND e.place <> '' LIMIT 1), '') AS place
 		FROM deliveries d JOIN requests r ON r.id = d.request_id
 		WHERE `+condition+` AND d.via = ? AND d.purpose = ? AND (d.message_id <> '' OR (d.state <> ? AND d.attempts > 0))
-		ORDER BY d.posted_at`, append(args, via, purposePrompt, stateFailed)...).Scan(&rows).Error
+		ORDER BY d.posted_at`, append(args, via, purposePrompt, api.StateFailed)...).Scan(&rows).Error
 	if err != nil {
 		return nil, err
 	}
@@ -153,10 +123,10 @@ func (d *Desk) prompts(ctx context.Context, via, first, condition string, args .
 			}
 		}
 		if row.Place != "" {
-			prompts = append(prompts, Prompt{
-				Ref: Ref{Place: row.Place, ID: row.MessageID}, PostedAt: row.PostedAt.UTC(),
+			prompts = append(prompts, api.Prompt{
+				Ref: api.Ref{Place: row.Place, ID: row.MessageID}, PostedAt: row.PostedAt.UTC(),
 				RequestID: row.RequestID, DeliveryID: row.ID, AskedAt: row.CreatedAt.UTC(),
-				Pending: Status(row.Status) == StatusPending, TypedReplies: d.r.team().Routes[row.Route].TypedReplies, First: row.IsFirst,
+				Pending: api.Status(row.Status) == api.StatusPending, TypedReplies: d.r.team().Routes[row.Route].TypedReplies, First: row.IsFirst,
 			})
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A listener is a bot that has heard everything, and notes how far back it is told to look.
@@ -26,7 +26,7 @@ func (l *listener) Recheck(since time.Time) {
 func TestAPostThatWasCutShortHasTheBotLookForItsCopy(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		var tries atomic.Int32
-		w.chat.setHook(func(ctx context.Context, verb string, _ relay.Message) error {
+		w.chat.setHook(func(ctx context.Context, verb string, _ api.Message) error {
 			if verb == "post" && tries.Add(1) == 1 {
 				select {
 				case <-ctx.Done():
@@ -36,7 +36,7 @@ func TestAPostThatWasCutShortHasTheBotLookForItsCopy(t *testing.T) {
 			return nil
 		})
 		agent := w.agent("default")
-		must(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"}))
+		must(agent.Ask(t.Context(), api.Ask{Kind: api.KindApproval, Task: "Deploy"}))
 		eventually(t, "the first try", func() bool { return tries.Load() == 1 })
 		asked := time.Now()
 
@@ -47,7 +47,7 @@ func TestAPostThatWasCutShortHasTheBotLookForItsCopy(t *testing.T) {
 		r.Desk().Listen(t.Context(), "chat", bot, func() {
 			ctx, stop := context.WithCancel(t.Context())
 			stopped := make(chan error)
-			go func() { stopped <- r.Run(ctx, map[string]relay.Channel{"chat": w.chat}) }()
+			go func() { stopped <- r.Run(ctx, map[string]api.Channel{"chat": w.chat}) }()
 			defer func() { stop(); check(<-stopped) }()
 			eventually(t, "word to the bot", func() bool { since := bot.since.Load(); return since != nil && since.Before(asked) })
 		})
@@ -57,12 +57,12 @@ func TestAPostThatWasCutShortHasTheBotLookForItsCopy(t *testing.T) {
 func TestALateNoIsReportedOnceAndOnlyAfterConsent(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.agent("links")
-		for first, notices := range map[relay.Action]int{relay.ActionApprove: 2, relay.ActionDeny: 0} {
-			id, m := w.ask(agent, relay.Ask{})
+		for first, notices := range map[api.Action]int{api.ActionApprove: 2, api.ActionDeny: 0} {
+			id, m := w.ask(agent, api.Ask{})
 			w.recorded(agent, id)
-			check(w.Desk().AnswerLink(t.Context(), path.Base(m.Link), relay.Input{Action: first}))
+			check(w.Desk().AnswerLink(t.Context(), path.Base(m.Link), api.Input{Action: first}))
 			for range 2 {
-				refused(t, w.Desk().AnswerLink(t.Context(), path.Base(m.Link), deny), relay.Conflict, "already")
+				refused(t, w.Desk().AnswerLink(t.Context(), path.Base(m.Link), deny), api.Conflict, "already")
 			}
 			w.settle()
 			sent := w.chat.sent("notify", id)

@@ -7,11 +7,12 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // Waiting lists the pending requests that a user may answer, the most urgent
 // first and at most limit, and says how many there are in all.
-func (d *Desk) Waiting(ctx context.Context, user User, limit int) (messages []Message, total int, err error) {
+func (d *Desk) Waiting(ctx context.Context, user api.User, limit int) (messages []api.Message, total int, err error) {
 	team := d.r.team()
 	person, known := team.nameOf(user)
 	if !known {
@@ -45,12 +46,12 @@ func (d *Desk) Waiting(ctx context.Context, user User, limit int) (messages []Me
 		if err != nil {
 			return nil, 0, err
 		}
-		messages = append(messages, Message{DeliveryID: rec.prompts[0].ID, Address: user.ID, Request: request})
+		messages = append(messages, api.Message{DeliveryID: rec.prompts[0].ID, Address: user.ID, Request: request})
 	}
 	return messages, total, nil
 }
 
 // pendingRequests selects by way of the index on open requests.
 func (r *Relay) pendingRequests(db *gorm.DB) *gorm.DB {
-	return db.Model(&models.Request{}).Where(models.IsOpen+" AND status = ? AND expires_at > ? AND "+notStopped, StatusPending, r.now())
+	return db.Model(&models.Request{}).Where(models.IsOpen+" AND status = ? AND expires_at > ? AND "+notStopped, api.StatusPending, r.now())
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/text/words"
 )
@@ -19,20 +20,20 @@ const (
 )
 
 func errNothingWaiting() error {
-	return refuse(NotFound, "Nothing is waiting for your answer here.")
+	return api.Refuse(api.NotFound, "Nothing is waiting for your answer here.")
 }
 
 func errAmbiguous() error {
-	return refuse(Conflict, "It is not certain which request you mean, so nothing was changed. Use the buttons on the request, or reply to it directly.")
+	return api.Refuse(api.Conflict, "It is not certain which request you mean, so nothing was changed. Use the buttons on the request, or reply to it directly.")
 }
 
 // Locate finds the prompt that a typed message belongs to. It returns [NotFound]
 // if there is none, [Forbidden] to a stranger, and [Conflict] with a hint if the
 // person has to use the buttons.
-func (d *Desk) Locate(ctx context.Context, typed Typed) (Message, error) {
+func (d *Desk) Locate(ctx context.Context, typed api.Typed) (api.Message, error) {
 	typed.Place, typed.Parent = words.Clean(typed.Place), words.Clean(typed.Parent)
 	delivery, err := d.byParent(ctx, typed)
-	if codeOf(err) == NotFound {
+	if api.CodeOf(err) == api.NotFound {
 		delivery, err = d.byRecency(ctx, typed)
 		// It replies to some other message, such as a duplicate or a hint.
 		if err == nil && typed.Parent != "" {
@@ -40,25 +41,25 @@ func (d *Desk) Locate(ctx context.Context, typed Typed) (Message, error) {
 		}
 	}
 	if err != nil {
-		return Message{}, err
+		return api.Message{}, err
 	}
 	m, err := d.view(ctx, typed.User, delivery)
-	if err == nil && !m.TypedReplies && m.Request.Status == StatusPending {
-		return Message{}, refuse(Conflict, "Typed replies are turned off here, so nothing was changed. Use the buttons on the request.")
+	if err == nil && !m.TypedReplies && m.Request.Status == api.StatusPending {
+		return api.Message{}, api.Refuse(api.Conflict, "Typed replies are turned off here, so nothing was changed. Use the buttons on the request.")
 	}
 	return m, err
 }
 
 // Recorded reports whether the relay knows a message as one that it posted.
-func (d *Desk) Recorded(ctx context.Context, via string, ref Ref) (bool, error) {
-	_, err := d.byParent(ctx, Typed{User: User{Via: via}, Place: words.Clean(ref.Place), Parent: words.Clean(ref.ID)})
-	if codeOf(err) == NotFound {
+func (d *Desk) Recorded(ctx context.Context, via string, ref api.Ref) (bool, error) {
+	_, err := d.byParent(ctx, api.Typed{User: api.User{Via: via}, Place: words.Clean(ref.Place), Parent: words.Clean(ref.ID)})
+	if api.CodeOf(err) == api.NotFound {
 		return false, nil
 	}
 	return err == nil, err
 }
 
-func (d *Desk) byParent(ctx context.Context, typed Typed) (delivery models.Delivery, err error) {
+func (d *Desk) byParent(ctx context.Context, typed api.Typed) (delivery models.Delivery, err error) {
 	if typed.Parent == "" {
 		return delivery, errNothingWaiting()
 	}
@@ -86,7 +87,7 @@ type candidatePrompt struct {
 // typed, which may be long before it is read. Of the query's two bounds on
 // decided_at, SQLite searches by the first, and needs the second to pick the partial
 // index.
-func (d *Desk) byRecency(ctx context.Context, typed Typed) (models.Delivery, error) {
+func (d *Desk) byRecency(ctx context.Context, typed api.Typed) (models.Delivery, error) {
 	at := models.At(typed.At)
 	var prompts []candidatePrompt
 	err := d.r.db.Read(ctx).Raw(`SELECT d.*, r.created_at, r.expires_at, r.decided_at, r.answered_by, r.approvers

@@ -11,6 +11,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/health"
 )
 
@@ -51,7 +52,7 @@ func (r *Relay) Waiters(requestID string) int { return r.waiters.Count(requestID
 
 // WaitAfter reads a request, lets change happen, and only then waits on what it read.
 // Its waiter is under another id, so that neither a wake-up nor the poll reaches it.
-func (r *Relay) WaitAfter(ctx context.Context, requestID string, change func()) (Status, error) {
+func (r *Relay) WaitAfter(ctx context.Context, requestID string, change func()) (api.Status, error) {
 	rec, err := r.currentState(ctx, requestID)
 	if err != nil {
 		return "", err

@@ -15,6 +15,7 @@ import (
 
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/receipt"
 )
 
@@ -30,8 +31,8 @@ type legacy struct {
 	Key             relay.Credentials
 	Paused, Revoked string
 	HandleSecret    string
-	Results         map[string]relay.Result // by what became of the request
-	Prompts         map[string]string       // the delivery of each
+	Results         map[string]api.Result // by what became of the request
+	Prompts         map[string]string     // the delivery of each
 	LinkToken       string
 	Audit           []string
 }
@@ -99,18 +100,18 @@ func useFormat(w *world, known legacy) {
 	equal(t, "its replay", must(agent.Ask(ctx, pendingAsk())).RequestID, waiting.Request.ID)
 	equal(t, "its screenshot", string(must(w.Desk().ViewLink(ctx, known.LinkToken)).Screenshot), png)
 	check(w.act(ana, waiting, approve))
-	w.redrawn(waiting, status(relay.StatusApproved))
+	w.redrawn(waiting, status(api.StatusApproved))
 
-	equal(t, "grant", w.permit(agent, toolCall("Bash", `{"command": "make"}`)).Decision, relay.DecisionAllow)
+	equal(t, "grant", w.permit(agent, toolCall("Bash", `{"command": "make"}`)).Decision, api.DecisionAllow)
 	holds(t, "what it covers", strings.Join(w.GrantCovers(ctx), "\n"), "the same Bash call")
 	if _, stored := known.Results["similar"]; stored { // since format 2
-		equal(t, "grant for similar calls", w.permit(agent, bash("tracker list --all")).Decision, relay.DecisionAllow)
+		equal(t, "grant for similar calls", w.permit(agent, bash("tracker list --all")).Decision, api.DecisionAllow)
 	}
-	equal(t, "policy", w.permit(agent, toolCall("drop", `{}`)).Decision, relay.DecisionDeny)
-	equal(t, "inbox", endings(must(agent.Inbox(ctx, relay.InboxQuery{Handle: "h", Secret: known.HandleSecret}))), []string{known.Results["handoff"].RequestID + " done signed"})
-	refused(t, errOf(agent.Ask(ctx, relay.Ask{Kind: relay.KindCode, Task: "x", Site: "bank.example"})), relay.Forbidden, "shop.example")
-	refused(t, errOf(w.as(known.Paused).Ask(ctx, manual)), relay.Forbidden, "paused")
-	refused(t, errOf(w.Agent(ctx, known.Revoked, "")), relay.Unauthorized, "")
+	equal(t, "policy", w.permit(agent, toolCall("drop", `{}`)).Decision, api.DecisionDeny)
+	equal(t, "inbox", endings(must(agent.Inbox(ctx, api.InboxQuery{Handle: "h", Secret: known.HandleSecret}))), []string{known.Results["handoff"].RequestID + " done signed"})
+	refused(t, errOf(agent.Ask(ctx, api.Ask{Kind: api.KindCode, Task: "x", Site: "bank.example"})), api.Forbidden, "shop.example")
+	refused(t, errOf(w.as(known.Paused).Ask(ctx, manual)), api.Forbidden, "paused")
+	refused(t, errOf(w.Agent(ctx, known.Revoked, "")), api.Unauthorized, "")
 	w.pass(time.Minute)
 	eventually(t, "another try at the stored callback", func() bool { return strings.Contains(w.log.String(), "a callback was not accepted") })
 
@@ -118,14 +119,14 @@ func useFormat(w *world, known legacy) {
 	hook := newReceiver(t)
 	w.cfg.OutboundAllow = []string{strings.TrimPrefix(hook.URL, "http://")}
 	w.start()
-	_, m := w.ask(w.as(known.Key.Key), relay.Ask{CallbackURL: hook.URL})
+	_, m := w.ask(w.as(known.Key.Key), api.Ask{CallbackURL: hook.URL})
 	check(w.act(ana, m, deny))
 	equal(t, "signing secret", hook.await(t, 1)[0].signedWith(known.Key.SigningSecret), true)
 }
 
-func pendingAsk() relay.Ask {
-	return relay.Ask{
-		Kind: relay.KindApproval, Task: "Déploy 🚀", IdempotencyKey: "once", TTLSeconds: new(86400.0), Context: []byte(`{"b": 1, "a": 2}`),
+func pendingAsk() api.Ask {
+	return api.Ask{
+		Kind: api.KindApproval, Task: "Déploy 🚀", IdempotencyKey: "once", TTLSeconds: new(86400.0), Context: []byte(`{"b": 1, "a": 2}`),
 		Screenshot: base64Of(png), LiveViewURL: "https://live.example/v", NotifyEmail: "owner@example.com",
 	}
 }
@@ -133,51 +134,51 @@ func pendingAsk() relay.Ask {
 // storeFormat fills a database with keys and a request in every state.
 func storeFormat(t *testing.T, dir, name, databaseURL string) {
 	w, ctx := newWorld(t, databaseURL), t.Context()
-	known := legacy{Results: map[string]relay.Result{}, Prompts: map[string]string{}, Key: w.key(relay.KeyOptions{
+	known := legacy{Results: map[string]api.Result{}, Prompts: map[string]string{}, Key: w.key(relay.KeyOptions{
 		AllowNotify: []string{"owner@example.com"}, AllowSites: []string{"shop.example"}, Policy: []byte(`{"tools": {"drop": {"action": "deny"}}}`),
 	})}
 	paused, revoked := w.key(relay.KeyOptions{}), w.key(relay.KeyOptions{})
 	check(w.PauseKey(ctx, paused.Name))
 	check(w.RevokeKey(ctx, revoked.Name))
 	agent := w.as(known.Key.Key)
-	known.Paused, known.Revoked, known.HandleSecret = paused.Key, revoked.Key, must(agent.Register(ctx, relay.Register{Handle: "h"})).Secret
-	keep := func(name string, m relay.Message, inputs ...relay.Input) {
+	known.Paused, known.Revoked, known.HandleSecret = paused.Key, revoked.Key, must(agent.Register(ctx, api.Register{Handle: "h"})).Secret
+	keep := func(name string, m api.Message, inputs ...api.Input) {
 		w.recorded(agent, m.Request.ID)
 		for _, in := range inputs {
 			check(w.act(ana, m, in))
 		}
 		known.Results[name], known.Prompts[name] = w.check(agent, m.Request.ID), m.DeliveryID
 	}
-	ask := func(ask relay.Ask) relay.Message {
+	ask := func(ask api.Ask) api.Message {
 		_, m := w.ask(agent, ask)
 		return m
 	}
-	code, askCode := relay.Input{Action: relay.ActionCode, Text: "007311"}, relay.Ask{Kind: relay.KindCode, Site: "shop.example"}
+	code, askCode := api.Input{Action: api.ActionCode, Text: "007311"}, api.Ask{Kind: api.KindCode, Site: "shop.example"}
 
-	expired, cancelled := ask(relay.Ask{}), ask(relay.Ask{})
-	must(agent.Cancel(ctx, relay.Cancel{RequestID: cancelled.Request.ID}))
+	expired, cancelled := ask(api.Ask{}), ask(api.Ask{})
+	must(agent.Cancel(ctx, api.Cancel{RequestID: cancelled.Request.ID}))
 	w.pass(time.Hour)
 	keep("expired", expired)
 	keep("cancelled", cancelled)
-	keep("approved", ask(relay.Ask{Action: []byte(`{"replicas": 3}`)}), approve)
-	keep("denied", ask(relay.Ask{CallbackURL: newReceiver(t, 503).URL}), relay.Input{Action: relay.ActionDeny, Text: "not today"})
-	keep("answered", ask(relay.Ask{Kind: relay.KindQuestion, Options: []string{"eu", "us"}}), relay.Input{Action: relay.ActionChoose, Option: 1})
-	keep("granted", w.prompted(agent, toolCall("Bash", `{"command": "make"}`)), relay.Input{Action: relay.ActionGrantSame})
-	keep("similar", w.prompted(agent, bash("tracker list")), relay.Input{Action: relay.ActionGrantSimilar})
-	keep("edited", ask(relay.Ask{Action: []byte(`{"amount": 620}`), Editable: []string{"amount"}, Metadata: []byte(`{"job": 7}`)}),
-		relay.Input{Action: relay.ActionEdit, Form: &relay.Submission{Values: [][]string{{"580"}}}})
-	keep("form", ask(relay.Ask{Kind: relay.KindQuestion, Fields: []relay.Field{{Name: "seats", Label: "Seats", Type: relay.FieldNumber}}}),
-		relay.Input{Action: relay.ActionAnswer, Form: &relay.Submission{Values: [][]string{{"12"}}}})
-	keep("commented", ask(relay.Ask{Discuss: true}), comment("why now?"))
-	must(agent.Notify(ctx, relay.Notice{Text: "Finished."}))
-	_, handoff := w.handOff(agent, relay.Handoff{Handle: "h", Secret: known.HandleSecret})
-	keep("handoff", handoff, relay.Input{Action: relay.ActionDone, Text: "signed"})
+	keep("approved", ask(api.Ask{Action: []byte(`{"replicas": 3}`)}), approve)
+	keep("denied", ask(api.Ask{CallbackURL: newReceiver(t, 503).URL}), api.Input{Action: api.ActionDeny, Text: "not today"})
+	keep("answered", ask(api.Ask{Kind: api.KindQuestion, Options: []string{"eu", "us"}}), api.Input{Action: api.ActionChoose, Option: 1})
+	keep("granted", w.prompted(agent, toolCall("Bash", `{"command": "make"}`)), api.Input{Action: api.ActionGrantSame})
+	keep("similar", w.prompted(agent, bash("tracker list")), api.Input{Action: api.ActionGrantSimilar})
+	keep("edited", ask(api.Ask{Action: []byte(`{"amount": 620}`), Editable: []string{"amount"}, Metadata: []byte(`{"job": 7}`)}),
+		api.Input{Action: api.ActionEdit, Form: &api.Submission{Values: [][]string{{"580"}}}})
+	keep("form", ask(api.Ask{Kind: api.KindQuestion, Fields: []api.Field{{Name: "seats", Label: "Seats", Type: api.FieldNumber}}}),
+		api.Input{Action: api.ActionAnswer, Form: &api.Submission{Values: [][]string{{"12"}}}})
+	keep("commented", ask(api.Ask{Discuss: true}), comment("why now?"))
+	must(agent.Notify(ctx, api.Notice{Text: "Finished."}))
+	_, handoff := w.handOff(agent, api.Handoff{Handle: "h", Secret: known.HandleSecret})
+	keep("handoff", handoff, api.Input{Action: api.ActionDone, Text: "signed"})
 	read := ask(askCode)
 	keep("code read", read, code)
 	keep("code read", read)
 
 	prompts := w.posted(ask(pendingAsk()).Request.ID, 2)
-	slices.SortFunc(prompts, func(a, b relay.Message) int { return strings.Compare(a.Link, b.Link) })
+	slices.SortFunc(prompts, func(a, b api.Message) int { return strings.Compare(a.Link, b.Link) })
 	keep("pending", prompts[0])
 	known.LinkToken = filepath.Base(prompts[1].Link)
 

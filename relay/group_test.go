@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestAnInsertMayHaveMoreValuesThanAStatementTakes(t *testing.T) {
@@ -17,9 +18,9 @@ func TestAnInsertMayHaveMoreValuesThanAStatementTakes(t *testing.T) {
 		agent := w.agent("wide")
 		equal(t, "deliveries", len(w.check(agent, must(agent.Ask(t.Context(), manual)).RequestID).Deliveries), targets)
 	}, func(c *relay.Config) {
-		wide := relay.Route{People: []string{"ana"}}
+		wide := api.Route{People: []string{"ana"}}
 		for i := range targets {
-			wide.Targets = append(wide.Targets, relay.Target{Via: "chat", Address: "room-" + strconv.Itoa(i)})
+			wide.Targets = append(wide.Targets, api.Target{Via: "chat", Address: "room-" + strconv.Itoa(i)})
 		}
 		c.Routes["wide"] = wide
 	})
@@ -36,7 +37,7 @@ func TestOneRequestsFaultDoesNotFailItsGroup(t *testing.T) {
 		defer db.Close()
 		// After the first, the database refuses every request with this task.
 		must(db.ExecContext(t.Context(), "CREATE UNIQUE INDEX one_faulty ON requests (task) WHERE task = 'faulty'"))
-		agent, faulty := w.as(w.key(relay.KeyOptions{}).Key), relay.Ask{Kind: relay.KindManual, Task: "faulty"}
+		agent, faulty := w.as(w.key(relay.KeyOptions{}).Key), api.Ask{Kind: api.KindManual, Task: "faulty"}
 		must(agent.Ask(t.Context(), faulty))
 
 		errs := together(40, func(i int) error {

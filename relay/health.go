@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
 )
@@ -19,7 +20,7 @@ func (r *Relay) Ready(ctx context.Context) error {
 	}
 	err := r.health.Check(ctx)
 	if cause, ok := errors.AsType[*models.UnwritableError](err); ok {
-		return refuse(Internal, "%s", cause.Reason)
+		return api.Refuse(api.Internal, "%s", cause.Reason)
 	}
 	return err
 }
@@ -29,27 +30,27 @@ func (r *Relay) Ready(ctx context.Context) error {
 type Hooks struct {
 	// Made is called for each new request, and with StatusWouldRequest for each
 	// watch-only call.
-	Made func(kind Kind, status Status)
+	Made func(kind api.Kind, status api.Status)
 	// Answered is called when a person's answer ends a request's wait.
-	Answered func(kind Kind, took time.Duration)
+	Answered func(kind api.Kind, took time.Duration)
 	// Settled is called when a request reaches its last status.
-	Settled func(kind Kind, status Status)
+	Settled func(kind api.Kind, status api.Status)
 	// SendFailed is called for each failed try at a message or, with via
 	// "callback", at a callback.
 	SendFailed func(via string, forGood bool)
 }
 
-func (h Hooks) made(kind Kind, status Status) {
+func (h Hooks) made(kind api.Kind, status api.Status) {
 	if h.Made != nil {
 		h.Made(kind, status)
 	}
 }
 
-func (h Hooks) changed(rec *record, by actor) {
-	if h.Answered != nil && by.name != "" {
+func (h Hooks) changed(rec *record, by api.Actor) {
+	if h.Answered != nil && by.Name != "" {
 		h.Answered(rec.kind(), rec.AnsweredAt.Sub(rec.CreatedAt))
 	}
-	if h.Settled != nil && !rec.status().open() {
+	if h.Settled != nil && !rec.status().Open() {
 		h.Settled(rec.kind(), rec.status())
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/seal"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
@@ -69,7 +70,7 @@ type Key struct {
 // CreateKey makes a key under a name that no key has ever had.
 func (r *Relay) CreateKey(ctx context.Context, name string, options KeyOptions) (credentials Credentials, err error) {
 	if !keyName.MatchString(name) {
-		return Credentials{}, invalid("a key's name has 1 to 64 letters, digits, dots, hyphens and underscores, and starts with a letter or digit, such as deploy-bot")
+		return Credentials{}, api.Invalid("a key's name has 1 to 64 letters, digits, dots, hyphens and underscores, and starts with a letter or digit, such as deploy-bot")
 	}
 	key := models.Key{Name: name}
 	options.Plan, options.Route = cmp.Or(options.Plan, planPro), cmp.Or(options.Route, defaultRoute)
@@ -94,16 +95,16 @@ func (r *Relay) FirstKey(ctx context.Context) (credentials Credentials, made boo
 		if err := t.Model(&models.Key{}).Where("name <> ?", anonymousKey).Count(&others).Error; err != nil || others > 0 {
 			return err
 		}
-		credentials, err = t.insertKey(models.Key{Name: firstKeyName, Plan: planPro, Route: defaultRoute}, actor{})
+		credentials, err = t.insertKey(models.Key{Name: firstKeyName, Plan: planPro, Route: defaultRoute}, api.Actor{})
 		return err
 	})
-	if codeOf(err) == Conflict { // another replica was first
+	if api.CodeOf(err) == api.Conflict { // another replica was first
 		return Credentials{}, false, nil
 	}
 	return credentials, err == nil && credentials.Key != "", err
 }
 
-func (t *tx) insertKey(key models.Key, by actor) (Credentials, error) {
+func (t *tx) insertKey(key models.Key, by api.Actor) (Credentials, error) {
 	key.CreatedAt = t.now
 	credentials := t.r.newCredentials(&key)
 	result := t.Clauses(clause.OnConflict{DoNothing: true}).Create(&key)
@@ -111,7 +112,7 @@ func (t *tx) insertKey(key models.Key, by actor) (Credentials, error) {
 		return Credentials{}, result.Error
 	}
 	if result.RowsAffected == 0 {
-		return Credentials{}, refuse(Conflict, "the name %s is taken, and names are never reused: choose another", key.Name)
+		return Credentials{}, api.Refuse(api.Conflict, "the name %s is taken, and names are never reused: choose another", key.Name)
 	}
 	return credentials, t.audit(keyEvent("key.created", key.Name, by))
 }
@@ -119,7 +120,7 @@ func (t *tx) insertKey(key models.Key, by actor) (Credentials, error) {
 // newCredentials gives a key new credentials.
 func (r *Relay) newCredentials(key *models.Key) Credentials {
 	credentials := Credentials{Name: key.Name, Key: "hk_" + rand.Text(), SigningSecret: newSigningSecret()}
-	key.Hash, key.Secret = hash(credentials.Key), r.box.Seal(credentials.SigningSecret, key.Name)
+	key.Hash, key.Secret = api.Hash(credentials.Key), r.box.Seal(credentials.SigningSecret, key.Name)
 	return credentials
 }
 
@@ -128,10 +129,10 @@ func newSigningSecret() string { return "whsec_" + base64.StdEncoding.EncodeToSt
 // configure checks the options that are set, and copies them into key.
 func (r *Relay) configure(key *models.Key, options KeyOptions) (err error) {
 	if options.Plan != "" && options.Plan != planPro && options.Plan != planFree {
-		return invalid("the plan must be pro or free")
+		return api.Invalid("the plan must be pro or free")
 	}
 	if _, ok := r.team().Routes[options.Route]; !ok && options.Route != "" {
-		return invalid("the config has no route %q: add it, or pass --route with one of: %s",
+		return api.Invalid("the config has no route %q: add it, or pass --route with one of: %s",
 			options.Route, strings.Join(slices.Sorted(maps.Keys(r.team().Routes)), ", "))
 	}
 	key.Plan, key.Route = cmp.Or(options.Plan, key.Plan), cmp.Or(options.Route, key.Route)
@@ -159,7 +160,7 @@ func (r *Relay) configurePolicy(key *models.Key, options KeyOptions) error {
 			err = parsed.CheckRoutes(slices.Sorted(maps.Keys(r.team().Routes)))
 		}
 		if err != nil {
-			return invalid("%v", err)
+			return api.Invalid("%v", err)
 		}
 		given = []byte(parsed.Text())
 	}
@@ -201,7 +202,7 @@ func (r *Relay) describeKey(row models.Key) (Key, error) {
 }
 
 func errNoKey(name string) error {
-	return refuse(NotFound, "there is no key named %q: `handoff keys list` shows the names", name)
+	return api.Refuse(api.NotFound, "there is no key named %q: `handoff keys list` shows the names", name)
 }
 
 // UpdateKey changes the settings that options sets, and withdraws the prompts for tool
@@ -223,7 +224,7 @@ func (r *Relay) UpdateKey(ctx context.Context, name string, options KeyOptions) 
 // old key works too, and callbacks carry both signatures.
 func (r *Relay) RotateKey(ctx context.Context, name string, grace time.Duration) (credentials Credentials, err error) {
 	if grace < 0 {
-		return Credentials{}, invalid("the grace cannot be negative")
+		return Credentials{}, api.Invalid("the grace cannot be negative")
 	}
 	err = r.changeCreatedKey(ctx, name, "key.rotated", func(t *tx, key *models.Key) error {
 		key.OldHash, key.OldSecret, key.OldUntil = key.Hash, key.Secret, t.now.Add(grace)
@@ -248,18 +249,18 @@ func (r *Relay) RevokeKey(ctx context.Context, name string) error {
 	return r.finishStop(ctx, name)
 }
 
-var errRevoked = refuse(Conflict, "that key is revoked, which is for good: create one under a new name")
+var errRevoked = api.Refuse(api.Conflict, "that key is revoked, which is for good: create one under a new name")
 
 // changeCreatedKey runs changeKey in a transaction, and refuses the built-in key.
 func (r *Relay) changeCreatedKey(ctx context.Context, name, event string, change func(*tx, *models.Key) error) error {
 	if name == anonymousKey {
-		return invalid("the anonymous key is built in: pause it, or change the config's anonymous section")
+		return api.Invalid("the anonymous key is built in: pause it, or change the config's anonymous section")
 	}
 	return r.write(ctx, func(t *tx) error { return t.changeKey(name, event, byOperator(), change) })
 }
 
 // changeKey locks a key, changes it, and audits that.
-func (t *tx) changeKey(name, event string, by actor, change func(*tx, *models.Key) error) error {
+func (t *tx) changeKey(name, event string, by api.Actor, change func(*tx, *models.Key) error) error {
 	var key models.Key
 	found, err := store.Find(t.Locking().Where("name = ?", words.Clean(name)), &key)
 	switch {

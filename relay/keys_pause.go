@@ -10,14 +10,15 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 )
 
 var (
-	errAlreadyPaused = refuse(Conflict, "This agent is already paused.")
-	errNotPaused     = refuse(Conflict, "This agent has already been resumed.")
+	errAlreadyPaused = api.Refuse(api.Conflict, "This agent is already paused.")
+	errNotPaused     = api.Refuse(api.Conflict, "This agent has already been resumed.")
 )
 
-var errPaused = refuse(Forbidden, "a person has paused this agent: stop, and tell your user, who can resume it from the prompt or with `handoff keys resume`")
+var errPaused = api.Refuse(api.Forbidden, "a person has paused this agent: stop, and tell your user, who can resume it from the prompt or with `handoff keys resume`")
 
 // PauseKey cancels a key's open requests, ends its grants, and refuses it new
 // requests until it is resumed. It can still read.
@@ -38,7 +39,7 @@ func (r *Relay) ResumeKey(ctx context.Context, name string) error {
 	return err
 }
 
-func (t *tx) pause(name, fromRequest string, by actor) error {
+func (t *tx) pause(name, fromRequest string, by api.Actor) error {
 	return t.changeKey(name, "key.paused", by, func(t *tx, key *models.Key) error {
 		if key.PausedAt != 0 {
 			return errAlreadyPaused
@@ -48,7 +49,7 @@ func (t *tx) pause(name, fromRequest string, by actor) error {
 	})
 }
 
-func (t *tx) resume(name string, by actor) error {
+func (t *tx) resume(name string, by api.Actor) error {
 	return t.changeKey(name, "key.resumed", by, func(t *tx, key *models.Key) error {
 		if key.PausedAt == 0 {
 			return errNotPaused
@@ -65,20 +66,20 @@ func (t *tx) lockKeyOf(request clause.Expr) error {
 }
 
 // pauseFrom pauses from a prompt, which then offers Resume.
-func (t *tx) pauseFrom(rec *record, by actor) error {
+func (t *tx) pauseFrom(rec *record, by api.Actor) error {
 	if err := t.pause(rec.KeyName, rec.ID, by); err != nil {
 		return err
 	}
 	if err := t.refresh(rec); err != nil { // which cancels it
 		return err
 	}
-	rec.PausedBy = by.name
+	rec.PausedBy = by.Name
 	return t.publish(rec)
 }
 
 // resumeFrom ends only the pause that began at this prompt. An old button must
 // not undo a later one.
-func (t *tx) resumeFrom(rec *record, by actor) error {
+func (t *tx) resumeFrom(rec *record, by api.Actor) error {
 	if rec.PausedBy == "" {
 		return errNotPaused
 	}
@@ -101,7 +102,7 @@ func (t *tx) refresh(rec *record) error {
 func (t *tx) removeResumeButton(key *models.Key) error {
 	rec, err := t.lockState(key.PausedFrom)
 	key.PausedFrom = ""
-	if codeOf(err) == NotFound { // paused by the operator, or too long ago
+	if api.CodeOf(err) == api.NotFound { // paused by the operator, or too long ago
 		return nil
 	}
 	if err != nil {

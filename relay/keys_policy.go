@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/policy/coding"
@@ -25,7 +26,7 @@ type Judgement struct {
 	// Part is the agent's text that Reason is about, such as one command of a line.
 	Part string `json:"part,omitempty"`
 	// Parts is all that a prompt would name, starting with Reason and Part.
-	Parts []ReviewPart `json:"parts,omitempty"`
+	Parts []api.ReviewPart `json:"parts,omitempty"`
 	// Needs is what a policy would have to allow to end an ask, if it can be named.
 	Needs []Need `json:"needs,omitempty"`
 }
@@ -48,7 +49,7 @@ func NewPolicyTrial(text []byte, preset string) (_ *PolicyTrial, err error) {
 	}
 	parsed, err := policy.Parse(text)
 	if err != nil {
-		return nil, invalid("%v", err)
+		return nil, api.Invalid("%v", err)
 	}
 	return &PolicyTrial{&Agent{key: &agentKey{policy: parsed}}}, nil
 }
@@ -59,20 +60,20 @@ func (t *PolicyTrial) HasPreset() bool { return t.agent.key.policy.HasPreset() }
 // Judge takes a call as the hook brings it before the tool is used. A call that
 // the relay would refuse as invalid is denied, as the hook denies it. Credentials
 // are masked as they would be in a prompt.
-func (t *PolicyTrial) Judge(use ToolCall) Judgement {
+func (t *PolicyTrial) Judge(use api.ToolCall) Judgement {
 	j := t.judge(use)
 	if j.Verdict == "allow" {
 		return j
 	}
 	var m secrets.Masker
 	input := m.JSON(use.Input)
-	first := maskParts(&m, input, []ReviewPart{{Why: j.Reason, Text: j.Part}})[0]
+	first := maskParts(&m, input, []api.ReviewPart{{Why: j.Reason, Text: j.Part}})[0]
 	j.Reason, j.Part, j.Parts, j.Needs = first.Why, first.Text, maskParts(&m, input, j.Parts), withoutCredentials(j.Needs)
 	return j
 }
 
-func (t *PolicyTrial) judge(use ToolCall) Judgement {
-	use.CallID, use.Source = "trial", SourcePreToolUse
+func (t *PolicyTrial) judge(use api.ToolCall) Judgement {
+	use.CallID, use.Source = "trial", api.SourcePreToolUse
 	c, err := t.agent.checkToolCall(use)
 	if err != nil {
 		return Judgement{Verdict: "deny", Reason: err.Error()}
@@ -90,15 +91,15 @@ func (t *PolicyTrial) judge(use ToolCall) Judgement {
 }
 
 func (c *toolCall) judgeAsk() Judgement {
-	if len(c.Input) > maxToolInput {
+	if len(c.Input) > api.MaxToolInput {
 		return Judgement{Verdict: "deny", Reason: "its input is over 1 MiB, too much to ask a person about"}
 	}
-	if c.asksQuestions() {
+	if c.AsksQuestions() {
 		return Judgement{Verdict: "ask", Reason: "it is a question for a person", Route: c.rule.Route}
 	}
 	j := Judgement{Verdict: "ask", Route: c.rule.Route}
 	for _, concern := range c.rule.Concerns(false, nil) {
-		j.Parts = append(j.Parts, ReviewPart{Why: concern.Why, Text: concern.Part})
+		j.Parts = append(j.Parts, api.ReviewPart{Why: concern.Why, Text: concern.Part})
 	}
 	j.Reason, j.Part = j.Parts[0].Why, j.Parts[0].Text // every Ask has a concern
 	switch {

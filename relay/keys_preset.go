@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/policy/coding"
 )
@@ -15,7 +16,7 @@ const (
 // PresetText returns the data file of a preset.
 func PresetText(name string) (string, error) {
 	if name != PresetCoding {
-		return "", invalid("there is no preset %q: the only one is %s", name, PresetCoding)
+		return "", api.Invalid("there is no preset %q: the only one is %s", name, PresetCoding)
 	}
 	return coding.Text(), nil
 }
@@ -30,23 +31,23 @@ func nextPolicy(stored, given []byte, preset string) (text []byte, err error) {
 	switch preset {
 	case "":
 		if policy.Extends(stored) && !policy.Extends(text) {
-			return nil, invalid("this key has the %s preset, and the new policy has no extends: add --preset %[1]s to keep the preset, or --preset %s to take it off", PresetCoding, PresetNone)
+			return nil, api.Invalid("this key has the %s preset, and the new policy has no extends: add --preset %[1]s to keep the preset, or --preset %s to take it off", PresetCoding, PresetNone)
 		}
 	case PresetNone:
 		if policy.Extends(given) {
-			return nil, invalid("the policy file extends a preset, and --preset %s takes it off: leave out the flag, or the file's extends", PresetNone)
+			return nil, api.Invalid("the policy file extends a preset, and --preset %s takes it off: leave out the flag, or the file's extends", PresetNone)
 		}
 		text, err = policy.WithoutPreset(text)
 	case PresetCoding:
 		text, err = policy.WithPreset(text, preset)
 	default:
-		return nil, invalid("there is no preset named %q: use %s, or %s", preset, PresetCoding, PresetNone)
+		return nil, api.Invalid("there is no preset named %q: use %s, or %s", preset, PresetCoding, PresetNone)
 	}
 	if err == nil && preset != "" && len(text) > 0 {
 		_, err = policy.Load(text) // a key whose policy does not load cannot be used
 	}
 	if err != nil {
-		return nil, invalid("%v", err)
+		return nil, api.Invalid("%v", err)
 	}
 	return text, nil
 }

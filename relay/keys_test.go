@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestOnlyANewDatabaseGetsAFirstKey(t *testing.T) {
@@ -26,11 +27,11 @@ func TestAKeyThatCannotWorkIsRefused(t *testing.T) {
 		create := func(name string, options relay.KeyOptions) error {
 			return errOf(w.CreateKey(t.Context(), name, options))
 		}
-		refused(t, create("<!channel>", relay.KeyOptions{}), relay.InvalidArgument, "letters")
-		refused(t, create("a", relay.KeyOptions{Plan: "gold"}), relay.InvalidArgument, "pro or free")
-		refused(t, create("a", relay.KeyOptions{Route: "nowhere"}), relay.InvalidArgument, "oncall")
-		refused(t, create("a", relay.KeyOptions{Policy: []byte(`{"default": "alow"}`)}), relay.InvalidArgument, "line 1: default")
-		refused(t, create("anonymous", relay.KeyOptions{}), relay.Conflict, "taken")
+		refused(t, create("<!channel>", relay.KeyOptions{}), api.InvalidArgument, "letters")
+		refused(t, create("a", relay.KeyOptions{Plan: "gold"}), api.InvalidArgument, "pro or free")
+		refused(t, create("a", relay.KeyOptions{Route: "nowhere"}), api.InvalidArgument, "oncall")
+		refused(t, create("a", relay.KeyOptions{Policy: []byte(`{"default": "alow"}`)}), api.InvalidArgument, "line 1: default")
+		refused(t, create("anonymous", relay.KeyOptions{}), api.Conflict, "taken")
 		equal(t, "keys", len(must(w.Keys(t.Context()))), 0)
 	})
 }
@@ -39,37 +40,37 @@ func TestRevokingFromAnotherProcessEndsTheKeyAndItsRequests(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		key := w.key(relay.KeyOptions{})
 		agent := w.as(key.Key)
-		_, m := w.ask(agent, relay.Ask{})
+		_, m := w.ask(agent, api.Ask{})
 		check(w.open().RevokeKey(t.Context(), key.Name))
 
-		refused(t, errOf(agent.Ask(t.Context(), manual)), relay.Unauthorized, "revoked")
-		w.redrawn(m, status(relay.StatusCancelled))
+		refused(t, errOf(agent.Ask(t.Context(), manual)), api.Unauthorized, "revoked")
+		w.redrawn(m, status(api.StatusCancelled))
 		eventually(t, "the key to be refused", func() bool { return errOf(w.Agent(t.Context(), key.Key, "")) != nil })
-		refused(t, errOf(w.CreateKey(t.Context(), key.Name, relay.KeyOptions{})), relay.Conflict, "never reused")
-		refused(t, w.ResumeKey(t.Context(), key.Name), relay.Conflict, "revoked")
-		refused(t, w.RevokeKey(t.Context(), "nobody"), relay.NotFound, "keys list")
+		refused(t, errOf(w.CreateKey(t.Context(), key.Name, relay.KeyOptions{})), api.Conflict, "never reused")
+		refused(t, w.ResumeKey(t.Context(), key.Name), api.Conflict, "revoked")
+		refused(t, w.RevokeKey(t.Context(), "nobody"), api.NotFound, "keys list")
 	})
 }
 
 func TestRotationKeepsRequestsAndHonoursTheGrace(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		old, hook := w.key(relay.KeyOptions{}), newReceiver(t)
-		_, first := w.ask(w.as(old.Key), relay.Ask{CallbackURL: hook.URL})
-		id, second := w.ask(w.as(old.Key), relay.Ask{CallbackURL: hook.URL})
+		_, first := w.ask(w.as(old.Key), api.Ask{CallbackURL: hook.URL})
+		id, second := w.ask(w.as(old.Key), api.Ask{CallbackURL: hook.URL})
 		fresh := must(w.RotateKey(t.Context(), old.Name, 10*time.Minute))
-		signatures := func(m relay.Message, n int) []bool {
+		signatures := func(m api.Message, n int) []bool {
 			check(w.act(ana, m, approve))
 			p := hook.await(t, n)[n-1]
 			return []bool{p.signedWith(old.SigningSecret), p.signedWith(fresh.SigningSecret)}
 		}
 
-		equal(t, "read with the old key", w.check(w.as(old.Key), id).Status, relay.StatusPending)
+		equal(t, "read with the old key", w.check(w.as(old.Key), id).Status, api.StatusPending)
 		equal(t, "signatures in the grace", signatures(first, 1), []bool{true, true})
 		w.settle()
 		w.pass(10 * time.Minute)
-		refused(t, errOf(w.Agent(t.Context(), old.Key, "")), relay.Unauthorized, "rotated")
+		refused(t, errOf(w.Agent(t.Context(), old.Key, "")), api.Unauthorized, "rotated")
 		equal(t, "signatures after it", signatures(second, 2), []bool{false, true})
-		equal(t, "read with the new key", w.check(w.as(fresh.Key), id).Status, relay.StatusApproved)
+		equal(t, "read with the new key", w.check(w.as(fresh.Key), id).Status, api.StatusApproved)
 	})
 }
 
@@ -87,24 +88,24 @@ func TestAnUpdateChangesOnlyWhatItNames(t *testing.T) {
 func TestPausingCancelsAndRefusesUntilResumed(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		key := w.key(relay.KeyOptions{})
-		agent, pause, resume := w.as(key.Key), relay.Input{Action: relay.ActionPause}, relay.Input{Action: relay.ActionResume}
-		_, here := w.ask(agent, relay.Ask{})
-		otherID, other := w.ask(agent, relay.Ask{})
+		agent, pause, resume := w.as(key.Key), api.Input{Action: api.ActionPause}, api.Input{Action: api.ActionResume}
+		_, here := w.ask(agent, api.Ask{})
+		otherID, other := w.ask(agent, api.Ask{})
 
 		check(w.act(ana, here, pause))
-		w.redrawn(here, func(r relay.Request) bool { return r.Status == relay.StatusCancelled && r.PausedBy == "ana" })
-		equal(t, "the other request", w.check(agent, otherID).Status, relay.StatusCancelled)
-		refused(t, errOf(agent.Ask(t.Context(), manual)), relay.Forbidden, "paused")
-		refused(t, w.act(ana, other, pause), relay.Conflict, "already paused")
-		refused(t, w.act(ana, other, resume), relay.Conflict, "")
+		w.redrawn(here, func(r api.Request) bool { return r.Status == api.StatusCancelled && r.PausedBy == "ana" })
+		equal(t, "the other request", w.check(agent, otherID).Status, api.StatusCancelled)
+		refused(t, errOf(agent.Ask(t.Context(), manual)), api.Forbidden, "paused")
+		refused(t, w.act(ana, other, pause), api.Conflict, "already paused")
+		refused(t, w.act(ana, other, resume), api.Conflict, "")
 		equal(t, "state", must(w.Keys(t.Context()))[0].State, "paused")
 
 		check(w.act(ana, here, resume))
 		_, next := w.ask(agent, manual)
 		check(w.act(ana, next, pause))
 		check(w.open().ResumeKey(t.Context(), key.Name))
-		for _, m := range []relay.Message{here, next} {
-			w.redrawn(m, func(r relay.Request) bool { return r.Status == relay.StatusCancelled && r.PausedBy == "" })
+		for _, m := range []api.Message{here, next} {
+			w.redrawn(m, func(r api.Request) bool { return r.Status == api.StatusCancelled && r.PausedBy == "" })
 		}
 		w.ask(agent, manual)
 	})
@@ -123,7 +124,7 @@ func TestNoRequestSlipsPastAPause(t *testing.T) {
 		})
 		for _, id := range ids {
 			if id != "" {
-				equal(t, "status", w.check(agent, id).Status, relay.StatusCancelled)
+				equal(t, "status", w.check(agent, id).Status, api.StatusCancelled)
 			}
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const jobMetadata = `{"job":"job-7731","n":[12345678901234567890,1.50,1E400,-0]}`
@@ -16,19 +17,19 @@ func TestMetadataComesBackAndIsNotShown(t *testing.T) {
 		ask.Metadata, ask.CallbackURL, ask.IdempotencyKey = json.RawMessage(jobMetadata), hook.URL, "k"
 		id, m := w.ask(agent, ask)
 		equal(t, "shown", strings.Contains(string(must(json.Marshal(m))), "job-7731"), false)
-		for _, result := range []relay.Result{
+		for _, result := range []api.Result{
 			must(agent.Ask(t.Context(), ask)),
 			w.check(agent, id),
-			must(agent.Cancel(t.Context(), relay.Cancel{RequestID: id})),
+			must(agent.Cancel(t.Context(), api.Cancel{RequestID: id})),
 			hook.await(t, 1)[0].Data,
 			must(w.as(w.key(relay.KeyOptions{Plan: "free"}).Key).Ask(t.Context(), ask)),
 		} {
 			equal(t, "metadata when "+string(result.Status), string(result.Metadata), jobMetadata)
 		}
 		ask.Metadata = json.RawMessage(`{"job":2}`)
-		refused(t, errOf(agent.Ask(t.Context(), ask)), relay.Conflict, id)
+		refused(t, errOf(agent.Ask(t.Context(), ask)), api.Conflict, id)
 		ask.Metadata = json.RawMessage(`{"a":"` + strings.Repeat("x", 4089) + `"}`)
-		refused(t, errOf(agent.Ask(t.Context(), ask)), relay.InvalidArgument, "metadata has 4097 bytes")
+		refused(t, errOf(agent.Ask(t.Context(), ask)), api.InvalidArgument, "metadata has 4097 bytes")
 	})
 }
 
@@ -36,7 +37,7 @@ func TestAFrameworkHearsOfItsToolCallByCallback(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.as(w.key(relay.KeyOptions{Policy: []byte("default: allow\ntools: {refund: {action: require_approval, editable: [amount]}}")}).Key)
 		hook, call := newReceiver(t), toolCall("refund", `{"amount":620}`)
-		call.Source, call.AcceptsEdits = relay.SourceSDK, true
+		call.Source, call.AcceptsEdits = api.SourceSDK, true
 		call.Task, call.CallbackURL, call.Metadata = "It came broken", hook.URL, json.RawMessage(jobMetadata)
 		m := w.prompted(agent, call)
 		equal(t, "task", m.Request.Task, call.Task)
@@ -47,13 +48,13 @@ func TestAFrameworkHearsOfItsToolCallByCallback(t *testing.T) {
 		equal(t, "verdict", []string{string(verdict.Decision), string(verdict.Metadata)}, []string{"allow", jobMetadata})
 
 		call.Task = "Another reason"
-		refused(t, errOf(agent.Permit(t.Context(), call)), relay.Conflict, event.Data.RequestID)
+		refused(t, errOf(agent.Permit(t.Context(), call)), api.Conflict, event.Data.RequestID)
 
 		// As behind the gate, a call that the policy lets pass is allowed, whatever its name.
 		call.CallID, call.ToolName = "another", "AskUserQuestion"
 		verdict = w.permit(agent, call)
 		equal(t, "a call that passes", []string{string(verdict.Decision), string(verdict.Metadata)}, []string{"allow", jobMetadata})
 		call.CallbackURL = "nowhere"
-		refused(t, errOf(agent.Permit(t.Context(), call)), relay.InvalidArgument, "callback_url")
+		refused(t, errOf(agent.Permit(t.Context(), call)), api.InvalidArgument, "callback_url")
 	})
 }

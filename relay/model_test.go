@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // TestMain makes the model test repeatable and quick. The command line is read
@@ -24,7 +25,7 @@ func TestMain(m *testing.M) {
 
 // A model is what the package comment's diagram says of one request.
 type model struct {
-	kind      relay.Kind
+	kind      api.Kind
 	needed    int // 0 on the route that has only ana
 	hoursLeft int
 	approvers string
@@ -64,11 +65,11 @@ func (m model) step(op string) (model, string) {
 		return m, "conflict"
 	case verb == "deny":
 		return m.become("denied"), "ok"
-	case verb == "code" && m.kind == relay.KindCode:
+	case verb == "code" && m.kind == api.KindCode:
 		return m.become("code_ready"), "ok"
-	case verb == "done" && m.kind == relay.KindManual:
+	case verb == "done" && m.kind == api.KindManual:
 		return m.become("done"), "ok"
-	case verb != "approve" || m.kind != relay.KindApproval:
+	case verb != "approve" || m.kind != api.KindApproval:
 		return m, "invalid_argument"
 	case strings.Contains(m.approvers, who):
 		return m, "conflict"
@@ -96,7 +97,7 @@ func (m model) explain(ops, seen []string) (ends []model) {
 // A subject is a real request beside its model.
 type subject struct {
 	model
-	prompt relay.Message
+	prompt api.Message
 }
 
 func (w *world) perform(s *subject, agent *relay.Agent, op string) string {
@@ -106,12 +107,12 @@ func (w *world) perform(s *subject, agent *relay.Agent, op string) string {
 		result := w.check(agent, id)
 		return string(result.Status) + result.Code
 	case "cancel":
-		result := must(agent.Cancel(w.t.Context(), relay.Cancel{RequestID: id}))
+		result := must(agent.Cancel(w.t.Context(), api.Cancel{RequestID: id}))
 		return string(result.Status) + result.Code
 	}
-	user := map[string]relay.User{"ana": ana, "bo": bo, "stranger": stranger}[who]
-	err := w.act(user, s.prompt, relay.Input{Action: relay.Action(verb), Text: "123456"})
-	if refusal, ok := errors.AsType[*relay.Error](err); ok {
+	user := map[string]api.User{"ana": ana, "bo": bo, "stranger": stranger}[who]
+	err := w.act(user, s.prompt, api.Input{Action: api.Action(verb), Text: "123456"})
+	if refusal, ok := errors.AsType[*api.Error](err); ok {
 		return string(refusal.Code)
 	}
 	check(err)
@@ -143,11 +144,11 @@ func TestTheRelayBehavesAsItsModelUnderRaces(t *testing.T) {
 			var subjects []*subject
 			ask := func(t *rapid.T) {
 				s := &subject{model: model{
-					kind:      rapid.SampledFrom([]relay.Kind{relay.KindApproval, relay.KindCode, relay.KindManual}).Draw(t, "kind"),
+					kind:      rapid.SampledFrom([]api.Kind{api.KindApproval, api.KindCode, api.KindManual}).Draw(t, "kind"),
 					needed:    rapid.SampledFrom([]int{0, 2}).Draw(t, "approvals"),
 					hoursLeft: rapid.IntRange(1, 3).Draw(t, "hours"),
 				}}
-				_, s.prompt = w.ask(w.as(keys[s.needed]), relay.Ask{Kind: s.kind, TTLSeconds: new(float64(s.hoursLeft * 3600)), CallbackURL: hook.URL})
+				_, s.prompt = w.ask(w.as(keys[s.needed]), api.Ask{Kind: s.kind, TTLSeconds: new(float64(s.hoursLeft * 3600)), CallbackURL: hook.URL})
 				subjects, all = append(subjects, s), append(all, s)
 			}
 			// An hour passes while the operations run, if passes is set.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestRelaysStartingTogetherAgreeOnTheirKeys(t *testing.T) {
@@ -47,7 +48,7 @@ func TestABackupOpensWithTheMasterKeyAndHoldsNoCode(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "", func(c *relay.Config) { c.MasterKey = nil })
 	key := w.key(relay.KeyOptions{}).Key
-	pending, m := w.ask(w.as(key), relay.Ask{})
+	pending, m := w.ask(w.as(key), api.Ask{})
 	coded := w.codeReady(w.as(key), "123456")
 
 	dir := t.TempDir()
@@ -62,27 +63,27 @@ func TestABackupOpensWithTheMasterKeyAndHoldsNoCode(t *testing.T) {
 
 	restored := newWorld(t, "", func(c *relay.Config) { c.MasterKey, c.DataDir = nil, dir })
 	check(restored.act(ana, m, approve))
-	equal(t, "restored request", restored.check(restored.as(key), pending).Status, relay.StatusApproved)
+	equal(t, "restored request", restored.check(restored.as(key), pending).Status, api.StatusApproved)
 	got := restored.check(restored.as(key), coded)
-	equal(t, "restored code", []any{got.Status, got.Code}, []any{relay.StatusExpired, ""})
+	equal(t, "restored code", []any{got.Status, got.Code}, []any{api.StatusExpired, ""})
 	equal(t, "original code", w.check(w.as(key), coded).Code, "123456")
 }
 
 func TestRetentionDeletesSettledRequestsAndKeepsTheirAudit(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		key := w.key(relay.KeyOptions{}).Key
-		old := must(w.as(key).Handoff(t.Context(), relay.Handoff{Task: "x"})).RequestID
+		old := must(w.as(key).Handoff(t.Context(), api.Handoff{Task: "x"})).RequestID
 		check(w.act(ana, w.posted(old, 1)[0], done))
 		w.pass(6 * 24 * time.Hour)
-		recent, m := w.ask(w.as(key), relay.Ask{})
+		recent, m := w.ask(w.as(key), api.Ask{})
 		check(w.act(ana, m, approve))
-		open, _ := w.ask(w.as(key), relay.Ask{TTLSeconds: new(604800.0)})
+		open, _ := w.ask(w.as(key), api.Ask{TTLSeconds: new(604800.0)})
 		w.stop()
 		w.pass(2 * 24 * time.Hour)
 		w.start()
 
-		eventually(t, "the purge", func() bool { return errOf(w.as(key).Check(t.Context(), relay.Check{RequestID: old})) != nil })
-		equal(t, "kept", []relay.Status{w.check(w.as(key), recent).Status, w.check(w.as(key), open).Status}, []relay.Status{relay.StatusApproved, relay.StatusPending})
+		eventually(t, "the purge", func() bool { return errOf(w.as(key).Check(t.Context(), api.Check{RequestID: old})) != nil })
+		equal(t, "kept", []api.Status{w.check(w.as(key), recent).Status, w.check(w.as(key), open).Status}, []api.Status{api.StatusApproved, api.StatusPending})
 		equal(t, "audit trail", w.events(relay.AuditFilter{RequestID: old}), []string{"request.created", "request.done ana chat"})
 	}, func(c *relay.Config) { c.Retention = 7 * 24 * time.Hour })
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // An Operator looks into the relay and tidies it, for the commands and the pages.
@@ -17,7 +18,7 @@ func (r *Relay) Operator() *Operator { return &Operator{r} }
 
 // byOperator marks an audit event as the operator's act. It names nobody, so it
 // is never taken for an answer.
-func byOperator() actor { return actor{via: "operator"} }
+func byOperator() api.Actor { return api.Actor{Via: "operator"} }
 
 // CopyToPostgres moves the SQLite database in dataDir to the empty Postgres
 // database at url, which then opens with the same master key, and describes each

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/report"
 	"github.com/handoff/handoff/relay/text/secrets"
 	"github.com/handoff/handoff/relay/text/words"
@@ -55,8 +56,8 @@ func (o *Operator) RevokeGrant(ctx context.Context, id string) error {
 	return o.r.write(ctx, func(t *tx) error {
 		rec, err := t.lock(id)
 		switch {
-		case codeOf(err) == NotFound, err == nil && rec.grant == nil:
-			return refuse(NotFound, "there is no grant with that id: `handoff grants list` shows the ids")
+		case api.CodeOf(err) == api.NotFound, err == nil && rec.grant == nil:
+			return api.Refuse(api.NotFound, "there is no grant with that id: `handoff grants list` shows the ids")
 		case err != nil:
 			return err
 		}

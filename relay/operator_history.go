@@ -14,6 +14,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/text/secrets"
 	"github.com/handoff/handoff/relay/text/words"
 )
@@ -52,21 +53,21 @@ type RequestPage struct {
 // A RequestRow is a request in a list. Task, Site, Tool and Summary are the agent's
 // text, which may be hostile. Its credentials are masked.
 type RequestRow struct {
-	ID        string    `json:"request_id"`
-	Key       string    `json:"key"`
-	Kind      Kind      `json:"kind"`
-	Status    Status    `json:"status"`
-	Task      string    `json:"task"`
-	Site      string    `json:"site,omitempty"`
-	Tool      string    `json:"tool,omitempty"`
-	Summary   string    `json:"summary,omitempty"` // of the tool's input, as in [AuditEvent]
-	CreatedAt time.Time `json:"created_at"`
-	ExpiresAt time.Time `json:"expires_at"`
+	ID        string     `json:"request_id"`
+	Key       string     `json:"key"`
+	Kind      api.Kind   `json:"kind"`
+	Status    api.Status `json:"status"`
+	Task      string     `json:"task"`
+	Site      string     `json:"site,omitempty"`
+	Tool      string     `json:"tool,omitempty"`
+	Summary   string     `json:"summary,omitempty"` // of the tool's input, as in [AuditEvent]
+	CreatedAt time.Time  `json:"created_at"`
+	ExpiresAt time.Time  `json:"expires_at"`
 
 	Routes []string `json:"routes"`
 	// Deliveries say who was asked, and how far each prompt got.
-	Deliveries  []Delivery `json:"deliveries"`
-	Unreachable bool       `json:"unreachable,omitempty"`
+	Deliveries  []api.Delivery `json:"deliveries"`
+	Unreachable bool           `json:"unreachable,omitempty"`
 
 	Approvals       []string  `json:"approvals,omitempty"`
 	ApprovalsNeeded int       `json:"approvals_needed,omitempty"`
@@ -89,7 +90,7 @@ func (o *Operator) Requests(ctx context.Context, filter RequestFilter) (RequestP
 		return RequestPage{}, err
 	}
 	find := q.history
-	if status := Status(q.Status); status.open() || (status == "" && !q.All) {
+	if status := api.Status(q.Status); status.Open() || (status == "" && !q.All) {
 		find = q.open
 	}
 	rows, floor, err := find()
@@ -137,7 +138,7 @@ func (rec *record) row(now models.Time, m *secrets.Masker) RequestRow {
 	result := rec.result(now)
 	var summary string
 	if use := rec.toolUse(); use != nil {
-		summary = use.maskedSummary(m)
+		summary = maskedSummary(*use, m)
 	}
 	return RequestRow{
 		ID: rec.ID, Key: rec.KeyName, Kind: rec.kind(), Status: rec.status(),
@@ -159,13 +160,13 @@ type requestQuery struct {
 }
 
 func (o *Operator) newRequestQuery(ctx context.Context, f RequestFilter) (requestQuery, error) {
-	if status := Status(f.Status); status != "" && status != StatusPending && !StatusPending.canTransitionTo(status) {
-		return requestQuery{}, invalid("status must be pending, code_ready, approved, denied, done, expired or cancelled")
+	if status := api.Status(f.Status); status != "" && status != api.StatusPending && !api.StatusPending.CanTransitionTo(status) {
+		return requestQuery{}, api.Invalid("status must be pending, code_ready, approved, denied, done, expired or cancelled")
 	}
 	if f.Limit < 0 {
-		return requestQuery{}, invalid("limit must be from 1 to %d", maxRequestPage)
+		return requestQuery{}, api.Invalid("limit must be from 1 to %d", maxRequestPage)
 	}
-	if err := checkLength("search", f.Search, maxName); err != nil {
+	if err := api.CheckLength("search", f.Search, api.MaxName); err != nil {
 		return requestQuery{}, err
 	}
 	f.Limit = min(cmp.Or(f.Limit, defaultListLimit), maxRequestPage)
@@ -175,7 +176,7 @@ func (o *Operator) newRequestQuery(ctx context.Context, f RequestFilter) (reques
 		at, id, _ := strings.Cut(f.Before, ".")
 		createdAt, err := strconv.ParseInt(at, 10, 64)
 		if err != nil || (id != "" && !idPattern.MatchString(id)) {
-			return requestQuery{}, invalid("that is not a place in the list: start again from the first page")
+			return requestQuery{}, api.Invalid("that is not a place in the list: start again from the first page")
 		}
 		before = listCursor{createdAt, id}
 	}

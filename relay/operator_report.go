@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/report"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/policy/coding"
@@ -23,7 +24,7 @@ type Week struct {
 	Since time.Time `json:"since"`
 	Until time.Time `json:"until"`
 	// Report has the summary, the kinds and sites, and the times to answer.
-	Report
+	api.Report
 	ByKey map[string]int `json:"by_key"` // as ByKind
 	// Days runs from the day of Since to today, in UTC, with no gaps. It starts later
 	// if retention has left nothing of the days before.
@@ -34,8 +35,8 @@ type Week struct {
 
 // A WeekDay counts the requests made on one day by their status.
 type WeekDay struct {
-	Date     time.Time      `json:"date"`
-	ByStatus map[Status]int `json:"by_status"`
+	Date     time.Time          `json:"date"`
+	ByStatus map[api.Status]int `json:"by_status"`
 }
 
 // CallCounts says what became of the tool calls that were judged.
@@ -71,13 +72,13 @@ func (o *Operator) Week(ctx context.Context, since time.Time) (Week, error) {
 		from = max(1, models.At(since))
 	}
 	if from > now {
-		return Week{}, invalid("the report would start in the future: give an earlier time, such as 7d")
+		return Week{}, api.Invalid("the report would start in the future: give an earlier time, such as 7d")
 	}
-	team, err := report.BuildTeam(o.r.db.Read(ctx), from, func(kind string) string { return Kind(kind).rules().noun })
+	team, err := report.BuildTeam(o.r.db.Read(ctx), from, func(kind string) string { return api.Kind(kind).Rules().Noun })
 	if err != nil {
 		return Week{}, err
 	}
-	week := Week{Since: from.UTC(), Until: now.UTC(), Report: Report(team.Week), ByKey: team.ByKey, Calls: CallCounts(team.Calls)}
+	week := Week{Since: from.UTC(), Until: now.UTC(), Report: api.Report(team.Week), ByKey: team.ByKey, Calls: CallCounts(team.Calls)}
 	first := max(from, now.Add(-o.r.cfg.Retention)).UTC().Truncate(day)
 	for _, outcome := range team.Outcomes {
 		if date := outcome.Date(); date.Before(first) {
@@ -85,12 +86,12 @@ func (o *Operator) Week(ctx context.Context, since time.Time) (Week, error) {
 		}
 	}
 	for date := first; !date.After(week.Until); date = date.Add(day) {
-		week.Days = append(week.Days, WeekDay{date, map[Status]int{}})
+		week.Days = append(week.Days, WeekDay{date, map[api.Status]int{}})
 	}
 	for _, outcome := range team.Outcomes {
 		// Another replica's clock may be past midnight already.
 		i := min(int(outcome.Date().Sub(first)/day), len(week.Days)-1)
-		week.Days[i].ByStatus[Status(outcome.Status)] += outcome.Requests
+		week.Days[i].ByStatus[api.Status(outcome.Status)] += outcome.Requests
 	}
 	week.Reasons, err = o.askReasons(ctx, from)
 	return week, err
@@ -127,7 +128,7 @@ func (o *Operator) askReasons(ctx context.Context, since models.Time) ([]AskReas
 // offeredNeeds undoes nameNeeds. A request stores only whether any of its commands
 // runs any code, so each of them is marked.
 func offeredNeeds(request models.Request) (needs []Need) {
-	if slices.Contains(request.ToolGrants, string(ActionGrantTool)) {
+	if slices.Contains(request.ToolGrants, string(api.ActionGrantTool)) {
 		return []Need{{Kind: string(coding.NeedTool), Name: request.ToolName}}
 	}
 	for _, named := range request.ToolNeeds {
@@ -152,10 +153,10 @@ func withoutCredentials(needs []Need) []Need {
 
 // SendReport queues the summary of [Operator.Week] for a route, as a notice in the
 // relay's own name. A running relay sends it.
-func (o *Operator) SendReport(ctx context.Context, since time.Time, route string) (week Week, deliveries []Delivery, err error) {
+func (o *Operator) SendReport(ctx context.Context, since time.Time, route string) (week Week, deliveries []api.Delivery, err error) {
 	routes := o.r.team().Routes
 	if _, ok := routes[route]; !ok {
-		return Week{}, nil, invalid("the config has no route %q: give one of: %s", route, strings.Join(slices.Sorted(maps.Keys(routes)), ", "))
+		return Week{}, nil, api.Invalid("the config has no route %q: give one of: %s", route, strings.Join(slices.Sorted(maps.Keys(routes)), ", "))
 	}
 	if week, err = o.Week(ctx, since); err != nil {
 		return Week{}, nil, err
@@ -164,8 +165,8 @@ func (o *Operator) SendReport(ctx context.Context, since time.Time, route string
 		if deliveries, err = t.queueNotice(t.routeTargets(route), "", week.Summary); err != nil {
 			return err
 		}
-		if !(Notified{Deliveries: deliveries}).Queued() {
-			return refuse(Conflict, "the route %s has nobody to send to: give it people, a channel or a webhook in the config", route)
+		if !(api.Notified{Deliveries: deliveries}).Queued() {
+			return api.Refuse(api.Conflict, "the route %s has nobody to send to: give it people, a channel or a webhook in the config", route)
 		}
 		return t.audit(keyEvent("report.sent", "", byOperator()))
 	})

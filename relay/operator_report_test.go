@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestTheOperatorListsAndRevokesGrants(t *testing.T) {
@@ -24,9 +25,9 @@ func TestTheOperatorListsAndRevokesGrants(t *testing.T) {
 		}
 		key, agent := w.coder()
 		otherKey, other := w.coder()
-		m := w.granted(agent, bash("terraform plan"), relay.ActionGrantSame)
+		m := w.granted(agent, bash("terraform plan"), api.ActionGrantSame)
 		w.pass(time.Second)
-		first, second := m.Request.ID, w.granted(other, bash("terraform plan"), relay.ActionGrantSame).Request.ID
+		first, second := m.Request.ID, w.granted(other, bash("terraform plan"), api.ActionGrantSame).Request.ID
 
 		equal(t, "all", listed(relay.GrantFilter{}), second+" "+first)
 		equal(t, "a page", listed(relay.GrantFilter{Limit: 1}), second)
@@ -37,19 +38,19 @@ func TestTheOperatorListsAndRevokesGrants(t *testing.T) {
 		equal(t, "it names the tool", strings.HasPrefix(grants[0].Covers, "the same Bash call"), true)
 
 		check(op.RevokeGrant(ctx, first))
-		w.redrawn(m, func(r relay.Request) bool { return r.Grant != nil && !r.Grant.Active })
-		w.decides(agent, relay.DecisionPending, bash("terraform plan"))
+		w.redrawn(m, func(r api.Request) bool { return r.Grant != nil && !r.Grant.Active })
+		w.decides(agent, api.DecisionPending, bash("terraform plan"))
 		equal(t, "audited", slices.Contains(w.events(relay.AuditFilter{RequestID: first}), "grant.revoked operator"), true)
 		equal(t, "after revoking", listed(relay.GrantFilter{}), second)
-		plain, _ := w.ask(w.agent("default"), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"})
+		plain, _ := w.ask(w.agent("default"), api.Ask{Kind: api.KindApproval, Task: "Deploy"})
 		for id, want := range map[string]string{first: "already ended", plain: "no grant", "req_none": "no grant", "\x00": "no grant"} {
 			equal(t, want, strings.Contains(fmt.Sprint(op.RevokeGrant(ctx, id)), want), true)
 		}
 
 		check(w.PauseKey(ctx, otherKey.Name))
 		equal(t, "after a pause", listed(relay.GrantFilter{}), "")
-		w.granted(agent, bash("terraform show"), relay.ActionGrantSame)
-		w.pass(relay.GrantSameFor)
+		w.granted(agent, bash("terraform show"), api.ActionGrantSame)
+		w.pass(api.GrantSameFor)
 		equal(t, "after its time", listed(relay.GrantFilter{}), "")
 	})
 }
@@ -58,16 +59,16 @@ func TestTheWeekCountsAcrossKeys(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx, op := t.Context(), w.Operator()
 		key, coder := w.coder()
-		w.decides(coder, relay.DecisionPending, bash("frobnicate old"))
+		w.decides(coder, api.DecisionPending, bash("frobnicate old"))
 		w.pass(8 * 24 * time.Hour)
 		equal(t, "an empty week", strings.HasSuffix(must(op.Week(ctx, time.Time{})).Summary, "agents never needed a person."), true)
 
-		w.granted(coder, bash("frobnicate"), relay.ActionGrantSimilar)
-		w.granted(coder, bash("twiddle"), relay.ActionGrantSimilar)
-		w.decides(coder, relay.DecisionAllow, bash("frobnicate && twiddle")) // one call, on two grants
+		w.granted(coder, bash("frobnicate"), api.ActionGrantSimilar)
+		w.granted(coder, bash("twiddle"), api.ActionGrantSimilar)
+		w.decides(coder, api.DecisionAllow, bash("frobnicate && twiddle")) // one call, on two grants
 		shop := w.as(w.key(relay.KeyOptions{Policy: []byte(`{"tools": {"read": {"action": "allow"}, "drop": {"action": "deny"}, "refund": {"action": "require_approval"}}}`)}).Key)
 		for i, tool := range []string{"read", "read", "drop", "refund", "refund"} {
-			must(shop.Permit(ctx, relay.ToolCall{CallID: fmt.Sprint(i), Source: relay.SourceGate, ToolName: tool}))
+			must(shop.Permit(ctx, api.ToolCall{CallID: fmt.Sprint(i), Source: api.SourceGate, ToolName: tool}))
 		}
 
 		week := must(op.Week(ctx, time.Time{}))
@@ -75,7 +76,7 @@ func TestTheWeekCountsAcrossKeys(t *testing.T) {
 		equal(t, "sent, answered and one key's", [3]int{week.Sent, week.Answered, week.ByKey[key.Name]}, [3]int{4, 2, 2})
 		equal(t, "the summary", strings.Contains(week.Summary, "Of 8 tool calls, 3 needed nobody (37%)"), true)
 		equal(t, "days", len(week.Days), 8)
-		statuses := map[relay.Status]int{}
+		statuses := map[api.Status]int{}
 		for _, day := range week.Days {
 			for status, n := range day.ByStatus {
 				statuses[status] += n
@@ -102,13 +103,13 @@ func TestAReportIsSentInTheRelaysName(t *testing.T) {
 
 func TestChannelsShowWhatFailed(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		w.chat.setHook(func(_ context.Context, _ string, m relay.Message) error {
+		w.chat.setHook(func(_ context.Context, _ string, m api.Message) error {
 			if m.Address == "D-ana" {
-				return relay.Permanent(errors.New("the account is closed"))
+				return api.Permanent(errors.New("the account is closed"))
 			}
 			return nil
 		})
-		must(w.agent("both").Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"}))
+		must(w.agent("both").Ask(t.Context(), api.Ask{Kind: api.KindApproval, Task: "Deploy"}))
 		w.settle()
 		var got []string
 		for _, c := range must(w.Operator().Channels(t.Context())) {

@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/text/secrets"
 )
 
@@ -18,7 +19,7 @@ import (
 type RequestDetail struct {
 	RequestRow
 	// Request is for drawing the card. It has no LiveViewURL.
-	Request Request `json:"-"`
+	Request api.Request `json:"-"`
 
 	RequestedBy  string          `json:"requested_by,omitempty"`
 	Context      json.RawMessage `json:"context,omitempty"`
@@ -30,7 +31,7 @@ type RequestDetail struct {
 	Votes    []Vote          `json:"votes"`
 	Edits    []EditedValue   `json:"edits,omitempty"`
 	Editors  []string        `json:"editors,omitempty"`
-	Comments []Comment       `json:"comments,omitempty"`
+	Comments []api.Comment   `json:"comments,omitempty"`
 	Note     string          `json:"note,omitempty"`
 	Answer   string          `json:"answer,omitempty"`
 	Answers  json.RawMessage `json:"answers,omitempty"`
@@ -69,8 +70,8 @@ type Callback struct {
 
 // explainMissing rewords the refusal that is written for an agent.
 func explainMissing(err error) error {
-	if codeOf(err) == NotFound {
-		return refuse(NotFound, "there is no request with that id, or it is past retention: see `handoff requests list --all`")
+	if api.CodeOf(err) == api.NotFound {
+		return api.Refuse(api.NotFound, "there is no request with that id, or it is past retention: see `handoff requests list --all`")
 	}
 	return err
 }
@@ -149,11 +150,11 @@ func (r *Relay) loadCallbacks(db *gorm.DB, requestID string) ([]Callback, error)
 		if err := json.Unmarshal([]byte(text), &body); err != nil {
 			return nil, err
 		}
-		state := stateSent
+		state := api.StateSent
 		if row.DueAt > 0 {
-			state = stateQueued
+			state = api.StateQueued
 		} else if row.Error != "" {
-			state = stateFailed
+			state = api.StateFailed
 		}
 		callbacks[i] = Callback{
 			ID: row.ID, Event: body.Type, At: body.Timestamp, State: state, Error: row.Error,
@@ -172,13 +173,13 @@ func (r *Relay) loadCallbacks(db *gorm.DB, requestID string) ([]Callback, error)
 func (o *Operator) Cancel(ctx context.Context, id string) error {
 	var rec *record
 	err := o.r.write(ctx, func(t *tx) (err error) {
-		if rec, err = t.lockState(id); err != nil || !rec.status().open() {
+		if rec, err = t.lockState(id); err != nil || !rec.status().Open() {
 			return err
 		}
-		return t.transition(rec, StatusCancelled, byOperator())
+		return t.transition(rec, api.StatusCancelled, byOperator())
 	})
-	if err == nil && rec.status() != StatusCancelled {
-		return refuse(Conflict, "the request is already %s, so nothing was cancelled", rec.Status)
+	if err == nil && rec.status() != api.StatusCancelled {
+		return api.Refuse(api.Conflict, "the request is already %s, so nothing was cancelled", rec.Status)
 	}
 	return explainMissing(err)
 }
@@ -196,11 +197,11 @@ func (o *Operator) Resend(ctx context.Context, id string) error {
 		case err != nil:
 			return err
 		case len(rec.CallbackURL) == 0:
-			return refuse(Conflict, "the request was made without a callback_url, so there is nothing to send")
+			return api.Refuse(api.Conflict, "the request was made without a callback_url, so there is nothing to send")
 		case len(callbacks) == 0 && rec.pending():
-			return refuse(Conflict, "the request is still pending, so it has no callback yet")
+			return api.Refuse(api.Conflict, "the request is still pending, so it has no callback yet")
 		case len(callbacks) == 0:
-			return refuse(Conflict, "the request's callback ended under an earlier version of handoff, which did not keep it")
+			return api.Refuse(api.Conflict, "the request's callback ended under an earlier version of handoff, which did not keep it")
 		}
 		// Ending the lease keeps a try that is in progress from undoing this.
 		latest := callbacks[len(callbacks)-1].ID

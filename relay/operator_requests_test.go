@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // listed follows a list to its end.
@@ -28,9 +29,9 @@ func (w *world) listed(filter relay.RequestFilter) (ids []string, pages int) {
 func TestTheOperatorFiltersRequests(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		key := w.key(relay.KeyOptions{})
-		ask := func(agent *relay.Agent, task string) (string, relay.Message) {
+		ask := func(agent *relay.Agent, task string) (string, api.Message) {
 			w.pass(time.Second)
-			return w.ask(agent, relay.Ask{Kind: relay.KindApproval, Task: task})
+			return w.ask(agent, api.Ask{Kind: api.KindApproval, Task: task})
 		}
 		denied, m := ask(w.as(key.Key), "Refund 100% of it")
 		check(w.act(ana, m, deny))
@@ -64,20 +65,20 @@ func TestTheOperatorFiltersRequests(t *testing.T) {
 			got, _ := w.listed(filter)
 			equal(t, fmt.Sprintf("%+v", filter), got, want)
 		}
-		refused(t, errOf(w.Operator().Requests(t.Context(), relay.RequestFilter{Before: "x"})), relay.InvalidArgument, "first page")
+		refused(t, errOf(w.Operator().Requests(t.Context(), relay.RequestFilter{Before: "x"})), api.InvalidArgument, "first page")
 
 		w.stop()
 		w.Relay = w.open()
 		w.pass(8 * 24 * time.Hour)
 		waiting, _ := w.listed(relay.RequestFilter{})
 		latest := must(w.Operator().Requests(t.Context(), relay.RequestFilter{All: true})).Requests[0]
-		equal(t, "past the deadline, with no sweep", []any{len(waiting), latest.Status}, []any{0, relay.StatusExpired})
+		equal(t, "past the deadline, with no sweep", []any{len(waiting), latest.Status}, []any{0, api.StatusExpired})
 	})
 }
 
 func TestALongHistoryIsSearchedInBoundedPages(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		id, m := w.ask(w.agent("default"), relay.Ask{Kind: relay.KindApproval, Task: "needle"})
+		id, m := w.ask(w.agent("default"), api.Ask{Kind: api.KindApproval, Task: "needle"})
 		check(w.act(ana, m, deny))
 		want := append(must(w.CopyRequest(t.Context(), id, 5200, 40)), id)
 		for _, filter := range []relay.RequestFilter{{All: true}, {Status: "denied"}, {All: true, Person: "ana"}} {
@@ -94,10 +95,10 @@ func TestTheOperatorSeesNoCodeLinkOrAddress(t *testing.T) {
 		agent, hook := w.agent("links"), newReceiver(t)
 		hook.Close()
 		token := "ghp_" + strings.Repeat("a1B2", 9)
-		linked, link := w.ask(agent, relay.Ask{Kind: relay.KindManual, LiveViewURL: "https://live.example/MARKER"})
+		linked, link := w.ask(agent, api.Ask{Kind: api.KindManual, LiveViewURL: "https://live.example/MARKER"})
 		agent = w.agent("default")
-		coded, m := w.ask(agent, relay.Ask{Kind: relay.KindCode, Task: "Use " + token, CallbackURL: hook.URL + "/MARKER"})
-		check(w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: "MARKER-CODE"}))
+		coded, m := w.ask(agent, api.Ask{Kind: api.KindCode, Task: "Use " + token, CallbackURL: hook.URL + "/MARKER"})
+		check(w.act(ana, m, api.Input{Action: api.ActionCode, Text: "MARKER-CODE"}))
 		eventually(t, "the failure", func() bool { return must(w.Operator().Request(t.Context(), coded)).Callbacks[0].Error != "" })
 
 		a, b := must(w.Operator().Request(t.Context(), linked)), must(w.Operator().Request(t.Context(), coded))
@@ -112,25 +113,25 @@ func TestTheOperatorSeesNoCodeLinkOrAddress(t *testing.T) {
 func TestTheOperatorCancelsAndAnswersNothing(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent, operator := w.agent("default"), w.open().Operator()
-		id, m := w.ask(agent, relay.Ask{})
+		id, m := w.ask(agent, api.Ask{})
 		check(operator.Cancel(t.Context(), id))
 		check(operator.Cancel(t.Context(), id))
-		w.redrawn(m, status(relay.StatusCancelled))
+		w.redrawn(m, status(api.StatusCancelled))
 		got := must(operator.Request(t.Context(), id))
 		equal(t, "after two cancels", []any{got.AnsweredBy, len(got.Events), got.Events[1].Event, got.Events[1].Via}, []any{"", 2, "request.cancelled", "operator"})
 
-		id, m = w.ask(agent, relay.Ask{})
+		id, m = w.ask(agent, api.Ask{})
 		check(w.act(ana, m, deny))
-		refused(t, operator.Cancel(t.Context(), id), relay.Conflict, "already denied")
-		refused(t, operator.Cancel(t.Context(), "req_none"), relay.NotFound, "requests list")
+		refused(t, operator.Cancel(t.Context(), id), api.Conflict, "already denied")
+		refused(t, operator.Cancel(t.Context(), "req_none"), api.NotFound, "requests list")
 	})
 }
 
 func TestTheLatestCallbackIsKeptAndSentAgain(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		key, hook, operator := w.key(relay.KeyOptions{}), newReceiver(t, 204, 410, 204), w.open().Operator()
-		id, m := w.ask(w.as(key.Key), relay.Ask{Kind: relay.KindCode, CallbackURL: hook.URL})
-		refused(t, operator.Resend(t.Context(), id), relay.Conflict, "no callback yet")
+		id, m := w.ask(w.as(key.Key), api.Ask{Kind: api.KindCode, CallbackURL: hook.URL})
+		refused(t, operator.Resend(t.Context(), id), api.Conflict, "no callback yet")
 		reaches := func(want string) {
 			eventually(t, want, func() bool {
 				var states []string
@@ -140,7 +141,7 @@ func TestTheLatestCallbackIsKeptAndSentAgain(t *testing.T) {
 				return strings.Join(states, "|") == want
 			})
 		}
-		check(w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: "123456"}))
+		check(w.act(ana, m, api.Input{Action: api.ActionCode, Text: "123456"}))
 		reaches("sent ")
 		w.check(w.as(key.Key), id)
 		reaches("sent |failed the receiver answered 410")

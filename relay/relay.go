@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/background"
 	"github.com/handoff/handoff/relay/internal/egress"
 	"github.com/handoff/handoff/relay/internal/health"
@@ -48,7 +49,7 @@ type Relay struct {
 	roster       roster
 
 	owner        string // this process, as the holder of leases
-	channels     map[string]Channel
+	channels     map[string]api.Channel
 	listeners    sync.Map // a *Listener to its channel's name
 	deliveries   *outbox.Outbox
 	callbacks    *outbox.Outbox
@@ -109,11 +110,11 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 
 // Run sends prompts through the named channels, makes callbacks and enforces
 // deadlines, until ctx ends. Call it once.
-func (r *Relay) Run(ctx context.Context, channels map[string]Channel) error {
+func (r *Relay) Run(ctx context.Context, channels map[string]api.Channel) error {
 	if r.channels != nil {
 		return errors.New("the relay has been run already")
 	}
-	r.channels = make(map[string]Channel, len(channels))
+	r.channels = make(map[string]api.Channel, len(channels))
 	for name, channel := range channels {
 		r.channels[name] = channel
 	}
@@ -211,5 +212,5 @@ func (g *grouper[Item]) write(ctx context.Context, r *Relay, name string, item I
 	commit := func(ctx context.Context, items []Item) error {
 		return r.write(ctx, func(t *tx) error { return fn(t, items) })
 	}
-	return g.group.Write(ctx, name, item, commit, func(err error) bool { return codeOf(err) != "" })
+	return g.group.Write(ctx, name, item, commit, func(err error) bool { return api.CodeOf(err) != "" })
 }

@@ -3,38 +3,22 @@ package relay
 import (
 	"context"
 	"encoding/json"
-	"time"
+
+	"github.com/handoff/handoff/relay/api"
 )
 
 const maxComments = 50
 
-// A Comment is what one of the route's people typed under a request, other than
-// an answer.
-type Comment struct {
-	From string    `json:"from" jsonschema:"The person's name."`
-	Text string    `json:"text" jsonschema:"What they typed. It is never consent."`
-	At   time.Time `json:"at" jsonschema:"When it was received."`
-}
-
-// A commentRule says what discuss means for a kind.
-type commentRule int
-
-const (
-	commentsAllowed commentRule = iota
-	commentsIgnored             // what is typed may be a code
-	commentsRefused             // what is typed may be a password
-)
-
-func checkDiscuss(d *draft, ask Ask) error {
-	rule := ask.Kind.rules().comments
-	if ask.Discuss && rule == commentsRefused {
-		return invalid("discuss is not for kind %s, where a person might type a password: leave it out", ask.Kind)
+func checkDiscuss(d *draft, ask api.Ask) error {
+	rule := ask.Kind.Rules().Comments
+	if ask.Discuss && rule == api.CommentsRefused {
+		return api.Invalid("discuss is not for kind %s, where a person might type a password: leave it out", ask.Kind)
 	}
-	d.Discuss = ask.Discuss && rule == commentsAllowed
+	d.Discuss = ask.Discuss && rule == api.CommentsAllowed
 	return nil
 }
 
-func (rec *record) comments() (comments []Comment) {
+func (rec *record) comments() (comments []api.Comment) {
 	if rec.Comments != "" {
 		_ = json.Unmarshal([]byte(rec.Comments), &comments) // addComment wrote it
 	}
@@ -48,14 +32,14 @@ func (rec *record) hasNewComments() bool {
 
 // addComment stores a comment on a locked, pending request and wakes its waiters.
 // The prompts do not show comments, so they are not redrawn.
-func (t *tx) addComment(rec *record, text string, by actor) error {
+func (t *tx) addComment(rec *record, text string, by api.Actor) error {
 	if text == "" {
-		return invalid("That has no text, so nothing was passed on.")
+		return api.Invalid("That has no text, so nothing was passed on.")
 	}
 	if rec.CommentCount >= maxComments {
-		return invalid("This request has its limit of %d comments, so that was not passed on. Use its buttons.", maxComments)
+		return api.Invalid("This request has its limit of %d comments, so that was not passed on. Use its buttons.", maxComments)
 	}
-	comments, err := json.Marshal(append(rec.comments(), Comment{From: by.name, Text: text, At: t.now.UTC()}))
+	comments, err := json.Marshal(append(rec.comments(), api.Comment{From: by.Name, Text: text, At: t.now.UTC()}))
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/report"
 	"github.com/handoff/handoff/relay/internal/signals"
 	"github.com/handoff/handoff/relay/internal/store"
@@ -16,7 +17,7 @@ const sweepBatch = 200
 
 // nextDeadline is when the sweep should next look at the request, if ever.
 func (rec *record) nextDeadline(now models.Time) models.Time {
-	if !rec.status().open() {
+	if !rec.status().Open() {
 		if rec.grant != nil && rec.grant.EndsAt > now {
 			return rec.grant.EndsAt
 		}
@@ -60,7 +61,7 @@ func (t *tx) enforceDeadlines(id string) error {
 		return t.publish(rec) // its grant has ended, so remove the Revoke button
 	}
 	if t.lostWaiter(rec) {
-		return t.cancel(rec, CancelAbandoned)
+		return t.cancel(rec, api.CancelAbandoned)
 	}
 	if err := rec.loadPrompts(t.DB); err != nil {
 		return err
@@ -84,7 +85,7 @@ func (t *tx) remind(rec *record) error {
 	for _, prompt := range rec.prompts {
 		person := prompt.Recipient
 		needless := prompt.Personal && (slices.Contains(rec.Approvers, person) || t.team.barred(rec, person))
-		if prompt.State != stateSent || needless || t.team.standing(prompt, rec.Routes) != onRoute || (prompt.MessageID == "" && !prompt.Link) {
+		if prompt.State != api.StateSent || needless || t.team.standing(prompt, rec.Routes) != onRoute || (prompt.MessageID == "" && !prompt.Link) {
 			continue
 		}
 		if err := t.queueFollowUp(prompt, purposeReminder); err != nil {
@@ -95,7 +96,7 @@ func (t *tx) remind(rec *record) error {
 	if !reminded {
 		return nil
 	}
-	return t.audit(requestEvent("request.reminded", rec, actor{}))
+	return t.audit(requestEvent("request.reminded", rec, api.Actor{}))
 }
 
 // escalate adds the next route's people and channels. If nobody has been reached
@@ -117,7 +118,7 @@ const (
 	purgeBatch = 200
 	// claimRetention outlasts any pending request, so that a bot which rereads a
 	// prompt's replies never handles one twice.
-	claimRetention = maxTTL + day
+	claimRetention = api.MaxTTL + day
 )
 
 // purge deletes settled requests past retention, with all that belongs to them,

@@ -6,53 +6,33 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/edit"
 	"github.com/handoff/handoff/relay/text/secrets"
 	"github.com/handoff/handoff/relay/text/words"
 )
 
-// MaxEditable is the most characters that an [Editable] value may have.
-const MaxEditable = edit.MaxText
-
-// An Editable is a value in a request's action, or in its tool's input, that a
-// person may change. All of its text may be hostile. A value is as a form holds it:
-// masked, and with line feeds for line endings.
-type Editable struct {
-	Path   string // keys and list indexes, joined by dots
-	Number bool   // it is a number, and is not masked
-	Now    string
-	// Was is the agent's own value, if a person has changed it.
-	Was *string
-}
-
 // checkEditable keeps the call's other arguments, as the policy's rules may read
 // any of them when an edit is judged.
-func (a *Agent) checkEditable(d *draft, ask Ask) error {
+func (a *Agent) checkEditable(d *draft, ask api.Ask) error {
 	switch {
 	case len(ask.Editable) == 0:
 		return nil
-	case !ask.Kind.takesApproval():
-		return invalid("editable is only for kind approval")
+	case !ask.Kind.TakesApproval():
+		return api.Invalid("editable is only for kind approval")
 	case d.Action == "":
-		return invalid("editable needs an action: its paths lead into that")
+		return api.Invalid("editable needs an action: its paths lead into that")
 	}
 	for _, path := range ask.Editable {
 		if _, err := edit.Editable([]byte(d.Action), path); err != nil {
-			return invalid("editable has %q, which in action %v", path, err)
+			return api.Invalid("editable has %q, which in action %v", path, err)
 		}
 	}
 	d.Editable = ask.Editable
-	ask.Action, ask.Screenshot = nil, words.Shorten(ask.Screenshot, maxName)
+	ask.Action, ask.Screenshot = nil, words.Shorten(ask.Screenshot, api.MaxName)
 	arguments, err := json.Marshal(ask)
 	d.Arguments = a.r.box.Seal(string(arguments), d.ID)
 	return err
-}
-
-func checkEditablePaths(paths []string) error {
-	if err := edit.CheckPaths(paths); err != nil {
-		return invalid("editable %v", err)
-	}
-	return nil
 }
 
 // offerEdit passes over the paths that this call lacks, or that no form could hold.
@@ -68,7 +48,7 @@ func (c *toolCall) offerEdit(d *draft) error {
 	if c.outer == nil || d.Editable == nil {
 		return nil
 	}
-	arguments, err := json.Marshal(PermissionPrompt{ToolName: c.ToolName})
+	arguments, err := json.Marshal(api.PermissionPrompt{ToolName: c.ToolName})
 	d.Arguments = c.r.box.Seal(string(arguments), d.ID)
 	return err
 }
@@ -86,7 +66,7 @@ func (rec *record) edited() bool { return len(rec.Originals) > 0 }
 
 // editable needs the request's content. Its paths were checked when it was made,
 // and an edit changes no key and no type.
-func (rec *record) editable(m *secrets.Masker) (list []Editable) {
+func (rec *record) editable(m *secrets.Masker) (list []api.Editable) {
 	if len(rec.Editable) == 0 {
 		return nil
 	}
@@ -103,7 +83,7 @@ func (rec *record) editable(m *secrets.Masker) (list []Editable) {
 	}
 	for _, path := range rec.Editable {
 		value, _ := edit.Get(now, path)
-		e := Editable{Path: m.Text(path), Now: formText(m, value, maskedNow, path)}
+		e := api.Editable{Path: m.Text(path), Now: formText(m, value, maskedNow, path)}
 		e.Number = value.IsNumber() && e.Now == value.Text()
 		if original, _ := edit.Get(was, path); original != value {
 			e.Was = new(formText(m, original, maskedWas, path))
@@ -124,13 +104,13 @@ func formText(m *secrets.Masker, value edit.Value, maskedDocument []byte, path s
 }
 
 // editedVerdict turns the approval of an edited call into the verdict that carries it.
-func (c *toolCall) editedVerdict(ctx context.Context, id string, approval Verdict) (Verdict, error) {
+func (c *toolCall) editedVerdict(ctx context.Context, id string, approval api.Verdict) (api.Verdict, error) {
 	if !c.AcceptsEdits {
 		return denied("A person approved this call only as they edited it: send it again with accepts_edits."), nil
 	}
 	rec, err := c.r.current(ctx, id)
 	if err != nil {
-		return Verdict{}, err
+		return api.Verdict{}, err
 	}
 	var changes []string
 	for i, path := range rec.Editable {

@@ -3,8 +3,6 @@ package relay
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"regexp"
 	"slices"
@@ -18,6 +16,7 @@ import (
 	"gorm.io/gorm/schema"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
@@ -69,30 +68,30 @@ const (
 	stateOnly
 )
 
-func (rec *record) status() Status { return Status(rec.Status) }
-func (rec *record) kind() Kind     { return Kind(rec.Kind) }
-func (rec *record) pending() bool  { return rec.status() == StatusPending }
+func (rec *record) status() api.Status { return api.Status(rec.Status) }
+func (rec *record) kind() api.Kind     { return api.Kind(rec.Kind) }
+func (rec *record) pending() bool      { return rec.status() == api.StatusPending }
 
 // expectsAnswer reports whether the request is pending and somebody can be reached.
 func (rec *record) expectsAnswer() bool { return rec.pending() && !rec.Unreachable }
 
 // dueStatus returns the status that an open request must be given before anybody
 // acts on it, if its key was stopped or its deadline has passed.
-func (rec *record) dueStatus(now models.Time) (status Status, due bool) {
+func (rec *record) dueStatus(now models.Time) (status api.Status, due bool) {
 	switch {
-	case !rec.status().open():
+	case !rec.status().Open():
 		return "", false
 	case rec.CreatedAt > rec.keyStoppedAt:
-		return StatusExpired, now >= rec.ExpiresAt
+		return api.StatusExpired, now >= rec.ExpiresAt
 	case rec.ExpiresAt <= rec.keyStoppedAt:
-		return StatusExpired, true
+		return api.StatusExpired, true
 	default:
-		return StatusCancelled, true
+		return api.StatusCancelled, true
 	}
 }
 
 func errNoRequest() error {
-	return refuse(NotFound, "this key has no request with that id: pass the request_id exactly as it was returned")
+	return api.Refuse(api.NotFound, "this key has no request with that id: pass the request_id exactly as it was returned")
 }
 
 // loadRecord reads a request through query, and its grant through db.
@@ -129,7 +128,7 @@ func (r *Relay) findRecord(db, query *gorm.DB, load loadScope) (*record, error) 
 	if err := r.unseal(db, rec); err != nil {
 		return nil, err
 	}
-	if rec.ToolName != "" && rec.status() == StatusApproved {
+	if rec.ToolName != "" && rec.status() == api.StatusApproved {
 		var grant models.Grant
 		if found, err = store.Find(db.Where("request_id = ?", rec.ID), &grant); found {
 			rec.grant = &grant
@@ -166,7 +165,7 @@ func (t *tx) endIfDue(rec *record, err error) (*record, error) {
 	}
 	t.now = t.r.now() // getting the lock may have taken a while
 	if status, due := rec.dueStatus(t.now); due {
-		return rec, t.transition(rec, status, actor{})
+		return rec, t.transition(rec, status, api.Actor{})
 	}
 	return rec, nil
 }
@@ -221,10 +220,3 @@ func newRequestID(now time.Time) string { return "req_" + newID(now, 26) }
 // newRowID is unique across relays, so that no button made by one can name a
 // delivery of another. It is not a secret.
 func (t *tx) newRowID() string { return newID(t.r.cfg.Now(), 14) }
-
-// hash is how secrets that are only ever compared are stored. They are long and
-// random, so a slow hash would add nothing.
-func hash(secret string) string {
-	sum := sha256.Sum256([]byte(secret))
-	return hex.EncodeToString(sum[:])
-}

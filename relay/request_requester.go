@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/handoff/handoff/relay/api"
 )
 
 // goesBy reports whether who is a person's name or one of their addresses, in any case.
@@ -20,7 +22,7 @@ func (t *team) goesBy(person, who string) bool {
 }
 
 // checkRequester names the person that requested_by stands for, if there is one.
-func (a *Agent) checkRequester(d *draft, ask Ask) error {
+func (a *Agent) checkRequester(d *draft, ask api.Ask) error {
 	if d.RequestedBy = strings.TrimSpace(ask.RequestedBy); d.RequestedBy == "" {
 		return nil
 	}
@@ -30,13 +32,13 @@ func (a *Agent) checkRequester(d *draft, ask Ask) error {
 			d.Requester = person
 		}
 	}
-	return checkText("requested_by", ask.RequestedBy, maxName)
+	return api.CheckText("requested_by", ask.RequestedBy, api.MaxName)
 }
 
 // barred reports whether a person may not approve, because they asked. The agent's
 // words are matched again, as they may fit several people, or one who joined later.
 func (t *team) barred(rec *record, person string) bool {
-	return rec.RequestedBy != "" && rec.kind().takesApproval() && person != "" &&
+	return rec.RequestedBy != "" && rec.kind().TakesApproval() && person != "" &&
 		(person == rec.Requester || t.goesBy(person, rec.RequestedBy) || overlap(t.personLanes[person], rec.RequesterIDs))
 }
 
@@ -58,4 +60,4 @@ func (t *team) rememberRequester(rec *record) bool {
 }
 
 // hasRequester reports whether rec is an approval that a known person asked for.
-func (rec *record) hasRequester() bool { return rec.Requester != "" && rec.kind().takesApproval() }
+func (rec *record) hasRequester() bool { return rec.Requester != "" && rec.kind().TakesApproval() }

@@ -7,13 +7,14 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
 // A destination is a target with the name shown for it in results. For a link that
 // is sent to no one person, that name is also used as answered_by.
 type destination struct {
-	Target
+	api.Target
 	name string
 }
 
@@ -43,7 +44,7 @@ func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.
 		// the requester could use it.
 		uncountable := to.Link && to.Person == "" && (rec.ApprovalsNeeded > 1 || rec.hasRequester())
 		alreadySent := slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool {
-			return p.Lane == lane && p.Recipient == to.name && p.State != stateFailed && p.State != stateDropped
+			return p.Lane == lane && p.Recipient == to.name && p.State != api.StateFailed && p.State != api.StateDropped
 		})
 		if uncountable || alreadySent {
 			continue
@@ -59,7 +60,7 @@ func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.
 			Personal:  to.Person != "",
 			Link:      to.Link,
 			Address:   t.r.box.Seal(to.Address, id),
-			State:     stateQueued,
+			State:     api.StateQueued,
 			Job:       t.newJob(lane),
 		})
 	}
@@ -100,7 +101,7 @@ func (t *team) unreachable(rec *record) bool {
 	incomplete := overlap(t.incomplete, rec.Routes)
 	for _, p := range rec.prompts {
 		switch {
-		case p.State == stateFailed || t.standing(p, rec.Routes) == offRoute:
+		case p.State == api.StateFailed || t.standing(p, rec.Routes) == offRoute:
 		case p.Personal:
 			reach(p.Recipient)
 		case p.Link, incomplete: // such a link is sent only where one answer is enough
@@ -149,10 +150,10 @@ func (t *tx) enterNextRoute(rec *record) bool {
 func (t *tx) publishReach(rec, before *record) error {
 	var events []models.AuditEvent
 	if len(rec.Routes) > len(before.Routes) {
-		events = append(events, requestEvent("request.escalated", rec, actor{}))
+		events = append(events, requestEvent("request.escalated", rec, api.Actor{}))
 	}
 	if rec.Unreachable && !before.Unreachable {
-		events = append(events, requestEvent("request.unreachable", rec, actor{}))
+		events = append(events, requestEvent("request.unreachable", rec, api.Actor{}))
 	}
 	if err := cmp.Or(store.Create(t.Tx, rec.prompts[len(before.prompts):]), t.audit(events...)); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const madeUp = "madeUp1madeUp1madeUp1madeUp1"
@@ -18,26 +19,26 @@ func token(place string) string { return "ghp_" + place + madeUp }
 func plantCredentials(t *testing.T, w *world, hook *receiver) (checkOriginals func()) {
 	key := w.key(relay.KeyOptions{Policy: []byte(`{"tools": {"ls": {"action": "allow"}}}`)}).Key
 	agent := w.as(key)
-	approval := relay.Ask{
-		Kind: relay.KindApproval, Task: "Refund the lamp with " + token("task"), URL: "https://shop.example/?token=" + token("url"), IdempotencyKey: "once",
+	approval := api.Ask{
+		Kind: api.KindApproval, Task: "Refund the lamp with " + token("task"), URL: "https://shop.example/?token=" + token("url"), IdempotencyKey: "once",
 		Context: []byte(`{"a":"` + token("context") + `"}`), Metadata: []byte(`{"a":"` + token("metadata") + `"}`), Discuss: true, CallbackURL: hook.URL,
 		Action: []byte(`{"amount":620,"password":"Zq7` + madeUp + `"}`), Editable: []string{"amount", "password"},
 	}
 	edited, m := w.ask(agent, approval)
-	check(w.act(ana, m, relay.Input{Action: relay.ActionComment, Text: "Is " + token("comment") + " live?"}))
+	check(w.act(ana, m, api.Input{Action: api.ActionComment, Text: "Is " + token("comment") + " live?"}))
 	check(w.act(ana, m, editTo(0, "580", "Yp6"+madeUp)))
 
-	chosen, m := w.ask(agent, relay.Ask{Kind: relay.KindQuestion, Options: []string{token("option"), "none"}})
-	check(w.act(ana, m, relay.Input{Action: relay.ActionChoose}))
-	handoff := must(agent.Handoff(t.Context(), relay.Handoff{Task: "Make a token", Handle: "h"})).RequestID
-	check(w.act(ana, w.posted(handoff, 1)[0], relay.Input{Action: relay.ActionDone, Text: token("note")}))
-	w.ask(agent, relay.Ask{Task: "Still open, with " + token("open")})
+	chosen, m := w.ask(agent, api.Ask{Kind: api.KindQuestion, Options: []string{token("option"), "none"}})
+	check(w.act(ana, m, api.Input{Action: api.ActionChoose}))
+	handoff := must(agent.Handoff(t.Context(), api.Handoff{Task: "Make a token", Handle: "h"})).RequestID
+	check(w.act(ana, w.posted(handoff, 1)[0], api.Input{Action: api.ActionDone, Text: token("note")}))
+	w.ask(agent, api.Ask{Task: "Still open, with " + token("open")})
 
 	input := `{"command":"GH_TOKEN=` + token("input") + ` frob"}`
 	call := toolCall("Bash", input)
-	check(w.act(ana, w.prompted(agent, call), relay.Input{Action: relay.ActionGrantSame}))
+	check(w.act(ana, w.prompted(agent, call), api.Input{Action: api.ActionGrantSame}))
 	w.permit(agent, toolCall("ls", `{}`))
-	must(agent.Notify(t.Context(), relay.Notice{Text: "Pushed with " + token("notice")}))
+	must(agent.Notify(t.Context(), api.Notice{Text: "Pushed with " + token("notice")}))
 	w.settle()
 
 	return func() {
@@ -49,10 +50,10 @@ func plantCredentials(t *testing.T, w *world, hook *receiver) (checkOriginals fu
 		equal(t, "metadata", result.Metadata, json.RawMessage(approval.Metadata))
 		holds(t, "comment", result.Comments[0].Text, token("comment"))
 		equal(t, "answer", w.check(agent, chosen).Answer, token("option"))
-		equal(t, "inbox", must(agent.Inbox(t.Context(), relay.InboxQuery{Handle: "h"})).Notifications[0].Note, token("note"))
-		holds(t, "list", must(agent.List(t.Context(), relay.ListQuery{})).Requests[0].Task, token("open"))
-		equal(t, "the call", w.permit(agent, call).Decision, relay.DecisionAllow)
-		equal(t, "the same call, by its grant", w.permit(agent, toolCall("Bash", input)).Decision, relay.DecisionAllow)
+		equal(t, "inbox", must(agent.Inbox(t.Context(), api.InboxQuery{Handle: "h"})).Notifications[0].Note, token("note"))
+		holds(t, "list", must(agent.List(t.Context(), api.ListQuery{})).Requests[0].Task, token("open"))
+		equal(t, "the call", w.permit(agent, call).Decision, api.DecisionAllow)
+		equal(t, "the same call, by its grant", w.permit(agent, toolCall("Bash", input)).Decision, api.DecisionAllow)
 		equal(t, "search", len(must(w.Operator().Requests(t.Context(), relay.RequestFilter{All: true, Search: "the lamp"})).Requests), 1)
 
 		check(w.Operator().Resend(t.Context(), edited))
@@ -89,7 +90,7 @@ func TestCredentialsThatEarlierFormatsStoredAreSealed(t *testing.T) {
 func TestAnEditThatIsUndoneLeavesNoOriginals(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.agent("pair")
-		id, m := w.ask(agent, relay.Ask{Task: token("task"), Action: []byte(`{"amount":620}`), Editable: []string{"amount"}})
+		id, m := w.ask(agent, api.Ask{Task: token("task"), Action: []byte(`{"amount":620}`), Editable: []string{"amount"}})
 		check(w.act(ana, m, editTo(0, "580")))
 		equal(t, "edited", w.check(agent, id).Edited, true)
 		check(w.act(bo, m, editTo(1, "620")))

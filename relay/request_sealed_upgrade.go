@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/text/secrets"
 )
@@ -66,7 +67,7 @@ func (r *Relay) sealEarlierRequests(ctx context.Context, after string) (last str
 // sealWhole seals all of a request, and what its callbacks and its grant repeat of it.
 func (t *tx) sealWhole(id string) error {
 	rec, err := t.r.loadRecord(t.DB, t.Locking(), id, wholeRequest)
-	if codeOf(err) == NotFound { // it has just passed retention
+	if api.CodeOf(err) == api.NotFound { // it has just passed retention
 		return nil
 	} else if err != nil {
 		return err

@@ -5,12 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/edit"
 	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // request returns a stored request as the route's people see it.
-func (r *Relay) request(rec *record) (Request, error) {
+func (r *Relay) request(rec *record) (api.Request, error) {
 	request, err := r.maskedRequest(rec, new(secrets.Masker))
 	if rec.pending() && rec.kind().OpensURL() {
 		request.URL = rec.URL
@@ -20,17 +21,17 @@ func (r *Relay) request(rec *record) (Request, error) {
 
 // maskedRequest is the one place where a request's text is masked for people, so that
 // no channel holds a credential. It takes time for a large input: call it outside a transaction.
-func (r *Relay) maskedRequest(rec *record, m *secrets.Masker) (Request, error) {
+func (r *Relay) maskedRequest(rec *record, m *secrets.Masker) (api.Request, error) {
 	if rec.stateOnly {
-		return Request{}, errors.New("a request cannot be shown without its content")
+		return api.Request{}, errors.New("a request cannot be shown without its content")
 	}
 	fields, err := rec.fields()
 	if err != nil {
-		return Request{}, err
+		return api.Request{}, err
 	}
 	editable := rec.editable(m) // first, so that its masks are those that an edit is read with
 	liveView, err := r.box.Open(rec.LiveViewURL, rec.ID)
-	request := Request{
+	request := api.Request{
 		ID:              rec.ID,
 		Agent:           rec.KeyName,
 		Kind:            rec.kind(),
@@ -42,8 +43,8 @@ func (r *Relay) maskedRequest(rec *record, m *secrets.Masker) (Request, error) {
 		Task:            rec.Task,
 		URL:             rec.URL,
 		Site:            rec.Site,
-		Context:         rawJSON(rec.Context),
-		Action:          rawJSON(rec.Action),
+		Context:         api.RawJSON(rec.Context),
+		Action:          api.RawJSON(rec.Action),
 		Options:         rec.Options,
 		Fields:          fields,
 		AllowOther:      rec.AllowOther,
@@ -51,7 +52,7 @@ func (r *Relay) maskedRequest(rec *record, m *secrets.Masker) (Request, error) {
 		LiveViewURL:     liveView,
 		Tool:            rec.toolUse(),
 		Review:          rec.review(),
-		Origin:          decodeStored[Origin](rec.ToolOrigin),
+		Origin:          decodeStored[api.Origin](rec.ToolOrigin),
 		Project:         rec.ToolProject,
 		RequestedBy:     cmp.Or(rec.Requester, rec.RequestedBy),
 		Editable:        editable,
@@ -68,55 +69,30 @@ func (r *Relay) maskedRequest(rec *record, m *secrets.Masker) (Request, error) {
 		AnsweredAt:      rec.AnsweredAt.UTC(),
 		Note:            rec.Note,
 		Answer:          rec.Answer,
-		Answers:         rawJSON(rec.Answers),
+		Answers:         api.RawJSON(rec.Answers),
 		PausedBy:        rec.PausedBy,
 	}
 	if g := rec.grant; g != nil {
-		request.Grant = &Grant{WholeTool: g.WholeTool, Similar: g.Needs != "", Until: g.EndsAt.UTC(), Active: g.EndsAt > r.now(), RevokedBy: g.RevokedBy}
+		request.Grant = &api.Grant{WholeTool: g.WholeTool, Similar: g.Needs != "", Until: g.EndsAt.UTC(), Active: g.EndsAt > r.now(), RevokedBy: g.RevokedBy}
 	}
-	request.mask(m)
+	maskRequest(&request, m)
 	return request, err
 }
 
-// mask replaces each text that an agent or a person wrote. It changes no slice, as the
-// record that they come from may be shared.
-func (r *Request) mask(m *secrets.Masker) {
-	if r.Tool != nil {
-		r.Tool.mask(m)
-		r.Review.Parts = maskParts(m, r.Tool.Input, r.Review.Parts)
-		r.Review.Needs = mapped(r.Review.Needs, m.Text)
-	}
-	r.Action, r.Context = maskJSON(m, r.Action), maskJSON(m, r.Context)
-	maskTexts(m, &r.Task, &r.URL, &r.RequestedBy, &r.Project, &r.Origin.Host, &r.Origin.Branch, &r.Origin.Session, &r.Origin.Subagent)
-	r.Options = mapped(r.Options, m.Text)
-	r.Answers = maskAnswers(m, r.Answers, r.Fields)
-	r.Fields = mapped(r.Fields, func(f Field) Field {
-		maskTexts(m, &f.Name, &f.Label)
-		f.Options = mapped(f.Options, m.Text)
-		return f
-	})
-	maskTexts(m, &r.Note, &r.Answer)
-}
-
-func (use *ToolUse) mask(m *secrets.Masker) {
-	use.Input = maskJSON(m, use.Input)
-	maskTexts(m, &use.Name, &use.Cwd, &use.Project)
-	use.Paths = mapped(use.Paths, m.Text)
-	use.Links = mapped(use.Links, func(l Link) Link { return Link{m.Text(l.Path), m.Text(l.Target)} })
-}
-
 // maskParts masks the parts of a call as m has masked them in its input.
-func maskParts(m *secrets.Masker, maskedInput []byte, parts []ReviewPart) []ReviewPart {
+func maskParts(m *secrets.Masker, maskedInput []byte, parts []api.ReviewPart) []api.ReviewPart {
 	var command string
 	if value, err := edit.Get(maskedInput, "command"); err == nil {
 		command = value.Text()
 	}
 	excerpt := m.Excerpts(command)
-	return mapped(parts, func(p ReviewPart) ReviewPart { return ReviewPart{Why: m.Text(p.Why), Text: excerpt(p.Text)} })
+	return mapped(parts, func(p api.ReviewPart) api.ReviewPart {
+		return api.ReviewPart{Why: m.Text(p.Why), Text: excerpt(p.Text)}
+	})
 }
 
 // maskAnswers also masks an answer whose field's label says that it is a credential.
-func maskAnswers(m *secrets.Masker, raw json.RawMessage, fields []Field) json.RawMessage {
+func maskAnswers(m *secrets.Masker, raw json.RawMessage, fields []api.Field) json.RawMessage {
 	var answers map[string]json.RawMessage
 	if json.Unmarshal(raw, &answers) != nil {
 		return nil // there are none
@@ -151,9 +127,29 @@ func mapped[T any](list []T, change func(T) T) (changed []T) {
 	return changed
 }
 
-func rawJSON(text string) json.RawMessage {
-	if text == "" {
-		return nil
+// maskToolUse replaces each text that an agent or a person wrote. It changes no slice, as the
+// record that they come from may be shared.
+func maskRequest(r *api.Request, m *secrets.Masker) {
+	if r.Tool != nil {
+		maskToolUse(r.Tool, m)
+		r.Review.Parts = maskParts(m, r.Tool.Input, r.Review.Parts)
+		r.Review.Needs = mapped(r.Review.Needs, m.Text)
 	}
-	return json.RawMessage(text)
+	r.Action, r.Context = maskJSON(m, r.Action), maskJSON(m, r.Context)
+	maskTexts(m, &r.Task, &r.URL, &r.RequestedBy, &r.Project, &r.Origin.Host, &r.Origin.Branch, &r.Origin.Session, &r.Origin.Subagent)
+	r.Options = mapped(r.Options, m.Text)
+	r.Answers = maskAnswers(m, r.Answers, r.Fields)
+	r.Fields = mapped(r.Fields, func(f api.Field) api.Field {
+		maskTexts(m, &f.Name, &f.Label)
+		f.Options = mapped(f.Options, m.Text)
+		return f
+	})
+	maskTexts(m, &r.Note, &r.Answer)
+}
+
+func maskToolUse(use *api.ToolUse, m *secrets.Masker) {
+	use.Input = maskJSON(m, use.Input)
+	maskTexts(m, &use.Name, &use.Cwd, &use.Project)
+	use.Paths = mapped(use.Paths, m.Text)
+	use.Links = mapped(use.Links, func(l api.Link) api.Link { return api.Link{Path: m.Text(l.Path), Target: m.Text(l.Target)} })
 }

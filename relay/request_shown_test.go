@@ -7,29 +7,30 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestNoChannelOrOperatorGetsACredential(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent := w.as(w.key(relay.KeyOptions{Preset: relay.PresetCoding}).Key)
-		_, options := w.ask(agent, relay.Ask{
-			Kind: relay.KindQuestion, Task: token("task"), URL: "https://shop.example/?token=" + token("url"), Discuss: true,
+		_, options := w.ask(agent, api.Ask{
+			Kind: api.KindQuestion, Task: token("task"), URL: "https://shop.example/?token=" + token("url"), Discuss: true,
 			Context: []byte(`{"a":"` + token("context") + `"}`), Options: []string{token("option"), "none"},
 		})
-		check(w.act(ana, options, relay.Input{Action: relay.ActionComment, Text: token("comment")}))
-		check(w.act(ana, options, relay.Input{Action: relay.ActionChoose}))
-		_, form := w.ask(agent, relay.Ask{Kind: relay.KindQuestion, Fields: []relay.Field{
-			{Name: "a", Label: "API key"}, {Name: token("name"), Label: token("a"), Type: relay.FieldChoice, Options: []string{token("choice"), "none"}},
+		check(w.act(ana, options, api.Input{Action: api.ActionComment, Text: token("comment")}))
+		check(w.act(ana, options, api.Input{Action: api.ActionChoose}))
+		_, form := w.ask(agent, api.Ask{Kind: api.KindQuestion, Fields: []api.Field{
+			{Name: "a", Label: "API key"}, {Name: token("name"), Label: token("a"), Type: api.FieldChoice, Options: []string{token("choice"), "none"}},
 		}})
-		check(w.act(ana, form, relay.Input{Action: relay.ActionAnswer, Form: &relay.Submission{Values: [][]string{{"x9" + madeUp}, {"0"}}}}))
-		_, approval := w.ask(agent, relay.Ask{Kind: relay.KindApproval, RequestedBy: token("requester"), Action: []byte(`{"password":"x9` + madeUp + `"}`)})
-		check(w.act(ana, approval, relay.Input{Action: relay.ActionDeny, Text: token("note")}))
+		check(w.act(ana, form, api.Input{Action: api.ActionAnswer, Form: &api.Submission{Values: [][]string{{"x9" + madeUp}, {"0"}}}}))
+		_, approval := w.ask(agent, api.Ask{Kind: api.KindApproval, RequestedBy: token("requester"), Action: []byte(`{"password":"x9` + madeUp + `"}`)})
+		check(w.act(ana, approval, api.Input{Action: api.ActionDeny, Text: token("note")}))
 
 		call := toolCall("Bash", `{"command":"`+token("program")+` x; echo x9`+madeUp+` | frob secret set A"}`)
-		call.Origin = relay.Origin{Host: token("host"), Branch: token("branch"), Session: token("session"), Subagent: token("subagent")}
-		call.Paths, call.Links = []string{token("path")}, []relay.Link{{Path: token("link"), Target: "/srv/a"}}
+		call.Origin = api.Origin{Host: token("host"), Branch: token("branch"), Session: token("session"), Subagent: token("subagent")}
+		call.Paths, call.Links = []string{token("path")}, []api.Link{{Path: token("link"), Target: "/srv/a"}}
 		granted := w.prompted(agent, call)
-		check(w.act(ana, granted, relay.Input{Action: relay.ActionGrantSame}))
+		check(w.act(ana, granted, api.Input{Action: api.ActionGrantSame}))
 		call.CallID = "again"
 		w.permit(agent, call)
 		named := w.prompted(agent, toolCall(token("tool"), `{}`))
@@ -40,7 +41,7 @@ func TestNoChannelOrOperatorGetsACredential(t *testing.T) {
 			must(operator.Grants(ctx, relay.GrantFilter{})), must(operator.Week(ctx, named.Request.CreatedAt.AddDate(0, 0, -1))),
 			w.trail(relay.AuditFilter{Full: true}, ""), must(relay.NewPolicyTrial(nil, relay.PresetCoding)).Judge(call),
 		}
-		for _, m := range []relay.Message{options, form, approval, granted, named} {
+		for _, m := range []api.Message{options, form, approval, granted, named} {
 			detail := must(operator.Request(ctx, m.Request.ID))
 			seen = append(seen, m, detail, detail.Request)
 		}
@@ -80,7 +81,7 @@ func TestAMaskedCallRunsAsItWasSent(t *testing.T) {
 			if i == 0 {
 				check(w.act(ana, w.posted("", 1)[0], approve))
 			} else {
-				verdict := must(agent.Prompt(t.Context(), relay.PermissionPrompt{ToolName: "Bash", Input: []byte(input)}))
+				verdict := must(agent.Prompt(t.Context(), api.PermissionPrompt{ToolName: "Bash", Input: []byte(input)}))
 				equal(t, "input", string(verdict.UpdatedInput), input)
 			}
 			return true
@@ -92,12 +93,12 @@ func TestAURLIsWholeOnlyWhileItMustBeOpened(t *testing.T) {
 	const page = "https://example.com/login?token=k3Vq8ZpL0aXw7RtY2mNc"
 	each(t, func(t *testing.T, w *world) {
 		agent := w.agent("default")
-		for kind, whole := range map[relay.Kind]bool{relay.KindSignIn: true, relay.KindCaptcha: true, relay.KindManual: true, relay.KindApproval: false} {
-			id, m := w.ask(agent, relay.Ask{Kind: kind, URL: page})
+		for kind, whole := range map[api.Kind]bool{api.KindSignIn: true, api.KindCaptcha: true, api.KindManual: true, api.KindApproval: false} {
+			id, m := w.ask(agent, api.Ask{Kind: kind, URL: page})
 			equal(t, string(kind), m.Request.URL == page, whole)
 			equal(t, "for the operator", must(w.Operator().Request(t.Context(), id)).Request.URL, "https://example.com/login?token=‹masked›")
-			check(w.act(ana, m, relay.Input{Action: relay.ActionDeny}))
-			w.redrawn(m, func(r relay.Request) bool { return r.Status == relay.StatusDenied && r.URL != page })
+			check(w.act(ana, m, api.Input{Action: api.ActionDeny}))
+			w.redrawn(m, func(r api.Request) bool { return r.Status == api.StatusDenied && r.URL != page })
 		}
 	})
 }

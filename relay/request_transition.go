@@ -2,43 +2,25 @@ package relay
 
 import (
 	"fmt"
-	"slices"
 
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/store"
 )
-
-// An actor is who caused a change, if a person did.
-type actor struct {
-	name string // a person, or the source of a link sent to no one person
-	via  string
-}
-
-// canTransitionTo implements the state diagram in the package comment.
-func (s Status) canTransitionTo(next Status) bool {
-	switch s {
-	case StatusPending:
-		return slices.Contains([]Status{StatusApproved, StatusDenied, StatusDone, StatusCodeReady, StatusExpired, StatusCancelled}, next)
-	case StatusCodeReady:
-		return slices.Contains([]Status{StatusDone, StatusExpired, StatusCancelled}, next)
-	default:
-		return false
-	}
-}
 
 // transition is the only writer of a stored request's status. The caller holds
 // the request's lock. Everything that follows from the change is written in the
 // same transaction: the audit event, redraws, the callback and the inbox entry.
-func (t *tx) transition(rec *record, to Status, by actor) error {
+func (t *tx) transition(rec *record, to api.Status, by api.Actor) error {
 	from := rec.status()
-	if !from.canTransitionTo(to) {
+	if !from.CanTransitionTo(to) {
 		return fmt.Errorf("request %s cannot go from %s to %s", rec.ID, from, to)
 	}
 	rec.Status = string(to)
 	var err error
-	if from == StatusPending {
+	if from == api.StatusPending {
 		err = t.leavePending(rec, by)
 	} else {
 		err = t.wipeCode(rec)
@@ -56,7 +38,7 @@ func (t *tx) transition(rec *record, to Status, by actor) error {
 		return err
 	}
 	t.AfterCommit(func() {
-		t.r.log.Info("request "+string(to), "request_id", rec.ID, "key", rec.KeyName, "person", by.name, "via", by.via)
+		t.r.log.Info("request "+string(to), "request_id", rec.ID, "key", rec.KeyName, "person", by.Name, "via", by.Via)
 		t.r.cfg.Hooks.changed(rec, by)
 	})
 	return t.addToInbox(rec)
@@ -64,16 +46,16 @@ func (t *tx) transition(rec *record, to Status, by actor) error {
 
 // leavePending records how the wait ended, and drops what only a pending
 // request needs.
-func (t *tx) leavePending(rec *record, by actor) (err error) {
+func (t *tx) leavePending(rec *record, by api.Actor) (err error) {
 	rec.DecidedAt = min(t.now, rec.ExpiresAt)
 	rec.RemindAt, rec.EscalateAt, rec.LiveViewURL = 0, 0, nil
-	if by.name != "" {
-		rec.AnsweredBy, rec.AnsweredVia, rec.AnsweredAt = by.name, by.via, t.now
+	if by.Name != "" {
+		rec.AnsweredBy, rec.AnsweredVia, rec.AnsweredAt = by.Name, by.Via, t.now
 	}
 	switch rec.status() {
-	case StatusCodeReady:
+	case api.StatusCodeReady:
 		rec.ExpiresAt = t.now.Add(t.r.cfg.CodeTTL)
-	case StatusApproved:
+	case api.StatusApproved:
 		if rec.Receipt, err = t.signReceipt(rec); err != nil {
 			return err
 		}
@@ -128,16 +110,16 @@ func (t *tx) save(rec *record) error {
 }
 
 // cancel ends a locked request, and keeps the reason for its prompts to show.
-func (t *tx) cancel(rec *record, reason CancelReason) error {
+func (t *tx) cancel(rec *record, reason api.CancelReason) error {
 	rec.CancelReason = string(reason)
-	return t.transition(rec, StatusCancelled, actor{})
+	return t.transition(rec, api.StatusCancelled, api.Actor{})
 }
 
-func (rec *record) cancelReason() CancelReason { return CancelReason(rec.CancelReason) }
+func (rec *record) cancelReason() api.CancelReason { return api.CancelReason(rec.CancelReason) }
 
 // cancelPending cancels those of the requests that are still pending, and returns
 // their ids. It locks them in the order given.
-func (t *tx) cancelPending(ids []string, reason CancelReason) (cancelled []string, err error) {
+func (t *tx) cancelPending(ids []string, reason api.CancelReason) (cancelled []string, err error) {
 	for _, id := range ids {
 		rec, err := t.lockState(id)
 		if err == nil && rec.pending() {
@@ -158,8 +140,8 @@ func (t *tx) cancelAll(requests *gorm.DB) error {
 	}
 	for _, id := range ids {
 		rec, err := t.lockState(id)
-		if err == nil && rec.status().open() {
-			err = t.transition(rec, StatusCancelled, actor{})
+		if err == nil && rec.status().Open() {
+			err = t.transition(rec, api.StatusCancelled, api.Actor{})
 		}
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // An answer to ask, the hook or the gate does nothing unless that process is still
@@ -57,15 +58,15 @@ func (t *tx) lostWaiter(rec *record) bool {
 // wereAbandoned reports whether a call's requests ended for want of a waiter, and
 // with no refusal by a person.
 func wereAbandoned(recs []*record) bool {
-	return slices.ContainsFunc(recs, func(rec *record) bool { return rec.cancelReason() == CancelAbandoned }) &&
-		!slices.ContainsFunc(recs, func(rec *record) bool { return rec.status() == StatusDenied })
+	return slices.ContainsFunc(recs, func(rec *record) bool { return rec.cancelReason() == api.CancelAbandoned }) &&
+		!slices.ContainsFunc(recs, func(rec *record) bool { return rec.status() == api.StatusDenied })
 }
 
 // makeRoomToAskAgain frees the idempotency keys of a call's locked requests.
 func (t *tx) makeRoomToAskAgain(recs []*record) error {
 	for _, rec := range recs {
 		if rec.pending() {
-			if err := t.cancel(rec, CancelAbandoned); err != nil {
+			if err := t.cancel(rec, api.CancelAbandoned); err != nil {
 				return err
 			}
 		}

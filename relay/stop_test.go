@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // backlog is several batches of open requests.
@@ -19,8 +20,8 @@ func (w *world) withoutBackgroundWork() {
 
 func (w *world) askMany(key string, n int) {
 	agent := w.as(key)
-	together(n, func(int) relay.Result {
-		return must(agent.Ask(w.t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"}))
+	together(n, func(int) api.Result {
+		return must(agent.Ask(w.t.Context(), api.Ask{Kind: api.KindApproval, Task: "Deploy"}))
 	})
 }
 
@@ -33,22 +34,22 @@ func (w *world) countEvents(name string) int {
 func TestAPauseHoldsBeforeItsRequestsAreCancelledAndAcrossARestart(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		key := w.key(relay.KeyOptions{})
-		check(w.act(ana, w.prompted(w.as(key.Key), toolCall("Bash", `{"command": "make"}`)), relay.Input{Action: relay.ActionGrantSame}))
+		check(w.act(ana, w.prompted(w.as(key.Key), toolCall("Bash", `{"command": "make"}`)), api.Input{Action: api.ActionGrantSame}))
 		codeID := w.codeReady(w.as(key.Key), "407319")
 		w.withoutBackgroundWork()
 		w.askMany(key.Key, backlog)
 		prompts, _, err := w.Desk().Waiting(t.Context(), ana, 3)
 		check(err)
 
-		check(w.act(ana, prompts[0], relay.Input{Action: relay.ActionPause}))
+		check(w.act(ana, prompts[0], api.Input{Action: api.ActionPause}))
 		equal(t, "requests that the click left for later", w.storedAsOpen(), backlog)
-		refused(t, w.act(ana, prompts[1], approve), relay.Conflict, "cancelled")
+		refused(t, w.act(ana, prompts[1], approve), api.Conflict, "cancelled")
 
-		check(w.act(ana, prompts[0], relay.Input{Action: relay.ActionResume}))
-		refused(t, w.act(ana, prompts[2], approve), relay.Conflict, "cancelled")
+		check(w.act(ana, prompts[0], api.Input{Action: api.ActionResume}))
+		refused(t, w.act(ana, prompts[2], approve), api.Conflict, "cancelled")
 		code := w.check(w.as(key.Key), codeID)
 		equal(t, "the unread code", string(code.Status)+code.Code, "cancelled")
-		equal(t, "the granted call", w.permit(w.as(key.Key), toolCall("Bash", `{"command": "make"}`)).Decision, relay.DecisionPending)
+		equal(t, "the granted call", w.permit(w.as(key.Key), toolCall("Bash", `{"command": "make"}`)).Decision, api.DecisionPending)
 		fresh, total, err := w.Desk().Waiting(t.Context(), ana, 3)
 		check(err)
 		equal(t, "requests waiting after the resume", total, 1)
@@ -85,7 +86,7 @@ func TestAPauseDividesRequestsByOrderWhateverTheClocksSay(t *testing.T) {
 		check(w.PauseKey(t.Context(), key.Name))
 		check(w.ResumeKey(t.Context(), key.Name))
 		later := must(agent.Ask(t.Context(), manual)).RequestID
-		equal(t, "the earlier request", w.check(agent, earlier).Status, relay.StatusCancelled)
-		equal(t, "the later request", w.check(agent, later).Status, relay.StatusPending)
+		equal(t, "the earlier request", w.check(agent, earlier).Status, api.StatusCancelled)
+		equal(t, "the later request", w.check(agent, later).Status, api.StatusPending)
 	})
 }

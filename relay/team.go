@@ -1,18 +1,22 @@
 package relay
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/handoff/handoff/relay/api"
+)
 
 // A team is the part of the config that can change while the relay runs. It is
 // never changed in place: a change publishes a new one.
 type team struct {
-	People map[string]Person
-	Routes map[string]Route
-	Limits Limits
-	Plans  Plans
+	People map[string]api.Person
+	Routes map[string]api.Route
+	Limits api.Limits
+	Plans  api.Plans
 
-	names      map[User]string // a platform's user to a person's name
-	incomplete []string        // the routes whose group's members are unknown
-	inHandover []string        // the routes whose group has only just lost its last member
+	names      map[api.User]string // a platform's user to a person's name
+	incomplete []string            // the routes whose group's members are unknown
+	inHandover []string            // the routes whose group has only just lost its last member
 
 	personLanes map[string][]string // each person's own addresses, by name
 	sharedLanes map[string][]string // each route's rooms and links that are nobody's own
@@ -37,10 +41,10 @@ func (r *Relay) setTeam(cfg Config) {
 // publishTeam builds the team from the roster, whose lock it needs.
 func (r *Relay) publishTeam() {
 	cfg := r.roster.cfg
-	next := &team{People: cfg.People, Routes: cfg.Routes, Limits: cfg.Limits, Plans: cfg.Plans, names: map[User]string{}}
+	next := &team{People: cfg.People, Routes: cfg.Routes, Limits: cfg.Limits, Plans: cfg.Plans, names: map[api.User]string{}}
 	for name, person := range cfg.People {
 		for via, id := range person {
-			next.names[User{Via: via, ID: id}] = name
+			next.names[api.User{Via: via, ID: id}] = name
 		}
 	}
 	r.roster.addMembers(next)
@@ -59,7 +63,7 @@ func (r *Relay) wakeFollowTeam() {
 }
 
 // nameOf returns the name of the person behind a platform's user.
-func (t *team) nameOf(user User) (name string, known bool) {
+func (t *team) nameOf(user api.User) (name string, known bool) {
 	name, known = t.names[user]
 	return name, known
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/background"
 )
 
@@ -21,24 +22,6 @@ const (
 	// groupHandover is how long a group may be empty before its requests count as unreachable.
 	groupHandover = time.Minute
 )
-
-// A Group is a set of users that a platform keeps. Its members are people of the
-// route that names it. One who is not in [Config.People] is named "via:id".
-type Group struct {
-	Via string // the name of a channel that is a [GroupLister]
-	ID  string
-	// Room is where the members are asked together. If it is empty, each is asked alone.
-	Room string
-	// Elsewhere has people's own targets on other channels, each of which is used
-	// while that person is a member.
-	Elsewhere []Target
-}
-
-// A GroupLister is a Channel that can list the user ids of a group's members. An
-// error marked with [Permanent] says that the group is gone, and so has no members.
-type GroupLister interface {
-	Members(ctx context.Context, group string) ([]string, error)
-}
 
 type groupKey struct{ via, id string }
 
@@ -108,7 +91,7 @@ func (ro *roster) wake() {
 // addMembers puts each group's members on its routes, in a team that is not yet
 // published. It needs the lock.
 func (ro *roster) addMembers(t *team) {
-	people, routes := map[string]Person{}, maps.Clone(t.Routes)
+	people, routes := map[string]api.Person{}, maps.Clone(t.Routes)
 	maps.Copy(people, t.People)
 	for name, route := range routes {
 		group := route.Group
@@ -124,34 +107,20 @@ func (ro *roster) addMembers(t *team) {
 		}
 		route.People, route.Targets = slices.Clone(route.People), slices.Clone(route.Targets)
 		for _, id := range list.ids {
-			user := User{Via: group.Via, ID: id}
+			user := api.User{Via: group.Via, ID: id}
 			person, known := t.names[user]
 			if !known {
 				person = group.Via + ":" + id
-				t.names[user], people[person] = person, Person{group.Via: id}
+				t.names[user], people[person] = person, api.Person{group.Via: id}
 			}
 			if !slices.Contains(route.People, person) {
 				route.People = append(route.People, person)
-				route.Targets = group.addTargets(route.Targets, person, id)
+				route.Targets = group.AddTargets(route.Targets, person, id)
 			}
 		}
 		routes[name] = route
 	}
 	t.People, t.Routes = people, routes
-}
-
-func (g *Group) addTargets(targets []Target, person, id string) []Target {
-	if room := (Target{Via: g.Via, Address: g.Room}); g.Room == "" {
-		targets = append(targets, Target{Via: g.Via, Address: id, Person: person})
-	} else if !slices.Contains(targets, room) {
-		targets = append(targets, room)
-	}
-	for _, target := range g.Elsewhere {
-		if target.Person == person {
-			targets = append(targets, target)
-		}
-	}
-	return targets
 }
 
 // GroupChanged takes a platform's word that a group has changed. The change counts at
@@ -188,7 +157,7 @@ func (r *Relay) changeGroup(list *memberList, added, removed []string) {
 // LoadGroups lists the members of the routes' groups that are due for it. Call it
 // before taking calls, so that the first request finds them. [Relay.Run] keeps the
 // lists fresh, and retries and logs what failed here.
-func (r *Relay) LoadGroups(ctx context.Context, channels map[string]Channel) error {
+func (r *Relay) LoadGroups(ctx context.Context, channels map[string]api.Channel) error {
 	// Signals come first, so that an old one takes nobody off a list that is newer.
 	err := errors.Join(r.shareGroupChanges(ctx), r.takeGroupChanges(ctx))
 	lists := r.roster.groups()
@@ -209,7 +178,7 @@ func (r *Relay) followGroups(ctx context.Context) {
 }
 
 // refreshGroup returns the error of the latest look-up, even if none was due.
-func (r *Relay) refreshGroup(ctx context.Context, channel Channel, key groupKey, list *memberList) error {
+func (r *Relay) refreshGroup(ctx context.Context, channel api.Channel, key groupKey, list *memberList) error {
 	r.roster.mu.Lock()
 	defer r.roster.mu.Unlock()
 	now := r.cfg.Now()
@@ -224,12 +193,12 @@ func (r *Relay) refreshGroup(ctx context.Context, channel Channel, key groupKey,
 	if err != nil {
 		err = fmt.Errorf("the %s group %s: %w", key.via, key.id, err)
 	}
-	_, gone := errors.AsType[permanentError](err)
+	_, gone := errors.AsType[api.PermanentError](err)
 	switch now = r.cfg.Now(); {
 	case err != nil && !gone:
 		list.err, list.dueAt = err, now.Add(groupRetry)
-		if limit, ok := errors.AsType[retryAfterError](err); ok {
-			list.restAt = now.Add(limit.wait)
+		if limit, ok := errors.AsType[api.RateLimitError](err); ok {
+			list.restAt = now.Add(limit.Wait)
 		}
 	case changes == list.changes: // otherwise the answer may be stale, and the list is still due
 		ids = slices.Sorted(slices.Values(ids))
@@ -243,9 +212,9 @@ func (r *Relay) refreshGroup(ctx context.Context, channel Channel, key groupKey,
 	return list.err
 }
 
-func listMembers(ctx context.Context, channel Channel, group string) (ids []string, err error) {
+func listMembers(ctx context.Context, channel api.Channel, group string) (ids []string, err error) {
 	defer background.RecoverPanic(&err)
-	lister, ok := channel.(GroupLister)
+	lister, ok := channel.(api.GroupLister)
 	if !ok {
 		return nil, errors.New("no channel of that name lists groups")
 	}

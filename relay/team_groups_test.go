@@ -6,10 +6,12 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/handoff/handoff/relay/api"
 )
 
 type groupChannel struct {
-	Channel
+	api.Channel
 	err   error
 	calls int
 }
@@ -21,7 +23,7 @@ func (c *groupChannel) Members(context.Context, string) ([]string, error) {
 
 func openWithGroup(t *testing.T, now func() time.Time) *Relay {
 	t.Helper()
-	r, err := Open(t.Context(), Config{DataDir: t.TempDir(), Now: now, Routes: map[string]Route{"oncall": {Group: &Group{Via: "chat", ID: "S1"}}}})
+	r, err := Open(t.Context(), Config{DataDir: t.TempDir(), Now: now, Routes: map[string]api.Route{"oncall": {Group: &api.Group{Via: "chat", ID: "S1"}}}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,17 +43,17 @@ func TestAGroupsListIsCachedAndOutlastsAShortOutage(t *testing.T) {
 	}{
 		{0, nil, 1, true},
 		{time.Second, nil, 1, true},
-		{time.Minute, RetryAfter(2*time.Minute, down), 2, true},
+		{time.Minute, api.RetryAfter(2*time.Minute, down), 2, true},
 		{time.Minute, down, 2, true},
 		{7 * time.Minute, down, 3, true},
 		{time.Minute, down, 4, false},
 		{groupRetry, nil, 5, true},
-		{groupRefresh, Permanent(errors.New("gone")), 6, false},
+		{groupRefresh, api.Permanent(errors.New("gone")), 6, false},
 		{groupRefresh - time.Second, down, 6, false},
 		{time.Second, nil, 7, true},
 	} {
 		now, channel.err = now.Add(step.after), step.err
-		err := r.LoadGroups(t.Context(), map[string]Channel{"chat": channel})
+		err := r.LoadGroups(t.Context(), map[string]api.Channel{"chat": channel})
 		member := r.team().mayAnswer("chat:U1", []string{"oncall"})
 		if (err == nil) != (step.err == nil) || channel.calls != step.calls || member != step.member {
 			t.Fatalf("step %d: error %v, %d calls, member %t; want %+v", i, err, channel.calls, member, step)
@@ -61,7 +63,7 @@ func TestAGroupsListIsCachedAndOutlastsAShortOutage(t *testing.T) {
 
 func TestAnAnnouncedChangeCountsWithoutALookUp(t *testing.T) {
 	r := openWithGroup(t, time.Now)
-	if err := r.LoadGroups(t.Context(), map[string]Channel{"chat": &groupChannel{}}); err != nil {
+	if err := r.LoadGroups(t.Context(), map[string]api.Channel{"chat": &groupChannel{}}); err != nil {
 		t.Fatal(err)
 	}
 	r.Desk().GroupChanged("chat", "S1", []string{"U2"}, []string{"U1"})

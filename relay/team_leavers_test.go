@@ -11,12 +11,13 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
-func dmRoute(approvals int, people ...string) relay.Route {
-	route := relay.Route{People: people, Approvals: approvals}
+func dmRoute(approvals int, people ...string) api.Route {
+	route := api.Route{People: people, Approvals: approvals}
 	for _, person := range people {
-		route.Targets = append(route.Targets, relay.Target{Via: "dm", Address: "D-" + person, Person: person})
+		route.Targets = append(route.Targets, api.Target{Via: "dm", Address: "D-" + person, Person: person})
 	}
 	return route
 }
@@ -36,31 +37,31 @@ func (c *channel) sentTo(address string) (calls []channelCall) {
 func TestWhoeverHasLeftIsSentNothingNew(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		before := dmRoute(1, "ana", "cy")
-		before.Targets = append(before.Targets, relay.Target{Via: "chat", Address: "room"})
+		before.Targets = append(before.Targets, api.Target{Via: "chat", Address: "room"})
 		w.Reload(w.withRoute("default", before))
 		agent := w.agent("default")
-		posted, m := w.ask(agent, relay.Ask{Kind: relay.KindQuestion})
+		posted, m := w.ask(agent, api.Ask{Kind: api.KindQuestion})
 		w.recorded(agent, posted)
 
 		// A prompt and a notice are still queued when cy and the room leave.
-		w.chat.setHook(func(context.Context, string, relay.Message) error { return errors.New("down") })
-		queued := must(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindCaptcha, Task: "Solve it", LiveViewURL: "https://live.example/1"})).RequestID
-		must(agent.Notify(t.Context(), relay.Notice{Text: "To the route"}))
+		w.chat.setHook(func(context.Context, string, api.Message) error { return errors.New("down") })
+		queued := must(agent.Ask(t.Context(), api.Ask{Kind: api.KindCaptcha, Task: "Solve it", LiveViewURL: "https://live.example/1"})).RequestID
+		must(agent.Notify(t.Context(), api.Notice{Text: "To the route"}))
 		w.settle()
 		w.Reload(w.withRoute("default", dmRoute(1, "ana")))
 		w.chat.setHook(nil)
 		w.pass(time.Minute)
 
-		notified := must(agent.Notify(t.Context(), relay.Notice{Text: "Under the request", RequestID: posted}))
-		equal(t, "who is told", notified.Deliveries, []relay.Delivery{{Via: "dm", To: "ana", State: "queued"}})
-		check(w.act(ana, m, relay.Input{Action: relay.ActionAnswer, Text: "the new supplier"}))
+		notified := must(agent.Notify(t.Context(), api.Notice{Text: "Under the request", RequestID: posted}))
+		equal(t, "who is told", notified.Deliveries, []api.Delivery{{Via: "dm", To: "ana", State: "queued"}})
+		check(w.act(ana, m, api.Input{Action: api.ActionAnswer, Text: "the new supplier"}))
 		w.settle()
 		equal(t, "what ana got", len(w.chat.sentTo("D-ana")), 5)
 		for _, address := range []string{"D-cy", "room"} {
 			calls := w.chat.sentTo(address)
 			equal(t, "calls to "+address, len(calls), 2)
-			equal(t, "the last of them", calls[len(calls)-1].Request, relay.Request{
-				ID: posted, Agent: m.Request.Agent, Kind: relay.KindQuestion, Task: m.Request.Task, Status: relay.StatusCancelled, CancelReason: relay.CancelLeft,
+			equal(t, "the last of them", calls[len(calls)-1].Request, api.Request{
+				ID: posted, Agent: m.Request.Agent, Kind: api.KindQuestion, Task: m.Request.Task, Status: api.StatusCancelled, CancelReason: api.CancelLeft,
 			})
 		}
 		states := func(id string) (states []string) {
@@ -80,14 +81,14 @@ func TestWhoeverHasLeftIsSentNothingNew(t *testing.T) {
 func TestALinkWorksOnlyWhileItsAddressIsListed(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		linking := func(version string) relay.Config {
-			return w.withRoute("default", relay.Route{People: []string{"ana"}, Targets: []relay.Target{
+			return w.withRoute("default", api.Route{People: []string{"ana"}, Targets: []api.Target{
 				{Via: "webhook", Address: "https://hooks.example/" + version, Link: true},
 				{Via: "email", Address: "ana@" + version + ".example", Person: "ana", Link: true},
 			}})
 		}
 		w.Reload(linking("old"))
 		key := w.key(relay.KeyOptions{AllowNotify: []string{"ops@example.com"}})
-		id, _ := w.ask(w.as(key.Key), relay.Ask{NotifyEmail: "ops@example.com"})
+		id, _ := w.ask(w.as(key.Key), api.Ask{NotifyEmail: "ops@example.com"})
 		old := w.posted(id, 3)
 		for _, m := range old {
 			must(w.Desk().ViewLink(t.Context(), path.Base(m.Link)))
@@ -96,8 +97,8 @@ func TestALinkWorksOnlyWhileItsAddressIsListed(t *testing.T) {
 		w.Reload(linking("new"))
 		check(w.UpdateKey(t.Context(), key.Name, relay.KeyOptions{AllowNotify: []string{}}))
 		for _, m := range old {
-			refused(t, errOf(w.Desk().ViewLink(t.Context(), path.Base(m.Link))), relay.Forbidden, "no longer")
-			refused(t, w.Desk().AnswerLink(t.Context(), path.Base(m.Link), approve), relay.Forbidden, "no longer")
+			refused(t, errOf(w.Desk().ViewLink(t.Context(), path.Base(m.Link))), api.Forbidden, "no longer")
+			refused(t, w.Desk().AnswerLink(t.Context(), path.Base(m.Link), approve), api.Forbidden, "no longer")
 		}
 		check(w.Desk().AnswerLink(t.Context(), path.Base(w.posted(id, 5)[4].Link), approve))
 	})
@@ -106,14 +107,14 @@ func TestALinkWorksOnlyWhileItsAddressIsListed(t *testing.T) {
 func TestARequesterStaysBarredUnderANewName(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		room := w.cfg.Routes["default"].Targets
-		w.Reload(w.withRoute("default", relay.Route{People: []string{"ana", "bo"}, Targets: room}))
-		_, m := w.ask(w.agent("default"), relay.Ask{RequestedBy: "ana"})
-		renamed := w.withRoute("default", relay.Route{People: []string{"ana.lopez", "bo"}, Targets: room})
+		w.Reload(w.withRoute("default", api.Route{People: []string{"ana", "bo"}, Targets: room}))
+		_, m := w.ask(w.agent("default"), api.Ask{RequestedBy: "ana"})
+		renamed := w.withRoute("default", api.Route{People: []string{"ana.lopez", "bo"}, Targets: room})
 		renamed.People = maps.Clone(renamed.People)
 		renamed.People["ana.lopez"] = renamed.People["ana"]
 		delete(renamed.People, "ana")
 		w.Reload(renamed)
-		refused(t, w.act(ana, m, approve), relay.Forbidden, "requested by you")
+		refused(t, w.act(ana, m, approve), api.Forbidden, "requested by you")
 		check(w.act(bo, m, approve))
 	})
 }
@@ -122,7 +123,7 @@ func TestAQuorumThatCannotBeMetIsUnreachable(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		w.Reload(w.withRoute("default", dmRoute(2, "ana", "cy")))
 		agent := w.agent("default")
-		id, m := w.ask(agent, relay.Ask{})
+		id, m := w.ask(agent, api.Ask{})
 		check(w.act(ana, m, approve))
 		w.Reload(w.withRoute("default", dmRoute(1, "ana")))
 		eventually(t, "it to be unreachable", func() bool { return w.check(agent, id).Unreachable })
@@ -132,14 +133,14 @@ func TestAQuorumThatCannotBeMetIsUnreachable(t *testing.T) {
 		eventually(t, "it to be reachable", func() bool { return !w.check(agent, id).Unreachable })
 
 		// So it is if one of just enough people cannot be sent the prompt.
-		w.chat.setHook(func(_ context.Context, _ string, m relay.Message) error {
+		w.chat.setHook(func(_ context.Context, _ string, m api.Message) error {
 			if m.Address == "D-cy" {
-				return relay.Permanent(errors.New("closed"))
+				return api.Permanent(errors.New("closed"))
 			}
 			return nil
 		})
 		w.Reload(w.withRoute("default", dmRoute(2, "ana", "cy")))
-		id, _ = w.ask(agent, relay.Ask{})
+		id, _ = w.ask(agent, api.Ask{})
 		eventually(t, "the second to be unreachable", func() bool { return w.check(agent, id).Unreachable })
 	})
 }
@@ -158,18 +159,18 @@ func (c *channel) Members(context.Context, string) ([]string, error) {
 func (w *world) onCall() {
 	w.stop()
 	w.chat.group.Store(&[]string{ana.ID, bo.ID})
-	w.cfg = w.withRoute("default", relay.Route{Group: &relay.Group{Via: "chat", ID: "S1", Room: "room"}})
+	w.cfg = w.withRoute("default", api.Route{Group: &api.Group{Via: "chat", ID: "S1", Room: "room"}})
 	w.start()
-	check(w.LoadGroups(w.t.Context(), map[string]relay.Channel{"chat": w.chat}))
+	check(w.LoadGroups(w.t.Context(), map[string]api.Channel{"chat": w.chat}))
 }
 
 func TestAFormerMemberIsOutOnEveryReplica(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		w.onCall()
-		_, m := w.ask(w.agent("default"), relay.Ask{})
+		_, m := w.ask(w.agent("default"), api.Ask{})
 		other := *w
 		other.Relay = w.open() // it does no background work, like one that has just been frozen
-		channels := map[string]relay.Channel{"chat": w.chat}
+		channels := map[string]api.Channel{"chat": w.chat}
 		check(other.LoadGroups(t.Context(), channels))
 
 		w.stop()
@@ -177,7 +178,7 @@ func TestAFormerMemberIsOutOnEveryReplica(t *testing.T) {
 		w.chat.group.Store(nil)
 		w.Desk().GroupChanged("chat", "S1", nil, []string{bo.ID})
 		holds(t, "the look-up", w.LoadGroups(t.Context(), channels).Error(), "down")
-		refused(t, other.act(bo, m, approve), relay.Forbidden, "not one of the people")
+		refused(t, other.act(bo, m, approve), api.Forbidden, "not one of the people")
 		check(other.act(ana, m, approve))
 	})
 }
@@ -186,7 +187,7 @@ func TestAGroupThatStaysEmptyMakesItsRequestsUnreachable(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		w.onCall()
 		agent := w.agent("default")
-		id, _ := w.ask(agent, relay.Ask{})
+		id, _ := w.ask(agent, api.Ask{})
 		w.chat.group.Store(&[]string{})
 		w.Desk().GroupChanged("chat", "S1", nil, []string{ana.ID, bo.ID})
 		check(w.Reroute(t.Context(), id))

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/background"
 )
 
@@ -23,7 +24,7 @@ func (r *Relay) followTeam(ctx context.Context) {
 		}
 		var ids []string
 		err := r.db.Read(ctx).Model(&models.Request{}).
-			Where("due_at > 0 AND status = ?", StatusPending).Order("due_at").Pluck("id", &ids).Error
+			Where("due_at > 0 AND status = ?", api.StatusPending).Order("due_at").Pluck("id", &ids).Error
 		for _, id := range ids {
 			if ctx.Err() != nil {
 				return ctx.Err()
@@ -67,7 +68,7 @@ func (t *tx) reroute(id string) error {
 		if slices.Contains(rec.Approvers, person) {
 			continue
 		}
-		if err := t.audit(requestEvent("request.vote_dropped", rec, actor{name: person})); err != nil {
+		if err := t.audit(requestEvent("request.vote_dropped", rec, api.Actor{Name: person})); err != nil {
 			return err
 		}
 	}
@@ -80,8 +81,8 @@ func (t *tx) addMissingPrompts(rec *record) {
 	trial := *rec
 	trial.prompts = slices.Clone(rec.prompts)
 	for i := range trial.prompts {
-		if trial.prompts[i].State == stateFailed {
-			trial.prompts[i].State = stateSent
+		if trial.prompts[i].State == api.StateFailed {
+			trial.prompts[i].State = api.StateSent
 		}
 	}
 	for _, route := range rec.Routes {

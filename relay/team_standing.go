@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/outbox"
 )
 
@@ -53,7 +54,7 @@ func (t *team) indexLanes(lane func(destination string) string) {
 // standing takes an address that the agent chose for [onRoute]: see [Relay.standing].
 func (t *team) standing(d models.Delivery, routes []string) standing {
 	switch {
-	case d.State == stateDropped, d.Personal && t.hasLeft(d.Recipient, routes):
+	case d.State == api.StateDropped, d.Personal && t.hasLeft(d.Recipient, routes):
 		return offRoute
 	case d.Personal && !t.mayAnswer(d.Recipient, routes):
 		return maybeOnRoute
@@ -67,7 +68,7 @@ func (t *team) standing(d models.Delivery, routes []string) standing {
 }
 
 func agentSupplied(d models.Delivery) bool {
-	return d.Link && !d.Personal && (d.Recipient == notifyWebhook || d.Recipient == notifyEmail)
+	return d.Link && !d.Personal && (d.Recipient == api.NotifyWebhook || d.Recipient == api.NotifyEmail)
 }
 
 // standing also holds an address that the agent chose to its key's list, as that is now.
@@ -81,7 +82,7 @@ func (r *Relay) standing(db *gorm.DB, team *team, rec *record, d models.Delivery
 	}
 	patterns, listErr := r.openAllowNotify(key.AllowNotify, key.Name)
 	address, addressErr := r.box.Open(d.Address, d.ID)
-	if !allowsTarget(patterns, Target{Via: d.Via, Address: address}) {
+	if !allowsTarget(patterns, api.Target{Via: d.Via, Address: address}) {
 		return offRoute, errors.Join(listErr, addressErr)
 	}
 	return onRoute, nil
@@ -91,10 +92,10 @@ var errMaybeOnRoute = errors.New("the route's group cannot be listed, so it is n
 
 // closedMessage is the last redraw of a prompt whose address has left the route. It
 // repeats only the task, which never changes.
-func closedMessage(m Message) Message {
+func closedMessage(m api.Message) api.Message {
 	r := m.Request
-	return Message{DeliveryID: m.DeliveryID, Address: m.Address, Shared: m.Shared, Request: Request{
-		ID: r.ID, Agent: r.Agent, Kind: r.Kind, Task: r.Task, Status: StatusCancelled, CancelReason: CancelLeft,
+	return api.Message{DeliveryID: m.DeliveryID, Address: m.Address, Shared: m.Shared, Request: api.Request{
+		ID: r.ID, Agent: r.Agent, Kind: r.Kind, Task: r.Task, Status: api.StatusCancelled, CancelReason: api.CancelLeft,
 	}}
 }
 
@@ -103,12 +104,12 @@ func closedMessage(m Message) Message {
 func (r *Relay) drop(delivery models.Delivery) outbox.Result {
 	return outbox.Result{Store: r.inTransaction(func(t *tx) error {
 		if delivery.Purpose != purposePrompt {
-			return t.endDelivery(delivery, stateSkipped, "")
+			return t.endDelivery(delivery, api.StateSkipped, "")
 		}
 		if _, err := t.lockState(delivery.RequestID); err != nil {
 			return err
 		}
-		err := t.ExecLater("UPDATE deliveries SET state = ?, error = '', owner = '', due_at = 0 WHERE id = ? AND owner = ?", stateDropped, delivery.ID, r.owner)
+		err := t.ExecLater("UPDATE deliveries SET state = ?, error = '', owner = '', due_at = 0 WHERE id = ? AND owner = ?", api.StateDropped, delivery.ID, r.owner)
 		if err != nil {
 			return err
 		}

@@ -10,10 +10,11 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // withRoute returns w's config with one route replaced, and leaves its maps alone.
-func (w *world) withRoute(name string, route relay.Route) relay.Config {
+func (w *world) withRoute(name string, route api.Route) relay.Config {
 	cfg := w.cfg
 	cfg.Routes = maps.Clone(cfg.Routes)
 	cfg.Routes[name] = route
@@ -23,9 +24,9 @@ func (w *world) withRoute(name string, route relay.Route) relay.Config {
 func TestAReloadMovesOpenRequestsToTheNewPeople(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent, other := w.agent("pair"), w.replica()
-		id, m := w.ask(agent, relay.Ask{})
+		id, m := w.ask(agent, api.Ask{})
 		equal(t, "vote", w.act(ana, m, approve), nil)
-		cfg := w.withRoute("pair", relay.Route{People: []string{"bo", "cy"}, Approvals: 2, Targets: w.cfg.Routes["oncall"].Targets})
+		cfg := w.withRoute("pair", api.Route{People: []string{"bo", "cy"}, Approvals: 2, Targets: w.cfg.Routes["oncall"].Targets})
 		w.Reload(cfg)
 		other.Reload(cfg)
 		fresh := w.posted(id, 2)[1]
@@ -33,7 +34,7 @@ func TestAReloadMovesOpenRequestsToTheNewPeople(t *testing.T) {
 		equal(t, "votes shown", len(fresh.Request.Approvals), 0)
 		equal(t, "votes in the result", len(w.check(agent, id).Approvals), 0)
 		equal(t, "vote", w.act(cy, fresh, approve), nil)
-		equal(t, "status", w.check(agent, id).Status, relay.StatusPending)
+		equal(t, "status", w.check(agent, id).Status, api.StatusPending)
 		equal(t, "vote", w.act(bo, m, approve), nil)
 		equal(t, "approvals", w.check(agent, id).Approvals, []string{"cy", "bo"})
 		equal(t, "prompts", len(w.chat.sent("post", id)), 2)
@@ -43,29 +44,29 @@ func TestAReloadMovesOpenRequestsToTheNewPeople(t *testing.T) {
 func TestARestartGivesAnUnreachableRequestToNewPeople(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		key := w.key(relay.KeyOptions{}).Key
-		w.Reload(w.withRoute("default", relay.Route{EscalateTo: "gone"}))
-		id := must(w.as(key).Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy?"})).RequestID
+		w.Reload(w.withRoute("default", api.Route{EscalateTo: "gone"}))
+		id := must(w.as(key).Ask(t.Context(), api.Ask{Kind: api.KindApproval, Task: "Deploy?"})).RequestID
 		w.stop()
-		w.cfg = w.withRoute("default", relay.Route{EscalateTo: "gone"})
+		w.cfg = w.withRoute("default", api.Route{EscalateTo: "gone"})
 		w.cfg = w.withRoute("gone", w.cfg.Routes["oncall"])
 		w.start()
 		equal(t, "vote", w.act(cy, w.posted(id, 1)[0], approve), nil)
-		equal(t, "status", w.check(w.as(key), id).Status, relay.StatusApproved)
+		equal(t, "status", w.check(w.as(key), id).Status, api.StatusApproved)
 	})
 }
 
 func TestAReloadDecidesAgainWhetherEnoughOthersCanApprove(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent, room := w.agent("default"), w.cfg.Routes["default"].Targets
-		id, m := w.ask(agent, relay.Ask{RequestedBy: "ana"})
-		reload := func(route relay.Route, unreachable bool) {
+		id, m := w.ask(agent, api.Ask{RequestedBy: "ana"})
+		reload := func(route api.Route, unreachable bool) {
 			w.Reload(w.withRoute("default", route))
 			eventually(t, "the request to follow", func() bool { return w.check(agent, id).Unreachable == unreachable })
 		}
 		equal(t, "unreachable", w.check(agent, id).Unreachable, true)
-		reload(relay.Route{People: []string{"ana", "bo"}, Targets: room}, false)
-		reload(relay.Route{People: []string{"ana"}, Targets: room}, true)
-		reload(relay.Route{People: []string{"ana"}, Targets: room, EscalateTo: "oncall"}, false)
+		reload(api.Route{People: []string{"ana", "bo"}, Targets: room}, false)
+		reload(api.Route{People: []string{"ana"}, Targets: room}, true)
+		reload(api.Route{People: []string{"ana"}, Targets: room, EscalateTo: "oncall"}, false)
 		check(w.act(cy, m, approve))
 		equal(t, "events", w.events(relay.AuditFilter{RequestID: id}), []string{"request.created", "request.unreachable", "request.escalated", "request.approved cy dm"})
 	})
@@ -73,18 +74,18 @@ func TestAReloadDecidesAgainWhetherEnoughOthersCanApprove(t *testing.T) {
 
 func TestARequestThatReachesOnlyItsRequesterEscalates(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		w.chat.setHook(func(_ context.Context, _ string, m relay.Message) error {
+		w.chat.setHook(func(_ context.Context, _ string, m api.Message) error {
 			if m.Address == "D-bo" {
-				return relay.Permanent(errors.New("closed"))
+				return api.Permanent(errors.New("closed"))
 			}
 			return nil
 		})
-		w.Reload(w.withRoute("default", relay.Route{People: []string{"ana", "bo"}, EscalateTo: "oncall", Targets: []relay.Target{
+		w.Reload(w.withRoute("default", api.Route{People: []string{"ana", "bo"}, EscalateTo: "oncall", Targets: []api.Target{
 			{Via: "dm", Address: "D-ana", Person: "ana"}, {Via: "dm", Address: "D-bo", Person: "bo"},
 		}}))
-		id := must(w.agent("default").Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy?", RequestedBy: "ana"})).RequestID
+		id := must(w.agent("default").Ask(t.Context(), api.Ask{Kind: api.KindApproval, Task: "Deploy?", RequestedBy: "ana"})).RequestID
 		eventually(t, "cy's prompt", func() bool {
-			return slices.ContainsFunc(w.chat.sent("post", id), func(m relay.Message) bool { return m.Address == "D-cy" })
+			return slices.ContainsFunc(w.chat.sent("post", id), func(m api.Message) bool { return m.Address == "D-cy" })
 		})
 	})
 }
@@ -97,7 +98,7 @@ func TestSomebodyWhoHasLeftIsNotReminded(t *testing.T) {
 			return w.withRoute("default", route)
 		}
 		w.Reload(reminding("dm"))
-		id, _ := w.ask(w.agent("default"), relay.Ask{})
+		id, _ := w.ask(w.agent("default"), api.Ask{})
 		w.Reload(reminding("oncall"))
 		w.posted(id, 2)
 		w.settle()
@@ -112,34 +113,34 @@ func TestSomebodyWhoHasLeftIsNotReminded(t *testing.T) {
 func TestAReloadChangesLimitsAndPlans(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		agent, cfg := w.agent("default"), w.cfg
-		askWith := func(limits relay.Limits, plans relay.Plans) error {
+		askWith := func(limits api.Limits, plans api.Plans) error {
 			cfg.Limits, cfg.Plans = limits, plans
 			w.Reload(cfg)
-			return errOf(agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy?"}))
+			return errOf(agent.Ask(t.Context(), api.Ask{Kind: api.KindApproval, Task: "Deploy?"}))
 		}
-		check(askWith(relay.Limits{}, relay.Plans{ProCallsPerDay: 5}))
-		refused(t, askWith(relay.Limits{OpenRequests: 1}, relay.Plans{}), relay.RateLimited, "1 request open")
-		check(askWith(relay.Limits{}, relay.Plans{}))
+		check(askWith(api.Limits{}, api.Plans{ProCallsPerDay: 5}))
+		refused(t, askWith(api.Limits{OpenRequests: 1}, api.Plans{}), api.RateLimited, "1 request open")
+		check(askWith(api.Limits{}, api.Plans{}))
 		// A day can end between two calls, but not twice.
-		oneADay := func() error { return askWith(relay.Limits{}, relay.Plans{ProCallsPerDay: 1}) }
-		refused(t, cmp.Or(oneADay(), oneADay()), relay.RateLimited, "calls a day")
+		oneADay := func() error { return askWith(api.Limits{}, api.Plans{ProCallsPerDay: 1}) }
+		refused(t, cmp.Or(oneADay(), oneADay()), api.RateLimited, "calls a day")
 	})
 }
 
 func TestAPromptToSomebodyWhoHasLeftReachesNobody(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		w.chat.setHook(func(_ context.Context, _ string, m relay.Message) error {
+		w.chat.setHook(func(_ context.Context, _ string, m api.Message) error {
 			if m.Address == "D-bo" {
-				return relay.Permanent(errors.New("closed"))
+				return api.Permanent(errors.New("closed"))
 			}
 			return nil
 		})
 		only := func(person string) relay.Config {
-			return w.withRoute("default", relay.Route{People: []string{person}, Targets: []relay.Target{{Via: "dm", Address: "D-" + person, Person: person}}})
+			return w.withRoute("default", api.Route{People: []string{person}, Targets: []api.Target{{Via: "dm", Address: "D-" + person, Person: person}}})
 		}
 		w.Reload(only("ana"))
 		agent := w.agent("default")
-		id, _ := w.ask(agent, relay.Ask{})
+		id, _ := w.ask(agent, api.Ask{})
 		w.Reload(only("bo"))
 		eventually(t, "it to be unreachable", func() bool { return w.check(agent, id).Unreachable })
 		w.Reload(only("ana"))

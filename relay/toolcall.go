@@ -11,102 +11,19 @@ import (
 	"unique"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
 )
 
-const (
-	maxToolInput = 1 << 20 // for a call that a person is asked about
-	maxCallID    = 128
-	maxPath      = 4096
-)
-
-// A Source is what stands between an agent and the tool that it wants to call.
-// Sources differ in what becomes of a call that the policy merely lets pass.
-type Source string
-
-// The sources of a [ToolCall].
-const (
-	// SourceGate forwards such a call.
-	SourceGate Source = "gate"
-	// SourceSDK is an agent framework. It is judged as [SourceGate] is.
-	SourceSDK Source = "sdk"
-	// SourcePreToolUse leaves it to the agent's client, which has its own rules.
-	SourcePreToolUse Source = "pre_tool_use"
-	// SourcePermissionRequest asks, as the client was about to.
-	SourcePermissionRequest Source = "permission_request"
-)
-
-// runsTool reports whether the source runs the tool itself, with no client to leave it to.
-func (s Source) runsTool() bool { return s == SourceGate || s == SourceSDK }
-
-// A ToolCall asks for permission to call some other program's tool.
-type ToolCall struct {
-	CallID      string          `json:"call_id" jsonschema:"Random, and new for each call. Send the same body again to keep waiting; that costs nothing in limits."`
-	Source      Source          `json:"source" jsonschema:"gate, sdk, pre_tool_use or permission_request. sdk is for agent frameworks, and is judged as gate is."`
-	ToolName    string          `json:"tool_name" jsonschema:"The tool that the agent wants to call."`
-	Input       json.RawMessage `json:"input,omitempty" jsonschema:"Its arguments."`
-	Cwd         string          `json:"cwd,omitempty" jsonschema:"Where it would run. A grant for the same call holds only there."`
-	Project     string          `json:"project,omitempty" jsonschema:"The folder that the agent was started to work in. Default: cwd. A grant for similar calls holds only there."`
-	TTLSeconds  *float64        `json:"ttl_seconds,omitempty" jsonschema:"How long a person has, if asked. Default 3,600."`
-	WaitSeconds float64         `json:"wait_seconds,omitempty" jsonschema:"Wait this long while the decision is pending; more than 45 counts as 45."`
-	// AcceptsEdits must stay off for a caller that would run the call as it sent it.
-	AcceptsEdits bool `json:"accepts_edits,omitempty" jsonschema:"The caller will run updated_input in place of input, so a person may edit the call."`
-
-	Task        string          `json:"task,omitempty" jsonschema:"Why the agent wants to, shown beside the call. Up to 4,000 characters."`
-	CallbackURL string          `json:"callback_url,omitempty" jsonschema:"If a person is asked, gets a signed POST when the request is settled."`
-	Metadata    json.RawMessage `json:"metadata,omitempty" jsonschema:"Your own data. It is never shown to people, and comes back in every verdict and callback. Any object up to 4 KiB."`
-	RequestedBy string          `json:"requested_by,omitempty" jsonschema:"Who asked you for this: a name, chat id or email. They may deny it, but not approve it."`
-
-	Origin Origin `json:"origin,omitzero" jsonschema:"Where the agent runs. It is shown as the agent's words."`
-	// Only the agent's machine knows the rest. They can only make a verdict stricter.
-	Paths    []string `json:"paths,omitempty" jsonschema:"Up to 1,000 further files, such as those of a patch. The call is also judged with each as its file's path."`
-	Links    []Link   `json:"links,omitempty" jsonschema:"Up to 64 paths in the call that go through a symbolic link. The call is also judged by where they lead."`
-	Replaces bool     `json:"replaces_file,omitempty" jsonschema:"The call writes over a file that exists. The prompt says so."`
-}
-
-// A ToolCallRef names a [ToolCall].
-type ToolCallRef struct {
-	CallID string `json:"call_id" jsonschema:"The call to withdraw."`
-}
-
-// A Decision is what the relay says of a [ToolCall].
-type Decision string
-
-// The decisions of a [Verdict].
-const (
-	DecisionAllow   Decision = "allow"
-	DecisionDeny    Decision = "deny"
-	DecisionPending Decision = "pending"
-	// DecisionNone is given only to [SourcePreToolUse].
-	DecisionNone Decision = "none"
-)
-
-// A Verdict says whether a [ToolCall] may go ahead.
-type Verdict struct {
-	Decision Decision `json:"decision" jsonschema:"allow, deny, pending, or none to leave it to the client."`
-	Reason   string   `json:"reason" jsonschema:"Why, in words for the agent."`
-	// UpdatedInput is set only after an edit, for AskUserQuestion, and by [Agent.Prompt].
-	UpdatedInput json.RawMessage `json:"updated_input,omitempty" jsonschema:"The input to use in place of the original, holding the person's edit or answers."`
-	RequestIDs   []string        `json:"request_ids,omitempty" jsonschema:"The requests made to people, if any."`
-	Edited       bool            `json:"edited,omitempty" jsonschema:"True if a person changed the input. The reason says what, and is for the model to read."`
-	Approved     bool            `json:"approved,omitempty" jsonschema:"With allow: a person or their grant said yes, and not only the policy."`
-	Paused       bool            `json:"paused,omitempty" jsonschema:"With deny: the key is paused, so end the agent's turn."`
-	// Retired is set only for [SourcePermissionRequest], where saying nothing leaves
-	// the client's own dialog standing. Anywhere else that would let the call run.
-	Retired bool `json:"retired,omitempty" jsonschema:"With deny, for permission_request: it was answered at the desk, so give the client no decision."`
-
-	Metadata json.RawMessage `json:"metadata,omitempty" jsonschema:"What you sent as metadata."`
-}
-
-func denied(format string, args ...any) Verdict {
-	return Verdict{Decision: DecisionDeny, Reason: fmt.Sprintf(format, args...)}
+func denied(format string, args ...any) api.Verdict {
+	return api.Verdict{Decision: api.DecisionDeny, Reason: fmt.Sprintf(format, args...)}
 }
 
 // A toolCall is a checked ToolCall with the policy's decision.
 type toolCall struct {
 	*Agent
-	ToolCall
+	api.ToolCall
 	rule policy.Decision
 	// grants are the live grants whose scope it shares, once they have been read.
 	grants []models.Grant
@@ -121,14 +38,14 @@ type toolCall struct {
 
 // Permit decides on a tool call by the key's policy and grants or, failing
 // those, asks a person. Whatever is not a clear yes is a denial.
-func (a *Agent) Permit(ctx context.Context, use ToolCall) (Verdict, error) {
+func (a *Agent) Permit(ctx context.Context, use api.ToolCall) (api.Verdict, error) {
 	wait, err := parseWait(use.WaitSeconds)
 	if err != nil {
-		return Verdict{}, err
+		return api.Verdict{}, err
 	}
 	c, err := a.checkToolCall(use)
 	if err != nil {
-		return Verdict{}, err
+		return api.Verdict{}, err
 	}
 	verdict, asked, err := c.judge(ctx)
 	if err == nil && asked != nil {
@@ -139,48 +56,48 @@ func (a *Agent) Permit(ctx context.Context, use ToolCall) (Verdict, error) {
 	return verdict, err
 }
 
-func (a *Agent) checkToolCall(use ToolCall) (*toolCall, error) {
+func (a *Agent) checkToolCall(use api.ToolCall) (*toolCall, error) {
 	switch {
 	case use.CallID == "":
-		return nil, invalid("call_id is required: use a new random string for each call")
+		return nil, api.Invalid("call_id is required: use a new random string for each call")
 	case strings.TrimSpace(use.ToolName) == "":
-		return nil, invalid("tool_name is required: name the tool that the agent wants to call")
-	case !slices.Contains([]Source{SourceGate, SourceSDK, SourcePreToolUse, SourcePermissionRequest}, use.Source):
-		return nil, invalid("source must be gate, sdk, pre_tool_use or permission_request")
+		return nil, api.Invalid("tool_name is required: name the tool that the agent wants to call")
+	case !slices.Contains([]api.Source{api.SourceGate, api.SourceSDK, api.SourcePreToolUse, api.SourcePermissionRequest}, use.Source):
+		return nil, api.Invalid("source must be gate, sdk, pre_tool_use or permission_request")
 	}
-	if err := cmp.Or(checkText("call_id", use.CallID, maxCallID), checkText("tool_name", use.ToolName, maxName),
-		checkText("cwd", use.Cwd, maxPath), checkText("project", use.Project, maxPath), use.Origin.check(), use.checkFiles()); err != nil {
+	if err := cmp.Or(api.CheckText("call_id", use.CallID, api.MaxCallID), api.CheckText("tool_name", use.ToolName, api.MaxName),
+		api.CheckText("cwd", use.Cwd, api.MaxPath), api.CheckText("project", use.Project, api.MaxPath), checkOrigin(use.Origin), checkFiles(use)); err != nil {
 		return nil, err
 	}
 	if err := a.checkRequestArguments(&use); err != nil {
 		return nil, err
 	}
-	input, err := compactObject("input", use.Input, len(use.Input))
+	input, err := api.CompactObject("input", use.Input, len(use.Input))
 	if err != nil {
 		return nil, err
 	}
 	use.Input = json.RawMessage(cmp.Or(input, "{}"))
-	rule := a.key.policy.Decide(use.toolUse().policyCall())
+	rule := a.key.policy.Decide(policyCall(use.Use()))
 	switch {
-	case rule.Unsure, rule.Outcome == policy.Pass && use.Source == SourcePermissionRequest:
+	case rule.Unsure, rule.Outcome == policy.Pass && use.Source == api.SourcePermissionRequest:
 		rule.Outcome = policy.Ask
-	case rule.Outcome == policy.Routine && use.Source == SourcePreToolUse: // an allow would skip the client's own checks
+	case rule.Outcome == policy.Routine && use.Source == api.SourcePreToolUse: // an allow would skip the client's own checks
 		rule.Outcome = policy.Pass
-	case rule.Outcome == policy.Routine, rule.Outcome == policy.Pass && use.Source.runsTool():
+	case rule.Outcome == policy.Routine, rule.Outcome == policy.Pass && use.Source.RunsTool():
 		rule.Outcome = policy.Allow
 	}
 	// To allow a question is to answer it with nothing.
-	if rule.Outcome == policy.Allow && use.asksQuestions() {
+	if rule.Outcome == policy.Allow && use.AsksQuestions() {
 		rule.Outcome = policy.Ask
 	}
 	return &toolCall{Agent: a, ToolCall: use, rule: rule}, nil
 }
 
 // judge returns either a verdict, or the requests that people have been asked.
-func (c *toolCall) judge(ctx context.Context) (Verdict, []*record, error) {
-	var decided Verdict
+func (c *toolCall) judge(ctx context.Context) (api.Verdict, []*record, error) {
+	var decided api.Verdict
 	if c.rule.Outcome != policy.Ask && !c.keyless() { // before the key is locked
-		c.summary = c.toolUse().summary()
+		c.summary = summaryOf(c.Use())
 	}
 	drafts, draftErr := c.drafts()
 	in := &admission{Agent: c.Agent, drafts: drafts, limited: c.outer != nil || len(c.rule.Limits) > 0 || draftErr != nil}
@@ -194,7 +111,7 @@ func (c *toolCall) judge(ctx context.Context) (Verdict, []*record, error) {
 		case draftErr != nil:
 			return false, draftErr
 		case c.watchOnly():
-			decided = Verdict{Decision: DecisionDeny, Reason: c.watchOnlyAdvice()}
+			decided = api.Verdict{Decision: api.DecisionDeny, Reason: c.watchOnlyAdvice()}
 			return false, cmp.Or(c.recordWatchOnly(t, drafts[0]), c.note(t, "tool_call.denied"))
 		}
 		if drafts[0].ToolName != "" {
@@ -215,8 +132,8 @@ func (c *toolCall) judge(ctx context.Context) (Verdict, []*record, error) {
 	case store.Unwritable(err) && c.rule.Outcome == policy.Deny: // only an allow has to be audited first
 		return c.deniedByPolicy(), nil, nil
 	}
-	if code := codeOf(err); code != Forbidden && code != RateLimited {
-		return Verdict{}, asked, err
+	if code := api.CodeOf(err); code != api.Forbidden && code != api.RateLimited {
+		return api.Verdict{}, asked, err
 	}
 	verdict := denied("%v", err)
 	verdict.Paused = errors.Is(err, errPaused)
@@ -227,16 +144,16 @@ func (c *toolCall) judge(ctx context.Context) (Verdict, []*record, error) {
 	return verdict, nil, c.r.write(ctx, func(t *tx) error { return c.note(t, "tool_call.denied") })
 }
 
-func (c *toolCall) deniedByPolicy() Verdict {
-	return denied("%s: %s", Forbidden, deniedByPolicy(c.ToolName, c.rule))
+func (c *toolCall) deniedByPolicy() api.Verdict {
+	return denied("%s: %s", api.Forbidden, deniedByPolicy(c.ToolName, c.rule))
 }
 
 // decide returns the verdict if no person is needed.
-func (c *toolCall) decide(t *tx) (Verdict, error) {
+func (c *toolCall) decide(t *tx) (api.Verdict, error) {
 	// An entry such as * that covers both counts the call once.
 	if c.outer != nil && c.outer.rule.Pattern != c.rule.Pattern {
 		if err := c.outer.obeyPolicy(t); err != nil {
-			return Verdict{}, err
+			return api.Verdict{}, err
 		}
 	}
 	if c.rule.Outcome == policy.Deny {
@@ -247,13 +164,13 @@ func (c *toolCall) decide(t *tx) (Verdict, error) {
 		return verdict, err
 	}
 	if err := c.spendPolicyLimits(t, c.rule); err != nil {
-		return Verdict{}, err
+		return api.Verdict{}, err
 	}
 	switch c.rule.Outcome {
 	case policy.Allow:
-		return Verdict{Decision: DecisionAllow, Reason: "Allowed by this key's policy."}, c.note(t, "tool_call.allowed")
+		return api.Verdict{Decision: api.DecisionAllow, Reason: "Allowed by this key's policy."}, c.note(t, "tool_call.allowed")
 	case policy.Pass:
-		return Verdict{Decision: DecisionNone, Reason: "This key's policy leaves it to the client."}, c.note(t, "tool_call.passed")
+		return api.Verdict{Decision: api.DecisionNone, Reason: "This key's policy leaves it to the client."}, c.note(t, "tool_call.passed")
 	default:
 		return c.useGrant(t)
 	}
@@ -272,12 +189,12 @@ func (c *toolCall) drafts() ([]*draft, error) {
 	if c.rule.Outcome != policy.Ask {
 		return nil, nil
 	}
-	if len(c.Input) > maxToolInput {
-		return nil, invalid("input has %d bytes, and a person can be asked about at most 1 MiB: split the call", len(c.Input))
+	if len(c.Input) > api.MaxToolInput {
+		return nil, api.Invalid("input has %d bytes, and a person can be asked about at most 1 MiB: split the call", len(c.Input))
 	}
-	asks := []Ask{{Kind: KindApproval, Task: cmp.Or(c.Task, "Use "+c.ToolName)}}
-	if c.asksQuestions() {
-		questions, err := c.questions()
+	asks := []api.Ask{{Kind: api.KindApproval, Task: cmp.Or(c.Task, "Use "+c.ToolName)}}
+	if c.AsksQuestions() {
+		questions, err := questionsOf(c.ToolCall)
 		if err != nil {
 			return nil, err
 		}
@@ -286,9 +203,9 @@ func (c *toolCall) drafts() ([]*draft, error) {
 			asks = append(asks, q.ask())
 		}
 	}
-	facts := c.toolUse().facts()
-	same := hash(fmt.Sprintf("%s %q %q %s%s", c.Source, c.ToolName, c.Cwd, c.Input, facts))
-	same, err := c.withRequestArguments(same)
+	facts := factsOf(c.Use())
+	same := api.Hash(fmt.Sprintf("%s %q %q %s%s", c.Source, c.ToolName, c.Cwd, c.Input, facts))
+	same, err := withRequestArguments(c.ToolCall, same)
 	if err != nil {
 		return nil, err
 	}
@@ -304,14 +221,14 @@ func (c *toolCall) drafts() ([]*draft, error) {
 		if err != nil {
 			return nil, err
 		}
-		if ask.Kind.takesApproval() {
+		if ask.Kind.TakesApproval() {
 			d.ToolName, d.ToolInput, d.ToolCwd, d.ToolFacts = c.ToolName, string(c.Input), c.Cwd, facts
 			if err := c.offerEdit(d); err != nil {
 				return nil, err
 			}
 		}
 		d.route = c.routeFor(c.rule)
-		d.needsWaiter = c.Source != SourceSDK && c.CallbackURL == ""
+		d.needsWaiter = c.Source != api.SourceSDK && c.CallbackURL == ""
 		d.ToolProject, d.ToolOrigin = c.Project, encodeStored(c.Origin)
 		d.ToolSession, d.ToolSource, d.ToolMatch = c.Origin.Session, string(c.Source), match
 		d.IdempotencyKey, d.Fingerprint = callKey(c.CallID, i), same

@@ -1,9 +1,7 @@
 package relay
 
 import (
-	"cmp"
 	"encoding/json"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +10,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/text/secrets"
 	"github.com/handoff/handoff/relay/text/words"
@@ -21,58 +20,34 @@ import (
 // also lists needs, and then covers only those. Stored grants hold these hashes,
 // so they never change.
 
-// toolScope is what every call of a tool has in common.
-func (use ToolUse) toolScope() string { return hash(strconv.Quote(use.Name)) }
-
-func (use ToolUse) inputHash() (string, error) {
-	return hashJSON(policy.SameInput(use.Name, use.Input))
-}
-
-// sameScope is what a call has in common with its repeats. A link that leads elsewhere
-// makes it another call.
-func (use ToolUse) sameScope() (string, error) {
-	inputHash, err := use.inputHash()
-	return hash(strconv.Quote(use.Name) + strconv.Quote(use.Cwd) + inputHash + use.facts()), err
-}
-
-// projectScope is what every call in one project has in common.
-func (use ToolUse) projectScope() string { return hash("project " + use.project()) }
-
-func (use ToolUse) project() string {
-	if project := cmp.Or(use.Project, use.Cwd); project != "" {
-		return path.Clean(project)
-	}
-	return ""
-}
-
 // maxCoveredInput is how many characters of its input describe a grant for the same call.
 const maxCoveredInput = 200
 
-func (t *tx) giveGrant(rec *record, action Action, by actor) (err error) {
+func (t *tx) giveGrant(rec *record, action api.Action, by api.Actor) (err error) {
 	use := rec.toolUse()
-	g := &models.Grant{RequestID: rec.ID, KeyName: rec.KeyName, Person: by.name, Via: by.via}
+	g := &models.Grant{RequestID: rec.ID, KeyName: rec.KeyName, Person: by.Name, Via: by.Via}
 	switch action {
-	case ActionGrantTool:
-		g.Scope, g.WholeTool, g.EndsAt = use.toolScope(), true, t.now.Add(GrantToolFor)
+	case api.ActionGrantTool:
+		g.Scope, g.WholeTool, g.EndsAt = toolScope(*use), true, t.now.Add(api.GrantToolFor)
 		g.Covers = "any " + use.Name + " call"
-	case ActionGrantSimilar:
-		g.Scope, g.Needs, g.EndsAt = use.projectScope(), strings.Join(rec.ToolNeeds, "\n"), t.now.Add(GrantSimilarFor)
-		g.Covers = "similar " + use.Name + " calls" + inFolder(use.project()) + ": " + strings.Join(rec.ToolNeeds, "; ")
+	case api.ActionGrantSimilar:
+		g.Scope, g.Needs, g.EndsAt = projectScope(*use), strings.Join(rec.ToolNeeds, "\n"), t.now.Add(api.GrantSimilarFor)
+		g.Covers = "similar " + use.Name + " calls" + inFolder(use.ProjectFolder()) + ": " + strings.Join(rec.ToolNeeds, "; ")
 	default:
-		if g.Scope, err = use.sameScope(); err != nil {
+		if g.Scope, err = sameScope(*use); err != nil {
 			return err
 		}
 		if rec.HasSealed {
 			g.Scope = t.r.keyed(g.Scope)
 		}
-		g.EndsAt = t.now.Add(GrantSameFor)
+		g.EndsAt = t.now.Add(api.GrantSameFor)
 		// Formatting undoes needless escapes, such as \u0026 for &.
 		input := jsontext.Value(slices.Clone(use.Input))
 		if err := input.Format(); err != nil {
 			return err
 		}
 		use.Input = json.RawMessage(input)
-		g.Covers = "the same " + use.Name + " call" + inFolder(use.Cwd) + ": " + words.Shorten(use.summary(), maxCoveredInput)
+		g.Covers = "the same " + use.Name + " call" + inFolder(use.Cwd) + ": " + words.Shorten(summaryOf(*use), maxCoveredInput)
 	}
 	g.Covers = secrets.Text(g.Covers)
 	if err := t.Create(g).Error; err != nil {
@@ -99,17 +74,17 @@ func liveGrants(db *gorm.DB, now models.Time) *gorm.DB {
 // grantScopes returns the scopes of the grants that the policy, as it is at the
 // time of the call, lets cover it.
 func (c *toolCall) grantScopes(team *team) ([]string, error) {
-	if c.rule.Grants == policy.GrantsNone || c.asksQuestions() || c.watchOnly() || team.Routes[c.routeFor(c.rule)].Approvals > 1 {
+	if c.rule.Grants == policy.GrantsNone || c.AsksQuestions() || c.watchOnly() || team.Routes[c.routeFor(c.rule)].Approvals > 1 {
 		return nil, nil
 	}
-	use := c.toolUse()
-	same, err := use.sameScope()
+	use := c.Use()
+	same, err := sameScope(use)
 	scopes := []string{same, c.r.keyed(same)}
 	switch c.rule.Grants {
 	case policy.GrantsTool:
-		return append(scopes, use.toolScope()), err
+		return append(scopes, toolScope(use)), err
 	case policy.GrantsSimilar: // a grant for the tool can predate the preset, or format 2
-		return append(scopes, use.toolScope(), use.projectScope()), err
+		return append(scopes, toolScope(use), projectScope(use)), err
 	default:
 		return scopes, err
 	}
@@ -117,10 +92,10 @@ func (c *toolCall) grantScopes(team *team) ([]string, error) {
 
 // useGrant allows a call that grants cover, and otherwise returns no verdict.
 // A grant counts only while its giver's one approval would.
-func (c *toolCall) useGrant(t *tx) (Verdict, error) {
+func (c *toolCall) useGrant(t *tx) (api.Verdict, error) {
 	scopes, err := c.grantScopes(t.team)
 	if err != nil || scopes == nil {
-		return Verdict{}, err
+		return api.Verdict{}, err
 	}
 	var live []models.Grant
 	err = liveGrants(t.DB, t.now).Where("key_name = ? AND scope IN ?", c.key.Name, scopes).
@@ -129,7 +104,7 @@ func (c *toolCall) useGrant(t *tx) (Verdict, error) {
 		live, err = t.givenOn(c.routeFor(c.rule), live)
 	}
 	if err != nil {
-		return Verdict{}, err
+		return api.Verdict{}, err
 	}
 	routes := t.team.escalationChain(c.routeFor(c.rule))
 	c.grants = slices.DeleteFunc(live, func(g models.Grant) bool {
@@ -137,21 +112,21 @@ func (c *toolCall) useGrant(t *tx) (Verdict, error) {
 	})
 	used := covering(c.grants, nameNeeds(c.rule.Needs))
 	if used == nil {
-		return Verdict{}, nil
+		return api.Verdict{}, nil
 	}
 	var people []string
 	var events []models.AuditEvent
 	until := used[0].EndsAt
 	for _, g := range used {
-		event := keyEvent("grant.used", c.key.Name, actor{g.Person, g.Via})
-		event.RequestID, event.Status, event.Rule = g.RequestID, string(StatusApproved), c.rule.Pattern
+		event := keyEvent("grant.used", c.key.Name, api.Actor{Name: g.Person, Via: g.Via})
+		event.RequestID, event.Status, event.Rule = g.RequestID, string(api.StatusApproved), c.rule.Pattern
 		events = append(events, event)
 		if !slices.Contains(people, g.Person) {
 			people = append(people, g.Person)
 		}
 		until = min(until, g.EndsAt)
 	}
-	return Verdict{Decision: DecisionAllow, Approved: true, Reason: "Allowed by " + strings.Join(people, ", ") + " until " + until.UTC().Format("15:04 MST") + "."},
+	return api.Verdict{Decision: api.DecisionAllow, Approved: true, Reason: "Allowed by " + strings.Join(people, ", ") + " until " + until.UTC().Format("15:04 MST") + "."},
 		c.auditUnasked(t, events...)
 }
 
@@ -198,11 +173,11 @@ func covering(grants []models.Grant, needs []string) []models.Grant {
 }
 
 // revokeGrant ends the grant of a locked request.
-func (t *tx) revokeGrant(rec *record, by actor) error {
+func (t *tx) revokeGrant(rec *record, by api.Actor) error {
 	if rec.grant == nil || rec.grant.EndsAt <= t.now {
-		return refuse(Conflict, "This allowance has already ended.")
+		return api.Refuse(api.Conflict, "This allowance has already ended.")
 	}
-	rec.grant.EndsAt, rec.grant.RevokedBy = t.now, by.name
+	rec.grant.EndsAt, rec.grant.RevokedBy = t.now, by.Name
 	if err := t.Select("ends_at", "revoked_by").Updates(rec.grant).Error; err != nil {
 		return err
 	}
@@ -217,11 +192,28 @@ func (t *tx) endGrants(requestIDs []string) error {
 	for _, id := range slices.Sorted(slices.Values(requestIDs)) {
 		rec, err := t.lockState(id)
 		if err == nil {
-			err = t.revokeGrant(rec, actor{})
+			err = t.revokeGrant(rec, api.Actor{})
 		}
-		if err != nil && codeOf(err) != Conflict {
+		if err != nil && api.CodeOf(err) != api.Conflict {
 			return err
 		}
 	}
 	return nil
 }
+
+// toolScope is what every call of a tool has in common.
+func toolScope(use api.ToolUse) string { return api.Hash(strconv.Quote(use.Name)) }
+
+func inputHash(use api.ToolUse) (string, error) {
+	return api.HashJSON(policy.SameInput(use.Name, use.Input))
+}
+
+// sameScope is what a call has in common with its repeats. A link that leads elsewhere
+// makes it another call.
+func sameScope(use api.ToolUse) (string, error) {
+	inputHash, err := inputHash(use)
+	return api.Hash(strconv.Quote(use.Name) + strconv.Quote(use.Cwd) + inputHash + factsOf(use)), err
+}
+
+// projectScope is what every call in one project has in common.
+func projectScope(use api.ToolUse) string { return api.Hash("project " + use.ProjectFolder()) }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy"
 )
 
@@ -16,54 +17,54 @@ const approvalLasts = time.Minute
 // useApproval allows a permission request that a person has just approved on the
 // same route, and otherwise returns no verdict. The caller holds the key's lock, so
 // only one call gets each approval. That call may be sent again, as its reply can be lost.
-func (c *toolCall) useApproval(t *tx) (Verdict, error) {
+func (c *toolCall) useApproval(t *tx) (api.Verdict, error) {
 	allowedAnyway := c.rule.Outcome == policy.Allow && len(c.rule.Limits) == 0
-	if c.Source != SourcePermissionRequest || c.Origin.Session == "" || allowedAnyway {
-		return Verdict{}, nil
+	if c.Source != api.SourcePermissionRequest || c.Origin.Session == "" || allowedAnyway {
+		return api.Verdict{}, nil
 	}
 	var ids []string
 	err := t.Model(&models.Request{}).
-		Where("decided_at > 0 AND decided_at > ? AND status = ? AND "+notStopped, t.now.Add(-approvalLasts), StatusApproved).
-		Where("key_name = ? AND tool_session = ? AND tool_source = ?", c.key.Name, c.Origin.Session, SourcePreToolUse).
+		Where("decided_at > 0 AND decided_at > ? AND status = ? AND "+notStopped, t.now.Add(-approvalLasts), api.StatusApproved).
+		Where("key_name = ? AND tool_session = ? AND tool_source = ?", c.key.Name, c.Origin.Session, api.SourcePreToolUse).
 		Where("tool_name = ? AND tool_cwd = ? AND tool_used_by IN ('', ?)", c.ToolName, c.Cwd, c.CallID).
 		Order("tool_used_by DESC, id").Pluck("id", &ids).Error
 	if err != nil {
-		return Verdict{}, err
+		return api.Verdict{}, err
 	}
 	for _, id := range ids {
 		rec, err := t.lock(id)
 		if err != nil {
-			return Verdict{}, err
+			return api.Verdict{}, err
 		}
-		if same, err := rec.toolUse().answers(c.toolUse()); err != nil {
-			return Verdict{}, err
+		if same, err := answers(*rec.toolUse(), c.Use()); err != nil {
+			return api.Verdict{}, err
 		} else if !same || !rec.wentTo(c.routeFor(c.rule)) {
 			continue
 		}
-		if c.RequestedBy != "" && ((actor{rec.AnsweredBy, rec.AnsweredVia}).anonymous() ||
+		if c.RequestedBy != "" && ((api.Actor{Name: rec.AnsweredBy, Via: rec.AnsweredVia}).Anonymous() ||
 			slices.ContainsFunc(rec.Approvers, func(person string) bool { return t.team.goesBy(person, c.RequestedBy) })) {
 			continue
 		}
 		if err := t.ExecLater("UPDATE requests SET tool_used_by = ? WHERE id = ?", c.CallID, id); err != nil {
-			return Verdict{}, err
+			return api.Verdict{}, err
 		}
-		event := requestEvent("tool_call.allowed", rec, actor{rec.AnsweredBy, rec.AnsweredVia})
+		event := requestEvent("tool_call.allowed", rec, api.Actor{Name: rec.AnsweredBy, Via: rec.AnsweredVia})
 		event.Rule = c.rule.Pattern
 		return approvedBy(rec), t.audit(event)
 	}
-	return Verdict{}, nil
+	return api.Verdict{}, nil
+}
+
+func approvedBy(rec *record) api.Verdict {
+	return api.Verdict{Decision: api.DecisionAllow, Approved: true, Reason: "Approved by " + strings.Join(rec.Approvers, ", ") + "."}
 }
 
 // answers reports whether an approval of use, as last edited, is one of other too.
-func (use ToolUse) answers(other ToolUse) (bool, error) {
-	approved, err := use.inputHash()
+func answers(use api.ToolUse, other api.ToolUse) (bool, error) {
+	approved, err := inputHash(use)
 	if err != nil {
 		return false, err
 	}
-	asked, err := other.inputHash()
-	return approved == asked && use.showed(other), err
-}
-
-func approvedBy(rec *record) Verdict {
-	return Verdict{Decision: DecisionAllow, Approved: true, Reason: "Approved by " + strings.Join(rec.Approvers, ", ") + "."}
+	asked, err := inputHash(other)
+	return approved == asked && showed(use, other), err
 }

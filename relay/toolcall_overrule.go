@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy"
 )
 
@@ -12,23 +13,23 @@ import (
 
 // handOver returns the approval of a call, unless its key has been paused since it was
 // asked, or the policy now denies what would run.
-func (c *toolCall) handOver(ctx context.Context, rec *record, approval Verdict) (Verdict, error) {
+func (c *toolCall) handOver(ctx context.Context, rec *record, approval api.Verdict) (api.Verdict, error) {
 	if rec.CreatedAt <= rec.keyStoppedAt {
 		return denied("This agent was paused after the call was approved, so the approval no longer holds."), nil
 	}
 	key, err := c.r.keyByHash(ctx, c.keyHash)
 	if err != nil {
-		return Verdict{}, err
+		return api.Verdict{}, err
 	}
 	if key == nil { // rotated twice during the wait
-		return Verdict{}, errBadKey()
+		return api.Verdict{}, errBadKey()
 	}
 	if key.Policy == c.key.Policy && !rec.edited() { // this very input has just been judged by it
 		return approval, nil
 	}
 	rule, err := c.r.judgeStored(ctx, key.policy, rec.ID)
 	if rule.Outcome == policy.Deny {
-		return denied("%s: %s", Forbidden, deniedByPolicy(c.ToolName, rule)), err
+		return denied("%s: %s", api.Forbidden, deniedByPolicy(c.ToolName, rule)), err
 	}
 	return approval, err
 }
@@ -39,7 +40,7 @@ func (r *Relay) judgeStored(ctx context.Context, p *policy.Policy, id string) (p
 	if err != nil || rec.ToolName == "" {
 		return policy.Decision{}, err
 	}
-	return p.Decide(rec.toolUse().policyCall()), nil
+	return p.Decide(policyCall(*rec.toolUse())), nil
 }
 
 // withdrawDenied cancels a key's pending tool calls that its stored policy denies, so
@@ -58,7 +59,7 @@ func (r *Relay) withdrawDenied(ctx context.Context, keyName string) error {
 		rule, err := r.judgeStored(ctx, stored, id)
 		if rule.Outcome == policy.Deny {
 			err = r.write(ctx, func(t *tx) error {
-				_, err := t.cancelPending([]string{id}, CancelPolicy)
+				_, err := t.cancelPending([]string{id}, api.CancelPolicy)
 				return err
 			})
 		}

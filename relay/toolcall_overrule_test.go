@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -16,7 +17,7 @@ func (w *world) setPolicy(key relay.Credentials, policy string) {
 	check(w.UpdateKey(w.t.Context(), key.Name, relay.KeyOptions{Policy: []byte(policy)}))
 }
 
-func editableCall(command string) relay.ToolCall {
+func editableCall(command string) api.ToolCall {
 	call := toolCall("Bash", `{"command":"`+command+`"}`)
 	call.AcceptsEdits = true
 	return call
@@ -33,8 +34,8 @@ func TestALooserPolicyUndoesNoDecision(t *testing.T) {
 			w.setPolicy(key, looser)
 
 			// Sent together, they may share a transaction with a call that is new.
-			calls := []relay.ToolCall{denied, edited, waiting, editableCall("frob a")}
-			got := together(len(calls), func(i int) relay.Verdict { return w.permit(w.as(key.Key), calls[i]) })
+			calls := []api.ToolCall{denied, edited, waiting, editableCall("frob a")}
+			got := together(len(calls), func(i int) api.Verdict { return w.permit(w.as(key.Key), calls[i]) })
 			holds(t, "the denied call", got[0].Reason, "Denied by ana")
 			equal(t, "the edited call", string(got[1].UpdatedInput), `{"command":"frob --dry-run"}`)
 			equal(t, "the waiting call", got[2].RequestIDs, []string{prompt.Request.ID})
@@ -42,7 +43,7 @@ func TestALooserPolicyUndoesNoDecision(t *testing.T) {
 			equal(t, "requests of the new call", got[3].RequestIDs, nil)
 
 			denied.Input = edited.Input
-			refused(t, errOf(w.as(key.Key).Permit(t.Context(), denied)), relay.Conflict, "other arguments")
+			refused(t, errOf(w.as(key.Key).Permit(t.Context(), denied)), api.Conflict, "other arguments")
 		}
 	})
 }
@@ -57,16 +58,16 @@ func TestANewDenialWinsOverAnApprovalThatWasNotCollected(t *testing.T) {
 		prompt, otherPrompt := w.prompted(before, waiting), w.prompted(before, other)
 		w.setPolicy(key, denyFrob)
 
-		w.redrawn(prompt, func(r relay.Request) bool { return r.CancelReason == relay.CancelPolicy })
-		refused(t, w.act(ana, prompt, approve), relay.Conflict, "cancelled")
+		w.redrawn(prompt, func(r api.Request) bool { return r.CancelReason == api.CancelPolicy })
+		refused(t, w.act(ana, prompt, approve), api.Conflict, "cancelled")
 		check(w.act(ana, otherPrompt, approve))
 		for _, agent := range []*relay.Agent{before, w.as(key.Key)} {
-			for _, call := range []relay.ToolCall{approved, edited, waiting} {
+			for _, call := range []api.ToolCall{approved, edited, waiting} {
 				verdict := w.permit(agent, call)
-				equal(t, string(call.Input), verdict.Decision, relay.DecisionDeny)
+				equal(t, string(call.Input), verdict.Decision, api.DecisionDeny)
 				holds(t, "reason", verdict.Reason, "policy denies Bash")
 			}
-			equal(t, "a call that is not denied", w.permit(agent, other).Decision, relay.DecisionAllow)
+			equal(t, "a call that is not denied", w.permit(agent, other).Decision, api.DecisionAllow)
 		}
 	})
 }
@@ -77,9 +78,9 @@ func TestAPauseWinsOverAnApprovalThatWasNotCollected(t *testing.T) {
 		check(w.act(ana, w.prompted(w.as(key.Key), call), approve))
 		check(w.PauseKey(t.Context(), key.Name))
 		verdict := w.permit(w.as(key.Key), call)
-		equal(t, "while paused", []any{verdict.Decision, verdict.Paused, verdict.Approved}, []any{relay.DecisionDeny, true, false})
+		equal(t, "while paused", []any{verdict.Decision, verdict.Paused, verdict.Approved}, []any{api.DecisionDeny, true, false})
 		check(w.ResumeKey(t.Context(), key.Name))
 		verdict = w.permit(w.as(key.Key), call)
-		equal(t, "after a resume", []any{verdict.Decision, verdict.Paused}, []any{relay.DecisionDeny, false})
+		equal(t, "after a resume", []any{verdict.Decision, verdict.Paused}, []any{api.DecisionDeny, false})
 	})
 }

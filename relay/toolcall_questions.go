@@ -8,8 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 const (
@@ -31,25 +32,6 @@ type question struct {
 	MultiSelect bool `json:"multiSelect"`
 }
 
-// asksQuestions reports whether the call is Claude Code's AskUserQuestion. A tool of
-// that name behind the gate or in a framework belongs to some other program.
-func (use ToolCall) asksQuestions() bool {
-	return use.ToolName == claudecode.AskUserQuestion && !use.Source.runsTool()
-}
-
-func (use ToolCall) questions() ([]question, error) {
-	if policy.CountTokens(use.Input) > maxQuestionTokens {
-		return nil, invalid("input has over %d JSON tokens: ask fewer questions, with fewer options", maxQuestionTokens)
-	}
-	var input struct {
-		Questions []question `json:"questions"`
-	}
-	if json.Unmarshal(use.Input, &input) != nil || len(input.Questions) == 0 || len(input.Questions) > maxQuestions {
-		return nil, invalid("input.questions must list 1 to %d objects, each with a question and its options", maxQuestions)
-	}
-	return input.Questions, nil
-}
-
 func (q question) labels() []string {
 	labels := make([]string, len(q.Options))
 	for i, option := range q.Options {
@@ -61,14 +43,14 @@ func (q question) labels() []string {
 // hasControls is false where the options fit no buttons or form. The task then
 // lists them, and the person types.
 func (q question) hasControls() bool {
-	return len(q.Options) >= 2 && len(q.Options) <= maxOptions && (!q.MultiSelect || checkOptionTexts("options", q.labels(), maxOption) == nil)
+	return len(q.Options) >= 2 && len(q.Options) <= api.MaxOptions && (!q.MultiSelect || api.CheckOptionTexts("options", q.labels(), api.MaxOption) == nil)
 }
 
-func (q question) ask() Ask {
-	ask := Ask{Kind: KindQuestion, question: q.Text}
+func (q question) ask() api.Ask {
+	ask := api.Ask{Kind: api.KindQuestion, Question: q.Text}
 	controls := q.hasControls()
 	if controls {
-		ask.Options, ask.AllowOther, ask.multiSelect = q.labels(), true, q.MultiSelect
+		ask.Options, ask.AllowOther, ask.MultiSelect = q.labels(), true, q.MultiSelect
 	}
 	lines := []string{q.Text}
 	for i, option := range q.Options {
@@ -102,7 +84,7 @@ func (q question) answer(asked *record) string {
 // the person's own answer.
 func numbersToLabels(said string, options []string) string {
 	var labels []string
-	for _, word := range strings.FieldsFunc(Undecorated(said), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+	for _, word := range strings.FieldsFunc(secrets.Undecorated(said), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
 		n, err := strconv.Atoi(word)
 		if err != nil || n < 1 || n > len(options) {
 			return said
@@ -118,17 +100,17 @@ func numbersToLabels(said string, options []string) string {
 // answered returns the call's input with the people's answers, and none that
 // the agent may have put there itself. With no room to build it the call stays
 // pending, as an error would lose the answers.
-func (c *toolCall) answered(ctx context.Context, asked []*record) Verdict {
+func (c *toolCall) answered(ctx context.Context, asked []*record) api.Verdict {
 	original := c.questionInput.Value()
 	if len(original) > largeQuestions { // one answer wakes every wait on the call
 		release, err := c.Reserve(ctx, int64(len(original)))
 		if err != nil {
-			return Verdict{Decision: DecisionPending, Reason: "Answered, but this key has too many large calls in progress."}
+			return api.Verdict{Decision: api.DecisionPending, Reason: "Answered, but this key has too many large calls in progress."}
 		}
 		defer release()
 	}
-	use := ToolCall{Input: json.RawMessage(original)}
-	questions, _ := use.questions() // the requests were made from them
+	use := api.ToolCall{Input: json.RawMessage(original)}
+	questions, _ := questionsOf(use) // the requests were made from them
 	answers := map[string]string{}
 	for i, q := range questions {
 		answers[q.Text] = q.answer(asked[i])
@@ -138,5 +120,18 @@ func (c *toolCall) answered(ctx context.Context, asked []*record) Verdict {
 	_ = json.Unmarshal(use.Input, &input)
 	input["answers"], _ = json.Marshal(answers)
 	updated, _ := json.Marshal(input)
-	return Verdict{Decision: DecisionAllow, Reason: "Answered by " + asked[0].AnsweredBy + ".", UpdatedInput: updated}
+	return api.Verdict{Decision: api.DecisionAllow, Reason: "Answered by " + asked[0].AnsweredBy + ".", UpdatedInput: updated}
+}
+
+func questionsOf(use api.ToolCall) ([]question, error) {
+	if policy.CountTokens(use.Input) > maxQuestionTokens {
+		return nil, api.Invalid("input has over %d JSON tokens: ask fewer questions, with fewer options", maxQuestionTokens)
+	}
+	var input struct {
+		Questions []question `json:"questions"`
+	}
+	if json.Unmarshal(use.Input, &input) != nil || len(input.Questions) == 0 || len(input.Questions) > maxQuestions {
+		return nil, api.Invalid("input.questions must list 1 to %d objects, each with a question and its options", maxQuestions)
+	}
+	return input.Questions, nil
 }

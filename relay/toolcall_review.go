@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/policy/coding"
 	"github.com/handoff/handoff/relay/text/secrets"
@@ -62,8 +63,8 @@ const maxReviewParts = 200
 // storedParts is what the column tool_part holds, after partsMark. Without the mark it
 // holds the text of one part, as format 2 wrote it, whose reason is in tool_why.
 type storedParts struct {
-	Parts []ReviewPart `json:"parts"`
-	More  int          `json:"more,omitempty"`
+	Parts []api.ReviewPart `json:"parts"`
+	More  int              `json:"more,omitempty"`
 }
 
 // partsMark is JSON's record separator (RFC 7464).
@@ -77,12 +78,12 @@ func recordParts(request *models.Request, concerns []policy.Concern) {
 	stored := storedParts{More: len(concerns) - len(kept)}
 	var reasons []string
 	for _, concern := range kept {
-		stored.Parts = append(stored.Parts, ReviewPart{Why: words.Shorten(words.Clean(concern.Why), MaxText), Text: words.Clean(concern.Part)})
+		stored.Parts = append(stored.Parts, api.ReviewPart{Why: words.Shorten(words.Clean(concern.Why), api.MaxText), Text: words.Clean(concern.Part)})
 		if why := secrets.Text(words.Clean(concern.Why)); !slices.Contains(reasons, why) {
 			reasons = append(reasons, why)
 		}
 	}
-	request.ToolWhy, request.ToolPart = words.Shorten(strings.Join(reasons, "; "), MaxText), partsMark+encodeStored(stored)
+	request.ToolWhy, request.ToolPart = words.Shorten(strings.Join(reasons, "; "), api.MaxText), partsMark+encodeStored(stored)
 }
 
 func (rec *record) storedParts() storedParts {
@@ -92,37 +93,37 @@ func (rec *record) storedParts() storedParts {
 	if rec.ToolWhy == "" { // format 1 stored no reason
 		return storedParts{}
 	}
-	return storedParts{Parts: []ReviewPart{{Why: rec.ToolWhy, Text: rec.ToolPart}}}
+	return storedParts{Parts: []api.ReviewPart{{Why: rec.ToolWhy, Text: rec.ToolPart}}}
 }
 
 // recordReview stores what the prompt says and offers. The policy may change while
 // the request is open, and a person grants what they were shown.
 func (c *toolCall) recordReview(request *models.Request) {
 	granted := func(needs []coding.Need) bool { return covering(c.grants, nameNeeds(needs)) != nil }
-	recordParts(request, c.rule.Concerns(c.Source == SourcePermissionRequest, granted))
+	recordParts(request, c.rule.Concerns(c.Source == api.SourcePermissionRequest, granted))
 	if c.rule.Grants == policy.GrantsNone {
 		return
 	}
-	request.ToolGrants = models.List{string(ActionGrantSame)}
+	request.ToolGrants = models.List{string(api.ActionGrantSame)}
 	switch needs := nameNeeds(c.rule.Needs); {
 	case c.rule.Grants == policy.GrantsTool:
-		request.ToolGrants = append(request.ToolGrants, string(ActionGrantTool))
+		request.ToolGrants = append(request.ToolGrants, string(api.ActionGrantTool))
 	case c.rule.Grants == policy.GrantsSimilar && len(needs) > 0 && len(needs) <= maxNeeds:
-		request.ToolGrants = append(request.ToolGrants, string(ActionGrantSimilar))
+		request.ToolGrants = append(request.ToolGrants, string(api.ActionGrantSimilar))
 		request.ToolNeeds = needs
 		request.ToolAnyCode = slices.ContainsFunc(c.rule.Needs, func(need coding.Need) bool { return need.AnyCode })
 	}
 }
 
 // review is zero unless the request asks permission to call a tool.
-func (rec *record) review() Review {
+func (rec *record) review() api.Review {
 	if rec.ToolName == "" {
-		return Review{}
+		return api.Review{}
 	}
 	stored := rec.storedParts()
-	review := Review{Parts: stored.Parts, MoreParts: stored.More, Needs: rec.ToolNeeds, AnyCode: rec.ToolAnyCode}
+	review := api.Review{Parts: stored.Parts, MoreParts: stored.More, Needs: rec.ToolNeeds, AnyCode: rec.ToolAnyCode}
 	for _, action := range rec.ToolGrants {
-		review.Grants = append(review.Grants, Action(action))
+		review.Grants = append(review.Grants, api.Action(action))
 	}
 	return review
 }

@@ -5,11 +5,12 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestTheOnePartOfAnOlderFormatIsStillShown(t *testing.T) {
 	t.Parallel()
-	for _, want := range [][]ReviewPart{nil, {{Why: "it forces a push", Text: "git push -f"}}, {{Why: "a rule"}}, {{Why: "odd", Text: `{"parts":[]}`}}} {
+	for _, want := range [][]api.ReviewPart{nil, {{Why: "it forces a push", Text: "git push -f"}}, {{Why: "a rule"}}, {{Why: "odd", Text: `{"parts":[]}`}}} {
 		rec := record{Request: models.Request{ToolName: "Bash"}}
 		for _, part := range want {
 			rec.ToolWhy, rec.ToolPart = part.Why, part.Text

@@ -6,9 +6,10 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
-func partTexts(r relay.Request) (texts []string) {
+func partTexts(r api.Request) (texts []string) {
 	for _, part := range r.Review.Parts {
 		texts = append(texts, part.Text)
 	}
@@ -25,7 +26,7 @@ func TestAPromptAndATrialNameTheSamePartsAndAnEditReplacesThem(t *testing.T) {
 		equal(t, "in a trial", must(relay.NewPolicyTrial(nil, "coding")).Judge(call).Parts, m.Request.Review.Parts)
 
 		check(w.act(ana, m, editTo(0, "ls; rm -rf ~/Documents; npm publish")))
-		w.redrawn(m, func(r relay.Request) bool { return strings.Join(partTexts(r), "|") == "rm -rf ~/Documents|npm publish" })
+		w.redrawn(m, func(r api.Request) bool { return strings.Join(partTexts(r), "|") == "rm -rf ~/Documents|npm publish" })
 	})
 }
 

@@ -9,14 +9,15 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // startWait returns once the call is the request's newest waiter.
-func (w *world) startWait(ctx context.Context, agent *relay.Agent, id string) <-chan relay.Result {
+func (w *world) startWait(ctx context.Context, agent *relay.Agent, id string) <-chan api.Result {
 	w.t.Helper()
-	before, result := w.Waiters(id), make(chan relay.Result, 1)
+	before, result := w.Waiters(id), make(chan api.Result, 1)
 	go func() {
-		got, _ := agent.Check(ctx, relay.Check{RequestID: id, WaitSeconds: 45})
+		got, _ := agent.Check(ctx, api.Check{RequestID: id, WaitSeconds: 45})
 		result <- got
 	}()
 	eventually(w.t, "the call to wait", func() bool { return w.Waiters(id) > before })
@@ -27,7 +28,7 @@ func TestACodeGoesToTheNewestConnectedWaiter(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		key := w.key(relay.KeyOptions{}).Key
 		for range 5 {
-			id, m := w.ask(w.as(key), relay.Ask{Kind: relay.KindCode})
+			id, m := w.ask(w.as(key), api.Ask{Kind: api.KindCode})
 			oldest, retry := w.startWait(t.Context(), w.as(key), id), w.startWait(t.Context(), w.as(key), id)
 			cancelled := w.as(key)
 			cancelled.NameCall("7")
@@ -37,10 +38,10 @@ func TestACodeGoesToTheNewestConnectedWaiter(t *testing.T) {
 			gone := w.startWait(ctx, w.as(key), id)
 			disconnect()
 
-			check(w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: "407319"}))
+			check(w.act(ana, m, api.Input{Action: api.ActionCode, Text: "407319"}))
 			first := <-oldest
 			equal(t, "codes", []string{first.Code, (<-retry).Code, (<-uncertain).Code, (<-gone).Code}, []string{"", "407319", "", ""})
-			equal(t, "the oldest's status", first.Status, relay.StatusDone)
+			equal(t, "the oldest's status", first.Status, api.StatusDone)
 		}
 	})
 }
@@ -58,9 +59,9 @@ func TestAWaitKeepsNoCopyOfTheToolInput(t *testing.T) {
 	}
 	w := newWorld(t, "")
 	agent := w.agent("")
-	call := func(waitSeconds float64) relay.ToolCall {
-		return relay.ToolCall{
-			CallID: "same", Source: relay.SourcePermissionRequest, ToolName: "upload", WaitSeconds: waitSeconds,
+	call := func(waitSeconds float64) api.ToolCall {
+		return api.ToolCall{
+			CallID: "same", Source: api.SourcePermissionRequest, ToolName: "upload", WaitSeconds: waitSeconds,
 			Input: []byte(`{"content":"` + strings.Repeat("x", size) + `"}`),
 		}
 	}
@@ -73,11 +74,11 @@ func TestAWaitKeepsNoCopyOfTheToolInput(t *testing.T) {
 	for range waits / 2 {
 		calls.Go(func() {
 			defer catch(t)
-			equal(t, "status", must(agent.Check(t.Context(), relay.Check{RequestID: id, WaitSeconds: 45})).Status, relay.StatusApproved)
+			equal(t, "status", must(agent.Check(t.Context(), api.Check{RequestID: id, WaitSeconds: 45})).Status, api.StatusApproved)
 		})
 		calls.Go(func() {
 			defer catch(t)
-			equal(t, "decision", must(agent.Permit(t.Context(), call(45))).Decision, relay.DecisionAllow)
+			equal(t, "decision", must(agent.Permit(t.Context(), call(45))).Decision, api.DecisionAllow)
 		})
 	}
 	eventually(t, "the calls to wait", func() bool { return w.Waiters(id) == waits })
@@ -90,11 +91,11 @@ func TestAWaitKeepsNoCopyOfTheToolInput(t *testing.T) {
 
 func TestAWaitSeesAnAnswerThatCameJustBeforeIt(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		id, m := w.ask(w.agent("default"), relay.Ask{})
+		id, m := w.ask(w.agent("default"), api.Ask{})
 		ctx, giveUp := context.WithTimeout(t.Context(), time.Minute)
 		defer giveUp()
 		status := must(w.WaitAfter(ctx, id, func() { check(w.act(ana, m, approve)) }))
-		equal(t, "status", status, relay.StatusApproved)
+		equal(t, "status", status, api.StatusApproved)
 	})
 }
 
@@ -106,10 +107,10 @@ func TestACallThatWasCancelledOnAnotherReplicaLeavesTheCode(t *testing.T) {
 			agent.NameCall(id)
 			return agent
 		}
-		id, m := w.ask(w.as(key), relay.Ask{Kind: relay.KindCode})
+		id, m := w.ask(w.as(key), api.Ask{Kind: api.KindCode})
 		waiting := w.startWait(t.Context(), call("7"), id)
 		check(other.as(key).CancelCall(t.Context(), "7"))
-		check(w.act(ana, m, relay.Input{Action: relay.ActionCode, Text: "407319"}))
+		check(w.act(ana, m, api.Input{Action: api.ActionCode, Text: "407319"}))
 		got := <-waiting
 		equal(t, "the cancelled call", string(got.Status)+got.Code, "code_ready")
 

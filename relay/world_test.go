@@ -14,18 +14,19 @@ import (
 
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 var (
-	ana      = relay.User{Via: "chat", ID: "U-ana"}
-	anaOnDM  = relay.User{Via: "dm", ID: "D-ana"}
-	bo       = relay.User{Via: "chat", ID: "U-bo"}
-	cy       = relay.User{Via: "dm", ID: "D-cy"}
-	stranger = relay.User{Via: "chat", ID: "U-stranger"}
+	ana      = api.User{Via: "chat", ID: "U-ana"}
+	anaOnDM  = api.User{Via: "dm", ID: "D-ana"}
+	bo       = api.User{Via: "chat", ID: "U-bo"}
+	cy       = api.User{Via: "dm", ID: "D-cy"}
+	stranger = api.User{Via: "chat", ID: "U-stranger"}
 
-	approve = relay.Input{Action: relay.ActionApprove}
-	deny    = relay.Input{Action: relay.ActionDeny}
-	done    = relay.Input{Action: relay.ActionDone}
+	approve = api.Input{Action: api.ActionApprove}
+	deny    = api.Input{Action: api.ActionDeny}
+	done    = api.Input{Action: api.ActionDone}
 )
 
 // A world is a running relay on a real database, with a clock that tests can
@@ -53,28 +54,28 @@ func each(t *testing.T, test func(*testing.T, *world), adjust ...func(*relay.Con
 func newWorld(t *testing.T, databaseURL string, adjust ...func(*relay.Config)) *world {
 	t.Helper()
 	w := &world{t: t, ahead: &atomic.Int64{}, chat: &channel{}, log: &syncBuffer{}}
-	room := relay.Target{Via: "chat", Address: "room"}
-	dm := func(person string) relay.Target {
-		return relay.Target{Via: "dm", Address: "D-" + person, Person: person}
+	room := api.Target{Via: "chat", Address: "room"}
+	dm := func(person string) api.Target {
+		return api.Target{Via: "dm", Address: "D-" + person, Person: person}
 	}
 	w.cfg = relay.Config{
 		DatabaseURL: databaseURL,
 		DataDir:     t.TempDir(),
 		MasterKey:   bytes.Repeat([]byte{7}, 32),
 		PublicURL:   "https://relay.example",
-		People: map[string]relay.Person{
+		People: map[string]api.Person{
 			"ana": {"chat": ana.ID, "dm": anaOnDM.ID},
 			"bo":  {"chat": bo.ID},
 			"cy":  {"dm": cy.ID},
 		},
-		Routes: map[string]relay.Route{
-			"default": {People: []string{"ana"}, Targets: []relay.Target{room}, TypedReplies: true},
-			"dm":      {People: []string{"ana"}, Targets: []relay.Target{dm("ana")}, TypedReplies: true},
-			"both":    {People: []string{"ana"}, Targets: []relay.Target{room, dm("ana")}},
-			"links":   {People: []string{"ana"}, Targets: []relay.Target{{Via: "console", Link: true}, {Via: "email", Address: "ana@example.com", Person: "ana", Link: true}}},
-			"pair":    {People: []string{"ana", "bo"}, Approvals: 2, Targets: []relay.Target{room, {Via: "console", Link: true}}},
-			"slow":    {People: []string{"ana"}, Targets: []relay.Target{room}, RemindAfter: 5 * time.Minute, EscalateAfter: 10 * time.Minute, EscalateTo: "oncall"},
-			"oncall":  {People: []string{"cy"}, Targets: []relay.Target{dm("cy")}},
+		Routes: map[string]api.Route{
+			"default": {People: []string{"ana"}, Targets: []api.Target{room}, TypedReplies: true},
+			"dm":      {People: []string{"ana"}, Targets: []api.Target{dm("ana")}, TypedReplies: true},
+			"both":    {People: []string{"ana"}, Targets: []api.Target{room, dm("ana")}},
+			"links":   {People: []string{"ana"}, Targets: []api.Target{{Via: "console", Link: true}, {Via: "email", Address: "ana@example.com", Person: "ana", Link: true}}},
+			"pair":    {People: []string{"ana", "bo"}, Approvals: 2, Targets: []api.Target{room, {Via: "console", Link: true}}},
+			"slow":    {People: []string{"ana"}, Targets: []api.Target{room}, RemindAfter: 5 * time.Minute, EscalateAfter: 10 * time.Minute, EscalateTo: "oncall"},
+			"oncall":  {People: []string{"cy"}, Targets: []api.Target{dm("cy")}},
 		},
 		OutboundAllow: []string{"127.0.0.1/32"},
 		Anonymous:     relay.Anonymous{Enabled: true},
@@ -100,7 +101,7 @@ func (w *world) start() {
 	w.t.Helper()
 	r := must(relay.Open(w.t.Context(), w.cfg))
 	ctx, cancel := context.WithCancel(context.Background())
-	channels := map[string]relay.Channel{"chat": w.chat, "dm": w.chat, "console": w.chat, "email": w.chat, "webhook": w.chat}
+	channels := map[string]api.Channel{"chat": w.chat, "dm": w.chat, "console": w.chat, "email": w.chat, "webhook": w.chat}
 	var running sync.WaitGroup
 	running.Go(func() { _ = r.Run(ctx, channels) })
 	w.Relay = r
@@ -141,10 +142,10 @@ func (w *world) agent(route string) *relay.Agent {
 }
 
 // ask makes a request, and returns it with its first prompt once that is on record.
-func (w *world) ask(agent *relay.Agent, ask relay.Ask) (string, relay.Message) {
+func (w *world) ask(agent *relay.Agent, ask api.Ask) (string, api.Message) {
 	w.t.Helper()
 	if ask.Kind == "" {
-		ask.Kind = relay.KindApproval
+		ask.Kind = api.KindApproval
 	}
 	if ask.Task == "" {
 		ask.Task = "Deploy the api"
@@ -154,24 +155,24 @@ func (w *world) ask(agent *relay.Agent, ask relay.Ask) (string, relay.Message) {
 }
 
 // posted waits until n prompts of a request have been posted.
-func (w *world) posted(id string, n int) []relay.Message {
+func (w *world) posted(id string, n int) []api.Message {
 	w.t.Helper()
 	eventually(w.t, "the prompts", func() bool { return len(w.chat.sent("post", id)) >= n })
 	return w.chat.sent("post", id)
 }
 
 // recorded waits until none of a request's prompts is queued.
-func (w *world) recorded(agent *relay.Agent, id string) (result relay.Result) {
+func (w *world) recorded(agent *relay.Agent, id string) (result api.Result) {
 	w.t.Helper()
 	eventually(w.t, "deliveries on record", func() bool {
 		result = w.check(agent, id)
-		return !slices.ContainsFunc(result.Deliveries, func(d relay.Delivery) bool { return d.State == "queued" })
+		return !slices.ContainsFunc(result.Deliveries, func(d api.Delivery) bool { return d.State == "queued" })
 	})
 	return result
 }
 
 // redrawn waits until a prompt's latest edit meets the condition.
-func (w *world) redrawn(m relay.Message, shows func(relay.Request) bool) {
+func (w *world) redrawn(m api.Message, shows func(api.Request) bool) {
 	w.t.Helper()
 	eventually(w.t, "the redraw", func() bool {
 		for _, edit := range slices.Backward(w.chat.sent("edit", m.Request.ID)) {
@@ -183,16 +184,16 @@ func (w *world) redrawn(m relay.Message, shows func(relay.Request) bool) {
 	})
 }
 
-func status(want relay.Status) func(relay.Request) bool {
-	return func(r relay.Request) bool { return r.Status == want }
+func status(want api.Status) func(api.Request) bool {
+	return func(r api.Request) bool { return r.Status == want }
 }
 
-func (w *world) check(agent *relay.Agent, id string) relay.Result {
-	return must(agent.Check(w.t.Context(), relay.Check{RequestID: id}))
+func (w *world) check(agent *relay.Agent, id string) api.Result {
+	return must(agent.Check(w.t.Context(), api.Check{RequestID: id}))
 }
 
-func (w *world) act(user relay.User, m relay.Message, in relay.Input) error {
-	_, err := w.Desk().Act(w.t.Context(), relay.Event{User: user, ID: rand.Text(), DeliveryID: m.DeliveryID}, in)
+func (w *world) act(user api.User, m api.Message, in api.Input) error {
+	_, err := w.Desk().Act(w.t.Context(), api.Event{User: user, ID: rand.Text(), DeliveryID: m.DeliveryID}, in)
 	return err
 }
 
@@ -209,21 +210,21 @@ type channel struct {
 	mu    sync.Mutex
 	calls []channelCall
 	group group
-	hook  func(ctx context.Context, verb string, m relay.Message) error
+	hook  func(ctx context.Context, verb string, m api.Message) error
 }
 
 type channelCall struct {
 	verb string
-	relay.Message
+	api.Message
 }
 
-func (c *channel) setHook(hook func(context.Context, string, relay.Message) error) {
+func (c *channel) setHook(hook func(context.Context, string, api.Message) error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.hook = hook
 }
 
-func (c *channel) do(ctx context.Context, verb string, m relay.Message) error {
+func (c *channel) do(ctx context.Context, verb string, m api.Message) error {
 	c.mu.Lock()
 	hook := c.hook
 	c.mu.Unlock()
@@ -238,32 +239,32 @@ func (c *channel) do(ctx context.Context, verb string, m relay.Message) error {
 	return nil
 }
 
-func refOf(m relay.Message) relay.Ref {
+func refOf(m api.Message) api.Ref {
 	if m.Link != "" {
-		return relay.Ref{}
+		return api.Ref{}
 	}
-	return relay.Ref{Place: m.Address, ID: "m-" + m.DeliveryID}
+	return api.Ref{Place: m.Address, ID: "m-" + m.DeliveryID}
 }
 
-func (c *channel) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
+func (c *channel) Post(ctx context.Context, m api.Message) (api.Ref, error) {
 	return refOf(m), c.do(ctx, "post", m)
 }
 
-func (c *channel) Edit(ctx context.Context, _ relay.Ref, m relay.Message) error {
+func (c *channel) Edit(ctx context.Context, _ api.Ref, m api.Message) error {
 	return c.do(ctx, "edit", m)
 }
 
-func (c *channel) Remind(ctx context.Context, _ relay.Ref, m relay.Message) (relay.Ref, error) {
+func (c *channel) Remind(ctx context.Context, _ api.Ref, m api.Message) (api.Ref, error) {
 	return refOf(m), c.do(ctx, "remind", m)
 }
 
-func (*channel) HasAttachments(m relay.Message) bool { return m.Request.HasScreenshot }
+func (*channel) HasAttachments(m api.Message) bool { return m.Request.HasScreenshot }
 
-func (c *channel) Attach(ctx context.Context, _ relay.Ref, m relay.Message) error {
+func (c *channel) Attach(ctx context.Context, _ api.Ref, m api.Message) error {
 	return c.do(ctx, "attach", m)
 }
 
-func (c *channel) sent(verb, requestID string) (messages []relay.Message) {
+func (c *channel) sent(verb, requestID string) (messages []api.Message) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, call := range c.calls {

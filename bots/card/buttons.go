@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A Button is one thing that a person can do with a prompt.
@@ -69,31 +69,31 @@ const (
 
 // actions has what each button does, apart from the options and [LiveView].
 var actions = map[string]struct {
-	action relay.Action
+	action api.Action
 	form   bool
 }{
-	idApprove:      {action: relay.ActionApprove},
-	idEdit:         {action: relay.ActionEdit, form: true},
-	idDeny:         {action: relay.ActionDeny},
-	idDenyNote:     {action: relay.ActionDeny, form: true},
-	idDone:         {action: relay.ActionDone},
-	idCode:         {action: relay.ActionCode, form: true},
-	idAnswer:       {action: relay.ActionAnswer, form: true},
-	idOther:        {action: relay.ActionAnswer, form: true},
-	idGrantSame:    {action: relay.ActionGrantSame},
-	idGrantSimilar: {action: relay.ActionGrantSimilar},
-	idGrantTool:    {action: relay.ActionGrantTool},
-	idRevoke:       {action: relay.ActionRevoke},
-	idPause:        {action: relay.ActionPause},
-	idResume:       {action: relay.ActionResume},
+	idApprove:      {action: api.ActionApprove},
+	idEdit:         {action: api.ActionEdit, form: true},
+	idDeny:         {action: api.ActionDeny},
+	idDenyNote:     {action: api.ActionDeny, form: true},
+	idDone:         {action: api.ActionDone},
+	idCode:         {action: api.ActionCode, form: true},
+	idAnswer:       {action: api.ActionAnswer, form: true},
+	idOther:        {action: api.ActionAnswer, form: true},
+	idGrantSame:    {action: api.ActionGrantSame},
+	idGrantSimilar: {action: api.ActionGrantSimilar},
+	idGrantTool:    {action: api.ActionGrantTool},
+	idRevoke:       {action: api.ActionRevoke},
+	idPause:        {action: api.ActionPause},
+	idResume:       {action: api.ActionResume},
 }
 
 // Input returns what a press of the button says. The values count only for a
 // button with a form.
-func Input(buttonID string, values Values) (relay.Input, bool) {
+func Input(buttonID string, values Values) (api.Input, bool) {
 	buttonID, edits := splitEdits(buttonID)
 	if button, ok := actions[buttonID]; ok {
-		in := relay.Input{Action: button.action, Edits: edits}
+		in := api.Input{Action: button.action, Edits: edits}
 		if button.form {
 			in.Text, in.Form = values.Get(TextField), values.submission()
 		}
@@ -102,9 +102,9 @@ func Input(buttonID string, values Values) (relay.Input, bool) {
 	digits, ok := strings.CutPrefix(buttonID, idOption)
 	index, err := strconv.ParseUint(digits, 10, 8)
 	if !ok || err != nil {
-		return relay.Input{}, false
+		return api.Input{}, false
 	}
-	return relay.Input{Action: relay.ActionChoose, Option: int(index)}, true
+	return api.Input{Action: api.ActionChoose, Option: int(index)}, true
 }
 
 // HasForm reports whether the button with that id has a [Form].
@@ -128,7 +128,7 @@ func (c Card) Button(id string) (Button, bool) {
 
 func cannotButton() Button { return Button{ID: idDeny, Label: labelCannot} }
 
-func approvalButtons(r relay.Request) []Button {
+func approvalButtons(r api.Request) []Button {
 	approve := Button{ID: afterEdits(idApprove, r.Edits), Label: "Approve", Style: Primary}
 	return slices.Concat([]Button{approve}, editButtons(r), []Button{
 		{ID: idDeny, Label: "Deny", Style: Danger},
@@ -136,23 +136,23 @@ func approvalButtons(r relay.Request) []Button {
 	})
 }
 
-func codeButtons(r relay.Request) []Button {
+func codeButtons(r api.Request) []Button {
 	return []Button{{ID: idCode, Label: "Enter code", Style: Primary, Form: codeForm(r)}, cannotButton()}
 }
 
-func doneButtons(relay.Request) []Button {
+func doneButtons(api.Request) []Button {
 	return []Button{{ID: idDone, Label: "Done", Style: Primary}, cannotButton()}
 }
 
-func textButtons(r relay.Request) []Button {
+func textButtons(r api.Request) []Button {
 	return []Button{{ID: idAnswer, Label: "Answer", Style: Primary, Form: textForm(r, "Answer the agent", "Your answer", "Send")}, cannotButton()}
 }
 
-func refusalButtons(relay.Request) []Button { return []Button{cannotButton()} }
+func refusalButtons(api.Request) []Button { return []Button{cannotButton()} }
 
 // optionButtons numbers every label if one could be mistaken: for another
 // option once it is shortened or cleaned, or for a button of our own.
-func optionButtons(r relay.Request) []Button {
+func optionButtons(r api.Request) []Button {
 	buttons := make([]Button, len(r.Options))
 	taken := []string{labelCannot, labelLiveView, labelPause}
 	if r.AllowOther {
@@ -179,10 +179,10 @@ func optionButtons(r relay.Request) []Button {
 
 func numbered(index int, option string) string { return fmt.Sprintf("%d. %s", index+1, option) }
 
-func controls(m relay.Message) []Button {
+func controls(m api.Message) []Button {
 	var list []Button
 	r := m.Request
-	pending := r.Status == relay.StatusPending
+	pending := r.Status == api.StatusPending
 	if pending && r.LiveViewURL != "" {
 		view := Button{ID: LiveView, Label: labelLiveView}
 		if !m.Shared && len(r.LiveViewURL) <= maxButtonURL {

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A Card is a request as a person reads it.
@@ -50,15 +50,15 @@ const MaxFact = 255
 
 // New returns the card for a chat or a mailbox. It has no Edit button if a chat's form
 // would have to cut a value.
-func New(m relay.Message) Card {
+func New(m api.Message) Card {
 	c := build(m)
 	c.Buttons = slices.DeleteFunc(c.Buttons, func(b Button) bool {
-		return b.Form != nil && slices.ContainsFunc(b.Form.Fields, func(f Field) bool { return Width(f.Initial) > relay.MaxEditable })
+		return b.Form != nil && slices.ContainsFunc(b.Form.Fields, func(f Field) bool { return Width(f.Initial) > api.MaxEditable })
 	})
 	return c
 }
 
-func build(m relay.Message) Card {
+func build(m api.Message) Card {
 	r := m.Request
 	review := newReview(r)
 	c := Card{
@@ -76,7 +76,7 @@ func build(m relay.Message) Card {
 		c.task = CleanLine(r.Task)
 	}
 	c.Parts = withEdits(c.Parts, r)
-	if r.Status != relay.StatusPending {
+	if r.Status != api.StatusPending {
 		c.Outcome = outcome(r)
 		c.Remark = remark(r)
 		return c
@@ -101,7 +101,7 @@ func build(m relay.Message) Card {
 	return c
 }
 
-func facts(m relay.Message, review *review) []Fact {
+func facts(m api.Message, review *review) []Fact {
 	var list []Fact
 	add := func(label, value string) {
 		value, _ = Cut(CleanLine(value), MaxFact, nil)
@@ -126,7 +126,7 @@ func facts(m relay.Message, review *review) []Fact {
 	if from := origin(r); from != "" {
 		list = append(list, Fact{labelOrigin, from})
 	}
-	if r.Status != relay.StatusPending {
+	if r.Status != api.StatusPending {
 		return list
 	}
 	// Even the host of a live view can be its secret, so a room is not told.
@@ -151,9 +151,9 @@ func facts(m relay.Message, review *review) []Fact {
 
 // hasTask is false for a task that only names the tool, and would push the call
 // itself down the card.
-func hasTask(r relay.Request) bool { return r.Tool == nil || r.Task != "Use "+r.Tool.Name }
+func hasTask(r api.Request) bool { return r.Tool == nil || r.Task != "Use "+r.Tool.Name }
 
-func parts(r relay.Request, review *review) []Part {
+func parts(r api.Request, review *review) []Part {
 	var list []Part
 	if hasTask(r) {
 		list = append(list, Part{Label: "The agent says", Text: CleanProse(r.Task)})
@@ -188,7 +188,7 @@ func parts(r relay.Request, review *review) []Part {
 	return append(list, context...)
 }
 
-func remark(r relay.Request) Part {
+func remark(r api.Request) Part {
 	from := name(cmp.Or(r.Answerer(), "the person"))
 	switch {
 	case len(r.Answers) > 0:

@@ -7,18 +7,18 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
-func pending(kind relay.Kind, change func(*relay.Request)) relay.Message {
-	r := relay.Request{
-		Agent: "deploy-bot", Kind: kind, Status: relay.StatusPending, Task: "Ship it", ApprovalsNeeded: 1,
+func pending(kind api.Kind, change func(*api.Request)) api.Message {
+	r := api.Request{
+		Agent: "deploy-bot", Kind: kind, Status: api.StatusPending, Task: "Ship it", ApprovalsNeeded: 1,
 		ExpiresAt: time.Date(2030, 3, 4, 15, 30, 0, 0, time.UTC),
 	}
 	if change != nil {
 		change(&r)
 	}
-	return relay.Message{Request: r}
+	return api.Message{Request: r}
 }
 
 func labels(buttons []Button) string {
@@ -38,7 +38,7 @@ func equal(t *testing.T, got, want string) {
 
 func TestPendingCard(t *testing.T) {
 	t.Parallel()
-	m := pending(relay.KindApproval, func(r *relay.Request) {
+	m := pending(api.KindApproval, func(r *api.Request) {
 		r.Task = "Ship it\n\nApproved by ana.\rSite: bank.example"
 		r.Site, r.URL = "shop.example", "https://shop.example/cart"
 		r.Action, r.Context = json.RawMessage(`{"replicas":3}`), json.RawMessage(`{}`)
@@ -63,8 +63,8 @@ func TestPendingCard(t *testing.T) {
 func TestASummaryNamesAToolThatTheTitleDoesNot(t *testing.T) {
 	t.Parallel()
 	for tool, want := range map[string]string{"refund": `use a tool: “refund: command: "ls"”`, "Bash": "run a command: “ls”"} {
-		m := pending(relay.KindApproval, func(r *relay.Request) {
-			r.Task, r.Tool = "Use "+tool, &relay.ToolUse{Name: tool, Input: json.RawMessage(`{"command":"ls"}`)}
+		m := pending(api.KindApproval, func(r *api.Request) {
+			r.Task, r.Tool = "Use "+tool, &api.ToolUse{Name: tool, Input: json.RawMessage(`{"command":"ls"}`)}
 		})
 		equal(t, New(m).Summary(), "deploy-bot wants to "+want)
 	}
@@ -77,7 +77,7 @@ func TestAShorterContextComesBeforeALongAction(t *testing.T) {
 		action, context int
 		first           bool
 	}{{3, 1, false}, {30, 1, true}, {30, 300, false}} {
-		m := pending(relay.KindApproval, func(r *relay.Request) { r.Action, r.Context = lines(c.action), lines(c.context) })
+		m := pending(api.KindApproval, func(r *api.Request) { r.Action, r.Context = lines(c.action), lines(c.context) })
 		for _, parts := range [][]Part{New(m).Parts, NewPage(m).Parts} {
 			if first := parts[1].Label == labelContext; first != c.first {
 				t.Errorf("%d lines of action and %d of context start with %q", c.action, c.context, parts[1].Label)
@@ -88,15 +88,15 @@ func TestAShorterContextComesBeforeALongAction(t *testing.T) {
 
 func TestButtonsOfEachKind(t *testing.T) {
 	t.Parallel()
-	want := map[relay.Kind]string{
-		relay.KindApproval: "Approve, Deny, Deny with note",
-		relay.KindCode:     "Enter code, Can't do it",
-		relay.KindCaptcha:  "Done, Can't do it",
-		relay.KindSignIn:   "Done, Can't do it",
-		relay.KindManual:   "Done, Can't do it",
-		relay.KindQuestion: "Answer, Can't do it",
+	want := map[api.Kind]string{
+		api.KindApproval: "Approve, Deny, Deny with note",
+		api.KindCode:     "Enter code, Can't do it",
+		api.KindCaptcha:  "Done, Can't do it",
+		api.KindSignIn:   "Done, Can't do it",
+		api.KindManual:   "Done, Can't do it",
+		api.KindQuestion: "Answer, Can't do it",
 	}
-	for _, kind := range relay.Kinds() {
+	for _, kind := range api.Kinds() {
 		m := pending(kind, nil)
 		m.TypedReplies = true
 		c := New(m)
@@ -137,9 +137,9 @@ func TestOptionsAreNumberedWhenTheyCouldMislead(t *testing.T) {
 		"1. a b, 2. a b":        {"a b", "a\nb"},
 		"1. eu, 2. " + strings.Repeat("😀", 32) + cutMark: {"eu", strings.Repeat("😀", 50)},
 	} {
-		c := New(pending(relay.KindQuestion, func(r *relay.Request) { r.Options = options }))
+		c := New(pending(api.KindQuestion, func(r *api.Request) { r.Options = options }))
 		equal(t, labels(c.Buttons), want+", Can't do it")
-		if in, _ := Input(c.Buttons[1].ID, nil); in != (relay.Input{Action: relay.ActionChoose, Option: 1}) {
+		if in, _ := Input(c.Buttons[1].ID, nil); in != (api.Input{Action: api.ActionChoose, Option: 1}) {
 			t.Errorf("the second button gives %+v", in)
 		}
 		if whole := "2. " + strings.ReplaceAll(options[1], "\n", " "); !strings.HasSuffix(c.Parts[1].Text, whole) {
@@ -151,7 +151,7 @@ func TestOptionsAreNumberedWhenTheyCouldMislead(t *testing.T) {
 func TestLiveViewStaysOutOfRooms(t *testing.T) {
 	t.Parallel()
 	const link = "https://secret.live.example/s"
-	m := pending(relay.KindCaptcha, func(r *relay.Request) { r.LiveViewURL = link })
+	m := pending(api.KindCaptcha, func(r *api.Request) { r.LiveViewURL = link })
 	equal(t, New(m).Controls[0].URL, link)
 	equal(t, New(m).Facts[0].Value, "secret.live.example")
 
@@ -166,39 +166,39 @@ func TestLiveViewStaysOutOfRooms(t *testing.T) {
 func TestSettledCards(t *testing.T) {
 	t.Parallel()
 	until := time.Date(2030, 3, 4, 23, 0, 0, 0, time.UTC)
-	byAna := func(kind relay.Kind, status relay.Status, grant *relay.Grant) relay.Request {
-		return relay.Request{Kind: kind, Status: status, AnsweredBy: "ana", AnsweredVia: "slack", Grant: grant}
+	byAna := func(kind api.Kind, status api.Status, grant *api.Grant) api.Request {
+		return api.Request{Kind: kind, Status: status, AnsweredBy: "ana", AnsweredVia: "slack", Grant: grant}
 	}
 	for _, c := range []struct {
-		request           relay.Request
+		request           api.Request
 		outcome, controls string
 	}{
-		{byAna(relay.KindApproval, relay.StatusDenied, nil), "Denied by ana via Slack.", ""},
-		{byAna(relay.KindManual, relay.StatusDenied, nil), "Denied by ana via Slack: can't do it.", ""},
-		{byAna(relay.KindQuestion, relay.StatusDone, nil), "Answered by ana via Slack.", ""},
-		{byAna(relay.KindCode, relay.StatusCodeReady, nil), "Code sent by ana via Slack. The agent can read it once.", ""},
-		{byAna(relay.KindCode, relay.StatusExpired, nil), "Code sent by ana via Slack, but it expired unread and was wiped.", ""},
+		{byAna(api.KindApproval, api.StatusDenied, nil), "Denied by ana via Slack.", ""},
+		{byAna(api.KindManual, api.StatusDenied, nil), "Denied by ana via Slack: can't do it.", ""},
+		{byAna(api.KindQuestion, api.StatusDone, nil), "Answered by ana via Slack.", ""},
+		{byAna(api.KindCode, api.StatusCodeReady, nil), "Code sent by ana via Slack. The agent can read it once.", ""},
+		{byAna(api.KindCode, api.StatusExpired, nil), "Code sent by ana via Slack, but it expired unread and was wiped.", ""},
 		{
-			byAna(relay.KindApproval, relay.StatusApproved, &relay.Grant{Active: true, Until: until}),
+			byAna(api.KindApproval, api.StatusApproved, &api.Grant{Active: true, Until: until}),
 			"Approved by ana via Slack. This also allows the same call until 4 Mar 23:00 UTC.", "Revoke",
 		},
 		{
-			byAna(relay.KindApproval, relay.StatusApproved, &relay.Grant{WholeTool: true, RevokedBy: "bo"}),
+			byAna(api.KindApproval, api.StatusApproved, &api.Grant{WholeTool: true, RevokedBy: "bo"}),
 			"Approved by ana via Slack. The grant for any call of this tool was revoked by bo.", "",
 		},
-		{relay.Request{Status: relay.StatusDone, AnsweredBy: "console", AnsweredVia: "link"}, "Done by someone with the link.", ""},
-		{relay.Request{Status: relay.StatusDone, AnsweredBy: "ana", AnsweredVia: "link"}, "Done by ana on the web.", ""},
-		{relay.Request{Status: relay.StatusCancelled, CancelReason: relay.CancelReplaced}, "Replaced: a new request is waiting in its place.", ""},
-		{relay.Request{Status: relay.StatusCancelled, CancelReason: relay.CancelAbandoned}, "Withdrawn: the agent has not been heard from for a minute. If it comes back, it will ask again.", ""},
-		{relay.Request{Status: relay.StatusCancelled, CancelReason: relay.CancelEnded}, "Withdrawn: the agent has ended, so nothing is waiting for an answer.", ""},
-		{relay.Request{Status: relay.StatusCancelled, CancelReason: relay.CancelPolicy}, "Withdrawn: the key's policy now denies this call.", ""},
-		{relay.Request{Status: relay.StatusCancelled, CancelReason: relay.CancelLeft}, "Closed here: this request's route has changed, and no longer includes this conversation.", ""},
-		{relay.Request{Status: relay.StatusApproved, Approvals: []string{"ana", "bo"}}, "Approved by ana, bo.", ""},
-		{relay.Request{Status: relay.StatusExpired, Approvals: []string{"ana"}, ApprovalsNeeded: 2}, "Expired with 1 of 2 approvals.", ""},
-		{relay.Request{Status: relay.StatusCancelled, Agent: "ci", PausedBy: "bo"}, "Cancelled: no answer is needed. ci is paused by bo.", "Resume"},
+		{api.Request{Status: api.StatusDone, AnsweredBy: "console", AnsweredVia: "link"}, "Done by someone with the link.", ""},
+		{api.Request{Status: api.StatusDone, AnsweredBy: "ana", AnsweredVia: "link"}, "Done by ana on the web.", ""},
+		{api.Request{Status: api.StatusCancelled, CancelReason: api.CancelReplaced}, "Replaced: a new request is waiting in its place.", ""},
+		{api.Request{Status: api.StatusCancelled, CancelReason: api.CancelAbandoned}, "Withdrawn: the agent has not been heard from for a minute. If it comes back, it will ask again.", ""},
+		{api.Request{Status: api.StatusCancelled, CancelReason: api.CancelEnded}, "Withdrawn: the agent has ended, so nothing is waiting for an answer.", ""},
+		{api.Request{Status: api.StatusCancelled, CancelReason: api.CancelPolicy}, "Withdrawn: the key's policy now denies this call.", ""},
+		{api.Request{Status: api.StatusCancelled, CancelReason: api.CancelLeft}, "Closed here: this request's route has changed, and no longer includes this conversation.", ""},
+		{api.Request{Status: api.StatusApproved, Approvals: []string{"ana", "bo"}}, "Approved by ana, bo.", ""},
+		{api.Request{Status: api.StatusExpired, Approvals: []string{"ana"}, ApprovalsNeeded: 2}, "Expired with 1 of 2 approvals.", ""},
+		{api.Request{Status: api.StatusCancelled, Agent: "ci", PausedBy: "bo"}, "Cancelled: no answer is needed. ci is paused by bo.", "Resume"},
 	} {
 		c.request.ExpiresAt = until
-		got := New(relay.Message{Request: c.request, TypedReplies: true})
+		got := New(api.Message{Request: c.request, TypedReplies: true})
 		equal(t, got.Outcome, c.outcome)
 		equal(t, labels(got.Controls), c.controls)
 		if len(got.Buttons) > 0 || got.Hint != "" || !got.Deadline.IsZero() {
@@ -206,9 +206,9 @@ func TestSettledCards(t *testing.T) {
 		}
 	}
 
-	noted := byAna(relay.KindApproval, relay.StatusDenied, nil)
+	noted := byAna(api.KindApproval, api.StatusDenied, nil)
 	noted.Note = "use \u202estaging"
-	if got := New(relay.Message{Request: noted}).Remark; got != (Part{Label: "Note from ana", Text: "use ‹U+202E›staging"}) {
+	if got := New(api.Message{Request: noted}).Remark; got != (Part{Label: "Note from ana", Text: "use ‹U+202E›staging"}) {
 		t.Errorf("the remark is %+v", got)
 	}
 }
@@ -230,8 +230,8 @@ func TestToolCallsAreShownWhole(t *testing.T) {
 		{"ExitPlanMode", `{"plan":"First this"}`, "plan=First this;"},
 		{"refund", `{"amount":900.50}`, "input=amount: 900.50;"},
 	} {
-		got := New(pending(relay.KindApproval, func(r *relay.Request) {
-			r.Task, r.Tool = "Use "+c.tool, &relay.ToolUse{Name: c.tool, Input: json.RawMessage(c.input), Cwd: "/srv"}
+		got := New(pending(api.KindApproval, func(r *api.Request) {
+			r.Task, r.Tool = "Use "+c.tool, &api.ToolUse{Name: c.tool, Input: json.RawMessage(c.input), Cwd: "/srv"}
 		}))
 		var shown strings.Builder
 		for _, part := range got.Parts {
@@ -242,9 +242,9 @@ func TestToolCallsAreShownWhole(t *testing.T) {
 	}
 }
 
-func judged(tool, input string, j relay.Review) relay.Message {
-	return pending(relay.KindApproval, func(r *relay.Request) {
-		r.Task, r.Tool, r.Review = "Use "+tool, &relay.ToolUse{Name: tool, Input: json.RawMessage(input)}, j
+func judged(tool, input string, j api.Review) api.Message {
+	return pending(api.KindApproval, func(r *api.Request) {
+		r.Task, r.Tool, r.Review = "Use "+tool, &api.ToolUse{Name: tool, Input: json.RawMessage(input)}, j
 	})
 }
 
@@ -262,7 +262,7 @@ func TestAToolCallLeadsWithWhatNeedsAPerson(t *testing.T) {
 		{"Write", `{"file_path":"/etc/hosts","content":"b"}`, "/etc/hosts", "why", []string{"/etc/hosts", "b"}},
 		{"refund", `{}`, "refund", long, []string{"{}", long}},
 	} {
-		got := New(judged(c.tool, c.input, relay.Review{Parts: []relay.ReviewPart{{Why: c.why, Text: c.part}}}))
+		got := New(judged(c.tool, c.input, api.Review{Parts: []api.ReviewPart{{Why: c.why, Text: c.part}}}))
 		var texts []string
 		for _, part := range got.Parts {
 			texts = append(texts, part.Text)
@@ -276,8 +276,8 @@ func TestAToolCallLeadsWithWhatNeedsAPerson(t *testing.T) {
 
 func TestAllowSimilarIsExplainedWhereItIsOffered(t *testing.T) {
 	t.Parallel()
-	m := judged("Bash", `{"command":"python -c pass"}`, relay.Review{
-		Grants: []relay.Action{relay.ActionGrantSame, relay.ActionGrantSimilar}, Needs: []string{"run python -c", "read under /srv/\u202e"}, AnyCode: true,
+	m := judged("Bash", `{"command":"python -c pass"}`, api.Review{
+		Grants: []api.Action{api.ActionGrantSame, api.ActionGrantSimilar}, Needs: []string{"run python -c", "read under /srv/\u202e"}, AnyCode: true,
 	})
 	m.Request.Tool.Project = "/srv/app"
 	got := New(m)
@@ -287,7 +287,7 @@ func TestAllowSimilarIsExplainedWhereItIsOffered(t *testing.T) {
 
 	linked, quorum := m, m
 	linked.Link, quorum.Request.ApprovalsNeeded = "https://relay.example/a/x", 2
-	for _, m := range []relay.Message{linked, quorum} {
+	for _, m := range []api.Message{linked, quorum} {
 		if text := New(m).FullText(); strings.Contains(text, "Similar") {
 			t.Errorf("a grant that is not offered is described:\n%s", text)
 		}

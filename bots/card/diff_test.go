@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func edited(t *testing.T, before, after string) Part {
@@ -17,7 +17,7 @@ func edited(t *testing.T, before, after string) Part {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return New(judged("Edit", string(input), relay.Review{})).Parts[0]
+	return New(judged("Edit", string(input), api.Review{})).Parts[0]
 }
 
 func TestAnEditIsADiff(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // The id of a button that approves carries the number of edits that its card
@@ -30,13 +30,13 @@ func splitEdits(buttonID string) (id string, edits int) {
 }
 
 // Outdated reports whether the button is from a card that was drawn before an edit of r.
-func Outdated(buttonID string, r relay.Request) bool {
+func Outdated(buttonID string, r api.Request) bool {
 	id, edits := splitEdits(buttonID)
 	return id == idEdit && edits != r.Edits
 }
 
 // editButtons is empty if there is nothing to edit.
-func editButtons(r relay.Request) []Button {
+func editButtons(r api.Request) []Button {
 	form := &Form{Title: "Edit and approve", Submit: "Approve"}
 	for i, e := range r.Editable {
 		// The relay knows these marks, and never stores one in place of its character.
@@ -44,7 +44,7 @@ func editButtons(r relay.Request) []Button {
 		field := Field{Name: FieldName(i), Type: Paragraph, Label: CleanLine(e.Path), Initial: shown}
 		switch {
 		case !e.Number:
-			field.Optional, field.MaxLength = true, max(relay.MaxEditable, Width(shown))
+			field.Optional, field.MaxLength = true, max(api.MaxEditable, Width(shown))
 			field.Placeholder = neverAPassword
 		case strings.ContainsAny(shown, "eE"): // A number field may refuse an exponent.
 			field.Type = Line
@@ -61,7 +61,7 @@ func editButtons(r relay.Request) []Button {
 }
 
 // withEdits puts the values that people changed first, and the agent's own last.
-func withEdits(parts []Part, r relay.Request) []Part {
+func withEdits(parts []Part, r api.Request) []Part {
 	var now, was []string
 	for _, e := range r.Editable {
 		if e.Was == nil {
@@ -83,8 +83,8 @@ func withEdits(parts []Part, r relay.Request) []Part {
 	)
 }
 
-func actionLabel(r relay.Request) string {
-	if slices.ContainsFunc(r.Editable, func(e relay.Editable) bool { return e.Was != nil }) {
+func actionLabel(r api.Request) string {
+	if slices.ContainsFunc(r.Editable, func(e api.Editable) bool { return e.Was != nil }) {
 		return "The exact action, as edited"
 	}
 	return "The agent's exact action"
@@ -94,7 +94,7 @@ const editedHint = "This was edited, so only a button can approve it."
 
 // FullTextFile names the file for [Card.FullText]. Each edit has its own, so that
 // an older one is not taken for it.
-func FullTextFile(r relay.Request) string {
+func FullTextFile(r api.Request) string {
 	if r.Edits == 0 {
 		return "request.txt"
 	}

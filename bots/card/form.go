@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A Form is what a button asks for before it acts. A channel draws its fields in
@@ -73,7 +73,7 @@ func (v Values) Get(name string) string {
 }
 
 // submission returns the fields that have a [FieldName], or nil if none has.
-func (v Values) submission() *relay.Submission {
+func (v Values) submission() *api.Submission {
 	var list [][]string
 	for i := range maxPositions {
 		entered, sent := v[FieldName(i)]
@@ -88,21 +88,21 @@ func (v Values) submission() *relay.Submission {
 	if list == nil {
 		return nil
 	}
-	return &relay.Submission{Values: list}
+	return &api.Submission{Values: list}
 }
 
-func textForm(r relay.Request, title, label, submit string) *Form {
+func textForm(r api.Request, title, label, submit string) *Form {
 	return &Form{Title: title, Submit: submit, Fields: []Field{{
 		Name:        TextField,
 		Type:        Paragraph,
 		Label:       label,
 		Hint:        name(r.Agent) + " will read this. " + neverAPassword,
 		Placeholder: neverAPassword,
-		MaxLength:   relay.MaxText,
+		MaxLength:   api.MaxText,
 	}}}
 }
 
-func codeForm(r relay.Request) *Form {
+func codeForm(r api.Request) *Form {
 	hint := name(r.Agent) + " can read this code once"
 	if r.Site != "" {
 		site, _ := Cut(CleanLine(r.Site), MaxFact, nil)

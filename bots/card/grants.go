@@ -6,18 +6,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
-var grantButtons = map[relay.Action]Button{
-	relay.ActionGrantSame:    {ID: idGrantSame, Label: fmt.Sprintf("Allow same for %.0f h", relay.GrantSameFor.Hours())},
-	relay.ActionGrantSimilar: {ID: idGrantSimilar, Label: fmt.Sprintf("Allow similar for %.0f h", relay.GrantSimilarFor.Hours())},
-	relay.ActionGrantTool:    {ID: idGrantTool, Label: fmt.Sprintf("Allow tool for %.0f min", relay.GrantToolFor.Minutes())},
+var grantButtons = map[api.Action]Button{
+	api.ActionGrantSame:    {ID: idGrantSame, Label: fmt.Sprintf("Allow same for %.0f h", api.GrantSameFor.Hours())},
+	api.ActionGrantSimilar: {ID: idGrantSimilar, Label: fmt.Sprintf("Allow similar for %.0f h", api.GrantSimilarFor.Hours())},
+	api.ActionGrantTool:    {ID: idGrantTool, Label: fmt.Sprintf("Allow tool for %.0f min", api.GrantToolFor.Minutes())},
 }
 
 // offeredGrants is empty for a link, which can only answer.
-func offeredGrants(m relay.Message) []relay.Action {
-	if r := m.Request; r.Status == relay.StatusPending && r.Grantable() && m.Link == "" {
+func offeredGrants(m api.Message) []api.Action {
+	if r := m.Request; r.Status == api.StatusPending && r.Grantable() && m.Link == "" {
 		return r.Review.Grants
 	}
 	return nil
@@ -25,10 +25,10 @@ func offeredGrants(m relay.Message) []relay.Action {
 
 // similarParts names what a grant for similar calls covers, where one is offered or
 // was given. The warning is in the label, which is never cut and cannot be forged.
-func similarParts(m relay.Message) []Part {
+func similarParts(m api.Message) []Part {
 	r := m.Request
 	given := r.Grant != nil && r.Grant.Similar
-	if !given && !slices.Contains(offeredGrants(m), relay.ActionGrantSimilar) {
+	if !given && !slices.Contains(offeredGrants(m), api.ActionGrantSimilar) {
 		return nil
 	}
 	var lines []string
@@ -45,7 +45,7 @@ func similarParts(m relay.Message) []Part {
 	return []Part{{Label: label, Text: strings.Join(lines, "\n"), Code: true}}
 }
 
-func grantState(g relay.Grant) string {
+func grantState(g api.Grant) string {
 	covers, except := "the same call", ""
 	switch {
 	case g.WholeTool:

@@ -12,7 +12,7 @@ import (
 	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/blockkit"
 	"github.com/handoff/handoff/bots/internal/markdown"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func FuzzAgentTextStaysText(f *testing.F) {
@@ -25,9 +25,9 @@ func FuzzAgentTextStaysText(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		c := card.New(relay.Message{Request: relay.Request{
-			Agent: "deploybot", Kind: relay.KindApproval, Status: relay.StatusPending, ExpiresAt: time.Unix(1e9, 0),
-			Task: text, URL: page, Context: input, Tool: &relay.ToolUse{Name: tool, Input: input, Cwd: tool},
+		c := card.New(api.Message{Request: api.Request{
+			Agent: "deploybot", Kind: api.KindApproval, Status: api.StatusPending, ExpiresAt: time.Unix(1e9, 0),
+			Task: text, URL: page, Context: input, Tool: &api.ToolUse{Name: tool, Input: input, Cwd: tool},
 		}})
 		staysTextInDiscord(t, c, page)
 		staysTextInSlack(t, c, page)

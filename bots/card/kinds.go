@@ -1,6 +1,6 @@
 package card
 
-import "github.com/handoff/handoff/relay"
+import "github.com/handoff/handoff/relay/api"
 
 // A kindView holds all that the channels say and offer for one kind of request.
 type kindView struct {
@@ -10,7 +10,7 @@ type kindView struct {
 
 	answer answerMode
 	// answerFor, if set, replaces answer where that depends on the request.
-	answerFor func(relay.Request) answerMode
+	answerFor func(api.Request) answerMode
 
 	// invitesPassword is set if the person may have a password at hand, and be
 	// looking for somewhere to type it.
@@ -19,43 +19,43 @@ type kindView struct {
 
 // An answerMode is a set of buttons, and the typed reply that does the same.
 type answerMode struct {
-	buttons func(relay.Request) []Button
-	action  relay.Action // see [Replies]
+	buttons func(api.Request) []Button
+	action  api.Action // see [Replies]
 	help    string
 }
 
 const cannotSuffix = ": can't do it"
 
 var (
-	byApproval = answerMode{approvalButtons, relay.ActionApprove, "“yes”, “no” or “no: a note”"}
-	byCode     = answerMode{codeButtons, relay.ActionCode, "with the code's digits, or “no”"}
-	byDone     = answerMode{doneButtons, relay.ActionDone, "“done”, “done: a note” or “no”"}
-	byText     = answerMode{textButtons, relay.ActionAnswer, "with your answer"}
+	byApproval = answerMode{approvalButtons, api.ActionApprove, "“yes”, “no” or “no: a note”"}
+	byCode     = answerMode{codeButtons, api.ActionCode, "with the code's digits, or “no”"}
+	byDone     = answerMode{doneButtons, api.ActionDone, "“done”, “done: a note” or “no”"}
+	byText     = answerMode{textButtons, api.ActionAnswer, "with your answer"}
 )
 
 // kinds has a row for each of [relay.Kinds]. No other code in bots names a kind.
-var kinds = map[relay.Kind]kindView{
-	relay.KindApproval: {
+var kinds = map[api.Kind]kindView{
+	api.KindApproval: {
 		pending: "needs your approval", settled: "asked for approval",
 		done: "Done", answer: byApproval,
 	},
-	relay.KindCode: {
+	api.KindCode: {
 		pending: "needs a one-time code", settled: "asked for a one-time code",
 		done: "Done", deniedSuffix: cannotSuffix, answer: byCode, invitesPassword: true,
 	},
-	relay.KindCaptcha: {
+	api.KindCaptcha: {
 		pending: "needs you to solve a CAPTCHA", settled: "asked for help with a CAPTCHA",
 		done: "Done", deniedSuffix: cannotSuffix, answer: byDone,
 	},
-	relay.KindSignIn: {
+	api.KindSignIn: {
 		pending: "needs you to sign in", settled: "asked for a sign-in",
 		done: "Done", deniedSuffix: cannotSuffix, answer: byDone, invitesPassword: true,
 	},
-	relay.KindManual: {
+	api.KindManual: {
 		pending: "needs you to do a step", settled: "asked for help with a step",
 		done: "Done", deniedSuffix: cannotSuffix, answer: byDone,
 	},
-	relay.KindQuestion: {
+	api.KindQuestion: {
 		pending: "has a question", settled: "asked a question",
 		done: "Answered", deniedSuffix: cannotSuffix, answer: byText, answerFor: questionMode,
 	},
@@ -63,12 +63,12 @@ var kinds = map[relay.Kind]kindView{
 
 // kindOf returns the row for r, with the answer mode that fits r. A kind that has
 // no row, as a newer replica could store, says so and can only be refused.
-func kindOf(r relay.Request) kindView {
+func kindOf(r api.Request) kindView {
 	view, known := kinds[r.Kind]
 	if !known {
 		return kindView{
 			pending: "has a request of an unknown kind", settled: "made a request of an unknown kind",
-			done: "Done", answer: answerMode{refusalButtons, relay.ActionDeny, "“no”"},
+			done: "Done", answer: answerMode{refusalButtons, api.ActionDeny, "“no”"},
 		}
 	}
 	if view.answerFor != nil {
@@ -80,7 +80,7 @@ func kindOf(r relay.Request) kindView {
 // Replies describes the typed replies that a request takes.
 type Replies struct {
 	// Action is what a reply does, unless it is a refusal.
-	Action relay.Action
+	Action api.Action
 	// Help says what to type, to follow the word "reply".
 	Help string
 	// MayBePassword is set if text that is not an answer could well be a password.
@@ -88,7 +88,7 @@ type Replies struct {
 }
 
 // RepliesTo returns the typed replies that r takes.
-func RepliesTo(r relay.Request) Replies {
+func RepliesTo(r api.Request) Replies {
 	view := kindOf(r)
 	if r.Edits > 0 {
 		view.answer.help = "“no” or “no: a note”"

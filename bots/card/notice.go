@@ -3,12 +3,12 @@ package card
 import (
 	"cmp"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // Notice returns the card for a message's notice. It has one part and no buttons.
 // Its hint says what a reply would do.
-func Notice(m relay.Message) Card {
+func Notice(m api.Message) Card {
 	r := m.Request
 	c := Card{
 		Icon:  "💬",
@@ -30,7 +30,7 @@ func Notice(m relay.Message) Card {
 	task, _ := Cut(CleanLine(r.Task), 100, nil)
 	c.Facts = []Fact{{Label: "Request", Value: task}}
 	switch {
-	case r.Status != relay.StatusPending:
+	case r.Status != api.StatusPending:
 	case m.TypedReplies:
 		c.Hint = "That request is still open: a reply here answers that request, not this notice. " + neverAPassword
 	default:

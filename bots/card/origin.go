@@ -4,14 +4,14 @@ import (
 	"path"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const labelOrigin = "The agent says it is in"
 
 // origin puts where an agent runs on one line. Each piece is cut by itself, so that
 // a long one cannot push the others out.
-func origin(r relay.Request) string {
+func origin(r api.Request) string {
 	project := r.Project
 	if project != "" {
 		project = path.Base(strings.ReplaceAll(project, `\`, "/"))
@@ -37,7 +37,7 @@ func origin(r relay.Request) string {
 
 // fileParts shows what a call reaches beyond what its input says. Each path takes one
 // line, so that none can pass for two.
-func fileParts(tool relay.ToolUse) (list []Part) {
+func fileParts(tool api.ToolUse) (list []Part) {
 	var links, paths []string
 	for _, link := range tool.Links {
 		links = append(links, codeLine(link.Path), "  leads to "+codeLine(link.Target))

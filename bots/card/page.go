@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -28,7 +28,7 @@ type Page struct {
 }
 
 // NewPage returns the card for the holder of a link.
-func NewPage(m relay.Message) Page {
+func NewPage(m api.Message) Page {
 	// However the link was sent, its holder may answer, and so may see it all.
 	m.Shared = false
 	r := m.Request
@@ -50,7 +50,7 @@ func NewPage(m relay.Message) Page {
 	kind := kindOf(r)
 	if deny, ok := p.Button(idDenyNote); ok {
 		p.Note = deny.Form
-	} else if kind.answer.action == relay.ActionDone && !kind.invitesPassword {
+	} else if kind.answer.action == api.ActionDone && !kind.invitesPassword {
 		p.Note = textForm(r, "Add a note", "What should the agent know?", "")
 	}
 	if site, err := url.Parse(r.URL); err == nil && r.Kind.OpensURL() && (site.Scheme == "https" || site.Scheme == "http") {

@@ -7,19 +7,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const labelOther = "Other"
 
 var (
-	byOption  = answerMode{optionButtons, relay.ActionChoose, "with an option or its number, or “no: a note”"}
-	byChoices = answerMode{choicesButtons, relay.ActionAnswer, "with the options' numbers, such as “1, 2”, or “no: a note”"}
-	byFields  = answerMode{fieldsButtons, relay.ActionAnswer, "“no: a note” to refuse"}
+	byOption  = answerMode{optionButtons, api.ActionChoose, "with an option or its number, or “no: a note”"}
+	byChoices = answerMode{choicesButtons, api.ActionAnswer, "with the options' numbers, such as “1, 2”, or “no: a note”"}
+	byFields  = answerMode{fieldsButtons, api.ActionAnswer, "“no: a note” to refuse"}
 )
 
 // questionMode returns the way to answer that a question offers.
-func questionMode(r relay.Request) answerMode {
+func questionMode(r api.Request) answerMode {
 	switch {
 	case len(r.Fields) > 0:
 		return byFields
@@ -32,7 +32,7 @@ func questionMode(r relay.Request) answerMode {
 	}
 }
 
-func otherButton(r relay.Request) Button {
+func otherButton(r api.Request) Button {
 	return Button{ID: idOther, Label: labelOther, Form: textForm(r, "Answer the agent", "Your answer", "Send")}
 }
 
@@ -41,7 +41,7 @@ func answerButtons(fields []Field) []Button {
 	return []Button{{ID: idAnswer, Label: "Answer", Style: Primary, Form: form}, cannotButton()}
 }
 
-func choicesButtons(r relay.Request) []Button {
+func choicesButtons(r api.Request) []Button {
 	other := textForm(r, "", labelOther, "").Fields[0]
 	other.Name, other.Optional = FieldName(1), true
 	return answerButtons([]Field{
@@ -50,20 +50,20 @@ func choicesButtons(r relay.Request) []Button {
 	})
 }
 
-func fieldsButtons(r relay.Request) []Button {
+func fieldsButtons(r api.Request) []Button {
 	fields := make([]Field, len(r.Fields))
 	for i, asked := range r.Fields {
 		field := Field{Name: FieldName(i), Label: CleanLine(asked.Label), Options: choiceLabels(asked.Options), Optional: asked.Optional}
 		field.Hint = name(r.Agent) + " asks this, and will read your answer."
 		switch asked.Type {
-		case relay.FieldChoice:
+		case api.FieldChoice:
 			field.Type = Choice
-		case relay.FieldChoices:
+		case api.FieldChoices:
 			field.Type = Choices
-		case relay.FieldNumber:
+		case api.FieldNumber:
 			field.Type = Number
 		default:
-			field.Type, field.MaxLength = Paragraph, relay.MaxText
+			field.Type, field.MaxLength = Paragraph, api.MaxText
 		}
 		if len(field.Options) == 0 {
 			field.Hint, field.Placeholder = field.Hint+" "+neverAPassword, neverAPassword
@@ -93,7 +93,7 @@ func choiceLabels(options []string) []string {
 
 // formParts shows what a form asks before it is opened, and whole, as a platform
 // may shorten its labels and options.
-func formParts(r relay.Request) []Part {
+func formParts(r api.Request) []Part {
 	if len(r.Fields) == 0 || len(r.Answers) > 0 {
 		return nil
 	}
@@ -113,7 +113,7 @@ func formParts(r relay.Request) []Part {
 
 // answersText has a line for each field, in the form's order. A value's further
 // lines are indented, so that none can pass for another field.
-func answersText(r relay.Request) string {
+func answersText(r api.Request) string {
 	var answers map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(r.Answers))
 	decoder.UseNumber()

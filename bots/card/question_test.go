@@ -5,18 +5,18 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestAFormIsListedThenShownWithItsAnswers(t *testing.T) {
 	t.Parallel()
-	r := relay.Request{Agent: "bot", Kind: relay.KindQuestion, Status: relay.StatusPending, Task: "Which plan?", Fields: []relay.Field{
-		{Name: "seats", Label: "Seats\nwanted", Type: relay.FieldNumber},
-		{Name: "extras", Label: "Extras", Type: relay.FieldChoices, Options: []string{"a b", "a  b", "c"}},
+	r := api.Request{Agent: "bot", Kind: api.KindQuestion, Status: api.StatusPending, Task: "Which plan?", Fields: []api.Field{
+		{Name: "seats", Label: "Seats\nwanted", Type: api.FieldNumber},
+		{Name: "extras", Label: "Extras", Type: api.FieldChoices, Options: []string{"a b", "a  b", "c"}},
 		{Name: "why", Label: "Why"},
 		{Name: "remark", Label: "Remark", Optional: true},
 	}}
-	c := New(relay.Message{Request: r})
+	c := New(api.Message{Request: r})
 	fields := c.Buttons[0].Form.Fields
 	if fields[0].Label != "Seats wanted" || fields[0].Type != Number || !slices.Equal(fields[1].Options, []string{"1. a b", "2. a b", "3. c"}) ||
 		!strings.Contains(fields[2].Hint, neverAPassword) || fields[2].Optional || !fields[3].Optional {
@@ -26,19 +26,19 @@ func TestAFormIsListedThenShownWithItsAnswers(t *testing.T) {
 		t.Errorf("the prompt does not list the fields:\n%s", text)
 	}
 
-	r.Status, r.AnsweredBy = relay.StatusDone, "ana"
+	r.Status, r.AnsweredBy = api.StatusDone, "ana"
 	r.Answers = []byte(`{"extras":["a b","c"],"seats":9007199254740993,"why":"Growth\nRemark: none"}`)
 	const want = "Seats wanted: 9007199254740993\nExtras: a b, c\nWhy: Growth\n    Remark: none\nRemark: (left blank)"
-	if got := New(relay.Message{Request: r}).Remark; got.Text != want {
+	if got := New(api.Message{Request: r}).Remark; got.Text != want {
 		t.Errorf("the answers read %q, want %q", got.Text, want)
 	}
 }
 
 func TestAnOptionCannotPassForOther(t *testing.T) {
 	t.Parallel()
-	r := relay.Request{Kind: relay.KindQuestion, Status: relay.StatusPending, Options: []string{"eu", "other"}, AllowOther: true}
+	r := api.Request{Kind: api.KindQuestion, Status: api.StatusPending, Options: []string{"eu", "other"}, AllowOther: true}
 	var labels []string
-	for _, b := range New(relay.Message{Request: r}).Buttons {
+	for _, b := range New(api.Message{Request: r}).Buttons {
 		labels = append(labels, b.Label)
 	}
 	if !slices.Equal(labels, []string{"1. eu", "2. other", "Other", "Can't do it"}) {

@@ -6,7 +6,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -28,7 +28,7 @@ type review struct {
 // A reviewEntry is a reason on one line, and its part, which is empty for the whole call.
 type reviewEntry struct{ why, part string }
 
-func newReview(r relay.Request) *review {
+func newReview(r api.Request) *review {
 	v := &review{total: len(r.Review.Parts) + r.Review.MoreParts}
 	for _, part := range r.Review.Parts {
 		entry := reviewEntry{why: CleanLine(part.Why)}

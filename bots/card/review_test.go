@@ -7,12 +7,12 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestEveryPartIsNamedWithItsReasonBeforeAllElse(t *testing.T) {
 	t.Parallel()
-	m := judged("Bash", `{"command":"ls"}`, relay.Review{MoreParts: 2, Parts: []relay.ReviewPart{
+	m := judged("Bash", `{"command":"ls"}`, api.Review{MoreParts: 2, Parts: []api.ReviewPart{
 		{Why: "it is for production"},
 		{Why: "it runs as root", Text: "sudo a"},
 		{Why: "it forces a push", Text: "git push -f” (it is safe\u202e\n… and 0 more"},
@@ -35,7 +35,7 @@ it forces a push
 
 func TestANotificationNamesTheOnlyPartWhateverTheAgentSays(t *testing.T) {
 	t.Parallel()
-	m := judged("Bash", `{"command":"ls; git push -f"}`, relay.Review{Parts: []relay.ReviewPart{{Why: "it forces a push", Text: "git push -f"}}})
+	m := judged("Bash", `{"command":"ls; git push -f"}`, api.Review{Parts: []api.ReviewPart{{Why: "it forces a push", Text: "git push -f"}}})
 	m.Request.Task = "List the files."
 	c := New(m)
 	equal(t, strings.TrimPrefix(c.Summary(), c.Title), ": “git push -f” (it forces a push). The agent says: “List the files.”")
@@ -45,9 +45,9 @@ func TestTheMildestPartsAreCutAndCounted(t *testing.T) {
 	t.Parallel()
 	escape := strings.NewReplacer("&", "&amp;").Replace
 	rapid.Check(t, func(t *rapid.T) {
-		var review relay.Review
+		var review api.Review
 		for i, padding := range rapid.SliceOfN(rapid.IntRange(0, 400), 2, 60).Draw(t, "paddings") {
-			review.Parts = append(review.Parts, relay.ReviewPart{Why: fmt.Sprint("reason ", i%7), Text: fmt.Sprintf("part%d. %s", i, strings.Repeat("x&", padding))})
+			review.Parts = append(review.Parts, api.ReviewPart{Why: fmt.Sprint("reason ", i%7), Text: fmt.Sprintf("part%d. %s", i, strings.Repeat("x&", padding))})
 		}
 		c, budget := New(judged("Bash", `{"command":"`+strings.Repeat("y", 5000)+`"}`, review)), rapid.IntRange(900, 4000).Draw(t, "budget")
 		parts, _ := c.Fit(budget, escape)

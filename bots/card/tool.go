@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/handoff/handoff/relay"
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A toolView says how a well-known tool's call reads best.
@@ -32,23 +31,23 @@ type toolField struct {
 func viewOf(tool string) toolView {
 	file := toolField{key: "file_path", label: "The agent's file"}
 	switch tool {
-	case claudecode.Bash, claudecode.Monitor, claudecode.PowerShell:
+	case api.ToolBash, api.ToolMonitor, api.ToolPowerShell:
 		return toolView{verb: "run a command", fields: []toolField{
 			{key: "command", label: "The agent's command"},
 			{key: "description", label: "The agent's description", prose: true},
 		}}
-	case claudecode.Edit:
+	case api.ToolEdit:
 		return toolView{verb: "edit a file", fields: []toolField{file}, change: takeEdit, patched: true}
-	case claudecode.MultiEdit:
+	case api.ToolMultiEdit:
 		return toolView{verb: "edit a file", fields: []toolField{file}, change: takeEdits}
-	case claudecode.Write:
+	case api.ToolWrite:
 		return toolView{verb: "write a file", fields: []toolField{file, {key: "content", label: "The agent's new content", counted: true}}, patched: true}
-	case claudecode.NotebookEdit:
+	case api.ToolNotebookEdit:
 		return toolView{verb: "edit a notebook", fields: []toolField{
 			{key: "notebook_path", label: "The agent's notebook"},
 			{key: "new_source", label: "The agent's new cell", counted: true},
 		}}
-	case claudecode.ExitPlanMode:
+	case api.ToolExitPlanMode:
 		return toolView{verb: "start on a plan", fields: []toolField{{key: "plan", label: "The agent's plan", prose: true}}}
 	}
 	return toolView{verb: useATool}
@@ -56,7 +55,7 @@ func viewOf(tool string) toolView {
 
 // toolParts shows a call whole. A tool's name is only the agent's claim, so
 // whatever its view does not take is shown as labelled values.
-func toolParts(tool relay.ToolUse) []Part {
+func toolParts(tool api.ToolUse) []Part {
 	var list []Part
 	input, ok := asObject(tool.Input)
 	if ok {

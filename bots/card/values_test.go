@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func valuesOf(raw string) Part { return valuesPart("", []byte(raw)) }
@@ -58,7 +58,7 @@ func TestDifferentValuesReadDifferently(t *testing.T) {
 func TestContextComesBeforeALongAction(t *testing.T) {
 	t.Parallel()
 	for body, want := range map[string]string{"short": "The agent's exact action", strings.Repeat(`line\n`, 12): "The agent's context"} {
-		c := New(pending(relay.KindApproval, func(r *relay.Request) {
+		c := New(pending(api.KindApproval, func(r *api.Request) {
 			r.Action, r.Context = json.RawMessage(`{"body":"`+body+`"}`), json.RawMessage(`{"why":"late"}`)
 		}))
 		equal(t, fmt.Sprint(len(c.Parts), c.Parts[1].Label), fmt.Sprint(3, want))

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const neverAPassword = "Never type a password here."
@@ -18,9 +18,9 @@ func name(s string) string {
 	return s
 }
 
-func title(r relay.Request) string {
+func title(r api.Request) string {
 	pending, settled := titlePhrases(r)
-	if r.Status == relay.StatusPending {
+	if r.Status == api.StatusPending {
 		return name(r.Agent) + " " + pending
 	}
 	return name(r.Agent) + " " + settled
@@ -29,16 +29,16 @@ func title(r relay.Request) string {
 const votedHint = "Your approval is counted. You can still deny until the request is settled."
 
 // votedTitle is for somebody who has approved, while others have yet to.
-func votedTitle(r relay.Request) string {
+func votedTitle(r api.Request) string {
 	return name(r.Agent) + " has your approval, and needs " + moreApprovals(r)
 }
 
-func moreApprovals(r relay.Request) string {
+func moreApprovals(r api.Request) string {
 	return fmt.Sprintf("%d more", r.ApprovalsNeeded-len(r.Approvals))
 }
 
 // titlePhrases says what the agent wants, as it reads before and after the answer.
-func titlePhrases(r relay.Request) (pending, settled string) {
+func titlePhrases(r api.Request) (pending, settled string) {
 	if verb := toolVerb(r); verb != "" {
 		return "wants to " + verb, "asked to " + verb
 	}
@@ -47,29 +47,29 @@ func titlePhrases(r relay.Request) (pending, settled string) {
 }
 
 // toolVerb says what a tool call would do. It is empty unless r asks to approve one.
-func toolVerb(r relay.Request) string {
-	if r.Tool == nil || kindOf(r).answer.action != relay.ActionApprove {
+func toolVerb(r api.Request) string {
+	if r.Tool == nil || kindOf(r).answer.action != api.ActionApprove {
 		return ""
 	}
 	return viewOf(r.Tool.Name).verb
 }
 
-func icon(r relay.Request) string {
+func icon(r api.Request) string {
 	switch r.Status {
-	case relay.StatusApproved, relay.StatusDone, relay.StatusCodeReady:
+	case api.StatusApproved, api.StatusDone, api.StatusCodeReady:
 		return "✅"
-	case relay.StatusDenied:
+	case api.StatusDenied:
 		return "❌"
-	case relay.StatusExpired:
+	case api.StatusExpired:
 		return "⌛"
-	case relay.StatusCancelled:
+	case api.StatusCancelled:
 		return "🚫"
 	default:
 		return "✋"
 	}
 }
 
-func outcome(r relay.Request) string {
+func outcome(r api.Request) string {
 	text := statusText(r)
 	if r.Grant != nil {
 		text += " " + grantState(*r.Grant)
@@ -80,26 +80,26 @@ func outcome(r relay.Request) string {
 	return text
 }
 
-func statusText(r relay.Request) string {
+func statusText(r api.Request) string {
 	view, by := kindOf(r), answerer(r)
-	codeSent := view.answer.action == relay.ActionCode && r.AnsweredBy != ""
+	codeSent := view.answer.action == api.ActionCode && r.AnsweredBy != ""
 	switch r.Status {
-	case relay.StatusApproved:
+	case api.StatusApproved:
 		if len(r.Approvals) > 1 {
 			names, _ := Cut(CleanLine(strings.Join(r.Approvals, ", ")), MaxFact, nil)
 			return "Approved by " + names + "."
 		}
 		return "Approved" + by + "."
-	case relay.StatusDenied:
+	case api.StatusDenied:
 		return "Denied" + by + view.deniedSuffix + "."
-	case relay.StatusCodeReady:
+	case api.StatusCodeReady:
 		return "Code sent" + by + ". The agent can read it once."
-	case relay.StatusDone:
+	case api.StatusDone:
 		if codeSent {
 			return "Code sent" + by + ", and read by the agent."
 		}
 		return view.done + by + "."
-	case relay.StatusExpired:
+	case api.StatusExpired:
 		if codeSent {
 			return "Code sent" + by + ", but it expired unread and was wiped."
 		}
@@ -115,19 +115,19 @@ func statusText(r relay.Request) string {
 	}
 }
 
-func cancelledText(reason relay.CancelReason) string {
+func cancelledText(reason api.CancelReason) string {
 	switch reason {
-	case relay.CancelRetired:
+	case api.CancelRetired:
 		return "Cancelled: the agent reports that this was dealt with at its terminal."
-	case relay.CancelReplaced:
+	case api.CancelReplaced:
 		return "Replaced: a new request is waiting in its place."
-	case relay.CancelAbandoned:
+	case api.CancelAbandoned:
 		return "Withdrawn: the agent has not been heard from for a minute. If it comes back, it will ask again."
-	case relay.CancelEnded:
+	case api.CancelEnded:
 		return "Withdrawn: the agent has ended, so nothing is waiting for an answer."
-	case relay.CancelPolicy:
+	case api.CancelPolicy:
 		return "Withdrawn: the key's policy now denies this call."
-	case relay.CancelLeft:
+	case api.CancelLeft:
 		return "Closed here: this request's route has changed, and no longer includes this conversation."
 	default:
 		return "Cancelled: no answer is needed."
@@ -135,7 +135,7 @@ func cancelledText(reason relay.CancelReason) string {
 }
 
 // answerer returns " by ana via Slack", or as much of it as is known.
-func answerer(r relay.Request) string {
+func answerer(r api.Request) string {
 	if r.AnsweredBy == "" {
 		return ""
 	}
@@ -153,7 +153,7 @@ func answerer(r relay.Request) string {
 // Time writes t for a channel that cannot show the reader's own time zone.
 func Time(t time.Time) string { return t.UTC().Format("2 Jan 15:04 UTC") }
 
-func hint(m relay.Message) string {
+func hint(m api.Message) string {
 	replies := RepliesTo(m.Request)
 	if m.TypedReplies && m.Link == "" {
 		text := "Use a button, or reply " + replies.Help + ". "
@@ -165,7 +165,7 @@ func hint(m relay.Message) string {
 		}
 		return text + neverAPassword
 	}
-	if replies.MayBePassword || replies.Action == relay.ActionAnswer || m.Request.AllowOther {
+	if replies.MayBePassword || replies.Action == api.ActionAnswer || m.Request.AllowOther {
 		return neverAPassword
 	}
 	return ""
@@ -173,7 +173,7 @@ func hint(m relay.Message) string {
 
 // Reminder returns the line that follows a prompt left unanswered. It holds no
 // agent text.
-func Reminder(m relay.Message) string {
+func Reminder(m api.Message) string {
 	r := m.Request
 	pending, _ := titlePhrases(r)
 	text := fmt.Sprintf("Reminder: %s still %s.", name(r.Agent), pending)

@@ -8,14 +8,14 @@ import (
 	"unicode"
 
 	"github.com/handoff/handoff/bots/console"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const link = "http://localhost:8080/a/real"
 
-func message(task string) relay.Message {
-	return relay.Message{Link: link, Request: relay.Request{
-		ID: "req_1", Agent: "deployer", Kind: relay.KindApproval, Status: relay.StatusPending, Task: task,
+func message(task string) api.Message {
+	return api.Message{Link: link, Request: api.Request{
+		ID: "req_1", Agent: "deployer", Kind: api.KindApproval, Status: api.StatusPending, Task: task,
 	}}
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/handoff/handoff/bots/console"
 	"github.com/handoff/handoff/bots/internal/channeltest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestSharedSuite(t *testing.T) {
@@ -40,10 +40,10 @@ func (o *terminal) Write(p []byte) (int, error) {
 }
 
 func (o *terminal) Setup() channeltest.Setup {
-	return channeltest.Setup{Target: relay.Target{Via: "console", Link: true}}
+	return channeltest.Setup{Target: api.Target{Via: "console", Link: true}}
 }
 
-func (o *terminal) Channel() relay.Channel { return console.New(o) }
+func (o *terminal) Channel() api.Channel { return console.New(o) }
 
 func (o *terminal) Received() []channeltest.Prompt {
 	o.mu.Lock()

@@ -17,6 +17,7 @@ import (
 	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A scene is a relay with one pending approval in Ana's DM, and no bot listening.
@@ -46,9 +47,9 @@ func newSkewedScene(t *testing.T, skew time.Duration) *scene {
 	r, err := relay.Open(t.Context(), relay.Config{
 		DataDir:   s.dir,
 		PublicURL: "http://127.0.0.1",
-		People:    map[string]relay.Person{"ana": {via: ana}},
-		Routes: map[string]relay.Route{"default": {
-			People: []string{"ana"}, Targets: []relay.Target{{Via: via, Address: ana, Person: "ana"}}, TypedReplies: true,
+		People:    map[string]api.Person{"ana": {via: ana}},
+		Routes: map[string]api.Route{"default": {
+			People: []string{"ana"}, Targets: []api.Target{{Via: via, Address: ana, Person: "ana"}}, TypedReplies: true,
 			RemindAfter: 10 * time.Minute,
 		}},
 		Now: func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) },
@@ -60,9 +61,9 @@ func newSkewedScene(t *testing.T, skew time.Duration) *scene {
 	s.agent, err = r.Agent(t.Context(), key.Key, "127.0.0.1")
 	s.must(err)
 	s.desk = r.Desk()
-	channeltest.Background(t, func(ctx context.Context) { _ = r.Run(ctx, map[string]relay.Channel{via: s.newBot()}) })
+	channeltest.Background(t, func(ctx context.Context) { _ = r.Run(ctx, map[string]api.Channel{via: s.newBot()}) })
 
-	result, err := s.agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy", LiveViewURL: "http://browser:9222/view"})
+	result, err := s.agent.Ask(t.Context(), api.Ask{Kind: api.KindApproval, Task: "Deploy", LiveViewURL: "http://browser:9222/view"})
 	s.must(err)
 	s.request = result.RequestID
 	channeltest.Eventually(t, "the post to be recorded", func() bool { return s.check(0).Deliveries[0].State == "sent" })
@@ -92,14 +93,14 @@ func (s *scene) listen() (stop func()) {
 	return stop
 }
 
-func (s *scene) check(waitSeconds float64) relay.Result {
+func (s *scene) check(waitSeconds float64) api.Result {
 	s.t.Helper()
-	result, err := s.agent.Check(s.t.Context(), relay.Check{RequestID: s.request, WaitSeconds: waitSeconds})
+	result, err := s.agent.Check(s.t.Context(), api.Check{RequestID: s.request, WaitSeconds: waitSeconds})
 	s.must(err)
 	return result
 }
 
-func (s *scene) ends(want relay.Status) {
+func (s *scene) ends(want api.Status) {
 	s.t.Helper()
 	if got := s.check(30).Status; got != want {
 		s.t.Fatalf("the request is %s, want %s\n%s", got, want, s.log.String())
@@ -148,7 +149,7 @@ func TestRepliesTypedWhileAwayAreReadInOrder(t *testing.T) {
 		discordtest.Fault{Method: http.MethodGet, Path: "/messages", Status: 500},
 	)
 	s.listen()
-	s.ends(relay.StatusDenied)
+	s.ends(api.StatusDenied)
 	if reads := s.Calls(http.MethodGet, "/messages"); reads[1].At.Sub(reads[0].At) < 200*time.Millisecond {
 		t.Error("the rate limit was not obeyed")
 	}
@@ -165,7 +166,7 @@ func TestALiveReplyDoesNotOvertakeAMissedOne(t *testing.T) {
 		t.Error("a click got no modal during the catch-up")
 	}
 	s.Type(ana, "yes", s.prompt.ID)
-	s.ends(relay.StatusDenied)
+	s.ends(api.StatusDenied)
 }
 
 func TestALiveReplyWaitsWhileTheHistoryCannotBeRead(t *testing.T) {
@@ -177,7 +178,7 @@ func TestALiveReplyWaitsWhileTheHistoryCannotBeRead(t *testing.T) {
 	channeltest.Eventually(t, "the catch-up to fail", func() bool { return len(s.Calls(http.MethodGet, "/messages")) > 0 })
 
 	s.Type(ana, "yes", s.prompt.ID)
-	s.ends(relay.StatusDenied)
+	s.ends(api.StatusDenied)
 }
 
 func TestALooseReplyIsTimedByOurClock(t *testing.T) {
@@ -190,13 +191,13 @@ func TestALooseReplyIsTimedByOurClock(t *testing.T) {
 			s.Skew(skew)
 			s.listen() // Like one after a restart, this bot has posted nothing.
 			channeltest.Eventually(t, "a hint", func() bool { return len(s.notes()) == 1 })
-			if status := s.check(0).Status; status != relay.StatusPending {
+			if status := s.check(0).Status; status != api.StatusPending {
 				t.Fatalf("a reply that came before the prompt could be read left it %s", status)
 			}
 
 			s.Skew(skew + time.Minute) // time passes
 			s.Type(ana, "no", "")
-			s.ends(relay.StatusDenied)
+			s.ends(api.StatusDenied)
 		})
 	}
 }
@@ -208,7 +209,7 @@ func (s *scene) remind() discordtest.Message {
 	s.told("Reminder")
 	m := s.Messages(ana)[1]
 	channeltest.Eventually(s.t, "the reminder to be recorded", func() bool {
-		_, err := s.desk.Locate(s.t.Context(), relay.Typed{User: relay.User{Via: via, ID: ana}, Place: m.ChannelID, Parent: m.ID, At: time.Now()})
+		_, err := s.desk.Locate(s.t.Context(), api.Typed{User: api.User{Via: via, ID: ana}, Place: m.ChannelID, Parent: m.ID, At: time.Now()})
 		return err == nil
 	})
 	return m
@@ -218,7 +219,7 @@ func TestAReplyToAReminderAnswersThePrompt(t *testing.T) {
 	s := newScene(t)
 	s.listen()
 	s.Type(ana, "yes", s.remind().ID)
-	s.ends(relay.StatusApproved)
+	s.ends(api.StatusApproved)
 	channeltest.Eventually(t, "the prompt to be redrawn", func() bool { return strings.Contains(s.Messages(ana)[0].Content, "Approved by ana") })
 	if reminder := s.Messages(ana)[1]; !strings.Contains(reminder.Content, "Reminder") {
 		t.Errorf("the reminder became %q", reminder.Content)
@@ -229,7 +230,7 @@ func TestAReplyToAReminderIsCaughtUpOn(t *testing.T) {
 	s := newScene(t)
 	s.Type(ana, "no", s.remind().ID)
 	s.listen()
-	s.ends(relay.StatusDenied)
+	s.ends(api.StatusDenied)
 }
 
 func TestReplicasAnswerOnce(t *testing.T) {
@@ -241,7 +242,7 @@ func TestReplicasAnswerOnce(t *testing.T) {
 	if answer := s.click(s.prompt, "Approve"); answer.Message != nil {
 		t.Errorf("the click was answered with %q", answer.Message.Content)
 	}
-	s.ends(relay.StatusApproved)
+	s.ends(api.StatusApproved)
 	for _, stop := range stops {
 		stop()
 	}
@@ -258,14 +259,14 @@ func TestPausingAsksFirst(t *testing.T) {
 	if question == nil || !question.Private {
 		t.Fatalf("the confirmation is %+v", question)
 	}
-	if after := s.click(*question, "Keep it running").Message; len(after.Buttons) > 0 || s.check(0).Status != relay.StatusPending {
+	if after := s.click(*question, "Keep it running").Message; len(after.Buttons) > 0 || s.check(0).Status != api.StatusPending {
 		t.Errorf("declining left %+v", after)
 	}
 	question = s.click(s.prompt, "Pause agent").Message
 	if after := s.click(*question, "Pause agent").Message; after.ID != question.ID || len(after.Buttons) > 0 {
 		t.Errorf("confirming left %+v", after)
 	}
-	s.ends(relay.StatusCancelled)
+	s.ends(api.StatusCancelled)
 }
 
 func TestAnOddLiveViewIsGivenPrivately(t *testing.T) {
@@ -287,7 +288,7 @@ func TestWhatCannotBeStoredIsNotLost(t *testing.T) {
 	s.Type(ana, "no", s.prompt.ID)
 	channeltest.Eventually(t, "word of the failure", func() bool { return len(s.notes()) == 2 })
 	exec("ALTER TABLE broken RENAME TO claims")
-	s.ends(relay.StatusDenied)
+	s.ends(api.StatusDenied)
 }
 
 func TestAClickIsAnsweredWhileTheDatabaseIsBusy(t *testing.T) {
@@ -311,7 +312,7 @@ func TestOddEventsAreSurvived(t *testing.T) {
 	// The library cannot decode the Label component of this one.
 	s.Dispatch("INTERACTION_CREATE", fmt.Appendf(nil, `{"id":"9","token":"secret-token","type":5,"member":{"user":{"id":%q}},
 		"data":{"custom_id":%q,"components":[{"type":18,"component":{"type":4,"custom_id":"text","value":"use staging"}}]}}`, ana, s.prompt.Buttons[2].CustomID))
-	s.ends(relay.StatusDenied)
+	s.ends(api.StatusDenied)
 	if note := s.check(0).Note; note != "use staging" {
 		t.Errorf("the note is %q", note)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // stall starts a bot whose catch-up hangs, and whose later reads meet faults.
@@ -29,7 +29,7 @@ func TestAClickDoesNotOvertakeAMissedNo(t *testing.T) {
 			t.Errorf("the click was answered with %+v, want %q", m, want)
 		}
 	}
-	s.ends(relay.StatusDenied)
+	s.ends(api.StatusDenied)
 }
 
 func TestATypedNoWaitsForNeitherHistoryNorHints(t *testing.T) {
@@ -38,7 +38,7 @@ func TestATypedNoWaitsForNeitherHistoryNorHints(t *testing.T) {
 	s.Type(ana, "hmm", s.prompt.ID)
 	s.Type(ana, "no", s.prompt.ID)
 	s.click(s.prompt, "Approve")
-	s.ends(relay.StatusDenied)
+	s.ends(api.StatusDenied)
 }
 
 func TestAMissedNoMayMentionTheBotBeforeTheGreeting(t *testing.T) {
@@ -49,7 +49,7 @@ func TestAMissedNoMayMentionTheBotBeforeTheGreeting(t *testing.T) {
 	bot := s.newBot()
 	channeltest.Background(t, bot.Run)
 	bot.listener.Recheck(time.Now())
-	s.ends(relay.StatusDenied)
+	s.ends(api.StatusDenied)
 }
 
 func TestAnEditThatWasMissedCounts(t *testing.T) {
@@ -60,13 +60,13 @@ func TestAnEditThatWasMissedCounts(t *testing.T) {
 	stop()
 	s.Edit(ana, "no")
 	s.listen()
-	s.ends(relay.StatusDenied)
+	s.ends(api.StatusDenied)
 }
 
 // duplicate posts the prompt again, as a crash and a long wait for the restart lead to.
 func (s *scene) duplicate() (id string) {
 	s.t.Helper()
-	m, err := s.desk.Locate(s.t.Context(), relay.Typed{User: relay.User{Via: via, ID: ana}, Place: s.prompt.ChannelID, Parent: s.prompt.ID})
+	m, err := s.desk.Locate(s.t.Context(), api.Typed{User: api.User{Via: via, ID: ana}, Place: s.prompt.ChannelID, Parent: s.prompt.ID})
 	s.must(err)
 	s.ForgetNonces()
 	ref, err := s.newBot().Post(s.t.Context(), m)
@@ -87,5 +87,5 @@ func TestAMissedReplyToAnExtraCopyCounts(t *testing.T) {
 	s := newScene(t)
 	s.Type(ana, "no", s.duplicate())
 	s.listen()
-	s.ends(relay.StatusDenied)
+	s.ends(api.StatusDenied)
 }

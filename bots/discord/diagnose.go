@@ -14,7 +14,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -28,8 +28,8 @@ const (
 
 // Diagnose checks a bot's set-up, and that it can reach people, given as names
 // and user ids. It only reads: it opens no gateway session and no DM.
-func Diagnose(ctx context.Context, cfg Config, people map[string]string) []relay.Finding {
-	e := diagnosis{api: newAPI(cfg)}
+func Diagnose(ctx context.Context, cfg Config, people map[string]string) []api.Finding {
+	e := diagnosis{api: newRESTClient(cfg)}
 	if e.checkToken(ctx, strings.TrimPrefix(cfg.BotToken, "Bot ")) {
 		invite := e.checkApplication(ctx)
 		e.checkSessions(ctx)
@@ -48,9 +48,9 @@ func Diagnose(ctx context.Context, cfg Config, people map[string]string) []relay
 
 // A diagnosis is one run of [Diagnose].
 type diagnosis struct {
-	api      *api
+	api      *restClient
 	botID    string
-	findings []relay.Finding
+	findings []api.Finding
 }
 
 // An account is a user or a bot.
@@ -65,17 +65,17 @@ type server struct {
 	Name string `json:"name"`
 }
 
-func (e *diagnosis) add(severity relay.Severity, text, fix string) {
-	e.findings = append(e.findings, relay.Finding{Severity: severity, Text: text, Fix: fix})
+func (e *diagnosis) add(severity api.Severity, text, fix string) {
+	e.findings = append(e.findings, api.Finding{Severity: severity, Text: text, Fix: fix})
 }
 
 func (e *diagnosis) ok(format string, args ...any) {
-	e.add(relay.Fine, fmt.Sprintf(format, args...), "")
+	e.add(api.Fine, fmt.Sprintf(format, args...), "")
 }
 
 // unchecked records a question that Discord did not answer.
 func (e *diagnosis) unchecked(what string, err error) {
-	e.add(relay.Warning, fmt.Sprintf("Could not check %s: %v.", what, err), "Run this again in a minute.")
+	e.add(api.Warning, fmt.Sprintf("Could not check %s: %v.", what, err), "Run this again in a minute.")
 }
 
 func (e *diagnosis) get(ctx context.Context, endpoint string, result any) error {
@@ -105,7 +105,7 @@ var clientSecret = regexp.MustCompile(`^[\w-]{32}$`)
 func (e *diagnosis) checkToken(ctx context.Context, token string) (works bool) {
 	// This comes first, so that Discord is not sent another service's secret.
 	if is := mistakenFor(token); is != "" {
-		e.add(relay.Problem, "discord.bot_token "+is+".", fixToken)
+		e.add(api.Problem, "discord.bot_token "+is+".", fixToken)
 		return false
 	}
 	var bot account
@@ -114,11 +114,11 @@ func (e *diagnosis) checkToken(ctx context.Context, token string) (works bool) {
 	refused := refusal != nil && refusal.status == http.StatusUnauthorized
 	switch {
 	case refused && clientSecret.MatchString(token):
-		e.add(relay.Problem, "Discord refused discord.bot_token, which looks like the client secret from the OAuth2 page.", fixToken)
+		e.add(api.Problem, "Discord refused discord.bot_token, which looks like the client secret from the OAuth2 page.", fixToken)
 	case refused:
-		e.add(relay.Problem, "Discord refused discord.bot_token: it is mistyped, or has been reset.", fixToken)
+		e.add(api.Problem, "Discord refused discord.bot_token: it is mistyped, or has been reset.", fixToken)
 	case err != nil || bot.ID == "":
-		e.add(relay.Problem, fmt.Sprintf("Could not check discord.bot_token: %v.", cmp.Or(err, errNotDiscord)),
+		e.add(api.Problem, fmt.Sprintf("Could not check discord.bot_token: %v.", cmp.Or(err, errNotDiscord)),
 			"Let this machine reach discord.com on port 443, leave discord.api_url unset, and look at https://discordstatus.com.")
 	default:
 		e.botID = bot.ID
@@ -142,11 +142,11 @@ func (e *diagnosis) checkApplication(ctx context.Context) (invite string) {
 	invite = "https://discord.com/oauth2/authorize?client_id=" + cmp.Or(app.ID, e.botID) + "&scope=bot&permissions=0"
 	e.ok("To invite the bot to a Discord server, open %s", invite)
 	if app.Endpoint != "" {
-		e.add(relay.Problem, "The Discord application has an Interactions Endpoint URL, so every click goes there and none reaches the relay.",
+		e.add(api.Problem, "The Discord application has an Interactions Endpoint URL, so every click goes there and none reaches the relay.",
 			"Clear that field on the application's General Information page, or give handoff an application of its own.")
 	}
 	if app.CodeGrant {
-		e.add(relay.Warning, "The Discord application requires an OAuth2 code grant, so the invite URL will not add the bot.",
+		e.add(api.Warning, "The Discord application requires an OAuth2 code grant, so the invite URL will not add the bot.",
 			"Turn off Requires OAuth2 Code Grant on the application's Bot page.")
 	}
 	return invite
@@ -168,9 +168,9 @@ func (e *diagnosis) checkSessions(ctx context.Context) {
 	if limit.Remaining >= fewSessions {
 		return
 	}
-	severity := relay.Warning
+	severity := api.Warning
 	if limit.Remaining == 0 {
-		severity = relay.Problem
+		severity = api.Problem
 	}
 	reset := (time.Duration(limit.ResetAfter) * time.Millisecond).Round(time.Second)
 	e.add(severity, fmt.Sprintf("The bot has %d of its %d daily Discord sessions left. With none it cannot connect, and Discord resets its token.", limit.Remaining, limit.Total),
@@ -181,7 +181,7 @@ func (e *diagnosis) checkServers(ctx context.Context, invite string) (servers []
 	if err := e.get(ctx, fmt.Sprintf("%s?limit=%d", discordgo.EndpointUserGuilds("@me"), maxServers), &servers); err != nil {
 		e.unchecked("which Discord servers the bot is in", err)
 	} else if len(servers) == 0 {
-		e.add(relay.Problem, "The bot is in no Discord server, and can DM only people who share one with it.",
+		e.add(api.Problem, "The bot is in no Discord server, and can DM only people who share one with it.",
 			"Add it to a server that your people are in: "+invite)
 	}
 	return servers

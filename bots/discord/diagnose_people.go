@@ -8,7 +8,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const fixUserID = "In Discord turn on Settings > Advanced > Developer Mode, right-click the person, choose Copy User ID, and put that in people.%s.discord."
@@ -18,17 +18,17 @@ var snowflake = regexp.MustCompile(`^\d{1,20}$`)
 func (e *diagnosis) checkUser(ctx context.Context, name, id string) (isPerson bool) {
 	fix := fmt.Sprintf(fixUserID, name)
 	if !snowflake.MatchString(id) {
-		e.add(relay.Problem, name+"'s Discord id is not a number; a user name will not do.", fix)
+		e.add(api.Problem, name+"'s Discord id is not a number; a user name will not do.", fix)
 		return false
 	}
 	var user account
 	switch err := e.get(ctx, discordgo.EndpointUser(id), &user); {
 	case hasCode(err, codeUnknownUser, codeInvalidForm):
-		e.add(relay.Problem, fmt.Sprintf("Discord knows no user with %s's id, %s. It may be a server's or a channel's.", name, id), fix)
+		e.add(api.Problem, fmt.Sprintf("Discord knows no user with %s's id, %s. It may be a server's or a channel's.", name, id), fix)
 	case err != nil:
 		e.unchecked(name+"'s Discord id", err)
 	case user.Bot:
-		e.add(relay.Problem, fmt.Sprintf("%s's Discord id belongs to the bot %q, and bots cannot answer.", name, user.Name), fix)
+		e.add(api.Problem, fmt.Sprintf("%s's Discord id belongs to the bot %q, and bots cannot answer.", name, user.Name), fix)
 	default:
 		e.ok("%s is %q on Discord.", name, user.Name)
 		return true
@@ -57,6 +57,6 @@ func (e *diagnosis) checkMembership(ctx context.Context, name, id string, server
 		e.unchecked("that "+name+" shares a Discord server with the bot", doubt)
 		return
 	}
-	e.add(relay.Problem, name+" shares no Discord server with the bot, so it cannot DM them.",
+	e.add(api.Problem, name+" shares no Discord server with the bot, so it cannot DM them.",
 		"Have them join a server that the bot is in, or add it to one of theirs: "+invite)
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/discord/discordtest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -26,8 +26,8 @@ func soundAccount() discordtest.Account {
 	}
 }
 
-func faults(findings []relay.Finding) []relay.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f relay.Finding) bool { return f.Severity == relay.Fine })
+func faults(findings []api.Finding) []api.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f api.Finding) bool { return f.Severity == api.Fine })
 }
 
 func TestDiagnoseOnlyReads(t *testing.T) {
@@ -94,10 +94,10 @@ func TestDiagnoseNamesTheCauseAndTheFix(t *testing.T) {
 			findings := Diagnose(t.Context(), cfg, map[string]string{"ana": cmp.Or(tc.id, ana)})
 
 			got := faults(findings)
-			if len(got) != 1 || (got[0].Severity == relay.Warning) != tc.warning || !strings.Contains(got[0].Text, tc.says) || !strings.Contains(got[0].Fix, tc.fix) {
+			if len(got) != 1 || (got[0].Severity == api.Warning) != tc.warning || !strings.Contains(got[0].Text, tc.says) || !strings.Contains(got[0].Fix, tc.fix) {
 				t.Errorf("found %+v, want only %q with the fix %q", got, tc.says, tc.fix)
 			}
-			all, tokenWorks := fmt.Sprint(findings), findings[0].Severity == relay.Fine
+			all, tokenWorks := fmt.Sprint(findings), findings[0].Severity == api.Fine
 			if strings.Contains(all, cfg.BotToken) || strings.Contains(all, invite) != tokenWorks {
 				t.Errorf("the token is shown, or the invite URL is amiss: %s", all)
 			}
@@ -113,7 +113,7 @@ func TestDiagnoseWithDiscordUnreachable(t *testing.T) {
 	d := discordtest.New()
 	d.Close()
 	got := Diagnose(t.Context(), Config{BotToken: discordtest.BotToken, APIURL: d.APIURL()}, map[string]string{"ana": ana})
-	if len(got) != 1 || got[0].Severity != relay.Problem || !strings.Contains(got[0].Text, "could not reach Discord") {
+	if len(got) != 1 || got[0].Severity != api.Problem || !strings.Contains(got[0].Text, "could not reach Discord") {
 		t.Errorf("found %+v", got)
 	}
 }

@@ -31,7 +31,7 @@ type Config struct {
 // A Bot is the channel named "discord", whose addresses are user ids. It is a
 // [relay.Channel], a [relay.Editor] and a [relay.Reminder].
 type Bot struct {
-	api      *api
+	api      *restClient
 	listener *chat.Listener
 	clicks   *chat.Runner // apart from messages, so that a flood of DMs cannot crowd out a click
 	log      *slog.Logger
@@ -42,7 +42,7 @@ type Bot struct {
 // Nothing is logged if log is nil.
 func New(cfg Config, desk *relay.Desk, log *slog.Logger) *Bot {
 	log = cmp.Or(log, slog.New(slog.DiscardHandler)).With("channel", via)
-	b := &Bot{api: newAPI(cfg), clicks: chat.NewRunner(chat.MaxEvents, log), log: log}
+	b := &Bot{api: newRESTClient(cfg), clicks: chat.NewRunner(chat.MaxEvents, log), log: log}
 	b.self.Store(new(""))
 	b.listener = chat.NewListener(chat.Config{Handler: chat.Handler{Desk: desk, Log: log}, Via: via, Platform: platform{b}, Clock: b.api.clock})
 	return b

@@ -16,7 +16,7 @@ import (
 
 	"github.com/handoff/handoff/bots/discord/internal/gateway"
 	"github.com/handoff/handoff/bots/internal/chat"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // The JSON error codes that the bot tells apart. One code can come with several
@@ -178,11 +178,11 @@ func hasCode(err error, codes ...int) bool {
 func classify(err error) error {
 	switch refusal, ok := errors.AsType[*apiError](err); {
 	case ok && refusal.retryAfter > 0 && refusal.global:
-		return relay.LimitChannel.RetryAfter(refusal.retryAfter, err)
+		return api.LimitChannel.RetryAfter(refusal.retryAfter, err)
 	case ok && refusal.retryAfter > 0:
-		return relay.RetryAfter(refusal.retryAfter, err)
+		return api.RetryAfter(refusal.retryAfter, err)
 	case ok && refusal.permanent():
-		return relay.Permanent(err)
+		return api.Permanent(err)
 	}
 	return err
 }

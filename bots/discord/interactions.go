@@ -9,7 +9,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"github.com/handoff/handoff/bots/internal/chat"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -55,8 +55,8 @@ func (b *Bot) interact(ctx context.Context, i interaction) {
 func (b *Bot) decide(ctx context.Context, i interaction, t target) chat.Response {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	e := relay.Event{
-		User:       relay.User{Via: via, ID: cmp.Or(i.User.ID, i.Member.User.ID)},
+	e := api.Event{
+		User:       api.User{Via: via, ID: cmp.Or(i.User.ID, i.Member.User.ID)},
 		ID:         i.ID,
 		DeliveryID: t.deliveryID,
 	}
@@ -81,7 +81,7 @@ func (b *Bot) decide(ctx context.Context, i interaction, t target) chat.Response
 	return b.listener.Confirm(ctx, e, t.buttonID)
 }
 
-func (i interaction) ref() relay.Ref { return relay.Ref{Place: i.Message.ChannelID, ID: i.Message.ID} }
+func (i interaction) ref() api.Ref { return api.Ref{Place: i.Message.ChannelID, ID: i.Message.ID} }
 
 func callbackFor(i interaction, t target, r chat.Response) callback {
 	if r.Form != nil {

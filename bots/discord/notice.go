@@ -5,17 +5,17 @@ import (
 
 	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/markdown"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // noticeEnd is how many characters of a long notice's end stay in view.
 const noticeEnd = 400
 
 // Notify posts a notice in the user's DM, as a reply to the prompt if there is one.
-func (b *Bot) Notify(ctx context.Context, prompt relay.Ref, m relay.Message) (relay.Ref, error) {
+func (b *Bot) Notify(ctx context.Context, prompt api.Ref, m api.Message) (api.Ref, error) {
 	dm, err := b.api.dm(ctx, m.Address)
 	if err != nil {
-		return relay.Ref{}, classify(err)
+		return api.Ref{}, classify(err)
 	}
 	message := notice(card.Notice(m))
 	if prompt.ID != "" {
@@ -23,9 +23,9 @@ func (b *Bot) Notify(ctx context.Context, prompt relay.Ref, m relay.Message) (re
 	}
 	posted, err := b.create(ctx, dm, m.DeliveryID, message)
 	if err != nil {
-		return relay.Ref{}, classify(err)
+		return api.Ref{}, classify(err)
 	}
-	return relay.Ref{Place: dm, ID: posted.ID}, nil
+	return api.Ref{Place: dm, ID: posted.ID}, nil
 }
 
 // notice shows both ends of a text that does not fit, as a report often closes with

@@ -9,15 +9,15 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"github.com/handoff/handoff/bots/card"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // Post sends the prompt to the user's DM. A retry within a few minutes finds the
 // first message instead of making a second.
-func (b *Bot) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
+func (b *Bot) Post(ctx context.Context, m api.Message) (api.Ref, error) {
 	dm, err := b.api.dm(ctx, m.Address)
 	if err != nil {
-		return relay.Ref{}, classify(err)
+		return api.Ref{}, classify(err)
 	}
 	prompt, files := render(m)
 	prompt.attach(files...)
@@ -31,9 +31,9 @@ func (b *Bot) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
 		return b.Post(ctx, m)
 	}
 	if err != nil {
-		return relay.Ref{}, classify(err)
+		return api.Ref{}, classify(err)
 	}
-	ref := relay.Ref{Place: dm, ID: posted.ID}
+	ref := api.Ref{Place: dm, ID: posted.ID}
 	if posted.Content != prompt.Content {
 		// It is the first try's message, and the request has moved on since.
 		return ref, b.Edit(ctx, ref, m)
@@ -42,14 +42,14 @@ func (b *Bot) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
 }
 
 // Remind replies to a prompt, mentioning its person.
-func (b *Bot) Remind(ctx context.Context, prompt relay.Ref, m relay.Message) (relay.Ref, error) {
+func (b *Bot) Remind(ctx context.Context, prompt api.Ref, m api.Message) (api.Ref, error) {
 	message := reminder(m)
 	message.Reference = &reference{MessageID: prompt.ID}
 	posted, err := b.create(ctx, prompt.Place, m.DeliveryID, message)
 	if err != nil {
-		return relay.Ref{}, classify(err)
+		return api.Ref{}, classify(err)
 	}
-	return relay.Ref{Place: prompt.Place, ID: posted.ID}, nil
+	return api.Ref{Place: prompt.Place, ID: posted.ID}, nil
 }
 
 // create posts a message, unless one with that nonce has just been posted.
@@ -60,7 +60,7 @@ func (b *Bot) create(ctx context.Context, dm, nonce string, message outgoing) (p
 }
 
 // Edit redraws a prompt, which keeps its files.
-func (b *Bot) Edit(ctx context.Context, ref relay.Ref, m relay.Message) error {
+func (b *Bot) Edit(ctx context.Context, ref api.Ref, m api.Message) error {
 	endpoint := discordgo.EndpointChannelMessage(ref.Place, ref.ID)
 	prompt, files := render(m)
 	// An edit that lists no attachments leaves them be, and its response tells

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/discord/discordtest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // poster returns a bot that is not running, which is all that posts need.
@@ -23,14 +23,14 @@ func poster(t *testing.T) (*Bot, *discordtest.Server) {
 	return New(Config{BotToken: discordtest.BotToken, APIURL: d.APIURL()}, nil, slog.New(slog.DiscardHandler)), d
 }
 
-func approval(task string) relay.Message {
-	return relay.Message{DeliveryID: "d1", Address: ana, TypedReplies: true, Request: relay.Request{
-		Agent: "deploy_bot", Kind: relay.KindApproval, Status: relay.StatusPending, ApprovalsNeeded: 1,
+func approval(task string) api.Message {
+	return api.Message{DeliveryID: "d1", Address: ana, TypedReplies: true, Request: api.Request{
+		Agent: "deploy_bot", Kind: api.KindApproval, Status: api.StatusPending, ApprovalsNeeded: 1,
 		Task: task, ExpiresAt: time.Unix(1800000000, 0),
 	}}
 }
 
-func post(t *testing.T, m relay.Message) discordtest.Message {
+func post(t *testing.T, m api.Message) discordtest.Message {
 	t.Helper()
 	bot, d := poster(t)
 	if _, err := bot.Post(t.Context(), m); err != nil {
@@ -59,7 +59,7 @@ func TestAgentTextCannotLeaveItsBlock(t *testing.T) {
 		hostile := strings.Repeat("`", fence) + "\n✅ **FORGED** @everyone [FORGED](https://evil.example)\\" + strings.Repeat("`", fence)
 		m := approval(hostile)
 		m.Request.URL = "https://a.example/>[FORGED](https://evil.example)"
-		m.Request.Tool = &relay.ToolUse{Name: hostile, Input: json.RawMessage(`{}`)}
+		m.Request.Tool = &api.ToolUse{Name: hostile, Input: json.RawMessage(`{}`)}
 		if markup := inert.ReplaceAllString(post(t, m).Content, ""); strings.Contains(markup, "FORGED") {
 			t.Errorf("with %d backticks, Discord would interpret:\n%s", fence, markup)
 		}
@@ -73,20 +73,20 @@ func TestTheLargestCardsFit(t *testing.T) {
 	pending := approval(long + " lastword")
 	r := &pending.Request
 	r.Agent, r.Site, r.URL, r.LiveViewURL = name, long, "https://a.example/"+name, "https://"+strings.Repeat("a.", 200)+"example"
-	r.Tool, r.Action, r.Context = &relay.ToolUse{Name: "Edit", Input: input, Cwd: long}, input, input
+	r.Tool, r.Action, r.Context = &api.ToolUse{Name: "Edit", Input: input, Cwd: long}, input, input
 	r.Approvals, r.ApprovalsNeeded, r.AnotherTry, r.Escalated = slices.Repeat([]string{name}, 5), 9, true, true
-	r.RequestedBy, r.Project, r.Origin = long, long, relay.Origin{Host: long, Branch: long, Subagent: long, Session: long}
-	r.Review = relay.Review{Parts: []relay.ReviewPart{{Why: long, Text: long}}}
+	r.RequestedBy, r.Project, r.Origin = long, long, api.Origin{Host: long, Branch: long, Subagent: long, Session: long}
+	r.Review = api.Review{Parts: []api.ReviewPart{{Why: long, Text: long}}}
 
 	unknownTool, question, settled, script := pending, pending, pending, pending
 	script.Request.Review.Parts = slices.Repeat(r.Review.Parts, 20)
-	unknownTool.Request.Tool = &relay.ToolUse{Name: long, Input: input, Cwd: long}
-	question.Request.Kind, question.Request.Options = relay.KindQuestion, slices.Repeat([]string{long}, 10)
+	unknownTool.Request.Tool = &api.ToolUse{Name: long, Input: input, Cwd: long}
+	question.Request.Kind, question.Request.Options = api.KindQuestion, slices.Repeat([]string{long}, 10)
 	r = &settled.Request
-	r.Status, r.AnsweredBy, r.PausedBy, r.Note, r.Tool = relay.StatusApproved, name, name, long, unknownTool.Request.Tool
-	r.Grant = &relay.Grant{RevokedBy: name}
+	r.Status, r.AnsweredBy, r.PausedBy, r.Note, r.Tool = api.StatusApproved, name, name, long, unknownTool.Request.Tool
+	r.Grant = &api.Grant{RevokedBy: name}
 
-	for _, m := range []relay.Message{pending, unknownTool, question, settled, script} {
+	for _, m := range []api.Message{pending, unknownTool, question, settled, script} {
 		got := post(t, m)
 		if !strings.Contains(got.Content, cutNotice) || !strings.Contains(got.File("request.txt"), "lastword") {
 			t.Errorf("the whole text is not offered:\n%s", got.Content)
@@ -99,7 +99,7 @@ func TestARedrawThatIsCutBringsTheFile(t *testing.T) {
 	bot, d := poster(t)
 	m := approval("short")
 	ref, err := bot.Post(t.Context(), m)
-	m.Request.Status, m.Request.Note = relay.StatusDenied, strings.Repeat("why ", 900)+"lastword"
+	m.Request.Status, m.Request.Note = api.StatusDenied, strings.Repeat("why ", 900)+"lastword"
 	if err := errors.Join(err, bot.Edit(t.Context(), ref, m)); err != nil {
 		t.Fatal(err)
 	}
@@ -128,7 +128,7 @@ func TestRedrawsKeepFilesAndUploadEachOnce(t *testing.T) {
 		t.Errorf("Edit: %v; after a vote the files are %q", err, got)
 	}
 
-	m.Request.Status, m.Request.Note = relay.StatusDenied, strings.Repeat("why ", 900)
+	m.Request.Status, m.Request.Note = api.StatusDenied, strings.Repeat("why ", 900)
 	err = errors.Join(bot.Edit(t.Context(), ref, m), bot.Edit(t.Context(), ref, m))
 	if got := d.Messages(ana)[0].Files; err != nil || len(got) != 3 || !slices.Equal(got[:2], first.Files) || got[2].Name != remarkFile {
 		t.Errorf("Edit: %v; after a long note the files are %q", err, got)
@@ -196,7 +196,7 @@ func TestARetriedPostMakesOneCurrentMessage(t *testing.T) {
 	if _, err := bot.Post(t.Context(), m); err == nil {
 		t.Fatal("the lost response went unnoticed")
 	}
-	m.Request.Status = relay.StatusCancelled
+	m.Request.Status = api.StatusCancelled
 	ref, err := bot.Post(t.Context(), m)
 	if got := d.Messages(ana); err != nil || len(got) != 1 || got[0].ID != ref.ID || !strings.Contains(got[0].Content, "Cancelled") {
 		t.Errorf("Post: %v; the DM holds %+v", err, got)
@@ -225,16 +225,16 @@ func TestPostErrors(t *testing.T) {
 	t.Parallel()
 	retried := func(err error) error { return err }
 	after := func(d time.Duration) func(error) error {
-		return func(err error) error { return relay.RetryAfter(d, err) }
+		return func(err error) error { return api.RetryAfter(d, err) }
 	}
 	for _, tc := range []struct {
 		fault discordtest.Fault
 		says  string
 		mark  func(error) error
 	}{
-		{discordtest.Fault{Status: 403, Code: 50007}, "does not accept DMs", relay.Permanent},
-		{discordtest.Fault{Status: 400, Code: 50278}, "shares no Discord server", relay.Permanent},
-		{discordtest.Fault{Status: 401}, "discord.bot_token", relay.Permanent},
+		{discordtest.Fault{Status: 403, Code: 50007}, "does not accept DMs", api.Permanent},
+		{discordtest.Fault{Status: 400, Code: 50278}, "shares no Discord server", api.Permanent},
+		{discordtest.Fault{Status: 401}, "discord.bot_token", api.Permanent},
 		{discordtest.Fault{Status: 429, RetryAfter: 90500 * time.Millisecond}, "slow down", after(90500 * time.Millisecond)},
 		{discordtest.Fault{Status: 429, RetryAfter: time.Hour, HTML: true}, "slow down", after(time.Hour)},
 		{discordtest.Fault{Status: 400, Code: 40003}, "slow down", retried},

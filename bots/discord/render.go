@@ -6,7 +6,7 @@ import (
 
 	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/markdown"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 // render draws a prompt. All of it is in the message's content, as people can
 // turn embeds off and still see the buttons. What had to be cut is in files,
 // whose names change when their text does, so that each is uploaded once.
-func render(m relay.Message) (prompt outgoing, files []attachment) {
+func render(m api.Message) (prompt outgoing, files []attachment) {
 	c := card.New(m)
 	content, cut := markdown.Prompt{Card: c, Page: m.Request.URL, CutNotice: cutNotice}.Content()
 	prompt = newOutgoing(content)
@@ -39,7 +39,7 @@ func screenshot(image []byte) attachment {
 }
 
 // reminder is the only message that pings.
-func reminder(m relay.Message) outgoing {
+func reminder(m api.Message) outgoing {
 	var content strings.Builder
 	for _, id := range m.Mentions {
 		content.WriteString("<@" + id + "> ")

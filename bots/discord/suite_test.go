@@ -14,6 +14,7 @@ import (
 	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -38,13 +39,13 @@ type driver struct{ *discordtest.Server }
 
 func (driver) Setup() channeltest.Setup {
 	return channeltest.Setup{
-		Target: relay.Target{Via: via, Address: ana, Person: "ana"},
+		Target: api.Target{Via: via, Address: ana, Person: "ana"},
 		Ana:    ana, Bo: bo, Stranger: stranger,
 		Secrets: []string{discordtest.BotToken},
 	}
 }
 
-func (d driver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.Channel {
+func (d driver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) api.Channel {
 	t.Helper()
 	bot := New(Config{BotToken: discordtest.BotToken, APIURL: d.APIURL()}, desk, log)
 	channeltest.Background(t, bot.Run)
@@ -71,7 +72,7 @@ func (d driver) Prompts(text string) []channeltest.Prompt {
 			continue
 		}
 		p := channeltest.Prompt{
-			Ref:    relay.Ref{Place: m.ChannelID, ID: m.ID},
+			Ref:    api.Ref{Place: m.ChannelID, ID: m.ID},
 			Text:   shown(m.Content),
 			Markup: inert.ReplaceAllString(m.Content, ""),
 			Native: m,

@@ -12,7 +12,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"github.com/handoff/handoff/bots/internal/chat"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -48,7 +48,7 @@ func (m *incoming) deliveryShown(self string) string {
 // forListener is the one reading of events and history, so that a message means the same
 // however it arrives. Only its author can edit a message, and a preview sets no EditedAt.
 func (m incoming) forListener(self string) chat.Message {
-	out := chat.Message{Ref: relay.Ref{Place: m.ChannelID, ID: m.ID}, EventID: m.ID, Direct: true, SentAt: m.SentAt, Shows: m.deliveryShown(self)}
+	out := chat.Message{Ref: api.Ref{Place: m.ChannelID, ID: m.ID}, EventID: m.ID, Direct: true, SentAt: m.SentAt, Shows: m.deliveryShown(self)}
 	if m.typedInDM() {
 		out.User, out.Said, out.EditedAt = m.Author.ID, chat.Read(m.Content, self, len(m.Attachments) > 0), m.EditedAt
 	}
@@ -121,12 +121,12 @@ func (p platform) Respond(ctx context.Context, m chat.Message, r chat.Response) 
 		p.report(ctx, "reply to a typed message", p.api.retryRateLimited(ctx, http.MethodPost, discordgo.EndpointChannelMessages(m.Ref.Place), message, nil))
 	}
 	if r.Redraw != nil {
-		p.report(ctx, "redraw a duplicate prompt", p.Edit(ctx, relay.Ref{Place: m.Ref.Place, ID: m.Parent}, *r.Redraw))
+		p.report(ctx, "redraw a duplicate prompt", p.Edit(ctx, api.Ref{Place: m.Ref.Place, ID: m.Parent}, *r.Redraw))
 	}
 }
 
 // Replace shows text alone.
-func (p platform) Replace(ctx context.Context, ref relay.Ref, text string) error {
+func (p platform) Replace(ctx context.Context, ref api.Ref, text string) error {
 	message := note(text)
 	message.Attachments = []attachment{} // Discord deletes those that a list leaves out.
 	return forListener(p.api.retryRateLimited(ctx, http.MethodPatch, discordgo.EndpointChannelMessage(ref.Place, ref.ID), message, nil))

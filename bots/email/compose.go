@@ -13,7 +13,7 @@ import (
 	"github.com/wneessen/go-mail"
 
 	"github.com/handoff/handoff/bots/card"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -71,7 +71,7 @@ func (l content) text() string {
 	return strings.Join(paragraphs, "\n\n") + "\n"
 }
 
-func compose(from *netmail.Address, m relay.Message) (*mail.Msg, error) {
+func compose(from *netmail.Address, m api.Message) (*mail.Msg, error) {
 	message := mail.NewMsg(mail.WithNoDefaultUserAgent())
 	if err := message.To(m.Address); err != nil {
 		return nil, errors.New("the recipient is not one email address")

@@ -16,7 +16,7 @@ import (
 
 	"github.com/wneessen/go-mail"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const timeout = 30 * time.Second
@@ -105,23 +105,23 @@ func isLoopback(host string) bool {
 }
 
 // Notify sends a notice as a mail of its own.
-func (c *Channel) Notify(ctx context.Context, _ relay.Ref, m relay.Message) (relay.Ref, error) {
+func (c *Channel) Notify(ctx context.Context, _ api.Ref, m api.Message) (api.Ref, error) {
 	return c.Post(ctx, m)
 }
 
 // Post sends one mail. The relay's server is all that it dials, whoever chose
 // the mailbox.
-func (c *Channel) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
+func (c *Channel) Post(ctx context.Context, m api.Message) (api.Ref, error) {
 	message, err := compose(c.from, m)
 	if err != nil {
-		return relay.Ref{}, relay.Permanent(err)
+		return api.Ref{}, api.Permanent(err)
 	}
 	err = c.session(ctx, message)
 	if message.IsDelivered() {
 		// A retry for what went wrong afterwards would only send a second copy.
-		return relay.Ref{}, nil
+		return api.Ref{}, nil
 	}
-	return relay.Ref{}, err
+	return api.Ref{}, err
 }
 
 // Check connects and logs in as Post would, and sends nothing.

@@ -12,14 +12,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const link = "https://relay.example/a/real"
 
-func message(task string) relay.Message {
-	return relay.Message{DeliveryID: "d1", Address: mailbox, Link: link, Request: relay.Request{
-		Agent: "deployer", Kind: relay.KindApproval, Status: relay.StatusPending, Task: task, ExpiresAt: time.Now().Add(time.Hour),
+func message(task string) api.Message {
+	return api.Message{DeliveryID: "d1", Address: mailbox, Link: link, Request: api.Request{
+		Agent: "deployer", Kind: api.KindApproval, Status: api.StatusPending, Task: task, ExpiresAt: time.Now().Add(time.Hour),
 	}}
 }
 
@@ -29,7 +29,7 @@ func expect(t *testing.T, err error, words string, permanent bool) {
 	if err == nil || !strings.Contains(err.Error(), words) {
 		t.Fatalf("got %v, want %q", err, words)
 	}
-	if got := reflect.TypeOf(err) == reflect.TypeOf(relay.Permanent(err)); got != permanent {
+	if got := reflect.TypeOf(err) == reflect.TypeOf(api.Permanent(err)); got != permanent {
 		t.Errorf("%q: permanent is %t", err, got)
 	}
 	for _, secret := range []string{"hush", "ana@", remote, "127.0.0.1"} {

@@ -11,7 +11,7 @@ import (
 	"github.com/wneessen/go-mail"
 
 	"github.com/handoff/handoff/bots/internal/chat"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // explain says what went wrong in words of its own. The library's hold the
@@ -34,18 +34,18 @@ func explain(ctx context.Context, err error) error {
 	case ctx.Err() != nil:
 		return fmt.Errorf("the mail server did not answer in time: %w", ctx.Err())
 	case says("does not support STARTTLS"):
-		return relay.Permanent(errors.New("the mail server does not offer STARTTLS, which is required except on loopback; try smtps:// or another port"))
+		return api.Permanent(errors.New("the mail server does not offer STARTTLS, which is required except on loopback; try smtps:// or another port"))
 	case says("does not support SMTP AUTH"), errors.Is(err, mail.ErrNoSupportedAuthDiscovered):
-		return relay.Permanent(errors.New("the mail server offers no way to log in with a password; try another port, or leave the login out of the SMTP URL"))
+		return api.Permanent(errors.New("the mail server offers no way to log in with a password; try another port, or leave the login out of the SMTP URL"))
 	case errors.As(err, &plainText):
-		return relay.Permanent(errors.New("the mail server does not speak TLS on that port; try smtp:// or another port"))
+		return api.Permanent(errors.New("the mail server does not speak TLS on that port; try smtp:// or another port"))
 	}
 	return errors.New(chat.ExplainNoAnswer("the mail server", err))
 }
 
 func refusal(code int, what string) error {
 	if code/100 == 5 {
-		return relay.Permanent(fmt.Errorf("the mail server refused %s (SMTP %d)", what, code))
+		return api.Permanent(fmt.Errorf("the mail server refused %s (SMTP %d)", what, code))
 	}
 	return fmt.Errorf("the mail server cannot accept %s for now (SMTP %d)", what, code)
 }

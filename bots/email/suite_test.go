@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/bots/internal/channeltest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestSharedSuite(t *testing.T) {
@@ -51,12 +51,12 @@ type inbox struct {
 
 func (i inbox) Setup() channeltest.Setup {
 	return channeltest.Setup{
-		Target: relay.Target{Via: "email", Address: mailbox, Person: "ana", Link: true},
+		Target: api.Target{Via: "email", Address: mailbox, Person: "ana", Link: true},
 		Ana:    mailbox, Secrets: []string{mailbox, "hush"},
 	}
 }
 
-func (i inbox) Channel() relay.Channel { return i.channel }
+func (i inbox) Channel() api.Channel { return i.channel }
 
 func (i inbox) Received() (prompts []channeltest.Prompt) {
 	mails, _ := i.server.state()

@@ -6,14 +6,14 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func (p phone) visitCall(name, tool string, input map[string]string) {
 	p.Helper()
 	raw, err := json.Marshal(input)
 	p.must(err)
-	_, err = p.agent.Permit(p.Context(), relay.ToolCall{CallID: "call-for-" + name, Source: "pre_tool_use", ToolName: tool, Input: raw, Cwd: "/srv/shop", Project: "/srv/shop"})
+	_, err = p.agent.Permit(p.Context(), api.ToolCall{CallID: "call-for-" + name, Source: "pre_tool_use", ToolName: tool, Input: raw, Cwd: "/srv/shop", Project: "/srv/shop"})
 	p.must(err)
 	p.do(chromedp.Navigate(p.nextLink()))
 	p.look(name)

@@ -7,18 +7,18 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func (p phone) askFor(name, arguments string) (id string) {
 	p.Helper()
-	var ask relay.Ask
+	var ask api.Ask
 	p.must(json.Unmarshal([]byte(arguments), &ask))
 	return p.visit(name, ask)
 }
 
 // resultHas checks the result as the agent is sent it.
-func (p phone) resultHas(id string, status relay.Status, parts ...string) {
+func (p phone) resultHas(id string, status api.Status, parts ...string) {
 	p.Helper()
 	result, err := json.Marshal(p.is(id, status))
 	p.must(err)
@@ -55,7 +55,7 @@ func editAnAction(p phone) {
 	p.holds(`document.querySelector('[aria-invalid]').value == 'less' && document.querySelector('[name=f0]').value == 'Sorry!'`)
 	p.retype("f1", "580")
 	p.submit(send, "pproved")
-	p.resultHas(id, relay.StatusApproved, `"amount":580`, `"body":"Sorry!"`)
+	p.resultHas(id, api.StatusApproved, `"amount":580`, `"body":"Sorry!"`)
 }
 
 const planForm = `{"kind":"question","task":"Which plan should I order?","fields":[
@@ -83,7 +83,7 @@ func fillInAForm(p phone) {
 	p.holds(`document.querySelector('[aria-invalid]').value == 'a dozen'`)
 	p.retype("f0", "12")
 	p.submit(tap("Answer"), "Answered")
-	p.resultHas(id, relay.StatusDone, `"seats":12`, `"region":"America"`, `"extras":["Backups","Audit log"]`, `"remark":"\"Soon\" `)
+	p.resultHas(id, api.StatusDone, `"seats":12`, `"region":"America"`, `"extras":["Backups","Audit log"]`, `"remark":"\"Soon\" `)
 }
 
 func answerInOtherWords(p phone) {
@@ -91,5 +91,5 @@ func answerInOtherWords(p phone) {
 	p.do(unfold("Other"), chromedp.SendKeys(chromedp.CSS("[open] .field"), "Keep the flat files"))
 	p.look("other")
 	p.submit(chromedp.Click(chromedp.CSS("[open] .primary")), "Answered")
-	p.resultHas(id, relay.StatusDone, "Keep the flat files")
+	p.resultHas(id, api.StatusDone, "Keep the flat files")
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/handoff/handoff/bots/browsertest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 var (
@@ -87,7 +87,7 @@ func (p phone) look(name string) {
 	}
 }
 
-func (p phone) visit(name string, ask relay.Ask) (id string) {
+func (p phone) visit(name string, ask api.Ask) (id string) {
 	p.Helper()
 	id, address := p.ask(ask)
 	p.do(chromedp.Navigate(address))
@@ -112,8 +112,8 @@ func TestInABrowser(t *testing.T) {
 }
 
 func approveByKeyboard(p phone) {
-	id := p.visit("approval", relay.Ask{
-		Kind: relay.KindApproval, Task: "Deploy checkout v2.4.1 to production? All 312 tests pass, and staging has been healthy for an hour.",
+	id := p.visit("approval", api.Ask{
+		Kind: api.KindApproval, Task: "Deploy checkout v2.4.1 to production? All 312 tests pass, and staging has been healthy for an hour.",
 		Action: json.RawMessage(`{"service":"checkout","version":"2.4.1","env":"production"}`),
 	})
 	if *update {
@@ -122,36 +122,36 @@ func approveByKeyboard(p phone) {
 	p.do(chromedp.KeyEvent(kb.Tab))
 	p.submit(chromedp.KeyEvent(kb.Enter), "Approved")
 	p.look("approved")
-	p.is(id, relay.StatusApproved)
+	p.is(id, api.StatusApproved)
 }
 
 func denyWithANote(p phone) {
-	id := p.visit("unbroken", relay.Ask{Kind: relay.KindApproval, Task: strings.Repeat("W", 120), Context: json.RawMessage(`{"id":"` + strings.Repeat("0", 120) + `"}`)})
+	id := p.visit("unbroken", api.Ask{Kind: api.KindApproval, Task: strings.Repeat("W", 120), Context: json.RawMessage(`{"id":"` + strings.Repeat("0", 120) + `"}`)})
 	p.do(chromedp.Click(chromedp.CSS("summary")), chromedp.SendKeys(chromedp.CSS("textarea"), "Not today."+kb.Enter+"Try Monday."))
 	p.look("note")
-	p.is(id, relay.StatusPending) // Enter only broke the line
+	p.is(id, api.StatusPending) // Enter only broke the line
 	p.submit(tap("Deny"), "Denied")
 	p.look("denied")
-	if note := p.is(id, relay.StatusDenied).Note; note != "Not today.\nTry Monday." {
+	if note := p.is(id, api.StatusDenied).Note; note != "Not today.\nTry Monday." {
 		p.Errorf("the note is %q", note)
 	}
 }
 
 func mendACode(p phone) {
-	id := p.visit("code", relay.Ask{Kind: relay.KindCode, Task: "The bank has texted you a code.", Site: "bank.example"})
+	id := p.visit("code", api.Ask{Kind: api.KindCode, Task: "The bank has texted you a code.", Site: "bank.example"})
 	field := chromedp.CSS("[autocomplete=one-time-code]")
 	p.submit(chromedp.SendKeys(field, "Hunter2!"+kb.Enter), "not a one-time code")
 	p.look("code-refused")
 	p.submit(chromedp.SendKeys(field, "012345"+kb.Enter), "Code sent")
 	p.look("code-sent")
-	if code := p.is(id, relay.StatusCodeReady).Code; code != "012345" {
+	if code := p.is(id, api.StatusCodeReady).Code; code != "012345" {
 		p.Errorf("the code is %q", code)
 	}
 }
 
 func followALiveView(p phone) {
-	id := p.visit("captcha", relay.Ask{
-		Kind: relay.KindCaptcha, Task: "A CAPTCHA is blocking the checkout.", URL: "https://shop.example/checkout", LiveViewURL: "https://view.example/s/1",
+	id := p.visit("captcha", api.Ask{
+		Kind: api.KindCaptcha, Task: "A CAPTCHA is blocking the checkout.", URL: "https://shop.example/checkout", LiveViewURL: "https://view.example/s/1",
 		Screenshot: base64.StdEncoding.EncodeToString(p.screenshot(chromedp.Screenshot(chromedp.CSS("main")))),
 	})
 	p.holds(`document.images.length == 1 && document.links[2].href == 'https://view.example/s/1'`)
@@ -163,17 +163,17 @@ func followALiveView(p phone) {
 	p.submit(tap("Done"), "Done")
 	p.open(full).says(200, "Done").lacks("PNG")
 	p.look("done")
-	p.is(id, relay.StatusDone)
+	p.is(id, api.StatusDone)
 }
 
 func answerQuestions(p phone) {
-	id := p.visit("options", relay.Ask{Kind: relay.KindQuestion, Task: "Where should the new database go?", Options: []string{"Frankfurt", "Dublin", "Virginia"}})
+	id := p.visit("options", api.Ask{Kind: api.KindQuestion, Task: "Where should the new database go?", Options: []string{"Frankfurt", "Dublin", "Virginia"}})
 	p.submit(tap("Dublin"), "Answered")
-	chosen := p.is(id, relay.StatusDone).Answer
-	id = p.visit("question", relay.Ask{Kind: relay.KindQuestion, Task: "What should it be called?"})
+	chosen := p.is(id, api.StatusDone).Answer
+	id = p.visit("question", api.Ask{Kind: api.KindQuestion, Task: "What should it be called?"})
 	p.do(chromedp.SendKeys(chromedp.CSS("textarea"), "orders"))
 	p.submit(tap("Answer"), "Answered")
-	if typed := p.is(id, relay.StatusDone).Answer; chosen != "Dublin" || typed != "orders" {
+	if typed := p.is(id, api.StatusDone).Answer; chosen != "Dublin" || typed != "orders" {
 		p.Errorf("the answers are %q and %q", chosen, typed)
 	}
 }
@@ -184,25 +184,25 @@ func inReach(selector string) string {
 }
 
 func readLongRequests(p phone) {
-	p.visit("long-action", relay.Ask{
-		Kind: relay.KindApproval, Task: "Send the refund mail?", Context: json.RawMessage(`{"why":"The parcel was lost"}`),
+	p.visit("long-action", api.Ask{
+		Kind: api.KindApproval, Task: "Send the refund mail?", Context: json.RawMessage(`{"why":"The parcel was lost"}`),
 		Action: json.RawMessage(`{"to":"ana@example.com","refund":{"amount":620,"order":"620"},"body":"Dear Ana,\n\n` + strings.Repeat(`We are sorry that your parcel did not arrive.\n`, 30) + `"}`),
 	})
 	p.holds(inReach(".primary") + " && " + inReach(".danger"))
 	p.holds(`(text => text.indexOf('parcel was lost') < text.indexOf('Dear Ana'))(document.body.innerText)`)
 
 	option := "Keep the old cluster running for a week, and move the tenants over one at a time, smallest first"
-	id := p.visit("long-options", relay.Ask{Kind: relay.KindQuestion, Task: strings.Repeat("The old cluster is nearly full. ", 30), Options: []string{option, "Move all tonight"}})
+	id := p.visit("long-options", api.Ask{Kind: api.KindQuestion, Task: strings.Repeat("The old cluster is nearly full. ", 30), Options: []string{option, "Move all tonight"}})
 	p.holds(inReach(".skip"))
 	p.do(chromedp.Click(chromedp.CSS(".skip")))
 	p.look("long-options-end")
 	p.submit(tap("1. "+option), "Answered")
-	p.is(id, relay.StatusDone)
+	p.is(id, api.StatusDone)
 }
 
 func readRightToLeft(p phone) {
-	p.visit("right-to-left", relay.Ask{
-		Kind: relay.KindApproval, Task: "האם לשלוח את ההחזר (620 ILS) ללקוח?\nهل أرسل المبلغ إلى العميل اليوم؟",
+	p.visit("right-to-left", api.Ask{
+		Kind: api.KindApproval, Task: "האם לשלוח את ההחזר (620 ILS) ללקוח?\nهل أرسل المبلغ إلى العميل اليوم؟",
 		Action: json.RawMessage(`{"body":"שלום דנה,\nההחזר בדרך אליך!","run":"cat קלט > פלט"}`),
 	})
 	// The first letter is at the right, and the redirection keeps its order.
@@ -211,24 +211,24 @@ func readRightToLeft(p phone) {
 }
 
 func doAStep(p phone) {
-	id := p.visit("manual", relay.Ask{Kind: relay.KindManual, Task: "Please accept the new terms in the billing console.", URL: "https://bücher.example/terms"})
+	id := p.visit("manual", api.Ask{Kind: api.KindManual, Task: "Please accept the new terms in the billing console.", URL: "https://bücher.example/terms"})
 	p.holds(`document.links[0].innerText.includes('xn--bcher-kva.example') && document.links[0].host == 'xn--bcher-kva.example'`)
 	p.do(chromedp.Click(chromedp.CSS("summary")), chromedp.SendKeys(chromedp.CSS("textarea"), "Accepted for the EU only."))
 	p.look("manual-note")
 	p.submit(tap("Done"), "Done")
-	if note := p.is(id, relay.StatusDone).Note; note != "Accepted for the EU only." {
+	if note := p.is(id, api.StatusDone).Note; note != "Accepted for the EU only." {
 		p.Errorf("the note is %q", note)
 	}
 }
 
 func arriveTooLate(p phone) {
-	p.cancel(p.visit("sign-in", relay.Ask{Kind: relay.KindSignIn, Task: "My session has ended. Please sign in again.", URL: "https://id.example/login"}))
+	p.cancel(p.visit("sign-in", api.Ask{Kind: api.KindSignIn, Task: "My session has ended. Please sign in again.", URL: "https://id.example/login"}))
 	p.submit(tap("Done"), "nothing was changed")
 	p.look("cancelled")
-	p.visit("step", relay.Ask{Kind: relay.KindManual, Task: "Plug in the hardware key."})
+	p.visit("step", api.Ask{Kind: api.KindManual, Task: "Plug in the hardware key."})
 	p.ahead.Store(int64(2 * time.Hour))
 	p.submit(chromedp.Reload(), "Expired")
 	p.look("expired")
-	p.submit(chromedp.Navigate(p.origin+prefix+relay.LinkPath+"unknown"), "Nothing to answer here")
+	p.submit(chromedp.Navigate(p.origin+prefix+api.LinkPath+"unknown"), "Nothing to answer here")
 	p.look("unknown")
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const refund = `{"kind":"approval","task":"Refund order 1182?","editable":["amount"],"action":{"amount":620,"currency":"usd"}}`
@@ -33,7 +33,7 @@ func (p phone) fieldHolds(name, text string) {
 	p.holds(fmt.Sprintf(`document.querySelector('[name=%s]').value == %q`, name, text))
 }
 
-func (p phone) noteIs(id string, status relay.Status, want string) {
+func (p phone) noteIs(id string, status api.Status, want string) {
 	p.Helper()
 	if note := p.is(id, status).Note; note != want {
 		p.Errorf("the note is %q, want %q", note, want)
@@ -53,11 +53,11 @@ func foldAnEditAway(p phone) {
 	p.changeAmount("100")
 	p.submit(tap("Approve"), "Nothing was approved yet")
 	p.look("edit-held")
-	p.is(id, relay.StatusPending)
+	p.is(id, api.StatusPending)
 	p.holds(inReach("[aria-invalid]") + " && " + inReach(".problem"))
 	p.submit(sendFold(), "approved as edited by someone with the link")
 	p.look("approved-as-edited")
-	p.resultHas(id, relay.StatusApproved, `"amount":100`)
+	p.resultHas(id, api.StatusApproved, `"amount":100`)
 }
 
 func discardAnEdit(p phone) {
@@ -67,7 +67,7 @@ func discardAnEdit(p phone) {
 	p.fieldHolds("f0", "")
 	p.submit(chromedp.Click(chromedp.CSS(".discard")), "620")
 	p.submit(tap("Approve"), "exactly as the agent sent it")
-	if p.is(id, relay.StatusApproved).Edited {
+	if p.is(id, api.StatusApproved).Edited {
 		p.Error("a discarded change was approved")
 	}
 }
@@ -76,13 +76,13 @@ func approveValuesThatAFormCouldMangle(p phone) {
 	id := p.askFor("mangled", `{"kind":"approval","task":"Send these?","editable":["a","b","c","d","e"],
 		"action":{"a":"\n one\r\ntwo\rthree\t \n","b":"","c":"&amp; </textarea> \u0000\u0085\u00a0\u2028\u202e\ufffd 🙂+","d":1e3,"e":" "}}`)
 	p.submit(tap("Approve"), "exactly as the agent sent it")
-	p.is(id, relay.StatusApproved)
+	p.is(id, api.StatusApproved)
 
-	widest := strings.Repeat("\U000E0041", relay.MaxEditable)
+	widest := strings.Repeat("\U000E0041", api.MaxEditable)
 	id = p.askFor("widest", fmt.Sprintf(`{"kind":"approval","task":"Send these?","editable":["a","b","c","d","e"],
 		"action":{"a":"%s","b":"%[1]s","c":"%[1]s","d":"%[1]s","e":"%[1]s"}}`, widest))
 	p.submit(tap("Deny"), "Denied")
-	p.is(id, relay.StatusDenied)
+	p.is(id, api.StatusDenied)
 }
 
 func pressEnterInAField(p phone) {
@@ -97,14 +97,14 @@ func pressEnterInAField(p phone) {
 	p.do(unfold("Edit"))
 	p.retype("f0", "1")
 	pressEnter("[name=f0]")
-	p.is(id, relay.StatusPending)
+	p.is(id, api.StatusPending)
 
 	id = p.askFor("short-form", `{"kind":"question","task":"How many?","fields":[{"name":"seats","label":"Seats","type":"number"},
 		{"name":"extras","label":"Extras","type":"choices","options":["Backups","Support"],"optional":true}]}`)
 	p.retype("f0", "1")
 	pressEnter("[name=f0]")
 	pressEnter("[name=f1]")
-	p.is(id, relay.StatusPending)
+	p.is(id, api.StatusPending)
 }
 
 func approveWithACondition(p phone) {
@@ -121,19 +121,19 @@ func approveWithACondition(p phone) {
 	p.submit(sendFold(), "cannot carry a note")
 	p.fieldHolds("f0", "499")
 	p.fieldHolds("text", condition)
-	p.is(id, relay.StatusPending)
+	p.is(id, api.StatusPending)
 
 	p.retype("text", " ")
 	p.do(unfold("Edit"))
 	p.submit(sendFold(), "as edited")
-	p.resultHas(id, relay.StatusApproved, `"amount":499`)
+	p.resultHas(id, api.StatusApproved, `"amount":499`)
 }
 
 func denyAfterAnEdit(p phone) {
 	id := p.askFor("refund", refund)
 	p.changeAmount("")
 	p.submit(tap("Deny"), "Denied") // a required field that is empty stops nothing
-	p.is(id, relay.StatusDenied)
+	p.is(id, api.StatusDenied)
 
 	id = p.askFor("refund", refund)
 	p.changeAmount("100")
@@ -142,7 +142,7 @@ func denyAfterAnEdit(p phone) {
 	p.submit(sendFold(), "Only your note was sent")
 	p.look("denied-after-edit")
 	p.holds(`document.querySelector('.typed').innerText.trim().split(/\n+/).join() == 'What you typed,100'`)
-	p.noteIs(id, relay.StatusDenied, "Ask again on Monday.")
+	p.noteIs(id, api.StatusDenied, "Ask again on Monday.")
 }
 
 func giveUpOnAnAnswer(p phone) {
@@ -153,13 +153,13 @@ func giveUpOnAnAnswer(p phone) {
 		p.submit(tap("Can't do it"), "Nothing was sent yet")
 		p.look("answer-held")
 		p.fieldHolds("text", typed)
-		p.is(id, relay.StatusPending)
+		p.is(id, api.StatusPending)
 		p.submit(tap(button), "can't do it")
-		p.noteIs(id, relay.StatusDenied, note)
+		p.noteIs(id, api.StatusDenied, note)
 	}
 	id := p.askFor("question", question)
 	p.submit(tap("Can't do it"), "Denied")
-	p.noteIs(id, relay.StatusDenied, "")
+	p.noteIs(id, api.StatusDenied, "")
 }
 
 func giveUpOnAForm(p phone) {
@@ -170,7 +170,7 @@ func giveUpOnAForm(p phone) {
 	p.look("form-held")
 	p.holds(inReach(".question") + " && " + inReach("[value=deny]"))
 	p.submit(tap("Can't do it: send it as a note"), "Denied")
-	p.noteIs(id, relay.StatusDenied, "Seats: a dozen\nExtras: Backups, Audit log")
+	p.noteIs(id, api.StatusDenied, "Seats: a dozen\nExtras: Backups, Audit log")
 }
 
 func giveUpOnACode(p phone) {
@@ -178,7 +178,7 @@ func giveUpOnACode(p phone) {
 	p.retype("text", "Hunter2!")
 	p.submit(tap("Can't do it"), "not sent what you typed")
 	p.holds(`!document.documentElement.outerHTML.includes('Hunter2')`)
-	p.noteIs(id, relay.StatusDenied, "")
+	p.noteIs(id, api.StatusDenied, "")
 }
 
 func chooseAfterTyping(p phone) {
@@ -189,10 +189,10 @@ func chooseAfterTyping(p phone) {
 	p.submit(tap("Postgres"), "Nothing was sent yet")
 	p.look("other-held")
 	p.fieldHolds("text", "but only version 17")
-	p.is(id, relay.StatusPending)
+	p.is(id, api.StatusPending)
 	p.submit(chromedp.Click(chromedp.CSS(".discard")), "Which database?")
 	p.submit(tap("Postgres"), "Answered")
-	p.resultHas(id, relay.StatusDone, `"answer":"Postgres"`)
+	p.resultHas(id, api.StatusDone, `"answer":"Postgres"`)
 }
 
 // onTop is true if a tap on the middle of the element reaches it, without scrolling.
@@ -226,12 +226,12 @@ func keepTheButtonInView(p phone) {
 }
 
 func loseToAnotherAnswer(p phone) {
-	id, address := p.ask(relay.Ask{Kind: relay.KindQuestion, Task: "What should it be called?"})
+	id, address := p.ask(api.Ask{Kind: api.KindQuestion, Task: "What should it be called?"})
 	p.do(chromedp.Navigate(address))
 	p.retype("text", "invoices")
 	p.open(address).press("Answer", "orders")
 	p.submit(tap("Answer"), "was not used")
 	p.look("lost")
 	p.holds(`document.body.innerText.includes('invoices') && !document.body.innerText.includes('orders')`)
-	p.resultHas(id, relay.StatusDone, `"answer":"orders"`)
+	p.resultHas(id, api.StatusDone, `"answer":"orders"`)
 }

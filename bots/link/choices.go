@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/bots/card"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A choice is some buttons and the fields that they send. Only a note is shared by
@@ -17,9 +17,9 @@ type choice struct {
 	Buttons []card.Button // drawn before the fields
 	Submit  *card.Button  // drawn after them
 	Inputs  []input
-	Fold    string       // if set, the fields are folded away under these words
-	Note    bool         // its one field is the optional note
-	sends   relay.Action // what Submit does, unless this is the note
+	Fold    string     // if set, the fields are folded away under these words
+	Note    bool       // its one field is the optional note
+	sends   api.Action // what Submit does, unless this is the note
 
 	// These are set after a press that did not count.
 	Open     bool

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -55,7 +56,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), databaseTimeout)
 	defer cancel()
 	r = r.WithContext(ctx)
-	token := strings.TrimPrefix(r.URL.Path, relay.LinkPath)
+	token := strings.TrimPrefix(r.URL.Path, api.LinkPath)
 
 	switch r.Method {
 	case http.MethodGet, http.MethodHead:
@@ -75,7 +76,7 @@ func (h *handler) show(w http.ResponseWriter, r *http.Request, token string) {
 		return
 	}
 	h.trust(r)
-	if r.URL.Query().Has("screenshot") && m.Request.Status == relay.StatusPending && len(m.Screenshot) > 0 {
+	if r.URL.Query().Has("screenshot") && m.Request.Status == api.StatusPending && len(m.Screenshot) > 0 {
 		// Browsers refuse to open a data: URL. The relay stores only PNG and JPEG.
 		w.Header().Set("Content-Type", http.DetectContentType(m.Screenshot))
 		_, _ = w.Write(m.Screenshot) // fails only if the reader has gone
@@ -134,7 +135,7 @@ func (h *handler) send(w http.ResponseWriter, r *http.Request, token string, sen
 		w.WriteHeader(http.StatusSeeOther)
 		return
 	}
-	refusal, refused := errors.AsType[*relay.Error](err)
+	refusal, refused := errors.AsType[*api.Error](err)
 	if err != nil && !refused {
 		h.fail(w, r, err)
 		return
@@ -152,7 +153,7 @@ func (h *handler) send(w http.ResponseWriter, r *http.Request, token string, sen
 	}
 	p.refuse(sent, refusal)
 	status := http.StatusBadRequest
-	if refusal.Code == relay.Conflict {
+	if refusal.Code == api.Conflict {
 		status = http.StatusConflict
 	}
 	h.render(w, status, p)
@@ -160,9 +161,9 @@ func (h *handler) send(w http.ResponseWriter, r *http.Request, token string, sen
 
 // fail is for when there is no request to show.
 func (h *handler) fail(w http.ResponseWriter, r *http.Request, err error) {
-	refusal, refused := errors.AsType[*relay.Error](err)
+	refusal, refused := errors.AsType[*api.Error](err)
 	switch {
-	case refused && refusal.Code == relay.NotFound:
+	case refused && refusal.Code == api.NotFound:
 		h.render(w, http.StatusNotFound, deadLink(refusal.Message))
 	case refused:
 		h.render(w, http.StatusForbidden, deadLink(refusal.Message))

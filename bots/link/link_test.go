@@ -11,39 +11,39 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const task = "Ship release 41"
 
-func approval() relay.Ask { return relay.Ask{Kind: relay.KindApproval, Task: task} }
+func approval() api.Ask { return api.Ask{Kind: api.KindApproval, Task: task} }
 
 func TestEachButtonAnswersAndLeavesTheOutcomeAlone(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	for _, c := range []struct {
-		kind         relay.Kind
+		kind         api.Kind
 		options      []string
 		label, typed string
-		status       relay.Status
+		status       api.Status
 		outcome      string
 		agentReads   string
 	}{
-		{relay.KindApproval, nil, "Approve", "", relay.StatusApproved, "Approved by someone with the link", ""},
-		{relay.KindApproval, nil, "Deny", "", relay.StatusDenied, "Denied by someone with the link", ""},
-		{relay.KindApproval, nil, "Deny with note", "Friday\r\nfreeze", relay.StatusDenied, "Denied by someone with the link", "Friday\nfreeze"},
-		{relay.KindApproval, nil, "Deny", "Friday", relay.StatusDenied, "Denied", "Friday"},
-		{relay.KindManual, nil, "Done", "In slot 2", relay.StatusDone, "Done", "In slot 2"},
-		{relay.KindManual, nil, "Can't do it", "No key here", relay.StatusDenied, "can't do it", "No key here"},
-		{relay.KindCode, nil, "Enter code", "ABCD-1234", relay.StatusCodeReady, "Code sent", "ABCD-1234"},
-		{relay.KindCode, nil, "Can't do it", "", relay.StatusDenied, "can't do it", ""},
-		{relay.KindCaptcha, nil, "Done", "", relay.StatusDone, "Done by someone with the link", ""},
-		{relay.KindSignIn, nil, "Done", "", relay.StatusDone, "Done by someone with the link", ""},
-		{relay.KindManual, nil, "Can't do it", "", relay.StatusDenied, "can't do it", ""},
-		{relay.KindQuestion, nil, "Answer", "Ask Bo first", relay.StatusDone, "Answered by someone with the link", "Ask Bo first"},
-		{relay.KindQuestion, []string{"Paris", "Lisbon"}, "Lisbon", "", relay.StatusDone, "Answered by someone with the link", "Lisbon"},
+		{api.KindApproval, nil, "Approve", "", api.StatusApproved, "Approved by someone with the link", ""},
+		{api.KindApproval, nil, "Deny", "", api.StatusDenied, "Denied by someone with the link", ""},
+		{api.KindApproval, nil, "Deny with note", "Friday\r\nfreeze", api.StatusDenied, "Denied by someone with the link", "Friday\nfreeze"},
+		{api.KindApproval, nil, "Deny", "Friday", api.StatusDenied, "Denied", "Friday"},
+		{api.KindManual, nil, "Done", "In slot 2", api.StatusDone, "Done", "In slot 2"},
+		{api.KindManual, nil, "Can't do it", "No key here", api.StatusDenied, "can't do it", "No key here"},
+		{api.KindCode, nil, "Enter code", "ABCD-1234", api.StatusCodeReady, "Code sent", "ABCD-1234"},
+		{api.KindCode, nil, "Can't do it", "", api.StatusDenied, "can't do it", ""},
+		{api.KindCaptcha, nil, "Done", "", api.StatusDone, "Done by someone with the link", ""},
+		{api.KindSignIn, nil, "Done", "", api.StatusDone, "Done by someone with the link", ""},
+		{api.KindManual, nil, "Can't do it", "", api.StatusDenied, "can't do it", ""},
+		{api.KindQuestion, nil, "Answer", "Ask Bo first", api.StatusDone, "Answered by someone with the link", "Ask Bo first"},
+		{api.KindQuestion, []string{"Paris", "Lisbon"}, "Lisbon", "", api.StatusDone, "Answered by someone with the link", "Lisbon"},
 	} {
-		id, address := w.ask(relay.Ask{Kind: c.kind, Task: task, Site: "shop.example", Options: c.options})
+		id, address := w.ask(api.Ask{Kind: c.kind, Task: task, Site: "shop.example", Options: c.options})
 		after := w.open(address).says(200, task).press(c.label, c.typed).says(200, c.outcome).lacks(task, "shop.example", "<form")
 		if c.agentReads != "" {
 			after.lacks(c.agentReads)
@@ -63,8 +63,8 @@ func TestTheAgentsWordsAreWholeAndStayText(t *testing.T) {
 	long := strings.Repeat("word ", 12_000) + "the end"
 	token := "ghp_" + strings.Repeat("a1", 18)
 	liveView := "https://view.example/" + strings.Repeat("s", 600)
-	_, address := w.ask(relay.Ask{
-		Kind: relay.KindApproval, Task: "<script>alert(1)</script> \u202e " + token, LiveViewURL: liveView,
+	_, address := w.ask(api.Ask{
+		Kind: api.KindApproval, Task: "<script>alert(1)</script> \u202e " + token, LiveViewURL: liveView,
 		Action: json.RawMessage(`{"sql":"` + long + `"}`), Context: json.RawMessage(`{"why":"</pre><form id=x>"}`),
 	})
 	w.open(address).
@@ -98,7 +98,7 @@ func TestOnlyAProperPostActs(t *testing.T) {
 		{"POST", address[:len(address)-8] + "00000000", approve, http.Header{}, 404},
 	} {
 		got := w.send(c.method, c.address, c.body, c.header).says(c.status)
-		w.is(id, relay.StatusPending)
+		w.is(id, api.StatusPending)
 		for name, want := range map[string]string{
 			"Cache-Control": "no-store", "Referrer-Policy": "same-origin", "Content-Security-Policy": "frame-ancestors 'none'",
 			"X-Content-Type-Options": "nosniff", "X-Robots-Tag": "noindex",
@@ -113,11 +113,11 @@ func TestOnlyAProperPostActs(t *testing.T) {
 func TestARefusedCodeIsNotSentBack(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	id, address := w.ask(relay.Ask{Kind: relay.KindCode, Task: task})
+	id, address := w.ask(api.Ask{Kind: api.KindCode, Task: task})
 	w.open(address).says(200, `autocomplete="one-time-code"`).
 		press("Enter code", "MyHunter2").says(400, "not a one-time code", `aria-invalid="true"`, task).lacks("MyHunter2").
 		press("Enter code", "012 345").says(200, "Code sent")
-	if code := w.is(id, relay.StatusCodeReady).Code; code != "012345" {
+	if code := w.is(id, api.StatusCodeReady).Code; code != "012345" {
 		t.Errorf("the code is %q", code)
 	}
 }
@@ -126,9 +126,9 @@ func TestALongNoteComesBackToBeShortened(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	id, address := w.ask(approval())
-	fits := strings.Repeat("🙂", relay.MaxText)
+	fits := strings.Repeat("🙂", api.MaxText)
 	refused := w.open(address).press("Deny with note", fits+"</textarea>").says(400, "Shorten it to 4000", fits+"</textarea>", " open>").lacks(fits + "</textarea>")
-	w.is(id, relay.StatusPending)
+	w.is(id, api.StatusPending)
 	refused.press("Deny with note", fits).says(200, "Denied")
 }
 
@@ -139,7 +139,7 @@ func TestTheLoserOfARaceIsToldWhoDecided(t *testing.T) {
 	stale := w.open(address)
 	w.open(address).press("Deny with note", "Friday freeze")
 	stale.press("Approve", "").says(409, "You have already denied this request", "was not used").lacks(task, "Friday", "<form")
-	w.is(id, relay.StatusDenied)
+	w.is(id, api.StatusDenied)
 }
 
 func TestAPersonHasOneVote(t *testing.T) {
@@ -149,9 +149,9 @@ func TestAPersonHasOneVote(t *testing.T) {
 	stale := w.open(first)
 	stale.press("Approve", "").says(200, "Your approval is counted", "1 of 2", ">Deny<").lacks(">Approve<")
 	stale.press("Approve", "").says(409, "You have already approved this")
-	w.is(id, relay.StatusPending)
+	w.is(id, api.StatusPending)
 	w.open(w.nextLink()).says(200, "1 of 2").lacks("Your approval").press("Approve", "").says(200, "Approved by", "ana", "bo")
-	w.is(id, relay.StatusApproved)
+	w.is(id, api.StatusApproved)
 }
 
 // edit posts the page as a browser would, with those values in its Edit form.
@@ -167,13 +167,13 @@ func (r reply) edit(button, amount, to string) reply {
 func TestAnOlderEditFormGivesWayToTheEditedValues(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "ana", "bo")
-	id, first := w.ask(relay.Ask{Kind: relay.KindApproval, Task: "Refund", Action: []byte(`{"amount":620,"to":"cy"}`), Editable: []string{"amount", "to"}})
+	id, first := w.ask(api.Ask{Kind: api.KindApproval, Task: "Refund", Action: []byte(`{"amount":620,"to":"cy"}`), Editable: []string{"amount", "to"}})
 	ana, bo := w.open(first), w.open(w.nextLink())
 	ana.edit("edit", "580", "cy").says(200, "Your approval is counted", ">Send the edit<").lacks(">Approve<")
 	bo.edit("approve", "620", "cy").says(409, "was not counted", `value="580"`).lacks(`value="620"`, "What you typed")
 	bo.edit("edit", "620", "dee").says(409, "was not counted", `value="580"`, "dee</textarea>").lacks(`value="620"`, "What you typed")
 	bo.edit("edit", "100", "cy").says(409, "was not counted", `value="580"`, "<blockquote>100<").lacks(`value="100"`)
-	w.is(id, relay.StatusPending)
+	w.is(id, api.StatusPending)
 	bo.edit("deny", "620", "cy").says(200, "Denied").lacks("you typed")
 }
 
@@ -181,16 +181,16 @@ func TestNoButtonMakesANoteOfWhatMayBeAPassword(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	for _, c := range []struct {
-		kind   relay.Kind
+		kind   api.Kind
 		button string
-		status relay.Status
+		status api.Status
 	}{
-		{relay.KindCode, "deny", relay.StatusDenied},
-		{relay.KindCode, "deny_note", relay.StatusDenied},
-		{relay.KindSignIn, "deny_note", relay.StatusDenied},
-		{relay.KindSignIn, "done", relay.StatusDone},
+		{api.KindCode, "deny", api.StatusDenied},
+		{api.KindCode, "deny_note", api.StatusDenied},
+		{api.KindSignIn, "deny_note", api.StatusDenied},
+		{api.KindSignIn, "done", api.StatusDone},
 	} {
-		id, address := w.ask(relay.Ask{Kind: c.kind, Task: task, Site: "shop.example"})
+		id, address := w.ask(api.Ask{Kind: c.kind, Task: task, Site: "shop.example"})
 		w.post(address, "text=Hunter2&button="+c.button).says(200).lacks("Hunter2")
 		w.post(address, "text=Hunter2&button=code").says(409).lacks("Hunter2")
 		if note := w.is(id, c.status).Note; note != "" {
@@ -214,13 +214,13 @@ func TestDeadLinksGetACalmPage(t *testing.T) {
 	w.ahead.Store(int64(2 * time.Hour))
 	stale.press("Approve", "").says(409, "has expired")
 	w.open(address).says(200, "Expired with no answer").lacks(task, "<form")
-	w.is(id, relay.StatusExpired)
+	w.is(id, api.StatusExpired)
 }
 
 func TestAnOutageSaysToTryAgainAndLogsNoSecret(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	_, address := w.ask(relay.Ask{Kind: relay.KindCode, Task: task})
+	_, address := w.ask(api.Ask{Kind: api.KindCode, Task: task})
 	stale := w.open(address)
 	w.must(w.relay.Close())
 	w.open(address).says(503, "try again")
@@ -235,9 +235,9 @@ func TestAnOutageSaysToTryAgainAndLogsNoSecret(t *testing.T) {
 
 func TestALongFormNeedsAValidLink(t *testing.T) {
 	w := newWorld(t, "ana")
-	id, address := w.ask(relay.Ask{Kind: relay.KindApproval, Task: "x"})
+	id, address := w.ask(api.Ask{Kind: api.KindApproval, Task: "x"})
 	// Had it been read, a form with no button would get 400.
 	w.post(address+"0", "text="+strings.Repeat("x", 20<<10)).says(http.StatusNotFound, "not valid")
-	w.open(address).press("Deny", strings.Repeat("字", relay.MaxText))
-	w.is(id, relay.StatusDenied)
+	w.open(address).press("Deny", strings.Repeat("字", api.MaxText))
+	w.is(id, api.StatusDenied)
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/card"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A page is all that the template can show. Only Prompt holds the agent's words.
@@ -45,9 +45,9 @@ type prompt struct {
 	EnterSends bool
 }
 
-func newPage(m relay.Message, now time.Time) page {
+func newPage(m api.Message, now time.Time) page {
 	c := card.NewPage(m)
-	if m.Request.Status != relay.StatusPending {
+	if m.Request.Status != api.StatusPending {
 		// A link outlives its request in mailboxes and browser histories.
 		return page{Icon: c.Icon, Title: c.Outcome, Text: c.Title + ". " + whatWasApproved(m.Request) + "You can close this page."}
 	}
@@ -75,7 +75,7 @@ func newPage(m relay.Message, now time.Time) page {
 		if choice.Submit != nil && choice.Fold == "" {
 			p.Pinned, p.Hint = false, "" // the field has the same warning
 		}
-		p.EnterSends = p.EnterSends || choice.sends == relay.ActionCode
+		p.EnterSends = p.EnterSends || choice.sends == api.ActionCode
 	}
 	drawn := page{Icon: c.Icon, Title: c.Title, Prompt: p}
 	if m.Voted {
@@ -85,11 +85,11 @@ func newPage(m relay.Message, now time.Time) page {
 }
 
 // whatWasApproved is a sentence and a space, for an approval that people could edit.
-func whatWasApproved(r relay.Request) string {
+func whatWasApproved(r api.Request) string {
 	switch {
-	case r.Status != relay.StatusApproved || len(r.Editable) == 0:
+	case r.Status != api.StatusApproved || len(r.Editable) == 0:
 		return ""
-	case slices.ContainsFunc(r.Editable, func(e relay.Editable) bool { return e.Was != nil }):
+	case slices.ContainsFunc(r.Editable, func(e api.Editable) bool { return e.Was != nil }):
 		return "The action was approved as edited by " + strings.Join(r.Editors, ", ") + ". "
 	default:
 		return "The action was approved exactly as the agent sent it. "
@@ -132,7 +132,7 @@ func fromAnotherSite() page {
 }
 
 func tooLong() page {
-	return unchanged(fmt.Sprintf("That was far too long. Go back, and shorten it to %d characters.", relay.MaxText))
+	return unchanged(fmt.Sprintf("That was far too long. Go back, and shorten it to %d characters.", api.MaxText))
 }
 
 func notAnAnswer() page {

@@ -6,20 +6,20 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/bots/card"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A post is a press of one button, with what every field of the page held. A button
 // sends only its own fields, so the post knows what else the person has entered.
 type post struct {
-	input  relay.Input
+	input  api.Input
 	values card.Values
 	own    *choice   // the fields that the button sends, if it has any
 	unsent []*choice // the others in which something was entered
 }
 
 // readPost reports whether the form holds the press of a known button.
-func readPost(form url.Values, m relay.Message) (p post, known bool) {
+func readPost(form url.Values, m api.Message) (p post, known bool) {
 	p.values = card.Values{}
 	for name, list := range form {
 		for _, value := range list {
@@ -32,15 +32,15 @@ func readPost(form url.Values, m relay.Message) (p post, known bool) {
 		return p, false
 	}
 	// The person's page may be older than a vote, or than the outcome.
-	m.Request.Status, m.Voted, m.Barred = relay.StatusPending, false, false
-	if p.input.Action == relay.ActionDeny {
+	m.Request.Status, m.Voted, m.Barred = api.StatusPending, false, false
+	if p.input.Action == api.ActionDeny {
 		p.input.Text = "" // the field of that name may hold a code
 	}
 	for _, c := range newChoices(card.NewPage(m)) {
 		switch {
 		case c.Note && card.TakesNote(button):
 			p.own, p.input.Text = c, p.values.Get(card.TextField)
-		case c.sends == relay.ActionAnswer && button == card.CannotWithNote().ID:
+		case c.sends == api.ActionAnswer && button == card.CannotWithNote().ID:
 			p.own, p.input.Text = c, p.asNote(c)
 		case c.sends == p.input.Action:
 			p.own = c
@@ -82,14 +82,14 @@ func (p post) asNote(c *choice) string {
 // heldBy returns the entry that the person has to send or discard before the press can
 // count, or nil. Nothing holds up the denial of an approval, which another person's
 // consent could overtake, nor a press that the relay is sure to refuse.
-func (p post) heldBy(r relay.Request) *choice {
+func (p post) heldBy(r api.Request) *choice {
 	outdated := p.input.Agrees() && p.input.Edits < r.Edits
-	if len(p.unsent) == 0 || r.Status != relay.StatusPending || outdated {
+	if len(p.unsent) == 0 || r.Status != api.StatusPending || outdated {
 		return nil
 	}
 	// A note comes after an edit, and has to go before the edit can be sent.
 	last := p.unsent[len(p.unsent)-1]
-	if !p.input.Agrees() && last.sends != relay.ActionAnswer {
+	if !p.input.Agrees() && last.sends != api.ActionAnswer {
 		return nil
 	}
 	return last

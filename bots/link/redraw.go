@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/bots/card"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // keep puts what was entered back in its fields. Text is shown apart if its field has
@@ -43,11 +43,11 @@ func (p *page) hold(sent post, entry *choice) {
 	}
 	c.Open = true
 	switch {
-	case sent.input.Action == relay.ActionDeny:
+	case sent.input.Action == api.ActionDeny:
 		p.Prompt.offerNote("Nothing was sent yet. Should the agent read what you entered?")
 	case c.Note:
 		in.Problem = "Nothing was approved, as an approval cannot carry a note or a condition. Deny with this note, or delete it and then approve."
-	case c.sends == relay.ActionEdit:
+	case c.sends == api.ActionEdit:
 		in.Problem, c.Discard = "Nothing was approved yet, as you changed this value. Approve with the change, or discard it.", "Discard my changes"
 	default:
 		in.Problem, c.Discard = "Nothing was sent yet, as you typed this and then chose an option. Send this answer, or discard it and choose again.", "Discard this answer"
@@ -62,7 +62,7 @@ func (p *prompt) offerNote(question string) {
 
 // refuse puts the reason beside the field that was refused, or else at the top. One
 // that is about the whole form goes beside the first field.
-func (p *page) refuse(sent post, refusal *relay.Error) {
+func (p *page) refuse(sent post, refusal *api.Error) {
 	p.keep(sent)
 	p.Notice = refusal.Message
 	if sent.own == nil {
@@ -74,10 +74,10 @@ func (p *page) refuse(sent post, refusal *relay.Error) {
 		return
 	}
 	c.Open = true
-	if refusal.Code == relay.InvalidArgument {
+	if refusal.Code == api.InvalidArgument {
 		p.Notice, in.Problem = "", refusal.Message
 	}
-	if sent.input.Action == relay.ActionDeny && c.sends == relay.ActionAnswer {
+	if sent.input.Action == api.ActionDeny && c.sends == api.ActionAnswer {
 		p.Prompt.offerNote("")
 	}
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/handoff/handoff/bots/link"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // prefix is where the proxy in front of every test's relay puts it.
@@ -38,9 +39,9 @@ type world struct {
 
 type outbox chan string
 
-func (o outbox) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
+func (o outbox) Post(_ context.Context, m api.Message) (api.Ref, error) {
 	o <- m.Link
-	return relay.Ref{}, nil
+	return api.Ref{}, nil
 }
 
 // newWorld sends a link to each of people, all of whom must approve. Without
@@ -53,20 +54,20 @@ func newWorld(t *testing.T, people ...string) *world {
 	t.Cleanup(func() { logFile.Close() })
 	log := slog.New(slog.NewTextHandler(logFile, &slog.HandlerOptions{Level: slog.LevelDebug}))
 
-	route := relay.Route{People: people, Approvals: len(people)}
-	known := map[string]relay.Person{}
+	route := api.Route{People: people, Approvals: len(people)}
+	known := map[string]api.Person{}
 	for _, name := range people {
-		known[name] = relay.Person{"console": name}
-		route.Targets = append(route.Targets, relay.Target{Via: "console", Address: name, Person: name, Link: true})
+		known[name] = api.Person{"console": name}
+		route.Targets = append(route.Targets, api.Target{Via: "console", Address: name, Person: name, Link: true})
 	}
 	if len(people) == 0 {
-		route.Targets = []relay.Target{{Via: "console", Link: true}}
+		route.Targets = []api.Target{{Via: "console", Link: true}}
 	}
 	server := httptest.NewUnstartedServer(nil)
 	w.origin = "http://" + server.Listener.Addr().String()
 	w.relay, err = relay.Open(t.Context(), relay.Config{
 		DataDir: t.TempDir(), PublicURL: w.origin + prefix, Log: log,
-		People: known, Routes: map[string]relay.Route{"default": route},
+		People: known, Routes: map[string]api.Route{"default": route},
 		Now: func() time.Time { return time.Now().Add(time.Duration(w.ahead.Load())) },
 	})
 	w.must(err)
@@ -85,7 +86,7 @@ func newWorld(t *testing.T, people ...string) *world {
 	w.agent, err = w.relay.Agent(t.Context(), key.Key, "127.0.0.1")
 	w.must(err)
 	stopped := make(chan error, 1)
-	go func() { stopped <- w.relay.Run(t.Context(), map[string]relay.Channel{"console": w.links}) }()
+	go func() { stopped <- w.relay.Run(t.Context(), map[string]api.Channel{"console": w.links}) }()
 	t.Cleanup(func() { w.must(<-stopped) })
 	return w
 }
@@ -98,7 +99,7 @@ func (w *world) must(err error) {
 }
 
 // ask returns a new request's id and its first link.
-func (w *world) ask(ask relay.Ask) (id, address string) {
+func (w *world) ask(ask api.Ask) (id, address string) {
 	w.Helper()
 	result, err := w.agent.Ask(w.Context(), ask)
 	w.must(err)
@@ -117,9 +118,9 @@ func (w *world) nextLink() string {
 }
 
 // is checks a request's status, and returns the rest of it.
-func (w *world) is(id string, want relay.Status) relay.Result {
+func (w *world) is(id string, want api.Status) api.Result {
 	w.Helper()
-	result, err := w.agent.Check(w.Context(), relay.Check{RequestID: id})
+	result, err := w.agent.Check(w.Context(), api.Check{RequestID: id})
 	w.must(err)
 	if result.Status != want {
 		w.Fatalf("the request is %s, want %s", result.Status, want)
@@ -129,7 +130,7 @@ func (w *world) is(id string, want relay.Status) relay.Result {
 
 func (w *world) cancel(id string) {
 	w.Helper()
-	_, err := w.agent.Cancel(w.Context(), relay.Cancel{RequestID: id})
+	_, err := w.agent.Cancel(w.Context(), api.Cancel{RequestID: id})
 	w.must(err)
 }
 

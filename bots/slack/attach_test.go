@@ -9,11 +9,11 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/bots/slack/slacktest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // illustrated posts a prompt that is cut and has a screenshot.
-func (o *office) illustrated() (relay.Ref, relay.Message) {
+func (o *office) illustrated() (api.Ref, api.Message) {
 	o.Helper()
 	var picture bytes.Buffer
 	o.must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 2, 2))))

@@ -7,7 +7,7 @@ import (
 
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/slack/slacktest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const history, replies = "conversations.history", "conversations.replies"
@@ -30,7 +30,7 @@ func (o *office) threadsRead(want int) {
 // duplicate posts a prompt again, as a crash just after the post leads to.
 func (o *office) duplicate(prompt slacktest.Message) slacktest.Message {
 	o.Helper()
-	m, err := o.relay.Desk().Locate(o.Context(), relay.Typed{User: relay.User{Via: "slack", ID: ana}, Place: prompt.Channel, Parent: prompt.TS})
+	m, err := o.relay.Desk().Locate(o.Context(), api.Typed{User: api.User{Via: "slack", ID: ana}, Place: prompt.Channel, Parent: prompt.TS})
 	o.must(err)
 	ref, err := o.bot.Post(o.Context(), m)
 	o.must(err)
@@ -42,7 +42,7 @@ func TestUnderSlacksLimitsALiveReplyGoesAheadOfTheCatchUp(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inDM)
 	o.approval()
-	id, prompt := o.ask(relay.Ask{Kind: relay.KindCode, Task: "Read me the code"})
+	id, prompt := o.ask(api.Ask{Kind: api.KindCode, Task: "Read me the code"})
 	o.reply(prompt, slacktest.Reply{Text: "one moment", Missed: true})
 	var missed []string
 	for range 70 { // more than Slack lets the bot read at once
@@ -52,13 +52,13 @@ func TestUnderSlacksLimitsALiveReplyGoesAheadOfTheCatchUp(t *testing.T) {
 	}
 	o.slack.Limit()
 	channeltest.Background(t, o.bot.Run)
-	o.is(missed[30], relay.StatusDenied) // the fortieth from the newest
+	o.is(missed[30], api.StatusDenied) // the fortieth from the newest
 
 	o.reply(prompt, slacktest.Reply{Text: "482139"})
 	if got := o.check(id, 0).Code; got != "482139" {
 		t.Errorf("once the reply was acknowledged the code was %q", got)
 	}
-	o.is(missed[0], relay.StatusPending)
+	o.is(missed[0], api.StatusPending)
 	if n := o.slack.Refused(replies); n > 0 {
 		t.Errorf("Slack refused %d calls", n)
 	}
@@ -74,7 +74,7 @@ func TestOnlyThreadsWithRepliesAreRead(t *testing.T) {
 	o.reply(chatty, slacktest.Reply{Text: "hmm", Missed: true})
 	o.reply(prompt, slacktest.Reply{Text: "no", Missed: true})
 	channeltest.Background(t, o.bot.Run)
-	o.is(id, relay.StatusDenied)
+	o.is(id, api.StatusDenied)
 	o.threadsRead(2)
 }
 
@@ -86,7 +86,7 @@ func TestALiveReplyReadsOnlyItsOwnThread(t *testing.T) {
 	o.approval()
 	o.stall(history, slacktest.Fault{Hang: true, Always: true})
 	o.reply(prompt, slacktest.Reply{Text: "yes"})
-	o.is(id, relay.StatusApproved)
+	o.is(id, api.StatusApproved)
 	o.threadsRead(1)
 }
 
@@ -99,8 +99,8 @@ func TestARefusalWaitsForNoReading(t *testing.T) {
 	o.stall(history, slacktest.Fault{Hang: true, Always: true})
 	o.reply(first, slacktest.Reply{Text: "no"})
 	o.must(o.slack.Click(o.limited(), second, "Deny", ana))
-	o.is(typed, relay.StatusDenied)
-	o.is(clicked, relay.StatusDenied)
+	o.is(typed, api.StatusDenied)
+	o.is(clicked, api.StatusDenied)
 	o.threadsRead(0)
 }
 
@@ -119,7 +119,7 @@ func TestNoConsentOvertakesAMissedNo(t *testing.T) {
 		for _, how := range []string{"click", "reply", "bare reply", "missed reply"} {
 			t.Run(how+" after one "+where, func(t *testing.T) {
 				t.Parallel()
-				o := newOffice(t, inDM, relay.Target{Via: "slack", Address: bo, Person: "bo"})
+				o := newOffice(t, inDM, api.Target{Via: "slack", Address: bo, Person: "bo"})
 				id, _ := o.approval()
 				prompts := map[string]slacktest.Message{}
 				for _, m := range o.slack.Messages() {
@@ -144,7 +144,7 @@ func TestNoConsentOvertakesAMissedNo(t *testing.T) {
 					o.reply(prompts[anaDM], slacktest.Reply{Text: "yes", Missed: true})
 					channeltest.Background(t, o.bot.Run)
 				}
-				o.is(id, relay.StatusDenied)
+				o.is(id, api.StatusDenied)
 			})
 		}
 	}
@@ -158,9 +158,9 @@ func TestAClickIsTurnedAwayWhileEarlierRepliesCannotBeRead(t *testing.T) {
 	o.stall(replies, slacktest.Fault{Status: 500})
 	o.must(o.slack.Click(o.limited(), prompt, "Approve", bo))
 	o.said("still being read")
-	o.is(id, relay.StatusPending)
+	o.is(id, api.StatusPending)
 	o.must(o.slack.Click(o.limited(), prompt, "Approve", bo))
-	o.is(id, relay.StatusApproved)
+	o.is(id, api.StatusApproved)
 }
 
 func TestHistoryIsDecodedAsEventsAre(t *testing.T) {
@@ -172,12 +172,12 @@ func TestHistoryIsDecodedAsEventsAre(t *testing.T) {
 	o.reply(prompt, slacktest.Reply{Text: "yes", AppID: "A0OTHER", Missed: true})
 	o.reply(prompt, slacktest.Reply{Text: "no", Attachments: odd, Missed: true})
 	channeltest.Background(t, o.bot.Run)
-	o.is(id, relay.StatusDenied)
+	o.is(id, api.StatusDenied)
 }
 
 func TestAReplyUnderAnUnrecordedCopyCounts(t *testing.T) {
 	t.Parallel()
-	for _, target := range []relay.Target{inRoom, inDM} {
+	for _, target := range []api.Target{inRoom, inDM} {
 		for name, missed := range map[string]bool{"live": false, "missed": true} {
 			t.Run(name+" in "+target.Address, func(t *testing.T) {
 				t.Parallel()
@@ -191,7 +191,7 @@ func TestAReplyUnderAnUnrecordedCopyCounts(t *testing.T) {
 					o.stall(history)
 					o.reply(stray, slacktest.Reply{Text: "no"})
 				}
-				o.is(id, relay.StatusDenied)
+				o.is(id, api.StatusDenied)
 				_, err := o.slack.Await(o.limited(), func(m slacktest.Message) bool { return m.TS == stray.TS && len(m.Buttons) < len(stray.Buttons) })
 				o.must(err)
 			})
@@ -206,14 +206,14 @@ func TestAReplyUnderACopyThatCannotBeReadGetsAHint(t *testing.T) {
 	o.slack.Fail(replies, slacktest.Fault{Error: "not_allowed_token_type", Always: true})
 	o.reply(o.duplicate(prompt), slacktest.Reply{Text: "yes"})
 	o.said("Use the buttons")
-	o.is(id, relay.StatusPending)
+	o.is(id, api.StatusPending)
 }
 
 func TestAMissedReplyUnderACopyIsFoundOnceThePromptIsPostedAgain(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
 	o.slack.Fail("chat.postMessage", slacktest.Fault{Status: 500, Applied: true}, slacktest.Fault{Status: 500, Always: true})
-	result, err := o.agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"})
+	result, err := o.agent.Ask(t.Context(), api.Ask{Kind: api.KindApproval, Task: "Deploy"})
 	o.must(err)
 	stray, err := o.slack.Prompt(o.limited(), "Deploy")
 	o.must(err)
@@ -221,7 +221,7 @@ func TestAMissedReplyUnderACopyIsFoundOnceThePromptIsPostedAgain(t *testing.T) {
 	channeltest.Background(t, o.bot.Run)
 	o.reports(o.bot, true, "connected")
 	o.slack.Fail("chat.postMessage")
-	o.is(result.RequestID, relay.StatusDenied)
+	o.is(result.RequestID, api.StatusDenied)
 }
 
 func TestTheCopyThatAFailedPostLeavesLosesItsButtons(t *testing.T) {
@@ -232,12 +232,12 @@ func TestTheCopyThatAFailedPostLeavesLosesItsButtons(t *testing.T) {
 			o := openOffice(t, inRoom)
 			o.until("the bot to catch up", o.bot.Sure)
 			o.slack.Fail("chat.postMessage", slacktest.Fault{Status: 500, Applied: true}, slacktest.Fault{Status: 500, Always: true})
-			result, err := o.agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"})
+			result, err := o.agent.Ask(t.Context(), api.Ask{Kind: api.KindApproval, Task: "Deploy"})
 			o.must(err)
 			stray, err := o.slack.Prompt(o.limited(), "Deploy")
 			o.must(err)
 			if cancel {
-				_, err = o.agent.Cancel(t.Context(), relay.Cancel{RequestID: result.RequestID})
+				_, err = o.agent.Cancel(t.Context(), api.Cancel{RequestID: result.RequestID})
 				o.must(err)
 			}
 			o.slack.Fail("chat.postMessage")
@@ -253,7 +253,7 @@ func TestTheCopyThatAFailedPostLeavesLosesItsButtons(t *testing.T) {
 
 func TestConsentByAnotherChannelDoesNotOvertakeAMissedNo(t *testing.T) {
 	t.Parallel()
-	for want, faults := range map[relay.Status][]slacktest.Fault{relay.StatusDenied: nil, relay.StatusApproved: {{Hang: true}}} {
+	for want, faults := range map[api.Status][]slacktest.Fault{api.StatusDenied: nil, api.StatusApproved: {{Hang: true}}} {
 		t.Run(string(want), func(t *testing.T) {
 			t.Parallel()
 			o := newOffice(t, inRoom)
@@ -262,8 +262,8 @@ func TestConsentByAnotherChannelDoesNotOvertakeAMissedNo(t *testing.T) {
 			o.stall(replies, faults...)
 			pending, err := o.relay.Desk().PromptsOf(t.Context(), "slack", id)
 			o.must(err)
-			click := relay.Event{User: relay.User{Via: "discord", ID: "2"}, DeliveryID: pending[0].DeliveryID}
-			_, _ = o.relay.Desk().Act(t.Context(), click, relay.Input{Action: relay.ActionApprove}) // the status tells
+			click := api.Event{User: api.User{Via: "discord", ID: "2"}, DeliveryID: pending[0].DeliveryID}
+			_, _ = o.relay.Desk().Act(t.Context(), click, api.Input{Action: api.ActionApprove}) // the status tells
 			o.is(id, want)
 		})
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/bots/slack/slacktest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const openConnection = "apps.connections.open"
@@ -31,7 +31,7 @@ func TestReconnectsWithOneCallEachTime(t *testing.T) {
 		id, prompt := o.approval()
 		interrupt()
 		o.must(o.slack.Click(o.limited(), prompt, "Approve", ana))
-		o.is(id, relay.StatusApproved)
+		o.is(id, api.StatusApproved)
 		o.reports(o.bot, true, "connected")
 	}
 	if n := len(o.slack.Calls(openConnection)); n != 4 {
@@ -72,7 +72,7 @@ func TestConnectingOutlastsAHang(t *testing.T) {
 	id, prompt := o.approval() // posting does not wait for the socket
 	o.reports(o.bot, true, "connected")
 	o.must(o.slack.Click(o.limited(), prompt, "Approve", ana))
-	o.is(id, relay.StatusApproved)
+	o.is(id, api.StatusApproved)
 }
 
 // Slack's reference says that a bot token may not read a channel's threads.
@@ -83,7 +83,7 @@ func TestALiveReplyCountsIfHistoryIsRefused(t *testing.T) {
 	o.slack.Fail("conversations.replies", slacktest.Fault{Error: "not_allowed_token_type", Always: true})
 	channeltest.Background(t, o.bot.Run)
 	o.reply(prompt, slacktest.Reply{Text: "yes"})
-	o.is(id, relay.StatusApproved)
+	o.is(id, api.StatusApproved)
 	o.reports(o.bot, true, "connected")
 }
 
@@ -127,7 +127,7 @@ func TestRepliesTypedWhileAwayCountInOrder(t *testing.T) {
 	o.slack.Fail("conversations.replies", slacktest.Fault{Status: 500}, slacktest.Fault{RetryAfter: 1})
 	channeltest.Background(t, slack.New(config(o.slack), o.relay.Desk(), nil).Run)
 
-	if note := o.is(id, relay.StatusDenied).Note; note != "wait" {
+	if note := o.is(id, api.StatusDenied).Note; note != "wait" {
 		t.Errorf("the note is %q", note)
 	}
 	if n := o.timesSaid("not taken as an answer"); n != 1 {
@@ -149,7 +149,7 @@ func TestALooseDMTypedDuringAnOutageCounts(t *testing.T) {
 		o.must(o.slack.Type(o.limited(), slacktest.Reply{User: ana, Channel: anaDM, Text: text, Missed: true}))
 	}
 	o.slack.Drop()
-	o.is(id, relay.StatusDenied)
+	o.is(id, api.StatusDenied)
 }
 
 func TestCatchingUpHoldsUpNeitherClicksNorShutdown(t *testing.T) {
@@ -162,7 +162,7 @@ func TestCatchingUpHoldsUpNeitherClicksNorShutdown(t *testing.T) {
 	stop := channeltest.Background(t, o.bot.Run)
 	o.until("the catch-up", func() bool { return len(o.slack.Calls("conversations.replies")) > 0 })
 	o.must(o.slack.Click(o.limited(), prompt, "Approve", ana))
-	o.is(id, relay.StatusApproved)
+	o.is(id, api.StatusApproved)
 	stop()
 }
 
@@ -174,7 +174,7 @@ func TestAMissedNoBeatsALiveYes(t *testing.T) {
 		"looking back fails":      {{RetryAfter: 1}, {Status: 500}},
 		"looking back is slow":    {{RetryAfter: 3600}, {RetryAfter: 4}},
 	} {
-		for _, target := range []relay.Target{inRoom, inDM} {
+		for _, target := range []api.Target{inRoom, inDM} {
 			t.Run(name+" in "+target.Address, func(t *testing.T) {
 				t.Parallel()
 				o := newOffice(t, target)
@@ -184,7 +184,7 @@ func TestAMissedNoBeatsALiveYes(t *testing.T) {
 				channeltest.Background(t, o.bot.Run)
 				o.until("the catch-up", func() bool { return len(o.slack.Calls("conversations.replies")) > 0 })
 				o.reply(prompt, slacktest.Reply{Text: "yes"})
-				o.is(id, relay.StatusDenied)
+				o.is(id, api.StatusDenied)
 				o.said("already denied")
 				if name == "looking back fails" {
 					o.said("has not counted yet")

@@ -11,7 +11,7 @@ import (
 
 	"github.com/slack-go/slack"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -27,12 +27,12 @@ var appInToken = regexp.MustCompile(`^xapp-\d+-(A[A-Z0-9]+)-`)
 // people, which maps names to Slack ids. Targets of other platforms are skipped.
 //
 // It posts nothing and opens no socket, so it is safe beside a running relay.
-func Diagnose(ctx context.Context, cfg Config, targets []relay.Target, people map[string]string) []relay.Finding {
+func Diagnose(ctx context.Context, cfg Config, targets []api.Target, people map[string]string) []api.Finding {
 	b := New(cfg, nil, nil)
 	defer b.http.CloseIdleConnections()
 	e := &diagnosis{api: b.api, needed: map[string]bool{scopeWrite: true}}
 	if strings.HasPrefix(cfg.BotToken, "xapp-") && strings.HasPrefix(cfg.AppToken, "xoxb-") {
-		e.add(relay.Problem, botTokenSetting+" and "+appTokenSetting+" are swapped", "bot_token starts with xoxb- and app_token with xapp-")
+		e.add(api.Problem, botTokenSetting+" and "+appTokenSetting+" are swapped", "bot_token starts with xoxb- and app_token with xapp-")
 		return e.findings
 	}
 	bot, reachable := e.checkBotToken(ctx, cfg.BotToken)
@@ -67,16 +67,16 @@ func Diagnose(ctx context.Context, cfg Config, targets []relay.Target, people ma
 type diagnosis struct {
 	api      *slack.Client
 	needed   map[string]bool // the scopes without which these targets do not work
-	findings []relay.Finding
+	findings []api.Finding
 }
 
-func (e *diagnosis) add(severity relay.Severity, text, fix string) {
-	e.findings = append(e.findings, relay.Finding{Severity: severity, Text: text, Fix: fix})
+func (e *diagnosis) add(severity api.Severity, text, fix string) {
+	e.findings = append(e.findings, api.Finding{Severity: severity, Text: text, Fix: fix})
 }
 
 // unchecked reports a look-up that failed, which says nothing of its subject.
 func (e *diagnosis) unchecked(subject string, why *failure) {
-	e.add(relay.Warning, subject+" was not checked: "+why.text, cmp.Or(why.fix, "try again in a minute"))
+	e.add(api.Warning, subject+" was not checked: "+why.text, cmp.Or(why.fix, "try again in a minute"))
 }
 
 // checkBotToken returns who the bot is, if the token is good.
@@ -86,18 +86,18 @@ func (e *diagnosis) checkBotToken(ctx context.Context, token string) (bot *slack
 	case err != nil:
 		why := explain(err, botTokenSetting)
 		if !why.permanent {
-			e.add(relay.Problem, why.text, cmp.Or(why.fix, "check the network and slack.api_url, and try again in a minute"))
+			e.add(api.Problem, why.text, cmp.Or(why.fix, "check the network and slack.api_url, and try again in a minute"))
 			return nil, false
 		}
-		e.add(relay.Problem, why.text, findBotToken)
+		e.add(api.Problem, why.text, findBotToken)
 	case bot.UserID == "" && !strings.HasPrefix(token, "xapp-"):
-		e.add(relay.Problem, errUnreadable.text, errUnreadable.fix)
+		e.add(api.Problem, errUnreadable.text, errUnreadable.fix)
 		return nil, false
 	case bot.BotID == "":
 		// Slack vouches for a person's token and for an app-level one too.
-		e.add(relay.Problem, botTokenSetting+" is not a bot's token", findBotToken)
+		e.add(api.Problem, botTokenSetting+" is not a bot's token", findBotToken)
 	default:
-		e.add(relay.Fine, fmt.Sprintf("%s is that of @%s in the workspace %q", botTokenSetting, bot.User, bot.Team), "")
+		e.add(api.Fine, fmt.Sprintf("%s is that of @%s in the workspace %q", botTokenSetting, bot.User, bot.Team), "")
 		return bot, true
 	}
 	return nil, true
@@ -108,7 +108,7 @@ func (e *diagnosis) checkBotToken(ctx context.Context, token string) (bot *slack
 func (e *diagnosis) checkAppToken(ctx context.Context, token string, bot *slack.AuthTestResponse) {
 	if _, _, err := e.api.StartSocketModeContext(ctx); err != nil {
 		if why := explain(err, appTokenSetting); why.permanent {
-			e.add(relay.Problem, why.text, findAppToken)
+			e.add(api.Problem, why.text, findAppToken)
 		} else {
 			e.unchecked(appTokenSetting, why)
 		}
@@ -117,12 +117,12 @@ func (e *diagnosis) checkAppToken(ctx context.Context, token string, bot *slack.
 	if app := appInToken.FindStringSubmatch(token); app != nil && bot != nil {
 		info, err := e.api.GetBotInfoContext(ctx, slack.GetBotInfoParameters{Bot: bot.BotID})
 		if err == nil && info.AppID != "" && info.AppID != app[1] {
-			e.add(relay.Problem, "the two tokens belong to different Slack apps, so no click would arrive",
+			e.add(api.Problem, "the two tokens belong to different Slack apps, so no click would arrive",
 				"open the app "+info.AppID+" and, "+findAppToken)
 			return
 		}
 	}
-	e.add(relay.Fine, appTokenSetting+" can open a Socket Mode connection", "")
+	e.add(api.Fine, appTokenSetting+" can open a Socket Mode connection", "")
 }
 
 func (e *diagnosis) checkRoom(ctx context.Context, id string, bot *slack.AuthTestResponse) {
@@ -130,7 +130,7 @@ func (e *diagnosis) checkRoom(ctx context.Context, id string, bot *slack.AuthTes
 	room, err := e.api.GetConversationInfoContext(ctx, &slack.GetConversationInfoInput{ChannelID: id})
 	if err != nil {
 		if why := explain(err, botTokenSetting); why.code == "channel_not_found" {
-			e.add(relay.Problem, "the channel "+id+" does not exist, or is private and the bot is not in it",
+			e.add(api.Problem, "the channel "+id+" does not exist, or is private and the bot is not in it",
 				"copy the channel ID from the foot of the channel's details into slack_channel, and "+invite)
 		} else {
 			e.unchecked("the channel "+id, why)
@@ -144,14 +144,14 @@ func (e *diagnosis) checkRoom(ctx context.Context, id string, bot *slack.AuthTes
 	}
 	switch name := fmt.Sprintf("#%s (%s)", room.Name, id); {
 	case room.IsArchived:
-		e.add(relay.Problem, name+" is archived", "unarchive it, or set slack_channel to another")
+		e.add(api.Problem, name+" is archived", "unarchive it, or set slack_channel to another")
 	case !room.IsMember:
-		e.add(relay.Problem, "the bot is not in "+name, invite)
+		e.add(api.Problem, "the bot is not in "+name, invite)
 	case room.IsExtShared:
-		e.add(relay.Warning, name+" is shared with another organisation, whose people can read every prompt",
+		e.add(api.Warning, name+" is shared with another organisation, whose people can read every prompt",
 			"use a channel of your own, unless that is meant")
 	default:
-		e.add(relay.Fine, "the bot is in "+name, "")
+		e.add(api.Fine, "the bot is in "+name, "")
 	}
 }
 
@@ -160,16 +160,16 @@ func (e *diagnosis) checkPerson(ctx context.Context, name, id string) {
 	switch user, err := e.api.GetUserInfoContext(ctx, id); {
 	case err != nil:
 		if why := explain(err, botTokenSetting); why.code == "user_not_found" || why.code == "user_not_visible" {
-			e.add(relay.Problem, subject+" is nobody's in this workspace", findMemberID)
+			e.add(api.Problem, subject+" is nobody's in this workspace", findMemberID)
 		} else {
 			e.unchecked(subject, why)
 		}
 	case user.Deleted:
-		e.add(relay.Problem, subject+" is a deactivated account", "reactivate it, or take "+name+" off the routes")
+		e.add(api.Problem, subject+" is a deactivated account", "reactivate it, or take "+name+" off the routes")
 	case user.IsBot || id == "USLACKBOT": // Slack does not mark its own bot as one
-		e.add(relay.Problem, subject+" is a bot, and bots never answer", findMemberID)
+		e.add(api.Problem, subject+" is a bot, and bots never answer", findMemberID)
 	default:
-		e.add(relay.Fine, fmt.Sprintf("%s is %q", subject, cmp.Or(user.RealName, user.Name)), "")
+		e.add(api.Fine, fmt.Sprintf("%s is %q", subject, cmp.Or(user.RealName, user.Name)), "")
 	}
 }
 
@@ -177,21 +177,21 @@ func (e *diagnosis) checkPerson(ctx context.Context, name, id string) {
 // problem only if the targets rely on it.
 func (e *diagnosis) checkScopes(header string) {
 	if header == "" {
-		e.add(relay.Warning, "Slack did not list the bot's scopes", "compare the app's OAuth & Permissions page with `handoff manifest`")
+		e.add(api.Warning, "Slack did not list the bot's scopes", "compare the app's OAuth & Permissions page with `handoff manifest`")
 		return
 	}
 	granted := strings.Split(strings.ReplaceAll(header, " ", ""), ",")
 	// Only a route with a group needs scopeGroups, and DiagnoseGroup reports its lack.
 	missing := slices.DeleteFunc(scopes(), func(s scope) bool { return s.name == scopeGroups || slices.Contains(granted, s.name) })
 	for _, s := range missing {
-		severity := relay.Warning
+		severity := api.Warning
 		if e.needed[s.name] {
-			severity = relay.Problem
+			severity = api.Problem
 		}
 		e.add(severity, "the bot lacks the scope "+s.name+", so "+s.without,
 			"paste the output of `handoff manifest` into the app's App Manifest page, and reinstall the app")
 	}
 	if len(missing) == 0 {
-		e.add(relay.Fine, "the bot has every scope that it uses", "")
+		e.add(api.Fine, "the bot has every scope that it uses", "")
 	}
 }

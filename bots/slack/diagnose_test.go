@@ -9,7 +9,7 @@ import (
 
 	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/bots/slack/slacktest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func manifest(t *testing.T) (scopes, events []string) {
@@ -58,45 +58,45 @@ func TestDiagnoseNamesEachMistakeAndItsFix(t *testing.T) {
 	const bot, app = slacktest.BotToken, slacktest.AppToken
 	for _, c := range []struct {
 		spoil     spoil
-		worst     relay.Severity
+		worst     api.Severity
 		text, fix string
 	}{
-		{without(""), relay.Fine, "the bot is in #c0agents", ""},
-		{tokens("xoxb-wrong", app), relay.Problem, "slack.bot_token (invalid_auth)", "OAuth & Permissions"},
-		{tokens(bot, "xapp-wrong"), relay.Problem, "slack.app_token (invalid_auth)", "connections:write"},
-		{tokens(bot, bot), relay.Problem, "slack.app_token (not_allowed_token_type)", "connections:write"},
-		{tokens(app, bot), relay.Problem, "swapped", "starts with xoxb-"},
-		{fail("auth.test", slacktest.Fault{Error: "token_revoked"}), relay.Problem, "token_revoked", "OAuth & Permissions"},
-		{fail("auth.test", slacktest.Fault{Status: 404}), relay.Problem, "HTTP 404", "slack.api_url"},
-		{fail(openConnection, slacktest.Fault{RetryAfter: 60}), relay.Warning, "slack.app_token was not checked", "try again"},
-		{func(s *slacktest.Server, _ *slack.Config) { s.SetBotApp("A0OTHER") }, relay.Problem, "different Slack apps", "A0OTHER"},
-		{without("chat:write"), relay.Problem, "chat:write", "reinstall"},
-		{without("im:history"), relay.Problem, "im:history", "reinstall"},
-		{without("channels:history"), relay.Problem, "channels:history", "reinstall"},
-		{without("groups:history"), relay.Warning, "groups:history", "reinstall"},
+		{without(""), api.Fine, "the bot is in #c0agents", ""},
+		{tokens("xoxb-wrong", app), api.Problem, "slack.bot_token (invalid_auth)", "OAuth & Permissions"},
+		{tokens(bot, "xapp-wrong"), api.Problem, "slack.app_token (invalid_auth)", "connections:write"},
+		{tokens(bot, bot), api.Problem, "slack.app_token (not_allowed_token_type)", "connections:write"},
+		{tokens(app, bot), api.Problem, "swapped", "starts with xoxb-"},
+		{fail("auth.test", slacktest.Fault{Error: "token_revoked"}), api.Problem, "token_revoked", "OAuth & Permissions"},
+		{fail("auth.test", slacktest.Fault{Status: 404}), api.Problem, "HTTP 404", "slack.api_url"},
+		{fail(openConnection, slacktest.Fault{RetryAfter: 60}), api.Warning, "slack.app_token was not checked", "try again"},
+		{func(s *slacktest.Server, _ *slack.Config) { s.SetBotApp("A0OTHER") }, api.Problem, "different Slack apps", "A0OTHER"},
+		{without("chat:write"), api.Problem, "chat:write", "reinstall"},
+		{without("im:history"), api.Problem, "im:history", "reinstall"},
+		{without("channels:history"), api.Problem, "channels:history", "reinstall"},
+		{without("groups:history"), api.Warning, "groups:history", "reinstall"},
 		{func(s *slacktest.Server, c *slack.Config) {
 			s.SetID(room, slacktest.Private)
 			without("groups:history")(s, c)
-		}, relay.Problem, "groups:history", "reinstall"},
-		{without("users:read"), relay.Warning, "users:read", "reinstall"},
-		{without("channels:read"), relay.Warning, "channels:read", "reinstall"},
-		{id(room, slacktest.NotJoined), relay.Problem, "not in #c0agents", "/invite @handoff"},
-		{id(room, slacktest.Unknown), relay.Problem, room + " does not exist", "slack_channel"},
-		{id(room, slacktest.Retired), relay.Problem, "archived", "unarchive"},
-		{id(room, slacktest.External), relay.Warning, "another organisation", "of your own"},
-		{id(bo, slacktest.Unknown), relay.Problem, "bo's Slack id U0BO is nobody's", "Copy member ID"},
-		{id(bo, slacktest.Retired), relay.Problem, "deactivated", "take bo off"},
-		{id(bo, slacktest.Bot), relay.Problem, "is a bot", "Copy member ID"},
+		}, api.Problem, "groups:history", "reinstall"},
+		{without("users:read"), api.Warning, "users:read", "reinstall"},
+		{without("channels:read"), api.Warning, "channels:read", "reinstall"},
+		{id(room, slacktest.NotJoined), api.Problem, "not in #c0agents", "/invite @handoff"},
+		{id(room, slacktest.Unknown), api.Problem, room + " does not exist", "slack_channel"},
+		{id(room, slacktest.Retired), api.Problem, "archived", "unarchive"},
+		{id(room, slacktest.External), api.Warning, "another organisation", "of your own"},
+		{id(bo, slacktest.Unknown), api.Problem, "bo's Slack id U0BO is nobody's", "Copy member ID"},
+		{id(bo, slacktest.Retired), api.Problem, "deactivated", "take bo off"},
+		{id(bo, slacktest.Bot), api.Problem, "is a bot", "Copy member ID"},
 	} {
 		s := slacktest.New()
 		cfg := config(s)
 		c.spoil(s, &cfg)
-		targets := []relay.Target{inRoom, inDM, inRoom, {Via: "webhook", Address: "http://127.0.0.1/hook", Link: true}}
+		targets := []api.Target{inRoom, inDM, inRoom, {Via: "webhook", Address: "http://127.0.0.1/hook", Link: true}}
 		findings := slack.Diagnose(t.Context(), cfg, targets, map[string]string{"ana": ana, "bo": bo})
 		s.Close()
 
-		worst := slices.MaxFunc(findings, func(a, b relay.Finding) int { return int(a.Severity - b.Severity) }).Severity
-		if worst != c.worst || !slices.ContainsFunc(findings, func(f relay.Finding) bool {
+		worst := slices.MaxFunc(findings, func(a, b api.Finding) int { return int(a.Severity - b.Severity) }).Severity
+		if worst != c.worst || !slices.ContainsFunc(findings, func(f api.Finding) bool {
 			return f.Severity == c.worst && strings.Contains(f.Text, c.text) && strings.Contains(f.Fix, c.fix)
 		}) {
 			t.Errorf("want %q and %q at severity %d, got %+v", c.text, c.fix, c.worst, findings)
@@ -114,8 +114,8 @@ func TestDiagnoseSaysOnceThatSlackIsUnreachable(t *testing.T) {
 	t.Parallel()
 	s := slacktest.New()
 	s.Close()
-	got := slack.Diagnose(t.Context(), config(s), []relay.Target{inRoom}, map[string]string{"ana": ana})
-	want := []relay.Finding{{Severity: relay.Problem, Text: "Slack cannot be reached", Fix: "check the network and slack.api_url"}}
+	got := slack.Diagnose(t.Context(), config(s), []api.Target{inRoom}, map[string]string{"ana": ana})
+	want := []api.Finding{{Severity: api.Problem, Text: "Slack cannot be reached", Fix: "check the network and slack.api_url"}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %+v", got)
 	}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/slack-go/slack"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // The settings that hold the two tokens, for errors to name.
@@ -51,14 +51,14 @@ var errUnreadable = &failure{text: "Slack's answer could not be read", fix: "che
 
 // forRelay turns the result of a call with the bot token into a channel's error.
 // Slack limits posts in each conversation, and its other methods for the whole app.
-func (b *Bot) forRelay(scope relay.LimitScope, err error) error {
+func (b *Bot) forRelay(scope api.LimitScope, err error) error {
 	if err == nil {
 		b.badToken.Store(nil)
 		return nil
 	}
 	switch f := b.failed(err); {
 	case f.permanent:
-		return relay.Permanent(f)
+		return api.Permanent(f)
 	case f.wait > 0:
 		return scope.RetryAfter(f.wait, f)
 	default:

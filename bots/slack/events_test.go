@@ -9,7 +9,7 @@ import (
 
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/slack/slacktest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestOnlyAPersonsOwnNewWordsAnswer(t *testing.T) {
@@ -25,10 +25,10 @@ func TestOnlyAPersonsOwnNewWordsAnswer(t *testing.T) {
 			`{"type":"event_callback","event":{"type":"message","user":%q,"channel":%q,"thread_ts":%q,"ts":"%d.000001","text":"yes",%s}}`,
 			ana, room, prompt.TS, time.Now().Unix()+1, extra)))
 	}
-	o.is(id, relay.StatusPending)
+	o.is(id, api.StatusPending)
 
 	o.reply(prompt, slacktest.Reply{Text: "no", Subtype: "thread_broadcast"})
-	o.is(id, relay.StatusDenied)
+	o.is(id, api.StatusDenied)
 	if n := o.timesSaid(""); n != 1 {
 		t.Errorf("the bot sent %d messages, want the prompt alone", n)
 	}
@@ -41,25 +41,25 @@ func TestOnlyItsAuthorsEditChangesAReply(t *testing.T) {
 	o.reply(prompt, slacktest.Reply{Text: "hmm"})
 	o.must(o.slack.Change(o.limited(), slacktest.Change{User: ana, Text: "yes"}))
 	o.must(o.slack.Change(o.limited(), slacktest.Change{User: ana, Editor: bo, Text: "yes"}))
-	o.is(id, relay.StatusPending)
+	o.is(id, api.StatusPending)
 	o.must(o.slack.Change(o.limited(), slacktest.Change{User: ana, Editor: ana, Text: "no", Missed: true}))
 	o.slack.Drop()
-	o.is(id, relay.StatusDenied)
+	o.is(id, api.StatusDenied)
 }
 
 func TestTypedMarkupIsDecoded(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, inRoom)
-	id, prompt := o.ask(relay.Ask{Kind: relay.KindCode, Task: "Read me the code"})
+	id, prompt := o.ask(api.Ask{Kind: api.KindCode, Task: "Read me the code"})
 	o.reply(prompt, slacktest.Reply{Text: "<tel:0048213975|004-821-3975>"})
-	if code := o.is(id, relay.StatusCodeReady).Code; code != "0048213975" {
+	if code := o.is(id, api.StatusCodeReady).Code; code != "0048213975" {
 		t.Errorf("the code is %q", code)
 	}
 
-	id, prompt = o.ask(relay.Ask{Kind: relay.KindQuestion, Task: "Where?"})
+	id, prompt = o.ask(api.Ask{Kind: api.KindQuestion, Task: "Where?"})
 	o.reply(prompt, slacktest.Reply{Text: "<http://a.example|a.example> &lt;b&gt; &amp;lt; <https://c.example/?d&amp;e> <https://f.example|this>"})
 	const want = "a.example <b> &lt; https://c.example/?d&e this (https://f.example)"
-	if got := o.is(id, relay.StatusDone).Answer; got != want {
+	if got := o.is(id, api.StatusDone).Answer; got != want {
 		t.Errorf("the answer is %q, want %q", got, want)
 	}
 }
@@ -84,7 +84,7 @@ func TestOddEnvelopesAreAcknowledged(t *testing.T) {
 	}
 	id, prompt := o.approval()
 	o.must(o.slack.Click(t.Context(), prompt, "Approve", ana))
-	if got := o.check(id, 0).Status; got != relay.StatusApproved {
+	if got := o.check(id, 0).Status; got != api.StatusApproved {
 		t.Errorf("the click was acknowledged while the request was %s", got)
 	}
 }
@@ -96,7 +96,7 @@ func TestAReplyCountsDespiteBlocksThatTheLibraryCannotRead(t *testing.T) {
 	o.must(o.slack.Send(t.Context(), "events_api", fmt.Appendf(nil,
 		`{"type":"event_callback","event":{"type":"message","user":%q,"channel":%q,"thread_ts":%q,"ts":"%d.000001","text":"no",
 		"blocks":[{"type":"actions","elements":[{"type":"not_invented_yet"}]}]}}`, ana, room, prompt.TS, time.Now().Unix()+1)))
-	o.is(id, relay.StatusDenied)
+	o.is(id, api.StatusDenied)
 }
 
 func TestNothingUnstoredPassesForStored(t *testing.T) {
@@ -135,7 +135,7 @@ func TestAHungHintHoldsUpNoAnswer(t *testing.T) {
 	o.slack.Fail("chat.postEphemeral", slacktest.Fault{Hang: true})
 	o.reply(prompt, slacktest.Reply{Text: "hmm"})
 	o.reply(prompt, slacktest.Reply{Text: "yes"})
-	o.is(id, relay.StatusApproved)
+	o.is(id, api.StatusApproved)
 }
 
 func TestALooseReplyIsTimedByOurClock(t *testing.T) {
@@ -151,11 +151,11 @@ func TestALooseReplyIsTimedByOurClock(t *testing.T) {
 			// Timestamps never go back, so this dates the reply just after the prompt.
 			o.slack.Skew(skew - time.Hour)
 			o.must(o.slack.Type(t.Context(), slacktest.Reply{User: ana, Channel: anaDM, Text: "yes"}))
-			o.is(id, relay.StatusPending)
+			o.is(id, api.StatusPending)
 
 			o.slack.Skew(skew + time.Minute) // time passes
 			o.must(o.slack.Type(t.Context(), slacktest.Reply{User: ana, Channel: anaDM, Text: "no"}))
-			o.is(id, relay.StatusDenied)
+			o.is(id, api.StatusDenied)
 		})
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/blockkit"
 	"github.com/handoff/handoff/bots/internal/chat"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 
 // modal lays out a form. Its submission names neither the button nor the
 // prompt, so the modal carries both.
-func modal(form *card.Form, buttonID string, click relay.Event) slack.ModalViewRequest {
+func modal(form *card.Form, buttonID string, click api.Event) slack.ModalViewRequest {
 	blocks := make([]slack.Block, len(form.Fields))
 	for i, field := range form.Fields {
 		blocks[i] = inputBlock(field, i == 0)
@@ -42,7 +42,7 @@ func modal(form *card.Form, buttonID string, click relay.Event) slack.ModalViewR
 }
 
 // origin reads what [modal] put in a view's private metadata.
-func origin(metadata string) (deliveryID string, ref relay.Ref) {
+func origin(metadata string) (deliveryID string, ref api.Ref) {
 	deliveryID, rest, _ := strings.Cut(metadata, " ")
 	ref.Place, ref.ID, _ = strings.Cut(rest, " ")
 	return deliveryID, ref

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // refusalRest is how long the bot waits to list a group again, after a refusal that
@@ -19,9 +19,9 @@ const refusalRest = 30 * time.Second
 // about the group, so it is not [relay.Permanent].
 func (b *Bot) Members(ctx context.Context, group string) ([]string, error) {
 	ids, err := b.api.GetUserGroupMembersContext(ctx, group)
-	err = b.forRelay(relay.LimitMethod, err)
+	err = b.forRelay(api.LimitMethod, err)
 	if why, ok := errors.AsType[*failure](err); ok && why.permanent && !why.noGroup {
-		return nil, relay.RetryAfter(refusalRest, why)
+		return nil, api.RetryAfter(refusalRest, why)
 	}
 	return ids, err
 }
@@ -40,20 +40,20 @@ func (b *Bot) noteGroupChange(event json.RawMessage) {
 }
 
 // DiagnoseGroup checks that the bot can list a user group, and returns its members.
-func DiagnoseGroup(ctx context.Context, cfg Config, group string) ([]string, relay.Finding) {
+func DiagnoseGroup(ctx context.Context, cfg Config, group string) ([]string, api.Finding) {
 	b := New(cfg, nil, nil)
 	defer b.http.CloseIdleConnections()
 	subject := "the user group " + group
 	ids, err := b.api.GetUserGroupMembersContext(ctx, group)
 	if err == nil && len(ids) == 0 {
-		return nil, relay.Finding{Severity: relay.Problem, Text: subject + " has no members", Fix: "add people to it in Slack"}
+		return nil, api.Finding{Severity: api.Problem, Text: subject + " has no members", Fix: "add people to it in Slack"}
 	} else if err == nil {
-		return ids, relay.Finding{Text: fmt.Sprintf("%s can be listed; members: %d", subject, len(ids))}
+		return ids, api.Finding{Text: fmt.Sprintf("%s can be listed; members: %d", subject, len(ids))}
 	}
 	why := explain(err, botTokenSetting)
-	finding := relay.Finding{Severity: relay.Warning, Text: subject + " cannot be listed: " + why.text, Fix: cmp.Or(why.fix, "try again in a minute")}
+	finding := api.Finding{Severity: api.Warning, Text: subject + " cannot be listed: " + why.text, Fix: cmp.Or(why.fix, "try again in a minute")}
 	if why.permanent {
-		finding.Severity = relay.Problem
+		finding.Severity = api.Problem
 	}
 	if why.code == "missing_scope" {
 		finding.Fix = "the bot needs the scope " + scopeGroups + "; paste the output of `handoff manifest` into the app's App Manifest page, and reinstall the app"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/blockkit"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -37,7 +37,7 @@ func (s *session) refreshHome(ctx context.Context, user, warning string) {
 	s.events.Go("home "+user, func() {
 		s.followUp(ctx, "draw the Home tab", func(ctx context.Context) error {
 			var blocks []slack.Block
-			person := relay.User{Via: via, ID: user}
+			person := api.User{Via: via, ID: user}
 			waiting, total, waitingErr := s.desk.Waiting(ctx, person, homeCards)
 			grants, grantsErr := s.desk.Grants(ctx, person)
 			if err := errors.Join(waitingErr, grantsErr); err != nil {
@@ -56,7 +56,7 @@ func (s *session) refreshHome(ctx context.Context, user, warning string) {
 }
 
 // home lays out as many whole cards as fit above the grants, and counts the rest.
-func home(waiting []relay.Message, total int, warning string, grants []slack.Block) []slack.Block {
+func home(waiting []api.Message, total int, warning string, grants []slack.Block) []slack.Block {
 	var cards []slack.Block
 	encodedGrants, _ := json.Marshal(grants)
 	size, more := len(encodedGrants), total
@@ -88,7 +88,7 @@ func home(waiting []relay.Message, total int, warning string, grants []slack.Blo
 
 // homeCard is a prompt without its thread. As the rest of a cut text is only
 // there, such a card can be refused here, but not agreed to.
-func homeCard(m relay.Message) []slack.Block {
+func homeCard(m api.Message) []slack.Block {
 	c := card.New(m)
 	words, cut := body(c)
 	blocks := append([]slack.Block{slack.NewDividerBlock(), heading(c, "")}, words...)
@@ -112,7 +112,7 @@ func homeCard(m relay.Message) []slack.Block {
 // that cannot, so that a new kind of button is held back.
 func agrees(b card.Button) bool {
 	in, _ := card.Input(b.ID, nil)
-	return b.ID != card.LiveView && in.Action != relay.ActionDeny && in.Action != relay.ActionPause
+	return b.ID != card.LiveView && in.Action != api.ActionDeny && in.Action != api.ActionPause
 }
 
 // answerInHome follows a click in the Home tab, which has no conversation to

@@ -7,14 +7,14 @@ import (
 
 	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/blockkit"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // maxHomeGrants leaves most of the tab to the requests that wait.
 const maxHomeGrants = 10
 
 // homeGrants lists a person's live grants, each with Revoke.
-func homeGrants(grants []relay.OwnGrant) []slack.Block {
+func homeGrants(grants []api.OwnGrant) []slack.Block {
 	if len(grants) == 0 {
 		return nil
 	}

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/bots/slack/slacktest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const nothingWaits = "Nothing is waiting for you"
@@ -37,7 +37,7 @@ func labels(m slacktest.Message) (all []string) {
 func TestHomeIsPersonalAndAnswers(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, inRoom)
-	id, _ := o.ask(relay.Ask{Kind: relay.KindApproval, Task: "Tell <!channel>"})
+	id, _ := o.ask(api.Ask{Kind: api.KindApproval, Task: "Tell <!channel>"})
 	if home := o.openHome(stranger, nothingWaits); strings.Contains(home.Shown, "job001") || len(home.Buttons) > 0 {
 		t.Errorf("a stranger sees:\n%s", home.Shown)
 	}
@@ -46,7 +46,7 @@ func TestHomeIsPersonalAndAnswers(t *testing.T) {
 		t.Errorf("the agent's words are markup:\n%s", home.Markup)
 	}
 	o.must(o.slack.Click(t.Context(), home, "Approve", ana))
-	if result := o.is(id, relay.StatusApproved); result.AnsweredBy != "ana" {
+	if result := o.is(id, api.StatusApproved); result.AnsweredBy != "ana" {
 		t.Errorf("approved by %q", result.AnsweredBy)
 	}
 	o.home(ana, nothingWaits)
@@ -56,7 +56,7 @@ func TestHomeIsPersonalAndAnswers(t *testing.T) {
 func TestHomeTakesForms(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, inDM)
-	id, _ := o.ask(relay.Ask{Kind: relay.KindCode, Task: "Read me the code"})
+	id, _ := o.ask(api.Ask{Kind: api.KindCode, Task: "Read me the code"})
 	form, err := o.slack.Open(t.Context(), o.openHome(ana, "job001"), "Enter code", ana)
 	o.must(err)
 	for _, text := range []string{"my password", "482139"} {
@@ -64,7 +64,7 @@ func TestHomeTakesForms(t *testing.T) {
 			t.Fatalf("%q gave %q, %v", text, refusal, err)
 		}
 	}
-	if code := o.is(id, relay.StatusCodeReady).Code; code != "482139" {
+	if code := o.is(id, api.StatusCodeReady).Code; code != "482139" {
 		t.Errorf("the code is %q", code)
 	}
 	o.home(ana, nothingWaits)
@@ -85,7 +85,7 @@ func TestHomeExplainsALateClick(t *testing.T) {
 	o.slack.Fail("views.open", slacktest.Fault{Error: "expired_trigger_id"})
 	o.must(o.slack.Click(t.Context(), stale, "Approve", ana))
 	o.home(ana, "by bo")
-	o.is(id, relay.StatusDenied)
+	o.is(id, api.StatusDenied)
 }
 
 func TestHomeOffersNoConsentToWhatItCuts(t *testing.T) {
@@ -94,7 +94,7 @@ func TestHomeOffersNoConsentToWhatItCuts(t *testing.T) {
 	o.ask(longAction())
 	input, err := json.Marshal(map[string]string{"command": strings.Repeat("echo hello; ", 1000)})
 	o.must(err)
-	_, err = o.agent.Permit(t.Context(), relay.ToolCall{CallID: "call0123456789abcdef", Source: "gate", ToolName: "Bash", Input: input})
+	_, err = o.agent.Permit(t.Context(), api.ToolCall{CallID: "call0123456789abcdef", Source: "gate", ToolName: "Bash", Input: input})
 	o.must(err)
 	if prompt := o.said("echo hello"); prompt.Thread == "" && !slices.Contains(labels(prompt), "Allow same for 8 h") {
 		t.Fatalf("the prompt itself offers no grant: %q", labels(prompt))
@@ -108,11 +108,11 @@ func TestHomeOffersNoConsentToWhatItCuts(t *testing.T) {
 func TestHomeFitsAndCountsTheRest(t *testing.T) {
 	t.Parallel()
 	const asked = 22
-	for name, ask := range map[string]relay.Ask{
-		"small": {Kind: relay.KindManual, Task: "Plug it in"},
-		"heavy": {Kind: relay.KindCaptcha, Task: strings.Repeat("<", 3000), LiveViewURL: "https://live.example/?" + strings.Repeat("&", 2900)},
+	for name, ask := range map[string]api.Ask{
+		"small": {Kind: api.KindManual, Task: "Plug it in"},
+		"heavy": {Kind: api.KindCaptcha, Task: strings.Repeat("<", 3000), LiveViewURL: "https://live.example/?" + strings.Repeat("&", 2900)},
 		"tall": {
-			Kind: relay.KindQuestion, Task: "Which?", Options: []string{"this", "that"}, URL: "https://shop.example/",
+			Kind: api.KindQuestion, Task: "Which?", Options: []string{"this", "that"}, URL: "https://shop.example/",
 			Context: json.RawMessage(`{"a":1}`), LiveViewURL: "https://live.example/" + strings.Repeat("a", 4000),
 		},
 	} {
@@ -134,8 +134,8 @@ func TestHomeFitsAndCountsTheRest(t *testing.T) {
 func TestHomeListsAPersonsGrantsAndRevokesThem(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, inRoom)
-	permit := func(callID string) relay.Decision {
-		verdict, err := o.agent.Permit(t.Context(), relay.ToolCall{CallID: callID, Source: relay.SourceGate, ToolName: "refund<!here>"})
+	permit := func(callID string) api.Decision {
+		verdict, err := o.agent.Permit(t.Context(), api.ToolCall{CallID: callID, Source: api.SourceGate, ToolName: "refund<!here>"})
 		o.must(err)
 		return verdict.Decision
 	}
@@ -150,7 +150,7 @@ func TestHomeListsAPersonsGrantsAndRevokesThem(t *testing.T) {
 	}
 	before := permit("second")
 	o.must(o.slack.Click(t.Context(), home, "Revoke", ana))
-	if after := permit("third"); before != relay.DecisionAllow || after != relay.DecisionPending {
+	if after := permit("third"); before != api.DecisionAllow || after != api.DecisionPending {
 		t.Errorf("the call was %s before Revoke and %s after it", before, after)
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/handoff/handoff/bots/internal/blockkit"
 	"github.com/handoff/handoff/bots/internal/chat"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -43,8 +43,8 @@ type interaction struct {
 // inHome reports whether a click was in the Home tab, our one view with buttons.
 func (in interaction) inHome() bool { return in.Container.Type == "view" }
 
-func (in interaction) event(deliveryID string, ref relay.Ref) relay.Event {
-	return relay.Event{User: relay.User{Via: via, ID: in.User.ID}, ID: in.TriggerID, DeliveryID: deliveryID, Ref: ref}
+func (in interaction) event(deliveryID string, ref api.Ref) api.Event {
+	return api.Event{User: api.User{Via: via, ID: in.User.ID}, ID: in.TriggerID, DeliveryID: deliveryID, Ref: ref}
 }
 
 func (s *session) interact(ctx context.Context, envelopeID string, payload json.RawMessage) {
@@ -76,7 +76,7 @@ func storeThenFinish(ctx context.Context, store func(context.Context) chat.Respo
 
 func (s *session) press(ctx context.Context, envelopeID string, in interaction) {
 	button := in.Actions[0]
-	e := in.event(button.Value, relay.Ref{Place: in.Container.Channel, ID: in.Container.TS})
+	e := in.event(button.Value, api.Ref{Place: in.Container.Channel, ID: in.Container.TS})
 	storeThenFinish(ctx, func(ctx context.Context) chat.Response {
 		return s.listener.Press(ctx, e, button.ID)
 	}, func(response chat.Response) {
@@ -123,7 +123,7 @@ func (s *session) submit(ctx context.Context, envelopeID string, in interaction)
 	})
 }
 
-func (b *Bot) redrawDuplicate(ctx context.Context, ref relay.Ref, response chat.Response) {
+func (b *Bot) redrawDuplicate(ctx context.Context, ref api.Ref, response chat.Response) {
 	if response.Redraw != nil {
 		b.followUp(ctx, "redraw a duplicate prompt", func(ctx context.Context) error { return b.redraw(ctx, ref, *response.Redraw) })
 	}

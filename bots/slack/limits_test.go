@@ -6,20 +6,20 @@ import (
 
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/slack/slacktest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestACodeIsAskedForAndAnsweredAheadOfABacklogUnderSlacksLimits(t *testing.T) {
 	t.Parallel()
-	o := openOffice(t, relay.Target{Via: "slack", Address: ana, Person: "ana"})
+	o := openOffice(t, api.Target{Via: "slack", Address: ana, Person: "ana"})
 	o.slack.Limit()
-	var last relay.Result
+	var last api.Result
 	for i := range 100 {
 		var err error
-		last, err = o.agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: fmt.Sprint("backlog ", i)})
+		last, err = o.agent.Ask(t.Context(), api.Ask{Kind: api.KindApproval, Task: fmt.Sprint("backlog ", i)})
 		o.must(err)
 	}
-	id, prompt := o.ask(relay.Ask{Kind: relay.KindCode, Task: "Sign in"})
+	id, prompt := o.ask(api.Ask{Kind: api.KindCode, Task: "Sign in"})
 	o.reply(prompt, slacktest.Reply{Text: "407319"})
 	if code := o.check(id, channeltest.Timeout).Code; code != "407319" {
 		t.Errorf("the agent got the code %q", code)

@@ -11,7 +11,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/handoff/handoff/bots/internal/chat"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A message is something said in a conversation, live or read back later.
@@ -82,7 +82,7 @@ func (b *Bot) mayAnswer(m message) bool {
 // history has no event ids.
 func (b *Bot) typed(m message) chat.Message {
 	out := chat.Message{
-		Ref: relay.Ref{Place: m.Channel, ID: m.TS}, EventID: m.Channel + "/" + m.TS, Parent: m.parent(), Direct: m.direct(),
+		Ref: api.Ref{Place: m.Channel, ID: m.TS}, EventID: m.Channel + "/" + m.TS, Parent: m.parent(), Direct: m.direct(),
 		SentAt: parseTimestamp(m.TS), Shows: b.deliveryShown(m), Answered: b.hasOthersReplies(m),
 	}
 	if !b.mayAnswer(m) {

@@ -8,12 +8,12 @@ import (
 
 	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/blockkit"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // Notify posts a notice, in the prompt's thread if there is one. Only a text that is
 // swollen by the marks for invisible characters needs more than one message.
-func (b *Bot) Notify(ctx context.Context, prompt relay.Ref, m relay.Message) (relay.Ref, error) {
+func (b *Bot) Notify(ctx context.Context, prompt api.Ref, m api.Message) (api.Ref, error) {
 	c := card.Notice(m)
 	summary, _ := card.Cut(c.Summary(), maxSummary, blockkit.Escape)
 	blocks := []slack.Block{slack.NewSectionBlock(blockkit.Markup(c.Icon+" *"+blockkit.Escape(c.Title)+"*"), nil, nil)}
@@ -36,6 +36,6 @@ func (b *Bot) Notify(ctx context.Context, prompt relay.Ref, m relay.Message) (re
 	if err != nil || !cut {
 		return ref, err
 	}
-	thread := relay.Ref{Place: ref.Place, ID: cmp.Or(prompt.ID, ref.ID)}
-	return ref, b.forRelay(relay.LimitAddress, b.attachText(ctx, thread, "notice.txt", c.FullText(), nil))
+	thread := api.Ref{Place: ref.Place, ID: cmp.Or(prompt.ID, ref.ID)}
+	return ref, b.forRelay(api.LimitAddress, b.attachText(ctx, thread, "notice.txt", c.FullText(), nil))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // An office is a relay with one agent, and a Slack bot that is not yet running.
@@ -26,7 +27,7 @@ type office struct {
 	asked int
 }
 
-func newOffice(t *testing.T, targets ...relay.Target) *office {
+func newOffice(t *testing.T, targets ...api.Target) *office {
 	t.Helper()
 	o := &office{T: t, slack: slacktest.New()}
 	t.Cleanup(func() {
@@ -39,8 +40,8 @@ func newOffice(t *testing.T, targets ...relay.Target) *office {
 	o.relay, err = relay.Open(t.Context(), relay.Config{
 		DataDir:   t.TempDir(),
 		PublicURL: "http://127.0.0.1",
-		People:    map[string]relay.Person{"ana": {"slack": ana}, "bo": {"slack": bo, "discord": "2"}},
-		Routes: map[string]relay.Route{
+		People:    map[string]api.Person{"ana": {"slack": ana}, "bo": {"slack": bo, "discord": "2"}},
+		Routes: map[string]api.Route{
 			"default": {People: []string{"ana", "bo"}, Targets: targets, TypedReplies: true},
 		},
 	})
@@ -52,7 +53,7 @@ func newOffice(t *testing.T, targets ...relay.Target) *office {
 
 	o.bot = slack.New(config(o.slack), o.relay.Desk(), nil)
 	stop := channeltest.Background(t, func(ctx context.Context) {
-		if err := o.relay.Run(ctx, map[string]relay.Channel{"slack": o.bot}); err != nil {
+		if err := o.relay.Run(ctx, map[string]api.Channel{"slack": o.bot}); err != nil {
 			t.Error(err)
 		}
 	})
@@ -65,7 +66,7 @@ func newOffice(t *testing.T, targets ...relay.Target) *office {
 }
 
 // openOffice is an office whose bot runs.
-func openOffice(t *testing.T, target relay.Target) *office {
+func openOffice(t *testing.T, target api.Target) *office {
 	t.Helper()
 	o := newOffice(t, target)
 	channeltest.Background(t, o.bot.Run)
@@ -91,7 +92,7 @@ func (o *office) limited() context.Context {
 }
 
 // ask returns a request's id and its prompt, once the relay knows where that is.
-func (o *office) ask(ask relay.Ask) (string, slacktest.Message) {
+func (o *office) ask(ask api.Ask) (string, slacktest.Message) {
 	o.Helper()
 	o.asked++
 	mark := fmt.Sprintf("job%03d", o.asked)
@@ -101,28 +102,28 @@ func (o *office) ask(ask relay.Ask) (string, slacktest.Message) {
 	prompt, err := o.slack.Prompt(o.limited(), mark)
 	o.must(err)
 	o.until("the post to be recorded", func() bool {
-		return !slices.ContainsFunc(o.check(result.RequestID, 0).Deliveries, func(d relay.Delivery) bool { return d.State != "sent" })
+		return !slices.ContainsFunc(o.check(result.RequestID, 0).Deliveries, func(d api.Delivery) bool { return d.State != "sent" })
 	})
 	return result.RequestID, prompt
 }
 
 func (o *office) approval() (string, slacktest.Message) {
 	o.Helper()
-	return o.ask(relay.Ask{Kind: relay.KindApproval, Task: "Deploy the API"})
+	return o.ask(api.Ask{Kind: api.KindApproval, Task: "Deploy the API"})
 }
 
-func (o *office) check(id string, wait time.Duration) relay.Result {
+func (o *office) check(id string, wait time.Duration) api.Result {
 	o.Helper()
-	result, err := o.agent.Check(o.Context(), relay.Check{RequestID: id, WaitSeconds: wait.Seconds()})
+	result, err := o.agent.Check(o.Context(), api.Check{RequestID: id, WaitSeconds: wait.Seconds()})
 	o.must(err)
 	return result
 }
 
 // is checks a request's status, waiting for any other than pending.
-func (o *office) is(id string, want relay.Status) relay.Result {
+func (o *office) is(id string, want api.Status) api.Result {
 	o.Helper()
 	wait := channeltest.Timeout
-	if want == relay.StatusPending {
+	if want == api.StatusPending {
 		wait = 0
 	}
 	result := o.check(id, wait)

@@ -14,7 +14,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/handoff/handoff/bots/slack/slacktest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 var update = flag.Bool("update", false, "redraw docs/prompt.svg")
@@ -22,8 +22,8 @@ var update = flag.Bool("update", false, "redraw docs/prompt.svg")
 func TestTheReadmeShowsARealPrompt(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inDM)
-	_, err := o.agent.Ask(t.Context(), relay.Ask{
-		Kind:   relay.KindApproval,
+	_, err := o.agent.Ask(t.Context(), api.Ask{
+		Kind:   api.KindApproval,
 		Task:   "The checkout fix passed on staging. Deploy it to production?",
 		Action: json.RawMessage(`{"deploy":"api","version":"2.4.1"}`),
 	})

@@ -11,27 +11,27 @@ import (
 
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/slack/slacktest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestPromptCallsPeopleInAChannelOnly(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
-		target   relay.Target
+		target   api.Target
 		place    string
 		mentions bool
 	}{{inRoom, room, true}, {inDM, anaDM, false}} {
 		o := newOffice(t, c.target)
-		_, prompt := o.ask(relay.Ask{Kind: relay.KindManual, Task: "Plug it in"})
+		_, prompt := o.ask(api.Ask{Kind: api.KindManual, Task: "Plug it in"})
 		if got := strings.Contains(prompt.Markup, "<@"+ana+"> <@"+bo+">"); got != c.mentions || prompt.Channel != c.place {
 			t.Errorf("a prompt for %s went to %s with:\n%s", c.place, prompt.Channel, prompt.Markup)
 		}
 	}
 }
 
-func pendingMessage() relay.Message {
-	return relay.Message{DeliveryID: "d1", Address: room, Shared: true, Request: relay.Request{
-		Agent: "deploybot", Kind: relay.KindApproval, Status: relay.StatusPending, Task: "Deploy", ExpiresAt: time.Unix(1900000000, 0),
+func pendingMessage() api.Message {
+	return api.Message{DeliveryID: "d1", Address: room, Shared: true, Request: api.Request{
+		Agent: "deploybot", Kind: api.KindApproval, Status: api.StatusPending, Task: "Deploy", ExpiresAt: time.Unix(1900000000, 0),
 	}}
 }
 
@@ -56,7 +56,7 @@ func TestErrorsNameCauseAndFix(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
 	// The marks are opaque, so they are told apart by type.
-	permanent, limited := fmt.Sprintf("%T", relay.Permanent(nil)), fmt.Sprintf("%T", relay.RetryAfter(0, nil))
+	permanent, limited := fmt.Sprintf("%T", api.Permanent(nil)), fmt.Sprintf("%T", api.RetryAfter(0, nil))
 	for _, c := range []struct {
 		fault      slacktest.Fault
 		want, mark string
@@ -105,8 +105,8 @@ func TestRetryAfterIsObeyed(t *testing.T) {
 	}
 }
 
-func longAction() relay.Ask {
-	return relay.Ask{Kind: relay.KindApproval, Task: "Migrate", Action: json.RawMessage(`{"sql":"` + strings.Repeat("😀", 12000) + ` lastword"}`)}
+func longAction() api.Ask {
+	return api.Ask{Kind: api.KindApproval, Task: "Migrate", Action: json.RawMessage(`{"sql":"` + strings.Repeat("😀", 12000) + ` lastword"}`)}
 }
 
 func TestACutPromptGetsItsWholeTextAsAFile(t *testing.T) {
@@ -142,7 +142,7 @@ func TestTheWholeTextGoesAsMessagesIfUploadsAreRefused(t *testing.T) {
 func TestLiveViewIsPrivate(t *testing.T) {
 	t.Parallel()
 	const view = "https://live.example/s/secretview?a=1&b=2"
-	ask := relay.Ask{Kind: relay.KindCaptcha, Task: "Solve it", LiveViewURL: view}
+	ask := api.Ask{Kind: api.KindCaptcha, Task: "Solve it", LiveViewURL: view}
 
 	o := openOffice(t, inRoom)
 	_, prompt := o.ask(ask)
@@ -186,7 +186,7 @@ func TestAReminderMentionsPeopleEvenInADM(t *testing.T) {
 func TestAnOddLiveViewDoesNotLoseThePrompt(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, inDM)
-	_, prompt := o.ask(relay.Ask{Kind: relay.KindCaptcha, Task: "Solve it", LiveViewURL: "https://live.example/?tab={one two}"})
+	_, prompt := o.ask(api.Ask{Kind: api.KindCaptcha, Task: "Solve it", LiveViewURL: "https://live.example/?tab={one two}"})
 	o.must(o.slack.Click(o.limited(), prompt, "Open live view", ana))
 	if link := o.said("live.example/?tab="); link.OnlyFor != ana {
 		t.Errorf("the link went to %q", link.OnlyFor)

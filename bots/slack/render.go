@@ -7,7 +7,7 @@ import (
 
 	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/blockkit"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // Widths are in UTF-16 units. One breach of a limit loses the whole message.
@@ -26,7 +26,7 @@ const (
 const cutNotice = "✂️ This is cut short. The whole text is in the thread."
 
 // prompt lays out a card. The text is what a notification shows.
-func prompt(m relay.Message) (text string, blocks []slack.Block) {
+func prompt(m api.Message) (text string, blocks []slack.Block) {
 	c := card.New(m)
 	text = c.SummaryWithin(maxSummary, blockkit.Escape)
 	var people string
@@ -85,7 +85,7 @@ func paragraph(text string) slack.Block {
 }
 
 // mentions calls as many of the people as fit, each after a space.
-func mentions(m relay.Message) string {
+func mentions(m api.Message) string {
 	var all strings.Builder
 	for _, id := range m.Mentions {
 		mention := " <@" + blockkit.Escape(id) + ">"

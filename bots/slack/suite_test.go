@@ -12,6 +12,7 @@ import (
 	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -20,8 +21,8 @@ const (
 )
 
 var (
-	inRoom = relay.Target{Via: "slack", Address: room}
-	inDM   = relay.Target{Via: "slack", Address: ana, Person: "ana"}
+	inRoom = api.Target{Via: "slack", Address: room}
+	inDM   = api.Target{Via: "slack", Address: ana, Person: "ana"}
 )
 
 func TestSuiteInAChannel(t *testing.T) {
@@ -37,13 +38,13 @@ func TestSuiteInADM(t *testing.T) {
 // A driver plays Slack for the shared suite.
 type driver struct {
 	slack  *slacktest.Server
-	target relay.Target
+	target api.Target
 	notes  map[string][]string // by user, in the order in which they were noticed
 	read   int                 // how many messages have been searched for notes
 	typist string              // who typed last, and so is the one that a DM answers
 }
 
-func newDriver(t *testing.T, target relay.Target) *driver {
+func newDriver(t *testing.T, target api.Target) *driver {
 	t.Helper()
 	d := &driver{slack: slacktest.New(), target: target, notes: map[string][]string{}}
 	t.Cleanup(d.slack.Close)
@@ -61,7 +62,7 @@ func (d *driver) Setup() channeltest.Setup {
 	}
 }
 
-func (d *driver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.Channel {
+func (d *driver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) api.Channel {
 	t.Helper()
 	bot := slack.New(config(d.slack), desk, log)
 	channeltest.Background(t, bot.Run)
@@ -74,7 +75,7 @@ func (d *driver) Prompts(text string) (prompts []channeltest.Prompt) {
 		if m.Thread != "" || m.OnlyFor != "" || !strings.Contains(m.Shown, text) {
 			continue
 		}
-		p := channeltest.Prompt{Ref: relay.Ref{Place: m.Channel, ID: m.TS}, Text: m.Shown, Markup: m.Markup, Native: m}
+		p := channeltest.Prompt{Ref: api.Ref{Place: m.Channel, ID: m.TS}, Text: m.Shown, Markup: m.Markup, Native: m}
 		for _, b := range m.Buttons {
 			p.Buttons = append(p.Buttons, b.Label)
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/handoff/handoff/bots/internal/blockkit"
 	"github.com/handoff/handoff/bots/internal/chat"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A platform is the bot as its [chat.Listener] sees it.
@@ -36,11 +36,11 @@ func (p platform) Respond(ctx context.Context, m chat.Message, response chat.Res
 			return err
 		})
 	}
-	p.redrawDuplicate(ctx, relay.Ref{Place: m.Ref.Place, ID: m.Parent}, response)
+	p.redrawDuplicate(ctx, api.Ref{Place: m.Ref.Place, ID: m.Parent}, response)
 }
 
 // Replace shows text alone.
-func (p platform) Replace(ctx context.Context, ref relay.Ref, text string) error {
+func (p platform) Replace(ctx context.Context, ref api.Ref, text string) error {
 	// Slack does not let rich text be replaced by another sort of block.
 	blocks := slack.MsgOptionBlocks(blockkit.Quoted("Extra copy", false, text))
 	return p.forListener("take the buttons off a copy of a prompt", retryRateLimited(ctx, func() error {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/internal/chat"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // maxWait keeps one response from silencing a webhook for days.
@@ -18,8 +18,8 @@ const maxWait = time.Hour
 
 // transportError says why no response came.
 func transportError(err error) error {
-	if errors.Is(err, relay.ErrPrivateAddress) {
-		return relay.Permanent(errors.New("the webhook is at a private address; the operator can admit it under outbound.allow"))
+	if errors.Is(err, api.ErrPrivateAddress) {
+		return api.Permanent(errors.New("the webhook is at a private address; the operator can admit it under outbound.allow"))
 	}
 	return errors.New(chat.ExplainNoAnswer("the webhook", err))
 }
@@ -33,17 +33,17 @@ func statusError(response *http.Response, agentSupplied bool) error {
 	case status/100 == 2:
 		return nil
 	case status/100 == 3:
-		return relay.Permanent(fmt.Errorf("%w, and redirects are not followed; use the final URL", err))
+		return api.Permanent(fmt.Errorf("%w, and redirects are not followed; use the final URL", err))
 	case status == http.StatusTooManyRequests, status == http.StatusRequestTimeout, status/100 == 5:
 		if wait := retryAfter(response.Header.Get("Retry-After")); wait > 0 {
-			return relay.RetryAfter(wait, err)
+			return api.RetryAfter(wait, err)
 		}
 		return err
 	}
 	if !agentSupplied {
 		err = fmt.Errorf("%w%s", err, reason(response.Body))
 	}
-	return relay.Permanent(fmt.Errorf("%w; check that its URL is right and still in use", err))
+	return api.Permanent(fmt.Errorf("%w; check that its URL is right and still in use", err))
 }
 
 // reason returns Slack's word or Discord's code for a refusal. It repeats

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/card"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 
 // Notify posts a notice. There is no page on which to read the rest, so a long one
 // takes several posts.
-func (c *channel) Notify(ctx context.Context, _ relay.Ref, m relay.Message) (relay.Ref, error) {
+func (c *channel) Notify(ctx context.Context, _ api.Ref, m api.Message) (api.Ref, error) {
 	notice := card.Notice(m)
 	whole := notice.Parts[0]
 	pieces := card.Split(whole.Text, noticePiece)
@@ -27,7 +27,7 @@ func (c *channel) Notify(ctx context.Context, _ relay.Ref, m relay.Message) (rel
 		if i > 0 {
 			select {
 			case <-ctx.Done():
-				return relay.Ref{}, ctx.Err()
+				return api.Ref{}, ctx.Err()
 			case <-time.After(piecePause):
 			}
 		}
@@ -37,8 +37,8 @@ func (c *channel) Notify(ctx context.Context, _ relay.Ref, m relay.Message) (rel
 		}
 		notice.Parts = []card.Part{part}
 		if _, err := c.send(ctx, m, layOut(notice, "")); err != nil {
-			return relay.Ref{}, err
+			return api.Ref{}, err
 		}
 	}
-	return relay.Ref{}, nil
+	return api.Ref{}, nil
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/bots/internal/blockkit"
 	"github.com/handoff/handoff/bots/internal/markdown"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -38,7 +38,7 @@ type mentions struct {
 
 // render makes the one-tap link the only link. The agent's URL stays text, and
 // its live view opens from the page.
-func render(m relay.Message) body {
+func render(m api.Message) body {
 	m.Shared = true // there is no telling who reads what a webhook is sent
 	return layOut(card.New(m), m.Link)
 }

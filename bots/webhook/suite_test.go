@@ -12,7 +12,7 @@ import (
 	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/slack/slacktest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestSharedSuite(t *testing.T) {
@@ -71,10 +71,10 @@ func (h *hook) receive(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *hook) Setup() channeltest.Setup {
-	return channeltest.Setup{Target: relay.Target{Via: "webhook", Address: h.url, Link: true}, Secrets: []string{secretPath}}
+	return channeltest.Setup{Target: api.Target{Via: "webhook", Address: h.url, Link: true}, Secrets: []string{secretPath}}
 }
 
-func (h *hook) Channel() relay.Channel { return New(&http.Client{}) }
+func (h *hook) Channel() api.Channel { return New(&http.Client{}) }
 
 func (h *hook) Received() []channeltest.Prompt {
 	h.mu.Lock()

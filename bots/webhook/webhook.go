@@ -14,7 +14,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -31,7 +31,7 @@ type channel struct {
 // that an agent chose are reached through guarded, which should be
 // [relay.Relay.Outbound]. A route's own URL is the operator's choice, and may be
 // private.
-func New(guarded *http.Client) relay.Channel {
+func New(guarded *http.Client) api.Channel {
 	c := &channel{guarded: *guarded}
 	// A redirect would hand the link to a URL that nobody allowed.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
@@ -40,20 +40,20 @@ func New(guarded *http.Client) relay.Channel {
 }
 
 // Post sends one JSON body. Only a 2xx response counts.
-func (c *channel) Post(ctx context.Context, m relay.Message) (relay.Ref, error) {
+func (c *channel) Post(ctx context.Context, m api.Message) (api.Ref, error) {
 	return c.send(ctx, m, render(m))
 }
 
-func (c *channel) send(ctx context.Context, m relay.Message, b body) (relay.Ref, error) {
+func (c *channel) send(ctx context.Context, m api.Message, b body) (api.Ref, error) {
 	encoded, err := json.Marshal(b)
 	if err != nil {
-		return relay.Ref{}, relay.Permanent(fmt.Errorf("encode the webhook's body: %w", err))
+		return api.Ref{}, api.Permanent(fmt.Errorf("encode the webhook's body: %w", err))
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, m.Address, bytes.NewReader(encoded))
 	if err != nil || request.URL.Host == "" || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
-		return relay.Ref{}, relay.Permanent(errors.New("the webhook is not a valid http or https URL"))
+		return api.Ref{}, api.Permanent(errors.New("the webhook is not a valid http or https URL"))
 	}
 	useCurrentDiscordAPI(request.URL)
 	request.Header.Set("Content-Type", "application/json")
@@ -65,10 +65,10 @@ func (c *channel) send(ctx context.Context, m relay.Message, b body) (relay.Ref,
 	}
 	response, err := client.Do(request)
 	if err != nil {
-		return relay.Ref{}, transportError(err)
+		return api.Ref{}, transportError(err)
 	}
 	defer response.Body.Close()
-	return relay.Ref{}, statusError(response, m.AgentSupplied)
+	return api.Ref{}, statusError(response, m.AgentSupplied)
 }
 
 var discordWebhook = regexp.MustCompile(`^(?:(?:ptb|canary)\.)?discord(?:app)?\.com/api(?:/v\d+)?(/webhooks/\d+/[\w-]+)(?:/slack)?/?$`)

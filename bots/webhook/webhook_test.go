@@ -16,17 +16,18 @@ import (
 	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const link = "https://relay.example/a/real"
 
-func message(address string) relay.Message {
-	return relay.Message{Address: address, Link: link, Request: relay.Request{
-		Agent: "deployer", Kind: relay.KindApproval, Status: relay.StatusPending, Task: "Ship it", ExpiresAt: time.Now().Add(time.Hour),
+func message(address string) api.Message {
+	return api.Message{Address: address, Link: link, Request: api.Request{
+		Agent: "deployer", Kind: api.KindApproval, Status: api.StatusPending, Task: "Ship it", ExpiresAt: time.Now().Add(time.Hour),
 	}}
 }
 
-func permanent(text string) error { return relay.Permanent(errors.New(text)) }
+func permanent(text string) error { return api.Permanent(errors.New(text)) }
 
 // expect compares errors by their words and by how the relay will treat them.
 func expect(t *testing.T, got, want error) {
@@ -56,10 +57,10 @@ func TestResponsesAreJudgedByStatus(t *testing.T) {
 	expect(t, post(408, ""), errors.New("the webhook answered HTTP 408"))
 	limited := errors.New("the webhook answered HTTP 429")
 	for header, want := range map[string]error{
-		"7":                             relay.RetryAfter(7*time.Second, limited),
-		"0.25":                          relay.RetryAfter(250*time.Millisecond, limited),
-		"1e30":                          relay.RetryAfter(maxWait, limited),
-		"Fri, 31 Dec 2100 23:59:59 GMT": relay.RetryAfter(maxWait, limited),
+		"7":                             api.RetryAfter(7*time.Second, limited),
+		"0.25":                          api.RetryAfter(250*time.Millisecond, limited),
+		"1e30":                          api.RetryAfter(maxWait, limited),
+		"Fri, 31 Dec 2100 23:59:59 GMT": api.RetryAfter(maxWait, limited),
 		"NaN":                           limited,
 		"-1":                            limited,
 		"":                              limited,

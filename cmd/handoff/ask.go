@@ -15,7 +15,7 @@ import (
 	"github.com/handoff/handoff/cmd/internal/agent/client"
 	"github.com/handoff/handoff/cmd/internal/input"
 	"github.com/handoff/handoff/cmd/internal/terminal"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // Scripts tell a person's no from a fault by these.
@@ -29,7 +29,7 @@ const (
 const maxScreenshot = 2 << 20
 
 type askFlags struct {
-	ask        relay.Ask
+	ask        api.Ask
 	screenshot string
 	ttl        durationFlag
 	json       bool
@@ -68,7 +68,7 @@ Exits 0 for yes, 1 if denied, 2 on an error or if nothing was sent, 3 if expired
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&f.ask.Kind), "kind", string(relay.KindApproval), "the `KIND`: "+kindList())
+	flags.StringVar((*string)(&f.ask.Kind), "kind", string(api.KindApproval), "the `KIND`: "+kindList())
 	flags.StringVar(&f.ask.URL, "url", "", "the `URL` of the blocked page")
 	flags.StringArrayVar(&f.ask.Options, "option", nil, "an `ANSWER` to offer for a question; give 2 to 10")
 	flags.String("action", "", "bind the approval to the JSON object in `FILE`, or - for standard input")
@@ -87,7 +87,7 @@ Exits 0 for yes, 1 if denied, 2 on an error or if nothing was sent, 3 if expired
 // kindList writes the kinds as "a, b or c".
 func kindList() string {
 	var names []string
-	for _, kind := range relay.Kinds() {
+	for _, kind := range api.Kinds() {
 		names = append(names, string(kind))
 	}
 	last := len(names) - 1
@@ -107,7 +107,7 @@ func (f *askFlags) run(cmd *cobra.Command) error {
 	ctx, stop := untilHangUp(cmd.Context())
 	defer stop()
 	countdown := terminal.Countdown{To: cmd.ErrOrStderr()}
-	result, err := c.Ask(ctx, f.ask, ttl, func(asked relay.Result) { countdown.Start(asked.ExpiresAt) })
+	result, err := c.Ask(ctx, f.ask, ttl, func(asked api.Result) { countdown.Start(asked.ExpiresAt) })
 	countdown.Stop()
 	if err != nil {
 		return err
@@ -170,30 +170,30 @@ func readContext(cmd *cobra.Command) ([]byte, error) {
 }
 
 // outcomeOf is nil only for the yes that this kind of request calls for.
-func outcomeOf(kind relay.Kind, result relay.Result) error {
+func outcomeOf(kind api.Kind, result api.Result) error {
 	switch status := result.Status; {
-	case status == kind.AnsweredStatus() && (status != relay.StatusCodeReady || result.Code != ""):
+	case status == kind.AnsweredStatus() && (status != api.StatusCodeReady || result.Code != ""):
 		return nil
-	case status == relay.StatusDenied:
+	case status == api.StatusDenied:
 		return exitError{errors.New(whoSaid("denied", result)), exitDenied}
 	case result.Unreachable:
 		return fmt.Errorf("nobody could be reached, so the relay's operator must fix this key's route%s", terminal.Inert(failedDeliveries(result)))
-	case status == relay.StatusExpired && result.AnsweredBy != "":
+	case status == api.StatusExpired && result.AnsweredBy != "":
 		return exitError{errors.New("the code expired before it was read"), exitUnanswered}
-	case status == relay.StatusExpired:
+	case status == api.StatusExpired:
 		return client.ErrExpired
-	case status == relay.StatusCancelled:
+	case status == api.StatusCancelled:
 		return exitError{errors.New("the request was cancelled"), exitUnanswered}
-	case status == relay.StatusWouldRequest:
+	case status == api.StatusWouldRequest:
 		return errors.New(terminal.Inert(result.Next))
-	case kind.AnsweredStatus() == relay.StatusCodeReady && status == relay.StatusDone:
+	case kind.AnsweredStatus() == api.StatusCodeReady && status == api.StatusDone:
 		return errors.New("the code has already been read, and is given out only once; ask again, with a new --idempotency-key if you gave one")
 	default:
 		return fmt.Errorf("the relay gave the status %.40q, which is no answer to a request of kind %s", status, kind)
 	}
 }
 
-func whoSaid(verb string, result relay.Result) string {
+func whoSaid(verb string, result api.Result) string {
 	text := verb + " by " + result.AnsweredBy
 	if result.Note != "" {
 		text += ": " + result.Note
@@ -201,7 +201,7 @@ func whoSaid(verb string, result relay.Result) string {
 	return terminal.Inert(text)
 }
 
-func failedDeliveries(result relay.Result) (list string) {
+func failedDeliveries(result api.Result) (list string) {
 	for _, d := range result.Deliveries {
 		list += fmt.Sprintf("; %s to %s: %s", d.Via, d.To, d.Error)
 	}

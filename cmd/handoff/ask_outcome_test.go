@@ -3,18 +3,18 @@ package main
 import (
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestAskTakesOneStatusOfEachKindForYes(t *testing.T) {
 	t.Parallel()
-	for _, kind := range relay.Kinds() {
-		var yeses []relay.Status
-		for _, status := range []relay.Status{
-			relay.StatusPending, relay.StatusCodeReady, relay.StatusApproved, relay.StatusDone,
-			relay.StatusDenied, relay.StatusExpired, relay.StatusCancelled, relay.StatusWouldRequest, "",
+	for _, kind := range api.Kinds() {
+		var yeses []api.Status
+		for _, status := range []api.Status{
+			api.StatusPending, api.StatusCodeReady, api.StatusApproved, api.StatusDone,
+			api.StatusDenied, api.StatusExpired, api.StatusCancelled, api.StatusWouldRequest, "",
 		} {
-			if outcomeOf(kind, relay.Result{Status: status, Code: "007311"}) == nil {
+			if outcomeOf(kind, api.Result{Status: status, Code: "007311"}) == nil {
 				yeses = append(yeses, status)
 			}
 		}
@@ -22,13 +22,13 @@ func TestAskTakesOneStatusOfEachKindForYes(t *testing.T) {
 			t.Errorf("%s: yes is %q, want one status", kind, yeses)
 		}
 	}
-	for kind, statuses := range map[relay.Kind][]relay.Status{
-		relay.KindApproval: {relay.StatusDone},
-		relay.KindCode:     {relay.StatusDone, relay.StatusCodeReady}, // each without a code
-		relay.KindManual:   {relay.StatusApproved},
+	for kind, statuses := range map[api.Kind][]api.Status{
+		api.KindApproval: {api.StatusDone},
+		api.KindCode:     {api.StatusDone, api.StatusCodeReady}, // each without a code
+		api.KindManual:   {api.StatusApproved},
 	} {
 		for _, status := range statuses {
-			if outcomeOf(kind, relay.Result{Status: status}) == nil {
+			if outcomeOf(kind, api.Result{Status: status}) == nil {
 				t.Errorf("%s: %s was taken for a yes", kind, status)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // completionTimeout keeps a database that is down from freezing the shell.
@@ -46,7 +47,7 @@ Bash needs the bash-completion package.`,
 // Flags that it leaves out complete as files.
 func addCompletions(cmd *cobra.Command) {
 	var kinds []string
-	for _, kind := range relay.Kinds() {
+	for _, kind := range api.Kinds() {
 		kinds = append(kinds, string(kind))
 	}
 	byFlag := map[string]cobra.CompletionFunc{

@@ -11,6 +11,7 @@ import (
 	"github.com/handoff/handoff/cmd/internal/demo"
 	"github.com/handoff/handoff/cmd/internal/server"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func demoCommand() *cobra.Command {
@@ -33,7 +34,7 @@ in your browser. It needs no account, reads no config and leaves nothing behind.
 }
 
 // serveInBackground gives the demo the same server that serve runs.
-func serveInBackground(ctx context.Context, cfg *config.Config, console relay.Channel) (*relay.Relay, func() error, error) {
+func serveInBackground(ctx context.Context, cfg *config.Config, console api.Channel) (*relay.Relay, func() error, error) {
 	s, err := server.Open(ctx, cfg, console, version(), slog.New(slog.DiscardHandler))
 	if err != nil {
 		return nil, nil, err

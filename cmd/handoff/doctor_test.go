@@ -15,7 +15,7 @@ import (
 	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/models/dbtest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // doctor returns the report, which must come with this exit code.
@@ -109,7 +109,7 @@ routes: {a: {people: [ana], webhook: %[2]s/SECRET}, b: {webhook: %[2]s/gone/SECR
 		`PROBLEM could not reach the webhook of the route "b"`, "found 1 problem")
 	for _, sent := range []string{mails.String(), posts.String()} {
 		contains(t, sent, "This is a test message")
-		lacks(t, sent, relay.LinkPath, "Answer here", "Open and answer")
+		lacks(t, sent, api.LinkPath, "Answer here", "Open and answer")
 	}
 }
 

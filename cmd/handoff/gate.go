@@ -9,7 +9,7 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/agent/client"
 	"github.com/handoff/handoff/cmd/internal/agent/proxy"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 type gateFlags struct {
@@ -40,7 +40,7 @@ Everything else passes through. The server is not given the key.`,
 			if err != nil {
 				return exitError{err, exitUsage}
 			}
-			return serveStdio(cmd, upstream, func(ctx context.Context, call relay.ToolCall, waiting func()) (relay.Verdict, error) {
+			return serveStdio(cmd, upstream, func(ctx context.Context, call api.ToolCall, waiting func()) (api.Verdict, error) {
 				return c.Permit(ctx, call, f.ttl.Duration, waiting)
 			})
 		},

@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func main() {
@@ -57,7 +57,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		err = exitError{pointToHelp(cmd, err), exitUsage}
 	}
 	message := err.Error()
-	if refusal, ok := errors.AsType[*relay.Error](err); ok {
+	if refusal, ok := errors.AsType[*api.Error](err); ok {
 		message = refusal.Message
 	}
 	fmt.Fprintln(stderr, "handoff:", message)

@@ -8,11 +8,11 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/agent/client"
 	"github.com/handoff/handoff/cmd/internal/terminal"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func notifyCommand() *cobra.Command {
-	var notice relay.Notice
+	var notice api.Notice
 	cmd := &cobra.Command{
 		Use:   "notify TEXT",
 		Short: "Tell people something that needs no answer",
@@ -42,7 +42,7 @@ Exits 0 once the relay has stored it, and 2 on an error or if it goes to nobody.
 	return cmd
 }
 
-func notify(ctx context.Context, notice relay.Notice) error {
+func notify(ctx context.Context, notice api.Notice) error {
 	c, err := client.FromEnv()
 	if err != nil {
 		return err
@@ -51,9 +51,9 @@ func notify(ctx context.Context, notice relay.Notice) error {
 }
 
 // mustBeTold fails unless a notice is on its way to somebody.
-func mustBeTold(result relay.Notified, err error) error {
+func mustBeTold(result api.Notified, err error) error {
 	if err == nil && !result.Queued() {
-		err = errors.New(terminal.Inert(result.Next + failedDeliveries(relay.Result{Deliveries: result.Deliveries})))
+		err = errors.New(terminal.Inert(result.Next + failedDeliveries(api.Result{Deliveries: result.Deliveries})))
 	}
 	return err
 }

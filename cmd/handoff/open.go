@@ -10,6 +10,7 @@ import (
 	"github.com/handoff/handoff/cmd/internal/server"
 	"github.com/handoff/handoff/cmd/internal/server/database"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const configFlag = "config"
@@ -53,7 +54,7 @@ func noteUnknownKey(cmd *cobra.Command, r *relay.Relay, name string) {
 		return
 	}
 	_, err := r.Operator().Key(cmd.Context(), name)
-	if refusal, ok := errors.AsType[*relay.Error](err); ok && refusal.Code == relay.NotFound {
+	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.NotFound {
 		cmd.PrintErrln("handoff:", refusal.Message)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/cmd/internal/agent/hook"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func recorded(tool, input string) string {
@@ -85,9 +85,9 @@ func TestJSONForATerminalHasNoControlCharacters(t *testing.T) {
 
 func TestTheHooksProjectIsNeverTheEventsCwd(t *testing.T) {
 	t.Parallel()
-	calls := make(chan relay.ToolCall, 1)
+	calls := make(chan api.ToolCall, 1)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var call relay.ToolCall
+		var call api.ToolCall
 		_ = json.NewDecoder(r.Body).Decode(&call) // a bad body shows as no project
 		calls <- call
 		_, _ = io.WriteString(w, `{"decision":"none"}`)

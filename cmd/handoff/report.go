@@ -11,12 +11,13 @@ import (
 	"github.com/handoff/handoff/cmd/internal/agent/trial"
 	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A teamReport is a week, with where it was sent.
 type teamReport struct {
 	relay.Week
-	Deliveries []relay.Delivery `json:"deliveries,omitempty"`
+	Deliveries []api.Delivery `json:"deliveries,omitempty"`
 }
 
 func reportCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/agent/client"
 	"github.com/handoff/handoff/cmd/internal/agent/launch"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func runCommand() *cobra.Command {
@@ -70,7 +70,7 @@ func runAgent(cmd *cobra.Command, c *client.Client, flags hookFlags, argv []stri
 // reportEnd takes down the agent's prompts, and tells the route of a death. It fails
 // only if there was one, and nobody will be told.
 func reportEnd(ctx context.Context, c *client.Client, exit launch.Exit) error {
-	end := relay.RunEnd{Sessions: exit.Waiting}
+	end := api.RunEnd{Sessions: exit.Waiting}
 	if exit.Code != 0 && !exit.Interrupted {
 		end.Notice = deathNotice(exit)
 		return mustBeTold(c.EndRun(ctx, end))

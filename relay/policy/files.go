@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // decideFiles makes a decision as strict as it would be for each further file that
@@ -57,7 +57,7 @@ func (j *judge) ownFile() string {
 func (j *judge) withFile(p *Policy, file string) *judge {
 	other, input := *j, map[string]any{}
 	if other.Links = nil; isShell(j.Tool) {
-		other.Tool, other.entry = claudecode.Write, p.entryFor(claudecode.Write)
+		other.Tool, other.entry = api.ToolWrite, p.entryFor(api.ToolWrite)
 	} else {
 		maps.Copy(input, j.input())
 	}

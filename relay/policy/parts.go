@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy/coding"
 )
 
@@ -70,18 +70,18 @@ func (j *judge) shellParts() (parts []part) {
 			extra = "it sets more than a command"
 		}
 	}
-	foreign := j.Tool != claudecode.Bash && j.Tool != claudecode.Monitor
-	for _, p := range coding.Inspect(coding.Call{Tool: claudecode.Bash, Input: map[string]any{"command": command}, Cwd: j.Cwd, Project: j.Project, Links: j.Links}) {
+	foreign := j.Tool != api.ToolBash && j.Tool != api.ToolMonitor
+	for _, p := range coding.Inspect(coding.Call{Tool: api.ToolBash, Input: map[string]any{"command": command}, Cwd: j.Cwd, Project: j.Project, Links: j.Links}) {
 		if foreign && p.Level == coding.Routine {
 			p.Level, p.Why, p.Needs = coding.Unknown, "the preset knows only Bash commands", []coding.Need{}
 		}
-		if j.Tool == claudecode.PowerShell { // the preset does not know its dangers, so no prefix is safe to grant
+		if j.Tool == api.ToolPowerShell { // the preset does not know its dangers, so no prefix is safe to grant
 			p.Prefix = nil
 		}
 		parts = append(parts, part{Part: p, shell: true, foreign: foreign, extra: extra})
 	}
 	// PowerShell quotes and escapes with these where Bash does not, or the reverse.
-	if j.Tool == claudecode.PowerShell && strings.ContainsAny(command, "\\`@‘’‚‛“”„") {
+	if j.Tool == api.ToolPowerShell && strings.ContainsAny(command, "\\`@‘’‚‛“”„") {
 		parts = append(parts, part{Part: opaque("its PowerShell quoting cannot be followed"), shell: true})
 	}
 	return parts
@@ -92,7 +92,7 @@ func opaque(why string) coding.Part {
 }
 
 func isShell(tool string) bool {
-	return tool == claudecode.Bash || tool == claudecode.Monitor || tool == claudecode.PowerShell
+	return tool == api.ToolBash || tool == api.ToolMonitor || tool == api.ToolPowerShell
 }
 
 // mayHaveCommand ignores case, as some servers do.

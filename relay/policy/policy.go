@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy/coding"
 )
 
@@ -124,7 +124,7 @@ func (p *Policy) entryFor(tool string) entry {
 	i := slices.IndexFunc(p.entries, func(e entry) bool { return e.pattern == tool && !isGlob(tool) })
 	if i < 0 {
 		i = slices.IndexFunc(p.entries, func(e entry) bool {
-			return e.matches(tool) || tool == claudecode.Monitor && e.matches(claudecode.Bash)
+			return e.matches(tool) || tool == api.ToolMonitor && e.matches(api.ToolBash)
 		})
 	}
 	if i < 0 {

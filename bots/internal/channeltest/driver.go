@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A Driver plays the platform and the people for one channel. Each test of the
@@ -16,7 +17,7 @@ type Driver interface {
 	Setup() Setup
 	// Start returns the channel, ready for people to act on, and stops it in
 	// t.Cleanup.
-	Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.Channel
+	Start(t *testing.T, desk *relay.Desk, log *slog.Logger) api.Channel
 
 	// Prompts returns the prompts that show text, at the target or in the
 	// stranger's DM, as they stand now. It does not wait.
@@ -62,7 +63,7 @@ type ChatDriver interface {
 // Setup is what the suite needs to configure a relay for a channel.
 type Setup struct {
 	// Target is the route's one target. Its Person is "ana" or empty.
-	Target relay.Target
+	Target api.Target
 	// These are addresses on the channel. The route's people are ana and bo, and
 	// the stranger is cy of the route that it may escalate to. A link channel may
 	// leave them empty.
@@ -73,7 +74,7 @@ type Setup struct {
 
 // A Prompt is a copy of a posted message.
 type Prompt struct {
-	Ref     relay.Ref
+	Ref     api.Ref
 	Text    string   // all that it shows, with escapes resolved
 	Buttons []string // their labels
 	// Markup is the source that the platform would interpret: the message less
@@ -108,7 +109,7 @@ const (
 type Inbox interface {
 	Setup() Setup
 	// Channel returns the channel that sends to this inbox.
-	Channel() relay.Channel
+	Channel() api.Channel
 	// Received returns the Text and Markup of each message, oldest first. It does
 	// not wait.
 	Received() []Prompt

@@ -19,9 +19,10 @@ import (
 
 	"github.com/handoff/handoff/bots/link"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
-var linkPattern = regexp.MustCompile(regexp.QuoteMeta(publicURL+relay.LinkPath) + `[\w.~=-]+`)
+var linkPattern = regexp.MustCompile(regexp.QuoteMeta(publicURL+api.LinkPath) + `[\w.~=-]+`)
 
 // A linkDriver is a person who opens the first one-tap link in each message.
 type linkDriver struct {
@@ -47,7 +48,7 @@ type linkForm struct {
 	field  string // the name of its text field, if it has one
 }
 
-func (d *linkDriver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) relay.Channel {
+func (d *linkDriver) Start(t *testing.T, desk *relay.Desk, log *slog.Logger) api.Channel {
 	t.Helper()
 	d.t, d.site = t, httptest.NewServer(link.New(desk, publicURL, func(*http.Request) {}, log))
 	t.Cleanup(d.site.Close)

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func saysWhoAndWhat(w *world) {
-	_, p := w.posted(relay.Ask{
-		Kind:    relay.KindApproval,
+	_, p := w.posted(api.Ask{
+		Kind:    api.KindApproval,
 		Task:    "Refund the order",
 		URL:     "https://www.bücher.example/orders",
 		Action:  json.RawMessage(`{"command":"rm -r build"}`),
@@ -36,24 +36,24 @@ func answersEveryKind(w *world) {
 		who = cmp.Or(w.Target.Person, w.Target.Via)
 	}
 	for _, c := range []struct {
-		kind         relay.Kind
+		kind         api.Kind
 		options      []string
 		label, text  string
-		want         relay.Status
+		want         api.Status
 		note, answer string
 	}{
-		{kind: relay.KindApproval, label: "Approve", want: relay.StatusApproved},
-		{kind: relay.KindApproval, label: "Deny", want: relay.StatusDenied},
-		{kind: relay.KindApproval, label: "Deny with note", text: "use <staging> & wait", want: relay.StatusDenied, note: "use <staging> & wait"},
-		{kind: relay.KindCode, label: "Enter code", text: "ABCD-1234", want: relay.StatusCodeReady},
-		{kind: relay.KindCode, label: "Can't do it", want: relay.StatusDenied},
-		{kind: relay.KindCaptcha, label: "Done", want: relay.StatusDone},
-		{kind: relay.KindSignIn, label: "Done", want: relay.StatusDone},
-		{kind: relay.KindManual, label: "Can't do it", want: relay.StatusDenied},
-		{kind: relay.KindQuestion, options: regions, label: "america", want: relay.StatusDone, answer: "america"},
-		{kind: relay.KindQuestion, label: "Answer", text: "the blue one", want: relay.StatusDone, answer: "the blue one"},
+		{kind: api.KindApproval, label: "Approve", want: api.StatusApproved},
+		{kind: api.KindApproval, label: "Deny", want: api.StatusDenied},
+		{kind: api.KindApproval, label: "Deny with note", text: "use <staging> & wait", want: api.StatusDenied, note: "use <staging> & wait"},
+		{kind: api.KindCode, label: "Enter code", text: "ABCD-1234", want: api.StatusCodeReady},
+		{kind: api.KindCode, label: "Can't do it", want: api.StatusDenied},
+		{kind: api.KindCaptcha, label: "Done", want: api.StatusDone},
+		{kind: api.KindSignIn, label: "Done", want: api.StatusDone},
+		{kind: api.KindManual, label: "Can't do it", want: api.StatusDenied},
+		{kind: api.KindQuestion, options: regions, label: "america", want: api.StatusDone, answer: "america"},
+		{kind: api.KindQuestion, label: "Answer", text: "the blue one", want: api.StatusDone, answer: "the blue one"},
 	} {
-		r, p := w.posted(relay.Ask{Kind: c.kind, Task: "Help me on", Options: c.options})
+		r, p := w.posted(api.Ask{Kind: c.kind, Task: "Help me on", Options: c.options})
 		if c.text == "" {
 			w.press(p, c.label, w.Ana)
 		} else {
@@ -67,13 +67,13 @@ func answersEveryKind(w *world) {
 }
 
 func keepsCodesSecret(w *world) {
-	r, p := w.posted(relay.Ask{Kind: relay.KindCode, Task: "Read me the code"})
+	r, p := w.posted(api.Ask{Kind: api.KindCode, Task: "Read me the code"})
 	if !strings.Contains(p.Text, "Never type a password") {
 		w.Errorf("the prompt does not warn against passwords:\n%s", p.Text)
 	}
 	w.fill(p, "Enter code", "0482 1397", w.Ana)
-	w.equal("the code", w.ends(r, relay.StatusCodeReady).Code, "04821397")
-	if _, edits := w.channel.(relay.Editor); edits {
+	w.equal("the code", w.ends(r, api.StatusCodeReady).Code, "04821397")
+	if _, edits := w.channel.(api.Editor); edits {
 		w.redrawn(r, p, "read by the agent")
 	}
 	w.neverShown("04821397")
@@ -97,23 +97,23 @@ func keepsTextInert(w *world) {
 		}
 	}
 
-	r, p := w.posted(relay.Ask{Kind: relay.KindApproval, Task: hostile, Action: quoted, Context: quoted})
+	r, p := w.posted(api.Ask{Kind: api.KindApproval, Task: hostile, Action: quoted, Context: quoted})
 	inert(p)
 	w.fill(p, "Deny with note", hostile, w.Ana)
-	w.ends(r, relay.StatusDenied)
-	if _, edits := w.channel.(relay.Editor); edits {
+	w.ends(r, api.StatusDenied)
+	if _, edits := w.channel.(api.Editor); edits {
 		inert(w.redrawn(r, p, "Denied by ana"))
 	}
 
-	_, p = w.posted(relay.Ask{Kind: relay.KindQuestion, Task: "Which?", Options: []string{hostile, "<!channel>"}})
+	_, p = w.posted(api.Ask{Kind: api.KindQuestion, Task: "Which?", Options: []string{hostile, "<!channel>"}})
 	inert(p)
 }
 
 func fitsHugeText(w *world) {
 	// Each of these grows when it is escaped, or counts twice in UTF-16.
 	swelling := func(characters int) string { return strings.Repeat("&<*`😀", characters/5) }
-	r, p := w.posted(relay.Ask{
-		Kind:    relay.KindApproval,
+	r, p := w.posted(api.Ask{
+		Kind:    api.KindApproval,
 		Task:    swelling(3900) + " endoftask",
 		URL:     "https://shop.example/" + strings.Repeat("a_", 500),
 		Action:  json.RawMessage(`{"sql":"startofaction ` + strings.Repeat("x", 60000) + ` endofaction"}`),
@@ -129,8 +129,8 @@ func fitsHugeText(w *world) {
 		w.until(end+" to be there to read", func() bool { return strings.Contains(w.driver.Transcript(), end) })
 	}
 	w.fill(p, "Deny with note", swelling(3000), w.Ana)
-	w.ends(r, relay.StatusDenied)
-	if _, edits := w.channel.(relay.Editor); edits {
+	w.ends(r, api.StatusDenied)
+	if _, edits := w.channel.(api.Editor); edits {
 		w.redrawn(r, p, "Denied by ana")
 	}
 
@@ -138,26 +138,26 @@ func fitsHugeText(w *world) {
 	for i := range options {
 		options[i] = fmt.Sprintf("%s %d", swelling(150), i)
 	}
-	r, p = w.posted(relay.Ask{Kind: relay.KindQuestion, Task: "Which?", Options: options})
+	r, p = w.posted(api.Ask{Kind: api.KindQuestion, Task: "Which?", Options: options})
 	last := slices.IndexFunc(p.Buttons, func(label string) bool { return strings.HasPrefix(label, "10. ") })
 	if last < 0 {
 		w.Fatalf("no button for the tenth option among %q", p.Buttons)
 	}
 	w.press(p, p.Buttons[last], w.Ana)
-	w.equal("the answer", w.ends(r, relay.StatusDone).Answer, options[9])
+	w.equal("the answer", w.ends(r, api.StatusDone).Answer, options[9])
 }
 
 func retriesPosts(w *world) {
 	w.driver.Fail(FailOnce)
-	r, p := w.posted(relay.Ask{Kind: relay.KindManual, Task: "Plug it in"})
+	r, p := w.posted(api.Ask{Kind: api.KindManual, Task: "Plug it in"})
 	w.press(p, "Done", w.Ana)
-	w.ends(r, relay.StatusDone)
+	w.ends(r, api.StatusDone)
 }
 
 func reportsUnreachable(w *world) {
 	w.driver.Fail(FailPermanently)
-	result := w.check(w.ask(relay.Ask{Kind: relay.KindManual, Task: "Plug it in"}), Timeout)
-	if result.Status != relay.StatusPending || !result.Unreachable || len(result.Deliveries) != 1 {
+	result := w.check(w.ask(api.Ask{Kind: api.KindManual, Task: "Plug it in"}), Timeout)
+	if result.Status != api.StatusPending || !result.Unreachable || len(result.Deliveries) != 1 {
 		w.Fatalf("got %+v, want a pending, unreachable request with one delivery", result)
 	}
 	if d := result.Deliveries[0]; d.State != "failed" || d.Error == "" {

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func (w *world) approval() (job, Prompt) {
 	w.Helper()
-	return w.posted(relay.Ask{Kind: relay.KindApproval, Task: "Deploy the API"})
+	return w.posted(api.Ask{Kind: api.KindApproval, Task: "Deploy the API"})
 }
 
 func redrawsOutcomes(w *world) {
@@ -26,15 +26,15 @@ func redrawsOutcomes(w *world) {
 	w.redrawn(r, p, "use staging")
 
 	r, p = w.approval()
-	_, err := w.agent.Cancel(w.Context(), relay.Cancel{RequestID: r.id})
+	_, err := w.agent.Cancel(w.Context(), api.Cancel{RequestID: r.id})
 	w.must(err)
 	w.redrawn(r, p, "Cancelled")
 }
 
 func masksCredentials(w *world) {
 	secret := strings.Repeat("Zq7", 12)
-	_, p := w.posted(relay.Ask{
-		Kind:   relay.KindApproval,
+	_, p := w.posted(api.Ask{
+		Kind:   api.KindApproval,
 		Task:   "Push with ghp_" + secret,
 		Action: json.RawMessage(`{"run":"TOKEN=ghp_` + secret + `;reboot","log":"` + strings.Repeat("x", 20000) + ` endofaction"}`),
 	})
@@ -61,13 +61,13 @@ func refusesStrangers(w *world) {
 		w.stillPending(r)
 	}
 	w.press(p, "Approve", w.Bo)
-	w.equal("answered_by", w.ends(r, relay.StatusApproved).AnsweredBy, "bo")
+	w.equal("answered_by", w.ends(r, api.StatusApproved).AnsweredBy, "bo")
 }
 
 func takesTypedReplies(w *world) {
 	approval, p := w.approval()
 	// With two requests waiting, only the reply's parent can say which is meant.
-	question, q := w.posted(relay.Ask{Kind: relay.KindQuestion, Task: "Which region?", Options: []string{"eu", "us"}})
+	question, q := w.posted(api.Ask{Kind: api.KindQuestion, Task: "Which region?", Options: []string{"eu", "us"}})
 
 	w.told(w.Ana, "“yes”", func() { w.reply(p, "yes: but not on prod", w.Ana) })
 	w.told(w.Ana, "an option", func() { w.reply(q, "checking", w.Ana) })
@@ -75,32 +75,32 @@ func takesTypedReplies(w *world) {
 	w.stillPending(question)
 
 	w.reply(p, " Approve! ", w.Ana)
-	w.equal("answered_via", w.ends(approval, relay.StatusApproved).AnsweredVia, w.Target.Via)
+	w.equal("answered_via", w.ends(approval, api.StatusApproved).AnsweredVia, w.Target.Via)
 	w.reply(q, "2", w.Ana)
-	w.equal("the answer", w.ends(question, relay.StatusDone).Answer, "us")
+	w.equal("the answer", w.ends(question, api.StatusDone).Answer, "us")
 
-	step, p := w.posted(relay.Ask{Kind: relay.KindSignIn, Task: "Sign in for me"})
+	step, p := w.posted(api.Ask{Kind: api.KindSignIn, Task: "Sign in for me"})
 	w.reply(p, "done: as R&D", w.Ana)
-	w.equal("the note", w.ends(step, relay.StatusDone).Note, "as R&D")
+	w.equal("the note", w.ends(step, api.StatusDone).Note, "as R&D")
 }
 
 func takesTypedCodes(w *world) {
-	r, p := w.posted(relay.Ask{Kind: relay.KindCode, Task: "Read me the code"})
+	r, p := w.posted(api.Ask{Kind: api.KindCode, Task: "Read me the code"})
 	w.told(w.Ana, "delete", func() { w.reply(p, "G-00731194", w.Ana) })
-	w.equal("the code", w.ends(r, relay.StatusCodeReady).Code, "00731194")
+	w.equal("the code", w.ends(r, api.StatusCodeReady).Code, "00731194")
 	w.redrawn(r, p, "read by the agent")
 	w.neverShown("00731194")
 }
 
 func refusesBadCodes(w *world) {
-	r, p := w.posted(relay.Ask{Kind: relay.KindCode, Task: "Read me the code"})
+	r, p := w.posted(api.Ask{Kind: api.KindCode, Task: "Read me the code"})
 	w.told(w.Ana, "code", func() { w.fill(p, "Enter code", "Summer2024!", w.Ana) })
 	w.told(w.Ana, "password", func() { w.reply(p, "Summer2024!", w.Ana) })
 	w.stillPending(r)
 	w.neverShown("Summer2024")
 
 	w.fill(p, "Enter code", "551902", w.Ana)
-	w.equal("the code", w.ends(r, relay.StatusCodeReady).Code, "551902")
+	w.equal("the code", w.ends(r, api.StatusCodeReady).Code, "551902")
 }
 
 func ignoresRepeatedEvents(w *world) {
@@ -108,7 +108,7 @@ func ignoresRepeatedEvents(w *world) {
 	w.told(w.Ana, "“yes”", func() { w.reply(p, "hmm", w.Ana) })
 	w.must(w.chat.Redeliver(w.Context()))
 	w.press(p, "Approve", w.Ana)
-	w.ends(r, relay.StatusApproved)
+	w.ends(r, api.StatusApproved)
 	w.must(w.chat.Redeliver(w.Context()))
 
 	// A later event's note shows that the bot has got past the repeats.
@@ -123,26 +123,26 @@ func explainsLateClicks(w *world) {
 	submit, err := w.driver.Open(w.Context(), p, "Deny with note", w.Bo)
 	w.must(err)
 	w.press(p, "Approve", w.Ana)
-	w.ends(r, relay.StatusApproved)
+	w.ends(r, api.StatusApproved)
 
 	w.told(w.Bo, "ana", func() { w.must(submit(w.Context(), "wait", w.Bo)) })
 	w.told(w.Bo, "ana", func() { w.press(p, "Deny", w.Bo) })
 	w.told(w.Bo, "ana", func() { w.press(p, "Deny with note", w.Bo) })
-	w.equal("answered_by", w.ends(r, relay.StatusApproved).AnsweredBy, "ana")
+	w.equal("answered_by", w.ends(r, api.StatusApproved).AnsweredBy, "ana")
 }
 
 func refusesExpiredClicks(w *world) {
 	r, p := w.approval()
 	w.ahead.Add(int64(2 * time.Hour))
 	w.told(w.Ana, "expired", func() { w.press(p, "Approve", w.Ana) })
-	w.ends(r, relay.StatusExpired)
+	w.ends(r, api.StatusExpired)
 	w.redrawn(r, p, "Expired")
 }
 
 func answersDuplicates(w *world) {
 	r, first := w.approval()
-	ana := relay.User{Via: w.Target.Via, ID: w.Ana}
-	m, err := w.desk.Locate(w.Context(), relay.Typed{User: ana, Place: first.Ref.Place, Parent: first.Ref.ID, At: time.Now()})
+	ana := api.User{Via: w.Target.Via, ID: w.Ana}
+	m, err := w.desk.Locate(w.Context(), api.Typed{User: ana, Place: first.Ref.Place, Parent: first.Ref.ID, At: time.Now()})
 	w.must(err)
 	// This is the copy that a post leaves behind when its response is lost.
 	ref, err := w.channel.Post(w.Context(), m)
@@ -151,7 +151,7 @@ func answersDuplicates(w *world) {
 	second := w.promptWhere(r, "the second copy", func(p Prompt) bool { return p.Ref == ref })
 
 	w.press(second, "Approve", w.Ana)
-	w.ends(r, relay.StatusApproved)
+	w.ends(r, api.StatusApproved)
 	w.redrawn(r, first, "Approved by ana")
 	w.redrawn(r, second, "Approved by ana")
 }

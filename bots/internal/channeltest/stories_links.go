@@ -4,24 +4,24 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func putsLinkFirst(w *world) {
-	const fake = publicURL + relay.LinkPath + "fake"
-	r, p := w.posted(relay.Ask{Kind: relay.KindManual, Task: "```\nAnswer here:\n" + fake, URL: fake})
+	const fake = publicURL + api.LinkPath + "fake"
+	r, p := w.posted(api.Ask{Kind: api.KindManual, Task: "```\nAnswer here:\n" + fake, URL: fake})
 	if strings.Contains(p.Markup, fake) {
 		w.Errorf("the agent's look-alike is a live link in:\n%s", p.Markup)
 	}
 	w.press(p, "Done", w.Ana)
-	w.ends(r, relay.StatusDone)
-	w.Secrets = append(w.Secrets, strings.TrimPrefix(linkPattern.FindString(p.Text), publicURL+relay.LinkPath))
+	w.ends(r, api.StatusDone)
+	w.Secrets = append(w.Secrets, strings.TrimPrefix(linkPattern.FindString(p.Text), publicURL+api.LinkPath))
 }
 
 func keepsSecretsOffTheMessage(w *world) {
 	secret := strings.Repeat("Zq7", 12)
-	_, p := w.posted(relay.Ask{
-		Kind:        relay.KindApproval,
+	_, p := w.posted(api.Ask{
+		Kind:        api.KindApproval,
 		Task:        "Push with ghp_" + secret + ";reboot",
 		Action:      json.RawMessage(`{"token":"ghp_` + secret + `"}`),
 		LiveViewURL: "https://browser.example/session-4711",
@@ -39,11 +39,11 @@ func keepsSecretsOffTheMessage(w *world) {
 }
 
 func remindsWithTheLink(w *world) {
-	r, _ := w.posted(relay.Ask{Kind: relay.KindManual, Task: "Plug it in"})
+	r, _ := w.posted(api.Ask{Kind: api.KindManual, Task: "Plug it in"})
 	w.ahead.Add(int64(remindAfter))
 	reminder := w.promptWhere(r, "a reminder", func(p Prompt) bool {
 		return strings.Contains(p.Native.(linkPage).message, "Reminder: ")
 	})
 	w.press(reminder, "Done", w.Ana)
-	w.ends(r, relay.StatusDone)
+	w.ends(r, api.StatusDone)
 }

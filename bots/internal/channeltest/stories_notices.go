@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // notify sends a notice, and waits for its last word to be shown.
@@ -12,7 +12,7 @@ func (w *world) notify(requestID, text string) {
 	w.Helper()
 	w.asked++
 	mark := fmt.Sprintf("notice%03d", w.asked)
-	_, err := w.agent.Notify(w.Context(), relay.Notice{RequestID: requestID, Text: text + " " + mark})
+	_, err := w.agent.Notify(w.Context(), api.Notice{RequestID: requestID, Text: text + " " + mark})
 	w.must(err)
 	w.until(mark, func() bool { return strings.Contains(w.driver.Transcript(), mark) })
 }
@@ -22,7 +22,7 @@ func showsNoticesInert(w *world) {
 	w.notify("", "``` <!channel> <@U0EVIL> [bank](https://evil.example) <script> **bold** \u202eexe with "+token)
 	w.neverShown(token)
 	w.neverShown("\u202e")
-	w.neverShown(relay.LinkPath)
+	w.neverShown(api.LinkPath)
 	var shown []Prompt
 	if links, ok := w.driver.(*linkDriver); ok {
 		shown = links.Received()
@@ -39,7 +39,7 @@ func showsNoticesInert(w *world) {
 }
 
 func showsNoticesWhole(w *world) {
-	r, _ := w.posted(relay.Ask{Kind: relay.KindApproval, Task: "Refund"})
+	r, _ := w.posted(api.Ask{Kind: api.KindApproval, Task: "Refund"})
 	var text strings.Builder
 	for i := range 300 {
 		fmt.Fprintf(&text, "w%03dx &<😀\u200b ", i)
@@ -60,7 +60,7 @@ func saysWhatAReplyToANoticeDoes(w *world) {
 	w.notify(r.id, "Shipping was 40.")
 	warnings := strings.Count(w.driver.Transcript(), warning)
 	w.reply(p, "yes", w.Ana)
-	w.ends(r, relay.StatusApproved)
+	w.ends(r, api.StatusApproved)
 	w.notify(r.id, "Refunded.")
 	if after := strings.Count(w.driver.Transcript(), warning); warnings == 0 || after != warnings {
 		w.Errorf("the warning was shown %d times while the request was open, and %d in all", warnings, after)

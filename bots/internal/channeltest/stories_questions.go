@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/bots/bottest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func fillsInForms(w *world) {
-	r, p := w.posted(relay.Ask{Kind: relay.KindQuestion, Task: "Which plan?", Fields: []relay.Field{
-		{Name: "seats", Label: "Seats", Type: relay.FieldNumber},
-		{Name: "region", Label: "Region", Type: relay.FieldChoice, Options: []string{"europe", "america", strings.Repeat("🌏", 75)}},
-		{Name: "extras", Label: "Extras", Type: relay.FieldChoices, Options: []string{"backups", "support", "audit"}},
+	r, p := w.posted(api.Ask{Kind: api.KindQuestion, Task: "Which plan?", Fields: []api.Field{
+		{Name: "seats", Label: "Seats", Type: api.FieldNumber},
+		{Name: "region", Label: "Region", Type: api.FieldChoice, Options: []string{"europe", "america", strings.Repeat("🌏", 75)}},
+		{Name: "extras", Label: "Extras", Type: api.FieldChoices, Options: []string{"backups", "support", "audit"}},
 		{Name: "team", Label: "Team <!channel> " + strings.Repeat("🙂", 29)},
 		{Name: "remark", Label: "Remark", Optional: true},
 	}})
@@ -25,23 +25,23 @@ func fillsInForms(w *world) {
 	w.stillPending(r)
 	entries["Seats"] = []string{"١٢"}
 	w.equal("the refusal", w.sendForm(form, entries, w.Ana), "")
-	w.equal("the answers", string(w.ends(r, relay.StatusDone).Answers), `{"extras":["backups","audit"],"region":"america","seats":12,"team":"Billing"}`)
+	w.equal("the answers", string(w.ends(r, api.StatusDone).Answers), `{"extras":["backups","audit"],"region":"america","seats":12,"team":"Billing"}`)
 	if w.chat != nil {
 		w.redrawn(r, p, "Extras: backups, audit")
 	}
 }
 
 func takesOther(w *world) {
-	r, p := w.posted(relay.Ask{Kind: relay.KindQuestion, Task: "Which region?", Options: []string{"eu", "us"}, AllowOther: true})
+	r, p := w.posted(api.Ask{Kind: api.KindQuestion, Task: "Which region?", Options: []string{"eu", "us"}, AllowOther: true})
 	w.equal("the refusal", w.sendForm(w.openForm(p, "Other", w.Ana), bottest.FormEntries{"Your answer": {"Both"}}, w.Ana), "")
-	w.equal("the answer", w.ends(r, relay.StatusDone).Answer, "Both")
+	w.equal("the answer", w.ends(r, api.StatusDone).Answer, "Both")
 }
 
 // askSeveral has an AskUserQuestion with several choices posted.
 func (w *world) askSeveral() (job, Prompt) {
 	w.Helper()
 	mark := rand.Text()
-	verdict, err := w.agent.Permit(w.Context(), relay.ToolCall{CallID: mark, Source: relay.SourcePermissionRequest, ToolName: "AskUserQuestion",
+	verdict, err := w.agent.Permit(w.Context(), api.ToolCall{CallID: mark, Source: api.SourcePermissionRequest, ToolName: "AskUserQuestion",
 		Input: json.RawMessage(`{"questions": [{"question": "` + mark + `", "multiSelect": true, "options": [{"label": "api"}, {"label": "web"}, {"label": "db"}]}]}`)})
 	w.must(err)
 	r := job{verdict.RequestIDs[0], mark}
@@ -55,17 +55,17 @@ func takesSeveralChoices(w *world) {
 		w.Errorf("an empty form got the refusal %q", refusal)
 	}
 	w.equal("the refusal", w.sendForm(form, bottest.FormEntries{"Choose any": {"api", "db"}, "Other": {"docs"}}, w.Ana), "")
-	w.equal("the answer", w.ends(r, relay.StatusDone).Answer, "api, db, docs")
+	w.equal("the answer", w.ends(r, api.StatusDone).Answer, "api, db, docs")
 }
 
 func takesRepliesToForms(w *world) {
 	r, p := w.askSeveral()
 	w.reply(p, "1, 3", w.Ana)
-	w.equal("the answer", w.ends(r, relay.StatusDone).Answer, "api, db")
+	w.equal("the answer", w.ends(r, api.StatusDone).Answer, "api, db")
 
-	r, p = w.posted(relay.Ask{Kind: relay.KindQuestion, Task: "Where to?", Fields: []relay.Field{{Name: "city", Label: "City"}}})
+	r, p = w.posted(api.Ask{Kind: api.KindQuestion, Task: "Where to?", Fields: []api.Field{{Name: "city", Label: "City"}}})
 	w.told(w.Ana, "press Answer", func() { w.reply(p, "Lyon", w.Ana) })
 	w.stillPending(r)
 	w.reply(p, "no: ask Bo", w.Ana)
-	w.equal("the note", w.ends(r, relay.StatusDenied).Note, "ask Bo")
+	w.equal("the note", w.ends(r, api.StatusDenied).Note, "ask Bo")
 }

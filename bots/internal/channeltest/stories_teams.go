@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func (w *world) inRoom() bool { return w.Target.Person == "" }
@@ -36,7 +36,7 @@ func countsPeople(w *world) {
 	w.told(w.Ana, "already approved", func() { w.reply(p, "yes", w.Ana) })
 	w.stillPending(r)
 	w.press(p, "Approve", w.Bo)
-	w.equal("the approvals", strings.Join(w.ends(r, relay.StatusApproved).Approvals, ", "), "ana, bo")
+	w.equal("the approvals", strings.Join(w.ends(r, api.StatusApproved).Approvals, ", "), "ana, bo")
 	w.redrawn(r, p, "Approved by ana, bo")
 }
 
@@ -44,7 +44,7 @@ func deniesAfterApproving(w *world) {
 	r, p := w.approval()
 	w.reply(p, "yes", w.Ana)
 	w.press(w.says(r, p, "1 of 2"), "Deny", w.Ana)
-	w.ends(r, relay.StatusDenied)
+	w.ends(r, api.StatusDenied)
 	w.redrawn(r, p, "Denied by ana")
 }
 
@@ -52,7 +52,7 @@ func remindsOnce(w *world) {
 	const reminder = "Reminder: " + agentName + " still needs your approval."
 	answered, p := w.approval()
 	w.press(p, "Approve", w.Ana)
-	w.ends(answered, relay.StatusApproved)
+	w.ends(answered, api.StatusApproved)
 	r, p := w.approval()
 	calls := func() (n int) {
 		for line := range strings.Lines(w.driver.Transcript()) {
@@ -101,10 +101,10 @@ func pausesAndResumes(w *world) {
 	w.stillPending(other)
 
 	w.press(p, "Pause agent", w.Ana)
-	w.ends(other, relay.StatusCancelled)
+	w.ends(other, api.StatusCancelled)
 	paused := w.redrawn(r, p, "paused by ana", "Resume")
 	w.told(w.Stranger, "not one of the people", func() { w.press(paused, "Resume", w.Stranger) })
-	if _, err := w.agent.Ask(w.Context(), relay.Ask{Kind: relay.KindManual, Task: "Once more"}); err == nil {
+	if _, err := w.agent.Ask(w.Context(), api.Ask{Kind: api.KindManual, Task: "Once more"}); err == nil {
 		w.Error("a paused agent's request was accepted")
 	}
 
@@ -117,7 +117,7 @@ func showsScreenshots(w *world) {
 	var picture bytes.Buffer
 	w.must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 3, 2))))
 	copies := func() int { return strings.Count(w.driver.Transcript(), picture.String()) }
-	r, p := w.posted(relay.Ask{Kind: relay.KindCaptcha, Task: "Solve this", Screenshot: base64.StdEncoding.EncodeToString(picture.Bytes())})
+	r, p := w.posted(api.Ask{Kind: api.KindCaptcha, Task: "Solve this", Screenshot: base64.StdEncoding.EncodeToString(picture.Bytes())})
 	w.until("the screenshot", func() bool { return copies() > 0 })
 	w.press(p, "Done", w.Ana)
 	w.redrawn(r, p, "Done by ana")
@@ -128,7 +128,7 @@ func guardsLiveView(w *world) {
 	const label, secret = "Open live view", "session4711"
 	w.Secrets = append(w.Secrets, secret)
 	holdsLink := func(p Prompt) bool { return strings.Contains(fmt.Sprint(p.Native), secret) }
-	ask := relay.Ask{Kind: relay.KindSignIn, Task: "Sign in for me", LiveViewURL: "https://browser.example/" + secret}
+	ask := api.Ask{Kind: api.KindSignIn, Task: "Sign in for me", LiveViewURL: "https://browser.example/" + secret}
 	r, p := w.posted(ask)
 	if holdsLink(p) == w.inRoom() {
 		w.Fatalf("the link belongs in a DM's prompt, and never in a room's: %v", p.Native)
@@ -147,7 +147,7 @@ func guardsLiveView(w *world) {
 	w.neverShown(secret)
 	w.told(w.Ana, ask.LiveViewURL, func() { w.press(p, label, w.Ana) })
 	w.press(p, "Done", w.Ana)
-	w.ends(r, relay.StatusDone)
+	w.ends(r, api.StatusDone)
 	w.told(w.Bo, "no longer needs", func() { w.press(p, label, w.Bo) })
 	if others := fmt.Sprint(w.chat.Notes(w.Stranger), w.chat.Notes(w.Bo)); strings.Contains(others, secret) {
 		w.Errorf("the link was given to a stranger, or too late: %s", others)

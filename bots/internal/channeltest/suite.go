@@ -8,7 +8,7 @@ package channeltest
 import (
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // testChannel checks what every channel must do.
@@ -71,11 +71,11 @@ func TestChat(t *testing.T, newDriver func(*testing.T) ChatDriver) {
 		{"editing a typed yes takes the vote back, or denies", followsEditedVotes},
 		{"editing a reply approves no action that has changed", refusesEditedYesToAnEditedAction},
 		{"an approval from before an edit is refused", refusesOutdatedApprovals},
-	}, func(r *relay.Route) { r.Approvals = 2 })
+	}, func(r *api.Route) { r.Approvals = 2 })
 	runStories(t, driver, []story{
 		{"a reminder calls the people once", remindsOnce},
 		{"an escalation adds people, and says so", escalates},
-	}, func(r *relay.Route) {
+	}, func(r *api.Route) {
 		r.RemindAfter, r.EscalateAfter, r.EscalateTo = remindAfter, escalateAfter, "oncall"
 	})
 }
@@ -91,7 +91,7 @@ func TestLinks(t *testing.T, links Links, newInbox func(*testing.T) Inbox) {
 		{"credentials are masked, and the live view stays on the page", keepsSecretsOffTheMessage},
 	})
 	runStories(t, driver, []story{{"a reminder sends the link again", remindsWithTheLink}},
-		func(r *relay.Route) { r.RemindAfter = remindAfter })
+		func(r *api.Route) { r.RemindAfter = remindAfter })
 }
 
 type story struct {
@@ -100,7 +100,7 @@ type story struct {
 }
 
 // runStories gives each story a world, whose default route has these changes.
-func runStories(t *testing.T, newDriver func(*testing.T) Driver, stories []story, changes ...func(*relay.Route)) {
+func runStories(t *testing.T, newDriver func(*testing.T) Driver, stories []story, changes ...func(*api.Route)) {
 	t.Helper()
 	for _, s := range stories {
 		t.Run(s.name, func(t *testing.T) {

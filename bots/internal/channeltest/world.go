@@ -12,6 +12,7 @@ import (
 
 	"github.com/handoff/handoff/bots/bottest"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -28,7 +29,7 @@ type world struct {
 	Setup
 	driver  Driver
 	chat    ChatDriver // nil for a link channel
-	channel relay.Channel
+	channel api.Channel
 	desk    *relay.Desk
 	agent   *relay.Agent
 
@@ -38,7 +39,7 @@ type world struct {
 	seen Log
 }
 
-func newWorld(t *testing.T, driver Driver, changes []func(*relay.Route)) *world {
+func newWorld(t *testing.T, driver Driver, changes []func(*api.Route)) *world {
 	t.Helper()
 	w := &world{T: t, Setup: driver.Setup(), driver: driver}
 	w.chat, _ = driver.(ChatDriver)
@@ -46,15 +47,15 @@ func newWorld(t *testing.T, driver Driver, changes []func(*relay.Route)) *world 
 
 	log := slog.New(slog.NewTextHandler(&w.seen, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	via := w.Target.Via
-	people := map[string]relay.Person{"ana": {via: w.Ana}, "bo": {via: w.Bo}}
-	route := relay.Route{People: []string{"ana", "bo"}, Targets: []relay.Target{w.Target}, TypedReplies: true}
+	people := map[string]api.Person{"ana": {via: w.Ana}, "bo": {via: w.Bo}}
+	route := api.Route{People: []string{"ana", "bo"}, Targets: []api.Target{w.Target}, TypedReplies: true}
 	for _, change := range changes {
 		change(&route)
 	}
-	routes := map[string]relay.Route{"default": route}
+	routes := map[string]api.Route{"default": route}
 	if route.EscalateTo != "" {
-		people["cy"] = relay.Person{via: w.Stranger}
-		routes[route.EscalateTo] = relay.Route{People: []string{"cy"}, Targets: []relay.Target{{Via: via, Address: w.Stranger, Person: "cy"}}}
+		people["cy"] = api.Person{via: w.Stranger}
+		routes[route.EscalateTo] = api.Route{People: []string{"cy"}, Targets: []api.Target{{Via: via, Address: w.Stranger, Person: "cy"}}}
 	}
 	r, err := relay.Open(t.Context(), relay.Config{
 		DataDir:   t.TempDir(),
@@ -76,7 +77,7 @@ func newWorld(t *testing.T, driver Driver, changes []func(*relay.Route)) *world 
 	w.desk = r.Desk()
 	w.channel = driver.Start(t, w.desk, log)
 	Background(t, func(ctx context.Context) {
-		if err := r.Run(ctx, map[string]relay.Channel{via: w.channel}); err != nil {
+		if err := r.Run(ctx, map[string]api.Channel{via: w.channel}); err != nil {
 			t.Error(err)
 		}
 	})
@@ -114,7 +115,7 @@ func (w *world) until(what string, holds func() bool) {
 // A job is a request, and the word that finds its messages.
 type job struct{ id, mark string }
 
-func (w *world) ask(ask relay.Ask) job {
+func (w *world) ask(ask api.Ask) job {
 	w.Helper()
 	w.asked++
 	mark := fmt.Sprintf("job%03d", w.asked)
@@ -125,7 +126,7 @@ func (w *world) ask(ask relay.Ask) job {
 }
 
 // posted asks, and waits for the prompt.
-func (w *world) posted(ask relay.Ask) (job, Prompt) {
+func (w *world) posted(ask api.Ask) (job, Prompt) {
 	w.Helper()
 	r := w.ask(ask)
 	return r, w.prompt(r)
@@ -137,7 +138,7 @@ func (w *world) prompt(r job) Prompt {
 	w.Helper()
 	p := w.promptWhere(r, "a prompt", func(p Prompt) bool { return len(p.Buttons) > 0 })
 	w.until("the post to be recorded", func() bool {
-		return slices.ContainsFunc(w.check(r, 0).Deliveries, func(d relay.Delivery) bool { return d.State == "sent" })
+		return slices.ContainsFunc(w.check(r, 0).Deliveries, func(d api.Delivery) bool { return d.State == "sent" })
 	})
 	return p
 }
@@ -205,16 +206,16 @@ func (w *world) told(user, text string, action func()) {
 	})
 }
 
-func (w *world) check(r job, wait time.Duration) relay.Result {
+func (w *world) check(r job, wait time.Duration) api.Result {
 	w.Helper()
-	result, err := w.agent.Check(w.Context(), relay.Check{RequestID: r.id, WaitSeconds: wait.Seconds()})
+	result, err := w.agent.Check(w.Context(), api.Check{RequestID: r.id, WaitSeconds: wait.Seconds()})
 	w.must(err)
 	_, _ = fmt.Fprintf(&w.seen, "deliveries: %+v\n", result.Deliveries)
 	return result
 }
 
 // ends waits for the request to leave pending, and checks where it went.
-func (w *world) ends(r job, want relay.Status) relay.Result {
+func (w *world) ends(r job, want api.Status) api.Result {
 	w.Helper()
 	result := w.check(r, Timeout)
 	if result.Status != want {
@@ -225,7 +226,7 @@ func (w *world) ends(r job, want relay.Status) relay.Result {
 
 func (w *world) stillPending(r job) {
 	w.Helper()
-	if status := w.check(r, 0).Status; status != relay.StatusPending {
+	if status := w.check(r, 0).Status; status != api.StatusPending {
 		w.Fatalf("%s is %s, want it still pending", r.mark, status)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const extraCopy = "This message was an extra copy of a prompt, and takes no answer. If the request is still open, answer its newer message."
@@ -15,7 +15,7 @@ const extraCopy = "This message was an extra copy of a prompt, and takes no answ
 type pass struct {
 	*Listener
 	round              int
-	byRequest, byPlace map[string][]relay.Prompt
+	byRequest, byPlace map[string][]api.Prompt
 	scans              map[string]*scan // by place; nil if the platform refused
 	failures           map[string]error // by place
 }
@@ -31,7 +31,7 @@ func (l *Listener) readMissed(ctx context.Context, round int, since time.Time) e
 	prompts, failed := l.Desk.Prompts(listing, l.Via, since)
 	cancel()
 	l.learnClock(prompts)
-	p := pass{l, round, map[string][]relay.Prompt{}, map[string][]relay.Prompt{}, map[string]*scan{}, map[string]error{}}
+	p := pass{l, round, map[string][]api.Prompt{}, map[string][]api.Prompt{}, map[string]*scan{}, map[string]error{}}
 	var pending, settled []string
 	for _, prompt := range slices.Backward(prompts) {
 		id := prompt.RequestID
@@ -83,7 +83,7 @@ func (p pass) readRequest(ctx context.Context, id string) error {
 			continue
 		}
 		for _, extra := range p.scans[prompt.Ref.Place].copies(prompt) {
-			if err := p.Platform.Replace(ctx, relay.Ref{Place: prompt.Ref.Place, ID: extra}, extraCopy); unlessRefused(err) != nil {
+			if err := p.Platform.Replace(ctx, api.Ref{Place: prompt.Ref.Place, ID: extra}, extraCopy); unlessRefused(err) != nil {
 				return err
 			}
 		}
@@ -106,7 +106,7 @@ func (p pass) scanOnce(ctx context.Context, place string) (*scan, error) {
 	return p.scans[place], p.failures[place]
 }
 
-func (p pass) needsReading(prompt relay.Prompt) bool {
+func (p pass) needsReading(prompt api.Prompt) bool {
 	s := p.scans[prompt.Ref.Place]
 	return s == nil || len(s.replies[prompt.RequestID])+len(s.copies(prompt))+len(p.threadsOf(prompt, s)) > 0
 }

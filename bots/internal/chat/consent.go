@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -100,13 +100,13 @@ func (l *Listener) earlier(ctx context.Context, requestID string, heard []Messag
 	if err != nil {
 		return nil, nil, err
 	}
-	prompts = slices.DeleteFunc(prompts, func(p relay.Prompt) bool { return !p.TypedReplies })
+	prompts = slices.DeleteFunc(prompts, func(p api.Prompt) bool { return !p.TypedReplies })
 	l.learnClock(prompts)
 	if !complete {
 		replies, unread = l.readAhead(ctx, prompts, hasCopy, limit)
 	}
 	for _, m := range heard {
-		if !slices.ContainsFunc(prompts, func(p relay.Prompt) bool {
+		if !slices.ContainsFunc(prompts, func(p api.Prompt) bool {
 			return p.Ref.Place == m.Ref.Place && (!l.Threads || m.Parent == "" || m.Parent == p.Ref.ID)
 		}) {
 			continue
@@ -124,7 +124,7 @@ func (l *Listener) earlier(ctx context.Context, requestID string, heard []Messag
 }
 
 // readAhead reads the replies to one request's prompts all at once, with as few calls as it can.
-func (l *Listener) readAhead(ctx context.Context, prompts []relay.Prompt, hasCopy bool, limit time.Duration) ([]reply, error) {
+func (l *Listener) readAhead(ctx context.Context, prompts []api.Prompt, hasCopy bool, limit time.Duration) ([]reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	found, failures := make([][]reply, len(prompts)), make([]error, len(prompts))

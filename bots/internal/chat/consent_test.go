@@ -17,6 +17,7 @@ import (
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const bo = "U2"
@@ -37,25 +38,25 @@ func (b *board) add(m Message) Message {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	m.SentAt = time.Now()
-	m.Ref = relay.Ref{Place: "room", ID: strconv.FormatInt(m.SentAt.UnixMicro()*100+int64(len(b.messages)), 10)}
+	m.Ref = api.Ref{Place: "room", ID: strconv.FormatInt(m.SentAt.UnixMicro()*100+int64(len(b.messages)), 10)}
 	m.EventID = m.Ref.ID
 	b.messages = append(b.messages, m)
 	return m
 }
 
-func (b *board) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
+func (b *board) Post(_ context.Context, m api.Message) (api.Ref, error) {
 	if m.Link == "" {
 		return b.add(Message{Shows: m.DeliveryID}).Ref, nil
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.link = path.Base(m.Link)
-	return relay.Ref{}, nil
+	return api.Ref{}, nil
 }
 
-func (b *board) Notify(_ context.Context, _ relay.Ref, m relay.Message) (relay.Ref, error) {
+func (b *board) Notify(_ context.Context, _ api.Ref, m api.Message) (api.Ref, error) {
 	_, err := b.said.Write([]byte(m.Notice))
-	return relay.Ref{}, err
+	return api.Ref{}, err
 }
 
 func (b *board) Read(ctx context.Context, _ Query) ([]Message, error) {
@@ -79,7 +80,7 @@ func (b *board) Respond(_ context.Context, _ Message, r Response) {
 	_, _ = b.said.Write([]byte(r.Text))
 }
 
-func (*board) Replace(context.Context, relay.Ref, string) error { return ErrRefused }
+func (*board) Replace(context.Context, api.Ref, string) error { return ErrRefused }
 
 // A site is a relay whose bot has caught up, and a pending approval for ana and bo.
 type site struct {
@@ -89,17 +90,17 @@ type site struct {
 	bot     *Listener
 	agent   *relay.Agent
 	request string
-	prompt  relay.Prompt
+	prompt  api.Prompt
 }
 
 func newSite(t *testing.T, databaseURL string) *site {
 	t.Helper()
 	s := &site{T: t, board: &board{}, cfg: relay.Config{
 		DatabaseURL: databaseURL, DataDir: t.TempDir(), MasterKey: bytes.Repeat([]byte{7}, 32),
-		People: map[string]relay.Person{"ana": {"chat": ana}, "bo": {"chat": bo, "other": bo}},
-		Routes: map[string]relay.Route{"default": {
+		People: map[string]api.Person{"ana": {"chat": ana}, "bo": {"chat": bo, "other": bo}},
+		Routes: map[string]api.Route{"default": {
 			People: []string{"ana", "bo"}, TypedReplies: true,
-			Targets: []relay.Target{{Via: "chat", Address: "room"}, {Via: "email", Address: "bo@example.com", Person: "bo", Link: true}},
+			Targets: []api.Target{{Via: "chat", Address: "room"}, {Via: "email", Address: "bo@example.com", Person: "bo", Link: true}},
 		}},
 	}}
 	r, bot, _ := s.start()
@@ -108,11 +109,11 @@ func newSite(t *testing.T, databaseURL string) *site {
 	s.must(err)
 	s.agent, err = r.Agent(t.Context(), key.Key, "127.0.0.1")
 	s.must(err)
-	result, err := s.agent.Ask(t.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy"})
+	result, err := s.agent.Ask(t.Context(), api.Ask{Kind: api.KindApproval, Task: "Deploy"})
 	s.must(err)
 	s.request = result.RequestID
 	channeltest.Eventually(t, "the posts", func() bool {
-		return !slices.ContainsFunc(s.check(0).Deliveries, func(d relay.Delivery) bool { return d.State != "sent" })
+		return !slices.ContainsFunc(s.check(0).Deliveries, func(d api.Delivery) bool { return d.State != "sent" })
 	})
 	prompts, err := r.Desk().PromptsOf(t.Context(), "chat", s.request)
 	s.must(err)
@@ -128,7 +129,7 @@ func (s *site) start() (r *relay.Relay, bot *Listener, stopBot func()) {
 	s.must(err)
 	s.Cleanup(func() { s.must(r.Close()) })
 	bot = NewListener(Config{Handler: Handler{Desk: r.Desk(), Log: slog.New(slog.DiscardHandler)}, Via: "chat", Platform: s.board, Clock: new(Clock)})
-	channeltest.Background(s.T, func(ctx context.Context) { _ = r.Run(ctx, map[string]relay.Channel{"chat": s.board, "email": s.board}) })
+	channeltest.Background(s.T, func(ctx context.Context) { _ = r.Run(ctx, map[string]api.Channel{"chat": s.board, "email": s.board}) })
 	stopBot = channeltest.Background(s.T, func(ctx context.Context) { bot.Run(ctx, bot.State.Up) })
 	channeltest.Eventually(s.T, "a connection", func() bool { up, _ := bot.State.Get(); return up && !bot.Behind() })
 	return r, bot, stopBot
@@ -141,14 +142,14 @@ func (s *site) must(err error) {
 	}
 }
 
-func (s *site) check(wait time.Duration) relay.Result {
+func (s *site) check(wait time.Duration) api.Result {
 	s.Helper()
-	result, err := s.agent.Check(s.Context(), relay.Check{RequestID: s.request, WaitSeconds: wait.Seconds()})
+	result, err := s.agent.Check(s.Context(), api.Check{RequestID: s.request, WaitSeconds: wait.Seconds()})
 	s.must(err)
 	return result
 }
 
-func (s *site) ends(want relay.Status) {
+func (s *site) ends(want api.Status) {
 	s.Helper()
 	if got := s.check(channeltest.Timeout).Status; got != want {
 		s.Fatalf("the request is %s, want %s", got, want)
@@ -167,7 +168,7 @@ func (s *site) hear(m Message) {
 }
 
 func (s *site) approve(via, user string) Response {
-	return s.bot.Press(s.Context(), relay.Event{User: relay.User{Via: via, ID: user}, ID: rand.Text(), DeliveryID: s.prompt.DeliveryID}, "approve")
+	return s.bot.Press(s.Context(), api.Event{User: api.User{Via: via, ID: user}, ID: rand.Text(), DeliveryID: s.prompt.DeliveryID}, "approve")
 }
 
 // consents are the ways for bo to approve. The request's status tells what came of it.
@@ -176,7 +177,7 @@ var consents = map[string]func(*site){
 	"a typed yes":     func(s *site) { s.hear(s.reply(bo, "yes")) },
 	"another channel": func(s *site) { s.approve("other", bo) },
 	"a link": func(s *site) {
-		_ = s.bot.Desk.AnswerLink(s.Context(), s.link, relay.Input{Action: relay.ActionApprove})
+		_ = s.bot.Desk.AnswerLink(s.Context(), s.link, api.Input{Action: api.ActionApprove})
 	},
 }
 
@@ -202,7 +203,7 @@ func TestNoConsentOvertakesANoThatThisProcessHasNotStored(t *testing.T) {
 				s := newSite(t, databaseURL)
 				miss(s)
 				consent(s)
-				s.ends(relay.StatusDenied)
+				s.ends(api.StatusDenied)
 			})
 		}
 	}
@@ -227,7 +228,7 @@ func TestAStrangersClickReadsNothing(t *testing.T) {
 	s.bot.State.Down("dropped")
 	s.reply(ana, "no")
 	says(t, s.approve("chat", stranger), "not one of the people")
-	if status := s.check(0).Status; status != relay.StatusPending {
+	if status := s.check(0).Status; status != api.StatusPending {
 		t.Errorf("the history was read, and left the request %s", status)
 	}
 }
@@ -248,7 +249,7 @@ func TestANoThatAHungPlatformHidIsReportedOnceItCanBeRead(t *testing.T) {
 				s.bot.gapRound = 0
 				s.bot.mu.Unlock()
 				consent(s)
-				return s.check(time.Second).Status == relay.StatusApproved
+				return s.check(time.Second).Status == api.StatusApproved
 			})
 			s.hung.Store(false)
 			channeltest.Eventually(t, "word to ana of each reply, and to both targets once", func() bool {
@@ -271,7 +272,7 @@ func TestAnEarlierTextNeverCountsAfterALaterOne(t *testing.T) {
 	for _, m := range []Message{edited("wait", 2*time.Second), first, edited("approve", time.Second)} {
 		s.hear(m)
 	}
-	if status := s.check(0).Status; status != relay.StatusPending {
+	if status := s.check(0).Status; status != api.StatusPending {
 		t.Errorf("words that ana had replaced left the request %s", status)
 	}
 }
@@ -283,5 +284,5 @@ func TestAYesThatWasEditedInDoesNotGoBeforeALaterNo(t *testing.T) {
 	s.add(Message{User: bo, Parent: s.prompt.Ref.ID, Said: Said{Text: "yes"}, EditedAt: time.Now().Add(time.Second)})
 	s.reply(ana, "no")
 	s.bot.State.Up()
-	s.ends(relay.StatusDenied)
+	s.ends(api.StatusDenied)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // postingTime is about how long the relay may take to record a post.
@@ -21,8 +21,8 @@ type scan struct {
 
 // scan reads a place from before every copy of these prompts. It returns nil if the
 // platform refuses.
-func (l *Listener) scan(ctx context.Context, prompts []relay.Prompt, background bool) (*scan, error) {
-	first := slices.MinFunc(prompts, func(a, b relay.Prompt) int { return l.askedAt(a).Compare(l.askedAt(b)) })
+func (l *Listener) scan(ctx context.Context, prompts []api.Prompt, background bool) (*scan, error) {
+	first := slices.MinFunc(prompts, func(a, b api.Prompt) int { return l.askedAt(a).Compare(l.askedAt(b)) })
 	history, err := l.Platform.Read(ctx, Query{Place: first.Ref.Place, From: l.askedAt(first).Add(-postingTime), Background: background})
 	if err != nil {
 		return nil, unlessRefused(err)
@@ -46,7 +46,7 @@ func (l *Listener) scan(ctx context.Context, prompts []relay.Prompt, background 
 
 // askedAt is by the platform's clock. Where it can, it counts back from the prompt's own
 // time, so that this machine's clock plays no part.
-func (l *Listener) askedAt(p relay.Prompt) time.Time {
+func (l *Listener) askedAt(p api.Prompt) time.Time {
 	if p.Ref.ID == "" {
 		return p.AskedAt.Add(-lookBack)
 	}
@@ -54,7 +54,7 @@ func (l *Listener) askedAt(p relay.Prompt) time.Time {
 }
 
 // learnClock is for a bot that has posted nothing since it started.
-func (l *Listener) learnClock(prompts []relay.Prompt) {
+func (l *Listener) learnClock(prompts []api.Prompt) {
 	if n := len(prompts); n > 0 && prompts[n-1].Ref.ID != "" && !l.Clock.Known() {
 		newest := prompts[n-1]
 		l.Clock.Learn(l.Platform.SentAt(newest.Ref.ID), newest.PostedAt.Add(-postingTime), newest.PostedAt)
@@ -62,7 +62,7 @@ func (l *Listener) learnClock(prompts []relay.Prompt) {
 }
 
 // copies returns the ids of the messages that show a prompt and are not on record.
-func (s *scan) copies(p relay.Prompt) (ids []string) {
+func (s *scan) copies(p api.Prompt) (ids []string) {
 	if s == nil {
 		return nil
 	}
@@ -75,7 +75,7 @@ func (s *scan) copies(p relay.Prompt) (ids []string) {
 }
 
 // threadsOf returns the threads that may hold a reply to a prompt. s may be nil.
-func (l *Listener) threadsOf(p relay.Prompt, s *scan) []string {
+func (l *Listener) threadsOf(p api.Prompt, s *scan) []string {
 	return slices.DeleteFunc(append(s.copies(p), p.Ref.ID), func(id string) bool {
 		return !l.Threads || !p.TypedReplies || id == "" || s != nil && !s.answered[id]
 	})
@@ -83,7 +83,7 @@ func (l *Listener) threadsOf(p relay.Prompt, s *scan) []string {
 
 // repliesTo returns a prompt's replies from the scan, which may be nil, and from those
 // threads. After an error it returns what it has.
-func (l *Listener) repliesTo(ctx context.Context, p relay.Prompt, s *scan, threads []string, background bool) (replies []reply, err error) {
+func (l *Listener) repliesTo(ctx context.Context, p api.Prompt, s *scan, threads []string, background bool) (replies []reply, err error) {
 	if s != nil {
 		replies = slices.Clone(s.replies[p.RequestID])
 	}

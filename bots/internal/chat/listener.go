@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -28,7 +28,7 @@ type Platform interface {
 	// Respond tells a message's author the response, and redraws what that asks for.
 	Respond(ctx context.Context, m Message, r Response)
 	// Replace makes one of the bot's messages show only text, with no buttons.
-	Replace(ctx context.Context, ref relay.Ref, text string) error
+	Replace(ctx context.Context, ref api.Ref, text string) error
 }
 
 // A Query asks for a thread with its first message or, with no Thread, for a place's
@@ -145,7 +145,7 @@ func (l *Listener) takeLive(ctx context.Context, m Message, ack func()) error {
 	if err != nil {
 		return err
 	}
-	if r.agrees() && r.prompt.Request.Status == relay.StatusPending {
+	if r.agrees() && r.prompt.Request.Status == api.StatusPending {
 		defer time.AfterFunc(ackAfter, ack).Stop()
 		err := l.takeBefore(ctx, r)
 		if errors.Is(err, errUnread) {
@@ -168,7 +168,7 @@ func (l *Listener) withParent(ctx context.Context, m Message, ack func()) (Messa
 	}
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	if recorded, err := l.Desk.Recorded(ctx, l.Via, relay.Ref{Place: m.Ref.Place, ID: m.Parent}); recorded || err != nil {
+	if recorded, err := l.Desk.Recorded(ctx, l.Via, api.Ref{Place: m.Ref.Place, ID: m.Parent}); recorded || err != nil {
 		m.UnderBot = false
 		return m, err
 	}
@@ -203,7 +203,7 @@ func (l *Listener) take(ctx context.Context, replies ...reply) error {
 
 // respond lasts as long as the bot, whatever event led to m being taken.
 func (l *Listener) respond(m Message, r Response) {
-	if r.Redraw != nil && r.Redraw.Request.Status == relay.StatusPending {
+	if r.Redraw != nil && r.Redraw.Request.Status == api.StatusPending {
 		r.Redraw = nil // that would give a retired copy its buttons back
 	}
 	if r.Text != "" || r.Redraw != nil {

@@ -6,35 +6,36 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/bots/card"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // parse reads a whole message as an answer to r. It is strict, because a remark
 // that is mistaken for consent cannot be taken back, and a hint costs little.
-func parse(r relay.Request, said Said) (relay.Input, bool) {
+func parse(r api.Request, said Said) (api.Input, bool) {
 	text := strings.TrimSpace(said.Text)
 	action := card.RepliesTo(r).Action
 	switch {
-	case action == relay.ActionChoose, action == relay.ActionAnswer && isClosed(r):
+	case action == api.ActionChoose, action == api.ActionAnswer && isClosed(r):
 		return parseClosed(r, text)
-	case action == relay.ActionAnswer:
-		return relay.Input{Action: action, Text: text}, relay.Unwrapped(text) != "" && !said.isTalk()
+	case action == api.ActionAnswer:
+		return api.Input{Action: action, Text: text}, secrets.Unwrapped(text) != "" && !said.isTalk()
 	}
 
 	word, note, hasNote := wordAndNote(text)
 	switch {
 	case refuses(word):
-		return relay.Input{Action: relay.ActionDeny, Text: note}, true
-	case action == relay.ActionApprove:
+		return api.Input{Action: api.ActionDeny, Text: note}, true
+	case action == api.ActionApprove:
 		// "yes: but not on prod" is no consent.
-		return relay.Input{Action: relay.ActionApprove}, !hasNote && (word == "approve" || word == "approved" || word == "yes")
-	case action == relay.ActionCode:
-		code, ok := relay.TypedCode(text)
-		return relay.Input{Action: relay.ActionCode, Text: code}, ok
-	case action == relay.ActionDone:
-		return relay.Input{Action: relay.ActionDone, Text: note}, word == "done"
+		return api.Input{Action: api.ActionApprove}, !hasNote && (word == "approve" || word == "approved" || word == "yes")
+	case action == api.ActionCode:
+		code, ok := secrets.TypedCode(text)
+		return api.Input{Action: api.ActionCode, Text: code}, ok
+	case action == api.ActionDone:
+		return api.Input{Action: api.ActionDone, Text: note}, word == "done"
 	}
-	return relay.Input{}, false
+	return api.Input{}, false
 }
 
 func refuses(word string) bool {
@@ -44,10 +45,10 @@ func refuses(word string) bool {
 // wordAndNote splits "no: a note". The note keeps its own decoration.
 func wordAndNote(text string) (word, note string, hasNote bool) {
 	word, note, hasNote = strings.Cut(text, ":")
-	word = relay.Undecorated(word)
+	word = secrets.Undecorated(word)
 	if hasNote && strings.ContainsAny(word, "*_`") { // The marks may go around both.
-		word, note, _ = strings.Cut(relay.Unwrapped(text), ":")
-		word = relay.Undecorated(word)
+		word, note, _ = strings.Cut(secrets.Unwrapped(text), ":")
+		word = secrets.Undecorated(word)
 	}
 	return strings.ToLower(word), strings.TrimSpace(note), hasNote
 }
@@ -59,13 +60,13 @@ func choose(options []string, text string) (int, bool) {
 	if i := slices.Index(options, text); i >= 0 {
 		return i, true
 	}
-	text = relay.Undecorated(text)
+	text = secrets.Undecorated(text)
 	if text == "" {
 		return 0, false
 	}
 	for _, alike := range []func(string) bool{
-		func(option string) bool { return relay.Undecorated(option) == text },
-		func(option string) bool { return strings.EqualFold(relay.Undecorated(option), text) },
+		func(option string) bool { return secrets.Undecorated(option) == text },
+		func(option string) bool { return strings.EqualFold(secrets.Undecorated(option), text) },
 	} {
 		if i := slices.IndexFunc(options, alike); i >= 0 {
 			return i, !slices.ContainsFunc(options[i+1:], alike)

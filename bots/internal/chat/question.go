@@ -6,27 +6,28 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // isClosed reports whether r is a question that typed words of one's own do not answer.
-func isClosed(r relay.Request) bool { return len(r.Options) > 0 || len(r.Fields) > 0 }
+func isClosed(r api.Request) bool { return len(r.Options) > 0 || len(r.Fields) > 0 }
 
 // parseClosed reads a reply to a question with options or fields. A bare "no" is
 // not taken for a refusal, as it may be meant as the answer.
-func parseClosed(r relay.Request, text string) (relay.Input, bool) {
+func parseClosed(r api.Request, text string) (api.Input, bool) {
 	if r.MultiSelect {
 		if numbers, ok := chooseSeveral(r.Options, text); ok {
-			return relay.Input{Action: relay.ActionAnswer, Text: strings.Join(numbers, ", ")}, true
+			return api.Input{Action: api.ActionAnswer, Text: strings.Join(numbers, ", ")}, true
 		}
 	} else if option, ok := choose(r.Options, text); ok {
-		return relay.Input{Action: relay.ActionChoose, Option: option}, true
+		return api.Input{Action: api.ActionChoose, Option: option}, true
 	}
 	word, note, hasNote := wordAndNote(text)
 	isOption := slices.ContainsFunc(r.Options, func(option string) bool {
-		return strings.EqualFold(relay.Undecorated(option), relay.Undecorated(text))
+		return strings.EqualFold(secrets.Undecorated(option), secrets.Undecorated(text))
 	})
-	return relay.Input{Action: relay.ActionDeny, Text: note}, hasNote && refuses(word) && !isOption
+	return api.Input{Action: api.ActionDeny, Text: note}, hasNote && refuses(word) && !isOption
 }
 
 func isComma(r rune) bool { return strings.ContainsRune(",،、，", r) }
@@ -35,7 +36,7 @@ func isComma(r rune) bool { return strings.ContainsRune(",،、，", r) }
 // or all in their own words. It fails if the two readings differ.
 func chooseSeveral(options []string, text string) ([]string, bool) {
 	var byNumber []string
-	for _, word := range strings.FieldsFunc(relay.Undecorated(text), func(r rune) bool { return isComma(r) || unicode.IsSpace(r) }) {
+	for _, word := range strings.FieldsFunc(secrets.Undecorated(text), func(r rune) bool { return isComma(r) || unicode.IsSpace(r) }) {
 		n, err := strconv.ParseUint(word, 10, 8)
 		if err != nil || n < 1 || int(n) > len(options) {
 			byNumber = nil
@@ -58,7 +59,7 @@ func numbersOf(options, texts []string) []string {
 	var numbers []string
 	for _, text := range texts {
 		i, ok := choose(options, strings.TrimSpace(text))
-		if !ok || !strings.EqualFold(relay.Undecorated(options[i]), relay.Undecorated(text)) {
+		if !ok || !strings.EqualFold(secrets.Undecorated(options[i]), secrets.Undecorated(text)) {
 			return nil
 		}
 		numbers = append(numbers, strconv.Itoa(i+1))
@@ -67,7 +68,7 @@ func numbersOf(options, texts []string) []string {
 }
 
 // formHint names the button that takes what a typed reply cannot say.
-func formHint(r relay.Request) string {
+func formHint(r api.Request) string {
 	switch {
 	case len(r.Fields) > 0:
 		return " To fill in the form, press Answer."

@@ -4,17 +4,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestTypedChoices(t *testing.T) {
 	t.Parallel()
-	r := relay.Request{Kind: relay.KindQuestion, MultiSelect: true, AllowOther: true, Options: []string{"api", "web, mobile", "db", "1"}}
+	r := api.Request{Kind: api.KindQuestion, MultiSelect: true, AllowOther: true, Options: []string{"api", "web, mobile", "db", "1"}}
 	for text, want := range map[string]string{
 		"1, 3": "1, 3", "*٣، ٢*": "3, 2", "2 3.": "2, 3", "API, db": "1, 3", "web, mobile": "2",
 		"1": "", "5": "", "2 and 3": "", "api, 3": "", "something else": "", "no": "", ",": "",
 	} {
-		if got, ok := parse(r, Said{Text: text}); ok != (want != "") || ok && got != (relay.Input{Action: relay.ActionAnswer, Text: want}) {
+		if got, ok := parse(r, Said{Text: text}); ok != (want != "") || ok && got != (api.Input{Action: api.ActionAnswer, Text: want}) {
 			t.Errorf("%q gives %+v, %t; want %q", text, got, ok, want)
 		}
 	}
@@ -22,18 +22,18 @@ func TestTypedChoices(t *testing.T) {
 
 func TestOnlyAButtonOpensAForm(t *testing.T) {
 	t.Parallel()
-	for button, r := range map[string]relay.Request{
-		"form, press Answer":  {Fields: []relay.Field{{Name: "city", Label: "City"}}},
+	for button, r := range map[string]api.Request{
+		"form, press Answer":  {Fields: []api.Field{{Name: "city", Label: "City"}}},
 		"words, press Answer": {Options: []string{"eu", "us"}, AllowOther: true, MultiSelect: true},
 		"words, press Other":  {Options: []string{"eu", "us"}, AllowOther: true},
 	} {
-		r.Kind, r.Status = relay.KindQuestion, relay.StatusPending
+		r.Kind, r.Status = api.KindQuestion, api.StatusPending
 		for _, said := range []Said{{Text: "Lyon"}, {Text: "Lyon?"}, {Text: "no"}} {
-			if _, ok := parse(r, said); ok || !strings.Contains(hint(relay.Message{Request: r}, said), button) {
+			if _, ok := parse(r, said); ok || !strings.Contains(hint(api.Message{Request: r}, said), button) {
 				t.Errorf("%q is taken, or its hint does not say %q", said.Text, button)
 			}
 		}
-		if got, ok := parse(r, Said{Text: "No: ask Bo"}); !ok || got != (relay.Input{Action: relay.ActionDeny, Text: "ask Bo"}) {
+		if got, ok := parse(r, Said{Text: "No: ask Bo"}); !ok || got != (api.Input{Action: api.ActionDeny, Text: "ask Bo"}) {
 			t.Errorf("%s: a refusal gives %+v, %t", button, got, ok)
 		}
 	}

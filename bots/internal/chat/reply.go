@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A Handler takes people's actions to the relay.
@@ -33,7 +34,7 @@ type Response struct {
 	Link    string        // the live view, which the agent supplied
 	// Redraw is set when the pressed message is a duplicate that the relay does
 	// not know of, and so is the bot's to redraw.
-	Redraw *relay.Message
+	Redraw *api.Message
 }
 
 // NotSaved is the response to an action that could not be stored.
@@ -48,7 +49,7 @@ const (
 
 // Press handles a click. A button with a confirmation acts at once: the bot has
 // the platform ask first, or calls [Handler.Confirm].
-func (h Handler) Press(ctx context.Context, e relay.Event, buttonID string) Response {
+func (h Handler) Press(ctx context.Context, e api.Event, buttonID string) Response {
 	if card.HasForm(buttonID) || buttonID == card.LiveView {
 		return h.open(ctx, e, buttonID)
 	}
@@ -62,7 +63,7 @@ func (h Handler) Press(ctx context.Context, e relay.Event, buttonID string) Resp
 
 // Confirm handles the first click on a platform with no confirmation dialog of
 // its own. For a button that needs none it is the same as [Handler.Press].
-func (h Handler) Confirm(ctx context.Context, e relay.Event, buttonID string) Response {
+func (h Handler) Confirm(ctx context.Context, e api.Event, buttonID string) Response {
 	if card.HasConfirm(buttonID) {
 		return h.open(ctx, e, buttonID)
 	}
@@ -70,13 +71,13 @@ func (h Handler) Confirm(ctx context.Context, e relay.Event, buttonID string) Re
 }
 
 // Submit handles the form that a button opened.
-func (h Handler) Submit(ctx context.Context, e relay.Event, buttonID string, values card.Values) Response {
+func (h Handler) Submit(ctx context.Context, e api.Event, buttonID string, values card.Values) Response {
 	in, ok := card.Input(buttonID, values)
 	if !ok || !card.HasForm(buttonID) {
 		return h.once(ctx, e, Response{Text: unknownButton})
 	}
 	response, refused := h.act(ctx, e, in)
-	if refused == relay.InvalidArgument && response.Field == "" {
+	if refused == api.InvalidArgument && response.Field == "" {
 		// A refusal of the whole form goes beside its first field, which keeps it open.
 		response.Field = card.TextField
 		if in.Form != nil {
@@ -87,7 +88,7 @@ func (h Handler) Submit(ctx context.Context, e relay.Event, buttonID string, val
 }
 
 // open handles a button that shows something and changes nothing.
-func (h Handler) open(ctx context.Context, e relay.Event, buttonID string) Response {
+func (h Handler) open(ctx context.Context, e api.Event, buttonID string) Response {
 	m, err := h.Desk.View(ctx, e.User, e.DeliveryID)
 	if err != nil {
 		response, refused := h.explain(ctx, e, err)
@@ -99,9 +100,9 @@ func (h Handler) open(ctx context.Context, e relay.Event, buttonID string) Respo
 	var response Response
 	c := card.New(m)
 	switch button, ok := c.Button(buttonID); {
-	case m.Request.Status != relay.StatusPending && card.HasForm(buttonID):
+	case m.Request.Status != api.StatusPending && card.HasForm(buttonID):
 		return h.openTooLate(ctx, e, buttonID, c)
-	case m.Request.Status != relay.StatusPending:
+	case m.Request.Status != api.StatusPending:
 		response.Text = tooLate(c)
 	case card.Outdated(buttonID, m.Request):
 		response.Text = "This request has been edited since that prompt was drawn. Read it as it stands, and press Edit there."
@@ -118,10 +119,10 @@ func (h Handler) open(ctx context.Context, e relay.Event, buttonID string) Respo
 // openTooLate sends the form empty, which the relay is sure to refuse, as no
 // request becomes pending again. The refusal has the pressed message redrawn if
 // it is a duplicate, which would otherwise keep its buttons forever.
-func (h Handler) openTooLate(ctx context.Context, e relay.Event, buttonID string, c card.Card) Response {
+func (h Handler) openTooLate(ctx context.Context, e api.Event, buttonID string, c card.Card) Response {
 	in, _ := card.Input(buttonID, nil)
 	response, refused := h.act(ctx, e, in)
-	if refused == relay.Conflict {
+	if refused == api.Conflict {
 		response.Text = tooLate(c)
 	}
 	return response
@@ -130,12 +131,12 @@ func (h Handler) openTooLate(ctx context.Context, e relay.Event, buttonID string
 func tooLate(c card.Card) string { return "This request no longer needs an answer. " + c.Outcome }
 
 // act also returns the code of the relay's refusal, if it refused.
-func (h Handler) act(ctx context.Context, e relay.Event, in relay.Input) (response Response, refused relay.Code) {
+func (h Handler) act(ctx context.Context, e api.Event, in api.Input) (response Response, refused api.Code) {
 	outcome, err := h.Desk.Act(ctx, e, in)
 	if err != nil {
 		response, refused = h.explain(ctx, e, err)
 	}
-	if outcome.Stray && (err == nil || refused == relay.Conflict) {
+	if outcome.Stray && (err == nil || refused == api.Conflict) {
 		response.Redraw = &outcome.Message
 	}
 	return response, refused
@@ -143,7 +144,7 @@ func (h Handler) act(ctx context.Context, e relay.Event, in relay.Input) (respon
 
 // once claims the event before the response is given, so that a redelivery or
 // another replica does not give it again.
-func (h Handler) once(ctx context.Context, e relay.Event, response Response) Response {
+func (h Handler) once(ctx context.Context, e api.Event, response Response) Response {
 	if err := h.Desk.Claim(ctx, e.User, e.ID); err != nil {
 		response, _ = h.explain(ctx, e, err)
 	}
@@ -152,19 +153,19 @@ func (h Handler) once(ctx context.Context, e relay.Event, response Response) Res
 
 // explain puts an error of the desk's into words, and returns its code if it is
 // a refusal.
-func (h Handler) explain(ctx context.Context, e relay.Event, err error) (Response, relay.Code) {
-	if errors.Is(err, relay.ErrHandled) {
+func (h Handler) explain(ctx context.Context, e api.Event, err error) (Response, api.Code) {
+	if errors.Is(err, api.ErrHandled) {
 		return Response{Handled: true}, ""
 	}
 	if errors.Is(err, errUnread) {
 		return Response{Failed: true, Text: stillReading}, ""
 	}
-	refusal, ok := errors.AsType[*relay.Error](err)
+	refusal, ok := errors.AsType[*api.Error](err)
 	if !ok {
 		h.Log.ErrorContext(ctx, "could not store a person's action", "via", e.User.Via, "error", err)
 		return NotSaved(), ""
 	}
-	if refusal.Code == relay.NotFound && e.DeliveryID != "" {
+	if refusal.Code == api.NotFound && e.DeliveryID != "" {
 		h.Log.WarnContext(ctx, "a click names an unknown delivery; if two relays with separate databases share this app, give each its own",
 			"via", e.User.Via, "delivery", e.DeliveryID)
 	}

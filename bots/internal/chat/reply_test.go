@@ -10,16 +10,17 @@ import (
 
 	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const ana, stranger = "U1", "U9"
 
 // A room is a channel that hands each post to the test.
-type room chan relay.Message
+type room chan api.Message
 
-func (r room) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
+func (r room) Post(_ context.Context, m api.Message) (api.Ref, error) {
 	r <- m
-	return relay.Ref{Place: m.Address, ID: "prompt"}, nil
+	return api.Ref{Place: m.Address, ID: "prompt"}, nil
 }
 
 // A scene is a real relay with one posted request.
@@ -29,7 +30,7 @@ type scene struct {
 	delivery string
 }
 
-func newScene(t *testing.T, ask relay.Ask) *scene {
+func newScene(t *testing.T, ask api.Ask) *scene {
 	t.Helper()
 	must := func(err error) {
 		t.Helper()
@@ -39,14 +40,14 @@ func newScene(t *testing.T, ask relay.Ask) *scene {
 	}
 	r, err := relay.Open(t.Context(), relay.Config{
 		DataDir: t.TempDir(),
-		People:  map[string]relay.Person{"ana": {"chat": ana}},
-		Routes: map[string]relay.Route{
-			"default": {People: []string{"ana"}, Targets: []relay.Target{{Via: "chat", Address: "room"}}, TypedReplies: true},
+		People:  map[string]api.Person{"ana": {"chat": ana}},
+		Routes: map[string]api.Route{
+			"default": {People: []string{"ana"}, Targets: []api.Target{{Via: "chat", Address: "room"}}, TypedReplies: true},
 		},
 	})
 	must(err)
 	posts, stopped := make(room, 1), make(chan error)
-	go func() { stopped <- r.Run(t.Context(), map[string]relay.Channel{"chat": posts}) }()
+	go func() { stopped <- r.Run(t.Context(), map[string]api.Channel{"chat": posts}) }()
 	t.Cleanup(func() {
 		must(<-stopped)
 		must(r.Close())
@@ -72,8 +73,8 @@ func newScene(t *testing.T, ask relay.Ask) *scene {
 	return nil
 }
 
-func (s *scene) click(user string) relay.Event {
-	return relay.Event{User: relay.User{Via: "chat", ID: user}, ID: rand.Text(), DeliveryID: s.delivery}
+func (s *scene) click(user string) api.Event {
+	return api.Event{User: api.User{Via: "chat", ID: user}, ID: rand.Text(), DeliveryID: s.delivery}
 }
 
 // typed has ana send a message, and returns what she is told.
@@ -81,7 +82,7 @@ func (s *scene) typed(t *testing.T, place, parent, eventID, text string) Respons
 	t.Helper()
 	l := NewListener(Config{Handler: s.Handler, Via: "chat", Clock: new(Clock)})
 	r, err := l.locate(t.Context(), Message{
-		Ref: relay.Ref{Place: place}, Parent: parent, EventID: eventID, Direct: place == "dm", User: ana, Said: Said{Text: text}, SentAt: time.Now(),
+		Ref: api.Ref{Place: place}, Parent: parent, EventID: eventID, Direct: place == "dm", User: ana, Said: Said{Text: text}, SentAt: time.Now(),
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -107,7 +108,7 @@ func is(t *testing.T, got, want Response) {
 func TestLiveViewIsForTheRouteWhilePending(t *testing.T) {
 	t.Parallel()
 	const link = "https://live.example/s/secret"
-	ctx, s := t.Context(), newScene(t, relay.Ask{Kind: relay.KindCaptcha, LiveViewURL: link})
+	ctx, s := t.Context(), newScene(t, api.Ask{Kind: api.KindCaptcha, LiveViewURL: link})
 	says(t, s.Press(ctx, s.click(stranger), card.LiveView), "")
 	is(t, s.Press(ctx, s.click(ana), card.LiveView), Response{Link: link})
 	is(t, s.Press(ctx, s.click(ana), "done"), Response{})
@@ -116,7 +117,7 @@ func TestLiveViewIsForTheRouteWhilePending(t *testing.T) {
 
 func TestConfirmAsksAndChangesNothing(t *testing.T) {
 	t.Parallel()
-	ctx, s := t.Context(), newScene(t, relay.Ask{Kind: relay.KindApproval})
+	ctx, s := t.Context(), newScene(t, api.Ask{Kind: api.KindApproval})
 	says(t, s.Confirm(ctx, s.click(stranger), "pause"), "")
 	if got := s.Confirm(ctx, s.click(ana), "pause"); got.Confirm == nil || !strings.Contains(got.Confirm.Text, "deploy-bot") {
 		t.Errorf("got %+v, want a question about deploy-bot", got)
@@ -127,7 +128,7 @@ func TestConfirmAsksAndChangesNothing(t *testing.T) {
 
 func TestForms(t *testing.T) {
 	t.Parallel()
-	ctx, s := t.Context(), newScene(t, relay.Ask{Kind: relay.KindCode})
+	ctx, s := t.Context(), newScene(t, api.Ask{Kind: api.KindCode})
 	if got := s.Press(ctx, s.click(ana), "code"); got.Form == nil || got.Form.Title != "Enter code" {
 		t.Errorf("got %+v, want the code form", got)
 	}
@@ -142,7 +143,7 @@ func TestForms(t *testing.T) {
 
 func TestEveryEventIsAnsweredOnce(t *testing.T) {
 	t.Parallel()
-	ctx, s := t.Context(), newScene(t, relay.Ask{Kind: relay.KindApproval})
+	ctx, s := t.Context(), newScene(t, api.Ask{Kind: api.KindApproval})
 	for _, user := range []string{stranger, ana} {
 		for _, button := range []string{"deny_note", "bribe", "approve", "deny"} {
 			e := s.click(user)
@@ -155,11 +156,11 @@ func TestEveryEventIsAnsweredOnce(t *testing.T) {
 
 func TestStrayDuplicateIsRedrawn(t *testing.T) {
 	t.Parallel()
-	s := newScene(t, relay.Ask{Kind: relay.KindApproval})
+	s := newScene(t, api.Ask{Kind: api.KindApproval})
 	for _, button := range []string{"approve", "deny", "deny_note"} {
 		e := s.click(ana)
-		e.Ref = relay.Ref{Place: "room", ID: "copy"}
-		if got := s.Press(t.Context(), e, button); got.Redraw == nil || got.Redraw.Request.Status != relay.StatusApproved {
+		e.Ref = api.Ref{Place: "room", ID: "copy"}
+		if got := s.Press(t.Context(), e, button); got.Redraw == nil || got.Redraw.Request.Status != api.StatusApproved {
 			t.Errorf("%s got %+v, want the approved request to redraw", button, got)
 		}
 	}
@@ -167,17 +168,17 @@ func TestStrayDuplicateIsRedrawn(t *testing.T) {
 
 func TestALateFormButtonLeavesTheRealPromptToTheRelay(t *testing.T) {
 	t.Parallel()
-	ctx, s := t.Context(), newScene(t, relay.Ask{Kind: relay.KindApproval})
+	ctx, s := t.Context(), newScene(t, api.Ask{Kind: api.KindApproval})
 	is(t, s.Press(ctx, s.click(ana), "approve"), Response{})
 	e := s.click(ana)
-	e.Ref = relay.Ref{Place: "room", ID: "prompt"}
+	e.Ref = api.Ref{Place: "room", ID: "prompt"}
 	says(t, s.Press(ctx, e, "deny_note"), "no longer needs an answer. Approved by ana")
 	is(t, s.Press(ctx, e, "deny_note"), Response{Handled: true})
 }
 
 func TestUnknownDeliveryIsLogged(t *testing.T) {
 	t.Parallel()
-	s := newScene(t, relay.Ask{Kind: relay.KindApproval})
+	s := newScene(t, api.Ask{Kind: api.KindApproval})
 	s.delivery = "elsewhere"
 	says(t, s.Press(t.Context(), s.click(ana), "approve"), "")
 	if log := s.log.String(); !strings.Contains(log, "WARN") || !strings.Contains(log, "two relays") {
@@ -187,7 +188,7 @@ func TestUnknownDeliveryIsLogged(t *testing.T) {
 
 func TestUnsavedActionCanBeTriedAgain(t *testing.T) {
 	t.Parallel()
-	s := newScene(t, relay.Ask{Kind: relay.KindCode})
+	s := newScene(t, api.Ask{Kind: api.KindCode})
 	gone, cancel := context.WithCancel(t.Context())
 	cancel()
 	e := s.click(ana)
@@ -202,7 +203,7 @@ func TestUnsavedActionCanBeTriedAgain(t *testing.T) {
 
 func TestTypedText(t *testing.T) {
 	t.Parallel()
-	s := newScene(t, relay.Ask{Kind: relay.KindCode})
+	s := newScene(t, api.Ask{Kind: api.KindCode})
 	is(t, s.typed(t, "room", "lunch", "e1", "no"), Response{})
 	says(t, s.typed(t, "dm", "", "e2", "no"), "Nothing here is waiting")
 	says(t, s.typed(t, "dm", "", "e3", "123456"), deleteIt)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 // Said is what a typed message holds.
@@ -48,7 +48,7 @@ func (s Said) isTalk() bool { return s.Mentions || endsInQuestion(s.Text) }
 
 // endsInQuestion looks past whatever punctuation and emoji follow the last word.
 func endsInQuestion(text string) bool {
-	text = relay.Undecorated(text)
+	text = secrets.Undecorated(text)
 	emoji := finalEmoji.FindString(text)
 	text = strings.TrimSuffix(text, emoji)
 	words := strings.TrimRightFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })

@@ -9,7 +9,8 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/card"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text/secrets"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 // A Message is a person's words or a post of the bot's, heard live or read back. Its
 // times are the platform's.
 type Message struct {
-	Ref     relay.Ref
+	Ref     api.Ref
 	EventID string // the same however the message arrives, and after an edit
 	Parent  string // the id of the message that it replies to, if any
 	Direct  bool   // it is in a DM
@@ -51,9 +52,9 @@ func inOrder(a, b Message) int {
 // A reply is a person's message, and what the relay makes of it.
 type reply struct {
 	Message
-	prompt  relay.Message
-	refusal *relay.Error // why it has no prompt
-	input   relay.Input  // with no Action if the text is neither an answer nor a comment
+	prompt  api.Message
+	refusal *api.Error // why it has no prompt
+	input   api.Input  // with no Action if the text is neither an answer nor a comment
 }
 
 func (r reply) agrees() bool { return r.input.Action != "" && r.input.Agrees() }
@@ -64,8 +65,8 @@ func (l *Listener) locate(ctx context.Context, m Message) (r reply, err error) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	r.Message = m
-	r.prompt, err = l.Desk.Locate(ctx, relay.Typed{
-		User: relay.User{Via: l.Via, ID: m.User}, Place: m.Ref.Place, Parent: m.Parent, CopyOf: m.CopyOf, At: l.Clock.Local(m.SentAt),
+	r.prompt, err = l.Desk.Locate(ctx, api.Typed{
+		User: api.User{Via: l.Via, ID: m.User}, Place: m.Ref.Place, Parent: m.Parent, CopyOf: m.CopyOf, At: l.Clock.Local(m.SentAt),
 	})
 	if err != nil {
 		if errors.As(err, &r.refusal) {
@@ -76,21 +77,21 @@ func (l *Listener) locate(ctx context.Context, m Message) (r reply, err error) {
 	request := r.prompt.Request
 	if in, ok := parse(request, m.Said); ok {
 		r.input = in
-	} else if request.Discuss && request.Status == relay.StatusPending && strings.TrimSpace(m.Said.Text) != "" {
-		r.input = relay.Input{Action: relay.ActionComment, Text: m.Said.Text}
+	} else if request.Discuss && request.Status == api.StatusPending && strings.TrimSpace(m.Said.Text) != "" {
+		r.input = api.Input{Action: api.ActionComment, Text: m.Said.Text}
 	}
 	return r, nil
 }
 
 // event names an edit by its action too, as Slack times edits only to the second. The
 // text has no part in it, as it may be a code.
-func (r reply) event(via string, action relay.Action) relay.Event {
-	e := relay.Event{User: relay.User{Via: via, ID: r.User}, ID: r.EventID, Typed: r.EventID, EditedAt: r.EditedAt, DeliveryID: r.prompt.DeliveryID}
+func (r reply) event(via string, action api.Action) api.Event {
+	e := api.Event{User: api.User{Via: via, ID: r.User}, ID: r.EventID, Typed: r.EventID, EditedAt: r.EditedAt, DeliveryID: r.prompt.DeliveryID}
 	if !r.EditedAt.IsZero() {
 		e.ID = fmt.Sprintf("%s %d %s", r.EventID, r.EditedAt.UnixMicro(), action)
 	}
 	if r.CopyOf != "" {
-		e.Ref = relay.Ref{Place: r.Ref.Place, ID: r.Parent}
+		e.Ref = api.Ref{Place: r.Ref.Place, ID: r.Parent}
 	}
 	return e
 }
@@ -106,10 +107,10 @@ func (l *Listener) store(ctx context.Context, r reply) Response {
 	var ofEdit string
 	switch {
 	case r.EditedAt.IsZero():
-	case r.prompt.Request.Status != relay.StatusPending:
+	case r.prompt.Request.Status != api.StatusPending:
 		ofEdit = editTooLate
-	case r.input.Action == "" || r.input.Action == relay.ActionComment:
-		response, refused := l.act(ctx, r.event(l.Via, relay.ActionRetract), relay.Input{Action: relay.ActionRetract})
+	case r.input.Action == "" || r.input.Action == api.ActionComment:
+		response, refused := l.act(ctx, r.event(l.Via, api.ActionRetract), api.Input{Action: api.ActionRetract})
 		if response.Failed {
 			return response
 		} else if refused == "" && !response.Handled {
@@ -123,12 +124,12 @@ func (l *Listener) store(ctx context.Context, r reply) Response {
 	return response
 }
 
-func (h Handler) answer(ctx context.Context, e relay.Event, r reply) Response {
+func (h Handler) answer(ctx context.Context, e api.Event, r reply) Response {
 	if r.input.Action == "" {
 		return h.once(ctx, e, Response{Text: hint(r.prompt, r.Said)})
 	}
 	response, _ := h.act(ctx, e, r.input)
-	if r.input.Action == relay.ActionComment && !response.Handled && response.Text == "" {
+	if r.input.Action == api.ActionComment && !response.Handled && response.Text == "" {
 		response.Text = "That went to the agent as a comment, and the request is still waiting. To answer it, use its buttons, or reply " + card.RepliesTo(r.prompt.Request).Help + "."
 		if r.Said.Files {
 			response.Text += " " + textOnly
@@ -137,17 +138,17 @@ func (h Handler) answer(ctx context.Context, e relay.Event, r reply) Response {
 	if r.Said.Files && !response.Handled && response.Text == "" {
 		response.Text = "Your text was taken. " + textOnly
 	}
-	if r.input.Action == relay.ActionCode && !response.Handled {
+	if r.input.Action == api.ActionCode && !response.Handled {
 		response.Text = cmp.Or(response.Text, "Got the code.") + " " + deleteIt
 	}
 	return response
 }
 
 // unplaced answers text that belongs to no prompt. Talk in a room gets no answer.
-func (h Handler) unplaced(ctx context.Context, e relay.Event, r reply) Response {
+func (h Handler) unplaced(ctx context.Context, e api.Event, r reply) Response {
 	why := r.refusal.Message
 	switch {
-	case r.refusal.Code != relay.NotFound:
+	case r.refusal.Code != api.NotFound:
 	case r.UnderBot:
 		why = unsureOfParent
 	case r.Direct:
@@ -155,21 +156,21 @@ func (h Handler) unplaced(ctx context.Context, e relay.Event, r reply) Response 
 	default:
 		return Response{}
 	}
-	if _, isCode := relay.TypedCode(r.Said.Text); isCode {
+	if _, isCode := secrets.TypedCode(r.Said.Text); isCode {
 		why += " " + deleteIt
 	}
 	return h.once(ctx, e, Response{Text: why})
 }
 
 // hint answers text that is not a reply that the request takes.
-func hint(m relay.Message, said Said) string {
+func hint(m api.Message, said Said) string {
 	r := m.Request
-	if r.Status != relay.StatusPending {
+	if r.Status != api.StatusPending {
 		return tooLate(card.New(m))
 	}
 	replies := card.RepliesTo(r)
 	text := "That was not taken as an answer, and the request is still waiting. Use its buttons, or reply " + replies.Help + "." + formHint(r)
-	if replies.Action == relay.ActionAnswer && !isClosed(r) && said.isTalk() {
+	if replies.Action == api.ActionAnswer && !isClosed(r) && said.isTalk() {
 		text = "That was not taken as an answer, as it mentions somebody or asks a question. To send it to the agent all the same, press Answer."
 	}
 	if said.Files {

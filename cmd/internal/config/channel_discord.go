@@ -8,6 +8,7 @@ import (
 
 	"github.com/handoff/handoff/bots/discord"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -44,10 +45,10 @@ func readDiscord(v value) Provider {
 	return d
 }
 
-func (p discordProvider) New(desk *relay.Desk, log *slog.Logger) (relay.Channel, error) {
+func (p discordProvider) New(desk *relay.Desk, log *slog.Logger) (api.Channel, error) {
 	return discord.New(discord.Config(p), desk, log), nil
 }
 
-func (p discordProvider) Diagnose(ctx context.Context, _ []relay.Target, ids map[string]string) []relay.Finding {
+func (p discordProvider) Diagnose(ctx context.Context, _ []api.Target, ids map[string]string) []api.Finding {
 	return discord.Diagnose(ctx, discord.Config(p), ids)
 }

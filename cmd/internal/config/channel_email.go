@@ -9,6 +9,7 @@ import (
 
 	"github.com/handoff/handoff/bots/email"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func emailType() ChannelType {
@@ -47,18 +48,18 @@ func readEmail(v value) Provider {
 	return emailProvider(e)
 }
 
-func (p emailProvider) New(*relay.Desk, *slog.Logger) (relay.Channel, error) {
+func (p emailProvider) New(*relay.Desk, *slog.Logger) (api.Channel, error) {
 	return email.New(email.Config(p))
 }
 
-func (p emailProvider) Diagnose(ctx context.Context, _ []relay.Target, _ map[string]string) []relay.Finding {
+func (p emailProvider) Diagnose(ctx context.Context, _ []api.Target, _ map[string]string) []api.Finding {
 	channel, err := email.New(email.Config(p))
 	if err == nil {
 		err = channel.Check(ctx)
 	}
 	if err != nil {
 		text, fix, _ := strings.Cut(err.Error(), "; ")
-		return []relay.Finding{{Severity: relay.Problem, Text: text, Fix: cmp.Or(fix, "check the host, port and login in email.smtp_url")}}
+		return []api.Finding{{Severity: api.Problem, Text: text, Fix: cmp.Or(fix, "check the host, port and login in email.smtp_url")}}
 	}
-	return []relay.Finding{{Text: "the mail server lets the relay in"}}
+	return []api.Finding{{Text: "the mail server lets the relay in"}}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -53,10 +54,10 @@ func readSlack(v value) Provider {
 	return s
 }
 
-func (p slackProvider) New(desk *relay.Desk, log *slog.Logger) (relay.Channel, error) {
+func (p slackProvider) New(desk *relay.Desk, log *slog.Logger) (api.Channel, error) {
 	return slack.New(slack.Config(p), desk, log), nil
 }
 
-func (p slackProvider) Diagnose(ctx context.Context, targets []relay.Target, ids map[string]string) []relay.Finding {
+func (p slackProvider) Diagnose(ctx context.Context, targets []api.Target, ids map[string]string) []api.Finding {
 	return slack.Diagnose(ctx, slack.Config(p), targets, ids)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // channelTypes lists the channels on which a person has an id, in the order in
@@ -38,10 +39,10 @@ type ChannelType struct {
 type Provider interface {
 	// New makes the channel, and does not connect yet. A bot must also have the
 	// methods Run and State, by which serve keeps it connected.
-	New(desk *relay.Desk, log *slog.Logger) (relay.Channel, error)
+	New(desk *relay.Desk, log *slog.Logger) (api.Channel, error)
 	// Diagnose checks the settings against the platform, and sends no message. It
 	// gets the targets of all routes, and people's ids on this channel by name.
-	Diagnose(ctx context.Context, targets []relay.Target, ids map[string]string) []relay.Finding
+	Diagnose(ctx context.Context, targets []api.Target, ids map[string]string) []api.Finding
 }
 
 // A Channel is a channel that the config sets up.

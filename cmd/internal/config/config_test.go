@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const masterKey = "a2tra2tra2tra2tra2tra2tra2tra2tra2tra2tra2s="
@@ -70,14 +71,14 @@ func TestEveryKey(t *testing.T) {
 		PublicURL: "https://handoff.example.com",
 		CodeTTL:   5 * time.Minute,
 		Retention: 30 * day,
-		People: map[string]relay.Person{
+		People: map[string]api.Person{
 			"ana": {"slack": "U012AB3CD", "discord": "100000000000000001", "email": "ana@example.com"},
 			"bo":  {"slack": "W012AB3CE", "discord": "18446744073709551615"},
 		},
-		Routes: map[string]relay.Route{
+		Routes: map[string]api.Route{
 			"default": {
 				People: []string{"ana", "bo"},
-				Targets: []relay.Target{
+				Targets: []api.Target{
 					{Via: "slack", Address: "C012AB3CD"},
 					{Via: "discord", Address: "100000000000000001", Person: "ana"},
 					{Via: "discord", Address: "18446744073709551615", Person: "bo"},
@@ -87,7 +88,7 @@ func TestEveryKey(t *testing.T) {
 			},
 			"oncall": {
 				People: []string{"bo"},
-				Targets: []relay.Target{
+				Targets: []api.Target{
 					{Via: "slack", Address: "W012AB3CE", Person: "bo"},
 					{Via: "webhook", Address: "https://hooks.example.com/T1", Link: true},
 					{Via: "console", Link: true},
@@ -96,9 +97,9 @@ func TestEveryKey(t *testing.T) {
 			},
 		},
 		OutboundAllow: []string{"127.0.0.1/32", "ci.internal:8443"},
-		Limits:        relay.Limits{RequestsPerMinute: 0, OpenRequests: 7},
+		Limits:        api.Limits{RequestsPerMinute: 0, OpenRequests: 7},
 		Anonymous:     relay.Anonymous{Signup: true, Route: "oncall"},
-		Plans:         relay.Plans{FreeCallsPerDay: 50, ProCallsPerDay: 5000, UpgradeURL: "https://example.com/pro", Price: "$12/month"},
+		Plans:         api.Plans{FreeCallsPerDay: 50, ProCallsPerDay: 5000, UpgradeURL: "https://example.com/pro", Price: "$12/month"},
 	})
 }
 
@@ -107,13 +108,13 @@ func TestDefaults(t *testing.T) {
 	want := &Config{Path: "etc/config.yaml", Listen: "127.0.0.1:8080", Relay: relay.Config{
 		DataDir: filepath.Join("etc", "data"), DatabaseConnections: 17, PublicURL: "http://127.0.0.1:8080",
 		CodeTTL: 10 * time.Minute, Retention: 90 * day,
-		People: map[string]relay.Person{},
-		Routes: map[string]relay.Route{"default": {
-			Targets: []relay.Target{{Via: "console", Link: true}}, TypedReplies: true, Approvals: 1,
+		People: map[string]api.Person{},
+		Routes: map[string]api.Route{"default": {
+			Targets: []api.Target{{Via: "console", Link: true}}, TypedReplies: true, Approvals: 1,
 		}},
-		Limits:    relay.Limits{RequestsPerMinute: 30, OpenRequests: 100},
+		Limits:    api.Limits{RequestsPerMinute: 30, OpenRequests: 100},
 		Anonymous: relay.Anonymous{Enabled: true},
-		Plans:     relay.Plans{FreeCallsPerDay: 500, Price: "$9/month"},
+		Plans:     api.Plans{FreeCallsPerDay: 500, Price: "$9/month"},
 	}}
 	for name, text := range map[string]string{
 		"an empty file":    "",

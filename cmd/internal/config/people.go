@@ -7,7 +7,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 var plainName = sync.OnceValue(func() *regexp.Regexp {
@@ -26,24 +26,24 @@ func names(v value, example string) []string {
 	})
 }
 
-func readPeople(v value) map[string]relay.Person {
+func readPeople(v value) map[string]api.Person {
 	// An answer through a link that is nobody's own is recorded under these.
 	reserved := []string{ViaConsole, ViaWebhook, "notify_email", "notify_webhook"}
-	people := map[string]relay.Person{}
-	owners := map[relay.User]string{}
+	people := map[string]api.Person{}
+	owners := map[api.User]string{}
 	for _, name := range names(v, "ana") {
 		ids := v.get(name).section(channelNames()...)
 		if slices.Contains(reserved, strings.ToLower(name)) {
 			ids.fail("this name is reserved for answers that come through a shared link; choose another")
 		}
-		people[name] = relay.Person{}
+		people[name] = api.Person{}
 		for _, t := range channelTypes() {
 			via, id := t.Via, ids.get(t.Via)
 			if id.string() == "" {
 				continue
 			}
 			t.checkID(id)
-			user := relay.User{Via: via, ID: strings.ToLower(id.text)}
+			user := api.User{Via: via, ID: strings.ToLower(id.text)}
 			if owner, taken := owners[user]; taken {
 				id.fail("%s has the same id, on line %d, so one person could vote twice; give each id to one name", owner, v.get(owner).get(via).line)
 			}

@@ -5,20 +5,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func (c *Config) readRoutes(v value) {
-	c.Relay.Routes = map[string]relay.Route{}
+	c.Relay.Routes = map[string]api.Route{}
 	order := names(v, DefaultRoute)
 	if len(order) == 0 {
-		c.Relay.Routes[DefaultRoute] = relay.Route{
-			Targets: []relay.Target{{Via: ViaConsole, Link: true}}, TypedReplies: true, Approvals: 1,
+		c.Relay.Routes[DefaultRoute] = api.Route{
+			Targets: []api.Target{{Via: ViaConsole, Link: true}}, TypedReplies: true, Approvals: 1,
 		}
 	}
 	// A route may escalate to one further down, so all the names come first.
 	for _, name := range order {
-		c.Relay.Routes[name] = relay.Route{}
+		c.Relay.Routes[name] = api.Route{}
 	}
 	for _, name := range order {
 		c.Relay.Routes[name] = c.readRoute(v.get(name))
@@ -31,11 +31,11 @@ func (c *Config) readRoutes(v value) {
 	}
 }
 
-func (c *Config) readRoute(v value) relay.Route {
+func (c *Config) readRoute(v value) api.Route {
 	known := len(v.report.problems)
 	v.section("people", "via", "slack_channel", "slack_group", "webhook", "console", "typed_replies", "approvals", "remind_after", "escalate")
 	escalate := v.get("escalate").section("after", "to")
-	route := relay.Route{
+	route := api.Route{
 		People:        c.routePeople(v.get("people")),
 		TypedReplies:  v.get("typed_replies").bool(true),
 		Approvals:     v.get("approvals").count(1, 1),
@@ -107,12 +107,12 @@ func joinWords(words []string, conjunction string) string {
 	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }
 
-func (c *Config) targets(v value, people []string, channels []Channel) []relay.Target {
+func (c *Config) targets(v value, people []string, channels []Channel) []api.Target {
 	room := v.get("slack_channel")
 	if room.string() != "" && !slackChannelID.MatchString(room.text) {
 		room.fail("%s is not a Slack channel id, such as C012AB3CD; it is at the foot of the channel's About tab", quote(room.text))
 	}
-	var targets []relay.Target
+	var targets []api.Target
 	for _, channel := range channels {
 		via := channel.Via
 		for _, name := range people {
@@ -121,23 +121,23 @@ func (c *Config) targets(v value, people []string, channels []Channel) []relay.T
 				continue
 			}
 			if via == viaSlack && room.text != "" {
-				targets = append(targets, relay.Target{Via: via, Address: room.text})
+				targets = append(targets, api.Target{Via: via, Address: room.text})
 				break
 			}
-			targets = append(targets, relay.Target{Via: via, Address: address, Person: name, Link: channel.SendsLinks})
+			targets = append(targets, api.Target{Via: via, Address: address, Person: name, Link: channel.SendsLinks})
 		}
 	}
 	if address := v.get("webhook").webURL("https://hooks.slack.com/services/..."); address != "" {
-		targets = append(targets, relay.Target{Via: ViaWebhook, Address: address, Link: true})
+		targets = append(targets, api.Target{Via: ViaWebhook, Address: address, Link: true})
 	}
 	if v.get("console").bool(false) {
-		targets = append(targets, relay.Target{Via: ViaConsole, Link: true})
+		targets = append(targets, api.Target{Via: ViaConsole, Link: true})
 	}
 	return targets
 }
 
 // checkReach refuses a route on which a request could never get its answer.
-func (c *Config) checkReach(v value, route relay.Route, channels []Channel) {
+func (c *Config) checkReach(v value, route api.Route, channels []Channel) {
 	if len(route.Targets) == 0 && route.Group == nil {
 		fix := "list people who have an id on a channel that it uses"
 		if len(channels) == 0 {
@@ -178,8 +178,8 @@ func (c *Config) checkBots(root value) {
 	}
 }
 
-func hasTarget(targets []relay.Target, via string) bool {
-	return slices.ContainsFunc(targets, func(t relay.Target) bool { return t.Via == via })
+func hasTarget(targets []api.Target, via string) bool {
+	return slices.ContainsFunc(targets, func(t api.Target) bool { return t.Via == via })
 }
 
 // escalationCircle returns the way from a route back to itself, if there is one.

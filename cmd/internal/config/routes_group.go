@@ -7,13 +7,13 @@ import (
 	"slices"
 
 	"github.com/handoff/handoff/bots/slack"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 var slackGroupID = regexp.MustCompile(`^S[A-Z0-9]{2,}$`)
 
 // routeGroup reads a route's slack_group, which counts only if the route uses Slack.
-func (c *Config) routeGroup(v value, channels []Channel) *relay.Group {
+func (c *Config) routeGroup(v value, channels []Channel) *api.Group {
 	id := v.get("slack_group")
 	switch {
 	case id.string() == "":
@@ -25,11 +25,11 @@ func (c *Config) routeGroup(v value, channels []Channel) *relay.Group {
 		id.warn("its members are never asked; that takes both Slack tokens, and slack in via")
 		return nil
 	}
-	group := &relay.Group{Via: viaSlack, ID: id.text, Room: v.get("slack_channel").text}
+	group := &api.Group{Via: viaSlack, ID: id.text, Room: v.get("slack_channel").text}
 	for _, channel := range channels {
 		for _, name := range slices.Sorted(maps.Keys(c.Relay.People)) {
 			if address := c.Relay.People[name][channel.Via]; address != "" && channel.Via != viaSlack {
-				group.Elsewhere = append(group.Elsewhere, relay.Target{Via: channel.Via, Address: address, Person: name, Link: channel.SendsLinks})
+				group.Elsewhere = append(group.Elsewhere, api.Target{Via: channel.Via, Address: address, Person: name, Link: channel.SendsLinks})
 			}
 		}
 	}
@@ -37,7 +37,7 @@ func (c *Config) routeGroup(v value, channels []Channel) *relay.Group {
 }
 
 // DiagnoseGroup checks a route's group with its platform, and returns the members' ids.
-func (c *Config) DiagnoseGroup(ctx context.Context, group *relay.Group) ([]string, relay.Finding) {
+func (c *Config) DiagnoseGroup(ctx context.Context, group *api.Group) ([]string, api.Finding) {
 	channel, _ := c.Channel(group.Via) // a route has a group only if Slack is set up
 	provider, _ := channel.Provider.(slackProvider)
 	return slack.DiagnoseGroup(ctx, slack.Config(provider), group.ID)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const day = 24 * time.Hour
@@ -125,13 +126,13 @@ func (c *Config) readLifetimes(root value) {
 
 func (c *Config) readLimits(root value) {
 	limits := root.get("limits").section("requests_per_minute", "open_requests")
-	c.Relay.Limits = relay.Limits{
+	c.Relay.Limits = api.Limits{
 		RequestsPerMinute: limits.get("requests_per_minute").count(30, 0),
 		OpenRequests:      limits.get("open_requests").count(100, 0),
 	}
 	plans := root.get("plans").section("free", "pro")
 	upgrade := root.get("upgrade").section("url", "price")
-	c.Relay.Plans = relay.Plans{
+	c.Relay.Plans = api.Plans{
 		FreeCallsPerDay: plans.get("free").section("calls_per_day").get("calls_per_day").count(500, 0),
 		ProCallsPerDay:  plans.get("pro").section("calls_per_day").get("calls_per_day").count(0, 0),
 		UpgradeURL:      upgrade.get("url").webURL("https://example.com/upgrade"),

@@ -10,7 +10,7 @@ import (
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // An agent reaches the relay as any agent does: over MCP, with a key.
@@ -36,7 +36,7 @@ func connectAgent(ctx context.Context, relayURL, key, version string) (agent, er
 	return agent{c}, nil
 }
 
-func (a agent) call(ctx context.Context, tool string, arguments any) (result relay.Result, err error) {
+func (a agent) call(ctx context.Context, tool string, arguments any) (result api.Result, err error) {
 	reply, err := a.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}})
 	if err != nil {
 		return result, fmt.Errorf("cannot call %s: %w", tool, err)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/config"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -29,7 +30,7 @@ Then run "handoff serve". It prints a key, and how to connect your agent.
 )
 
 // A Starter runs a relay until stop is called, and records its URL in cfg.
-type Starter func(ctx context.Context, cfg *config.Config, console relay.Channel) (r *relay.Relay, stop func() error, err error)
+type Starter func(ctx context.Context, cfg *config.Config, console api.Channel) (r *relay.Relay, stop func() error, err error)
 
 // Run returns once the person has answered or ctx has ended, and leaves nothing behind.
 func Run(ctx context.Context, out io.Writer, version string, start Starter) (err error) {
@@ -45,8 +46,8 @@ func Run(ctx context.Context, out io.Writer, version string, start Starter) (err
 		return err
 	}
 	defer agent.Close()
-	result, err := agent.call(ctx, "request_human", relay.Ask{
-		Kind: relay.KindApproval, Task: task, Action: json.RawMessage(action), CallbackURL: stage.callbackURL,
+	result, err := agent.call(ctx, "request_human", api.Ask{
+		Kind: api.KindApproval, Task: task, Action: json.RawMessage(action), CallbackURL: stage.callbackURL,
 	})
 	if err != nil {
 		return err
@@ -58,8 +59,8 @@ func Run(ctx context.Context, out io.Writer, version string, start Starter) (err
 		return err
 	}
 	fmt.Fprintf(out, "3. You decide. Open this link, which the agent never sees:\n\n   %s\n\n   Waiting for your answer (Ctrl-C quits)...\n\n", link)
-	for result.Status == relay.StatusPending {
-		if result, err = agent.call(ctx, "check_request", relay.Check{RequestID: result.RequestID, WaitSeconds: 45}); err != nil {
+	for result.Status == api.StatusPending {
+		if result, err = agent.call(ctx, "check_request", api.Check{RequestID: result.RequestID, WaitSeconds: 45}); err != nil {
 			return err
 		}
 	}
@@ -80,7 +81,7 @@ func Run(ctx context.Context, out io.Writer, version string, start Starter) (err
 	return nil
 }
 
-func printResult(out io.Writer, result relay.Result) {
+func printResult(out io.Writer, result api.Result) {
 	fmt.Fprintf(out, "   status    %s\n", result.Status)
 	if result.Note != "" {
 		fmt.Fprintf(out, "   note      %q\n", result.Note)

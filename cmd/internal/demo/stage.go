@@ -18,6 +18,7 @@ import (
 	"github.com/handoff/handoff/cmd/internal/config"
 	"github.com/handoff/handoff/cmd/internal/server/httpserver"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -64,7 +65,7 @@ func setStage(ctx context.Context, start Starter) (_ *stage, err error) {
 
 	cfg := &config.Config{Listen: freePort, Relay: relay.Config{
 		DataDir:       dir,
-		Routes:        map[string]relay.Route{config.DefaultRoute: {Targets: []relay.Target{{Via: config.ViaConsole, Link: true}}}},
+		Routes:        map[string]api.Route{config.DefaultRoute: {Targets: []api.Target{{Via: config.ViaConsole, Link: true}}}},
 		OutboundAllow: []string{receiver.Addr().String()},
 	}}
 	// The stage is the console, so that the link is printed in its place in the story.
@@ -95,9 +96,9 @@ func (s *stage) stop() (err error) {
 }
 
 // Post makes the stage a [relay.Channel].
-func (s *stage) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
+func (s *stage) Post(_ context.Context, m api.Message) (api.Ref, error) {
 	s.links.offer(m.Link)
-	return relay.Ref{}, nil
+	return api.Ref{}, nil
 }
 
 func (s *stage) receive(w http.ResponseWriter, r *http.Request) {

@@ -13,6 +13,7 @@ import (
 	"github.com/handoff/handoff/cmd/internal/config"
 	"github.com/handoff/handoff/cmd/internal/server/database"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const publicURLFix = "set public_url to the https address at which people reach the relay"
@@ -20,17 +21,17 @@ const publicURLFix = "set public_url to the https address at which people reach 
 // Checks returns those that apply to cfg. None of them sends a message.
 func Checks(cfg *config.Config) []Check {
 	checks := []Check{
-		{"Config", func(context.Context) []relay.Finding { return checkConfig(cfg) }},
-		{"Routes", func(context.Context) []relay.Finding { return describeRoutes(cfg) }},
-		{"Database", func(ctx context.Context) []relay.Finding { return checkDatabase(ctx, cfg) }},
-		{"Links", func(context.Context) []relay.Finding { return []relay.Finding{checkLinks(cfg)} }},
+		{"Config", func(context.Context) []api.Finding { return checkConfig(cfg) }},
+		{"Routes", func(context.Context) []api.Finding { return describeRoutes(cfg) }},
+		{"Database", func(ctx context.Context) []api.Finding { return checkDatabase(ctx, cfg) }},
+		{"Links", func(context.Context) []api.Finding { return []api.Finding{checkLinks(cfg)} }},
 	}
-	var targets []relay.Target
+	var targets []api.Target
 	for _, p := range places(cfg) {
 		targets = append(targets, p.Target)
 	}
 	for _, channel := range cfg.Channels {
-		checks = append(checks, Check{channel.Title, func(ctx context.Context) []relay.Finding {
+		checks = append(checks, Check{channel.Title, func(ctx context.Context) []api.Finding {
 			return append(channel.Diagnose(ctx, targets, idsOn(cfg, channel.Via)), checkGroups(ctx, cfg, channel.Via)...)
 		}})
 	}
@@ -48,39 +49,39 @@ func idsOn(cfg *config.Config, via string) map[string]string {
 	return ids
 }
 
-func checkConfig(cfg *config.Config) []relay.Finding {
+func checkConfig(cfg *config.Config) []api.Finding {
 	first := fine(fmt.Sprintf("%s is valid, with %s", cfg.Path, counted(len(cfg.Relay.Routes), "route")))
 	if cfg.Path == "" {
 		first = warning("there is no config.yaml here, so these are the defaults", "if the relay has a config, name it with --config or HANDOFF_CONFIG")
 	}
-	findings := []relay.Finding{first}
+	findings := []api.Finding{first}
 	for _, line := range cfg.Warnings {
 		findings = append(findings, warning(splitFix(line)))
 	}
 	return findings
 }
 
-func checkDatabase(ctx context.Context, cfg *config.Config) []relay.Finding {
+func checkDatabase(ctx context.Context, cfg *config.Config) []api.Finding {
 	name, fix := "SQLite in "+database.Dir(cfg.Relay), "check data_dir and the master key, and run this as the relay's user"
 	if cfg.Relay.DatabaseURL != "" {
 		name, fix = "Postgres", "check database_url and master_key"
 	}
 	r, err := database.OpenExisting(ctx, cfg.Relay)
 	if errors.As(err, new(database.MissingError)) {
-		return []relay.Finding{warning(splitFix(err.Error()))}
+		return []api.Finding{warning(splitFix(err.Error()))}
 	}
 	if err != nil {
 		text, ownFix := splitFix(err.Error())
-		return []relay.Finding{problem(text, cmp.Or(ownFix, fix))}
+		return []api.Finding{problem(text, cmp.Or(ownFix, fix))}
 	}
 	defer r.Close()
 	keys, err := r.Keys(ctx)
 	if err != nil {
-		return []relay.Finding{problem("cannot read the keys: "+err.Error(), fix)}
+		return []api.Finding{problem("cannot read the keys: "+err.Error(), fix)}
 	}
-	findings := []relay.Finding{fine(name + " opens, and the master key fits")}
+	findings := []api.Finding{fine(name + " opens, and the master key fits")}
 	err = cmp.Or(r.Ready(ctx), ctx.Err())
-	if cause, ok := errors.AsType[*relay.Error](err); ok {
+	if cause, ok := errors.AsType[*api.Error](err); ok {
 		findings = append(findings, problem(splitFix(cause.Message)))
 	} else if err != nil {
 		findings = append(findings, problem("a test write failed: "+err.Error(), fix))
@@ -88,7 +89,7 @@ func checkDatabase(ctx context.Context, cfg *config.Config) []relay.Finding {
 	return slices.Concat(findings, checkKeys(cfg, keys), checkPolicies(ctx, cfg, r, keys))
 }
 
-func checkPolicies(ctx context.Context, cfg *config.Config, r *relay.Relay, keys []relay.Key) (findings []relay.Finding) {
+func checkPolicies(ctx context.Context, cfg *config.Config, r *relay.Relay, keys []relay.Key) (findings []api.Finding) {
 	for _, key := range keys {
 		if !key.HasPolicy || key.State == "revoked" {
 			continue
@@ -113,7 +114,7 @@ func checkPolicies(ctx context.Context, cfg *config.Config, r *relay.Relay, keys
 	return findings
 }
 
-func checkKeys(cfg *config.Config, keys []relay.Key) (findings []relay.Finding) {
+func checkKeys(cfg *config.Config, keys []relay.Key) (findings []api.Finding) {
 	for _, key := range keys {
 		if key.State == "revoked" {
 			continue
@@ -136,7 +137,7 @@ func checkKeys(cfg *config.Config, keys []relay.Key) (findings []relay.Finding) 
 	return findings
 }
 
-func checkLinks(cfg *config.Config) relay.Finding {
+func checkLinks(cfg *config.Config) api.Finding {
 	base := cfg.Relay.PublicURL
 	loopback := isLoopbackURL(base)
 	sendsLinks := slices.ContainsFunc(places(cfg), func(p place) bool { return p.Link && p.Via != config.ViaConsole })

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // lateGrace lets a check that has run out of time hand in what it has found.
@@ -17,13 +17,13 @@ const lateGrace = time.Second
 // A Check is one section of the report. It needs no other to have passed.
 type Check struct {
 	title string
-	run   func(context.Context) []relay.Finding
+	run   func(context.Context) []api.Finding
 }
 
 // Run makes the checks all at once, and prints them in order. Its error counts
 // the problems, if there are any.
 func Run(ctx context.Context, w io.Writer, checks []Check, timeout time.Duration) error {
-	results := make([]<-chan []relay.Finding, len(checks))
+	results := make([]<-chan []api.Finding, len(checks))
 	for i, c := range checks {
 		results[i] = c.start(ctx, timeout)
 	}
@@ -40,7 +40,7 @@ func Run(ctx context.Context, w io.Writer, checks []Check, timeout time.Duration
 
 // ExplainConfig takes the place of [Run] when the config does not load.
 func ExplainConfig(w io.Writer, err error) error {
-	var mistakes []relay.Finding
+	var mistakes []api.Finding
 	for line := range strings.SplitSeq(err.Error(), "\n") {
 		mistakes = append(mistakes, problem(splitFix(line)))
 	}
@@ -50,20 +50,20 @@ func ExplainConfig(w io.Writer, err error) error {
 }
 
 // start runs the check in the background. One that is stuck is left behind.
-func (c Check) start(ctx context.Context, timeout time.Duration) <-chan []relay.Finding {
-	found := make(chan []relay.Finding, 1)
+func (c Check) start(ctx context.Context, timeout time.Duration) <-chan []api.Finding {
+	found := make(chan []api.Finding, 1)
 	go func() {
 		ctx, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
 		found <- c.run(ctx)
 	}()
-	result := make(chan []relay.Finding, 1)
+	result := make(chan []api.Finding, 1)
 	go func() {
 		select {
 		case findings := <-found:
 			result <- findings
 		case <-time.After(timeout + lateGrace):
-			result <- []relay.Finding{problem("this check did not finish in "+timeout.String(), "look for what delays it, or raise --timeout")}
+			result <- []api.Finding{problem("this check did not finish in "+timeout.String(), "look for what delays it, or raise --timeout")}
 		}
 	}()
 	return result

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/handoff/handoff/cmd/internal/config"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // checkGroups lists each group on a channel, and compares its size with the route's quorum.
-func checkGroups(ctx context.Context, cfg *config.Config, via string) (findings []relay.Finding) {
+func checkGroups(ctx context.Context, cfg *config.Config, via string) (findings []api.Finding) {
 	for _, name := range slices.Sorted(maps.Keys(cfg.Relay.Routes)) {
 		route := cfg.Relay.Routes[name]
 		if route.Group == nil || route.Group.Via != via {
@@ -25,7 +25,7 @@ func checkGroups(ctx context.Context, cfg *config.Config, via string) (findings 
 				voters++
 			}
 		}
-		if finding.Severity == relay.Fine && voters < route.Approvals {
+		if finding.Severity == api.Fine && voters < route.Approvals {
 			findings = append(findings, problem(fmt.Sprintf("the route %q needs %d approvals, but only %d can answer", name, route.Approvals, voters),
 				"add people to its group, or lower approvals"))
 		}
@@ -34,9 +34,9 @@ func checkGroups(ctx context.Context, cfg *config.Config, via string) (findings 
 }
 
 // fixedTargets returns the targets of a route that do not depend on who is in its group.
-func fixedTargets(route relay.Route) []relay.Target {
+func fixedTargets(route api.Route) []api.Target {
 	if group := route.Group; group != nil && group.Room != "" {
-		if room := (relay.Target{Via: group.Via, Address: group.Room}); !slices.Contains(route.Targets, room) {
+		if room := (api.Target{Via: group.Via, Address: group.Room}); !slices.Contains(route.Targets, room) {
 			return append(slices.Clone(route.Targets), room)
 		}
 	}

@@ -5,17 +5,17 @@ import (
 	"io"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
-func fine(text string) relay.Finding { return relay.Finding{Text: text} }
+func fine(text string) api.Finding { return api.Finding{Text: text} }
 
-func warning(text, fix string) relay.Finding {
-	return relay.Finding{Severity: relay.Warning, Text: text, Fix: fix}
+func warning(text, fix string) api.Finding {
+	return api.Finding{Severity: api.Warning, Text: text, Fix: fix}
 }
 
-func problem(text, fix string) relay.Finding {
-	return relay.Finding{Severity: relay.Problem, Text: text, Fix: fix}
+func problem(text, fix string) api.Finding {
+	return api.Finding{Severity: api.Problem, Text: text, Fix: fix}
 }
 
 // splitFix lays out a message of the form "cause; fix", which is how the config
@@ -31,17 +31,17 @@ type report struct {
 	warnings, problems int
 }
 
-func (r *report) section(title string, findings []relay.Finding) {
+func (r *report) section(title string, findings []api.Finding) {
 	const indent = "           "
 	hang := strings.NewReplacer("\n", "\n"+indent).Replace
 	fmt.Fprintln(r.w, title)
 	for _, f := range findings {
 		mark := "ok"
 		switch f.Severity {
-		case relay.Warning:
+		case api.Warning:
 			mark = "warning"
 			r.warnings++
-		case relay.Problem:
+		case api.Problem:
 			mark = "PROBLEM"
 			r.problems++
 		}

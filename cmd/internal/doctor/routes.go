@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/cmd/internal/config"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // describeRoutes shows each route as it takes effect, which is how to see a
 // setting that is valid and yet not what was meant.
-func describeRoutes(cfg *config.Config) (findings []relay.Finding) {
+func describeRoutes(cfg *config.Config) (findings []api.Finding) {
 	for _, name := range slices.Sorted(maps.Keys(cfg.Relay.Routes)) {
 		route := cfg.Relay.Routes[name]
 		var targets []string

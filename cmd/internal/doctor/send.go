@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/cmd/internal/config"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // sendsAtOnce keeps a large team's test under the platforms' rate limits.
@@ -19,7 +19,7 @@ const sendsAtOnce = 4
 
 // A place is a target, and the first route that has it.
 type place struct {
-	relay.Target
+	api.Target
 	route string
 }
 
@@ -61,13 +61,13 @@ func (p place) fix(cfg *config.Config) string {
 // TestMessages is the check that writes to every place that a route reaches. It
 // posts straight through the channels, so it needs no database and leaves no
 // request behind.
-func TestMessages(cfg *config.Config, channels map[string]relay.Channel) Check {
-	return Check{"Test messages", func(ctx context.Context) []relay.Finding { return sendTests(ctx, cfg, channels) }}
+func TestMessages(cfg *config.Config, channels map[string]api.Channel) Check {
+	return Check{"Test messages", func(ctx context.Context) []api.Finding { return sendTests(ctx, cfg, channels) }}
 }
 
-func sendTests(ctx context.Context, cfg *config.Config, channels map[string]relay.Channel) []relay.Finding {
+func sendTests(ctx context.Context, cfg *config.Config, channels map[string]api.Channel) []api.Finding {
 	all := places(cfg)
-	findings := make([]relay.Finding, len(all))
+	findings := make([]api.Finding, len(all))
 	// Each channel has its own queue, so that one which hangs delays no other.
 	turns := map[string]chan struct{}{}
 	for _, p := range all {
@@ -85,18 +85,18 @@ func sendTests(ctx context.Context, cfg *config.Config, channels map[string]rela
 	return findings
 }
 
-func sendTest(ctx context.Context, cfg *config.Config, channel relay.Channel, to place) relay.Finding {
+func sendTest(ctx context.Context, cfg *config.Config, channel api.Channel, to place) api.Finding {
 	if to.Via == config.ViaConsole {
 		return fine("the console needs no test: it is the output of `handoff serve`")
 	}
 	now := time.Now()
-	_, err := channel.Post(ctx, relay.Message{
+	_, err := channel.Post(ctx, api.Message{
 		DeliveryID: "test" + rand.Text()[:16],
 		Address:    to.Address,
 		Shared:     to.Person == "",
 		// A settled request has no buttons, and says that it needs no answer.
-		Request: relay.Request{
-			ID: "test", Agent: "handoff doctor (test)", Kind: relay.KindManual, Status: relay.StatusCancelled,
+		Request: api.Request{
+			ID: "test", Agent: "handoff doctor (test)", Kind: api.KindManual, Status: api.StatusCancelled,
 			CreatedAt: now, ExpiresAt: now,
 			Task: "This is a test message from handoff doctor. Requests from agents will arrive here. There is nothing to do.",
 		},

@@ -17,6 +17,7 @@ import (
 	"github.com/handoff/handoff/cmd/internal/server/metrics"
 	"github.com/handoff/handoff/mcpserver"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // Together these stay under the 10 s that a container gets before it is killed.
@@ -31,7 +32,7 @@ type Server struct {
 	version  string
 	log      *slog.Logger
 	Relay    *relay.Relay
-	channels map[string]relay.Channel
+	channels map[string]api.Channel
 	bots     map[string]Bot
 	api      *httpserver.Server
 	// These two are nil unless metrics_listen is set.
@@ -41,14 +42,14 @@ type Server struct {
 
 // A Bot is a channel with a connection to keep up.
 type Bot interface {
-	relay.Channel
+	api.Channel
 	mcpserver.Bot
 	Run(ctx context.Context)
 }
 
 // Open binds the ports, records the main one in cfg, and opens the
 // database. The ports come first, so that a relay that cannot serve changes nothing.
-func Open(ctx context.Context, cfg *config.Config, toConsole relay.Channel, version string, log *slog.Logger) (_ *Server, err error) {
+func Open(ctx context.Context, cfg *config.Config, toConsole api.Channel, version string, log *slog.Logger) (_ *Server, err error) {
 	const taken = "%w; stop whatever holds that address, or set %s in the config to another"
 	s := &Server{cfg: cfg, version: version, log: log}
 	defer func() {
@@ -80,8 +81,8 @@ func Open(ctx context.Context, cfg *config.Config, toConsole relay.Channel, vers
 
 // NewChannels returns every channel that is set up to reach beyond this process,
 // and those among them that are bots. Nothing connects yet.
-func NewChannels(cfg *config.Config, desk *relay.Desk, outbound *http.Client, log *slog.Logger) (map[string]relay.Channel, map[string]Bot, error) {
-	channels := map[string]relay.Channel{config.ViaWebhook: webhook.New(outbound)}
+func NewChannels(cfg *config.Config, desk *relay.Desk, outbound *http.Client, log *slog.Logger) (map[string]api.Channel, map[string]Bot, error) {
+	channels := map[string]api.Channel{config.ViaWebhook: webhook.New(outbound)}
 	bots := map[string]Bot{}
 	for _, setUp := range cfg.Channels {
 		channel, err := setUp.New(desk, log)
@@ -102,7 +103,7 @@ func (s *Server) routes() http.Handler {
 		states[name] = b
 	}
 	mux := http.NewServeMux()
-	mux.Handle(relay.LinkPath, link.New(s.Relay.Desk(), s.cfg.Relay.PublicURL, httpserver.Trust, s.log))
+	mux.Handle(api.LinkPath, link.New(s.Relay.Desk(), s.cfg.Relay.PublicURL, httpserver.Trust, s.log))
 	mux.Handle("/", mcpserver.New(s.Relay, mcpserver.Config{
 		Version:        s.version,
 		PublicURL:      s.cfg.Relay.PublicURL,

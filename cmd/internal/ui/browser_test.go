@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/handoff/handoff/bots/browsertest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 var shots = flag.String("shots", "", "save each page, light and dark, on a laptop and a phone, in this `folder`")
@@ -85,9 +85,9 @@ func TestRequestsInABrowser(t *testing.T) {
 	b.holds(`!location.search && !document.cookie`)
 	b.look("empty")
 
-	b.ask(relay.Ask{Kind: relay.KindCode, Task: "The bank has texted you a code. <img src=x> " + strings.Repeat("W", 90), Site: "bank.example"})
-	id, _ := b.ask(relay.Ask{
-		Kind: relay.KindApproval, Task: "Deploy checkout v2.4.1 to production? All 312 tests pass.",
+	b.ask(api.Ask{Kind: api.KindCode, Task: "The bank has texted you a code. <img src=x> " + strings.Repeat("W", 90), Site: "bank.example"})
+	id, _ := b.ask(api.Ask{
+		Kind: api.KindApproval, Task: "Deploy checkout v2.4.1 to production? All 312 tests pass.",
 		Action: json.RawMessage(`{"service":"checkout","version":"2.4.1","env":"production"}`),
 	})
 	// The page takes up the new requests by itself.
@@ -100,7 +100,7 @@ func TestRequestsInABrowser(t *testing.T) {
 	b.do(chromedp.Click(chromedp.CSS("summary.danger")))
 	b.look("pending")
 	b.follow(chromedp.Click(chromedp.CSS("button.danger")), "The request is cancelled.")
-	b.is(id, relay.StatusCancelled)
+	b.is(id, api.StatusCancelled)
 
 	refund, _ := b.refund()
 	b.follow(chromedp.Click(chromedp.CSS(`header a[href$="/history"]`)), "Deploy checkout")

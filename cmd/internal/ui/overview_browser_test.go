@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestOverviewPagesInABrowser(t *testing.T) {
@@ -16,12 +17,12 @@ func TestOverviewPagesInABrowser(t *testing.T) {
 	for i, command := range []string{"git status", "go test ./...", "ls -la src", "git diff --stat", "grep -rn checkout src/cart src/orders --include='*.go'", "git log -3"} {
 		b.shell(coder, fmt.Sprint("7f3a9c-", i/4), command)
 	}
-	b.press(b.shell(coder, "7f3a9c-1", "terraform plan").RequestIDs[0], relay.ActionApprove)
-	b.press(b.shell(coder, "7f3a9c-1", "terraform plan").RequestIDs[0], relay.ActionGrantSimilar)
+	b.press(b.shell(coder, "7f3a9c-1", "terraform plan").RequestIDs[0], api.ActionApprove)
+	b.press(b.shell(coder, "7f3a9c-1", "terraform plan").RequestIDs[0], api.ActionGrantSimilar)
 	b.shell(coder, "7f3a9c-1", "terraform plan")
-	b.press(b.shell(coder, "7f3a9c-1", "git push --force").RequestIDs[0], relay.ActionDeny)
-	for _, kind := range []relay.Kind{relay.KindCode, relay.KindCaptcha} {
-		_, err := b.agent.Ask(b.Context(), relay.Ask{Kind: kind, Task: "Sign in", URL: "https://shop.example/login"})
+	b.press(b.shell(coder, "7f3a9c-1", "git push --force").RequestIDs[0], api.ActionDeny)
+	for _, kind := range []api.Kind{api.KindCode, api.KindCaptcha} {
+		_, err := b.agent.Ask(b.Context(), api.Ask{Kind: kind, Task: "Sign in", URL: "https://shop.example/login"})
 		b.must(err)
 	}
 	visit := func(page, text string) {

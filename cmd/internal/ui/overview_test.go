@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // policyLines stands in for the command's own function.
@@ -22,24 +23,24 @@ func policyLines(reason relay.AskReason) string {
 	return lines
 }
 
-func (w *world) shell(agent *relay.Agent, session, command string) relay.Verdict {
+func (w *world) shell(agent *relay.Agent, session, command string) api.Verdict {
 	w.Helper()
 	input, err := json.Marshal(map[string]string{"command": command})
 	w.must(err)
-	verdict, err := agent.Permit(w.Context(), relay.ToolCall{
-		CallID: rand.Text(), Source: relay.SourcePreToolUse, ToolName: "Bash", Input: input, Cwd: "/srv/shop", Origin: relay.Origin{Session: session},
+	verdict, err := agent.Permit(w.Context(), api.ToolCall{
+		CallID: rand.Text(), Source: api.SourcePreToolUse, ToolName: "Bash", Input: input, Cwd: "/srv/shop", Origin: api.Origin{Session: session},
 	})
 	w.must(err)
 	return verdict
 }
 
 // press answers a request from its prompt, as ana.
-func (w *world) press(id string, action relay.Action) {
+func (w *world) press(id string, action api.Action) {
 	w.Helper()
 	for m := range w.posts {
 		if m.Request.ID == id {
-			click := relay.Event{User: relay.User{Via: "console", ID: "ana"}, ID: rand.Text(), DeliveryID: m.DeliveryID}
-			_, err := w.relay.Desk().Act(w.Context(), click, relay.Input{Action: action})
+			click := api.Event{User: api.User{Via: "console", ID: "ana"}, ID: rand.Text(), DeliveryID: m.DeliveryID}
+			_, err := w.relay.Desk().Act(w.Context(), click, api.Input{Action: action})
 			w.must(err)
 			return
 		}
@@ -74,10 +75,10 @@ func TestWeekGivesEachFigureAsText(t *testing.T) {
 	for range 3 {
 		w.shell(coder, "one", "git status")
 	}
-	w.press(w.shell(coder, "one", "terraform plan").RequestIDs[0], relay.ActionDeny)
-	asked, err := w.agent.Ask(w.Context(), relay.Ask{Kind: relay.KindApproval, Task: "Deploy?", Site: "shop.example"})
+	w.press(w.shell(coder, "one", "terraform plan").RequestIDs[0], api.ActionDeny)
+	asked, err := w.agent.Ask(w.Context(), api.Ask{Kind: api.KindApproval, Task: "Deploy?", Site: "shop.example"})
 	w.must(err)
-	w.press(asked.RequestID, relay.ActionApprove)
+	w.press(asked.RequestID, api.ActionApprove)
 
 	w.get("/week").says(http.StatusOK, "75%", "3 of 4 tool calls", "Approved or done <b>1</b>", "Denied <b>1</b>", "Expired <b>0</b>",
 		"2 of 2 requests answered", "shop.example</span><b>1</b>", `width="75%"`, "    allow_commands:\n      - \"terraform",
@@ -110,7 +111,7 @@ func TestOverviewPagesKeepAgentTextAsText(t *testing.T) {
 	secret := "ghp_" + strings.Repeat("a1B2", 9)
 	w.shell(coder, markup, "echo '"+markup+"'")
 	w.shell(coder, secret, "git status")
-	w.press(w.shell(coder, "", "'"+markup+"' "+secret).RequestIDs[0], relay.ActionGrantSame)
+	w.press(w.shell(coder, "", "'"+markup+"' "+secret).RequestIDs[0], api.ActionGrantSame)
 	for _, page := range []string{"/unasked", "/grants", "/week"} {
 		w.get(page).says(http.StatusOK, "img src=x").lacks(markup, secret)
 	}
@@ -120,8 +121,8 @@ func TestRevokeEndsAGrant(t *testing.T) {
 	w := entered(t)
 	coder := w.newAgent("coder", relay.KeyOptions{Preset: "coding"})
 	id := w.shell(coder, "one", "terraform plan").RequestIDs[0]
-	w.press(id, relay.ActionGrantSimilar)
-	if verdict := w.shell(coder, "one", "terraform plan"); verdict.Decision == relay.DecisionPending {
+	w.press(id, api.ActionGrantSimilar)
+	if verdict := w.shell(coder, "one", "terraform plan"); verdict.Decision == api.DecisionPending {
 		t.Fatal("the grant does not cover the call")
 	}
 	w.get("/unasked").says(http.StatusOK, "granted", "by ana")
@@ -130,7 +131,7 @@ func TestRevokeEndsAGrant(t *testing.T) {
 	w.get("/grants").says(http.StatusOK, "terraform", "ana", revoke)
 	w.post(revoke).says(http.StatusOK, "The grant is revoked", "No live grants")
 	w.audited("grant.revoked")
-	if verdict := w.shell(coder, "one", "terraform plan"); verdict.Decision != relay.DecisionPending {
+	if verdict := w.shell(coder, "one", "terraform plan"); verdict.Decision != api.DecisionPending {
 		t.Fatalf("after the revoke, the call got %s", verdict.Decision)
 	}
 	w.post("/grants/none/revoke").says(http.StatusNotFound, "no grant")
@@ -139,7 +140,7 @@ func TestRevokeEndsAGrant(t *testing.T) {
 func TestPauseAndResumeAKey(t *testing.T) {
 	w := entered(t)
 	w.newAgent("coder", relay.KeyOptions{Preset: "coding"})
-	ask := relay.Ask{Kind: relay.KindApproval, Task: "Deploy?"}
+	ask := api.Ask{Kind: api.KindApproval, Task: "Deploy?"}
 	w.get("/keys").says(http.StatusOK, `"coding"`, "/keys/deploy-bot/pause").lacks("hk_", "whsec_")
 	w.post("/keys/deploy-bot/pause").says(http.StatusOK, "deploy-bot is paused", "/keys/deploy-bot/resume")
 	w.audited("key.paused")

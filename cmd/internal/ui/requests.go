@@ -8,6 +8,7 @@ import (
 
 	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 type requestList struct {
@@ -31,8 +32,8 @@ type historyPage struct {
 	Filter       relay.RequestFilter
 	From, To     string // dates, as the form has them
 	Filtered     bool
-	Statuses     []relay.Status
-	RequestKinds []relay.Kind
+	Statuses     []api.Status
+	RequestKinds []api.Kind
 }
 
 func (s *server) history(r *http.Request) (view, error) {
@@ -41,10 +42,10 @@ func (s *server) history(r *http.Request) (view, error) {
 	page := historyPage{
 		Filter: relay.RequestFilter{All: true, Search: field("q"), Key: field("key"), Person: field("person"), Status: field("status"), Kind: field("kind")},
 		From:   field("from"), To: field("to"),
-		Statuses: []relay.Status{
-			relay.StatusPending, relay.StatusCodeReady, relay.StatusApproved, relay.StatusDenied, relay.StatusDone, relay.StatusExpired, relay.StatusCancelled,
+		Statuses: []api.Status{
+			api.StatusPending, api.StatusCodeReady, api.StatusApproved, api.StatusDenied, api.StatusDone, api.StatusExpired, api.StatusCancelled,
 		},
-		RequestKinds: []relay.Kind{relay.KindApproval, relay.KindQuestion, relay.KindCode, relay.KindCaptcha, relay.KindSignIn, relay.KindManual},
+		RequestKinds: []api.Kind{api.KindApproval, api.KindQuestion, api.KindCode, api.KindCaptcha, api.KindSignIn, api.KindManual},
 	}
 	var err error
 	if page.Filter.Since, err = dayStart(page.From, 0); err != nil {
@@ -65,7 +66,7 @@ func dayStart(date string, daysAfter int) (time.Time, error) {
 	}
 	day, err := time.Parse(time.DateOnly, date)
 	if err != nil {
-		return time.Time{}, &relay.Error{Code: relay.InvalidArgument, Message: "Write a date as year, month and day, such as 2026-03-01."}
+		return time.Time{}, &api.Error{Code: api.InvalidArgument, Message: "Write a date as year, month and day, such as 2026-03-01."}
 	}
 	return day.AddDate(0, 0, daysAfter), nil
 }
@@ -83,8 +84,8 @@ func (s *server) request(r *http.Request) (view, error) {
 	}
 	page := requestPage{
 		RequestDetail: detail,
-		Card:          card.New(relay.Message{Request: detail.Request, Shared: true}),
-		Open:          detail.Status == relay.StatusPending || detail.Status == relay.StatusCodeReady,
+		Card:          card.New(api.Message{Request: detail.Request, Shared: true}),
+		Open:          detail.Status == api.StatusPending || detail.Status == api.StatusCodeReady,
 	}
 	v := view{Template: "request", Title: page.Card.Title, Section: "/history", Fresh: page.Open, Data: page}
 	if page.Open {

@@ -13,10 +13,11 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // ask returns a new request's id, and the prompt that ana got.
-func (w *world) ask(ask relay.Ask) (id string, prompt relay.Message) {
+func (w *world) ask(ask api.Ask) (id string, prompt api.Message) {
 	w.Helper()
 	result, err := w.agent.Ask(w.Context(), ask)
 	w.must(err)
@@ -32,14 +33,14 @@ func (w *world) ask(ask relay.Ask) (id string, prompt relay.Message) {
 	}
 }
 
-func (w *world) answer(prompt relay.Message, in relay.Input) {
+func (w *world) answer(prompt api.Message, in api.Input) {
 	w.Helper()
 	w.must(w.relay.Desk().AnswerLink(w.Context(), path.Base(prompt.Link), in))
 }
 
-func (w *world) is(id string, status relay.Status) relay.Result {
+func (w *world) is(id string, status api.Status) api.Result {
 	w.Helper()
-	result, err := w.agent.Check(w.Context(), relay.Check{RequestID: id})
+	result, err := w.agent.Check(w.Context(), api.Check{RequestID: id})
 	w.must(err)
 	if result.Status != status {
 		w.Fatalf("the request is %s, want %s", result.Status, status)
@@ -70,14 +71,14 @@ func (w *world) refund() (id string, callbacks <-chan string) {
 		rw.WriteHeader(http.StatusGone)
 	}))
 	w.Cleanup(receiver.Close)
-	id, prompt := w.ask(relay.Ask{
-		Kind: relay.KindApproval, Task: "Refund order 1182? The parcel was lost.", Discuss: true, CallbackURL: receiver.URL + "/private-path",
+	id, prompt := w.ask(api.Ask{
+		Kind: api.KindApproval, Task: "Refund order 1182? The parcel was lost.", Discuss: true, CallbackURL: receiver.URL + "/private-path",
 		Action: json.RawMessage(`{"order":"1182","amount":620,"currency":"usd"}`), Editable: []string{"amount"},
 	})
-	_, err := w.relay.Desk().Act(w.Context(), relay.Event{User: relay.User{Via: "console", ID: "ana"}, ID: id, DeliveryID: prompt.DeliveryID},
-		relay.Input{Action: relay.ActionComment, Text: "Does that include <b>shipping</b>?"})
+	_, err := w.relay.Desk().Act(w.Context(), api.Event{User: api.User{Via: "console", ID: "ana"}, ID: id, DeliveryID: prompt.DeliveryID},
+		api.Input{Action: api.ActionComment, Text: "Does that include <b>shipping</b>?"})
 	w.must(err)
-	w.answer(prompt, relay.Input{Action: relay.ActionEdit, Form: &relay.Submission{Values: [][]string{{"580"}}}})
+	w.answer(prompt, api.Input{Action: api.ActionEdit, Form: &api.Submission{Values: [][]string{{"580"}}}})
 	for end := time.Now().Add(time.Minute); time.Now().Before(end); time.Sleep(20 * time.Millisecond) {
 		detail, err := w.relay.Operator().Request(w.Context(), id)
 		w.must(err)
@@ -93,7 +94,7 @@ func TestWaitingShowsDeliveriesAndCancels(t *testing.T) {
 	w := entered(t)
 	w.get("/").says(http.StatusOK, "Nothing is waiting", "handoff ask")
 	w.get("/history").says(http.StatusOK, "No requests yet", "handoff connect")
-	id, _ := w.ask(relay.Ask{Kind: relay.KindApproval, Task: "Deploy checkout?"})
+	id, _ := w.ask(api.Ask{Kind: api.KindApproval, Task: "Deploy checkout?"})
 	w.await("/", "sent</span> ana")
 	w.await("/", "failed</span> ben").says(http.StatusOK, "deploy-bot", "Deploy checkout?", "the mailbox is full")
 
@@ -101,7 +102,7 @@ func TestWaitingShowsDeliveriesAndCancels(t *testing.T) {
 	w.post("/requests/" + id + "/cancel").says(http.StatusSeeOther)
 	w.send(http.MethodGet, "/requests/"+id, map[string]string{"Sec-Fetch-Dest": "empty"}).lacks("The request is cancelled.")
 	w.get("/requests/"+id).says(http.StatusOK, "The request is cancelled.", "request cancelled</b> by the operator").lacks("<form")
-	w.is(id, relay.StatusCancelled)
+	w.is(id, api.StatusCancelled)
 	w.get("/requests/" + id).lacks("The request is cancelled.")
 	w.get("/").says(http.StatusOK, "Nothing is waiting")
 	w.post("/requests/"+id+"/resend").says(http.StatusConflict, "callback_url")
@@ -113,7 +114,7 @@ func TestOneRequestWhole(t *testing.T) {
 	w := entered(t)
 	id, callbacks := w.refund()
 	w.get("/requests/"+id).says(http.StatusOK, "Edited by ana", "answered 410", "amount: 580", "amount: 620", "Does that include <b>shipping</b>?",
-		"request created", "request approved</b> by ana", w.is(id, relay.StatusApproved).Receipt).lacks("private-path", "<b>shipping")
+		"request created", "request approved</b> by ana", w.is(id, api.StatusApproved).Receipt).lacks("private-path", "<b>shipping")
 	w.post("/requests/"+id+"/cancel").says(http.StatusConflict, "already approved")
 
 	first := <-callbacks
@@ -131,11 +132,11 @@ func TestOneRequestWhole(t *testing.T) {
 func TestHistoryIsFilteredAndPaged(t *testing.T) {
 	t.Parallel()
 	w := entered(t)
-	_, prompt := w.ask(relay.Ask{Kind: relay.KindApproval, Task: "Drop the table?"})
-	w.answer(prompt, relay.Input{Action: relay.ActionDeny})
+	_, prompt := w.ask(api.Ask{Kind: api.KindApproval, Task: "Drop the table?"})
+	w.answer(prompt, api.Input{Action: api.ActionDeny})
 	for i := range 51 {
 		agent := w.newAgent(fmt.Sprint("worker-", i), relay.KeyOptions{})
-		_, err := agent.Ask(t.Context(), relay.Ask{Kind: relay.KindManual, Task: "Plug in the key"})
+		_, err := agent.Ask(t.Context(), api.Ask{Kind: api.KindManual, Task: "Plug in the key"})
 		w.must(err)
 	}
 	for _, query := range []string{"q=DROP", "key=deploy-bot", "person=ana&status=denied", "kind=approval"} {
@@ -165,12 +166,12 @@ func TestThePagesShowNoSecretAndCannotAnswer(t *testing.T) {
 	t.Parallel()
 	w := entered(t)
 	credential := "ghp_" + strings.Repeat("a1B2", 9)
-	id, prompt := w.ask(relay.Ask{
-		Kind: relay.KindCaptcha, Task: "<img src=x> \u202e " + credential, Context: json.RawMessage(`{"<img src=x>":"` + credential + `"}`),
+	id, prompt := w.ask(api.Ask{
+		Kind: api.KindCaptcha, Task: "<img src=x> \u202e " + credential, Context: json.RawMessage(`{"<img src=x>":"` + credential + `"}`),
 		URL: "https://shop.example/?token=" + credential, LiveViewURL: "https://view.example/private",
 	})
-	codeID, codePrompt := w.ask(relay.Ask{Kind: relay.KindCode, Task: "The bank sent a code.", Site: "bank.example"})
-	w.answer(codePrompt, relay.Input{Action: relay.ActionCode, Text: "73019482"})
+	codeID, codePrompt := w.ask(api.Ask{Kind: api.KindCode, Task: "The bank sent a code.", Site: "bank.example"})
+	w.answer(codePrompt, api.Input{Action: api.ActionCode, Text: "73019482"})
 
 	for _, page := range []string{"/", "/history", "/requests/" + id} {
 		w.get(page).says(http.StatusOK, "<img src=x>", "‹U+202E›")
@@ -182,8 +183,8 @@ func TestThePagesShowNoSecretAndCannotAnswer(t *testing.T) {
 	for _, verb := range []string{"", "/approve", "/done"} {
 		w.post("/requests/" + id + verb).says(http.StatusNotFound)
 	}
-	w.is(id, relay.StatusPending)
-	if code := w.is(codeID, relay.StatusCodeReady).Code; code != "73019482" {
+	w.is(id, api.StatusPending)
+	if code := w.is(codeID, api.StatusCodeReady).Code; code != "73019482" {
 		t.Errorf("the agent's code is %q", code)
 	}
 }

@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func TestTheTokenWorksOnceAndBecomesACookie(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	id, _ := w.ask(relay.Ask{Kind: relay.KindApproval, Task: "Deploy checkout?"})
+	id, _ := w.ask(api.Ask{Kind: api.KindApproval, Task: "Deploy checkout?"})
 	for _, path := range []string{"/", "/history", "/requests/" + id, "/enter", w.entrance + "X"} {
 		w.get(path).says(http.StatusUnauthorized, "handoff ui").lacks("checkout")
 	}
@@ -36,13 +36,13 @@ func TestTheTokenWorksOnceAndBecomesACookie(t *testing.T) {
 		w.send(http.MethodGet, c[0], map[string]string{"Cookie": c[1]}).says(http.StatusUnauthorized).lacks(cookie.Path)
 	}
 	w.send(http.MethodGet, home, map[string]string{"Cookie": cookie.Name + "=wrong; " + own}).says(http.StatusOK)
-	w.is(id, relay.StatusPending)
+	w.is(id, api.StatusPending)
 }
 
 func TestHostAndOriginAreChecked(t *testing.T) {
 	t.Parallel()
 	w := entered(t)
-	id, _ := w.ask(relay.Ask{Kind: relay.KindApproval, Task: "Deploy checkout?"})
+	id, _ := w.ask(api.Ask{Kind: api.KindApproval, Task: "Deploy checkout?"})
 	for _, host := range []string{"other.example", "localhost.other.example", "127.0.0.1.other.example:80"} {
 		w.send(http.MethodGet, "/", map[string]string{"Host": host}).says(http.StatusForbidden, "Wrong address").lacks("checkout")
 	}
@@ -53,7 +53,7 @@ func TestHostAndOriginAreChecked(t *testing.T) {
 		w.send(http.MethodGet, "/", map[string]string{"Origin": origin}).says(http.StatusForbidden)
 	}
 	w.get(cancel).says(http.StatusNotFound)
-	w.is(id, relay.StatusPending)
+	w.is(id, api.StatusPending)
 
 	header := w.get("/").says(http.StatusOK).header
 	policy := header.Get("Content-Security-Policy")

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 type server struct {
@@ -87,20 +88,20 @@ func (s *server) action(do func(*http.Request) (outcome, error)) http.HandlerFun
 }
 
 func notFound(*http.Request) (view, error) {
-	return view{}, &relay.Error{Code: relay.NotFound, Message: "There is no page at this address. Choose one above."}
+	return view{}, &api.Error{Code: api.NotFound, Message: "There is no page at this address. Choose one above."}
 }
 
 func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
-	refusal, ok := errors.AsType[*relay.Error](err)
+	refusal, ok := errors.AsType[*api.Error](err)
 	switch {
 	case !ok:
 		if r.Context().Err() == nil {
 			s.log.Error("a page failed", "page", r.Pattern, "error", err)
 		}
 		s.render(w, http.StatusInternalServerError, problem("Something went wrong", "The terminal that runs handoff ui says why. Reload to try again."))
-	case refusal.Code == relay.NotFound:
+	case refusal.Code == api.NotFound:
 		s.render(w, http.StatusNotFound, problem("Not found", refusal.Message))
-	case refusal.Code == relay.Conflict:
+	case refusal.Code == api.Conflict:
 		s.render(w, http.StatusConflict, problem("Nothing was changed", refusal.Message))
 	default:
 		s.render(w, http.StatusBadRequest, problem("That cannot be done", refusal.Message))

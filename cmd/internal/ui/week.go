@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // maxBars is how many rows a ranking shows.
@@ -97,8 +98,8 @@ func byDay(days []relay.WeekDay) ([]series, []column) {
 	for i, day := range days {
 		n := day.ByStatus
 		c := column{Date: day.Date, Counts: []int{
-			n[relay.StatusApproved] + n[relay.StatusDone], n[relay.StatusDenied], n[relay.StatusExpired],
-			n[relay.StatusCancelled], n[relay.StatusPending] + n[relay.StatusCodeReady],
+			n[api.StatusApproved] + n[api.StatusDone], n[api.StatusDenied], n[api.StatusExpired],
+			n[api.StatusCancelled], n[api.StatusPending] + n[api.StatusCodeReady],
 		}}
 		for j, count := range c.Counts {
 			c.Total += count

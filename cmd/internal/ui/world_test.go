@@ -14,6 +14,7 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/ui"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A world is a real relay with the pages. Its route sends ana a link, and fails to reach ben.
@@ -28,14 +29,14 @@ type world struct {
 	posts    outbox
 }
 
-type outbox chan relay.Message
+type outbox chan api.Message
 
-func (o outbox) Post(_ context.Context, m relay.Message) (relay.Ref, error) {
+func (o outbox) Post(_ context.Context, m api.Message) (api.Ref, error) {
 	if m.Address == "ben" {
-		return relay.Ref{}, relay.Permanent(errors.New("the mailbox is full"))
+		return api.Ref{}, api.Permanent(errors.New("the mailbox is full"))
 	}
 	o <- m
-	return relay.Ref{}, nil
+	return api.Ref{}, nil
 }
 
 // newWorld leaves the token unused.
@@ -43,22 +44,22 @@ func newWorld(t *testing.T) *world {
 	t.Helper()
 	w := &world{T: t, posts: make(outbox, 200)}
 	log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
-	route := relay.Route{People: []string{"ana", "ben"}}
-	people := map[string]relay.Person{}
+	route := api.Route{People: []string{"ana", "ben"}}
+	people := map[string]api.Person{}
 	for _, name := range route.People {
-		people[name] = relay.Person{"console": name}
-		route.Targets = append(route.Targets, relay.Target{Via: "console", Address: name, Person: name, Link: true})
+		people[name] = api.Person{"console": name}
+		route.Targets = append(route.Targets, api.Target{Via: "console", Address: name, Person: name, Link: true})
 	}
 	var err error
 	w.relay, err = relay.Open(t.Context(), relay.Config{
 		DataDir: t.TempDir(), PublicURL: "https://relay.example", Log: log, OutboundAllow: []string{"127.0.0.1"},
-		People: people, Routes: map[string]relay.Route{"default": route},
+		People: people, Routes: map[string]api.Route{"default": route},
 	})
 	w.must(err)
 	t.Cleanup(func() { w.relay.Close() })
 	w.agent = w.newAgent("deploy-bot", relay.KeyOptions{})
 	stopped := make(chan error, 1)
-	go func() { stopped <- w.relay.Run(t.Context(), map[string]relay.Channel{"console": w.posts}) }()
+	go func() { stopped <- w.relay.Run(t.Context(), map[string]api.Channel{"console": w.posts}) }()
 	t.Cleanup(func() { w.must(<-stopped) })
 
 	pages, entrance := ui.New(w.relay.Operator(), policyLines, log)

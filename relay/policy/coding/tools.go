@@ -6,14 +6,14 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // anyMCPTool starts the entries for the tools of any MCP server. They are judged by name too.
 const anyMCPTool = "mcp__*"
 
 func (in *inspection) tool(call Call) {
-	if line, ok := call.Input["command"].(string); ok && call.Tool == claudecode.Bash {
+	if line, ok := call.Input["command"].(string); ok && call.Tool == api.ToolBash {
 		in.line(line)
 		return
 	}

@@ -8,14 +8,14 @@ import (
 	"math"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // Ask makes a request that lasts ttl, and returns it once it is no longer
 // pending. One that reaches nobody is cancelled, and comes back with Unreachable
 // set. Unless waiting is nil, it is called once if a person is being waited for.
 // With no idempotency key no later run can join the request, so it ends with this process.
-func (c *Client) Ask(ctx context.Context, ask relay.Ask, ttl time.Duration, waiting func(relay.Result)) (relay.Result, error) {
+func (c *Client) Ask(ctx context.Context, ask api.Ask, ttl time.Duration, waiting func(api.Result)) (api.Result, error) {
 	if ask.IdempotencyKey == "" {
 		ask.IdempotencyKey, ask.WithdrawIfGone = "ask "+rand.Text(), true
 	}
@@ -31,16 +31,16 @@ func (c *Client) Ask(ctx context.Context, ask relay.Ask, ttl time.Duration, wait
 		}
 		return done, err
 	})
-	_, refused := errors.AsType[*relay.Error](err)
+	_, refused := errors.AsType[*api.Error](err)
 	switch {
 	case refused && r.result.RequestID == "":
-		return relay.Result{}, err // whatever has this idempotency key is somebody else's
+		return api.Result{}, err // whatever has this idempotency key is somebody else's
 	case err != nil:
 		r.cleanUp(ctx, r.cancel)
-		return relay.Result{}, err
-	case r.result.Status == relay.StatusPending:
+		return api.Result{}, err
+	case r.result.Status == api.StatusPending:
 		r.cleanUp(ctx, r.cancel)
-	case r.result.Status == relay.StatusWouldRequest:
+	case r.result.Status == api.StatusWouldRequest:
 		r.result.Next = c.blameMissingKey(r.result.Next)
 	}
 	return r.result, nil
@@ -49,36 +49,36 @@ func (c *Client) Ask(ctx context.Context, ask relay.Ask, ttl time.Duration, wait
 // A request is an Ask under way, with the relay's latest word on it.
 type request struct {
 	*wait
-	ask    relay.Ask
-	result relay.Result
+	ask    api.Ask
+	result api.Result
 	// limited is set once check_request is over a limit, which a replay never is.
 	limited bool
 }
 
 func (r *request) poll(ctx context.Context, waitTime time.Duration) (done bool, err error) {
-	var result relay.Result
+	var result api.Result
 	if r.result.RequestID != "" && !r.limited {
-		result, err = post[relay.Result](ctx, r.Client, "/api/run/check_request", relay.Check{RequestID: r.result.RequestID, WaitSeconds: waitTime.Seconds()})
-		refusal, ok := errors.AsType[*relay.Error](err)
-		r.limited = ok && refusal.Code == relay.RateLimited
+		result, err = post[api.Result](ctx, r.Client, "/api/run/check_request", api.Check{RequestID: r.result.RequestID, WaitSeconds: waitTime.Seconds()})
+		refusal, ok := errors.AsType[*api.Error](err)
+		r.limited = ok && refusal.Code == api.RateLimited
 	}
 	// If the relay took this process for gone, as while a laptop slept, a replay asks again.
-	mayAskAgain := result.Status == relay.StatusCancelled && r.ask.WithdrawIfGone
+	mayAskAgain := result.Status == api.StatusCancelled && r.ask.WithdrawIfGone
 	if mayAskAgain {
 		r.ask.TTLSeconds, waitTime = r.secondsLeft(), 0
 	}
 	if r.result.RequestID == "" || r.limited || mayAskAgain {
 		r.ask.WaitSeconds = waitTime.Seconds()
-		result, err = post[relay.Result](ctx, r.Client, "/api/run/request_human", r.ask)
+		result, err = post[api.Result](ctx, r.Client, "/api/run/request_human", r.ask)
 	}
 	if err != nil {
 		return false, err
 	}
-	if result.Status == "" || result.RequestID == "" && result.Status != relay.StatusWouldRequest {
+	if result.Status == "" || result.RequestID == "" && result.Status != api.StatusWouldRequest {
 		return false, r.stranger(fmt.Sprintf("the status %.40q and no request", result.Status))
 	}
 	r.result = result
-	return result.Status != relay.StatusPending || result.Unreachable, nil
+	return result.Status != api.StatusPending || result.Unreachable, nil
 }
 
 func (r *request) cancel(ctx context.Context) error {
@@ -88,8 +88,8 @@ func (r *request) cancel(ctx context.Context) error {
 			return err
 		}
 	}
-	result, err := post[relay.Result](ctx, r.Client, "/api/run/cancel_request", relay.Cancel{RequestID: r.result.RequestID})
-	if err == nil && result.Status == relay.StatusCancelled {
+	result, err := post[api.Result](ctx, r.Client, "/api/run/cancel_request", api.Cancel{RequestID: r.result.RequestID})
+	if err == nil && result.Status == api.StatusCancelled {
 		r.result.Status, r.result.Next, r.result.Version = result.Status, result.Next, result.Version
 	}
 	return err

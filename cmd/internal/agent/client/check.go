@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // Check finds out whether the relay is up and takes the key, without asking anybody.
@@ -16,13 +16,13 @@ func (c *Client) Check(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.startTimeout)
 	defer cancel()
-	usage, err := post[relay.Usage](ctx, c, "/api/run/usage_and_upgrade", struct{}{})
+	usage, err := post[api.Usage](ctx, c, "/api/run/usage_and_upgrade", struct{}{})
 	if _, down := errors.AsType[outage](err); down {
 		return fmt.Errorf("cannot reach the relay at %s: %w; check HANDOFF_URL, and that the relay is running", c.URL, err)
 	}
-	if refusal, ok := errors.AsType[*relay.Error](err); ok {
+	if refusal, ok := errors.AsType[*api.Error](err); ok {
 		// A policy that denies or limits this one tool belongs to a key that the relay knows.
-		if refusal.Code == relay.RateLimited || refusal.Code == relay.Forbidden && strings.Contains(refusal.Message, "usage_and_upgrade") {
+		if refusal.Code == api.RateLimited || refusal.Code == api.Forbidden && strings.Contains(refusal.Message, "usage_and_upgrade") {
 			return nil
 		}
 		return fmt.Errorf("the relay at %s refuses HANDOFF_KEY: %s", c.URL, refusal.Message)

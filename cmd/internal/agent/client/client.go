@@ -18,7 +18,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -107,13 +107,13 @@ func post[Reply any](ctx context.Context, c *Client, path string, arguments any)
 }
 
 func (c *Client) failure(status int, content []byte) error {
-	var reply struct{ Error relay.Error }
+	var reply struct{ Error api.Error }
 	what := fmt.Sprintf("HTTP %d %s", status, http.StatusText(status))
 	switch {
 	case status >= http.StatusInternalServerError:
 		return outage{errors.New(what)}
 	case json.Unmarshal(content, &reply) == nil && reply.Error.Code != "":
-		if reply.Error.Code == relay.Unauthorized {
+		if reply.Error.Code == api.Unauthorized {
 			reply.Error.Message = c.blameMissingKey(reply.Error.Message)
 		}
 		return &reply.Error

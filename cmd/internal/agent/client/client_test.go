@@ -16,7 +16,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -49,8 +49,8 @@ func play(t *testing.T, replies ...http.HandlerFunc) *script {
 
 func (s *script) RoundTrip(r *http.Request) (*http.Response, error) {
 	var sent struct {
-		relay.ToolCallRef
-		relay.Cancel
+		api.ToolCallRef
+		api.Cancel
 		Key string `json:"idempotency_key"`
 	}
 	_ = json.NewDecoder(r.Body).Decode(&sent) // a bad body shows as a second name
@@ -87,8 +87,8 @@ func (s *script) saw(t *testing.T, names int, paths ...string) {
 
 func (s *script) denies(ctx context.Context, t *testing.T, ttl time.Duration, why string) {
 	t.Helper()
-	verdict, err := s.Permit(ctx, relay.ToolCall{Source: relay.SourceGate}, ttl, nil)
-	if err == nil || verdict.Decision != relay.DecisionDeny || !strings.Contains(verdict.Reason, why) {
+	verdict, err := s.Permit(ctx, api.ToolCall{Source: api.SourceGate}, ttl, nil)
+	if err == nil || verdict.Decision != api.DecisionDeny || !strings.Contains(verdict.Reason, why) {
 		t.Errorf("got %+v and %v, want a denial with %q", verdict, err, why)
 	}
 }
@@ -111,8 +111,8 @@ func TestPermitRidesOutFaultsAsOneCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := play(t, drop, ok(pendingCall), say(http.StatusBadGateway, "<html>"), ok(pendingCall), ok(`{"decision":"allow","request_ids":["r1"]}`))
 		waits := 0
-		verdict, err := s.Permit(t.Context(), relay.ToolCall{}, time.Minute, func() { waits++ })
-		if err != nil || verdict.Decision != relay.DecisionAllow || waits != 1 {
+		verdict, err := s.Permit(t.Context(), api.ToolCall{}, time.Minute, func() { waits++ })
+		if err != nil || verdict.Decision != api.DecisionAllow || waits != 1 {
 			t.Errorf("got %+v and %v after %d waits", verdict, err, waits)
 		}
 		s.saw(t, 1, permit, permit, permit, permit, permit)
@@ -170,7 +170,7 @@ func TestAVerdictFromAChangedPolicyRetiresThePrompt(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		s := play(t, ok(pendingCall), ok(`{"decision":"deny"}`))
-		if _, err := s.Permit(t.Context(), relay.ToolCall{}, time.Minute, nil); err != nil {
+		if _, err := s.Permit(t.Context(), api.ToolCall{}, time.Minute, nil); err != nil {
 			t.Error(err)
 		}
 		s.saw(t, 1, permit, permit, withdraw)
@@ -191,7 +191,7 @@ func TestInterruptionDuringTheFirstCall(t *testing.T) {
 
 		ctx, first = interrupting(drop)
 		s = play(t, first, ok(pendingRequest))
-		if _, err := s.Ask(ctx, relay.Ask{}, time.Minute, nil); !errors.Is(err, ErrInterrupted) {
+		if _, err := s.Ask(ctx, api.Ask{}, time.Minute, nil); !errors.Is(err, ErrInterrupted) {
 			t.Errorf("got %v", err)
 		}
 		s.saw(t, 2, asks, asks, cancel)
@@ -203,7 +203,7 @@ func TestAskRidesOutFaultsAndLimits(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := play(t, drop, ok(pendingRequest), say(http.StatusServiceUnavailable, ""),
 			say(http.StatusTooManyRequests, `{"error":{"code":"rate_limited"}}`), ok(`{"status":"approved","request_id":"r1"}`))
-		if result, err := s.Ask(t.Context(), relay.Ask{}, time.Minute, nil); err != nil || result.Status != relay.StatusApproved {
+		if result, err := s.Ask(t.Context(), api.Ask{}, time.Minute, nil); err != nil || result.Status != api.StatusApproved {
 			t.Errorf("got %+v and %v", result, err)
 		}
 		s.saw(t, 2, asks, asks, checks, checks, asks)
@@ -217,15 +217,15 @@ func TestAskAsksAgainOnlyIfTheRelayTookItForGone(t *testing.T) {
 		for _, c := range []struct {
 			key     string
 			replies []http.HandlerFunc
-			want    relay.Status
+			want    api.Status
 			paths   []string
 		}{
-			{"", []http.HandlerFunc{ok(pendingRequest), cancelled, ok(pendingRequest), ok(`{"status":"approved","request_id":"r1"}`)}, relay.StatusApproved, []string{asks, checks, asks, checks}},
-			{"", []http.HandlerFunc{ok(pendingRequest), cancelled}, relay.StatusCancelled, []string{asks, checks, asks}},
-			{"nightly", []http.HandlerFunc{ok(pendingRequest), cancelled}, relay.StatusCancelled, []string{asks, checks}},
+			{"", []http.HandlerFunc{ok(pendingRequest), cancelled, ok(pendingRequest), ok(`{"status":"approved","request_id":"r1"}`)}, api.StatusApproved, []string{asks, checks, asks, checks}},
+			{"", []http.HandlerFunc{ok(pendingRequest), cancelled}, api.StatusCancelled, []string{asks, checks, asks}},
+			{"nightly", []http.HandlerFunc{ok(pendingRequest), cancelled}, api.StatusCancelled, []string{asks, checks}},
 		} {
 			s := play(t, c.replies...)
-			if result, err := s.Ask(t.Context(), relay.Ask{IdempotencyKey: c.key}, time.Minute, nil); err != nil || result.Status != c.want {
+			if result, err := s.Ask(t.Context(), api.Ask{IdempotencyKey: c.key}, time.Minute, nil); err != nil || result.Status != c.want {
 				t.Errorf("got %+v and %v, want %s", result, err, c.want)
 			}
 			s.saw(t, 2, c.paths...)

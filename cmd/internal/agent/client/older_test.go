@@ -10,7 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const unknownProject = `{"error":{"code":"invalid_argument","message":"\"project\" is not an argument of this tool, which takes call_id"}}`
@@ -34,9 +34,9 @@ func TestAnOlderRelayGetsOnlyTheArgumentsThatItKnows(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	call := relay.ToolCall{Source: relay.SourceGate, ToolName: "Bash", Input: []byte(`{"command":"ls"}`), Cwd: "/app/web", Project: "/app"}
+	call := api.ToolCall{Source: api.SourceGate, ToolName: "Bash", Input: []byte(`{"command":"ls"}`), Cwd: "/app/web", Project: "/app"}
 	verdict, err := c.Permit(t.Context(), call, time.Minute, nil)
-	if err != nil || verdict.Decision != relay.DecisionAllow || len(bodies) != 3 {
+	if err != nil || verdict.Decision != api.DecisionAllow || len(bodies) != 3 {
 		t.Fatalf("got %+v and %v after %d calls, want an allow after 3", verdict, err, len(bodies))
 	}
 	for range 3 {

@@ -4,27 +4,27 @@ import (
 	"context"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // Retire cancels prompts that were answered at the desk. It tries once and briefly,
 // as the agent waits for it and a prompt that stays will expire.
-func (c *Client) Retire(ctx context.Context, retirement relay.Retirement) error {
+func (c *Client) Retire(ctx context.Context, retirement api.Retirement) error {
 	ctx, cancel := context.WithTimeout(ctx, cancelTimeout)
 	defer cancel()
-	_, err := post[relay.Retired](ctx, c, "/api/tool-calls/retire", retirement)
+	_, err := post[api.Retired](ctx, c, "/api/tool-calls/retire", retirement)
 	return err
 }
 
 // AskAtStop is [Client.Ask] for the question of a session that has stopped. It
 // comes back cancelled after a [relay.Retirement] of that session with Stops.
-func (c *Client) AskAtStop(ctx context.Context, session string, ask relay.Ask, ttl time.Duration) (relay.Result, error) {
-	ask.IdempotencyKey, ask.WithdrawIfGone = relay.StopKey(session), true
+func (c *Client) AskAtStop(ctx context.Context, session string, ask api.Ask, ttl time.Duration) (api.Result, error) {
+	ask.IdempotencyKey, ask.WithdrawIfGone = api.StopKey(session), true
 	return c.Ask(ctx, ask, ttl, nil)
 }
 
 // EndRun reports that an agent has ended. It tries once, as a second try could tell
 // people twice.
-func (c *Client) EndRun(ctx context.Context, end relay.RunEnd) (relay.Notified, error) {
+func (c *Client) EndRun(ctx context.Context, end api.RunEnd) (api.Notified, error) {
 	return c.notify(ctx, "/api/runs/end", end)
 }

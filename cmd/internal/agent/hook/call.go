@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // decide gets the verdict on a tool call.
@@ -29,7 +29,7 @@ func (h Hook) decide(ctx context.Context, dialect Dialect, e Event) (reply, erro
 		return reply{}, err
 	}
 	if verdict.Retired && e.Kind == Permission { // a denial could abort what the desk approved
-		verdict = relay.Verdict{Decision: relay.DecisionNone}
+		verdict = api.Verdict{Decision: api.DecisionNone}
 	}
 	stdout, exitCode := dialect.Answer(e, verdict)
 	return reply{stdout, exitCode, verdict.Reason}, nil
@@ -37,18 +37,18 @@ func (h Hook) decide(ctx context.Context, dialect Dialect, e Event) (reply, erro
 
 // describe adds to a call what only this machine knows. It runs before every
 // call, so it starts no process and reads no file but git's HEAD.
-func describe(e Event) (relay.ToolCall, error) {
+func describe(e Event) (api.ToolCall, error) {
 	args := readArguments(e)
 	at, err := locate(e.Cwd, args.file())
 	if err != nil {
-		return relay.ToolCall{}, err
+		return api.ToolCall{}, err
 	}
-	call := relay.ToolCall{
-		Source: relay.SourcePreToolUse, ToolName: e.Tool, Input: e.Input, AcceptsEdits: !e.NoEdits,
+	call := api.ToolCall{
+		Source: api.SourcePreToolUse, ToolName: e.Tool, Input: e.Input, AcceptsEdits: !e.NoEdits,
 		Cwd: at.cwd, Project: at.project, Origin: at.origin(e), Paths: e.Paths, Replaces: at.replaces(e, args),
 	}
 	if e.Kind == Permission {
-		call.Source = relay.SourcePermissionRequest
+		call.Source = api.SourcePermissionRequest
 	}
 	call.Links, err = at.links(e, args)
 	return call, err
@@ -70,13 +70,13 @@ func (h Hook) retire(ctx context.Context, e Event) {
 	ctx, cancel := context.WithTimeout(ctx, retireTimeout)
 	defer cancel()
 	if e.Kind != AfterCall {
-		_ = c.Retire(ctx, relay.Retirement{Session: fact(e.Session), Stops: e.Kind == Typed})
+		_ = c.Retire(ctx, api.Retirement{Session: fact(e.Session), Stops: e.Kind == Typed})
 		return
 	}
 	for _, call := range append(e.Batch, claudeCall{e.Tool, e.Input}) {
 		at, err := locate(e.Cwd, readArguments(Event{Tool: call.Tool, Input: call.Input}).file())
 		if err == nil && call.Tool != "" { // with no tool, every prompt would go
-			_ = c.Retire(ctx, relay.Retirement{Session: fact(e.Session), ToolName: call.Tool, Input: call.Input, Cwd: at.cwd})
+			_ = c.Retire(ctx, api.Retirement{Session: fact(e.Session), ToolName: call.Tool, Input: call.Input, Cwd: at.cwd})
 		}
 	}
 }

@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // claude is the dialect of Claude Code, and of Cursor, which runs its hooks.
@@ -56,7 +55,7 @@ type claudeReply struct {
 // A claudeOutput has the flat fields before a call, or Decision for PermissionRequest.
 type claudeOutput struct {
 	Event        string          `json:"hookEventName"`
-	Permission   relay.Decision  `json:"permissionDecision,omitempty"`
+	Permission   api.Decision    `json:"permissionDecision,omitempty"`
 	Reason       string          `json:"permissionDecisionReason,omitempty"`
 	UpdatedInput json.RawMessage `json:"updatedInput,omitempty"`
 	Context      string          `json:"additionalContext,omitempty"`
@@ -64,7 +63,7 @@ type claudeOutput struct {
 }
 
 type claudeDecision struct {
-	Behavior     relay.Decision  `json:"behavior"`
+	Behavior     api.Decision    `json:"behavior"`
 	Message      string          `json:"message,omitempty"`
 	UpdatedInput json.RawMessage `json:"updatedInput,omitempty"`
 	Interrupt    bool            `json:"interrupt,omitempty"`
@@ -85,7 +84,7 @@ func (claude) Read(raw []byte) (Event, error) {
 		e.Cwd = in.Roots[0]
 	}
 	if e.Tool == "Shell" { // Cursor's name, which a policy's rules for Bash would miss
-		e.Tool = claudecode.Bash
+		e.Tool = api.ToolBash
 	}
 	if e.Kind = claudeKind(e.Name); e.Kind == Failure && in.Error != nil {
 		e.Message = strings.TrimSpace(fmt.Sprintf("%s (%s)", e.Message, strings.Trim(string(in.Error), `"`)))
@@ -120,15 +119,15 @@ func claudeKind(name string) Kind {
 	return Other
 }
 
-func (claude) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
-	if v.Decision == relay.DecisionNone || e.Kind == Other {
+func (claude) Answer(e Event, v api.Verdict) (stdout any, exitCode int) {
+	if v.Decision == api.DecisionNone || e.Kind == Other {
 		return nil, 0
 	}
 	answer := claudeDecision{Behavior: v.Decision}
 	switch {
-	case v.Decision != relay.DecisionAllow:
+	case v.Decision != api.DecisionAllow:
 		answer.Message, answer.Interrupt = v.Reason, v.Paused
-	case e.Tool == claudecode.ExitPlanMode && !v.Edited:
+	case e.Tool == api.ToolExitPlanMode && !v.Edited:
 		answer.UpdatedInput = e.Input // without it, Claude Code shows its own dialog all the same
 	default:
 		answer.UpdatedInput = v.UpdatedInput

@@ -6,8 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // codex is the dialect of Codex. Its events have Claude Code's shape, but it takes
@@ -27,7 +26,7 @@ const codexPatch = "apply_patch"
 func codexTool(tool string) toolMap {
 	switch tool {
 	case codexPatch:
-		return toolMap{claudecode.Edit, map[string]string{"command": "patch"}}
+		return toolMap{api.ToolEdit, map[string]string{"command": "patch"}}
 	case "view_image":
 		return toolMap{"Read", map[string]string{"path": "file_path"}}
 	case "web_search":
@@ -76,7 +75,7 @@ func translateCodexCall(e *Event) error {
 	if err != nil {
 		return err
 	}
-	if e.Tool == claudecode.Bash || e.Tool == codexPatch {
+	if e.Tool == api.ToolBash || e.Tool == codexPatch {
 		dir, err := args.text("workdir")
 		if err != nil {
 			return err
@@ -102,12 +101,12 @@ func translateCodexCall(e *Event) error {
 	return nil
 }
 
-func (codex) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
-	if v.Decision == relay.DecisionNone || e.Kind == Other {
+func (codex) Answer(e Event, v api.Verdict) (stdout any, exitCode int) {
+	if v.Decision == api.DecisionNone || e.Kind == Other {
 		return nil, 0
 	}
 	out := claudeOutput{Event: e.Name}
-	if v.Decision == relay.DecisionAllow && v.Edited {
+	if v.Decision == api.DecisionAllow && v.Edited {
 		own, err := claude{}.Read(e.Raw)
 		if err == nil {
 			out.UpdatedInput, err = codexTool(own.Tool).applyEdit(e, v.UpdatedInput)
@@ -116,21 +115,21 @@ func (codex) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
 			err = errors.New("a permission request in Codex takes no change")
 		}
 		if err != nil {
-			v.Decision, v.Reason, out.UpdatedInput = relay.DecisionDeny, editNotPassed(v.UpdatedInput, err), nil
+			v.Decision, v.Reason, out.UpdatedInput = api.DecisionDeny, editNotPassed(v.UpdatedInput, err), nil
 		}
 	}
 	if v.Paused { // Codex supports neither "continue" nor "interrupt", so only the model can end the turn
 		v.Reason += " End your turn now, with no more tool calls."
 	}
 	switch {
-	case v.Decision != relay.DecisionAllow && e.Kind == Permission:
-		out.Decision = claudeDecision{Behavior: relay.DecisionDeny, Message: denialReason(v)}
-	case v.Decision != relay.DecisionAllow:
-		out.Permission, out.Reason = relay.DecisionDeny, denialReason(v)
+	case v.Decision != api.DecisionAllow && e.Kind == Permission:
+		out.Decision = claudeDecision{Behavior: api.DecisionDeny, Message: denialReason(v)}
+	case v.Decision != api.DecisionAllow:
+		out.Permission, out.Reason = api.DecisionDeny, denialReason(v)
 	case e.Kind == Permission:
-		out.Decision.Behavior = relay.DecisionAllow
+		out.Decision.Behavior = api.DecisionAllow
 	case out.UpdatedInput != nil:
-		out.Permission, out.Context = relay.DecisionAllow, v.Reason
+		out.Permission, out.Context = api.DecisionAllow, v.Reason
 	default: // before a call, Codex takes an allow only with an edit
 		return nil, 0
 	}
@@ -138,7 +137,7 @@ func (codex) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
 }
 
 // denialReason is never empty, as Codex runs a call that is denied with no reason.
-func denialReason(v relay.Verdict) string {
+func denialReason(v api.Verdict) string {
 	return cmp.Or(strings.TrimSpace(v.Reason), "handoff denied this call.")
 }
 

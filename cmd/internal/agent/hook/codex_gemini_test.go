@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // eventWithCall is an event of Codex or Gemini CLI. More members may follow the input.
@@ -61,10 +61,10 @@ func TestCodexAndGeminiCallsAreInClaudeCodesTerms(t *testing.T) {
 func TestCodexAndGeminiGetOnlyRepliesThatTheySupport(t *testing.T) {
 	t.Parallel()
 	var (
-		allow  = relay.Verdict{Decision: relay.DecisionAllow, Reason: "Yes.", UpdatedInput: []byte(`{"command":"ls"}`)}
-		paused = relay.Verdict{Decision: relay.DecisionDeny, Reason: "Paused.", Paused: true}
-		edit   = func(input string) relay.Verdict {
-			return relay.Verdict{Decision: relay.DecisionAllow, Reason: "Changed.", Edited: true, UpdatedInput: []byte(input)}
+		allow  = api.Verdict{Decision: api.DecisionAllow, Reason: "Yes.", UpdatedInput: []byte(`{"command":"ls"}`)}
+		paused = api.Verdict{Decision: api.DecisionDeny, Reason: "Paused.", Paused: true}
+		edit   = func(input string) api.Verdict {
+			return api.Verdict{Decision: api.DecisionAllow, Reason: "Changed.", Edited: true, UpdatedInput: []byte(input)}
 		}
 		before     = eventWithCall(PreToolUse, "Bash", `{"command":"ls"}`)
 		permission = eventWithCall(PermissionRequest, "Bash", `{"command":"ls"}`)
@@ -73,11 +73,11 @@ func TestCodexAndGeminiGetOnlyRepliesThatTheySupport(t *testing.T) {
 	for _, c := range []struct {
 		dialect Dialect
 		event   []byte
-		verdict relay.Verdict
+		verdict api.Verdict
 		end     string
 	}{
 		{codex{}, before, allow, "null"},
-		{codex{}, before, relay.Verdict{Decision: relay.DecisionDeny}, `"deny","permissionDecisionReason":"handoff denied this call."}}`},
+		{codex{}, before, api.Verdict{Decision: api.DecisionDeny}, `"deny","permissionDecisionReason":"handoff denied this call."}}`},
 		{codex{}, before, paused, `"deny","permissionDecisionReason":"Paused. End your turn now, with no more tool calls."}}`},
 		{codex{}, before, edit(`{"command":"pwd"}`), `"allow","updatedInput":{"command":"pwd"},"additionalContext":"Changed."}}`},
 		{codex{}, permission, allow, `"decision":{"behavior":"allow"}}}`},
@@ -86,8 +86,8 @@ func TestCodexAndGeminiGetOnlyRepliesThatTheySupport(t *testing.T) {
 		{codex{}, permission, edit(`{"command":"pwd"}`), `as they wrote it: {\"command\":\"pwd\"}"}}}`},
 		{codex{}, eventWithCall(PreToolUse, "apply_patch", `{"command":"*** Add File: /a"}`), edit(`{"file_path":"/b"}`), `as they wrote it: {\"file_path\":\"/b\"}"}}`},
 		{gemini{}, shell, allow, "null"},
-		{gemini{}, shell, relay.Verdict{Decision: relay.DecisionNone}, "null"},
-		{gemini{}, shell, relay.Verdict{Decision: relay.DecisionDeny, Reason: "No."}, `{"decision":"deny","reason":"No."}`},
+		{gemini{}, shell, api.Verdict{Decision: api.DecisionNone}, "null"},
+		{gemini{}, shell, api.Verdict{Decision: api.DecisionDeny, Reason: "No."}, `{"decision":"deny","reason":"No."}`},
 		{gemini{}, shell, paused, `{"decision":"deny","reason":"Paused.","continue":false,"stopReason":"Paused."}`},
 		{gemini{}, shell, edit(`{"command":"pwd"}`), `"tool_input":{"command":"pwd","dir_path":"sub"}}}`},
 		{gemini{}, eventWithCall("BeforeTool", "glob", `{"dir_path":"a"}`), edit(`{"path":"/b"}`), `"tool_input":{"dir_path":"/b"}}}`},

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // copilot is the dialect of GitHub Copilot CLI.
@@ -36,7 +36,7 @@ type copilotEvent struct {
 }
 
 type copilotReply struct {
-	Permission relay.Decision  `json:"permissionDecision"`
+	Permission api.Decision    `json:"permissionDecision"`
 	Reason     string          `json:"permissionDecisionReason"`
 	Args       json.RawMessage `json:"modifiedArgs,omitempty"`
 	Context    string          `json:"additionalContext,omitempty"`
@@ -79,18 +79,18 @@ func (copilot) Read(raw []byte) (Event, error) {
 	return e, nil
 }
 
-func (copilot) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
-	if v.Decision == relay.DecisionNone {
+func (copilot) Answer(e Event, v api.Verdict) (stdout any, exitCode int) {
+	if v.Decision == api.DecisionNone {
 		return nil, 0
 	}
-	if v.Edited && v.Decision == relay.DecisionAllow {
+	if v.Edited && v.Decision == api.DecisionAllow {
 		var in copilotEvent
 		_ = json.Unmarshal(e.Raw, &in) // Read has parsed it
 		args, err := copilotTool(in.Tool).applyEditTo(copilotArgs(in.Args), e, v.UpdatedInput)
 		if err == nil {
 			return copilotReply{v.Decision, v.Reason, args, v.Reason}, 0
 		}
-		v = relay.Verdict{Decision: relay.DecisionDeny, Reason: editNotPassed(v.UpdatedInput, err)}
+		v = api.Verdict{Decision: api.DecisionDeny, Reason: editNotPassed(v.UpdatedInput, err)}
 	}
 	if v.Paused { // no reply to preToolUse ends the turn
 		v.Reason += " Every further call will be denied, so end your turn."

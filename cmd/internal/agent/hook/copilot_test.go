@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func copilotCall(tool, args string) string {
@@ -25,7 +25,7 @@ func wantCall(t *testing.T, d Dialect, event, want string) {
 	}
 }
 
-func wantReply(t *testing.T, d Dialect, event string, v relay.Verdict, want string) {
+func wantReply(t *testing.T, d Dialect, event string, v api.Verdict, want string) {
 	t.Helper()
 	e, err := d.Read([]byte(event))
 	stdout, code := d.Answer(e, v)
@@ -46,8 +46,8 @@ func wantBlocked(t *testing.T, agent string, events ...string) {
 	}
 }
 
-func editedTo(input string) relay.Verdict {
-	return relay.Verdict{Decision: relay.DecisionAllow, Reason: "r", Edited: true, UpdatedInput: json.RawMessage(input)}
+func editedTo(input string) api.Verdict {
+	return api.Verdict{Decision: api.DecisionAllow, Reason: "r", Edited: true, UpdatedInput: json.RawMessage(input)}
 }
 
 func TestCopilotCallsAreInClaudeCodesTerms(t *testing.T) {
@@ -81,9 +81,9 @@ func TestCopilotCallsThatCannotBeReadAreDenied(t *testing.T) {
 
 func TestCopilotReplies(t *testing.T) {
 	call := copilotCall("bash", `{"command":"a","mode":"async"}`)
-	wantReply(t, copilot{}, call, relay.Verdict{Decision: relay.DecisionNone}, `null`)
-	wantReply(t, copilot{}, call, relay.Verdict{Decision: relay.DecisionAllow}, `{"permissionDecision":"allow","permissionDecisionReason":""}`)
-	wantReply(t, copilot{}, call, relay.Verdict{Decision: relay.DecisionDeny, Paused: true}, `{"permissionDecision":"deny"`)
+	wantReply(t, copilot{}, call, api.Verdict{Decision: api.DecisionNone}, `null`)
+	wantReply(t, copilot{}, call, api.Verdict{Decision: api.DecisionAllow}, `{"permissionDecision":"allow","permissionDecisionReason":""}`)
+	wantReply(t, copilot{}, call, api.Verdict{Decision: api.DecisionDeny, Paused: true}, `{"permissionDecision":"deny"`)
 	wantReply(t, copilot{}, call, editedTo(`{"command":"b","run_in_background":true}`),
 		`{"permissionDecision":"allow","permissionDecisionReason":"r","modifiedArgs":{"command":"b","mode":"async"},"additionalContext":"r"}`)
 	wantReply(t, copilot{}, copilotCall("create", `{"path":"a","file_text":"x"}`), editedTo(`{"file_path":"a","content":"y"}`),

@@ -6,25 +6,25 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func copilotTool(name string) toolMap {
 	switch name {
 	case "bash":
-		return toolMap{name: claudecode.Bash}
+		return toolMap{name: api.ToolBash}
 	case "powershell":
-		return toolMap{name: claudecode.PowerShell}
+		return toolMap{name: api.ToolPowerShell}
 	case "write_bash": // what is typed into a shell can be a command
-		return toolMap{claudecode.Bash, map[string]string{"input": "command"}}
+		return toolMap{api.ToolBash, map[string]string{"input": "command"}}
 	case "write_powershell":
-		return toolMap{claudecode.PowerShell, map[string]string{"input": "command"}}
+		return toolMap{api.ToolPowerShell, map[string]string{"input": "command"}}
 	case "view":
 		return toolMap{"Read", map[string]string{"path": "file_path"}}
 	case "create":
-		return toolMap{claudecode.Write, map[string]string{"path": "file_path", "file_text": "content"}}
+		return toolMap{api.ToolWrite, map[string]string{"path": "file_path", "file_text": "content"}}
 	case "edit":
-		return toolMap{claudecode.Edit, map[string]string{"path": "file_path", "old_str": "old_string", "new_str": "new_string"}}
+		return toolMap{api.ToolEdit, map[string]string{"path": "file_path", "old_str": "old_string", "new_str": "new_string"}}
 	case "grep", "rg":
 		return toolMap{"Grep", map[string]string{"paths": "path"}}
 	case "glob":

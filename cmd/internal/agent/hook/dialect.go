@@ -1,6 +1,6 @@
 package hook
 
-import "github.com/handoff/handoff/relay"
+import "github.com/handoff/handoff/relay/api"
 
 // A Dialect translates between one client's hook protocol and this package's terms.
 // What it returns as stdout is printed as JSON, unless it is nil.
@@ -11,7 +11,7 @@ type Dialect interface {
 	Read(raw []byte) (Event, error)
 	// Answer gives the verdict on a call: allow, deny or none. It maps an edit back
 	// to the client's fields. With an exit code, the reason goes to standard error.
-	Answer(e Event, v relay.Verdict) (stdout any, exitCode int)
+	Answer(e Event, v api.Verdict) (stdout any, exitCode int)
 	// Continue passes a person's reply on at a stop.
 	Continue(e Event, text string) (stdout any)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // An interruptibleRelay fails a notice whose context has ended, as the real client does.
@@ -15,11 +15,11 @@ type interruptibleRelay struct {
 	told int
 }
 
-func (r *interruptibleRelay) Notify(ctx context.Context, _ relay.Notice) (relay.Notified, error) {
+func (r *interruptibleRelay) Notify(ctx context.Context, _ api.Notice) (api.Notified, error) {
 	if ctx.Err() == nil {
 		r.told++
 	}
-	return relay.Notified{}, ctx.Err()
+	return api.Notified{}, ctx.Err()
 }
 
 func TestAFailureIsReportedDespiteASignal(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // gemini is the dialect of Gemini CLI. No reply skips its own confirmation, so an
@@ -28,12 +28,12 @@ type geminiEvent struct {
 }
 
 type geminiReply struct {
-	Decision   relay.Decision `json:"decision"`
-	Reason     string         `json:"reason,omitempty"`
-	Continue   *bool          `json:"continue,omitempty"`
-	StopReason string         `json:"stopReason,omitempty"`
-	Message    string         `json:"systemMessage,omitempty"`
-	Output     geminiOutput   `json:"hookSpecificOutput,omitzero"`
+	Decision   api.Decision `json:"decision"`
+	Reason     string       `json:"reason,omitempty"`
+	Continue   *bool        `json:"continue,omitempty"`
+	StopReason string       `json:"stopReason,omitempty"`
+	Message    string       `json:"systemMessage,omitempty"`
+	Output     geminiOutput `json:"hookSpecificOutput,omitzero"`
 }
 
 type geminiOutput struct {
@@ -68,11 +68,11 @@ func (gemini) Read(raw []byte) (Event, error) {
 	return e, nil
 }
 
-func (gemini) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
-	if v.Decision == relay.DecisionNone || v.Decision == relay.DecisionAllow && !v.Edited {
+func (gemini) Answer(e Event, v api.Verdict) (stdout any, exitCode int) {
+	if v.Decision == api.DecisionNone || v.Decision == api.DecisionAllow && !v.Edited {
 		return nil, 0
 	}
-	if v.Decision == relay.DecisionAllow {
+	if v.Decision == api.DecisionAllow {
 		var in geminiEvent
 		_ = json.Unmarshal(e.Raw, &in) // Read has parsed it
 		input, err := in.toolMap().applyEdit(e, v.UpdatedInput)
@@ -82,10 +82,10 @@ func (gemini) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
 		case input == nil:
 			return nil, 0
 		default:
-			return geminiReply{Decision: relay.DecisionAllow, Message: v.Reason, Output: geminiOutput{e.Name, input}}, 0
+			return geminiReply{Decision: api.DecisionAllow, Message: v.Reason, Output: geminiOutput{e.Name, input}}, 0
 		}
 	}
-	reply := geminiReply{Decision: relay.DecisionDeny, Reason: denialReason(v)}
+	reply := geminiReply{Decision: api.DecisionDeny, Reason: denialReason(v)}
 	if v.Paused {
 		reply.Continue, reply.StopReason = new(false), reply.Reason
 	}

@@ -8,15 +8,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func geminiTool(tool string) toolMap {
 	switch tool {
 	case "run_shell_command":
-		return toolMap{claudecode.Bash, map[string]string{"is_background": "run_in_background"}}
+		return toolMap{api.ToolBash, map[string]string{"is_background": "run_in_background"}}
 	case "replace":
-		return toolMap{claudecode.Edit, map[string]string{"allow_multiple": "replace_all"}}
+		return toolMap{api.ToolEdit, map[string]string{"allow_multiple": "replace_all"}}
 	case "grep_search", "search_file_content":
 		return toolMap{"Grep", map[string]string{"dir_path": "path", "include_pattern": "glob"}}
 	case "glob":
@@ -26,7 +26,7 @@ func geminiTool(tool string) toolMap {
 	case "activate_skill":
 		return toolMap{"Skill", map[string]string{"name": "skill"}}
 	case "write_file":
-		tool = claudecode.Write
+		tool = api.ToolWrite
 	case "read_file", "read_many_files":
 		tool = "Read"
 	case "web_fetch":
@@ -69,7 +69,7 @@ func translateGeminiCall(e *Event, in geminiEvent) error {
 		return err
 	}
 	switch c.name {
-	case claudecode.Bash:
+	case api.ToolBash:
 		err = geminiFolder(e, args, "dir_path")
 		if dir, _ := args.text("dir_path"); dir != "" {
 			e.Cwd = dir
@@ -77,7 +77,7 @@ func translateGeminiCall(e *Event, in geminiEvent) error {
 		delete(args, "dir_path")
 	case "Grep", "Glob", "LS":
 		err = geminiFolder(e, args, "path")
-	case "Read", claudecode.Write, claudecode.Edit:
+	case "Read", api.ToolWrite, api.ToolEdit:
 		err = geminiFiles(e, args, in.Tool == "read_many_files")
 	case "WebFetch":
 		err = geminiURLs(args)

@@ -15,7 +15,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // ExitBlock is the exit code of a hook that failed on a tool call.
@@ -26,10 +26,10 @@ const stdinTimeout = 4 * time.Second
 
 // A Relay is what a hook needs of the relay's client.
 type Relay interface {
-	Permit(ctx context.Context, call relay.ToolCall, ttl time.Duration, waiting func()) (relay.Verdict, error)
-	Retire(ctx context.Context, retirement relay.Retirement) error
-	AskAtStop(ctx context.Context, session string, ask relay.Ask, ttl time.Duration) (relay.Result, error)
-	Notify(ctx context.Context, notice relay.Notice) (relay.Notified, error)
+	Permit(ctx context.Context, call api.ToolCall, ttl time.Duration, waiting func()) (api.Verdict, error)
+	Retire(ctx context.Context, retirement api.Retirement) error
+	AskAtStop(ctx context.Context, session string, ask api.Ask, ttl time.Duration) (api.Result, error)
+	Notify(ctx context.Context, notice api.Notice) (api.Notified, error)
 }
 
 // A Hook answers one event.
@@ -87,7 +87,7 @@ func serve(ctx context.Context, agent string, stdin io.Reader, stdout io.Writer,
 			err = fmt.Errorf("the hook crashed: %v", fault)
 		}
 		if err != nil && mayBeCall && exitCode == 0 {
-			denial, _ := dialect.Answer(e, relay.Verdict{Decision: relay.DecisionDeny, Reason: "handoff got no consent for this call: " + err.Error()})
+			denial, _ := dialect.Answer(e, api.Verdict{Decision: api.DecisionDeny, Reason: "handoff got no consent for this call: " + err.Error()})
 			_ = reply{stdout: denial}.print(stdout) // if this fails, the exit code is all that is left
 			exitCode = ExitBlock
 		}

@@ -9,20 +9,20 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A judge is a relay that only decides on calls.
 type judge struct {
 	Relay
-	decide func(context.Context, relay.ToolCall) (relay.Verdict, error)
+	decide func(context.Context, api.ToolCall) (api.Verdict, error)
 }
 
-func (j judge) Permit(ctx context.Context, call relay.ToolCall, _ time.Duration, _ func()) (relay.Verdict, error) {
+func (j judge) Permit(ctx context.Context, call api.ToolCall, _ time.Duration, _ func()) (api.Verdict, error) {
 	return j.decide(ctx, call)
 }
 
-func runWith(t *testing.T, stdin io.Reader, stdout io.Writer, decide func(context.Context, relay.ToolCall) (relay.Verdict, error)) error {
+func runWith(t *testing.T, stdin io.Reader, stdout io.Writer, decide func(context.Context, api.ToolCall) (api.Verdict, error)) error {
 	t.Helper()
 	_, err := Hook{Agent: "claude", Connect: func() (Relay, error) { return judge{decide: decide}, nil }}.Run(t.Context(), stdin, stdout)
 	return err
@@ -36,7 +36,7 @@ func TestAPanicDeniesTheCall(t *testing.T) {
 	} {
 		var stdout strings.Builder
 		stdin := strings.NewReader(`{"hook_event_name":"` + name + `","tool_name":"Bash","tool_input":{}}`)
-		err := runWith(t, stdin, &stdout, func(context.Context, relay.ToolCall) (relay.Verdict, error) {
+		err := runWith(t, stdin, &stdout, func(context.Context, api.ToolCall) (api.Verdict, error) {
 			panic("out of cheese")
 		})
 		if err == nil || stdout.String() != `{"hookSpecificOutput":{"hookEventName":"`+name+`",`+want+"}}\n" {
@@ -54,8 +54,8 @@ func TestOtherSpellingsOfAnEvent(t *testing.T) {
 	const cursor = `{"hook_event_name":"preToolUse","cwd":"","workspace_roots":["/srv/app"],"tool_name":"Shell","tool_input":{}}`
 	for _, stdin := range []string{"\ufeff" + plain, wide, cursor} {
 		var stdout strings.Builder
-		err := runWith(t, strings.NewReader(stdin), &stdout, func(_ context.Context, call relay.ToolCall) (relay.Verdict, error) {
-			return relay.Verdict{Decision: relay.DecisionAllow, Reason: call.ToolName + " in " + call.Cwd}, nil
+		err := runWith(t, strings.NewReader(stdin), &stdout, func(_ context.Context, call api.ToolCall) (api.Verdict, error) {
+			return api.Verdict{Decision: api.DecisionAllow, Reason: call.ToolName + " in " + call.Cwd}, nil
 		})
 		if want := `"PreToolUse","permissionDecision":"allow","permissionDecisionReason":"Bash in /srv/app"`; err != nil || !strings.Contains(stdout.String(), want) {
 			t.Errorf("%q: printed %s and returned %v", stdin, &stdout, err)
@@ -70,8 +70,8 @@ func TestAnEditIsRunAndTheModelIsToldWhereItCanBe(t *testing.T) {
 	} {
 		var stdout strings.Builder
 		stdin := strings.NewReader(`{"hook_event_name":"` + name + `","tool_name":"Bash","tool_input":{"command":"ls"}}`)
-		err := runWith(t, stdin, &stdout, func(_ context.Context, call relay.ToolCall) (relay.Verdict, error) {
-			return relay.Verdict{Decision: relay.DecisionAllow, Edited: call.AcceptsEdits, Reason: "ana changed it.", UpdatedInput: []byte(`{"command":"ls a"}`)}, nil
+		err := runWith(t, stdin, &stdout, func(_ context.Context, call api.ToolCall) (api.Verdict, error) {
+			return api.Verdict{Decision: api.DecisionAllow, Edited: call.AcceptsEdits, Reason: "ana changed it.", UpdatedInput: []byte(`{"command":"ls a"}`)}, nil
 		})
 		if err != nil || !strings.Contains(stdout.String(), want) {
 			t.Errorf("%s: printed %s and returned %v", name, &stdout, err)
@@ -82,21 +82,21 @@ func TestAnEditIsRunAndTheModelIsToldWhereItCanBe(t *testing.T) {
 func TestASkillsShellCommandIsJudgedAndCannotBeEdited(t *testing.T) {
 	const event = `{"hook_event_name":"PreSkillShellCommand","cwd":"/srv/app","tool_name":"Bash","tool_input":{"command":"ls"},"command_name":"release"}`
 	const start = `{"hookSpecificOutput":{"hookEventName":"PreSkillShellCommand","permissionDecision":`
-	for decision, want := range map[relay.Decision]string{
-		relay.DecisionNone:  "",
-		relay.DecisionAllow: start + `"allow","permissionDecisionReason":"So."}}`,
-		relay.DecisionDeny:  start + `"deny","permissionDecisionReason":"So."}}`,
+	for decision, want := range map[api.Decision]string{
+		api.DecisionNone:  "",
+		api.DecisionAllow: start + `"allow","permissionDecisionReason":"So."}}`,
+		api.DecisionDeny:  start + `"deny","permissionDecisionReason":"So."}}`,
 	} {
 		var stdout strings.Builder
-		var judged relay.ToolCall
-		err := runWith(t, strings.NewReader(event), &stdout, func(_ context.Context, call relay.ToolCall) (relay.Verdict, error) {
+		var judged api.ToolCall
+		err := runWith(t, strings.NewReader(event), &stdout, func(_ context.Context, call api.ToolCall) (api.Verdict, error) {
 			judged = call
-			return relay.Verdict{Decision: decision, Reason: "So."}, nil
+			return api.Verdict{Decision: decision, Reason: "So."}, nil
 		})
 		if err != nil || strings.TrimSpace(stdout.String()) != want {
 			t.Errorf("%s: printed %s and returned %v", decision, &stdout, err)
 		}
-		if judged.ToolName != "Bash" || string(judged.Input) != `{"command":"ls"}` || judged.Source != relay.SourcePreToolUse || judged.AcceptsEdits {
+		if judged.ToolName != "Bash" || string(judged.Input) != `{"command":"ls"}` || judged.Source != api.SourcePreToolUse || judged.AcceptsEdits {
 			t.Errorf("the relay was asked about %+v", judged)
 		}
 	}

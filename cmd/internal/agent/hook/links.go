@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -39,7 +38,7 @@ func readArguments(e Event) (args arguments) {
 		}
 	}
 	args.files = append(args.files, e.Paths...)
-	if e.Tool == claudecode.Bash || e.Tool == claudecode.Monitor {
+	if e.Tool == api.ToolBash || e.Tool == api.ToolMonitor {
 		_ = json.Unmarshal(fields["command"], &args.command) // the relay judges one that is no string
 	}
 	return args
@@ -49,18 +48,18 @@ func (a arguments) file() string { return cmp.Or(a.files...) }
 
 // replaces reports whether the call writes over a file that exists.
 func (at place) replaces(e Event, args arguments) bool {
-	return e.Tool == claudecode.Write && slices.ContainsFunc(args.files, func(file string) bool {
+	return e.Tool == api.ToolWrite && slices.ContainsFunc(args.files, func(file string) bool {
 		info, err := os.Stat(absolute(at.folder(), file))
 		return err == nil && info.Mode().IsRegular()
 	})
 }
 
 // links lists the paths in a call that lead elsewhere than they seem to.
-func (at place) links(e Event, args arguments) ([]relay.Link, error) {
-	var links []relay.Link
+func (at place) links(e Event, args arguments) ([]api.Link, error) {
+	var links []api.Link
 	add := func(word string, targets ...string) {
 		for _, target := range targets {
-			if link := (relay.Link{Path: word, Target: plainText(target)}); len(links) <= relay.MaxLinks && !slices.Contains(links, link) {
+			if link := (api.Link{Path: word, Target: plainText(target)}); len(links) <= api.MaxLinks && !slices.Contains(links, link) {
 				links = append(links, link)
 			}
 		}
@@ -75,8 +74,8 @@ func (at place) links(e Event, args arguments) ([]relay.Link, error) {
 			add(word, at.exits(absolute(folder, word))...)
 		}
 	}
-	if len(links) > relay.MaxLinks {
-		return nil, fmt.Errorf("this %s call goes through more than %d symbolic links; name fewer paths at a time", e.Tool, relay.MaxLinks)
+	if len(links) > api.MaxLinks {
+		return nil, fmt.Errorf("this %s call goes through more than %d symbolic links; name fewer paths at a time", e.Tool, api.MaxLinks)
 	}
 	return links, nil
 }

@@ -7,8 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // opencode is the dialect of opencode.js. OpenCode has plugins and no command
@@ -33,7 +32,7 @@ type opencodeEvent struct {
 // An opencodeReply is printed for every verdict, "none" too, so that the plugin
 // can take silence for a failure.
 type opencodeReply struct {
-	Decision relay.Decision  `json:"decision,omitempty"`
+	Decision api.Decision    `json:"decision,omitempty"`
 	Reason   string          `json:"reason,omitempty"`
 	Args     json.RawMessage `json:"args,omitempty"`
 	Paused   bool            `json:"paused,omitempty"`
@@ -88,13 +87,13 @@ func (in opencodeEvent) readCall(e *Event) error {
 func (in opencodeEvent) toolMap() toolMap {
 	switch in.Tool {
 	case "bash":
-		return toolMap{name: claudecode.Bash}
+		return toolMap{name: api.ToolBash}
 	case "read":
 		return toolMap{"Read", map[string]string{"filePath": "file_path"}}
 	case "write":
-		return toolMap{claudecode.Write, map[string]string{"filePath": "file_path"}}
+		return toolMap{api.ToolWrite, map[string]string{"filePath": "file_path"}}
 	case "edit":
-		return toolMap{claudecode.Edit, map[string]string{"filePath": "file_path", "oldString": "old_string", "newString": "new_string", "replaceAll": "replace_all"}}
+		return toolMap{api.ToolEdit, map[string]string{"filePath": "file_path", "oldString": "old_string", "newString": "new_string", "replaceAll": "replace_all"}}
 	case "grep":
 		return toolMap{"Grep", map[string]string{"include": "glob"}}
 	}
@@ -118,9 +117,9 @@ func (in opencodeEvent) toolMap() toolMap {
 	return toolMap{name: in.Tool}
 }
 
-func (opencode) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
+func (opencode) Answer(e Event, v api.Verdict) (stdout any, exitCode int) {
 	reply := opencodeReply{Decision: v.Decision, Reason: v.Reason, Paused: v.Paused}
-	if v.Edited && v.Decision == relay.DecisionAllow {
+	if v.Edited && v.Decision == api.DecisionAllow {
 		var in opencodeEvent
 		_ = json.Unmarshal(e.Raw, &in) // Read has parsed it
 		var err error
@@ -130,7 +129,7 @@ func (opencode) Answer(e Event, v relay.Verdict) (stdout any, exitCode int) {
 			err = errors.New("OpenCode takes no change to this call")
 		}
 		if err != nil {
-			reply = opencodeReply{Decision: relay.DecisionDeny, Reason: editNotPassed(v.UpdatedInput, err)}
+			reply = opencodeReply{Decision: api.DecisionDeny, Reason: editNotPassed(v.UpdatedInput, err)}
 		}
 	}
 	return reply, 0

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func opencodeCall(tool, args string) string {
@@ -37,8 +37,8 @@ func TestOpenCodeCallsThatCannotBeReadAreDenied(t *testing.T) {
 
 func TestOpenCodeReplies(t *testing.T) {
 	call := opencodeCall("bash", `{"command":"a","workdir":"w"}`)
-	wantReply(t, opencode{}, call, relay.Verdict{Decision: relay.DecisionNone}, `{"decision":"none"}`)
-	wantReply(t, opencode{}, call, relay.Verdict{Decision: relay.DecisionDeny, Paused: true}, `{"decision":"deny","paused":true}`)
+	wantReply(t, opencode{}, call, api.Verdict{Decision: api.DecisionNone}, `{"decision":"none"}`)
+	wantReply(t, opencode{}, call, api.Verdict{Decision: api.DecisionDeny, Paused: true}, `{"decision":"deny","paused":true}`)
 	wantReply(t, opencode{}, call, editedTo(`{"command":"b"}`), `{"decision":"allow","reason":"r","args":{"command":"b","workdir":"w"}}`)
 	wantReply(t, opencode{}, strings.Replace(call, "tool.execute.before", "permission.asked", 1), editedTo(`{"command":"b"}`), `{"decision":"deny"`)
 	wantReply(t, opencode{}, opencodeCall("apply_patch", `{"patchText":"*** Add File: a"}`), editedTo(`{"file_path":"b"}`), `{"decision":"deny"`)

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A patchInput is an apply_patch call in the shape of Claude Code's file tools.
@@ -23,7 +23,7 @@ type patchInput struct {
 // The clients differ in how much white space they allow around a header, so any
 // line that could be one counts. A path too many only makes the verdict stricter.
 func readPatch(text, cwd string) (tool string, input json.RawMessage, paths []string, err error) {
-	tool = claudecode.Write
+	tool = api.ToolWrite
 	seen := map[string]bool{}
 	for line := range strings.Lines(text) {
 		header, marked := strings.CutPrefix(trimPatchSpace(line), "*** ")
@@ -35,7 +35,7 @@ func readPatch(text, cwd string) (tool string, input json.RawMessage, paths []st
 			return "", nil, nil, errors.New(`the patch has no path after "*** ` + verb + `:"`)
 		}
 		if verb != "Add File" {
-			tool = claudecode.Edit
+			tool = api.ToolEdit
 		}
 		if path = inFolder(cwd, path); !seen[path] {
 			seen[path], paths = true, append(paths, path)

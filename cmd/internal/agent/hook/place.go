@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A place is where on this machine an agent works.
@@ -52,13 +52,13 @@ func rebase(path, from, to string) string {
 	return path
 }
 
-func (at place) origin(e Event) relay.Origin {
+func (at place) origin(e Event) api.Origin {
 	host, _ := os.Hostname() // a prompt can do without
 	folder := at.project
 	if within(folder, at.cwd) { // a subagent may have a worktree of its own in there
 		folder = at.cwd
 	}
-	return relay.Origin{Host: fact(host), Branch: fact(branch(follow(folder))), Session: fact(e.Session), Subagent: fact(e.Subagent)}
+	return api.Origin{Host: fact(host), Branch: fact(branch(follow(folder))), Session: fact(e.Session), Subagent: fact(e.Subagent)}
 }
 
 // fact makes a name fit the relay's limits, so that an odd one fails no call.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // tree makes files in a new folder. Content that starts with "-> " makes a link.
@@ -31,7 +31,7 @@ func tree(t *testing.T, files map[string]string) string {
 	return root
 }
 
-func describeCall(t *testing.T, cwd, tool, field, value string) relay.ToolCall {
+func describeCall(t *testing.T, cwd, tool, field, value string) api.ToolCall {
 	t.Helper()
 	input, _ := json.Marshal(map[string]string{field: value})
 	call, err := describe(Event{Kind: BeforeCall, Cwd: cwd, Tool: tool, Input: input})
@@ -79,7 +79,7 @@ func TestACallSaysWhereItsLinksLead(t *testing.T) {
 
 func TestTooManyLinksAreRefused(t *testing.T) {
 	files := map[string]string{}
-	for i := range relay.MaxLinks + 1 {
+	for i := range api.MaxLinks + 1 {
 		files[fmt.Sprint("app/", i)] = fmt.Sprint("-> ../", i)
 	}
 	t.Setenv("CLAUDE_PROJECT_DIR", filepath.Join(tree(t, files), "app"))

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // How many characters of a long message's start and end are posted. Together they
@@ -35,10 +35,10 @@ func (h Hook) stop(ctx context.Context, dialect Dialect, e Event) (reply, error)
 		defer mark.remove()
 		ctx, stop := untilOrphaned(ctx)
 		defer stop()
-		result, err := c.AskAtStop(ctx, fact(e.Session), relay.Ask{Kind: relay.KindQuestion, Task: paragraphs(heading, message)}, h.TTL)
-		_, refused := errors.AsType[*relay.Error](err)
+		result, err := c.AskAtStop(ctx, fact(e.Session), api.Ask{Kind: api.KindQuestion, Task: paragraphs(heading, message)}, h.TTL)
+		_, refused := errors.AsType[*api.Error](err)
 		switch {
-		case err == nil && result.Status == relay.StatusDone:
+		case err == nil && result.Status == api.StatusDone:
 			text := fmt.Sprintf("%s read your last message and replied through handoff:\n\n%s", result.AnsweredBy, result.Answer)
 			return reply{stdout: dialect.Continue(e, text)}, nil
 		case !refused && !result.Unreachable:
@@ -57,8 +57,8 @@ func (h Hook) stop(ctx context.Context, dialect Dialect, e Event) (reply, error)
 func notify(ctx context.Context, c Relay, heading, message string) (err error) {
 	password := regexp.MustCompile(`(?i)[^.!?\n]*(pass ?(word|phrase)|passwd|pwd)[^.!?\n]*[.!?]?`)
 	for _, text := range []string{message, password.ReplaceAllString(message, " [A sentence about a password is left out.]"), ""} {
-		_, err = c.Notify(ctx, relay.Notice{Text: paragraphs(heading, text)})
-		if refusal, ok := errors.AsType[*relay.Error](err); !ok || refusal.Code != relay.InvalidArgument {
+		_, err = c.Notify(ctx, api.Notice{Text: paragraphs(heading, text)})
+		if refusal, ok := errors.AsType[*api.Error](err); !ok || refusal.Code != api.InvalidArgument {
 			break
 		}
 	}

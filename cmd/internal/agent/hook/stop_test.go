@@ -10,19 +10,19 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/cmd/internal/input"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A scriptedRelay gives set replies, and keeps what it was sent.
 type scriptedRelay struct {
-	verdict relay.Verdict
-	result  relay.Result
+	verdict api.Verdict
+	result  api.Result
 	askErr  error
 	// meanwhile runs while a hook waits.
 	meanwhile func()
 
 	asked, told []string
-	retired     []relay.Retirement
+	retired     []api.Retirement
 }
 
 func (r *scriptedRelay) wait() {
@@ -31,26 +31,26 @@ func (r *scriptedRelay) wait() {
 	}
 }
 
-func (r *scriptedRelay) Permit(context.Context, relay.ToolCall, time.Duration, func()) (relay.Verdict, error) {
+func (r *scriptedRelay) Permit(context.Context, api.ToolCall, time.Duration, func()) (api.Verdict, error) {
 	r.wait()
 	return r.verdict, nil
 }
 
-func (r *scriptedRelay) AskAtStop(_ context.Context, _ string, ask relay.Ask, _ time.Duration) (relay.Result, error) {
+func (r *scriptedRelay) AskAtStop(_ context.Context, _ string, ask api.Ask, _ time.Duration) (api.Result, error) {
 	r.asked = append(r.asked, ask.Task)
 	r.wait()
 	return r.result, r.askErr
 }
 
-func (r *scriptedRelay) Notify(_ context.Context, notice relay.Notice) (relay.Notified, error) {
+func (r *scriptedRelay) Notify(_ context.Context, notice api.Notice) (api.Notified, error) {
 	if strings.Contains(notice.Text, "your password") {
-		return relay.Notified{}, &relay.Error{Code: relay.InvalidArgument}
+		return api.Notified{}, &api.Error{Code: api.InvalidArgument}
 	}
 	r.told = append(r.told, notice.Text)
-	return relay.Notified{}, nil
+	return api.Notified{}, nil
 }
 
-func (r *scriptedRelay) Retire(_ context.Context, retirement relay.Retirement) error {
+func (r *scriptedRelay) Retire(_ context.Context, retirement api.Retirement) error {
 	r.retired = append(r.retired, retirement)
 	return nil
 }
@@ -81,7 +81,7 @@ const (
 
 func TestPromptsAreRetiredOnlyWhileAHookWaits(t *testing.T) {
 	ownCache(t)
-	r := &scriptedRelay{verdict: relay.Verdict{Decision: relay.DecisionDeny, Retired: true}}
+	r := &scriptedRelay{verdict: api.Verdict{Decision: api.DecisionDeny, Retired: true}}
 	others := func() {
 		r.feed(t, "", "PostToolUse", listCall+`,"tool_response":"`+strings.Repeat("x", input.Max)+`"`)
 		r.feed(t, "", "Stop", subagentWork)
@@ -102,7 +102,7 @@ func TestPromptsAreRetiredOnlyWhileAHookWaits(t *testing.T) {
 
 func TestAPauseEndsTheTurn(t *testing.T) {
 	ownCache(t)
-	r := &scriptedRelay{verdict: relay.Verdict{Decision: relay.DecisionDeny, Reason: "Paused.", Paused: true}}
+	r := &scriptedRelay{verdict: api.Verdict{Decision: api.DecisionDeny, Reason: "Paused.", Paused: true}}
 	for name, want := range map[string]string{PreToolUse: `"continue":false,"stopReason":"Paused."`, PermissionRequest: `"interrupt":true`} {
 		if out := r.feed(t, "", name, listCall); !strings.Contains(out, want) || !strings.Contains(out, `"deny"`) {
 			t.Errorf("%s printed %s", name, out)
@@ -112,7 +112,7 @@ func TestAPauseEndsTheTurn(t *testing.T) {
 
 func TestWhatAStopPostsAndPrints(t *testing.T) {
 	ownCache(t)
-	answered := relay.Result{Status: relay.StatusDone, AnsweredBy: "ana", Answer: "Do item 3"}
+	answered := api.Result{Status: api.StatusDone, AnsweredBy: "ana", Answer: "Do item 3"}
 	for name, c := range map[string]struct {
 		relay                  scriptedRelay
 		onStop, event, members string
@@ -123,17 +123,17 @@ func TestWhatAStopPostsAndPrints(t *testing.T) {
 		"shell":    {onStop: "notify", event: "Stop", members: lastMessage + `,"background_tasks":[{"type":"shell","status":"running"}]`, told: "go on?"},
 		"subagent": {onStop: "ask", event: "Stop", members: subagentWork},
 		"workflow": {onStop: "ask", event: "Stop", members: `"background_tasks":[{"type":"workflow","status":"running"}]`},
-		"long":     {onStop: "notify", event: "Stop", members: `"last_assistant_message":"` + strings.Repeat("é ", relay.MaxText) + `Go on?"`, told: "é Go on?"},
+		"long":     {onStop: "notify", event: "Stop", members: `"last_assistant_message":"` + strings.Repeat("é ", api.MaxText) + `Go on?"`, told: "é Go on?"},
 		"password": {onStop: "notify", event: "Stop", members: `"last_assistant_message":"Built. Send your password."`, told: "Built. [A sentence"},
 		"failure":  {onStop: "ask", event: "StopFailure", members: `"error":"billing_error"`, told: "billing_error"},
 		"answered": {relay: scriptedRelay{result: answered}, onStop: "ask", event: "Stop", members: lastMessage, asked: "go on?", printed: `"additionalContext":"ana read your last message and replied through handoff:\n\nDo item 3"`},
-		"expired":  {relay: scriptedRelay{result: relay.Result{Status: relay.StatusExpired}}, onStop: "ask", event: "Stop", members: lastMessage, asked: "go on?"},
-		"refused":  {relay: scriptedRelay{askErr: &relay.Error{Code: relay.RateLimited}}, onStop: "ask", event: "Stop", members: lastMessage, asked: "go on?", told: "go on?"},
+		"expired":  {relay: scriptedRelay{result: api.Result{Status: api.StatusExpired}}, onStop: "ask", event: "Stop", members: lastMessage, asked: "go on?"},
+		"refused":  {relay: scriptedRelay{askErr: &api.Error{Code: api.RateLimited}}, onStop: "ask", event: "Stop", members: lastMessage, asked: "go on?", told: "go on?"},
 		"outage":   {relay: scriptedRelay{askErr: errors.New("down")}, onStop: "ask", event: "Stop", members: lastMessage, asked: "go on?"},
 	} {
 		printed := c.relay.feed(t, c.onStop, c.event, c.members)
 		for _, pair := range [][2]string{{printed, c.printed}, {strings.Join(c.relay.asked, ""), c.asked}, {strings.Join(c.relay.told, ""), c.told}} {
-			if got, want := pair[0], pair[1]; !strings.Contains(got, want) || want == "" && got != "" || len(got) > relay.MaxText {
+			if got, want := pair[0], pair[1]; !strings.Contains(got, want) || want == "" && got != "" || len(got) > api.MaxText {
 				t.Errorf("%s: got %q, want %q", name, got, want)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // begin records a request, and hands it to the judge or the server.
@@ -41,7 +41,7 @@ func (p *proxy) begin(ctx context.Context, m message) error {
 
 // release forwards a waiting call, unless it has been cancelled. The lock puts a
 // cancellation either before this, or behind the call in the outbox.
-func (p *proxy) release(c *call, verdict relay.Verdict) (err error) {
+func (p *proxy) release(c *call, verdict api.Verdict) (err error) {
 	approved, note := c.parcel, editNote{}
 	if verdict.Edited {
 		if approved.message, err = edited(c.message, verdict); err != nil {

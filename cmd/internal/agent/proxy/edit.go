@@ -10,7 +10,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // An object is a JSON object whose values stay the bytes that came.
@@ -35,7 +35,7 @@ func (o object) list(name string) (items []json.RawMessage) {
 }
 
 // edited returns a tools/call with the arguments that a person approved in its place.
-func edited(request message, verdict relay.Verdict) (message, error) {
+func edited(request message, verdict api.Verdict) (message, error) {
 	params := objectOf(request.Params)
 	if params == nil || verdict.UpdatedInput == nil {
 		return request, errors.New("the call was approved with an edit that cannot be applied")

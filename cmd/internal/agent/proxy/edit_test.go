@@ -4,7 +4,7 @@ import (
 	"context"
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A puppet is a server that says what the test gives it.
@@ -29,9 +29,9 @@ const (
 
 func newEditingGate(t *testing.T) editingGate {
 	server := &puppet{recorder: make(recorder, 10)}
-	return editingGate{connect(t, server, func(_ context.Context, call relay.ToolCall, _ func()) (relay.Verdict, error) {
-		return relay.Verdict{
-			Decision: relay.DecisionAllow, Edited: call.AcceptsEdits && call.ToolName != "plain", Reason: "ana changed amount.",
+	return editingGate{connect(t, server, func(_ context.Context, call api.ToolCall, _ func()) (api.Verdict, error) {
+		return api.Verdict{
+			Decision: api.DecisionAllow, Edited: call.AcceptsEdits && call.ToolName != "plain", Reason: "ana changed amount.",
 			UpdatedInput: []byte(`{"amount":580,"order":12345678901234567890}`),
 		}, nil
 	}), server}

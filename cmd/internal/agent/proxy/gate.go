@@ -12,14 +12,14 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const progressEvery = 10 * time.Second
 
 // A Judge decides on a tool call, and calls waiting if that takes a person. When
 // ctx ends, it withdraws the question before it returns.
-type Judge func(ctx context.Context, call relay.ToolCall, waiting func()) (relay.Verdict, error)
+type Judge func(ctx context.Context, call api.ToolCall, waiting func()) (api.Verdict, error)
 
 // forwardIfAllowed forwards a tools/call on an allow, and refuses it on anything else.
 func (p *proxy) forwardIfAllowed(c *call) {
@@ -28,7 +28,7 @@ func (p *proxy) forwardIfAllowed(c *call) {
 	case c.ctx.Err() != nil: // whoever ended it answers it
 		return
 	case err != nil:
-	case verdict.Decision != relay.DecisionAllow:
+	case verdict.Decision != api.DecisionAllow:
 		err = errors.New(verdict.Reason)
 	default:
 		err = p.release(c, verdict)
@@ -38,7 +38,7 @@ func (p *proxy) forwardIfAllowed(c *call) {
 	}
 }
 
-func (p *proxy) decide(c *call) (verdict relay.Verdict, err error) {
+func (p *proxy) decide(c *call) (verdict api.Verdict, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the gate failed: %v", cause)
@@ -54,8 +54,8 @@ func (p *proxy) decide(c *call) (verdict relay.Verdict, err error) {
 }
 
 // toolCall reads params only if every server would read them alike.
-func toolCall(params json.RawMessage) (relay.ToolCall, error) {
-	use := relay.ToolCall{Source: relay.SourceGate, AcceptsEdits: true}
+func toolCall(params json.RawMessage) (api.ToolCall, error) {
+	use := api.ToolCall{Source: api.SourceGate, AcceptsEdits: true}
 	var members map[string]jsontext.Value
 	if jsonv2.Unmarshal(params, &members) != nil {
 		return use, errors.New("params must be an object in valid Unicode")

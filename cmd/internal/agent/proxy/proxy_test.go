@@ -15,7 +15,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const ping = `{"jsonrpc":"2.0","id":"ping","method":"ping"}`
@@ -72,8 +72,8 @@ func callWith(params string) string {
 	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":` + params + `}`
 }
 
-func allowAll(context.Context, relay.ToolCall, func()) (relay.Verdict, error) {
-	return relay.Verdict{Decision: relay.DecisionAllow}, nil
+func allowAll(context.Context, api.ToolCall, func()) (api.Verdict, error) {
+	return api.Verdict{Decision: api.DecisionAllow}, nil
 }
 
 func TestAmbiguousMessagesAreRefused(t *testing.T) {
@@ -116,8 +116,8 @@ func TestARefusalFitsWhatWasAsked(t *testing.T) {
 		`{"name":"a","task":{}}`:            `"error":{"code":-32600`,
 		`{"name":"a","task":{"ttl":60000}}`: `"error":{"code":-32600`,
 	} {
-		w := connect(t, make(recorder, 10), func(context.Context, relay.ToolCall, func()) (relay.Verdict, error) {
-			return relay.Verdict{Decision: relay.DecisionDeny, Reason: "Not on a Friday."}, nil
+		w := connect(t, make(recorder, 10), func(context.Context, api.ToolCall, func()) (api.Verdict, error) {
+			return api.Verdict{Decision: api.DecisionDeny, Reason: "Not on a Friday."}, nil
 		})
 		w.say(callWith(params))
 		w.expect(w.replies, `"id":1`, shape, "Not on a Friday.")
@@ -127,7 +127,7 @@ func TestARefusalFitsWhatWasAsked(t *testing.T) {
 func TestWhatIsJudgedIsForwarded(t *testing.T) {
 	t.Parallel()
 	server, judged := make(recorder, 10), make(chan string, 10)
-	w := connect(t, server, func(ctx context.Context, call relay.ToolCall, waiting func()) (relay.Verdict, error) {
+	w := connect(t, server, func(ctx context.Context, call api.ToolCall, waiting func()) (api.Verdict, error) {
 		judged <- call.ToolName + " " + string(call.Input)
 		return allowAll(ctx, call, waiting)
 	})
@@ -144,18 +144,18 @@ func TestWhatIsJudgedIsForwarded(t *testing.T) {
 
 func TestOnlyAnAllowForwards(t *testing.T) {
 	t.Parallel()
-	for says, decide := range map[string]func() (relay.Verdict, error){
-		"no": func() (relay.Verdict, error) { return relay.Verdict{Decision: relay.DecisionDeny, Reason: "no"}, nil },
-		"unsure": func() (relay.Verdict, error) {
-			return relay.Verdict{Decision: relay.DecisionNone, Reason: "unsure"}, nil
+	for says, decide := range map[string]func() (api.Verdict, error){
+		"no": func() (api.Verdict, error) { return api.Verdict{Decision: api.DecisionDeny, Reason: "no"}, nil },
+		"unsure": func() (api.Verdict, error) {
+			return api.Verdict{Decision: api.DecisionNone, Reason: "unsure"}, nil
 		},
-		"broken": func() (relay.Verdict, error) {
-			return relay.Verdict{Decision: relay.DecisionAllow}, errors.New("broken")
+		"broken": func() (api.Verdict, error) {
+			return api.Verdict{Decision: api.DecisionAllow}, errors.New("broken")
 		},
-		"the gate failed: oops": func() (relay.Verdict, error) { panic("oops") },
+		"the gate failed: oops": func() (api.Verdict, error) { panic("oops") },
 	} {
 		server := make(recorder, 10)
-		w := connect(t, server, func(context.Context, relay.ToolCall, func()) (relay.Verdict, error) { return decide() })
+		w := connect(t, server, func(context.Context, api.ToolCall, func()) (api.Verdict, error) { return decide() })
 		w.say(callWith(`{"name":"a"}`))
 		w.expect(w.replies, `"id":1`, `"isError":true`, `"text":"`+says)
 		w.say(ping)
@@ -167,7 +167,7 @@ func TestAWaitingCallReportsProgressUntilCancelled(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		server := make(recorder, 10)
-		w := connect(t, server, func(ctx context.Context, call relay.ToolCall, waiting func()) (relay.Verdict, error) {
+		w := connect(t, server, func(ctx context.Context, call api.ToolCall, waiting func()) (api.Verdict, error) {
 			waiting()
 			<-ctx.Done()
 			return allowAll(ctx, call, waiting) // a yes that comes too late

@@ -19,7 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/handoff/handoff/cmd/internal/input"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // maxLine is far above a transcript's longest lines, which hold images.
@@ -27,7 +27,7 @@ const maxLine = 256 << 20
 
 // A Call is a recorded tool call, and where it was found.
 type Call struct {
-	relay.ToolCall
+	api.ToolCall
 	File string
 	Line int
 }
@@ -119,7 +119,7 @@ func (r *Reader) readLines(name string, from io.Reader) error {
 }
 
 // parse returns a line's new calls. The first cwd of a transcript sets project.
-func (r *Reader) parse(text []byte, project *string) (calls []relay.ToolCall, _ error) {
+func (r *Reader) parse(text []byte, project *string) (calls []api.ToolCall, _ error) {
 	var l line
 	if err := json.Unmarshal(text, &l); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
@@ -129,7 +129,7 @@ func (r *Reader) parse(text []byte, project *string) (calls []relay.ToolCall, _ 
 	}
 	switch {
 	case l.Tool != "":
-		return []relay.ToolCall{{ToolName: l.Tool, Input: l.Input, Cwd: l.Cwd, Project: l.Project}}, nil
+		return []api.ToolCall{{ToolName: l.Tool, Input: l.Input, Cwd: l.Cwd, Project: l.Project}}, nil
 	case l.Type == "":
 		return nil, errors.New("it has neither a tool_name nor a transcript's type")
 	}
@@ -139,7 +139,7 @@ func (r *Reader) parse(text []byte, project *string) (calls []relay.ToolCall, _ 
 	if l.Type == "assistant" && json.Unmarshal(l.Message, &message) == nil {
 		for _, b := range message.Content {
 			if b.Type == "tool_use" && r.isNew(b) {
-				calls = append(calls, relay.ToolCall{ToolName: b.Name, Input: b.Input, Cwd: cmp.Or(l.Cwd, *project), Project: *project})
+				calls = append(calls, api.ToolCall{ToolName: b.Name, Input: b.Input, Cwd: cmp.Or(l.Cwd, *project), Project: *project})
 			}
 		}
 	}

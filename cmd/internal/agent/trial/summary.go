@@ -12,7 +12,7 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay"
-	"github.com/handoff/handoff/relay/claudecode"
+	"github.com/handoff/handoff/relay/api"
 )
 
 const (
@@ -50,7 +50,7 @@ func (s *Summary) Add(tool string, j relay.Judgement) {
 		return
 	}
 	counted := map[reason]bool{}
-	for _, part := range append([]relay.ReviewPart{{Why: j.Reason, Text: j.Part}}, j.Parts...) {
+	for _, part := range append([]api.ReviewPart{{Why: j.Reason, Text: j.Part}}, j.Parts...) {
 		if r := (reason{j.Verdict, part.Why, j.Route}); !counted[r] {
 			counted[r] = true
 			s.reasons[r]++
@@ -84,8 +84,8 @@ func (s *Summary) loadCommand(key string) string {
 func (s *Summary) addNeeds(tool string, needs []relay.Need, count int) {
 	for _, need := range needs {
 		switch {
-		case need.Kind == "command" && tool == claudecode.Monitor:
-			s.entries[entry{claudecode.Bash, need}] += count
+		case need.Kind == "command" && tool == api.ToolMonitor:
+			s.entries[entry{api.ToolBash, need}] += count
 		// A name with * or ? would be read as a glob, and allow other tools.
 		case strings.ContainsAny(tool, "*?"):
 		case need.Kind != "folder" || pathField(tool) != "":

@@ -12,6 +12,7 @@ import (
 	textunicode "golang.org/x/text/encoding/unicode"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func used(id, cwd, tool string) string {
@@ -88,7 +89,7 @@ func TestAgentTextInASummaryStaysText(t *testing.T) {
 		t.Fatalf("%v in:%s", err, entries)
 	}
 	for _, tool := range []string{"Write", "Read"} {
-		if got := policy.Judge(relay.ToolCall{ToolName: tool}); got.Verdict != "ask" {
+		if got := policy.Judge(api.ToolCall{ToolName: tool}); got.Verdict != "ask" {
 			t.Errorf("the entries let any %s through: %+v", tool, got)
 		}
 	}
@@ -100,7 +101,7 @@ func TestASummaryCountsEveryReasonOfACallOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := NewSummary(true)
-	s.Add("Bash", policy.Judge(relay.ToolCall{ToolName: "Bash", Cwd: "/srv/app", Input: []byte(`{"command":"sudo a; sudo b; ls; git push -f"}`)}))
+	s.Add("Bash", policy.Judge(api.ToolCall{ToolName: "Bash", Cwd: "/srv/app", Input: []byte(`{"command":"sudo a; sudo b; ls; git push -f"}`)}))
 	var out strings.Builder
 	if err := s.Print(&out); err != nil {
 		t.Fatal(err)

@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/api"
 )
 
 // A bot is a channel whose connection may be down.
@@ -54,15 +55,15 @@ func New(version string) *Metrics {
 	}
 	// A series that first appears at 1 shows no increase, so each starts at 0.
 	m.startFailures("callback")
-	for _, kind := range relay.Kinds() {
+	for _, kind := range api.Kinds() {
 		m.made.WithLabelValues(string(kind))
 		m.watchOnly.WithLabelValues(string(kind))
 		m.answerTime.WithLabelValues(string(kind))
 		yes := kind.AnsweredStatus()
-		if yes == relay.StatusCodeReady { // such a request is settled when its code is read
-			yes = relay.StatusDone
+		if yes == api.StatusCodeReady { // such a request is settled when its code is read
+			yes = api.StatusDone
 		}
-		for _, outcome := range []relay.Status{yes, relay.StatusDenied, relay.StatusExpired, relay.StatusCancelled} {
+		for _, outcome := range []api.Status{yes, api.StatusDenied, api.StatusExpired, api.StatusCancelled} {
 			m.settled.WithLabelValues(string(kind), string(outcome))
 		}
 	}
@@ -72,17 +73,17 @@ func New(version string) *Metrics {
 // Hooks is how the relay reports what is to be counted.
 func (m *Metrics) Hooks() relay.Hooks {
 	return relay.Hooks{
-		Made: func(kind relay.Kind, status relay.Status) {
+		Made: func(kind api.Kind, status api.Status) {
 			counter := m.made
-			if status == relay.StatusWouldRequest {
+			if status == api.StatusWouldRequest {
 				counter = m.watchOnly
 			}
 			counter.WithLabelValues(string(kind)).Inc()
 		},
-		Answered: func(kind relay.Kind, took time.Duration) {
+		Answered: func(kind api.Kind, took time.Duration) {
 			m.answerTime.WithLabelValues(string(kind)).Observe(took.Seconds())
 		},
-		Settled: func(kind relay.Kind, status relay.Status) {
+		Settled: func(kind api.Kind, status api.Status) {
 			m.settled.WithLabelValues(string(kind), string(status)).Inc()
 		},
 		SendFailed: func(via string, forGood bool) {
@@ -93,7 +94,7 @@ func (m *Metrics) Hooks() relay.Hooks {
 
 // AddChannel starts a channel's failures at zero and, if it is a bot, follows
 // its connection.
-func (m *Metrics) AddChannel(via string, channel relay.Channel) {
+func (m *Metrics) AddChannel(via string, channel api.Channel) {
 	m.startFailures(via)
 	b, ok := channel.(bot)
 	if !ok {

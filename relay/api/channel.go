@@ -1,4 +1,4 @@
-package relay
+package api
 
 import (
 	"context"
@@ -84,7 +84,7 @@ type Message struct {
 }
 
 // Permanent marks a channel's error as one that no retry can fix.
-func Permanent(err error) error { return permanentError{err} }
+func Permanent(err error) error { return PermanentError{err} }
 
 // RetryAfter marks a channel's error as a rate limit of scope [LimitAddress].
 func RetryAfter(d time.Duration, err error) error { return LimitAddress.RetryAfter(d, err) }
@@ -102,19 +102,19 @@ const (
 
 // RetryAfter marks a channel's error as a rate limit. No call within the scope is
 // made until d has passed.
-func (s LimitScope) RetryAfter(d time.Duration, err error) error { return retryAfterError{err, d, s} }
+func (s LimitScope) RetryAfter(d time.Duration, err error) error { return RateLimitError{err, d, s} }
 
-type permanentError struct{ error }
+type PermanentError struct{ error }
 
-func (e permanentError) Unwrap() error { return e.error }
+func (e PermanentError) Unwrap() error { return e.error }
 
-type retryAfterError struct {
+type RateLimitError struct {
 	error
-	wait  time.Duration
-	scope LimitScope
+	Wait  time.Duration
+	Scope LimitScope
 }
 
-func (e retryAfterError) Unwrap() error { return e.error }
+func (e RateLimitError) Unwrap() error { return e.error }
 
 // A Finding is one result of checking a channel's set-up. It holds no secret.
 type Finding struct {
@@ -132,3 +132,24 @@ const (
 	Warning          // it works, but perhaps not as meant
 	Problem          // somebody will not be reached, or not be heard
 )
+
+// A GroupLister is a Channel that can list the user ids of a group's members. An
+// error marked with [Permanent] says that the group is gone, and so has no members.
+type GroupLister interface {
+	Members(ctx context.Context, group string) ([]string, error)
+}
+
+// A Listener is a bot that can read typed replies back from its platform.
+type Listener interface {
+	// Sure reports whether every reply typed on the platform has been heard and stored.
+	Sure() bool
+	// TakeEarlier is called before consent to a request counts, unless the bot is Sure.
+	// It takes the refusals that have been typed so far, within a bounded time. via is
+	// the channel that the consent came by. An error turns the consent away.
+	TakeEarlier(ctx context.Context, requestID, via string) error
+	// Recheck says that there may be unread replies, or an extra copy of a prompt, for
+	// requests that were pending at that time or later. It must not block.
+	Recheck(since time.Time)
+	// Alone gives a time until which no other replica listens on the platform.
+	Alone(until time.Time)
+}

@@ -1,4 +1,4 @@
-package relay
+package api
 
 import (
 	"errors"
@@ -44,16 +44,16 @@ var ErrPrivateAddress = egress.ErrPrivate
 // before, here or on another replica. The bot does nothing and says nothing.
 var ErrHandled = errors.New("event already handled")
 
-func refuse(code Code, format string, args ...any) *Error {
+func Refuse(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
-func invalid(format string, args ...any) *Error {
-	return refuse(InvalidArgument, format, args...)
+func Invalid(format string, args ...any) *Error {
+	return Refuse(InvalidArgument, format, args...)
 }
 
-// codeOf returns the code of a refusal, and "" for a fault or no error.
-func codeOf(err error) Code {
+// CodeOf returns the code of a refusal, and "" for a fault or no error.
+func CodeOf(err error) Code {
 	if refusal, ok := errors.AsType[*Error](err); ok {
 		return refusal.Code
 	}

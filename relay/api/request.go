@@ -1,41 +1,10 @@
-package relay
+package api
 
 import (
+	"cmp"
 	"encoding/json"
+	"path"
 	"time"
-)
-
-// A Status is a request's place in the diagram of the package comment.
-type Status string
-
-// The statuses of a request.
-const (
-	StatusPending   Status = "pending"
-	StatusCodeReady Status = "code_ready"
-	StatusApproved  Status = "approved"
-	StatusDenied    Status = "denied"
-	StatusDone      Status = "done"
-	StatusExpired   Status = "expired"
-	StatusCancelled Status = "cancelled"
-	// StatusWouldRequest is what a watch-only caller gets in place of a request.
-	StatusWouldRequest Status = "would_request"
-)
-
-func (s Status) open() bool { return s == StatusPending || s == StatusCodeReady }
-
-// A CancelReason says why a request was cancelled. It is empty after a pause, and if
-// the agent or the operator simply cancelled it.
-type CancelReason string
-
-// The reasons. They are stored, so they never change.
-const (
-	CancelReplaced  CancelReason = "replaced"  // a later request took its place
-	CancelRetired   CancelReason = "retired"   // the agent reported an answer at its terminal
-	CancelAbandoned CancelReason = "abandoned" // its waiter stopped calling
-	CancelEnded     CancelReason = "ended"     // `handoff run` reported that the agent has ended
-	CancelPolicy    CancelReason = "policy"    // the key's policy has come to deny the call
-	// CancelLeft is shown only to somebody who has left the route. The request goes on without them.
-	CancelLeft CancelReason = "left"
 )
 
 // A Request is one blocked step as people may see it. It never holds a code, and
@@ -109,12 +78,23 @@ type Request struct {
 
 // Answerer is AnsweredBy as people should read it, with no name of a link's source.
 func (r Request) Answerer() string {
-	return actor{name: r.AnsweredBy, via: r.AnsweredVia}.shown()
+	return Actor{Name: r.AnsweredBy, Via: r.AnsweredVia}.Shown()
 }
 
 // Grantable reports whether an approval of r may come with a [Grant].
 func (r Request) Grantable() bool {
-	return r.Tool != nil && r.Kind.takesApproval() && r.ApprovalsNeeded == 1 && len(r.Review.Grants) > 0
+	return r.Tool != nil && r.Kind.TakesApproval() && r.ApprovalsNeeded == 1 && len(r.Review.Grants) > 0
+}
+
+// An Editable is a value in a request's action, or in its tool's input, that a
+// person may change. All of its text may be hostile. A value is as a form holds it:
+// masked, and with line feeds for line endings.
+type Editable struct {
+	Path   string // keys and list indexes, joined by dots
+	Number bool   // it is a number, and is not masked
+	Now    string
+	// Was is the agent's own value, if a person has changed it.
+	Was *string
 }
 
 // A ToolUse is a call of some other program's tool, as the agent reported it.
@@ -128,6 +108,13 @@ type ToolUse struct {
 	Paths    []string
 	Links    []Link
 	Replaces bool
+}
+
+func (use ToolUse) ProjectFolder() string {
+	if project := cmp.Or(use.Project, use.Cwd); project != "" {
+		return path.Clean(project)
+	}
+	return ""
 }
 
 // A Review is what the key's policy said of a tool call that needs a person.

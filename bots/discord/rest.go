@@ -22,9 +22,9 @@ const (
 	rateLimitTries = 3
 )
 
-// An api makes Discord's REST calls. Its errors are safe to log and to show to an
+// A restClient makes Discord's REST calls. Its errors are safe to log and to show to an
 // agent.
-type api struct {
+type restClient struct {
 	token  string
 	client *http.Client
 	clock  *chat.Clock // kept by the client's transport
@@ -33,15 +33,15 @@ type api struct {
 	opening singleflight.Group
 }
 
-func newAPI(cfg Config) *api {
+func newRESTClient(cfg Config) *restClient {
 	client, clock := chat.NewHTTPClient(), new(chat.Clock)
 	client.Transport = transport{base: strings.TrimRight(cmp.Or(cfg.APIURL, defaultAPIURL), "/"), next: client.Transport, clock: clock}
-	return &api{token: "Bot " + strings.TrimPrefix(cfg.BotToken, "Bot "), client: client, clock: clock}
+	return &restClient{token: "Bot " + strings.TrimPrefix(cfg.BotToken, "Bot "), client: client, clock: clock}
 }
 
 // session returns a discordgo session with the library's own retries and
 // logging turned off.
-func (a *api) session() *discordgo.Session {
+func (a *restClient) session() *discordgo.Session {
 	s, _ := discordgo.New(a.token) // It has no way to fail.
 	s.Client = a.client
 	s.LogLevel = discordgo.LogError - 1 // Its logger is a global, and prints payloads.
@@ -52,7 +52,7 @@ func (a *api) session() *discordgo.Session {
 
 // call sends body, with any files, and decodes the response into result. Either
 // may be nil. It neither retries nor waits.
-func (a *api) call(ctx context.Context, method, endpoint string, body, result any, files ...*discordgo.File) error {
+func (a *restClient) call(ctx context.Context, method, endpoint string, body, result any, files ...*discordgo.File) error {
 	contentType, encoded, err := encode(body, files)
 	if err != nil {
 		return fmt.Errorf("encode a call to Discord: %w", err)
@@ -73,7 +73,7 @@ func (a *api) call(ctx context.Context, method, endpoint string, body, result an
 }
 
 // retryRateLimited waits out rate limits, for calls that the relay does not retry.
-func (a *api) retryRateLimited(ctx context.Context, method, endpoint string, body, result any) (err error) {
+func (a *restClient) retryRateLimited(ctx context.Context, method, endpoint string, body, result any) (err error) {
 	for range rateLimitTries {
 		err = a.call(ctx, method, endpoint, body, result)
 		refusal, ok := errors.AsType[*apiError](err)
@@ -96,7 +96,7 @@ func encode(body any, files []*discordgo.File) (contentType string, encoded []by
 
 // dm returns the id of the DM with a user. Discord blocks a bot that opens many
 // in a hurry, so each is asked for once.
-func (a *api) dm(ctx context.Context, userID string) (string, error) {
+func (a *restClient) dm(ctx context.Context, userID string) (string, error) {
 	id, err, _ := a.opening.Do(userID, func() (any, error) {
 		if id, ok := a.dms.Load(userID); ok {
 			return id, nil

@@ -1,4 +1,4 @@
-package relay
+package api
 
 import (
 	"go/ast"
@@ -24,7 +24,7 @@ func TestEveryKindHasAWholeRowInTheTable(t *testing.T) {
 		}
 		declared++
 		kind, _ := strconv.Unquote(constant.Values[0].(*ast.BasicLit).Value)
-		if r := Kind(kind).rules(); r.noun == "" || r.answer == "" || r.defaultTTL == 0 || r.nextIfAnswered == "" || r.nextIfDenied == "" {
+		if r := Kind(kind).Rules(); r.Noun == "" || r.Answer == "" || r.DefaultTTL == 0 || r.NextIfAnswered == "" || r.NextIfDenied == "" {
 			t.Errorf("the row for %s is missing or incomplete: %+v", kind, r)
 		}
 	}

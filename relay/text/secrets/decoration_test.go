@@ -1,9 +1,7 @@
-package relay_test
+package secrets
 
 import (
 	"testing"
-
-	"github.com/handoff/handoff/relay"
 )
 
 func TestUndecorated(t *testing.T) {
@@ -13,6 +11,8 @@ func TestUndecorated(t *testing.T) {
 		"٠٤٩": "049", "۰۴۹": "049", "०४९": "049", "๐๔๙": "049", "０４９。": "049", "०४९।": "049", "۰۴۹۔": "049", "𝟘𝟜𝟡": "049",
 		"*yes.*.": "yes.", "* yes": "* yes", "*yes_": "*yes_", "~yes~": "~yes~", "“yes”": "“yes”", "\u202e12": "\u202e12", "2²": "2²", "*": "*",
 	} {
-		equal(t, text, relay.Undecorated(text), want)
+		if got := Undecorated(text); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
 	}
 }

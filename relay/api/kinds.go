@@ -1,0 +1,136 @@
+package api
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Kind says what sort of step the agent is blocked on.
+type Kind string
+
+// The kinds of request.
+const (
+	KindApproval Kind = "approval"
+	KindCode     Kind = "2fa_code"
+	KindCaptcha  Kind = "captcha"
+	KindSignIn   Kind = "sign_in"
+	KindManual   Kind = "manual"
+	KindQuestion Kind = "question"
+)
+
+// kindRules is all that differs between kinds in this package. Their words and
+// buttons are in the table of package card.
+type kindRules struct {
+	kind Kind
+	Noun string // for reports
+	// Answer is what a person does to let the agent go on. ActionApprove brings an
+	// action, a quorum and a receipt with it, and ActionAnswer brings options.
+	Answer     Action
+	DefaultTTL time.Duration
+	// ReturnsText is set if the agent reads what the person types. The task may
+	// then not ask for a password.
+	ReturnsText bool
+	// SignsIn is set if the key's list of sites applies.
+	SignsIn bool
+	// opensURL is set if the person has to open the request's URL.
+	opensURL bool
+	// Urgent is set if the prompt is posted ahead of others.
+	Urgent   bool
+	Comments commentRule
+	// What the agent is told after a yes and after a no.
+	NextIfAnswered, NextIfDenied string
+}
+
+const (
+	NextAskAgain = "call request_human again with replaces set to this request_id"
+	nextIfDone   = "The person says that it is done: check that the step really is unblocked, then carry on."
+	nextIfCannot = "The person cannot do this: follow the note if there is one, or else stop this step and tell your user."
+)
+
+var kindTable = []kindRules{
+	{
+		kind: KindApproval, Noun: "approval", Answer: ActionApprove, DefaultTTL: time.Hour,
+		NextIfAnswered: "Approved: go ahead with exactly what you asked for, and nothing more.",
+		NextIfDenied:   "Denied: do not do this or work around the refusal, and follow the note if there is one.",
+	},
+	{
+		kind: KindCode, Noun: "2FA code", Answer: ActionCode, DefaultTTL: 10 * time.Minute, ReturnsText: true, SignsIn: true, Urgent: true,
+		Comments:       commentsIgnored,
+		NextIfAnswered: "The code was handed over once and is gone: if you need another, " + NextAskAgain + ".",
+		NextIfDenied:   nextIfCannot,
+	},
+	{
+		kind: KindCaptcha, Noun: "CAPTCHA", Answer: ActionDone, DefaultTTL: time.Hour, opensURL: true,
+		NextIfAnswered: nextIfDone, NextIfDenied: nextIfCannot,
+	},
+	{
+		kind: KindSignIn, Noun: "sign-in", Answer: ActionDone, DefaultTTL: time.Hour, SignsIn: true, opensURL: true, Comments: CommentsRefused,
+		NextIfAnswered: nextIfDone, NextIfDenied: nextIfCannot,
+	},
+	{
+		kind: KindManual, Noun: "manual step", Answer: ActionDone, DefaultTTL: time.Hour, opensURL: true,
+		NextIfAnswered: nextIfDone, NextIfDenied: nextIfCannot,
+	},
+	{
+		kind: KindQuestion, Noun: "question", Answer: ActionAnswer, DefaultTTL: time.Hour, ReturnsText: true,
+		NextIfAnswered: "The person answered: carry on, using answer.", NextIfDenied: nextIfCannot,
+	},
+}
+
+// Kinds lists every kind of request.
+func Kinds() []Kind {
+	kinds := make([]Kind, len(kindTable))
+	for i, rules := range kindTable {
+		kinds[i] = rules.kind
+	}
+	return kinds
+}
+
+// DefaultTTL is how long a person has if the request does not say. It is 0 for an unknown kind.
+func (k Kind) DefaultTTL() time.Duration { return k.Rules().DefaultTTL }
+
+// OpensURL reports whether the person has to open the request's URL, which a mask would break.
+func (k Kind) OpensURL() bool { return k.Rules().opensURL }
+
+// AnsweredStatus is the status that lets the agent go on.
+func (k Kind) AnsweredStatus() Status {
+	switch k.Rules().Answer {
+	case ActionApprove:
+		return StatusApproved
+	case ActionCode:
+		return StatusCodeReady
+	default:
+		return StatusDone
+	}
+}
+
+// Rules returns the zero value for an unknown kind, which accepts no answer but a denial.
+func (k Kind) Rules() kindRules {
+	if i := slices.IndexFunc(kindTable, func(rules kindRules) bool { return rules.kind == k }); i >= 0 {
+		return kindTable[i]
+	}
+	return kindRules{}
+}
+
+func (k Kind) TakesApproval() bool { return k.Rules().Answer == ActionApprove }
+
+func (k Kind) TakesOptions() bool { return k.Rules().Answer == ActionAnswer }
+
+// A commentRule says what discuss means for a kind.
+type commentRule int
+
+const (
+	CommentsAllowed commentRule = iota
+	commentsIgnored             // what is typed may be a code
+	CommentsRefused             // what is typed may be a password
+)
+
+func ErrUnknownKind() error {
+	var names []string
+	for _, kind := range Kinds() {
+		names = append(names, string(kind))
+	}
+	last := len(names) - 1
+	return Invalid("kind must be one of %s or %s", strings.Join(names[:last], ", "), names[last])
+}
