@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 func TestEveryPolicyShownLoads(t *testing.T) {
@@ -17,7 +17,7 @@ func TestEveryPolicyShownLoads(t *testing.T) {
 				continue
 			}
 			found++
-			if _, err := relay.NewPolicyTrial([]byte(match[1]), ""); err != nil {
+			if _, err := toolcall.NewTrial([]byte(match[1]), ""); err != nil {
 				t.Errorf("%s shows a policy that is refused: %v\n%s", page, err, match[1])
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 const routedPolicy = `tools:
@@ -33,7 +34,7 @@ func (w *world) routed() *relay.Agent {
 
 func TestWhichRouteAPolicyChooses(t *testing.T) {
 	defer catch(t)
-	trial := must(relay.NewPolicyTrial([]byte(routedPolicy), ""))
+	trial := must(toolcall.NewTrial([]byte(routedPolicy), ""))
 	write := func(file string, paths ...string) api.ToolCall {
 		call := toolCall("Write", `{"file_path": "`+file+`"}`)
 		call.Paths = paths

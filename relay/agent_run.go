@@ -50,7 +50,7 @@ func (a *Agent) withdrawSessions(ctx context.Context, sessions []string) error {
 	var ids []string
 	for _, session := range sessions {
 		for _, prompts := range []api.Retirement{{Session: session}, {Session: session, Stops: true}} {
-			if err := checkRetirement(prompts); err != nil {
+			if err := prompts.Check(); err != nil {
 				return err
 			}
 			found, err := a.findPrompts(ctx, prompts)

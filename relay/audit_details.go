@@ -1,26 +1,21 @@
 package relay
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/store"
-	"github.com/handoff/handoff/relay/internal/summary"
-	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/text/secrets"
 	"github.com/handoff/handoff/relay/text/words"
+	"github.com/handoff/handoff/relay/toolcall"
 )
-
-const maxSummary = 500 // characters, paths aside
 
 // maskedDetail masks the agent's text in a row. An earlier release masked less.
 func maskedDetail(d models.CallDetail) models.CallDetail {
-	maskTexts(new(secrets.Masker), &d.Summary, &d.Tool, &d.Session, &d.Project)
+	api.MaskTexts(new(secrets.Masker), &d.Summary, &d.Tool, &d.Session, &d.Project)
 	return d
 }
 
@@ -28,7 +23,7 @@ func maskedDetail(d models.CallDetail) models.CallDetail {
 // row of details for them. Neither insert costs a round trip of its own.
 func (c *toolCall) auditUnasked(t *tx, events ...models.AuditEvent) error {
 	if c.summary == "" {
-		c.summary = summaryOf(c.Use())
+		c.summary = toolcall.Summary(c.Use())
 	}
 	id := t.newRowID()
 	var people []string
@@ -40,7 +35,7 @@ func (c *toolCall) auditUnasked(t *tx, events ...models.AuditEvent) error {
 	}
 	err := t.ExecLater("INSERT INTO call_details (id, at, key_name, event, rule, person, tool, summary, session, project) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		id, t.now, c.key.Name, events[0].Event, c.rule.Pattern, strings.Join(people, ", "),
-		secrets.Text(c.ToolName), c.summary, secrets.Text(c.Origin.Session), words.Shorten(secrets.Text(c.Use().ProjectFolder()), maxSummary))
+		secrets.Text(c.ToolName), c.summary, secrets.Text(c.Origin.Session), words.Shorten(secrets.Text(c.Use().ProjectFolder()), toolcall.MaxSummary))
 	if err != nil {
 		return err
 	}
@@ -109,26 +104,9 @@ func (e *AuditEvent) describe(rec *record) {
 	case e.ActionSHA256 != rec.ActionSHA256 && (e.ActionSHA256 != "" || rec.edited()):
 	case use != nil && rec.Edits > 0 && (e.Status == "" || api.Status(e.Status) == api.StatusPending):
 	case use != nil:
-		e.Summary = maskedSummary(*use, &m)
+		e.Summary = toolcall.MaskedSummary(*use, &m)
 	case rec.Action != "":
-		e.Action = new(maskJSON(&m, api.RawJSON(rec.Action)))
+		e.Action = new(api.MaskJSON(&m, api.RawJSON(rec.Action)))
 	}
-	maskTexts(&m, &e.Task, &e.Tool, &e.Session, &e.Project)
-}
-
-// summaryOf is the call's command, or else its input, masked and on one line. The paths
-// that it names come first.
-func summaryOf(use api.ToolUse) string { return maskedSummary(use, new(secrets.Masker)) }
-
-func maskedSummary(use api.ToolUse, m *secrets.Masker) string {
-	var paths, rest string
-	// A shell call that sets more than its command, as to leave the sandbox, is shown whole.
-	if same := policy.SameInput(use.Name, use.Input); bytes.HasPrefix(same, []byte(`"`)) && json.Unmarshal(same, &rest) == nil {
-		paths, rest = summary.OfCommand(m, rest, use.Paths)
-	} else {
-		// An agent's calls to the relay's own tools can come through its hook.
-		paths, rest = summary.OfInput(m, use.Input, use.Paths, "live_view_url", "callback_url", "notify_webhook", "notify_email")
-	}
-	rest = strings.ReplaceAll(strings.TrimSpace(words.Clean(rest)), "\n", " ↵ ")
-	return words.Clean(paths) + words.Shorten(strings.Join(strings.Fields(rest), " "), maxSummary)
+	api.MaskTexts(&m, &e.Task, &e.Tool, &e.Session, &e.Project)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/handoff/handoff/relay/receipt"
 	"github.com/handoff/handoff/relay/text/secrets"
 	"github.com/handoff/handoff/relay/text/words"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 // errOutdated refuses an approval of something other than what would be done.
@@ -160,9 +161,9 @@ func (t *tx) judgeEdit(rec *record) (err error) {
 	if err := a.judgeOwnCall(rec); err != nil || rec.ToolName == "" {
 		return err
 	}
-	rule := key.policy.Decide(policyCall(*rec.toolUse()))
+	rule := key.policy.Decide(toolcall.PolicyCall(*rec.toolUse()))
 	passAsks := rec.ToolSource == string(api.SourcePermissionRequest)
-	recordParts(&rec.Request, rule.Concerns(passAsks, nil))
+	rec.ToolWhy, rec.ToolPart = toolcall.EncodeParts(rule.Concerns(passAsks, nil))
 	rec.ToolGrants = nil
 	if rule.Outcome == policy.Ask || rule.Outcome == policy.Pass && passAsks {
 		return a.checkEditRoute(rec, rule)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 // answerQuestion takes a form, or else the person's own words. A refusal leaves rec
@@ -17,7 +18,7 @@ func (rec *record) answerQuestion(text string, form *api.Submission) error {
 	case rec.MultiSelect && (form != nil || text == ""):
 		return rec.answerChoices(form)
 	case rec.MultiSelect:
-		rec.Answer = numbersToLabels(text, rec.Options)
+		rec.Answer = toolcall.NumbersToLabels(text, rec.Options)
 	case text == "":
 		return api.Invalid("The answer is empty. Type one, or choose Can't do it.")
 	default:
@@ -63,6 +64,6 @@ func (rec *record) answerChoices(form *api.Submission) error {
 	if len(said) == 0 {
 		return &api.Error{Code: api.InvalidArgument, Field: 1, Message: "Choose at least one, or type an answer under Other."}
 	}
-	rec.Answer = strings.Join(said, labelSeparator)
+	rec.Answer = strings.Join(said, toolcall.LabelSeparator)
 	return nil
 }

@@ -164,7 +164,7 @@ func (r *Relay) configurePolicy(key *models.Key, options KeyOptions) error {
 		}
 		given = []byte(parsed.Text())
 	}
-	text, err := nextPolicy([]byte(key.Policy), given, options.Preset)
+	text, err := policy.Next([]byte(key.Policy), given, options.Preset)
 	if err == nil {
 		key.Policy = string(text)
 	}

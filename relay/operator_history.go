@@ -17,6 +17,7 @@ import (
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/text/secrets"
 	"github.com/handoff/handoff/relay/text/words"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 const (
@@ -138,7 +139,7 @@ func (rec *record) row(now models.Time, m *secrets.Masker) RequestRow {
 	result := rec.result(now)
 	var summary string
 	if use := rec.toolUse(); use != nil {
-		summary = maskedSummary(*use, m)
+		summary = toolcall.MaskedSummary(*use, m)
 	}
 	return RequestRow{
 		ID: rec.ID, Key: rec.KeyName, Kind: rec.kind(), Status: rec.status(),

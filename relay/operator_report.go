@@ -12,8 +12,8 @@ import (
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/report"
 	"github.com/handoff/handoff/relay/policy"
-	"github.com/handoff/handoff/relay/policy/coding"
 	"github.com/handoff/handoff/relay/text/secrets"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 // maxWeekReasons is how many reasons for asking a [Week] lists.
@@ -59,7 +59,7 @@ type AskReason struct {
 	Why   string `json:"why"`
 	Count int    `json:"count"`
 	// Needs is what the policy would have to allow. It is empty for a call that always asks.
-	Needs []Need `json:"needs,omitempty"`
+	Needs []toolcall.Need `json:"needs,omitempty"`
 	// HasPreset reports whether the key's policy extends a preset.
 	HasPreset bool `json:"-"`
 }
@@ -119,36 +119,10 @@ func (o *Operator) askReasons(ctx context.Context, since models.Time) ([]AskReas
 		stored, err := policy.Load(key.Policy)
 		reasons[i] = AskReason{
 			Key: g.KeyName, Tool: secrets.Text(g.ToolName), Why: cmp.Or(secrets.Text(g.ToolWhy), "the policy asks for approval"), Count: g.Calls,
-			Needs: withoutCredentials(offeredNeeds(g.Request)), HasPreset: err == nil && stored.HasPreset(),
+			Needs: toolcall.WithoutCredentials(toolcall.OfferedNeeds(g.ToolName, g.ToolGrants, g.ToolNeeds, g.ToolAnyCode)), HasPreset: err == nil && stored.HasPreset(),
 		}
 	}
 	return reasons, nil
-}
-
-// offeredNeeds undoes nameNeeds. A request stores only whether any of its commands
-// runs any code, so each of them is marked.
-func offeredNeeds(request models.Request) (needs []Need) {
-	if slices.Contains(request.ToolGrants, string(api.ActionGrantTool)) {
-		return []Need{{Kind: string(coding.NeedTool), Name: request.ToolName}}
-	}
-	for _, named := range request.ToolNeeds {
-		if name, ok := strings.CutPrefix(named, needCommand); ok {
-			needs = append(needs, Need{string(coding.NeedCommand), name, request.ToolAnyCode})
-		} else if name, ok := strings.CutPrefix(named, needFolder); ok {
-			needs = append(needs, Need{Kind: string(coding.NeedFolder), Name: name})
-		} else {
-			needs = append(needs, Need{Kind: string(coding.NeedTool), Name: strings.TrimPrefix(named, needTool)})
-		}
-	}
-	return needs
-}
-
-// withoutCredentials returns no needs if one holds a credential, as a policy file is no place for it.
-func withoutCredentials(needs []Need) []Need {
-	if slices.ContainsFunc(needs, func(need Need) bool { return secrets.Text(need.Name) != need.Name }) {
-		return nil
-	}
-	return needs
 }
 
 // SendReport queues the summary of [Operator.Week] for a route, as a notice in the

@@ -102,7 +102,7 @@ func (o *Operator) Request(ctx context.Context, id string) (RequestDetail, error
 		detail.ToolInput = request.Tool.Input
 	}
 	for i := range detail.Comments {
-		maskTexts(&m, &detail.Comments[i].Text)
+		api.MaskTexts(&m, &detail.Comments[i].Text)
 	}
 	for _, value := range request.Editable {
 		if value.Was != nil {

@@ -8,11 +8,13 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 func TestNoChannelOrOperatorGetsACredential(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		agent := w.as(w.key(relay.KeyOptions{Preset: relay.PresetCoding}).Key)
+		agent := w.as(w.key(relay.KeyOptions{Preset: policy.PresetCoding}).Key)
 		_, options := w.ask(agent, api.Ask{
 			Kind: api.KindQuestion, Task: token("task"), URL: "https://shop.example/?token=" + token("url"), Discuss: true,
 			Context: []byte(`{"a":"` + token("context") + `"}`), Options: []string{token("option"), "none"},
@@ -39,7 +41,7 @@ func TestNoChannelOrOperatorGetsACredential(t *testing.T) {
 		seen := []any{
 			must(operator.Requests(ctx, relay.RequestFilter{All: true})), must(operator.Unasked(ctx, relay.UnaskedFilter{})),
 			must(operator.Grants(ctx, relay.GrantFilter{})), must(operator.Week(ctx, named.Request.CreatedAt.AddDate(0, 0, -1))),
-			w.trail(relay.AuditFilter{Full: true}, ""), must(relay.NewPolicyTrial(nil, relay.PresetCoding)).Judge(call),
+			w.trail(relay.AuditFilter{Full: true}, ""), must(toolcall.NewTrial(nil, policy.PresetCoding)).Judge(call),
 		}
 		for _, m := range []api.Message{options, form, approval, granted, named} {
 			detail := must(operator.Request(ctx, m.Request.ID))
@@ -55,7 +57,7 @@ func TestNoChannelOrOperatorGetsACredential(t *testing.T) {
 
 func TestMasksShowAChangeAndAgreeAcrossARequest(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		agent := w.as(w.key(relay.KeyOptions{Preset: relay.PresetCoding}).Key)
+		agent := w.as(w.key(relay.KeyOptions{Preset: policy.PresetCoding}).Key)
 		call := toolCall("Edit", `{"file_path":"/etc/app.env","old_string":"A_PIN=1111\nB_PIN=2222","new_string":"A_PIN=1111\nB_PIN=3333"}`)
 		call.Task = "Set B_PIN=3333"
 		shown := w.prompted(agent, call).Request

@@ -3,17 +3,15 @@ package relay
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"unique"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 func denied(format string, args ...any) api.Verdict {
@@ -56,53 +54,29 @@ func (a *Agent) Permit(ctx context.Context, use api.ToolCall) (api.Verdict, erro
 	return verdict, err
 }
 
+// checkToolCall also checks the callback's address whatever the policy decides, so that
+// a mistake shows before a person is needed.
 func (a *Agent) checkToolCall(use api.ToolCall) (*toolCall, error) {
-	switch {
-	case use.CallID == "":
-		return nil, api.Invalid("call_id is required: use a new random string for each call")
-	case strings.TrimSpace(use.ToolName) == "":
-		return nil, api.Invalid("tool_name is required: name the tool that the agent wants to call")
-	case !slices.Contains([]api.Source{api.SourceGate, api.SourceSDK, api.SourcePreToolUse, api.SourcePermissionRequest}, use.Source):
-		return nil, api.Invalid("source must be gate, sdk, pre_tool_use or permission_request")
+	err := toolcall.Check(&use)
+	if err == nil && use.CallbackURL != "" {
+		_, err = a.r.parseOutbound("callback_url", use.CallbackURL)
 	}
-	if err := cmp.Or(api.CheckText("call_id", use.CallID, api.MaxCallID), api.CheckText("tool_name", use.ToolName, api.MaxName),
-		api.CheckText("cwd", use.Cwd, api.MaxPath), api.CheckText("project", use.Project, api.MaxPath), checkOrigin(use.Origin), checkFiles(use)); err != nil {
-		return nil, err
-	}
-	if err := a.checkRequestArguments(&use); err != nil {
-		return nil, err
-	}
-	input, err := api.CompactObject("input", use.Input, len(use.Input))
 	if err != nil {
 		return nil, err
 	}
-	use.Input = json.RawMessage(cmp.Or(input, "{}"))
-	rule := a.key.policy.Decide(policyCall(use.Use()))
-	switch {
-	case rule.Unsure, rule.Outcome == policy.Pass && use.Source == api.SourcePermissionRequest:
-		rule.Outcome = policy.Ask
-	case rule.Outcome == policy.Routine && use.Source == api.SourcePreToolUse: // an allow would skip the client's own checks
-		rule.Outcome = policy.Pass
-	case rule.Outcome == policy.Routine, rule.Outcome == policy.Pass && use.Source.RunsTool():
-		rule.Outcome = policy.Allow
-	}
-	// To allow a question is to answer it with nothing.
-	if rule.Outcome == policy.Allow && use.AsksQuestions() {
-		rule.Outcome = policy.Ask
-	}
-	return &toolCall{Agent: a, ToolCall: use, rule: rule}, nil
+	return &toolCall{Agent: a, ToolCall: use, rule: toolcall.Decide(a.key.policy, use)}, nil
 }
 
 // judge returns either a verdict, or the requests that people have been asked.
 func (c *toolCall) judge(ctx context.Context) (api.Verdict, []*record, error) {
 	var decided api.Verdict
 	if c.rule.Outcome != policy.Ask && !c.keyless() { // before the key is locked
-		c.summary = summaryOf(c.Use())
+		c.summary = toolcall.Summary(c.Use())
 	}
 	drafts, draftErr := c.drafts()
 	in := &admission{Agent: c.Agent, drafts: drafts, limited: c.outer != nil || len(c.rule.Limits) > 0 || draftErr != nil}
 	if c.rule.Outcome == policy.Allow || c.rule.Outcome == policy.Pass {
-		in.callKey = callKey(c.CallID, 0)
+		in.callKey = toolcall.IdempotencyKey(c.CallID, 0)
 	}
 	in.check = func(t *tx) (needsPerson bool, err error) {
 		switch decided, err = c.decide(t); {
@@ -189,53 +163,36 @@ func (c *toolCall) drafts() ([]*draft, error) {
 	if c.rule.Outcome != policy.Ask {
 		return nil, nil
 	}
-	if len(c.Input) > api.MaxToolInput {
-		return nil, api.Invalid("input has %d bytes, and a person can be asked about at most 1 MiB: split the call", len(c.Input))
-	}
-	asks := []api.Ask{{Kind: api.KindApproval, Task: cmp.Or(c.Task, "Use "+c.ToolName)}}
-	if c.AsksQuestions() {
-		questions, err := questionsOf(c.ToolCall)
-		if err != nil {
-			return nil, err
-		}
-		asks = asks[:0]
-		for _, q := range questions {
-			asks = append(asks, q.ask())
-		}
-	}
-	facts := factsOf(c.Use())
-	same := api.Hash(fmt.Sprintf("%s %q %q %s%s", c.Source, c.ToolName, c.Cwd, c.Input, facts))
-	same, err := withRequestArguments(c.ToolCall, same)
+	asks, err := toolcall.Asks(c.ToolCall)
 	if err != nil {
 		return nil, err
 	}
-	match, err := callMatch(c.ToolName, c.Input)
+	same, err := toolcall.Fingerprint(c.ToolCall)
+	if err != nil {
+		return nil, err
+	}
+	match, err := toolcall.Match(c.ToolName, c.Input)
 	if err != nil {
 		return nil, err
 	}
 	drafts := make([]*draft, len(asks))
 	for i, ask := range asks {
-		ask.TTLSeconds = c.TTLSeconds
-		ask.CallbackURL, ask.Metadata, ask.RequestedBy = c.CallbackURL, c.Metadata, c.RequestedBy
 		d, err := c.draft(ask)
 		if err != nil {
 			return nil, err
 		}
 		if ask.Kind.TakesApproval() {
-			d.ToolName, d.ToolInput, d.ToolCwd, d.ToolFacts = c.ToolName, string(c.Input), c.Cwd, facts
+			d.ToolName, d.ToolInput, d.ToolCwd, d.ToolFacts = c.ToolName, string(c.Input), c.Cwd, toolcall.EncodeFiles(c.Use())
 			if err := c.offerEdit(d); err != nil {
 				return nil, err
 			}
 		}
 		d.route = c.routeFor(c.rule)
 		d.needsWaiter = c.Source != api.SourceSDK && c.CallbackURL == ""
-		d.ToolProject, d.ToolOrigin = c.Project, encodeStored(c.Origin)
+		d.ToolProject, d.ToolOrigin = c.Project, toolcall.Encode(c.Origin)
 		d.ToolSession, d.ToolSource, d.ToolMatch = c.Origin.Session, string(c.Source), match
-		d.IdempotencyKey, d.Fingerprint = callKey(c.CallID, i), same
+		d.IdempotencyKey, d.Fingerprint = toolcall.IdempotencyKey(c.CallID, i), same
 		drafts[i] = d
 	}
 	return drafts, nil
 }
-
-// callKey is the idempotency key of one of a tool call's requests.
-func callKey(callID string, n int) string { return fmt.Sprintf("tool call %s #%d", callID, n) }

@@ -1,67 +1,34 @@
 package relay
 
 import (
-	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy"
-	"github.com/handoff/handoff/relay/text/secrets"
-	"github.com/handoff/handoff/relay/text/words"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
-// Every grant has a scope, which a later call must share. A grant for similar calls
-// also lists needs, and then covers only those. Stored grants hold these hashes,
-// so they never change.
-
-// maxCoveredInput is how many characters of its input describe a grant for the same call.
-const maxCoveredInput = 200
-
-func (t *tx) giveGrant(rec *record, action api.Action, by api.Actor) (err error) {
-	use := rec.toolUse()
-	g := &models.Grant{RequestID: rec.ID, KeyName: rec.KeyName, Person: by.Name, Via: by.Via}
-	switch action {
-	case api.ActionGrantTool:
-		g.Scope, g.WholeTool, g.EndsAt = toolScope(*use), true, t.now.Add(api.GrantToolFor)
-		g.Covers = "any " + use.Name + " call"
-	case api.ActionGrantSimilar:
-		g.Scope, g.Needs, g.EndsAt = projectScope(*use), strings.Join(rec.ToolNeeds, "\n"), t.now.Add(api.GrantSimilarFor)
-		g.Covers = "similar " + use.Name + " calls" + inFolder(use.ProjectFolder()) + ": " + strings.Join(rec.ToolNeeds, "; ")
-	default:
-		if g.Scope, err = sameScope(*use); err != nil {
-			return err
-		}
-		if rec.HasSealed {
-			g.Scope = t.r.keyed(g.Scope)
-		}
-		g.EndsAt = t.now.Add(api.GrantSameFor)
-		// Formatting undoes needless escapes, such as \u0026 for &.
-		input := jsontext.Value(slices.Clone(use.Input))
-		if err := input.Format(); err != nil {
-			return err
-		}
-		use.Input = json.RawMessage(input)
-		g.Covers = "the same " + use.Name + " call" + inFolder(use.Cwd) + ": " + words.Shorten(summaryOf(*use), maxCoveredInput)
+func (t *tx) giveGrant(rec *record, action api.Action, by api.Actor) error {
+	terms, err := toolcall.TermsOf(*rec.toolUse(), action, rec.ToolNeeds)
+	if err != nil {
+		return err
 	}
-	g.Covers = secrets.Text(g.Covers)
+	if rec.HasSealed && action == api.ActionGrantSame {
+		terms.Scope = t.r.keyed(terms.Scope)
+	}
+	g := &models.Grant{
+		RequestID: rec.ID, KeyName: rec.KeyName, Person: by.Name, Via: by.Via, WholeTool: action == api.ActionGrantTool,
+		Scope: terms.Scope, Needs: terms.Needs, Covers: terms.Covers, EndsAt: t.now.Add(terms.Lasts),
+	}
 	if err := t.Create(g).Error; err != nil {
 		return err
 	}
 	rec.grant = g
 	return t.audit(requestEvent("grant.given", rec, by))
-}
-
-func inFolder(folder string) string {
-	if folder == "" {
-		return ""
-	}
-	return " in " + folder
 }
 
 // liveGrants selects the grants that have not ended, and whose key has not been stopped
@@ -78,13 +45,13 @@ func (c *toolCall) grantScopes(team *team) ([]string, error) {
 		return nil, nil
 	}
 	use := c.Use()
-	same, err := sameScope(use)
+	same, err := toolcall.SameScope(use)
 	scopes := []string{same, c.r.keyed(same)}
 	switch c.rule.Grants {
 	case policy.GrantsTool:
-		return append(scopes, toolScope(use)), err
+		return append(scopes, toolcall.ToolScope(use)), err
 	case policy.GrantsSimilar: // a grant for the tool can predate the preset, or format 2
-		return append(scopes, toolScope(use), projectScope(use)), err
+		return append(scopes, toolcall.ToolScope(use), toolcall.ProjectScope(use)), err
 	default:
 		return scopes, err
 	}
@@ -110,7 +77,7 @@ func (c *toolCall) useGrant(t *tx) (api.Verdict, error) {
 	c.grants = slices.DeleteFunc(live, func(g models.Grant) bool {
 		return !t.team.mayAnswer(g.Person, routes) || t.team.goesBy(g.Person, c.RequestedBy)
 	})
-	used := covering(c.grants, nameNeeds(c.rule.Needs))
+	used := covering(c.grants, toolcall.NameNeeds(c.rule.Needs))
 	if used == nil {
 		return api.Verdict{}, nil
 	}
@@ -159,7 +126,7 @@ func covering(grants []models.Grant, needs []string) []models.Grant {
 	}
 	var used []models.Grant
 	for _, need := range needs {
-		has := func(g models.Grant) bool { return grantsNeed(strings.Split(g.Needs, "\n"), need) }
+		has := func(g models.Grant) bool { return toolcall.GrantsNeed(strings.Split(g.Needs, "\n"), need) }
 		if slices.ContainsFunc(used, has) {
 			continue
 		}
@@ -200,20 +167,3 @@ func (t *tx) endGrants(requestIDs []string) error {
 	}
 	return nil
 }
-
-// toolScope is what every call of a tool has in common.
-func toolScope(use api.ToolUse) string { return api.Hash(strconv.Quote(use.Name)) }
-
-func inputHash(use api.ToolUse) (string, error) {
-	return api.HashJSON(policy.SameInput(use.Name, use.Input))
-}
-
-// sameScope is what a call has in common with its repeats. A link that leads elsewhere
-// makes it another call.
-func sameScope(use api.ToolUse) (string, error) {
-	inputHash, err := inputHash(use)
-	return api.Hash(strconv.Quote(use.Name) + strconv.Quote(use.Cwd) + inputHash + factsOf(use)), err
-}
-
-// projectScope is what every call in one project has in common.
-func projectScope(use api.ToolUse) string { return api.Hash("project " + use.ProjectFolder()) }

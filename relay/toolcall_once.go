@@ -8,6 +8,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 // approvalLasts is how long an approval on [SourcePreToolUse] can answer the client's
@@ -36,7 +37,7 @@ func (c *toolCall) useApproval(t *tx) (api.Verdict, error) {
 		if err != nil {
 			return api.Verdict{}, err
 		}
-		if same, err := answers(*rec.toolUse(), c.Use()); err != nil {
+		if same, err := toolcall.Answers(*rec.toolUse(), c.Use()); err != nil {
 			return api.Verdict{}, err
 		} else if !same || !rec.wentTo(c.routeFor(c.rule)) {
 			continue
@@ -57,14 +58,4 @@ func (c *toolCall) useApproval(t *tx) (api.Verdict, error) {
 
 func approvedBy(rec *record) api.Verdict {
 	return api.Verdict{Decision: api.DecisionAllow, Approved: true, Reason: "Approved by " + strings.Join(rec.Approvers, ", ") + "."}
-}
-
-// answers reports whether an approval of use, as last edited, is one of other too.
-func answers(use api.ToolUse, other api.ToolUse) (bool, error) {
-	approved, err := inputHash(use)
-	if err != nil {
-		return false, err
-	}
-	asked, err := inputHash(other)
-	return approved == asked && showed(use, other), err
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 // A looser policy never undoes what a person decided. A pause or a new denial does
@@ -40,7 +41,7 @@ func (r *Relay) judgeStored(ctx context.Context, p *policy.Policy, id string) (p
 	if err != nil || rec.ToolName == "" {
 		return policy.Decision{}, err
 	}
-	return p.Decide(policyCall(*rec.toolUse())), nil
+	return p.Decide(toolcall.PolicyCall(*rec.toolUse())), nil
 }
 
 // withdrawDenied cancels a key's pending tool calls that its stored policy denies, so

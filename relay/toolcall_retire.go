@@ -7,13 +7,14 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 // Retire cancels prompts of the caller's own key. The agent can forge the events that
 // lead here, so it never approves. It follows every tool call, so no limit or policy
 // applies, and it writes nothing unless a prompt is waiting.
 func (a *Agent) Retire(ctx context.Context, retirement api.Retirement) (retired api.Retired, err error) {
-	if err := checkRetirement(retirement); err != nil {
+	if err := retirement.Check(); err != nil {
 		return api.Retired{}, err
 	}
 	ids, err := a.findPrompts(ctx, retirement)
@@ -48,7 +49,7 @@ func (a *Agent) findPrompts(ctx context.Context, r api.Retirement) (ids []string
 	if err != nil {
 		return nil, err
 	}
-	match, err := callMatch(r.ToolName, []byte(cmp.Or(input, "{}")))
+	match, err := toolcall.Match(r.ToolName, []byte(cmp.Or(input, "{}")))
 	waiting = slices.DeleteFunc(waiting, func(other models.Request) bool { return !a.r.isHash(other.ToolMatch, match) })
 	// A command can change the directory, so that only chooses among equals.
 	here := slices.ContainsFunc(waiting, func(other models.Request) bool { return other.ToolCwd == r.Cwd })
@@ -58,25 +59,4 @@ func (a *Agent) findPrompts(ctx context.Context, r api.Retirement) (ids []string
 		}
 	}
 	return ids, err
-}
-
-// callMatch is what a call has in common with the report that it has run. The desk's
-// answer changes the input of the tools that speak to the user.
-func callMatch(tool string, input []byte) (string, error) {
-	if tool == api.ToolAskUserQuestion || tool == api.ToolExitPlanMode {
-		input = []byte("{}")
-	}
-	return sameScope(api.ToolUse{Name: tool, Input: input})
-}
-
-func checkRetirement(r api.Retirement) error {
-	switch {
-	case r.Session == "":
-		return api.Invalid("session is required: pass the origin.session of the calls")
-	case r.ToolName == "" && len(r.Input) > 0:
-		return api.Invalid("input needs tool_name: pass both, or neither for all of the session's prompts")
-	case r.ToolName != "" && r.Stops:
-		return api.Invalid("stops cannot go with tool_name: pass one of them")
-	}
-	return cmp.Or(api.CheckText("session", r.Session, api.MaxName), api.CheckText("tool_name", r.ToolName, api.MaxName), api.CheckText("cwd", r.Cwd, api.MaxPath))
 }

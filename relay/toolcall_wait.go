@@ -12,6 +12,7 @@ import (
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 const (
@@ -125,9 +126,9 @@ func (a *Agent) Withdraw(ctx context.Context, ref api.ToolCallRef) (api.Verdict,
 	if err := api.CheckText("call_id", ref.CallID, api.MaxCallID); err != nil {
 		return api.Verdict{}, err
 	}
-	keys := make([]string, maxQuestions)
+	keys := make([]string, toolcall.MaxQuestions)
 	for i := range keys {
-		keys[i] = callKey(ref.CallID, i)
+		keys[i] = toolcall.IdempotencyKey(ref.CallID, i)
 	}
 	err := a.r.write(ctx, func(t *tx) error {
 		// The key's lock puts this after a Permit that is under way.

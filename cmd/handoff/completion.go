@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/policy"
 )
 
 // completionTimeout keeps a database that is down from freezing the shell.
@@ -53,7 +53,7 @@ func addCompletions(cmd *cobra.Command) {
 	byFlag := map[string]cobra.CompletionFunc{
 		"kind":   cobra.FixedCompletions(kinds, cobra.ShellCompDirectiveNoFileComp),
 		"plan":   cobra.FixedCompletions([]string{"pro", "free"}, cobra.ShellCompDirectiveNoFileComp),
-		"preset": cobra.FixedCompletions([]string{relay.PresetCoding, relay.PresetNone}, cobra.ShellCompDirectiveNoFileComp),
+		"preset": cobra.FixedCompletions([]string{policy.PresetCoding, policy.PresetNone}, cobra.ShellCompDirectiveNoFileComp),
 		"route":  completeRoutes,
 	}
 	for _, name := range []string{

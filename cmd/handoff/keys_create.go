@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/policy"
 )
 
 func keysCreateCommand() *cobra.Command {
@@ -55,6 +56,6 @@ A name is never reused. The plan is pro and the route "default", unless given.`,
 // extendsCoding only chooses advice, so a failure must not keep a new key from being printed.
 func extendsCoding(ctx context.Context, r *relay.Relay, name string) bool {
 	key, err := r.Operator().Key(ctx, name)
-	var policy struct{ Extends string }
-	return err == nil && json.Unmarshal(key.Policy, &policy) == nil && policy.Extends == relay.PresetCoding
+	var stored struct{ Extends string }
+	return err == nil && json.Unmarshal(key.Policy, &stored) == nil && stored.Extends == policy.PresetCoding
 }

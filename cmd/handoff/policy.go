@@ -13,7 +13,8 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/agent/trial"
 	"github.com/handoff/handoff/cmd/internal/terminal"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 func policyCommand() *cobra.Command {
@@ -37,10 +38,10 @@ func policyShowCommand() *cobra.Command {
 		Short:     "Print what a preset knows",
 		Long:      "Print what a preset knows of programs, flags, paths and tools, with examples.",
 		Example:   "  handoff policy show coding | less",
-		ValidArgs: []string{relay.PresetCoding},
+		ValidArgs: []string{policy.PresetCoding},
 		Args:      oneOf("preset"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			text, err := relay.PresetText(args[0])
+			text, err := policy.PresetText(args[0])
 			if err == nil {
 				_, err = io.WriteString(cmd.OutOrStdout(), text)
 			}
@@ -77,9 +78,9 @@ files under it, and - for standard input. With no --policy, the preset is coding
 					return err
 				}
 			} else if preset == "" {
-				preset = relay.PresetCoding
+				preset = policy.PresetCoding
 			}
-			policy, err := relay.NewPolicyTrial(text, preset)
+			policy, err := toolcall.NewTrial(text, preset)
 			if err != nil {
 				return err
 			}
@@ -103,7 +104,7 @@ files under it, and - for standard input. With no --policy, the preset is coding
 // maxSkipsShown keeps a file of the wrong kind from filling the screen.
 const maxSkipsShown = 5
 
-func testPolicy(cmd *cobra.Command, policy *relay.PolicyTrial, files []string, asJSON bool) error {
+func testPolicy(cmd *cobra.Command, policy *toolcall.Trial, files []string, asJSON bool) error {
 	summary, judged, skipped := trial.NewSummary(policy.HasPreset()), 0, 0
 	reader := trial.Reader{Stdin: cmd.InOrStdin()}
 	reader.Skipped = func(file string, line int, cause error) {
@@ -116,7 +117,7 @@ func testPolicy(cmd *cobra.Command, policy *relay.PolicyTrial, files []string, a
 		judgement := policy.Judge(call.ToolCall)
 		if asJSON {
 			return printInertJSON(cmd.OutOrStdout(), struct {
-				relay.Judgement
+				toolcall.Judgement
 				Tool string `json:"tool_name"`
 				File string `json:"file"`
 				Line int    `json:"line"`

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 )
@@ -136,3 +137,15 @@ type Retired struct {
 func StopKey(session string) string { return StopKeyPrefix(session) + rand.Text() }
 
 func StopKeyPrefix(session string) string { return "stop " + Hash(session) + " " }
+
+func (r Retirement) Check() error {
+	switch {
+	case r.Session == "":
+		return Invalid("session is required: pass the origin.session of the calls")
+	case r.ToolName == "" && len(r.Input) > 0:
+		return Invalid("input needs tool_name: pass both, or neither for all of the session's prompts")
+	case r.ToolName != "" && r.Stops:
+		return Invalid("stops cannot go with tool_name: pass one of them")
+	}
+	return cmp.Or(CheckText("session", r.Session, MaxName), CheckText("tool_name", r.ToolName, MaxName), CheckText("cwd", r.Cwd, MaxPath))
+}

@@ -13,6 +13,8 @@ import (
 	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 const (
@@ -35,7 +37,7 @@ type reason struct{ verdict, text, route string }
 // An entry is a need, with the tool whose policy entry would meet it.
 type entry struct {
 	tool string
-	relay.Need
+	toolcall.Need
 }
 
 // NewSummary returns a summary of no calls, for a policy with or without a preset.
@@ -44,7 +46,7 @@ func NewSummary(hasPreset bool) *Summary {
 }
 
 // Add counts one call of a tool, and once under each of its reasons.
-func (s *Summary) Add(tool string, j relay.Judgement) {
+func (s *Summary) Add(tool string, j toolcall.Judgement) {
 	s.verdicts[j.Verdict]++
 	if j.Verdict == "allow" {
 		return
@@ -76,12 +78,12 @@ func PolicyLines(reason relay.AskReason) string {
 func (s *Summary) loadCommand(key string) string {
 	command := "handoff keys update " + key + " --policy FILE"
 	if s.hasPreset {
-		command += " --preset " + relay.PresetCoding
+		command += " --preset " + policy.PresetCoding
 	}
 	return command
 }
 
-func (s *Summary) addNeeds(tool string, needs []relay.Need, count int) {
+func (s *Summary) addNeeds(tool string, needs []toolcall.Need, count int) {
 	for _, need := range needs {
 		switch {
 		case need.Kind == "command" && tool == api.ToolMonitor:

@@ -11,8 +11,9 @@ import (
 
 	textunicode "golang.org/x/text/encoding/unicode"
 
-	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 func used(id, cwd, tool string) string {
@@ -73,9 +74,9 @@ func TestEachFileOfAFolderHasItsProjectAndARepeatCountsOnce(t *testing.T) {
 func TestAgentTextInASummaryStaysText(t *testing.T) {
 	const hostile = "x\x1b[2J\n\t\u009b\u202e'\"\\: #"
 	s := NewSummary(false)
-	s.Add("Read", relay.Judgement{Verdict: "ask", Reason: hostile, Part: hostile, Needs: []relay.Need{{Kind: "folder", Name: "/" + hostile}}})
-	s.Add(hostile, relay.Judgement{Verdict: "deny", Reason: hostile})
-	s.Add("*", relay.Judgement{Verdict: "ask", Needs: []relay.Need{{Kind: "tool", Name: "*"}}})
+	s.Add("Read", toolcall.Judgement{Verdict: "ask", Reason: hostile, Part: hostile, Needs: []toolcall.Need{{Kind: "folder", Name: "/" + hostile}}})
+	s.Add(hostile, toolcall.Judgement{Verdict: "deny", Reason: hostile})
+	s.Add("*", toolcall.Judgement{Verdict: "ask", Needs: []toolcall.Need{{Kind: "tool", Name: "*"}}})
 	var out strings.Builder
 	if err := s.Print(&out); err != nil {
 		t.Fatal(err)
@@ -84,7 +85,7 @@ func TestAgentTextInASummaryStaysText(t *testing.T) {
 		t.Errorf("the summary has a control character: %q", out.String())
 	}
 	_, entries, _ := strings.Cut(out.String(), "\ntools:")
-	policy, err := relay.NewPolicyTrial([]byte("tools:"+entries), "")
+	policy, err := toolcall.NewTrial([]byte("tools:"+entries), "")
 	if err != nil {
 		t.Fatalf("%v in:%s", err, entries)
 	}
@@ -96,7 +97,7 @@ func TestAgentTextInASummaryStaysText(t *testing.T) {
 }
 
 func TestASummaryCountsEveryReasonOfACallOnce(t *testing.T) {
-	policy, err := relay.NewPolicyTrial(nil, relay.PresetCoding)
+	policy, err := toolcall.NewTrial(nil, policy.PresetCoding)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,8 +1,7 @@
-package relay
+package policy
 
 import (
 	"github.com/handoff/handoff/relay/api"
-	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/policy/coding"
 )
 
@@ -21,30 +20,30 @@ func PresetText(name string) (string, error) {
 	return coding.Text(), nil
 }
 
-// nextPolicy returns the text that replaces a stored policy, given the Policy and the
+// Next returns the text that replaces a stored policy, given the Policy and the
 // Preset of [KeyOptions]. Only [PresetNone] takes a preset off, as entries that are safe
 // on top of one, such as git push, allow much more without it.
-func nextPolicy(stored, given []byte, preset string) (text []byte, err error) {
+func Next(stored, given []byte, preset string) (text []byte, err error) {
 	if text = given; given == nil {
 		text = stored
 	}
 	switch preset {
 	case "":
-		if policy.Extends(stored) && !policy.Extends(text) {
+		if Extends(stored) && !Extends(text) {
 			return nil, api.Invalid("this key has the %s preset, and the new policy has no extends: add --preset %[1]s to keep the preset, or --preset %s to take it off", PresetCoding, PresetNone)
 		}
 	case PresetNone:
-		if policy.Extends(given) {
+		if Extends(given) {
 			return nil, api.Invalid("the policy file extends a preset, and --preset %s takes it off: leave out the flag, or the file's extends", PresetNone)
 		}
-		text, err = policy.WithoutPreset(text)
+		text, err = WithoutPreset(text)
 	case PresetCoding:
-		text, err = policy.WithPreset(text, preset)
+		text, err = WithPreset(text, preset)
 	default:
 		return nil, api.Invalid("there is no preset named %q: use %s, or %s", preset, PresetCoding, PresetNone)
 	}
 	if err == nil && preset != "" && len(text) > 0 {
-		_, err = policy.Load(text) // a key whose policy does not load cannot be used
+		_, err = Load(text) // a key whose policy does not load cannot be used
 	}
 	if err != nil {
 		return nil, api.Invalid("%v", err)
