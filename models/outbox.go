@@ -53,3 +53,15 @@ type Callback struct {
 	Error      string // why the last try failed; never any part of the URL
 	TriedAt    Time
 }
+
+// What a delivery is for.
+const (
+	PurposePrompt     = "prompt"
+	PurposeAttachment = "attachment"
+	PurposeEditedText = "edited_text" // the attached text again, after an edit
+	PurposeReminder   = "reminder"
+)
+
+const (
+	PurposeNotice = "notice"
+)

@@ -119,3 +119,10 @@ type UnsealedTable struct {
 	Name    string `gorm:"primaryKey"`
 	AfterID string // the rows up to this id have been dealt with
 }
+
+// SQL for use in a query on requests.
+const (
+	KeyStoppedAt = "(SELECT stopped_at FROM keys WHERE keys.name = requests.key_name)"
+	IsStopped    = "requests.created_at <= " + KeyStoppedAt
+	NotStopped   = "requests.created_at > " + KeyStoppedAt
+)

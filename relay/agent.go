@@ -9,6 +9,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/budget"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/text/words"
@@ -109,9 +110,9 @@ func (a *Agent) subject() string {
 
 // own returns rec if it belongs to the caller. Another key's request is reported as
 // not found.
-func (a *Agent) own(rec *record, err error) (*record, error) {
+func (a *Agent) own(rec *record.Record, err error) (*record.Record, error) {
 	if err == nil && rec.KeyName != a.key.Name {
-		return nil, errNoRequest()
+		return nil, record.ErrNotFound()
 	}
 	return rec, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/internal/store"
 )
@@ -30,12 +31,12 @@ type admission struct {
 	// It is the idempotency key of the request that an earlier policy may have made of it.
 	callKey string
 
-	recs        []*record // the result: the requests that were created or found
-	askedBefore bool      // callKey has a request, so the call was neither counted nor checked
+	recs        []*record.Record // the result: the requests that were created or found
+	askedBefore bool             // callKey has a request, so the call was neither counted nor checked
 }
 
 // create is the admission of one request by one of the relay's own tools.
-func (c call) create(ctx context.Context, d *draft, check func(*tx) error) (*record, error) {
+func (c call) create(ctx context.Context, d *draft, check func(*tx) error) (*record.Record, error) {
 	in := &admission{Agent: c.Agent, drafts: []*draft{d}, limited: c.restricted() || d.Inbox != ""}
 	in.check = func(t *tx) (bool, error) { return true, check(t) }
 	recs, err := in.run(ctx)
@@ -47,7 +48,7 @@ func (c call) create(ctx context.Context, d *draft, check func(*tx) error) (*rec
 
 // run admits the call together with the key's other new calls if it can. If the
 // group is refused, it tries alone, as some of the group may fit a limit.
-func (in *admission) run(ctx context.Context) (_ []*record, err error) {
+func (in *admission) run(ctx context.Context) (_ []*record.Record, err error) {
 	for _, d := range in.drafts {
 		d.masks = sealed.Mask(&d.Request, sealed.Names()...)
 	}
@@ -148,7 +149,7 @@ func (a *Agent) createRequests(t *tx, asking []*admission) error {
 }
 
 // insertWithinLimits stores drafts within the limits on the locked key's requests.
-func (a *Agent) insertWithinLimits(t *tx, drafts []*draft) ([]*record, error) {
+func (a *Agent) insertWithinLimits(t *tx, drafts []*draft) ([]*record.Record, error) {
 	if err := a.spendRequestRate(t, len(drafts)); err != nil {
 		return nil, err
 	}
@@ -186,7 +187,7 @@ func (a *Agent) lockKey(t *tx, idempotencyKeys ...string) (key lockedKey, err er
 
 // replay returns the requests that drafts repeat, or nil if they are new. They are new
 // again if the relay withdrew the earlier ones for want of a waiter.
-func (a *Agent) replay(t *tx, drafts []*draft) (recs []*record, err error) {
+func (a *Agent) replay(t *tx, drafts []*draft) (recs []*record.Record, err error) {
 	for _, d := range drafts {
 		id, err := a.repeatedID(t.DB, d)
 		if id == "" || err != nil {
@@ -194,7 +195,7 @@ func (a *Agent) replay(t *tx, drafts []*draft) (recs []*record, err error) {
 		}
 		rec, err := t.lockState(id)
 		if err == nil {
-			err = rec.loadPrompts(t.DB)
+			err = rec.LoadPrompts(t.DB)
 		}
 		if err != nil {
 			return nil, err
@@ -222,7 +223,7 @@ func (a *Agent) repeatedID(db *gorm.DB, d *draft) (string, error) {
 	if err != nil || !found {
 		return "", err
 	}
-	if !a.r.isHash(earlier.Fingerprint, d.Fingerprint) && !a.r.isHash(earlier.Fingerprint, d.formerFingerprint) {
+	if !sealed.IsHash(a.r.box, earlier.Fingerprint, d.Fingerprint) && !sealed.IsHash(a.r.box, earlier.Fingerprint, d.formerFingerprint) {
 		return "", api.Refuse(api.Conflict, "idempotency_key was used before with other arguments, for request %s: repeat them exactly, or use a new idempotency_key", earlier.ID)
 	}
 	return earlier.ID, nil
@@ -236,14 +237,14 @@ func (a *Agent) cancelReplaced(t *tx, id string) error {
 	if api.CodeOf(err) == api.NotFound {
 		return api.Refuse(api.NotFound, "replaces names no request of this key: pass an earlier request_id, or leave it out")
 	}
-	if err != nil || !rec.status().Open() {
+	if err != nil || !rec.Open() {
 		return err
 	}
 	return t.cancel(rec, api.CancelReplaced)
 }
 
 // insert stores new requests with their prompts and audit events.
-func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
+func (t *tx) insert(drafts []*draft) (recs []*record.Record, err error) {
 	var (
 		requests    []*models.Request
 		screenshots []models.Screenshot
@@ -256,14 +257,14 @@ func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
 		t.sendOnCommit(rec)
 		t.AfterCommit(func() {
 			t.r.log.Info("request made", "request_id", rec.ID, "key", rec.KeyName, "kind", rec.Kind, "route", d.route)
-			t.r.cfg.Hooks.made(rec.kind(), api.StatusPending)
+			t.r.cfg.Hooks.made(api.Kind(rec.Kind), api.StatusPending)
 		})
 		masked := slices.Concat(d.masks, sealed.Mask(&rec.Request, "tool_part")) // which was written since
 		if rec.HasSealed {
-			rec.Fingerprint, rec.ToolMatch = t.r.keyed(rec.Fingerprint), t.r.keyed(rec.ToolMatch)
+			rec.Fingerprint, rec.ToolMatch = sealed.Keyed(t.r.box, rec.Fingerprint), sealed.Keyed(t.r.box, rec.ToolMatch)
 		}
 		recs, masks = append(recs, rec), append(masks, masked)
-		requests, prompts = append(requests, masked.Apply(&rec.Request)), append(prompts, rec.prompts...)
+		requests, prompts = append(requests, masked.Apply(&rec.Request)), append(prompts, rec.Prompts...)
 		events = append(events, requestEvent("request.created", rec, api.Actor{}))
 		if rec.HasScreenshot {
 			screenshots = append(screenshots, models.Screenshot{RequestID: rec.ID, Image: d.screenshot})
@@ -277,9 +278,9 @@ func (t *tx) insert(drafts []*draft) (recs []*record, err error) {
 }
 
 // newRecord gives a draft its route's people, prompts and deadlines.
-func (t *tx) newRecord(d *draft) *record {
+func (t *tx) newRecord(d *draft) *record.Record {
 	route := t.team.Routes[d.route]
-	rec := &record{Request: d.Request}
+	rec := &record.Record{Request: d.Request}
 	rec.Status, rec.Version, rec.Routes = string(api.StatusPending), 1, models.List{d.route}
 	// Whatever the clocks say, a request made after a pause is not part of it.
 	rec.CreatedAt = max(t.now, t.keyStoppedAt+1)
@@ -288,13 +289,13 @@ func (t *tx) newRecord(d *draft) *record {
 		rec.HeardAt = t.now
 	}
 	rec.ApprovalsNeeded = 1
-	if rec.kind().TakesApproval() {
+	if rec.IsApproval() {
 		rec.ApprovalsNeeded = max(1, route.Approvals)
 	}
 	t.team.rememberRequester(rec)
-	rec.RemindAt = rec.timer(t.now, route.RemindAfter)
-	rec.prompts = t.enterRoute(rec, d.route, d.notify)
+	rec.RemindAt = rec.Timer(t.now, route.RemindAfter)
+	rec.Prompts = t.enterRoute(rec, d.route, d.notify)
 	t.escalateUntilReachable(rec)
-	rec.DueAt = rec.nextDeadline(t.now)
+	rec.DueAt = rec.NextDeadline(t.now)
 	return rec
 }

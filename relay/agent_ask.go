@@ -81,7 +81,7 @@ func (a *Agent) Handoff(ctx context.Context, h api.Handoff) (api.Result, error) 
 	if err != nil {
 		return api.Result{}, err
 	}
-	result := rec.result(a.r.now())
+	result := rec.Result(a.r.now())
 	result.CallbackSecret = callbackSecret
 	if !rec.Unreachable {
 		collect := "check_inbox or check_request"

@@ -29,7 +29,7 @@ func (a *Agent) draft(ask api.Ask) (*draft, error) {
 		ask.Action = nil
 	}
 	d := &draft{route: a.key.Route, replaces: ask.Replaces, needsWaiter: ask.WithdrawIfGone, Request: models.Request{
-		ID:             newRequestID(a.r.cfg.Now()),
+		ID:             models.NewRequestID(a.r.cfg.Now()),
 		KeyName:        a.key.Name,
 		Kind:           string(ask.Kind),
 		Task:           ask.Task,

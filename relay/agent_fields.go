@@ -32,11 +32,3 @@ func checkForm(d *draft, ask api.Ask) error {
 	d.Fields = string(encoded)
 	return err
 }
-
-// fields returns nil unless the request is a question with a form.
-func (rec *record) fields() (fields []api.Field, err error) {
-	if rec.Fields != "" {
-		err = json.Unmarshal([]byte(rec.Fields), &fields)
-	}
-	return fields, err
-}

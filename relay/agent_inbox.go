@@ -11,6 +11,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/internal/store"
 )
@@ -135,7 +136,7 @@ func (a *Agent) Inbox(ctx context.Context, query api.InboxQuery) (api.Inbox, err
 
 // addToInbox adds a notification for a settled handoff. Ids must commit in order, or
 // a reader's "after" could step over one.
-func (t *tx) addToInbox(rec *record) error {
+func (t *tx) addToInbox(rec *record.Record) error {
 	if rec.Inbox == "" || rec.Inbox == noInbox {
 		return nil
 	}

@@ -196,7 +196,7 @@ func (a *Agent) checkOpenRequests(t *tx, n int) error {
 		Count   int
 		Soonest models.Time
 	}
-	err := t.Raw("SELECT count(*) AS count, coalesce(min(expires_at), 0) AS soonest FROM requests WHERE key_name = ? AND "+models.IsOpen+" AND expires_at > ? AND "+notStopped,
+	err := t.Raw("SELECT count(*) AS count, coalesce(min(expires_at), 0) AS soonest FROM requests WHERE key_name = ? AND "+models.IsOpen+" AND expires_at > ? AND "+models.NotStopped,
 		a.key.Name, t.now).Scan(&open).Error
 	if err != nil || open.Count+n <= most {
 		return err

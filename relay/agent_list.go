@@ -42,7 +42,7 @@ func (a *Agent) List(ctx context.Context, query api.ListQuery) (api.RequestList,
 	}
 
 	open := a.r.db.Read(ctx).Select("id", "status", "kind", "task", "created_at", "expires_at", "metadata", "has_sealed").
-		Where("key_name = ? AND "+models.IsOpen+" AND expires_at > ? AND "+notStopped, a.key.Name, a.r.now())
+		Where("key_name = ? AND "+models.IsOpen+" AND expires_at > ? AND "+models.NotStopped, a.key.Name, a.r.now())
 	if after.id != "" {
 		open = open.Where("(created_at, id) < (?, ?)", after.createdAt, after.id)
 	}
@@ -76,7 +76,7 @@ func parseListQuery(query api.ListQuery) (after listCursor, err error) {
 	}
 	at, id, _ := strings.Cut(query.Cursor, ".")
 	createdAt, err := strconv.ParseInt(at, 10, 64)
-	if err != nil || !idPattern.MatchString(id) {
+	if err != nil || !models.IDPattern.MatchString(id) {
 		return after, api.Invalid("cursor is not one that list_requests returned: pass it unchanged, or leave it out to start again")
 	}
 	return listCursor{createdAt, id}, nil

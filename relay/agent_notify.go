@@ -6,6 +6,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/text/secrets"
 )
 
@@ -59,14 +60,14 @@ func (a *Agent) queueNotice(t *tx, n api.Notice) (api.Notified, error) {
 			err = t.countNotice(rec)
 		}
 		if err == nil {
-			err = rec.loadPrompts(t.DB)
+			err = rec.LoadPrompts(t.DB)
 		}
 		if err != nil {
 			return result, err
 		}
 		targets, event = t.noticeTargets(rec), requestEvent(event.Event, rec, api.Actor{})
-		if rec.expectsAnswer() {
-			result.Next = "The notice is on its way. " + rec.next(t.now)
+		if rec.ExpectsAnswer() {
+			result.Next = "The notice is on its way. " + rec.Next(t.now)
 		}
 	}
 
@@ -82,9 +83,10 @@ func (a *Agent) queueNotice(t *tx, n api.Notice) (api.Notified, error) {
 }
 
 // countNotice counts a notice against a locked request's limit.
-func (t *tx) countNotice(rec *record) error {
+func (t *tx) countNotice(rec *record.Record) error {
 	if rec.Notices >= maxNotices {
 		return api.Refuse(api.Conflict, "this request has had its %d notices: leave request_id out, or make a new request", maxNotices)
 	}
-	return t.ExecLater("UPDATE requests SET notices = notices + 1 WHERE id = ?", rec.ID)
+	rec.Notices++
+	return t.update(rec, "notices")
 }

@@ -20,6 +20,3 @@ func (c call) routeDraft(d *draft) error {
 	d.route = c.routeFor(c.rule)
 	return nil
 }
-
-// wentTo reports whether the request was made on a route, wherever it escalated to.
-func (rec *record) wentTo(route string) bool { return len(rec.Routes) > 0 && rec.Routes[0] == route }

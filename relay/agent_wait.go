@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/waiters"
 )
 
@@ -20,7 +21,7 @@ func (a *Agent) Check(ctx context.Context, check api.Check) (api.Result, error) 
 	}
 	rec, err := c.countAndRead(ctx, check.RequestID, check.HandoffID)
 	if err == nil {
-		err = rec.loadPrompts(a.r.db.Read(ctx))
+		err = rec.LoadPrompts(a.r.db.Read(ctx))
 	}
 	if err != nil {
 		return api.Result{}, err
@@ -40,21 +41,21 @@ func (a *Agent) Cancel(ctx context.Context, cancel api.Cancel) (api.Result, erro
 		if rec, err = t.lockState(id); err != nil {
 			return err
 		}
-		if rec.status().Open() {
+		if rec.Open() {
 			return t.transition(rec, api.StatusCancelled, api.Actor{})
 		}
-		return rec.loadPrompts(t.DB)
+		return rec.LoadPrompts(t.DB)
 	})
 	if err != nil {
 		return api.Result{}, err
 	}
-	return rec.result(a.r.now()), nil
+	return rec.Result(a.r.now()), nil
 }
 
 // countAndRead counts a call about one request, and returns the request. The quota never
 // keeps an agent from a request that is still open. The request is read first,
 // as all of a key's calls queue for its counter.
-func (c call) countAndRead(ctx context.Context, requestID, handoffID string) (*record, error) {
+func (c call) countAndRead(ctx context.Context, requestID, handoffID string) (*record.Record, error) {
 	rec, err := c.named(ctx, requestID, handoffID)
 	if err != nil {
 		return nil, c.failed(ctx, err)
@@ -65,7 +66,7 @@ func (c call) countAndRead(ctx context.Context, requestID, handoffID string) (*r
 		}
 	}
 	return rec, c.uncounted(c.write(ctx, func(t *tx) error {
-		if err := c.spendQuota(t); err != nil && (api.CodeOf(err) == "" || !rec.status().Open()) {
+		if err := c.spendQuota(t); err != nil && (api.CodeOf(err) == "" || !rec.Open()) {
 			return err
 		}
 		return c.obeyPolicy(t)
@@ -76,7 +77,7 @@ func countTogether(t *tx, callers []*Agent) error {
 	return callers[0].spendCalls(t, len(callers))
 }
 
-func (a *Agent) named(ctx context.Context, requestID, handoffID string) (*record, error) {
+func (a *Agent) named(ctx context.Context, requestID, handoffID string) (*record.Record, error) {
 	id := cmp.Or(requestID, handoffID)
 	if id == "" {
 		return nil, api.Invalid("request_id is required: pass the one that request_human or request_handoff returned")
@@ -106,19 +107,19 @@ func parseWait(waitSeconds float64) (time.Duration, error) {
 // waitForResult waits for an answer, and takes the code if there is one. A code
 // goes to the newest waiter, because a client that times out may retry without
 // closing its first call.
-func (a *Agent) waitForResult(ctx context.Context, rec *record, wait time.Duration) (_ api.Result, err error) {
+func (a *Agent) waitForResult(ctx context.Context, rec *record.Record, wait time.Duration) (_ api.Result, err error) {
 	a.r.noteWaiter(ctx, rec)
 	mayTakeCode := true
 	if w := a.addWaiter(rec, wait); w != nil {
 		defer w.Remove() // only once the code is taken, because that promotes the next waiter
-		if rec, err = a.r.wait(ctx, w, rec.withoutContent(), wait); err != nil {
+		if rec, err = a.r.wait(ctx, w, rec.WithoutContent(), wait); err != nil {
 			return api.Result{}, err
 		}
 		mayTakeCode = w.IsNewest()
 	}
-	if rec.status() != api.StatusCodeReady || !mayTakeCode || a.mayHaveGone(ctx) {
+	if !rec.Is(api.StatusCodeReady) || !mayTakeCode || a.mayHaveGone(ctx) {
 		a.markCommentsCarried(ctx, rec)
-		return rec.result(a.r.now()), nil
+		return rec.Result(a.r.now()), nil
 	}
 	// The key may have been rotated during the wait, because it had leaked.
 	if _, err := a.r.validKey(ctx, a.keyHash); err != nil {
@@ -128,18 +129,18 @@ func (a *Agent) waitForResult(ctx context.Context, rec *record, wait time.Durati
 }
 
 // waitForAnswer returns the request once no answer is expected, or when time is up.
-func (a *Agent) waitForAnswer(ctx context.Context, rec *record, wait time.Duration) (*record, error) {
+func (a *Agent) waitForAnswer(ctx context.Context, rec *record.Record, wait time.Duration) (*record.Record, error) {
 	w := a.addWaiter(rec, wait)
 	if w == nil {
 		return rec, nil
 	}
 	defer w.Remove()
-	return a.r.wait(ctx, w, rec.withoutContent(), wait)
+	return a.r.wait(ctx, w, rec.WithoutContent(), wait)
 }
 
 // addWaiter returns nil if the call need not wait, or may not.
-func (a *Agent) addWaiter(rec *record, wait time.Duration) *waiters.Waiter[record] {
-	if wait == 0 || !rec.expectsAnswer() || rec.hasNewComments() {
+func (a *Agent) addWaiter(rec *record.Record, wait time.Duration) *waiters.Waiter[record.Record] {
+	if wait == 0 || !rec.ExpectsAnswer() || rec.HasNewComments() {
 		return nil
 	}
 	a.releaseInput()
@@ -152,14 +153,14 @@ func (a *Agent) addWaiter(rec *record, wait time.Duration) *waiters.Waiter[recor
 
 // wait blocks for at most timeout while the request expects an answer and has no
 // new comment, or has a code that a newer waiter may still take.
-func (r *Relay) wait(ctx context.Context, w *waiters.Waiter[record], rec *record, timeout time.Duration) (*record, error) {
+func (r *Relay) wait(ctx context.Context, w *waiters.Waiter[record.Record], rec *record.Record, timeout time.Duration) (*record.Record, error) {
 	timer := time.NewTimer(timeout)
 	defer timer.Stop()
 
 	if r.hasChanged(ctx, rec) { // before the waiter was added
 		rec = r.reread(ctx, rec)
 	}
-	for (rec.expectsAnswer() && !rec.hasNewComments()) || (rec.status() == api.StatusCodeReady && !w.IsNewest()) {
+	for (rec.ExpectsAnswer() && !rec.HasNewComments()) || (rec.Is(api.StatusCodeReady) && !w.IsNewest()) {
 		select {
 		case changed := <-w.Changed():
 			if changed == nil {
@@ -180,7 +181,7 @@ func (r *Relay) wait(ctx context.Context, w *waiters.Waiter[record], rec *record
 }
 
 // hasChanged is false if the database cannot say, as [Relay.pollWaiters] will find out.
-func (r *Relay) hasChanged(ctx context.Context, rec *record) bool {
+func (r *Relay) hasChanged(ctx context.Context, rec *record.Record) bool {
 	ctx, cancel := context.WithTimeout(ctx, rereadTimeout)
 	defer cancel()
 	var version int
@@ -190,11 +191,11 @@ func (r *Relay) hasChanged(ctx context.Context, rec *record) bool {
 
 // reread returns the request's state or, during a database outage, the last state
 // seen. A stale "pending" is safe, because it gives no consent.
-func (r *Relay) reread(ctx context.Context, last *record) *record {
+func (r *Relay) reread(ctx context.Context, last *record.Record) *record.Record {
 	ctx, cancel := context.WithTimeout(ctx, rereadTimeout)
 	defer cancel()
 	rec, err := r.currentState(ctx, last.ID)
-	if err != nil || rec.loadPrompts(r.db.Read(ctx)) != nil {
+	if err != nil || rec.LoadPrompts(r.db.Read(ctx)) != nil {
 		return last
 	}
 	return rec

@@ -8,6 +8,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/text/words"
 )
@@ -116,7 +117,7 @@ func keyEvent(event, keyName string, by api.Actor) models.AuditEvent {
 	return models.AuditEvent{Event: event, KeyName: keyName, Person: by.Name, Via: by.Via}
 }
 
-func requestEvent(event string, rec *record, by api.Actor) models.AuditEvent {
+func requestEvent(event string, rec *record.Record, by api.Actor) models.AuditEvent {
 	e := keyEvent(event, rec.KeyName, by)
 	e.RequestID, e.Status, e.ActionSHA256 = rec.ID, rec.Status, rec.ActionSHA256
 	return e

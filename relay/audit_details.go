@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/text/secrets"
 	"github.com/handoff/handoff/relay/text/words"
@@ -46,7 +47,7 @@ func (r *Relay) purgeCallDetails(ctx context.Context) (err error) {
 	for deleted := int64(purgeBatch); deleted == purgeBatch && err == nil; {
 		err = r.write(ctx, func(t *tx) error {
 			old := t.Model(&models.CallDetail{}).Select("id").
-				Where("id < ?", firstID(t.now.Add(-r.cfg.Retention))).Limit(purgeBatch).Clauses(store.SkipLocked())
+				Where("id < ?", models.FirstID(t.now.Add(-r.cfg.Retention))).Limit(purgeBatch).Clauses(store.SkipLocked())
 			result := t.Where("id IN (?)", old).Delete(&models.CallDetail{})
 			deleted = result.RowsAffected
 			return result.Error
@@ -84,7 +85,7 @@ func (r *Relay) addDetails(ctx context.Context, rows []models.AuditEvent, events
 		}
 		// The request of grant.used is the one that gave the grant, which was another call.
 		if n := slices.IndexFunc(requests, func(q models.Request) bool { return q.ID == row.RequestID }); n >= 0 && row.DetailID == "" && row.Event != "grant.used" {
-			e.describe(&record{Request: requests[n]})
+			e.describe(&record.Record{Request: requests[n]})
 		}
 	}
 	return nil
@@ -93,15 +94,15 @@ func (r *Relay) addDetails(ctx context.Context, rows []models.AuditEvent, events
 // describe adds a request's content. An edit replaces the action or the input, so
 // an event from before it goes without. Such an event has another hash or none. A tool
 // call has no hash, so there it is any event from before the request was settled.
-func (e *AuditEvent) describe(rec *record) {
+func (e *AuditEvent) describe(rec *record.Record) {
 	e.Task, e.Tool, e.Session = rec.Task, rec.ToolName, rec.ToolSession
-	use := rec.toolUse()
+	use := rec.ToolUse()
 	if use != nil {
 		e.Project = use.ProjectFolder()
 	}
 	var m secrets.Masker
 	switch {
-	case e.ActionSHA256 != rec.ActionSHA256 && (e.ActionSHA256 != "" || rec.edited()):
+	case e.ActionSHA256 != rec.ActionSHA256 && (e.ActionSHA256 != "" || rec.Edited()):
 	case use != nil && rec.Edits > 0 && (e.Status == "" || api.Status(e.Status) == api.StatusPending):
 	case use != nil:
 		e.Summary = toolcall.MaskedSummary(*use, &m)

@@ -5,20 +5,11 @@ import (
 	"errors"
 	"slices"
 
-	"gorm.io/gorm"
-
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/outbox"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
-)
-
-// What a delivery is for.
-const (
-	purposePrompt     = "prompt"
-	purposeAttachment = "attachment"
-	purposeEditedText = "edited_text" // the attached text again, after an edit
-	purposeReminder   = "reminder"
 )
 
 // deliver loads a leased delivery and its request, and sends the message.
@@ -28,7 +19,7 @@ func (r *Relay) deliver(ctx context.Context, id string) (outbox.Result, error) {
 	if mine, err := store.Find(db.Where("id = ? AND owner = ?", id, r.owner), &delivery); err != nil || !mine {
 		return outbox.Result{}, err
 	}
-	if delivery.Purpose == purposeNotice {
+	if delivery.Purpose == models.PurposeNotice {
 		return r.deliverNotice(ctx, delivery)
 	}
 	rec, err := r.current(ctx, delivery.RequestID)
@@ -36,8 +27,8 @@ func (r *Relay) deliver(ctx context.Context, id string) (outbox.Result, error) {
 		return outbox.Result{}, err
 	}
 	var screenshot []byte
-	if delivery.State == api.StateQueued && delivery.Purpose != purposeEditedText {
-		if screenshot, err = rec.loadScreenshot(db); err != nil {
+	if delivery.State == api.StateQueued && delivery.Purpose != models.PurposeEditedText {
+		if screenshot, err = rec.LoadScreenshot(db); err != nil {
 			return outbox.Result{}, err
 		}
 	}
@@ -45,7 +36,7 @@ func (r *Relay) deliver(ctx context.Context, id string) (outbox.Result, error) {
 }
 
 // send posts or redraws one message, and returns what came of it.
-func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery, screenshot []byte) (outbox.Result, error) {
+func (r *Relay) send(ctx context.Context, rec *record.Record, delivery models.Delivery, screenshot []byte) (outbox.Result, error) {
 	m, err := r.message(rec, delivery)
 	if err != nil {
 		return outbox.Result{}, err
@@ -60,7 +51,7 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 	channel, posting := r.channels[delivery.Via], delivery.State == api.StateQueued
 	var ref api.Ref
 	switch {
-	case posting && delivery.Purpose != purposeEditedText && !rec.pending():
+	case posting && delivery.Purpose != models.PurposeEditedText && !rec.Pending():
 		return outbox.Result{Store: r.inTransaction(func(t *tx) error { return t.endDelivery(delivery, api.StateSkipped, "") })}, nil
 	case standing == maybeOnRoute:
 		err = errMaybeOnRoute
@@ -85,7 +76,7 @@ func (r *Relay) send(ctx context.Context, rec *record, delivery models.Delivery,
 	sent := &sentMessage{Delivery: delivery, shown: rec.Version}
 	if attacher, attaches := channel.(api.Attacher); posting {
 		sent.PostedAt = r.now()
-		sent.attach = attaches && delivery.Purpose == purposePrompt && attacher.HasAttachments(m)
+		sent.attach = attaches && delivery.Purpose == models.PurposePrompt && attacher.HasAttachments(m)
 	} else {
 		sent.attach = attaches && rec.Edits > delivery.ShownEdits && attacher.HasAttachments(m)
 	}
@@ -101,14 +92,14 @@ func post(ctx context.Context, channel api.Channel, delivery models.Delivery, m 
 	switch {
 	case channel == nil:
 		return api.Ref{}, api.Permanent(errors.New(delivery.Via + " is not set up on this relay: its operator must add it to the config"))
-	case delivery.Purpose == purposePrompt:
+	case delivery.Purpose == models.PurposePrompt:
 		return channel.Post(ctx, m)
-	case delivery.Purpose == purposeReminder && delivery.Link:
+	case delivery.Purpose == models.PurposeReminder && delivery.Link:
 		m.Reminder = true
 		return channel.Post(ctx, m)
-	case (delivery.Purpose == purposeAttachment || delivery.Purpose == purposeEditedText) && attaches:
+	case (delivery.Purpose == models.PurposeAttachment || delivery.Purpose == models.PurposeEditedText) && attaches:
 		return api.Ref{}, attacher.Attach(ctx, prompt, m)
-	case delivery.Purpose == purposeReminder && reminds:
+	case delivery.Purpose == models.PurposeReminder && reminds:
 		return reminder.Remind(ctx, prompt, m)
 	default:
 		return api.Ref{}, nil
@@ -116,11 +107,11 @@ func post(ctx context.Context, channel api.Channel, delivery models.Delivery, m 
 }
 
 // message builds the Message for one of a request's deliveries.
-func (r *Relay) message(rec *record, delivery models.Delivery) (api.Message, error) {
+func (r *Relay) message(rec *record.Record, delivery models.Delivery) (api.Message, error) {
 	team := r.team()
 	route := team.Routes[delivery.Route]
 	address, addressErr := r.box.Open(delivery.Address, delivery.ID)
-	request, requestErr := r.request(rec)
+	request, requestErr := rec.Shown(r.box, r.now())
 	m := api.Message{
 		DeliveryID:   delivery.ID,
 		Address:      address,
@@ -144,14 +135,4 @@ func (r *Relay) message(rec *record, delivery models.Delivery) (api.Message, err
 		}
 	}
 	return m, errors.Join(addressErr, requestErr)
-}
-
-// loadScreenshot returns nil once the request is no longer pending.
-func (rec *record) loadScreenshot(db *gorm.DB) ([]byte, error) {
-	if !rec.HasScreenshot {
-		return nil, nil
-	}
-	var screenshot models.Screenshot
-	err := db.Where("request_id = ?", rec.ID).Find(&screenshot).Error
-	return screenshot.Image, err
 }

@@ -19,7 +19,9 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/callback"
 	"github.com/handoff/handoff/relay/internal/outbox"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
@@ -34,32 +36,26 @@ type statusError int
 
 func (e statusError) Error() string { return fmt.Sprintf("the receiver answered %d", int(e)) }
 
-type callbackBody struct {
-	Type      string     `json:"type"`
-	Timestamp time.Time  `json:"timestamp"`
-	Data      api.Result `json:"data"`
-}
-
 // queueCallback stores the event for the status that rec has just entered.
-func (t *tx) queueCallback(rec *record) error {
+func (t *tx) queueCallback(rec *record.Record) error {
 	target, err := t.r.box.Open(rec.CallbackURL, rec.ID)
 	if err != nil || target == "" {
 		return err
 	}
-	body, err := json.Marshal(callbackBody{Type: "request." + rec.Status, Timestamp: t.now.UTC(), Data: rec.result(t.now)})
+	body, err := json.Marshal(callback.Body{Type: "request." + rec.Status, Timestamp: t.now.UTC(), Data: rec.Result(t.now)})
 	if err != nil {
 		return err
 	}
 	receiver, _, _ := strings.Cut(target, "?")
-	callback := models.Callback{
+	row := models.Callback{
 		ID:        "msg_" + t.newRowID(),
 		RequestID: rec.ID,
 		Job:       t.newJob(t.r.lane(rec.KeyName + " " + receiver)),
 	}
-	t.r.setBody(&callback, rec, string(body))
-	job := dueCallback{callback, rec.KeyName}.job()
+	callback.SetBody(t.r.box, &row, rec, string(body))
+	job := dueCallback{row, rec.KeyName}.job()
 	t.AfterCommit(func() { t.r.callbacks.Add(job) })
-	return store.CreateOne(t.Tx, callback)
+	return store.CreateOne(t.Tx, row)
 }
 
 // A dueCallback is a callback with the key whose request it is about.
@@ -115,10 +111,10 @@ func (r *Relay) sendCallback(ctx context.Context, id string) (outbox.Result, err
 
 // signCallback builds the POST, as Standard Webhooks specifies. It signs with the
 // current secrets, which may have been rotated since the event.
-func (r *Relay) signCallback(ctx context.Context, callback models.Callback) (*http.Request, error) {
+func (r *Relay) signCallback(ctx context.Context, row models.Callback) (*http.Request, error) {
 	db := r.db.Read(ctx)
 	var stored models.Request
-	if err := db.Select("key_name", "callback_url", "callback_secret").Where("id = ?", callback.RequestID).Take(&stored).Error; err != nil {
+	if err := db.Select("key_name", "callback_url", "callback_secret").Where("id = ?", row.RequestID).Take(&stored).Error; err != nil {
 		return nil, err
 	}
 	var key models.Key
@@ -128,11 +124,11 @@ func (r *Relay) signCallback(ctx context.Context, callback models.Callback) (*ht
 	if r.now() >= key.OldUntil {
 		key.OldSecret = nil
 	}
-	target, targetErr := r.box.Open(stored.CallbackURL, callback.RequestID)
-	own, ownErr := r.box.Open(stored.CallbackSecret, callback.RequestID)
+	target, targetErr := r.box.Open(stored.CallbackURL, row.RequestID)
+	own, ownErr := r.box.Open(stored.CallbackSecret, row.RequestID)
 	current, currentErr := r.box.Open(key.Secret, key.Name)
 	old, oldErr := r.box.Open(key.OldSecret, key.Name)
-	body, bodyErr := r.body(callback)
+	body, bodyErr := callback.BodyOf(r.box, row)
 	if err := errors.Join(targetErr, ownErr, currentErr, oldErr, bodyErr); err != nil {
 		return nil, err
 	}
@@ -147,7 +143,7 @@ func (r *Relay) signCallback(ctx context.Context, callback models.Callback) (*ht
 		if err != nil {
 			return nil, err
 		}
-		signature, err := signer.Sign(callback.ID, now, []byte(body))
+		signature, err := signer.Sign(row.ID, now, []byte(body))
 		if err != nil {
 			return nil, err
 		}
@@ -159,7 +155,7 @@ func (r *Relay) signCallback(ctx context.Context, callback models.Callback) (*ht
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "handoff")
-	request.Header.Set(webhooks.HeaderWebhookID, callback.ID)
+	request.Header.Set(webhooks.HeaderWebhookID, row.ID)
 	request.Header.Set(webhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
 	request.Header.Set(webhooks.HeaderWebhookSignature, strings.Join(signatures, " "))
 	return request, nil

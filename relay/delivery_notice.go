@@ -9,6 +9,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/outbox"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/text/secrets"
 )
@@ -16,7 +17,6 @@ import (
 // A notice is a delivery with a text of its own. One that goes to a route belongs to
 // no request.
 const (
-	purposeNotice = "notice"
 	// isNotice must match the partial index on notices. If that tested the purpose, SQLite
 	// would prepare every statement with "purpose = ?" afresh each time that it ran.
 	isNotice = "notice <> ''"
@@ -30,12 +30,12 @@ const (
 // routeTargets returns the prompts that a route would get, for a notice to take their
 // addresses from. They are never stored.
 func (t *tx) routeTargets(route string) []models.Delivery {
-	return t.enterRoute(&record{}, route, nil)
+	return t.enterRoute(&record.Record{}, route, nil)
 }
 
 // noticeTargets returns a request's loaded prompts, less those whose address has left its routes.
-func (t *tx) noticeTargets(rec *record) []models.Delivery {
-	return slices.DeleteFunc(slices.Clone(rec.prompts), func(p models.Delivery) bool { return t.team.standing(p, rec.Routes) == offRoute })
+func (t *tx) noticeTargets(rec *record.Record) []models.Delivery {
+	return slices.DeleteFunc(slices.Clone(rec.Prompts), func(p models.Delivery) bool { return t.team.standing(p, rec.Routes) == offRoute })
 }
 
 // queueNotice stores a notice for each of targets, which come from noticeTargets or
@@ -54,7 +54,7 @@ func (t *tx) queueNotice(targets []models.Delivery, sender, text string) ([]api.
 		}
 		id := t.newRowID()
 		notice := models.Delivery{
-			ID: id, RequestID: to.RequestID, Purpose: purposeNotice, Sender: sender, Notice: text,
+			ID: id, RequestID: to.RequestID, Purpose: models.PurposeNotice, Sender: sender, Notice: text,
 			Route: to.Route, Via: to.Via, Recipient: to.Recipient, Personal: to.Personal, Link: to.Link,
 			Address: t.r.box.Seal(address, id), State: api.StateQueued, Job: t.newJob(to.Lane),
 		}
@@ -86,7 +86,7 @@ func (r *Relay) deliverNotice(ctx context.Context, notice models.Delivery) (outb
 		return outbox.Result{Store: r.inTransaction(func(t *tx) error { return t.endDelivery(notice, api.StateSkipped, "") })}, nil
 	}
 
-	rec, prompt := &record{Request: models.Request{KeyName: notice.Sender, Routes: models.List{notice.Route}}}, models.Delivery{}
+	rec, prompt := &record.Record{Request: models.Request{KeyName: notice.Sender, Routes: models.List{notice.Route}}}, models.Delivery{}
 	if notice.RequestID != "" {
 		if rec, err = r.current(ctx, notice.RequestID); err != nil {
 			return outbox.Result{}, err

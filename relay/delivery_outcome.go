@@ -54,7 +54,7 @@ func storeSent(t *tx, group []*sentMessage) (err error) {
 func (s *sentMessage) store(t *tx) error {
 	if s.State == api.StateSent {
 		if s.attach {
-			if err := t.queueFollowUp(s.Delivery, purposeEditedText); err != nil {
+			if err := t.queueFollowUp(s.Delivery, models.PurposeEditedText); err != nil {
 				return err
 			}
 		}
@@ -64,13 +64,13 @@ func (s *sentMessage) store(t *tx) error {
 	}
 	t.lookForCopy(s.Delivery)
 	if s.attach {
-		if err := t.queueFollowUp(s.Delivery, purposeAttachment); err != nil {
+		if err := t.queueFollowUp(s.Delivery, models.PurposeAttachment); err != nil {
 			return err
 		}
 	}
 	return t.ExecLater(`UPDATE deliveries SET state = ?, error = '', place = ?, message_id = ?, posted_at = ?, shown_edits = ?, owner = '', attempts = 0,
 		due_at = CASE WHEN ? AND wanted_version > ? THEN CAST(? AS BIGINT) ELSE 0 END WHERE id = ? AND owner = ?`,
-		api.StateSent, s.Place, s.MessageID, s.PostedAt, s.ShownEdits, s.Purpose == purposePrompt && s.MessageID != "", s.shown, t.now, s.ID, t.r.owner)
+		api.StateSent, s.Place, s.MessageID, s.PostedAt, s.ShownEdits, s.Purpose == models.PurposePrompt && s.MessageID != "", s.shown, t.now, s.ID, t.r.owner)
 }
 
 // endDelivery ends the lease of a delivery that was never posted. If a click has
@@ -107,7 +107,7 @@ func (r *Relay) sendFailed(delivery models.Delivery, shown int, cause error) (re
 	result.Store = r.inTransaction(func(t *tx) error {
 		const update = "UPDATE deliveries SET owner = '', error = ?, attempts = ?, due_at = ? WHERE "
 		switch {
-		case delivery.Purpose == purposeNotice && (permanent || delivery.Attempts > maxRedraws):
+		case delivery.Purpose == models.PurposeNotice && (permanent || delivery.Attempts > maxRedraws):
 			return t.endDelivery(delivery, api.StateFailed, why)
 		case permanent && !redraw:
 			return t.failDelivery(delivery, why)
@@ -131,10 +131,10 @@ func (t *tx) failDelivery(delivery models.Delivery, why string) error {
 	if err := t.endDelivery(delivery, api.StateFailed, why); err != nil {
 		return err
 	}
-	if err := rec.loadPrompts(t.DB); err != nil {
+	if err := rec.LoadPrompts(t.DB); err != nil {
 		return err
 	}
-	if !rec.expectsAnswer() || !t.team.unreachable(rec) {
+	if !rec.ExpectsAnswer() || !t.team.unreachable(rec) {
 		return nil
 	}
 	return t.escalate(rec, true)

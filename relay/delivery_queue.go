@@ -7,6 +7,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/outbox"
+	"github.com/handoff/handoff/relay/internal/record"
 )
 
 // The sorts of call that a platform may limit separately.
@@ -34,7 +35,7 @@ func deliveryLane(d models.Delivery) outbox.Lane {
 	switch {
 	case d.State == api.StateSent:
 		lane.Method = methodEdit
-	case d.Purpose == purposeAttachment, d.Purpose == purposeEditedText:
+	case d.Purpose == models.PurposeAttachment, d.Purpose == models.PurposeEditedText:
 		lane.Method = methodAttach
 	}
 	return lane
@@ -46,10 +47,6 @@ type dueDelivery struct {
 	models.Delivery
 	KeyName, Kind, Status, PausedBy string
 	AnsweredAt                      models.Time
-}
-
-func (rec *record) due(d models.Delivery) dueDelivery {
-	return dueDelivery{d, rec.KeyName, rec.Kind, rec.Status, rec.PausedBy, rec.AnsweredAt}
 }
 
 // job sets a delivery's priority and order. Posts go oldest first, and those that
@@ -67,7 +64,7 @@ func (d dueDelivery) job() outbox.Job {
 		if api.Status(d.Status) != api.StatusPending && d.AnsweredAt == 0 && d.PausedBy == "" {
 			job.Priority = outbox.Low
 		}
-	case d.Purpose == purposeNotice: // nobody waits for it
+	case d.Purpose == models.PurposeNotice: // nobody waits for it
 		job.Priority = outbox.Low
 	case api.Kind(d.Kind).Rules().Urgent:
 		job.Priority = outbox.Urgent
@@ -93,11 +90,11 @@ func (r *Relay) dueDeliveries(ctx context.Context) ([]outbox.Job, error) {
 
 // sendOnCommit queues a new request's prompts once it commits. Those that can start
 // soon are inserted with a lease, and posted straight from memory.
-func (t *tx) sendOnCommit(rec *record) {
-	jobs := make([]outbox.Job, len(rec.prompts))
-	for i := range rec.prompts {
-		prompt := &rec.prompts[i]
-		jobs[i] = rec.due(*prompt).job()
+func (t *tx) sendOnCommit(rec *record.Record) {
+	jobs := make([]outbox.Job, len(rec.Prompts))
+	for i := range rec.Prompts {
+		prompt := &rec.Prompts[i]
+		jobs[i] = dueDeliveryOf(rec, *prompt).job()
 		if rec.HasScreenshot || !t.r.deliveries.StartsSoon(jobs[i]) { // an image is too large to wait in memory
 			continue
 		}
@@ -124,15 +121,15 @@ func (t *tx) queueFollowUp(prompt models.Delivery, purpose string) error {
 }
 
 // redraw tells the outbox of a committed change to a request's prompts.
-func (r *Relay) redraw(rec *record, committedAt models.Time) {
+func (r *Relay) redraw(rec *record.Record, committedAt models.Time) {
 	var jobs []outbox.Job
-	for _, prompt := range rec.prompts {
+	for _, prompt := range rec.Prompts {
 		switch {
 		case prompt.Owner != "":
 			r.deliveries.Changed(prompt.ID)
 		case prompt.DueAt != 0 && prompt.DueAt <= committedAt:
-			job := rec.due(prompt).job()
-			if prompt.ID == rec.actedOn && prompt.State == api.StateSent {
+			job := dueDeliveryOf(rec, prompt).job()
+			if prompt.ID == rec.ActedOn && prompt.State == api.StateSent {
 				job.Priority = outbox.Urgent
 			}
 			jobs = append(jobs, job)
@@ -145,11 +142,15 @@ func (r *Relay) redraw(rec *record, committedAt models.Time) {
 
 // redrawFirst moves a prompt that is waiting to be redrawn to the front, because
 // somebody has just pressed one of its outdated buttons.
-func (t *tx) redrawFirst(rec *record, prompt models.Delivery) {
+func (t *tx) redrawFirst(rec *record.Record, prompt models.Delivery) {
 	if prompt.State != api.StateSent || prompt.DueAt == 0 || prompt.Owner != "" {
 		return
 	}
-	job := rec.due(prompt).job()
+	job := dueDeliveryOf(rec, prompt).job()
 	job.Priority = outbox.Urgent
 	t.AfterCommit(func() { t.r.deliveries.Add(job) })
+}
+
+func dueDeliveryOf(rec *record.Record, d models.Delivery) dueDelivery {
+	return dueDelivery{d, rec.KeyName, rec.Kind, rec.Status, rec.PausedBy, rec.AnsweredAt}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/text/words"
 )
@@ -82,13 +83,13 @@ func (d *Desk) Act(ctx context.Context, e api.Event, in api.Input) (out api.Outc
 
 // acted is what an [Outcome] is made from, once the transaction has ended.
 type acted struct {
-	rec      *record
+	rec      *record.Record
 	delivery models.Delivery
 	stray    bool
 }
 
 func (t *tx) act(e api.Event, in api.Input) (acted, error) {
-	if !idPattern.MatchString(e.DeliveryID) {
+	if !models.IDPattern.MatchString(e.DeliveryID) {
 		return acted{}, errUnknownPrompt()
 	}
 	request := gorm.Expr("id = (SELECT request_id FROM deliveries WHERE id = ?)", e.DeliveryID)
@@ -97,7 +98,7 @@ func (t *tx) act(e api.Event, in api.Input) (acted, error) {
 			return acted{}, err
 		}
 	}
-	rec, err := t.endIfDue(t.r.findRecord(t.DB, t.Locking().Where(request), wholeRequest))
+	rec, err := t.endIfDue(record.Find(t.r.box, t.DB, t.Locking().Where(request), record.Whole))
 	if api.CodeOf(err) == api.NotFound {
 		return acted{}, errUnknownPrompt()
 	} else if err != nil {
@@ -111,11 +112,11 @@ func (t *tx) act(e api.Event, in api.Input) (acted, error) {
 	if refusal != nil && api.CodeOf(refusal) == "" {
 		return acted{}, refusal
 	}
-	delivery, err := rec.delivery(t.DB, e.DeliveryID)
+	delivery, err := deliveryOf(rec, t.DB, e.DeliveryID)
 	if err != nil {
 		return acted{}, err
 	}
-	rec.actedOn = delivery.ID
+	rec.ActedOn = delivery.ID
 	if refusal != nil {
 		t.redrawFirst(rec, delivery)
 	}
@@ -132,8 +133,8 @@ func (t *tx) act(e api.Event, in api.Input) (acted, error) {
 // adopt handles a click on a message whose id is not stored. If the delivery has no
 // message id, as after a crash just after posting, the clicked message is stored as
 // its message and redrawn. Otherwise the clicked message is a duplicate.
-func (t *tx) adopt(rec *record, delivery models.Delivery, clicked api.Ref) (stray bool, err error) {
-	if delivery.MessageID != "" || rec.pending() {
+func (t *tx) adopt(rec *record.Record, delivery models.Delivery, clicked api.Ref) (stray bool, err error) {
+	if delivery.MessageID != "" || rec.Pending() {
 		return delivery.MessageID != "", nil
 	}
 	t.AfterCommit(func() { t.r.deliveries.Changed(delivery.ID) })
@@ -144,7 +145,7 @@ func (t *tx) adopt(rec *record, delivery models.Delivery, clicked api.Ref) (stra
 
 // identify names the person behind a platform's user, if the current config lets
 // them answer this request.
-func (r *Relay) identify(team *team, user api.User, rec *record) (api.Actor, error) {
+func (r *Relay) identify(team *team, user api.User, rec *record.Record) (api.Actor, error) {
 	if name, known := team.nameOf(user); known && team.mayAnswer(name, rec.Routes) {
 		return api.Actor{Name: name, Via: user.Via}, nil
 	}
@@ -172,18 +173,8 @@ func (t *tx) claim(user api.User, eventID string) error {
 
 func claimID(user api.User, eventID string) string { return words.Clean(user.Via + " " + eventID) }
 
-// delivery returns one of the request's deliveries. A change has loaded its prompts already.
-func (rec *record) delivery(db *gorm.DB, id string) (models.Delivery, error) {
-	for _, prompt := range rec.prompts {
-		if prompt.ID == id {
-			return prompt, nil
-		}
-	}
-	return loadDelivery(db, id)
-}
-
 func loadDelivery(db *gorm.DB, id string) (delivery models.Delivery, err error) {
-	if !idPattern.MatchString(id) {
+	if !models.IDPattern.MatchString(id) {
 		return delivery, errUnknownPrompt()
 	}
 	found, err := store.Find(db.Where("id = ?", id), &delivery)
@@ -191,4 +182,14 @@ func loadDelivery(db *gorm.DB, id string) (delivery models.Delivery, err error) 
 		err = errUnknownPrompt()
 	}
 	return delivery, err
+}
+
+// deliveryOf returns one of the request's deliveries. A change has loaded its prompts already.
+func deliveryOf(rec *record.Record, db *gorm.DB, id string) (models.Delivery, error) {
+	for _, prompt := range rec.Prompts {
+		if prompt.ID == id {
+			return prompt, nil
+		}
+	}
+	return loadDelivery(db, id)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/receipt"
 	"github.com/handoff/handoff/relay/text/secrets"
@@ -16,7 +17,7 @@ import (
 
 // apply does what a known person asked, to a locked request. A refusal has
 // left the request as it was.
-func (t *tx) apply(rec *record, in api.Input, by api.Actor) error {
+func (t *tx) apply(rec *record.Record, in api.Input, by api.Actor) error {
 	switch in.Action {
 	case api.ActionPause:
 		return t.pauseFrom(rec, by)
@@ -25,18 +26,18 @@ func (t *tx) apply(rec *record, in api.Input, by api.Actor) error {
 	case api.ActionRevoke:
 		return t.revokeGrant(rec, by)
 	}
-	if !rec.pending() && in.Action == api.ActionDeny {
-		return t.reportLateNo(rec, by, tooLate(rec, in, by))
-	} else if !rec.pending() {
-		return tooLate(rec, in, by)
+	if !rec.Pending() && in.Action == api.ActionDeny {
+		return t.reportLateNo(rec, by, record.TooLate(rec, in, by))
+	} else if !rec.Pending() {
+		return record.TooLate(rec, in, by)
 	}
 	if in.Agrees() && t.team.barred(rec, by.Name) {
 		return api.Refuse(api.Forbidden, "This was requested by you, so somebody else must approve it. You can still deny it.")
 	}
 	if in.Agrees() && in.Edits != rec.Edits {
-		return errOutdated(rec, in, by)
+		return record.ErrOutdated(rec, in, by)
 	}
-	if !rec.accepts(in) {
+	if !rec.Accepts(in) {
 		return api.Invalid("That is not an answer to this request. Use its buttons.")
 	}
 	text := strings.TrimSpace(words.Clean(in.Text))
@@ -64,7 +65,7 @@ func (t *tx) apply(rec *record, in api.Input, by api.Actor) error {
 	case api.ActionChoose:
 		rec.Answer = rec.Options[in.Option]
 	case api.ActionAnswer:
-		if err := rec.answerQuestion(text, in.Form); err != nil {
+		if err := rec.AnswerQuestion(text, in.Form); err != nil {
 			return err
 		}
 	default:
@@ -73,30 +74,8 @@ func (t *tx) apply(rec *record, in api.Input, by api.Actor) error {
 	return t.transition(rec, api.StatusDone, by)
 }
 
-// accepts reports whether in is one of the answers that this request offers.
-func (rec *record) accepts(in api.Input) bool {
-	answer := rec.kind().Rules().Answer
-	switch in.Action {
-	case api.ActionDeny:
-		return true
-	case api.ActionComment:
-		return rec.Discuss
-	case api.ActionGrantSame, api.ActionGrantSimilar, api.ActionGrantTool:
-		shown := api.Request{Kind: rec.kind(), Tool: rec.toolUse(), Review: rec.review(), ApprovalsNeeded: rec.ApprovalsNeeded}
-		return shown.Grantable() && slices.Contains(shown.Review.Grants, in.Action)
-	case api.ActionEdit:
-		return len(rec.Editable) > 0
-	case api.ActionChoose:
-		return in.Option >= 0 && in.Option < len(rec.Options)
-	case api.ActionApprove, api.ActionDone, api.ActionCode, api.ActionAnswer:
-		return in.Action == answer && (len(rec.Options) == 0 || rec.AllowOther)
-	default:
-		return false
-	}
-}
-
 // vote counts people, not clicks: a person has one vote across channels.
-func (t *tx) vote(rec *record, by api.Actor) error {
+func (t *tx) vote(rec *record.Record, by api.Actor) error {
 	votes := t.team.validVotes(rec)
 	if slices.Contains(votes, by.Name) {
 		return api.Refuse(api.Conflict, "You have already approved this. It needs %s from somebody else.",
@@ -116,11 +95,11 @@ func (t *tx) vote(rec *record, by api.Actor) error {
 // validVotes returns a pending request's votes, less those of people who have
 // left its routes. Each is a person's: a link that is nobody's own is sent only
 // where one approval settles the request.
-func (t *team) validVotes(rec *record) []string {
+func (t *team) validVotes(rec *record.Record) []string {
 	return slices.DeleteFunc(slices.Clone(rec.Approvers), func(person string) bool { return !t.mayAnswer(person, rec.Routes) })
 }
 
-func (t *tx) signReceipt(rec *record) (string, error) {
+func (t *tx) signReceipt(rec *record.Record) (string, error) {
 	return t.r.signer.Sign(receipt.Claims{
 		Issuer:       t.r.cfg.PublicURL,
 		Key:          rec.KeyName,
@@ -134,7 +113,7 @@ func (t *tx) signReceipt(rec *record) (string, error) {
 	})
 }
 
-func (t *tx) storeCode(rec *record, text string, by api.Actor) error {
+func (t *tx) storeCode(rec *record.Record, text string, by api.Actor) error {
 	code, ok := secrets.FormCode(text)
 	if !ok {
 		return api.Invalid("That is not a one-time code, so it was not kept. Enter the 4 to 10 digits, or the code's letters in capitals. Never enter a password.")
@@ -153,10 +132,10 @@ func (a *Agent) takeCode(ctx context.Context, id string) (result api.Result, err
 		if err != nil {
 			return err
 		}
-		if err := rec.loadPrompts(t.DB); err != nil {
+		if err := rec.LoadPrompts(t.DB); err != nil {
 			return err
 		}
-		if result = rec.result(t.now); rec.status() != api.StatusCodeReady {
+		if result = rec.Result(t.now); !rec.Is(api.StatusCodeReady) {
 			return nil
 		}
 		var taken models.Code
@@ -165,7 +144,7 @@ func (a *Agent) takeCode(ctx context.Context, id string) (result api.Result, err
 		}
 		if taken.Sealed == nil { // restored from a backup, which holds no codes
 			err := t.transition(rec, api.StatusExpired, api.Actor{})
-			result = rec.result(t.now)
+			result = rec.Result(t.now)
 			return err
 		}
 		if result.Code, err = t.r.box.Open(taken.Sealed, id); err != nil {
@@ -185,7 +164,7 @@ func (a *Agent) takeCode(ctx context.Context, id string) (result api.Result, err
 	return result, nil
 }
 
-func (t *tx) wipeCode(rec *record) error {
+func (t *tx) wipeCode(rec *record.Record) error {
 	t.AfterCommit(t.r.db.Scrub)
 	return t.ExecLater("DELETE FROM codes WHERE request_id = ?", rec.ID)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/report"
 )
 
@@ -20,9 +21,9 @@ func (d *Desk) Grants(ctx context.Context, user api.User) ([]api.OwnGrant, error
 		EndsAt                      models.Time
 		Routes                      models.List
 	}
-	err := liveGrants(d.r.db.Read(ctx), d.r.now()).Where(report.AnyKey+" AND person = ?", person).
+	err := record.LiveGrants(d.r.db.Read(ctx), d.r.now()).Where(report.AnyKey+" AND person = ?", person).
 		Select(`key_name, covers, ends_at, (SELECT routes FROM requests WHERE id = grants.request_id) AS routes,
-			(SELECT min(id) FROM deliveries WHERE request_id = grants.request_id AND purpose = ?) AS delivery_id`, purposePrompt).
+			(SELECT min(id) FROM deliveries WHERE request_id = grants.request_id AND purpose = ?) AS delivery_id`, models.PurposePrompt).
 		Order("ends_at DESC, request_id").Scan(&rows).Error
 	var grants []api.OwnGrant
 	for _, row := range rows {

@@ -8,13 +8,14 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 )
 
 // reportLateNo tells everybody who was asked that a person refused a request which had
 // already let its agent go on, once for each person. It adds that to their refusal.
-func (t *tx) reportLateNo(rec *record, by api.Actor, refusal error) error {
+func (t *tx) reportLateNo(rec *record.Record, by api.Actor, refusal error) error {
 	verb, deciders := "answered", api.Actor{Name: rec.AnsweredBy, Via: rec.AnsweredVia}.Shown()
-	switch rec.status() {
+	switch api.Status(rec.Status) {
 	case api.StatusApproved:
 		if verb = "approved"; len(rec.Approvers) > 1 {
 			deciders = strings.Join(rec.Approvers, ", ")
@@ -33,7 +34,7 @@ func (t *tx) reportLateNo(rec *record, by api.Actor, refusal error) error {
 	case err != nil:
 		return err
 	}
-	if err := rec.loadPrompts(t.DB); err != nil {
+	if err := rec.LoadPrompts(t.DB); err != nil {
 		return err
 	}
 	reached := slices.DeleteFunc(t.noticeTargets(rec), func(p models.Delivery) bool { return p.State == api.StateSkipped })

@@ -10,6 +10,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 )
 
 const (
@@ -48,7 +49,7 @@ func (d *Desk) ViewLink(ctx context.Context, token string) (api.Message, error) 
 	if err != nil {
 		return api.Message{}, err
 	}
-	m.Screenshot, err = rec.loadScreenshot(d.r.db.Read(ctx))
+	m.Screenshot, err = rec.LoadScreenshot(d.r.db.Read(ctx))
 	return m, err
 }
 
@@ -104,7 +105,7 @@ func (r *Relay) linkDelivery(ctx context.Context, token string) (models.Delivery
 // identifyLinkHolder names who answers through a link: the person it was sent to, or
 // else the source of a link that was sent to no one person. A link works only while
 // the address that it was sent to is on the request's routes.
-func (r *Relay) identifyLinkHolder(db *gorm.DB, team *team, delivery models.Delivery, rec *record) (api.Actor, error) {
+func (r *Relay) identifyLinkHolder(db *gorm.DB, team *team, delivery models.Delivery, rec *record.Record) (api.Actor, error) {
 	standing, err := r.standing(db, team, rec, delivery)
 	if err == nil && standing != onRoute {
 		err = api.Refuse(api.Forbidden, "This link was sent to somebody who may no longer answer this request.")

@@ -52,7 +52,7 @@ func (r *Relay) takeEarlier(ctx context.Context, e api.Event, in api.Input) erro
 	}
 	// What is sure to be refused must not use up a platform's rate limit.
 	team := r.team()
-	if person, _ := team.nameOf(e.User); !rec.pending() || e.User.Via != api.ViaLink && !team.mayAnswer(person, rec.Routes) {
+	if person, _ := team.nameOf(e.User); !rec.Pending() || e.User.Via != api.ViaLink && !team.mayAnswer(person, rec.Routes) {
 		return nil
 	}
 	var readings errgroup.Group
@@ -72,7 +72,7 @@ func unlessRefusal(err error) error {
 // lookForCopy is for a prompt that has been posted or given up. A try that failed, or
 // that a crash cut short, may have left a message that is not on record.
 func (t *tx) lookForCopy(prompt models.Delivery) {
-	if prompt.Purpose != purposePrompt || prompt.Attempts == 0 {
+	if prompt.Purpose != models.PurposePrompt || prompt.Attempts == 0 {
 		return
 	}
 	t.AfterCommit(func() {
@@ -112,7 +112,7 @@ func (d *Desk) prompts(ctx context.Context, via, first, condition string, args .
 			coalesce(nullif(d.place, ''), (SELECT e.place FROM deliveries e WHERE d.personal AND e.lane = d.lane AND e.place <> '' LIMIT 1), '') AS place
 		FROM deliveries d JOIN requests r ON r.id = d.request_id
 		WHERE `+condition+` AND d.via = ? AND d.purpose = ? AND (d.message_id <> '' OR (d.state <> ? AND d.attempts > 0))
-		ORDER BY d.posted_at`, append(args, via, purposePrompt, api.StateFailed)...).Scan(&rows).Error
+		ORDER BY d.posted_at`, append(args, via, models.PurposePrompt, api.StateFailed)...).Scan(&rows).Error
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 )
 
 // Waiting lists the pending requests that a user may answer, the most urgent
@@ -30,28 +31,28 @@ func (d *Desk) Waiting(ctx context.Context, user api.User, limit int) (messages 
 		if total++; len(messages) == limit {
 			continue
 		}
-		rec, err := d.r.loadRecord(db, db, row.ID, wholeRequest)
+		rec, err := record.Load(d.r.box, db, db, row.ID, record.Whole)
 		if err == nil {
-			err = rec.loadPrompts(db)
+			err = rec.LoadPrompts(db)
 		}
 		if err != nil {
 			return nil, 0, err
 		}
-		if len(rec.prompts) == 0 { // buttons need a delivery to name
+		if len(rec.Prompts) == 0 { // buttons need a delivery to name
 			total--
 			continue
 		}
 		// Any delivery will do, because its address is not passed on.
-		request, err := d.r.request(rec)
+		request, err := rec.Shown(d.r.box, d.r.now())
 		if err != nil {
 			return nil, 0, err
 		}
-		messages = append(messages, api.Message{DeliveryID: rec.prompts[0].ID, Address: user.ID, Request: request})
+		messages = append(messages, api.Message{DeliveryID: rec.Prompts[0].ID, Address: user.ID, Request: request})
 	}
 	return messages, total, nil
 }
 
 // pendingRequests selects by way of the index on open requests.
 func (r *Relay) pendingRequests(db *gorm.DB) *gorm.DB {
-	return db.Model(&models.Request{}).Where(models.IsOpen+" AND status = ? AND expires_at > ? AND "+notStopped, api.StatusPending, r.now())
+	return db.Model(&models.Request{}).Where(models.IsOpen+" AND status = ? AND expires_at > ? AND "+models.NotStopped, api.StatusPending, r.now())
 }

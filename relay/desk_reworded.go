@@ -6,6 +6,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 )
 
 // claimEdit keeps an edited message's earlier texts from counting, should they arrive
@@ -30,12 +31,12 @@ func (t *tx) claimEdit(e api.Event) error {
 func voteMark(e api.Event) string { return e.Typed + " voted" }
 
 // applyEvent is [tx.apply] for a chat event, which ties a vote to the message that cast it.
-func (t *tx) applyEvent(rec *record, e api.Event, in api.Input, by api.Actor) error {
+func (t *tx) applyEvent(rec *record.Record, e api.Event, in api.Input, by api.Actor) error {
 	if in.Action == api.ActionRetract {
 		return t.retract(rec, e, by)
 	}
 	err := t.apply(rec, in, by)
-	if err != nil || in.Action != api.ActionApprove || e.Typed == "" || !rec.pending() {
+	if err != nil || in.Action != api.ActionApprove || e.Typed == "" || !rec.Pending() {
 		return err
 	}
 	if err := t.claim(e.User, voteMark(e)); !errors.Is(err, api.ErrHandled) {
@@ -45,10 +46,10 @@ func (t *tx) applyEvent(rec *record, e api.Event, in api.Input, by api.Actor) er
 }
 
 // retract drops the vote that a typed message cast, now that it says something else.
-func (t *tx) retract(rec *record, e api.Event, by api.Actor) error {
+func (t *tx) retract(rec *record.Record, e api.Event, by api.Actor) error {
 	noVote := api.Refuse(api.Conflict, "That message holds no vote to take back.")
 	// After an edit of the action, any vote that stands was cast with a button.
-	if !rec.pending() || rec.Edits > 0 || !slices.Contains(rec.Approvers, by.Name) {
+	if !rec.Pending() || rec.Edits > 0 || !slices.Contains(rec.Approvers, by.Name) {
 		return noVote
 	}
 	mark := t.Exec("DELETE FROM claims WHERE id = ?", claimID(e.User, voteMark(e)))

@@ -95,7 +95,7 @@ func (d *Desk) byRecency(ctx context.Context, typed api.Typed) (models.Delivery,
 		WHERE d.request_id IN (SELECT id FROM requests WHERE `+models.IsOpen+`
 			UNION ALL SELECT id FROM requests WHERE decided_at > ? AND decided_at > 0)
 		AND d.via = ? AND d.place = ? AND d.purpose = ? AND d.personal`,
-		at.Add(-ambiguityWindow), typed.User.Via, typed.Place, purposePrompt).Scan(&prompts).Error
+		at.Add(-ambiguityWindow), typed.User.Via, typed.Place, models.PurposePrompt).Scan(&prompts).Error
 	if err != nil {
 		return models.Delivery{}, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/callback"
 	"github.com/handoff/handoff/relay/internal/health"
 )
 
@@ -63,7 +64,7 @@ func (r *Relay) WaitAfter(ctx context.Context, requestID string, change func()) 
 	if rec, err = r.wait(ctx, w, rec, time.Hour); err != nil {
 		return "", err
 	}
-	return rec.status(), nil
+	return api.Status(rec.Status), nil
 }
 
 // ReadOnlySwitch returns a switch that makes the database itself refuse this
@@ -102,7 +103,7 @@ func (r *Relay) CopyRequest(ctx context.Context, id string, n, every int) (kept 
 	for i := range copies {
 		copies[i] = original
 		copies[i].CreatedAt += models.Time(1 + i/7)
-		copies[i].ID = newRequestID(copies[i].CreatedAt.UTC())
+		copies[i].ID = models.NewRequestID(copies[i].CreatedAt.UTC())
 		if i%every == 0 {
 			kept = append(kept, copies[i].ID)
 		} else {
@@ -147,9 +148,9 @@ func (r *Relay) UnsealAsInFormat2(ctx context.Context, notice string) error {
 				return err
 			}
 		}
-		for _, callback := range callbacks {
-			body, bodyErr := r.body(callback)
-			err = cmp.Or(err, bodyErr, t.Exec("UPDATE callbacks SET body = ?, sealed_body = NULL WHERE id = ?", body, callback.ID).Error)
+		for _, row := range callbacks {
+			body, bodyErr := callback.BodyOf(r.box, row)
+			err = cmp.Or(err, bodyErr, t.Exec("UPDATE callbacks SET body = ?, sealed_body = NULL WHERE id = ?", body, row.ID).Error)
 		}
 		return cmp.Or(err, t.Exec("DELETE FROM sealed_texts").Error, t.Exec("UPDATE deliveries SET notice = ? WHERE notice <> ''", notice).Error,
 			t.Exec("UPDATE call_details SET summary = ?", notice).Error,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
 )
@@ -46,12 +47,12 @@ func (h Hooks) made(kind api.Kind, status api.Status) {
 	}
 }
 
-func (h Hooks) changed(rec *record, by api.Actor) {
+func (h Hooks) changed(rec *record.Record, by api.Actor) {
 	if h.Answered != nil && by.Name != "" {
-		h.Answered(rec.kind(), rec.AnsweredAt.Sub(rec.CreatedAt))
+		h.Answered(api.Kind(rec.Kind), rec.AnsweredAt.Sub(rec.CreatedAt))
 	}
-	if h.Settled != nil && !rec.status().Open() {
-		h.Settled(rec.kind(), rec.status())
+	if h.Settled != nil && !rec.Open() {
+		h.Settled(api.Kind(rec.Kind), api.Status(rec.Status))
 	}
 }
 
@@ -111,13 +112,13 @@ func (c call) uncounted(err error) error {
 
 // readAsEnded reads a request whose expiry or cancellation could not be stored. It
 // reads again because an answer may have committed first. Any later one is refused.
-func (r *Relay) readAsEnded(ctx context.Context, id string, load loadScope) (*record, error) {
+func (r *Relay) readAsEnded(ctx context.Context, id string, load record.Scope) (*record.Record, error) {
 	db := r.db.Read(ctx)
-	rec, err := r.loadRecord(db, db, id, load)
+	rec, err := record.Load(r.box, db, db, id, load)
 	if err != nil {
 		return nil, err
 	}
-	if status, due := rec.dueStatus(r.now()); due {
+	if status, due := rec.DueStatus(r.now()); due {
 		rec.Status = string(status)
 		rec.Version++
 	}
@@ -126,11 +127,11 @@ func (r *Relay) readAsEnded(ctx context.Context, id string, load loadScope) (*re
 
 // replayReadOnly finds the requests that drafts repeat, with no transaction. It
 // returns writeErr if any of them is new.
-func (a *Agent) replayReadOnly(ctx context.Context, writeErr error, drafts ...*draft) ([]*record, error) {
+func (a *Agent) replayReadOnly(ctx context.Context, writeErr error, drafts ...*draft) ([]*record.Record, error) {
 	if len(drafts) == 0 {
 		return nil, writeErr
 	}
-	recs := make([]*record, len(drafts))
+	recs := make([]*record.Record, len(drafts))
 	for i, d := range drafts {
 		id, err := a.repeatedID(a.r.db.Read(ctx), d)
 		if err != nil {
@@ -142,7 +143,7 @@ func (a *Agent) replayReadOnly(ctx context.Context, writeErr error, drafts ...*d
 		if recs[i], err = a.r.currentState(ctx, id); err != nil {
 			return nil, err
 		}
-		if err := recs[i].loadPrompts(a.r.db.Read(ctx)); err != nil {
+		if err := recs[i].LoadPrompts(a.r.db.Read(ctx)); err != nil {
 			return nil, err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 )
 
 var (
@@ -66,7 +67,7 @@ func (t *tx) lockKeyOf(request clause.Expr) error {
 }
 
 // pauseFrom pauses from a prompt, which then offers Resume.
-func (t *tx) pauseFrom(rec *record, by api.Actor) error {
+func (t *tx) pauseFrom(rec *record.Record, by api.Actor) error {
 	if err := t.pause(rec.KeyName, rec.ID, by); err != nil {
 		return err
 	}
@@ -79,7 +80,7 @@ func (t *tx) pauseFrom(rec *record, by api.Actor) error {
 
 // resumeFrom ends only the pause that began at this prompt. An old button must
 // not undo a later one.
-func (t *tx) resumeFrom(rec *record, by api.Actor) error {
+func (t *tx) resumeFrom(rec *record.Record, by api.Actor) error {
 	if rec.PausedBy == "" {
 		return errNotPaused
 	}
@@ -90,7 +91,7 @@ func (t *tx) resumeFrom(rec *record, by api.Actor) error {
 }
 
 // refresh rereads a locked request that this transaction has changed by its id.
-func (t *tx) refresh(rec *record) error {
+func (t *tx) refresh(rec *record.Record) error {
 	changed, err := t.lock(rec.ID)
 	if err == nil {
 		*rec = *changed
@@ -123,13 +124,6 @@ const (
 	// stopsEvery is how often a relay looks for a stop that another process left
 	// unfinished.
 	stopsEvery = time.Second
-)
-
-// SQL for use in a query on requests.
-const (
-	keyStoppedAt = "(SELECT stopped_at FROM keys WHERE keys.name = requests.key_name)"
-	isStopped    = "requests.created_at <= " + keyStoppedAt
-	notStopped   = "requests.created_at > " + keyStoppedAt
 )
 
 // stopKey is the first step, for a locked key that the caller then saves.
@@ -180,7 +174,7 @@ func (r *Relay) stopInBatches(ctx context.Context, selected *gorm.DB) error {
 func (r *Relay) stopNextBatch(ctx context.Context, key models.Key) error {
 	db := r.db.Read(ctx)
 	open := func(db *gorm.DB) *gorm.DB {
-		return db.Model(&models.Request{}).Where(models.IsOpen + " AND " + isStopped)
+		return db.Model(&models.Request{}).Where(models.IsOpen + " AND " + models.IsStopped)
 	}
 	cancel := func(t *tx, ids []string) error { return t.cancelAll(open(t.DB).Where(r.db.OneOf("id", ids))) }
 	granted := db.Model(&models.Grant{}).Select("request_id").Where("key_name = ? AND ends_at > ?", key.Name, r.now())
@@ -190,7 +184,7 @@ func (r *Relay) stopNextBatch(ctx context.Context, key models.Key) error {
 	}{
 		{open(db).Where("key_name = ?", key.Name).Where(r.db.OneOf("id", r.waiters.RequestIDs())), cancel},
 		{open(db).Where("key_name = ?", key.Name), cancel},
-		{db.Model(&models.Request{}).Where("id IN (?) AND "+isStopped, granted), (*tx).endGrants},
+		{db.Model(&models.Request{}).Where("id IN (?) AND "+models.IsStopped, granted), (*tx).endGrants},
 	} {
 		var ids []string
 		if err := step.requests.Limit(stopBatch).Pluck("id", &ids).Error; err != nil {

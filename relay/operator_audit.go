@@ -58,7 +58,7 @@ func (o *Operator) Unasked(ctx context.Context, filter UnaskedFilter) (UnaskedPa
 	}
 	query := o.r.db.Read(ctx).Where(&models.CallDetail{KeyName: words.Clean(filter.Key), Session: words.Clean(filter.Session)})
 	if !filter.Since.IsZero() { // the bound on the id ends the scan
-		query = query.Where("at >= ? AND id >= ?", models.At(filter.Since), firstID(models.At(filter.Since)))
+		query = query.Where("at >= ? AND id >= ?", models.At(filter.Since), models.FirstID(models.At(filter.Since)))
 	}
 	if !filter.Until.IsZero() {
 		query = query.Where("at < ?", models.At(filter.Until))

@@ -30,7 +30,7 @@ func (o *Operator) Channels(ctx context.Context) ([]ChannelHealth, error) {
 	db := o.r.db.Read(ctx)
 	// Ids start with the time, so the primary key finds the recent rows.
 	const recent = "(SELECT * FROM deliveries WHERE id >= @first UNION ALL SELECT * FROM deliveries WHERE due_at > 0 AND id < @first) d"
-	first := firstID(o.r.now().Add(-day))
+	first := models.FirstID(o.r.now().Add(-day))
 	var rows []struct {
 		Via, LastFailure                string
 		Sent, Failed, Waiting, Retrying int

@@ -6,6 +6,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/report"
 	"github.com/handoff/handoff/relay/text/secrets"
 	"github.com/handoff/handoff/relay/text/words"
@@ -32,7 +33,7 @@ type GrantFilter struct {
 // Grants lists the live grants, that of the newest request first. It includes one
 // whose giver is off the route, as that would count again if they came back.
 func (o *Operator) Grants(ctx context.Context, filter GrantFilter) ([]LiveGrant, error) {
-	query := liveGrants(o.r.db.Read(ctx), o.r.now()).Where(report.AnyKey).
+	query := record.LiveGrants(o.r.db.Read(ctx), o.r.now()).Where(report.AnyKey).
 		Where(&models.Grant{KeyName: words.Clean(filter.Key), Person: words.Clean(filter.Person)})
 	if filter.Before != "" {
 		query = query.Where("request_id < ?", words.Clean(filter.Before))
@@ -56,7 +57,7 @@ func (o *Operator) RevokeGrant(ctx context.Context, id string) error {
 	return o.r.write(ctx, func(t *tx) error {
 		rec, err := t.lock(id)
 		switch {
-		case api.CodeOf(err) == api.NotFound, err == nil && rec.grant == nil:
+		case api.CodeOf(err) == api.NotFound, err == nil && rec.Grant == nil:
 			return api.Refuse(api.NotFound, "there is no grant with that id: `handoff grants list` shows the ids")
 		case err != nil:
 			return err

@@ -15,6 +15,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/text/secrets"
 	"github.com/handoff/handoff/relay/text/words"
 	"github.com/handoff/handoff/relay/toolcall"
@@ -82,7 +83,7 @@ const rowStart = 10000
 
 const rowColumns = `id, key_name, kind, status, task, site, tool_name,
 	substr(tool_input, 1, 10000) AS tool_input, substr(tool_facts, 1, 10000) AS tool_facts,
-	created_at, expires_at, routes, unreachable, approvers, approvals_needed, answered_by, answered_via, answered_at, ` + keyStoppedAt + " AS key_stopped_at"
+	created_at, expires_at, routes, unreachable, approvers, approvals_needed, answered_by, answered_via, answered_at, ` + models.KeyStoppedAt + " AS key_stopped_at"
 
 // Requests returns a page of the requests that filter selects.
 func (o *Operator) Requests(ctx context.Context, filter RequestFilter) (RequestPage, error) {
@@ -109,46 +110,30 @@ func (o *Operator) Requests(ctx context.Context, filter RequestFilter) (RequestP
 	return page, err
 }
 
-func (o *Operator) withDeliveries(ctx context.Context, rows []storedRow) ([]RequestRow, error) {
+func (o *Operator) withDeliveries(ctx context.Context, rows []record.Row) ([]RequestRow, error) {
 	ids := make([]string, len(rows))
 	for i := range rows {
 		ids[i] = rows[i].ID
 	}
 	var prompts []models.Delivery
 	err := o.r.db.Read(ctx).Select("request_id", "via", "recipient", "state", "error", "owner", "due_at", "posted_at").
-		Where(o.r.db.OneOf("request_id", ids)).Where("purpose = ?", purposePrompt).Find(&prompts).Error
+		Where(o.r.db.OneOf("request_id", ids)).Where("purpose = ?", models.PurposePrompt).Find(&prompts).Error
 	byRequest := map[string][]models.Delivery{}
 	for _, prompt := range prompts {
 		byRequest[prompt.RequestID] = append(byRequest[prompt.RequestID], prompt)
 	}
 	list, now := make([]RequestRow, len(rows)), o.r.now()
 	for i, row := range rows {
-		rec := record{Request: row.Request, keyStoppedAt: row.KeyStoppedAt, prompts: byRequest[row.ID]}
-		if status, due := rec.dueStatus(now); due {
+		rec := record.Record{Request: row.Request, KeyStoppedAt: row.KeyStoppedAt, Prompts: byRequest[row.ID]}
+		if status, due := rec.DueStatus(now); due {
 			rec.Status = string(status)
 		}
 		if max(len(rec.ToolInput), len(rec.ToolFacts)) >= rowStart { // A path may come last. One such row is held at a time.
 			err = cmp.Or(err, o.r.db.Read(ctx).Select("tool_input", "tool_facts").Where("id = ?", row.ID).Find(&rec.Request).Error)
 		}
-		list[i] = rec.row(now, new(secrets.Masker))
+		list[i] = rowOf(&rec, now, new(secrets.Masker))
 	}
 	return list, err
-}
-
-func (rec *record) row(now models.Time, m *secrets.Masker) RequestRow {
-	result := rec.result(now)
-	var summary string
-	if use := rec.toolUse(); use != nil {
-		summary = toolcall.MaskedSummary(*use, m)
-	}
-	return RequestRow{
-		ID: rec.ID, Key: rec.KeyName, Kind: rec.kind(), Status: rec.status(),
-		Task: m.Text(rec.Task), Site: rec.Site, Tool: m.Text(rec.ToolName), Summary: summary,
-		CreatedAt: rec.CreatedAt.UTC(), ExpiresAt: result.ExpiresAt,
-		Routes: rec.Routes, Deliveries: result.Deliveries, Unreachable: rec.Unreachable,
-		Approvals: result.Approvals, ApprovalsNeeded: result.ApprovalsNeeded,
-		AnsweredBy: rec.AnsweredBy, AnsweredVia: rec.AnsweredVia, AnsweredAt: result.AnsweredAt,
-	}
 }
 
 // A requestQuery is a checked filter. Its finders return up to Limit+1 rows and, if
@@ -176,7 +161,7 @@ func (o *Operator) newRequestQuery(ctx context.Context, f RequestFilter) (reques
 	if f.Before != "" {
 		at, id, _ := strings.Cut(f.Before, ".")
 		createdAt, err := strconv.ParseInt(at, 10, 64)
-		if err != nil || (id != "" && !idPattern.MatchString(id)) {
+		if err != nil || (id != "" && !models.IDPattern.MatchString(id)) {
 			return requestQuery{}, api.Invalid("that is not a place in the list: start again from the first page")
 		}
 		before = listCursor{createdAt, id}
@@ -221,8 +206,8 @@ func listHas(column, value string) clause.Expr {
 }
 
 // open leaves out the requests that are due to end, as [Agent.List] does.
-func (q requestQuery) open() (rows []storedRow, floor int64, err error) {
-	query := q.matching(q.within("created_at + 0", 0)).Where(models.IsOpen+" AND expires_at > ? AND "+notStopped, q.r.now())
+func (q requestQuery) open() (rows []record.Row, floor int64, err error) {
+	query := q.matching(q.within("created_at + 0", 0)).Where(models.IsOpen+" AND expires_at > ? AND "+models.NotStopped, q.r.now())
 	if q.Person != "" {
 		theirs := q.db.Where("answered_by || '' = ?", q.Person)
 		for name, route := range q.r.team().Routes {
@@ -258,7 +243,7 @@ func (q requestQuery) indexes() []historyIndex {
 	}
 }
 
-func (q requestQuery) history() (rows []storedRow, floor int64, err error) {
+func (q requestQuery) history() (rows []record.Row, floor int64, err error) {
 	for _, index := range q.indexes() {
 		var last int64
 		err := q.within("created_at", 0).Select("created_at").Where(index.serves).Where("created_at + 0 < ?", q.before.createdAt).
@@ -269,7 +254,7 @@ func (q requestQuery) history() (rows []storedRow, floor int64, err error) {
 		floor = max(floor, last)
 	}
 	for _, index := range q.indexes() {
-		var found []storedRow
+		var found []record.Row
 		err := q.matching(q.within("created_at", floor)).Where(index.serves).Where(index.rest).
 			Order("created_at DESC, id DESC").Limit(q.Limit + 1).Find(&found).Error
 		if err != nil {
@@ -277,8 +262,24 @@ func (q requestQuery) history() (rows []storedRow, floor int64, err error) {
 		}
 		rows = append(rows, found...)
 	}
-	slices.SortStableFunc(rows, func(a, b storedRow) int {
+	slices.SortStableFunc(rows, func(a, b record.Row) int {
 		return cmp.Or(cmp.Compare(b.CreatedAt, a.CreatedAt), cmp.Compare(b.ID, a.ID))
 	})
 	return rows, floor, nil
+}
+
+func rowOf(rec *record.Record, now models.Time, m *secrets.Masker) RequestRow {
+	result := rec.Result(now)
+	var summary string
+	if use := rec.ToolUse(); use != nil {
+		summary = toolcall.MaskedSummary(*use, m)
+	}
+	return RequestRow{
+		ID: rec.ID, Key: rec.KeyName, Kind: api.Kind(rec.Kind), Status: api.Status(rec.Status),
+		Task: m.Text(rec.Task), Site: rec.Site, Tool: m.Text(rec.ToolName), Summary: summary,
+		CreatedAt: rec.CreatedAt.UTC(), ExpiresAt: result.ExpiresAt,
+		Routes: rec.Routes, Deliveries: result.Deliveries, Unreachable: rec.Unreachable,
+		Approvals: result.Approvals, ApprovalsNeeded: result.ApprovalsNeeded,
+		AnsweredBy: rec.AnsweredBy, AnsweredVia: rec.AnsweredVia, AnsweredAt: result.AnsweredAt,
+	}
 }

@@ -11,6 +11,9 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/callback"
+	"github.com/handoff/handoff/relay/internal/record"
+	"github.com/handoff/handoff/relay/internal/seal"
 	"github.com/handoff/handoff/relay/text/secrets"
 )
 
@@ -84,18 +87,18 @@ func (o *Operator) Request(ctx context.Context, id string) (RequestDetail, error
 	}
 	rec, db := *shared, o.r.db.Read(ctx)
 	rec.LiveViewURL = nil
-	if err := rec.loadPrompts(db); err != nil {
+	if err := rec.LoadPrompts(db); err != nil {
 		return RequestDetail{}, err
 	}
 	var m secrets.Masker
-	request, err := o.r.maskedRequest(&rec, &m)
+	request, err := rec.Masked(o.r.box, o.r.now(), &m)
 	if err != nil {
 		return RequestDetail{}, err
 	}
 	detail := RequestDetail{
-		RequestRow: rec.row(o.r.now(), &m), Request: request, RequestedBy: request.RequestedBy,
+		RequestRow: rowOf(&rec, o.r.now(), &m), Request: request, RequestedBy: request.RequestedBy,
 		Context: request.Context, Action: request.Action,
-		ActionSHA256: rec.ActionSHA256, Options: request.Options, Editors: rec.Editors, Comments: rec.comments(),
+		ActionSHA256: rec.ActionSHA256, Options: request.Options, Editors: rec.Editors, Comments: rec.AllComments(),
 		Note: request.Note, Answer: request.Answer, Answers: request.Answers, Receipt: rec.Receipt,
 	}
 	if request.Tool != nil {
@@ -116,7 +119,7 @@ func (o *Operator) Request(ctx context.Context, id string) (RequestDetail, error
 		detail.Events = append(detail.Events, event)
 	}
 	detail.Votes = votesOf(rec.Approvers, detail.Events)
-	detail.Callbacks, err = o.r.loadCallbacks(db, id)
+	detail.Callbacks, err = loadCallbacks(o.r.box, db, id)
 	return detail, err
 }
 
@@ -135,18 +138,18 @@ func votesOf(approvers []string, events []AuditEvent) []Vote {
 }
 
 // loadCallbacks returns a request's callbacks, oldest first.
-func (r *Relay) loadCallbacks(db *gorm.DB, requestID string) ([]Callback, error) {
+func loadCallbacks(box *seal.Box, db *gorm.DB, requestID string) ([]Callback, error) {
 	var rows []models.Callback
 	if err := db.Where("request_id = ?", requestID).Find(&rows).Error; err != nil {
 		return nil, err
 	}
 	callbacks := make([]Callback, len(rows))
 	for i, row := range rows {
-		text, err := r.body(row)
+		text, err := callback.BodyOf(box, row)
 		if err != nil {
 			return nil, err
 		}
-		var body callbackBody
+		var body callback.Body
 		if err := json.Unmarshal([]byte(text), &body); err != nil {
 			return nil, err
 		}
@@ -171,14 +174,14 @@ func (r *Relay) loadCallbacks(db *gorm.DB, requestID string) ([]Callback, error)
 // Cancel ends an open request, as its agent could. It returns [Conflict] if the
 // request has ended in another way.
 func (o *Operator) Cancel(ctx context.Context, id string) error {
-	var rec *record
+	var rec *record.Record
 	err := o.r.write(ctx, func(t *tx) (err error) {
-		if rec, err = t.lockState(id); err != nil || !rec.status().Open() {
+		if rec, err = t.lockState(id); err != nil || !rec.Open() {
 			return err
 		}
 		return t.transition(rec, api.StatusCancelled, byOperator())
 	})
-	if err == nil && rec.status() != api.StatusCancelled {
+	if err == nil && !rec.Is(api.StatusCancelled) {
 		return api.Refuse(api.Conflict, "the request is already %s, so nothing was cancelled", rec.Status)
 	}
 	return explainMissing(err)
@@ -192,13 +195,13 @@ func (o *Operator) Resend(ctx context.Context, id string) error {
 		if err != nil {
 			return err
 		}
-		callbacks, err := t.r.loadCallbacks(t.DB, id)
+		callbacks, err := loadCallbacks(t.r.box, t.DB, id)
 		switch {
 		case err != nil:
 			return err
 		case len(rec.CallbackURL) == 0:
 			return api.Refuse(api.Conflict, "the request was made without a callback_url, so there is nothing to send")
-		case len(callbacks) == 0 && rec.pending():
+		case len(callbacks) == 0 && rec.Pending():
 			return api.Refuse(api.Conflict, "the request is still pending, so it has no callback yet")
 		case len(callbacks) == 0:
 			return api.Refuse(api.Conflict, "the request's callback ended under an earlier version of handoff, which did not keep it")

@@ -18,8 +18,10 @@ import (
 	"github.com/handoff/handoff/relay/internal/health"
 	"github.com/handoff/handoff/relay/internal/keyring"
 	"github.com/handoff/handoff/relay/internal/outbox"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/seal"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/internal/upgrade"
 	"github.com/handoff/handoff/relay/internal/waiters"
 	"github.com/handoff/handoff/relay/receipt"
 )
@@ -53,7 +55,7 @@ type Relay struct {
 	listeners    sync.Map // a *Listener to its channel's name
 	deliveries   *outbox.Outbox
 	callbacks    *outbox.Outbox
-	waiters      *waiters.Registry[record]
+	waiters      *waiters.Registry[record.Record]
 	uptime       background.Uptime // how long this process has been able to hear waiters
 	keyStopped   chan struct{}     // wakes finishStops
 	keys         keyCache
@@ -83,7 +85,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		outbound: guard.Client(),
 		inputs:   newInputBudgets(),
 		owner:    rand.Text()[:12],
-		waiters:  waiters.New[record](),
+		waiters:  waiters.New[record.Record](),
 
 		roster:      roster{due: make(chan struct{}, 1)},
 		teamChanged: make(chan struct{}, 1),
@@ -131,7 +133,9 @@ func (r *Relay) Run(ctx context.Context, channels map[string]api.Channel) error 
 	})
 	loops.Go(func() { background.Repeat(ctx, r.log, "delete old data", purgeEvery, nil, r.purge) })
 	loops.Go(func() {
-		background.Repeat(ctx, r.log, "seal what earlier releases stored", purgeEvery, nil, r.sealEarlierRows)
+		background.Repeat(ctx, r.log, "seal what earlier releases stored", purgeEvery, nil, func(ctx context.Context) error {
+			return upgrade.SealEarlierRows(ctx, r.db, r.box)
+		})
 	})
 	loops.Go(func() { r.followTeam(ctx) })
 	loops.Go(func() { r.followGroups(ctx) })

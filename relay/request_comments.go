@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 )
 
 const maxComments = 50
@@ -18,38 +19,21 @@ func checkDiscuss(d *draft, ask api.Ask) error {
 	return nil
 }
 
-func (rec *record) comments() (comments []api.Comment) {
-	if rec.Comments != "" {
-		_ = json.Unmarshal([]byte(rec.Comments), &comments) // addComment wrote it
-	}
-	return comments
-}
-
-// hasNewComments reports whether a pending request has a comment that no result has carried.
-func (rec *record) hasNewComments() bool {
-	return rec.pending() && rec.CommentCount > rec.CommentsCarried
-}
-
 // addComment stores a comment on a locked, pending request and wakes its waiters.
 // The prompts do not show comments, so they are not redrawn.
-func (t *tx) addComment(rec *record, text string, by api.Actor) error {
+func (t *tx) addComment(rec *record.Record, text string, by api.Actor) error {
 	if text == "" {
 		return api.Invalid("That has no text, so nothing was passed on.")
 	}
 	if rec.CommentCount >= maxComments {
 		return api.Invalid("This request has its limit of %d comments, so that was not passed on. Use its buttons.", maxComments)
 	}
-	comments, err := json.Marshal(append(rec.comments(), api.Comment{From: by.Name, Text: text, At: t.now.UTC()}))
+	comments, err := json.Marshal(append(rec.AllComments(), api.Comment{From: by.Name, Text: text, At: t.now.UTC()}))
 	if err != nil {
 		return err
 	}
 	rec.Comments, rec.CommentCount, rec.Version = string(comments), rec.CommentCount+1, rec.Version+1
-	masked, err := t.seal(rec, "comments")
-	if err != nil {
-		return err
-	}
-	err = t.ExecLater("UPDATE requests SET comments = ?, comment_count = ?, version = ?, has_sealed = ? WHERE id = ?", masked.Comments, rec.CommentCount, rec.Version, rec.HasSealed, rec.ID)
-	if err != nil {
+	if err := t.update(rec, "comments", "comment_count", "version"); err != nil {
 		return err
 	}
 	if err := t.audit(requestEvent("request.commented", rec, by)); err != nil {
@@ -61,11 +45,16 @@ func (t *tx) addComment(rec *record, text string, by api.Actor) error {
 
 // markCommentsCarried keeps the comments that rec has from ending another wait. If
 // that cannot be stored, the agent is only told of them twice.
-func (a *Agent) markCommentsCarried(ctx context.Context, rec *record) {
-	if !rec.hasNewComments() || a.mayHaveGone(ctx) {
+func (a *Agent) markCommentsCarried(ctx context.Context, rec *record.Record) {
+	if !rec.HasNewComments() || a.mayHaveGone(ctx) {
 		return
 	}
 	_ = a.r.write(ctx, func(t *tx) error {
-		return t.ExecLater("UPDATE requests SET comments_carried = ? WHERE id = ? AND comments_carried < ?", rec.CommentCount, rec.ID, rec.CommentCount)
+		locked, err := t.lockState(rec.ID)
+		if err != nil {
+			return err
+		}
+		locked.CommentsCarried = max(locked.CommentsCarried, rec.CommentCount)
+		return t.update(locked, "comments_carried")
 	})
 }

@@ -8,29 +8,13 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/report"
 	"github.com/handoff/handoff/relay/internal/signals"
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
 const sweepBatch = 200
-
-// nextDeadline is when the sweep should next look at the request, if ever.
-func (rec *record) nextDeadline(now models.Time) models.Time {
-	if !rec.status().Open() {
-		if rec.grant != nil && rec.grant.EndsAt > now {
-			return rec.grant.EndsAt
-		}
-		return 0
-	}
-	next := rec.ExpiresAt
-	for _, at := range []models.Time{rec.RemindAt, rec.EscalateAt, rec.abandonedAt()} {
-		if at != 0 {
-			next = min(next, at)
-		}
-	}
-	return next
-}
 
 // sweep acts on the deadlines that have passed. Each is cleared under its
 // request's lock, so it fires once however many replicas sweep.
@@ -57,13 +41,13 @@ func (t *tx) enforceDeadlines(id string) error {
 	if err != nil || rec.DueAt == 0 || rec.DueAt > t.now {
 		return err
 	}
-	if !rec.pending() {
+	if !rec.Pending() {
 		return t.publish(rec) // its grant has ended, so remove the Revoke button
 	}
 	if t.lostWaiter(rec) {
 		return t.cancel(rec, api.CancelAbandoned)
 	}
-	if err := rec.loadPrompts(t.DB); err != nil {
+	if err := rec.LoadPrompts(t.DB); err != nil {
 		return err
 	}
 	if rec.RemindAt != 0 && rec.RemindAt <= t.now {
@@ -79,16 +63,16 @@ func (t *tx) enforceDeadlines(id string) error {
 
 // remind queues a reply to each prompt in a chat, and sends each link again. It leaves
 // out people who have voted, or cannot.
-func (t *tx) remind(rec *record) error {
+func (t *tx) remind(rec *record.Record) error {
 	rec.RemindAt = 0
 	reminded := false
-	for _, prompt := range rec.prompts {
+	for _, prompt := range rec.Prompts {
 		person := prompt.Recipient
 		needless := prompt.Personal && (slices.Contains(rec.Approvers, person) || t.team.barred(rec, person))
 		if prompt.State != api.StateSent || needless || t.team.standing(prompt, rec.Routes) != onRoute || (prompt.MessageID == "" && !prompt.Link) {
 			continue
 		}
-		if err := t.queueFollowUp(prompt, purposeReminder); err != nil {
+		if err := t.queueFollowUp(prompt, models.PurposeReminder); err != nil {
 			return err
 		}
 		reminded = true
@@ -101,7 +85,7 @@ func (t *tx) remind(rec *record) error {
 
 // escalate adds the next route's people and channels. If nobody has been reached
 // so far, it goes on down the chain, and at its end gives up.
-func (t *tx) escalate(rec *record, nobodyReached bool) error {
+func (t *tx) escalate(rec *record.Record, nobodyReached bool) error {
 	before := *rec
 	rec.EscalateAt = 0
 	if nobodyReached {

@@ -3,12 +3,10 @@ package relay
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/edit"
-	"github.com/handoff/handoff/relay/text/secrets"
 	"github.com/handoff/handoff/relay/text/words"
 )
 
@@ -53,56 +51,6 @@ func (c *toolCall) offerEdit(d *draft) error {
 	return err
 }
 
-// document is what the editable paths lead into.
-func (rec *record) document() []byte {
-	if rec.ToolName != "" {
-		return []byte(rec.ToolInput)
-	}
-	return []byte(rec.Action)
-}
-
-// edited reports whether the document differs from the one that the agent sent.
-func (rec *record) edited() bool { return len(rec.Originals) > 0 }
-
-// editable needs the request's content. Its paths were checked when it was made,
-// and an edit changes no key and no type.
-func (rec *record) editable(m *secrets.Masker) (list []api.Editable) {
-	if len(rec.Editable) == 0 {
-		return nil
-	}
-	now := rec.document()
-	was := now
-	for i, original := range rec.Originals {
-		was, _ = edit.Set(was, rec.Editable[i], edit.Value(original))
-	}
-	// The agent's own values are masked first, so that an edit does not renumber them.
-	maskedWas := m.JSON(was)
-	maskedNow := maskedWas
-	if rec.edited() {
-		maskedNow = m.JSON(now)
-	}
-	for _, path := range rec.Editable {
-		value, _ := edit.Get(now, path)
-		e := api.Editable{Path: m.Text(path), Now: formText(m, value, maskedNow, path)}
-		e.Number = value.IsNumber() && e.Now == value.Text()
-		if original, _ := edit.Get(was, path); original != value {
-			e.Was = new(formText(m, original, maskedWas, path))
-		}
-		list = append(list, e)
-	}
-	return list
-}
-
-// formText returns a value as it stands in the masked document, where its key and its
-// neighbours may be what tells a credential.
-func formText(m *secrets.Masker, value edit.Value, maskedDocument []byte, path string) string {
-	masked, err := edit.Get(maskedDocument, m.Text(path))
-	if err != nil { // one of the path's keys is masked, and in another way than the path
-		return edit.LineFeeds(m.Text(value.Text()))
-	}
-	return edit.LineFeeds(masked.Text())
-}
-
 // editedVerdict turns the approval of an edited call into the verdict that carries it.
 func (c *toolCall) editedVerdict(ctx context.Context, id string, approval api.Verdict) (api.Verdict, error) {
 	if !c.AcceptsEdits {
@@ -114,18 +62,11 @@ func (c *toolCall) editedVerdict(ctx context.Context, id string, approval api.Ve
 	}
 	var changes []string
 	for i, path := range rec.Editable {
-		if value, _ := edit.Get(rec.document(), path); string(value) != rec.Originals[i] {
+		if value, _ := edit.Get(rec.Document(), path); string(value) != rec.Originals[i] {
 			changes = append(changes, path+" is now "+string(value))
 		}
 	}
-	approval.Edited, approval.UpdatedInput = true, rec.document()
+	approval.Edited, approval.UpdatedInput = true, rec.Document()
 	approval.Reason += " Note that " + strings.Join(rec.Editors, ", ") + " edited the call, and it runs as edited: " + strings.Join(changes, "; ") + "."
 	return approval, nil
-}
-
-// addEditor records a person once, however often they edit.
-func (rec *record) addEditor(name string) {
-	if !slices.Contains(rec.Editors, name) {
-		rec.Editors = append(rec.Editors, name)
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 )
 
 // goesBy reports whether who is a person's name or one of their addresses, in any case.
@@ -37,14 +38,14 @@ func (a *Agent) checkRequester(d *draft, ask api.Ask) error {
 
 // barred reports whether a person may not approve, because they asked. The agent's
 // words are matched again, as they may fit several people, or one who joined later.
-func (t *team) barred(rec *record, person string) bool {
-	return rec.RequestedBy != "" && rec.kind().TakesApproval() && person != "" &&
+func (t *team) barred(rec *record.Record, person string) bool {
+	return rec.RequestedBy != "" && rec.IsApproval() && person != "" &&
 		(person == rec.Requester || t.goesBy(person, rec.RequestedBy) || overlap(t.personLanes[person], rec.RequesterIDs))
 }
 
 // rememberRequester notes the addresses of whoever is barred, so that they stay barred
 // under a new name. It reports whether there was anything new to note.
-func (t *team) rememberRequester(rec *record) bool {
+func (t *team) rememberRequester(rec *record.Record) bool {
 	if rec.RequestedBy == "" {
 		return false
 	}
@@ -58,6 +59,3 @@ func (t *team) rememberRequester(rec *record) bool {
 	rec.RequesterIDs = slices.Compact(slices.Sorted(slices.Values(ids)))
 	return len(rec.RequesterIDs) > known
 }
-
-// hasRequester reports whether rec is an approval that a known person asked for.
-func (rec *record) hasRequester() bool { return rec.Requester != "" && rec.kind().TakesApproval() }

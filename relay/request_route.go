@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"encoding/hex"
 	"slices"
-	"time"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
 )
 
@@ -20,11 +20,11 @@ type destination struct {
 
 // enterRoute starts the route's escalation timer, and returns the prompts to
 // store for its targets and for extra.
-func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.Delivery {
+func (t *tx) enterRoute(rec *record.Record, name string, extra []destination) []models.Delivery {
 	route := t.team.Routes[name]
 	rec.EscalateAt = 0
 	if route.EscalateTo != "" {
-		rec.EscalateAt = rec.timer(t.now, route.EscalateAfter)
+		rec.EscalateAt = rec.Timer(t.now, route.EscalateAfter)
 	}
 	var destinations []destination
 	for _, target := range route.Targets {
@@ -42,8 +42,8 @@ func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.
 		lane := t.r.lane(to.Via + " " + to.Address)
 		// A link sent to no one person cannot be counted as a distinct approver, and
 		// the requester could use it.
-		uncountable := to.Link && to.Person == "" && (rec.ApprovalsNeeded > 1 || rec.hasRequester())
-		alreadySent := slices.ContainsFunc(rec.prompts, func(p models.Delivery) bool {
+		uncountable := to.Link && to.Person == "" && (rec.ApprovalsNeeded > 1 || rec.HasRequester())
+		alreadySent := slices.ContainsFunc(rec.Prompts, func(p models.Delivery) bool {
 			return p.Lane == lane && p.Recipient == to.name && p.State != api.StateFailed && p.State != api.StateDropped
 		})
 		if uncountable || alreadySent {
@@ -53,7 +53,7 @@ func (t *tx) enterRoute(rec *record, name string, extra []destination) []models.
 		prompts = append(prompts, models.Delivery{
 			ID:        id,
 			RequestID: rec.ID,
-			Purpose:   purposePrompt,
+			Purpose:   models.PurposePrompt,
 			Route:     name,
 			Via:       to.Via,
 			Recipient: to.name,
@@ -72,15 +72,6 @@ func (r *Relay) lane(destination string) string {
 	return hex.EncodeToString(r.box.MAC("lane", destination)[:8])
 }
 
-// timer returns now plus after, or the time half-way to expiry if that is sooner, so
-// that a reminder or an escalation is not too late to help.
-func (rec *record) timer(now models.Time, after time.Duration) models.Time {
-	if after == 0 {
-		return 0
-	}
-	return now.Add(min(after, rec.ExpiresAt.Sub(now)/2))
-}
-
 // escalationChain returns a route and all that it may escalate to.
 func (t *team) escalationChain(route string) (chain []string) {
 	for ; route != "" && !slices.Contains(chain, route); route = t.Routes[route].EscalateTo {
@@ -91,7 +82,7 @@ func (t *team) escalationChain(route string) (chain []string) {
 
 // unreachable reports whether rec's votes and prompts so far cannot get it the answers
 // that it needs. A prompt is no help if it went to the requester, or has left the route.
-func (t *team) unreachable(rec *record) bool {
+func (t *team) unreachable(rec *record.Record) bool {
 	reached := t.validVotes(rec)
 	reach := func(person string) {
 		if len(reached) < rec.ApprovalsNeeded && !slices.Contains(reached, person) && !t.barred(rec, person) {
@@ -99,7 +90,7 @@ func (t *team) unreachable(rec *record) bool {
 		}
 	}
 	incomplete := overlap(t.incomplete, rec.Routes)
-	for _, p := range rec.prompts {
+	for _, p := range rec.Prompts {
 		switch {
 		case p.State == api.StateFailed || t.standing(p, rec.Routes) == offRoute:
 		case p.Personal:
@@ -122,7 +113,7 @@ func (t *team) unreachable(rec *record) bool {
 
 // escalateUntilReachable follows the chain of routes for as long as rec is unreachable,
 // and notes if it still is at the end. It adds the new prompts to rec, for the caller to store.
-func (t *tx) escalateUntilReachable(rec *record) {
+func (t *tx) escalateUntilReachable(rec *record.Record) {
 	for {
 		rec.Unreachable = t.team.unreachable(rec)
 		if !rec.Unreachable || !t.enterNextRoute(rec) {
@@ -132,7 +123,7 @@ func (t *tx) escalateUntilReachable(rec *record) {
 }
 
 // enterNextRoute adds the route that rec escalates to, and its prompts, if there is one.
-func (t *tx) enterNextRoute(rec *record) bool {
+func (t *tx) enterNextRoute(rec *record.Record) bool {
 	if len(rec.Routes) == 0 {
 		return false
 	}
@@ -141,13 +132,13 @@ func (t *tx) enterNextRoute(rec *record) bool {
 		return false
 	}
 	rec.Routes = append(rec.Routes, next)
-	rec.prompts = append(rec.prompts, t.enterRoute(rec, next, nil)...)
+	rec.Prompts = append(rec.Prompts, t.enterRoute(rec, next, nil)...)
 	return true
 }
 
 // publishReach stores, audits and publishes how rec's routes and prompts have grown
 // since it was as in before.
-func (t *tx) publishReach(rec, before *record) error {
+func (t *tx) publishReach(rec, before *record.Record) error {
 	var events []models.AuditEvent
 	if len(rec.Routes) > len(before.Routes) {
 		events = append(events, requestEvent("request.escalated", rec, api.Actor{}))
@@ -155,7 +146,7 @@ func (t *tx) publishReach(rec, before *record) error {
 	if rec.Unreachable && !before.Unreachable {
 		events = append(events, requestEvent("request.unreachable", rec, api.Actor{}))
 	}
-	if err := cmp.Or(store.Create(t.Tx, rec.prompts[len(before.prompts):]), t.audit(events...)); err != nil {
+	if err := cmp.Or(store.Create(t.Tx, rec.Prompts[len(before.Prompts):]), t.audit(events...)); err != nil {
 		return err
 	}
 	return t.publish(rec)

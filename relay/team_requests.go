@@ -9,6 +9,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/background"
+	"github.com/handoff/handoff/relay/internal/record"
 )
 
 // followRetry is how soon a pass over the open requests is repeated if it failed.
@@ -42,10 +43,10 @@ func (r *Relay) followTeam(ctx context.Context) {
 // the votes of people who have left them, and judges again whether it is reachable.
 func (t *tx) reroute(id string) error {
 	rec, err := t.lockState(id)
-	if err != nil || !rec.pending() {
+	if err != nil || !rec.Pending() {
 		return err
 	}
-	if err := rec.loadPrompts(t.DB); err != nil {
+	if err := rec.LoadPrompts(t.DB); err != nil {
 		return err
 	}
 	if t.team.rememberRequester(rec) {
@@ -60,7 +61,7 @@ func (t *tx) reroute(id string) error {
 		t.escalateUntilReachable(rec)
 	}
 	rec.Approvers = slices.DeleteFunc(slices.Clone(rec.Approvers), func(person string) bool { return t.team.hasLeft(person, rec.Routes) })
-	if len(rec.prompts) == len(before.prompts) && len(rec.Routes) == len(before.Routes) &&
+	if len(rec.Prompts) == len(before.Prompts) && len(rec.Routes) == len(before.Routes) &&
 		len(rec.Approvers) == len(before.Approvers) && rec.Unreachable == before.Unreachable {
 		return nil
 	}
@@ -76,18 +77,18 @@ func (t *tx) reroute(id string) error {
 }
 
 // addMissingPrompts adds to rec the prompts that its routes call for and it lacks.
-func (t *tx) addMissingPrompts(rec *record) {
+func (t *tx) addMissingPrompts(rec *record.Record) {
 	// In this copy a prompt that failed counts as sent, as its target is not new.
 	trial := *rec
-	trial.prompts = slices.Clone(rec.prompts)
-	for i := range trial.prompts {
-		if trial.prompts[i].State == api.StateFailed {
-			trial.prompts[i].State = api.StateSent
+	trial.Prompts = slices.Clone(rec.Prompts)
+	for i := range trial.Prompts {
+		if trial.Prompts[i].State == api.StateFailed {
+			trial.Prompts[i].State = api.StateSent
 		}
 	}
 	for _, route := range rec.Routes {
 		added := t.enterRoute(&trial, route, nil)
-		rec.prompts, trial.prompts = append(rec.prompts, added...), append(trial.prompts, added...)
+		rec.Prompts, trial.Prompts = append(rec.Prompts, added...), append(trial.Prompts, added...)
 	}
 	if rec.Unreachable { // otherwise its timer is running already
 		rec.EscalateAt = trial.EscalateAt

@@ -9,6 +9,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/outbox"
+	"github.com/handoff/handoff/relay/internal/record"
 )
 
 // A delivery's address was chosen when it was stored. It is checked against today's
@@ -72,7 +73,7 @@ func agentSupplied(d models.Delivery) bool {
 }
 
 // standing also holds an address that the agent chose to its key's list, as that is now.
-func (r *Relay) standing(db *gorm.DB, team *team, rec *record, d models.Delivery) (standing, error) {
+func (r *Relay) standing(db *gorm.DB, team *team, rec *record.Record, d models.Delivery) (standing, error) {
 	if s := team.standing(d, rec.Routes); s != onRoute || !agentSupplied(d) {
 		return s, nil
 	}
@@ -103,7 +104,7 @@ func closedMessage(m api.Message) api.Message {
 // back by the time that this is stored, it gets a new prompt.
 func (r *Relay) drop(delivery models.Delivery) outbox.Result {
 	return outbox.Result{Store: r.inTransaction(func(t *tx) error {
-		if delivery.Purpose != purposePrompt {
+		if delivery.Purpose != models.PurposePrompt {
 			return t.endDelivery(delivery, api.StateSkipped, "")
 		}
 		if _, err := t.lockState(delivery.RequestID); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/toolcall"
@@ -68,7 +69,7 @@ func (a *Agent) checkToolCall(use api.ToolCall) (*toolCall, error) {
 }
 
 // judge returns either a verdict, or the requests that people have been asked.
-func (c *toolCall) judge(ctx context.Context) (api.Verdict, []*record, error) {
+func (c *toolCall) judge(ctx context.Context) (api.Verdict, []*record.Record, error) {
 	var decided api.Verdict
 	if c.rule.Outcome != policy.Ask && !c.keyless() { // before the key is locked
 		c.summary = toolcall.Summary(c.Use())

@@ -4,21 +4,21 @@ import (
 	"slices"
 	"strings"
 
-	"gorm.io/gorm"
-
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
+	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/toolcall"
 )
 
-func (t *tx) giveGrant(rec *record, action api.Action, by api.Actor) error {
-	terms, err := toolcall.TermsOf(*rec.toolUse(), action, rec.ToolNeeds)
+func (t *tx) giveGrant(rec *record.Record, action api.Action, by api.Actor) error {
+	terms, err := toolcall.TermsOf(*rec.ToolUse(), action, rec.ToolNeeds)
 	if err != nil {
 		return err
 	}
 	if rec.HasSealed && action == api.ActionGrantSame {
-		terms.Scope = t.r.keyed(terms.Scope)
+		terms.Scope = sealed.Keyed(t.r.box, terms.Scope)
 	}
 	g := &models.Grant{
 		RequestID: rec.ID, KeyName: rec.KeyName, Person: by.Name, Via: by.Via, WholeTool: action == api.ActionGrantTool,
@@ -27,15 +27,8 @@ func (t *tx) giveGrant(rec *record, action api.Action, by api.Actor) error {
 	if err := t.Create(g).Error; err != nil {
 		return err
 	}
-	rec.grant = g
+	rec.Grant = g
 	return t.audit(requestEvent("grant.given", rec, by))
-}
-
-// liveGrants selects the grants that have not ended, and whose key has not been stopped
-// since. Add a condition on key_name, with which their index starts.
-func liveGrants(db *gorm.DB, now models.Time) *gorm.DB {
-	return db.Model(&models.Grant{}).
-		Where("ends_at > ? AND EXISTS (SELECT 1 FROM requests WHERE requests.id = grants.request_id AND "+notStopped+")", now)
 }
 
 // grantScopes returns the scopes of the grants that the policy, as it is at the
@@ -46,7 +39,7 @@ func (c *toolCall) grantScopes(team *team) ([]string, error) {
 	}
 	use := c.Use()
 	same, err := toolcall.SameScope(use)
-	scopes := []string{same, c.r.keyed(same)}
+	scopes := []string{same, sealed.Keyed(c.r.box, same)}
 	switch c.rule.Grants {
 	case policy.GrantsTool:
 		return append(scopes, toolcall.ToolScope(use)), err
@@ -65,7 +58,7 @@ func (c *toolCall) useGrant(t *tx) (api.Verdict, error) {
 		return api.Verdict{}, err
 	}
 	var live []models.Grant
-	err = liveGrants(t.DB, t.now).Where("key_name = ? AND scope IN ?", c.key.Name, scopes).
+	err = record.LiveGrants(t.DB, t.now).Where("key_name = ? AND scope IN ?", c.key.Name, scopes).
 		Order("ends_at DESC, request_id").Find(&live).Error
 	if err == nil {
 		live, err = t.givenOn(c.routeFor(c.rule), live)
@@ -113,7 +106,7 @@ func (t *tx) givenOn(route string, grants []models.Grant) ([]models.Grant, error
 	}
 	onRoute := map[string]bool{}
 	for _, request := range requests {
-		onRoute[request.ID] = (&record{Request: request}).wentTo(route)
+		onRoute[request.ID] = (&record.Record{Request: request}).WentTo(route)
 	}
 	return slices.DeleteFunc(grants, func(g models.Grant) bool { return !onRoute[g.RequestID] }), nil
 }
@@ -140,12 +133,12 @@ func covering(grants []models.Grant, needs []string) []models.Grant {
 }
 
 // revokeGrant ends the grant of a locked request.
-func (t *tx) revokeGrant(rec *record, by api.Actor) error {
-	if rec.grant == nil || rec.grant.EndsAt <= t.now {
+func (t *tx) revokeGrant(rec *record.Record, by api.Actor) error {
+	if rec.Grant == nil || rec.Grant.EndsAt <= t.now {
 		return api.Refuse(api.Conflict, "This allowance has already ended.")
 	}
-	rec.grant.EndsAt, rec.grant.RevokedBy = t.now, by.Name
-	if err := t.Select("ends_at", "revoked_by").Updates(rec.grant).Error; err != nil {
+	rec.Grant.EndsAt, rec.Grant.RevokedBy = t.now, by.Name
+	if err := t.Select("ends_at", "revoked_by").Updates(rec.Grant).Error; err != nil {
 		return err
 	}
 	if err := t.audit(requestEvent("grant.revoked", rec, by)); err != nil {

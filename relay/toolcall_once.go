@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/toolcall"
 )
@@ -25,7 +26,7 @@ func (c *toolCall) useApproval(t *tx) (api.Verdict, error) {
 	}
 	var ids []string
 	err := t.Model(&models.Request{}).
-		Where("decided_at > 0 AND decided_at > ? AND status = ? AND "+notStopped, t.now.Add(-approvalLasts), api.StatusApproved).
+		Where("decided_at > 0 AND decided_at > ? AND status = ? AND "+models.NotStopped, t.now.Add(-approvalLasts), api.StatusApproved).
 		Where("key_name = ? AND tool_session = ? AND tool_source = ?", c.key.Name, c.Origin.Session, api.SourcePreToolUse).
 		Where("tool_name = ? AND tool_cwd = ? AND tool_used_by IN ('', ?)", c.ToolName, c.Cwd, c.CallID).
 		Order("tool_used_by DESC, id").Pluck("id", &ids).Error
@@ -37,16 +38,17 @@ func (c *toolCall) useApproval(t *tx) (api.Verdict, error) {
 		if err != nil {
 			return api.Verdict{}, err
 		}
-		if same, err := toolcall.Answers(*rec.toolUse(), c.Use()); err != nil {
+		if same, err := toolcall.Answers(*rec.ToolUse(), c.Use()); err != nil {
 			return api.Verdict{}, err
-		} else if !same || !rec.wentTo(c.routeFor(c.rule)) {
+		} else if !same || !rec.WentTo(c.routeFor(c.rule)) {
 			continue
 		}
 		if c.RequestedBy != "" && ((api.Actor{Name: rec.AnsweredBy, Via: rec.AnsweredVia}).Anonymous() ||
 			slices.ContainsFunc(rec.Approvers, func(person string) bool { return t.team.goesBy(person, c.RequestedBy) })) {
 			continue
 		}
-		if err := t.ExecLater("UPDATE requests SET tool_used_by = ? WHERE id = ?", c.CallID, id); err != nil {
+		rec.ToolUsedBy = c.CallID
+		if err := t.update(rec, "tool_used_by"); err != nil {
 			return api.Verdict{}, err
 		}
 		event := requestEvent("tool_call.allowed", rec, api.Actor{Name: rec.AnsweredBy, Via: rec.AnsweredVia})
@@ -56,6 +58,6 @@ func (c *toolCall) useApproval(t *tx) (api.Verdict, error) {
 	return api.Verdict{}, nil
 }
 
-func approvedBy(rec *record) api.Verdict {
+func approvedBy(rec *record.Record) api.Verdict {
 	return api.Verdict{Decision: api.DecisionAllow, Approved: true, Reason: "Approved by " + strings.Join(rec.Approvers, ", ") + "."}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/toolcall"
 )
@@ -14,8 +15,8 @@ import (
 
 // handOver returns the approval of a call, unless its key has been paused since it was
 // asked, or the policy now denies what would run.
-func (c *toolCall) handOver(ctx context.Context, rec *record, approval api.Verdict) (api.Verdict, error) {
-	if rec.CreatedAt <= rec.keyStoppedAt {
+func (c *toolCall) handOver(ctx context.Context, rec *record.Record, approval api.Verdict) (api.Verdict, error) {
+	if rec.CreatedAt <= rec.KeyStoppedAt {
 		return denied("This agent was paused after the call was approved, so the approval no longer holds."), nil
 	}
 	key, err := c.r.keyByHash(ctx, c.keyHash)
@@ -25,7 +26,7 @@ func (c *toolCall) handOver(ctx context.Context, rec *record, approval api.Verdi
 	if key == nil { // rotated twice during the wait
 		return api.Verdict{}, errBadKey()
 	}
-	if key.Policy == c.key.Policy && !rec.edited() { // this very input has just been judged by it
+	if key.Policy == c.key.Policy && !rec.Edited() { // this very input has just been judged by it
 		return approval, nil
 	}
 	rule, err := c.r.judgeStored(ctx, key.policy, rec.ID)
@@ -41,7 +42,7 @@ func (r *Relay) judgeStored(ctx context.Context, p *policy.Policy, id string) (p
 	if err != nil || rec.ToolName == "" {
 		return policy.Decision{}, err
 	}
-	return p.Decide(toolcall.PolicyCall(*rec.toolUse())), nil
+	return p.Decide(toolcall.PolicyCall(*rec.ToolUse())), nil
 }
 
 // withdrawDenied cancels a key's pending tool calls that its stored policy denies, so

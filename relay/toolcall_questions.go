@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/toolcall"
 )
 
@@ -14,7 +15,7 @@ const (
 
 // answered returns the verdict that carries people's answers. With no room to build it the call stays
 // pending, as an error would lose the answers.
-func (c *toolCall) answered(ctx context.Context, asked []*record) api.Verdict {
+func (c *toolCall) answered(ctx context.Context, asked []*record.Record) api.Verdict {
 	original := c.questionInput.Value()
 	if len(original) > largeQuestions { // one answer wakes every wait on the call
 		release, err := c.Reserve(ctx, int64(len(original)))

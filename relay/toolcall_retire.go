@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/toolcall"
 )
 
@@ -50,7 +51,7 @@ func (a *Agent) findPrompts(ctx context.Context, r api.Retirement) (ids []string
 		return nil, err
 	}
 	match, err := toolcall.Match(r.ToolName, []byte(cmp.Or(input, "{}")))
-	waiting = slices.DeleteFunc(waiting, func(other models.Request) bool { return !a.r.isHash(other.ToolMatch, match) })
+	waiting = slices.DeleteFunc(waiting, func(other models.Request) bool { return !sealed.IsHash(a.r.box, other.ToolMatch, match) })
 	// A command can change the directory, so that only chooses among equals.
 	here := slices.ContainsFunc(waiting, func(other models.Request) bool { return other.ToolCwd == r.Cwd })
 	for _, request := range waiting {

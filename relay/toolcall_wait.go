@@ -10,6 +10,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/toolcall"
@@ -34,10 +35,10 @@ func (c *toolCall) dropInput() {
 
 // waitForVerdict waits on a tool call's requests in turn. After a denial none of
 // them is left open.
-func (c *toolCall) waitForVerdict(ctx context.Context, asked []*record, wait time.Duration) (verdict api.Verdict, err error) {
+func (c *toolCall) waitForVerdict(ctx context.Context, asked []*record.Record, wait time.Duration) (verdict api.Verdict, err error) {
 	deadline := time.Now().Add(wait)
 	for i, rec := range asked {
-		asked[i] = rec.withoutContent()
+		asked[i] = rec.WithoutContent()
 		c.r.noteWaiter(ctx, rec)
 	}
 	for i := range asked {
@@ -53,7 +54,7 @@ func (c *toolCall) waitForVerdict(ctx context.Context, asked []*record, wait tim
 			asked[i] = c.r.reread(ctx, asked[i])
 		}
 	}
-	if verdict = c.verdict(asked); verdict.Decision == api.DecisionDeny && slices.ContainsFunc(asked, (*record).pending) {
+	if verdict = c.verdict(asked); verdict.Decision == api.DecisionDeny && slices.ContainsFunc(asked, (*record.Record).Pending) {
 		if _, err = c.Withdraw(ctx, api.ToolCallRef{CallID: c.CallID}); store.Unwritable(err) {
 			err = nil // the denial stands, and the other requests will expire
 		}
@@ -66,7 +67,7 @@ func (c *toolCall) waitForVerdict(ctx context.Context, asked []*record, wait tim
 	if verdict.Decision == api.DecisionAllow && c.AsksQuestions() {
 		verdict = c.answered(ctx, asked)
 	}
-	if verdict.Decision == api.DecisionAllow && asked[0].edited() {
+	if verdict.Decision == api.DecisionAllow && asked[0].Edited() {
 		verdict, err = c.editedVerdict(ctx, asked[0].ID, verdict)
 	}
 	verdict.Approved = verdict.Decision == api.DecisionAllow
@@ -88,25 +89,25 @@ func (a *Agent) paused(ctx context.Context) bool {
 	return a.r.db.Read(ctx).Select("paused_at").Where("name = ?", a.key.Name).Find(&key).Error == nil && key.PausedAt != 0
 }
 
-func (c *toolCall) verdict(asked []*record) api.Verdict {
+func (c *toolCall) verdict(asked []*record.Record) api.Verdict {
 	pending := false
 	for _, rec := range asked {
 		switch {
-		case rec.expectsAnswer(), rec.cancelReason() == api.CancelAbandoned: // the next call asks again
+		case rec.ExpectsAnswer(), rec.WasCancelled(api.CancelAbandoned): // the next call asks again
 			pending = true
-		case rec.pending():
+		case rec.Pending():
 			return denied("Nobody could be reached to ask, so there is no consent: the relay's operator must fix this key's route.")
-		case rec.status() == api.StatusDenied && rec.Note != "":
+		case rec.Is(api.StatusDenied) && rec.Note != "":
 			return denied("Denied by %s: %s", rec.AnsweredBy, rec.Note)
-		case rec.status() == api.StatusDenied:
+		case rec.Is(api.StatusDenied):
 			return denied("Denied by %s. Do not work around the refusal.", rec.AnsweredBy)
-		case rec.status() == api.StatusExpired:
+		case rec.Is(api.StatusExpired):
 			return denied("The request expired before anybody answered, so there is no consent.")
-		case rec.cancelReason() == api.CancelRetired && c.Source == api.SourcePermissionRequest:
+		case rec.WasCancelled(api.CancelRetired) && c.Source == api.SourcePermissionRequest:
 			return api.Verdict{Decision: api.DecisionDeny, Retired: true, Reason: "The prompt was withdrawn, as it was answered at the desk."}
-		case rec.cancelReason() == api.CancelPolicy:
+		case rec.WasCancelled(api.CancelPolicy):
 			return denied("%s: %s", api.Forbidden, deniedByPolicy(c.ToolName, policy.Decision{}))
-		case rec.status() == api.StatusCancelled:
+		case rec.Is(api.StatusCancelled):
 			return denied("The request was cancelled, so there is no consent.")
 		}
 	}

@@ -1,41 +1,43 @@
-package relay
+package record
 
 import (
 	"cmp"
 	"errors"
 
+	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/seal"
 	"github.com/handoff/handoff/relay/text/secrets"
 	"github.com/handoff/handoff/relay/toolcall"
 )
 
-// request returns a stored request as the route's people see it.
-func (r *Relay) request(rec *record) (api.Request, error) {
-	request, err := r.maskedRequest(rec, new(secrets.Masker))
-	if rec.pending() && rec.kind().OpensURL() {
+// Shown returns a stored request as the route's people see it.
+func (rec *Record) Shown(box *seal.Box, now models.Time) (api.Request, error) {
+	request, err := rec.Masked(box, now, new(secrets.Masker))
+	if rec.Pending() && api.Kind(rec.Kind).OpensURL() {
 		request.URL = rec.URL
 	}
 	return request, err
 }
 
-// maskedRequest is the one place where a request's text is masked for people, so that
+// Masked is the one place where a request's text is masked for people, so that
 // no channel holds a credential. It takes time for a large input: call it outside a transaction.
-func (r *Relay) maskedRequest(rec *record, m *secrets.Masker) (api.Request, error) {
+func (rec *Record) Masked(box *seal.Box, now models.Time, m *secrets.Masker) (api.Request, error) {
 	if rec.stateOnly {
 		return api.Request{}, errors.New("a request cannot be shown without its content")
 	}
-	fields, err := rec.fields()
+	fields, err := rec.FormFields()
 	if err != nil {
 		return api.Request{}, err
 	}
-	editable := rec.editable(m) // first, so that its masks are those that an edit is read with
-	liveView, err := r.box.Open(rec.LiveViewURL, rec.ID)
+	editable := rec.editableValues(m) // first, so that its masks are those that an edit is read with
+	liveView, err := box.Open(rec.LiveViewURL, rec.ID)
 	request := api.Request{
 		ID:              rec.ID,
 		Agent:           rec.KeyName,
-		Kind:            rec.kind(),
-		Status:          rec.status(),
-		CancelReason:    rec.cancelReason(),
+		Kind:            api.Kind(rec.Kind),
+		Status:          api.Status(rec.Status),
+		CancelReason:    api.CancelReason(rec.CancelReason),
 		Version:         rec.Version,
 		CreatedAt:       rec.CreatedAt.UTC(),
 		ExpiresAt:       rec.ExpiresAt.UTC(),
@@ -49,7 +51,7 @@ func (r *Relay) maskedRequest(rec *record, m *secrets.Masker) (api.Request, erro
 		AllowOther:      rec.AllowOther,
 		MultiSelect:     rec.MultiSelect,
 		LiveViewURL:     liveView,
-		Tool:            rec.toolUse(),
+		Tool:            rec.ToolUse(),
 		Review:          rec.review(),
 		Origin:          toolcall.Decode[api.Origin](rec.ToolOrigin),
 		Project:         rec.ToolProject,
@@ -71,8 +73,8 @@ func (r *Relay) maskedRequest(rec *record, m *secrets.Masker) (api.Request, erro
 		Answers:         api.RawJSON(rec.Answers),
 		PausedBy:        rec.PausedBy,
 	}
-	if g := rec.grant; g != nil {
-		request.Grant = &api.Grant{WholeTool: g.WholeTool, Similar: g.Needs != "", Until: g.EndsAt.UTC(), Active: g.EndsAt > r.now(), RevokedBy: g.RevokedBy}
+	if g := rec.Grant; g != nil {
+		request.Grant = &api.Grant{WholeTool: g.WholeTool, Similar: g.Needs != "", Until: g.EndsAt.UTC(), Active: g.EndsAt > now, RevokedBy: g.RevokedBy}
 	}
 	request.Mask(m)
 	return request, err

@@ -1,4 +1,4 @@
-package relay
+package record
 
 import (
 	"encoding/json"
@@ -9,9 +9,31 @@ import (
 	"github.com/handoff/handoff/relay/toolcall"
 )
 
-// answerQuestion takes a form, or else the person's own words. A refusal leaves rec
+// Accepts reports whether in is one of the answers that this request offers.
+func (rec *Record) Accepts(in api.Input) bool {
+	answer := api.Kind(rec.Kind).Rules().Answer
+	switch in.Action {
+	case api.ActionDeny:
+		return true
+	case api.ActionComment:
+		return rec.Discuss
+	case api.ActionGrantSame, api.ActionGrantSimilar, api.ActionGrantTool:
+		shown := api.Request{Kind: api.Kind(rec.Kind), Tool: rec.ToolUse(), Review: rec.review(), ApprovalsNeeded: rec.ApprovalsNeeded}
+		return shown.Grantable() && slices.Contains(shown.Review.Grants, in.Action)
+	case api.ActionEdit:
+		return len(rec.Editable) > 0
+	case api.ActionChoose:
+		return in.Option >= 0 && in.Option < len(rec.Options)
+	case api.ActionApprove, api.ActionDone, api.ActionCode, api.ActionAnswer:
+		return in.Action == answer && (len(rec.Options) == 0 || rec.AllowOther)
+	default:
+		return false
+	}
+}
+
+// AnswerQuestion takes a form, or else the person's own words. A refusal leaves rec
 // as it was.
-func (rec *record) answerQuestion(text string, form *api.Submission) error {
+func (rec *Record) AnswerQuestion(text string, form *api.Submission) error {
 	switch {
 	case rec.Fields != "":
 		return rec.answerFields(form)
@@ -27,8 +49,8 @@ func (rec *record) answerQuestion(text string, form *api.Submission) error {
 	return nil
 }
 
-func (rec *record) answerFields(form *api.Submission) error {
-	fields, err := rec.fields()
+func (rec *Record) answerFields(form *api.Submission) error {
+	fields, err := rec.FormFields()
 	if err != nil {
 		return err
 	}
@@ -55,7 +77,7 @@ func (rec *record) answerFields(form *api.Submission) error {
 }
 
 // answerChoices reads the form of a [Request.MultiSelect].
-func (rec *record) answerChoices(form *api.Submission) error {
+func (rec *Record) answerChoices(form *api.Submission) error {
 	entries, err := api.ReadForm([]api.Field{{Type: api.FieldChoices, Options: rec.Options, Optional: true}, {Optional: true}}, form)
 	if err != nil {
 		return err

@@ -1,18 +1,16 @@
-package relay
+package models
 
 import (
 	"testing"
 	"time"
-
-	"github.com/handoff/handoff/models"
 )
 
 func TestIDsSortByTimeWithinAMillisecond(t *testing.T) {
 	t.Parallel()
 	at := time.Date(2026, 1, 31, 9, 30, 0, 0, time.UTC)
-	last := firstID(models.At(at))
+	last := FirstID(At(at))
 	for range 2500 {
-		id := newID(at, 14)
+		id := NewID(at, 14)
 		if id <= last || len(id) != 24 {
 			t.Fatalf("%q follows %q", id, last)
 		}
