@@ -29,7 +29,7 @@ func newStage() *stage {
 		OutboundAllow: []string{"127.0.0.1"},
 		Log:           slog.New(slog.DiscardHandler),
 	}))}
-	s.key = must(s.CreateKey(ctx, "deploy-bot", relay.KeyOptions{}))
+	s.key = must(s.Operator().CreateKey(ctx, "deploy-bot", relay.KeyOptions{}))
 	var running sync.WaitGroup
 	running.Go(func() { _ = s.Run(ctx, map[string]api.Channel{"chat": s}) })
 	s.close = func() {

@@ -76,7 +76,7 @@ func newSerialSite(t *testing.T) *site {
 
 func (s *site) newKey(options relay.KeyOptions) string {
 	s.t.Helper()
-	credentials, err := s.relay.CreateKey(s.t.Context(), "bot-"+rand.Text(), options)
+	credentials, err := s.relay.Operator().CreateKey(s.t.Context(), "bot-"+rand.Text(), options)
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -292,7 +292,7 @@ func (t *tx) newRecord(d *draft) *record.Record {
 	if rec.IsApproval() {
 		rec.ApprovalsNeeded = max(1, route.Approvals)
 	}
-	t.team.rememberRequester(rec)
+	t.team.RememberRequester(rec)
 	rec.RemindAt = rec.Timer(t.now, route.RemindAfter)
 	rec.Prompts = t.enterRoute(rec, d.route, d.notify)
 	t.escalateUntilReachable(rec)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 const png = "\x89PNG\r\n\x1a\nmarker-pixels"
@@ -65,7 +66,7 @@ func TestBadInputNamesItsArgumentAndStoresNothing(t *testing.T) {
 			bad.change(&ask)
 			refused(t, errOf(agent.Ask(t.Context(), ask)), api.InvalidArgument, bad.names)
 		}
-		equal(t, "audit trail", w.events(relay.AuditFilter{}), []string{"key.created operator"})
+		equal(t, "audit trail", w.events(history.AuditFilter{}), []string{"key.created operator"})
 	})
 }
 
@@ -216,7 +217,7 @@ func TestAnAgentCannotSendTheLinkToItself(t *testing.T) {
 			equal(t, "leave for "+target, errOf(agent.Ask(t.Context(), ask)) == nil, allowed)
 		}
 		for _, loose := range []string{"*", "https://chat.example*", "https://*.example/a", "a*@example.com", "example.com"} {
-			refused(t, errOf(w.CreateKey(t.Context(), "loose", relay.KeyOptions{AllowNotify: []string{loose}})), api.InvalidArgument, "--allow-notify")
+			refused(t, errOf(w.Operator().CreateKey(t.Context(), "loose", relay.KeyOptions{AllowNotify: []string{loose}})), api.InvalidArgument, "--allow-notify")
 		}
 	})
 }
@@ -247,6 +248,6 @@ func TestRequestsThatShareACommitStayApart(t *testing.T) {
 			}
 		}
 		equal(t, "calls counted", must(agent.Usage(t.Context())).CallsToday, 100)
-		equal(t, "audit events", len(w.events(relay.AuditFilter{})), 101)
+		equal(t, "audit events", len(w.events(history.AuditFilter{})), 101)
 	})
 }

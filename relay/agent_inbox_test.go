@@ -75,7 +75,7 @@ func TestKeylessHandoffsGoByTheAnonymousRoute(t *testing.T) {
 		refused(t, handOff(0), api.RateLimited, "5 handoffs a minute")
 		must(must(w.Agent(t.Context(), "", "192.0.2.9")).Handoff(t.Context(), api.Handoff{Task: "x"}))
 
-		check(w.PauseKey(t.Context(), "anonymous"))
+		check(w.Operator().PauseKey(t.Context(), "anonymous"))
 		refused(t, handOff(0), api.Forbidden, "paused")
 	}, func(c *relay.Config) { c.Anonymous.Route = "oncall" })
 }

@@ -18,7 +18,7 @@ func TestLengthsAreCheckedFirst(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer r.Close()
-	key, err := r.CreateKey(ctx, "bot", relay.KeyOptions{Policy: []byte(`{"version": "1", "tools": {"*": {"rules": [{"when": "has(input.x)", "action": "deny"}]}}}`)})
+	key, err := r.Operator().CreateKey(ctx, "bot", relay.KeyOptions{Policy: []byte(`{"version": "1", "tools": {"*": {"rules": [{"when": "has(input.x)", "action": "deny"}]}}}`)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +61,7 @@ func TestLengthsAreCheckedFirst(t *testing.T) {
 		{"cwd has", func() error {
 			return errOf(a.Permit(ctx, api.ToolCall{CallID: "a", Source: api.SourceGate, ToolName: "t", Cwd: long, Input: object}))
 		}},
-		{"--allow-site must be", func() error { return r.UpdateKey(ctx, "bot", relay.KeyOptions{AllowSites: []string{long}}) }},
+		{"--allow-site must be", func() error { return r.Operator().UpdateKey(ctx, "bot", relay.KeyOptions{AllowSites: []string{long}}) }},
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)

@@ -3,28 +3,18 @@ package relay
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/sealed"
 )
 
 const (
-	defaultListLimit = 50
-	maxListLimit     = 100
+	maxListLimit = 100
 )
-
-// A listCursor is a position in the order of creation. It holds the sort key itself, so
-// it stays good whatever becomes of the request that it was taken from.
-type listCursor struct {
-	createdAt int64
-	id        string
-}
-
-func (c listCursor) String() string { return fmt.Sprintf("%d.%s", c.createdAt, c.id) }
 
 // List returns a page of the key's open requests. It leaves out those that are due to
 // end, whether or not the background work has reached them.
@@ -43,10 +33,10 @@ func (a *Agent) List(ctx context.Context, query api.ListQuery) (api.RequestList,
 
 	open := a.r.db.Read(ctx).Select("id", "status", "kind", "task", "created_at", "expires_at", "metadata", "has_sealed").
 		Where("key_name = ? AND "+models.IsOpen+" AND expires_at > ? AND "+models.NotStopped, a.key.Name, a.r.now())
-	if after.id != "" {
-		open = open.Where("(created_at, id) < (?, ?)", after.createdAt, after.id)
+	if after.Id != "" {
+		open = open.Where("(created_at, id) < (?, ?)", after.CreatedAt, after.Id)
 	}
-	limit := min(cmp.Or(query.Limit, defaultListLimit), maxListLimit)
+	limit := min(cmp.Or(query.Limit, record.PageSize), maxListLimit)
 	var rows []models.Request
 	// Sorting by an expression keeps the planner on the index of open requests, and off
 	// the one by creation time, which holds the key's whole history.
@@ -56,7 +46,7 @@ func (a *Agent) List(ctx context.Context, query api.ListQuery) (api.RequestList,
 	list := api.RequestList{Requests: []api.OpenRequest{}}
 	if len(rows) > limit {
 		rows = rows[:limit]
-		list.Cursor = listCursor{int64(rows[limit-1].CreatedAt), rows[limit-1].ID}.String()
+		list.Cursor = record.Cursor{CreatedAt: int64(rows[limit-1].CreatedAt), Id: rows[limit-1].ID}.String()
 	}
 	for _, row := range rows {
 		if err := sealed.Restore(a.r.db.Read(ctx), a.r.box, &row, "task", "metadata"); err != nil {
@@ -67,7 +57,7 @@ func (a *Agent) List(ctx context.Context, query api.ListQuery) (api.RequestList,
 	return list, nil
 }
 
-func parseListQuery(query api.ListQuery) (after listCursor, err error) {
+func parseListQuery(query api.ListQuery) (after record.Cursor, err error) {
 	if query.Limit < 0 {
 		return after, api.Invalid("limit must be from 1 to %d", maxListLimit)
 	}
@@ -79,5 +69,5 @@ func parseListQuery(query api.ListQuery) (after listCursor, err error) {
 	if err != nil || !models.IDPattern.MatchString(id) {
 		return after, api.Invalid("cursor is not one that list_requests returned: pass it unchanged, or leave it out to start again")
 	}
-	return listCursor{createdAt, id}, nil
+	return record.Cursor{CreatedAt: createdAt, Id: id}, nil
 }

@@ -52,7 +52,7 @@ func TestTheListLeavesOutWhatIsDueToEnd(t *testing.T) {
 		id := must(agent.Ask(t.Context(), manual)).RequestID
 		w.pass(time.Minute)
 		equal(t, "after a deadline", listedIDs(must(agent.List(t.Context(), api.ListQuery{}))), []string{id})
-		check(idle.PauseKey(t.Context(), key.Name))
+		check(idle.Operator().PauseKey(t.Context(), key.Name))
 		equal(t, "after a pause", must(agent.List(t.Context(), api.ListQuery{})).Requests, []api.OpenRequest{})
 	})
 }

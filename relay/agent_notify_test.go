@@ -9,6 +9,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 // Notify records a notice, with the id of the message that it went under as its Answer.
@@ -36,8 +37,8 @@ func TestANoticeToARouteSurvivesARestartAndIsNoRequest(t *testing.T) {
 		for _, m := range w.notices("", 2) {
 			equal(t, "sender, text and link", []string{m.Request.Agent, m.Notice, m.Link}, []string{key.Name, "Finished", ""})
 		}
-		equal(t, "backlog", must(w.Backlog(t.Context())), relay.Backlog{})
-		equal(t, "audit trail", w.events(relay.AuditFilter{}), []string{"key.created operator", "notice.created"})
+		equal(t, "backlog", must(w.Operator().Backlog(t.Context())), history.Backlog{})
+		equal(t, "audit trail", w.events(history.AuditFilter{}), []string{"key.created operator", "notice.created"})
 	})
 }
 
@@ -86,7 +87,7 @@ func TestNoticesAreRefusedLikeRequests(t *testing.T) {
 		refused(t, notify(agent, id, "x"), api.Conflict, "20 notices")
 		check(notify(agent, "", "x"))
 		refused(t, notify(agent, "", "x"), api.RateLimited, "requests a minute")
-		check(w.PauseKey(t.Context(), key.Name))
+		check(w.Operator().PauseKey(t.Context(), key.Name))
 		refused(t, notify(agent, "", "x"), api.Forbidden, "paused")
 
 		watched := must(w.as("").Notify(t.Context(), api.Notice{Text: "x"}))
@@ -99,11 +100,11 @@ func TestAPauseDropsTheNoticesThatAreNotSentYet(t *testing.T) {
 		w.chat.setHook(func(context.Context, string, api.Message) error { return errors.New("down") })
 		key := w.key(relay.KeyOptions{Route: "default"})
 		must(w.as(key.Key).Notify(t.Context(), api.Notice{Text: "x"}))
-		check(w.PauseKey(t.Context(), key.Name))
+		check(w.Operator().PauseKey(t.Context(), key.Name))
 		w.settle()
 		w.chat.setHook(nil)
 		w.pass(time.Minute)
-		eventually(t, "an empty outbox", func() bool { return must(w.Backlog(t.Context())) == relay.Backlog{} })
+		eventually(t, "an empty outbox", func() bool { return must(w.Operator().Backlog(t.Context())) == history.Backlog{} })
 		equal(t, "notices sent", len(w.chat.sent("notify", "")), 0)
 	})
 }

@@ -88,7 +88,7 @@ func TestTheWeeklyReport(t *testing.T) {
 			check(w.act(ana, m, done))
 		}
 		w.ask(agent, api.Ask{})
-		check(w.UpdateKey(t.Context(), key.Name, relay.KeyOptions{Plan: "free"}))
+		check(w.Operator().UpdateKey(t.Context(), key.Name, relay.KeyOptions{Plan: "free"}))
 		must(w.as(key.Key).Ask(t.Context(), api.Ask{Kind: api.KindCode, Task: "x", Site: "bank.example"}))
 
 		report := must(agent.Report(t.Context()))

@@ -91,9 +91,9 @@ func TestConsentStaysOnItsRoute(t *testing.T) {
 		const input = `{"command": "tracker close"}`
 		check(w.act(ana, w.prompted(w.as(key.Key), inSession(api.SourcePreToolUse, "s", input)), approve))
 
-		check(w.UpdateKey(t.Context(), key.Name, on("default")))
+		check(w.Operator().UpdateKey(t.Context(), key.Name, on("default")))
 		w.decides(w.as(key.Key), api.DecisionPending, bash("tracker list"), inSession(api.SourcePermissionRequest, "s", input))
-		check(w.UpdateKey(t.Context(), key.Name, on("dm")))
+		check(w.Operator().UpdateKey(t.Context(), key.Name, on("dm")))
 		w.decides(w.as(key.Key), api.DecisionAllow, bash("tracker list"), inSession(api.SourcePermissionRequest, "s", input))
 	})
 }
@@ -118,11 +118,11 @@ func TestAnEditStaysOnItsRoute(t *testing.T) {
 
 func TestAnUnknownRouteIsRefusedOrReachesNobody(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		refused(t, errOf(w.CreateKey(t.Context(), "bot", relay.KeyOptions{Policy: []byte("tools:\n  refund: {route: nowhere}")})),
+		refused(t, errOf(w.Operator().CreateKey(t.Context(), "bot", relay.KeyOptions{Policy: []byte("tools:\n  refund: {route: nowhere}")})),
 			api.InvalidArgument, `line 2: tools.refund.route is "nowhere"`)
 
 		key := w.key(relay.KeyOptions{Policy: []byte(routedPolicy)})
-		equal(t, "routes", must(w.PolicyRoutes(t.Context(), key.Name)), []string{"dm", "oncall", "pair"})
+		equal(t, "routes", must(w.Operator().PolicyRoutes(t.Context(), key.Name)), []string{"dm", "oncall", "pair"})
 		w.stop()
 		w.cfg.Routes = map[string]api.Route{"default": w.cfg.Routes["default"]}
 		w.start()

@@ -9,10 +9,11 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
-func (w *world) trail(filter relay.AuditFilter, name string) (events []relay.AuditEvent) {
-	for event, err := range w.Audit(w.t.Context(), filter) {
+func (w *world) trail(filter history.AuditFilter, name string) (events []history.AuditEvent) {
+	for event, err := range w.Operator().Audit(w.t.Context(), filter) {
 		if check(err); strings.HasPrefix(event.Event, name) {
 			events = append(events, event)
 		}
@@ -29,11 +30,11 @@ func TestTheTrailIsFilteredByKeyPersonAndTime(t *testing.T) {
 		_, m := w.ask(w.as(second.Key), api.Ask{Kind: api.KindApproval, Task: "Refund", Action: json.RawMessage(`{"amount":620}`)})
 		check(w.act(ana, m, api.Input{Action: api.ActionApprove}))
 
-		equal(t, "by key", w.events(relay.AuditFilter{Key: first.Name}), []string{"key.created operator"})
-		equal(t, "by person", w.events(relay.AuditFilter{Person: "ana"}), []string{"request.approved ana chat"})
-		equal(t, "until", w.trail(relay.AuditFilter{Until: between}, ""), w.trail(relay.AuditFilter{Key: first.Name}, ""))
-		equal(t, "since", w.trail(relay.AuditFilter{Since: between}, ""), w.trail(relay.AuditFilter{Key: second.Name}, ""))
-		plain, full := w.trail(relay.AuditFilter{}, "request.approved")[0], w.trail(relay.AuditFilter{Full: true}, "request.approved")[0]
+		equal(t, "by key", w.events(history.AuditFilter{Key: first.Name}), []string{"key.created operator"})
+		equal(t, "by person", w.events(history.AuditFilter{Person: "ana"}), []string{"request.approved ana chat"})
+		equal(t, "until", w.trail(history.AuditFilter{Until: between}, ""), w.trail(history.AuditFilter{Key: first.Name}, ""))
+		equal(t, "since", w.trail(history.AuditFilter{Since: between}, ""), w.trail(history.AuditFilter{Key: second.Name}, ""))
+		plain, full := w.trail(history.AuditFilter{}, "request.approved")[0], w.trail(history.AuditFilter{Full: true}, "request.approved")[0]
 		equal(t, "in full", []string{full.Task, string(*full.Action)}, []string{"Refund", `{"amount":620}`})
 		full.Task, full.Action = "", nil
 		equal(t, "the rest is the plain event", full == plain, true)
@@ -44,9 +45,9 @@ func TestAKeyUpdateSaysWhatChanged(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		key := w.key(relay.KeyOptions{})
 		options := relay.KeyOptions{Plan: "free", AllowSites: []string{"example.com"}, AllowNotify: []string{"ops@example.com"}, Preset: "coding"}
-		check(w.UpdateKey(t.Context(), key.Name, options))
-		check(w.UpdateKey(t.Context(), key.Name, options))
-		updates := w.trail(relay.AuditFilter{}, "key.updated")
+		check(w.Operator().UpdateKey(t.Context(), key.Name, options))
+		check(w.Operator().UpdateKey(t.Context(), key.Name, options))
+		updates := w.trail(history.AuditFilter{}, "key.updated")
 		holds(t, "changes", updates[0].Changes, "plan: pro -> free; allow_sites: none -> example.com; policy: none -> ")
 		holds(t, "changes", updates[0].Changes, "; allow_notify: 1 target added, 0 removed")
 		equal(t, "the same settings again", updates[1].Changes, "")
@@ -68,7 +69,7 @@ func TestASummaryIsOneMaskedBoundedLine(t *testing.T) {
 			{"Bash", `{"command":"` + strings.Repeat("é ", 1<<14) + `"}`, strings.Repeat("é ", 250) + "…"},
 		} {
 			w.permit(agent, toolCall(c.tool, c.input))
-			events := w.trail(relay.AuditFilter{Full: true}, "tool_call.")
+			events := w.trail(history.AuditFilter{Full: true}, "tool_call.")
 			equal(t, "summary", strings.Replace(events[len(events)-1].Summary, "ghp_", "", 1), strings.Replace(c.want, "ghp_", "", 1))
 		}
 	})
@@ -85,7 +86,7 @@ func TestUnaskedCallsAreListedBySessionUntilRetention(t *testing.T) {
 			call.Origin.Session = []string{"a", "b"}[i%2]
 			w.permit(agent, call)
 		}
-		list := func(filter relay.UnaskedFilter) (calls []string, next string) {
+		list := func(filter history.UnaskedFilter) (calls []string, next string) {
 			page := must(w.Operator().Unasked(t.Context(), filter))
 			for _, s := range page.Sessions {
 				for _, c := range s.Calls {
@@ -94,32 +95,32 @@ func TestUnaskedCallsAreListedBySessionUntilRetention(t *testing.T) {
 			}
 			return calls, page.Next
 		}
-		selects := func(filter relay.UnaskedFilter, want ...string) {
+		selects := func(filter history.UnaskedFilter, want ...string) {
 			t.Helper()
 			calls, next := list(filter)
 			equal(t, fmt.Sprintf("%+v", filter), append(calls, next), append(want, ""))
 		}
 		const read, passed, drop, pay = `a allowed read {"n":1} /srv/app`, `b passed list {"n":2} /srv/app`, `a denied drop {"n":3} /srv/app`, `b granted pay {"n":4} /srv/app ana`
-		calls, next := list(relay.UnaskedFilter{Key: key.Name, Limit: 3})
+		calls, next := list(history.UnaskedFilter{Key: key.Name, Limit: 3})
 		equal(t, "first page", calls, []string{pay, passed, drop})
-		selects(relay.UnaskedFilter{Before: next}, read)
-		selects(relay.UnaskedFilter{Session: "a"}, drop, read)
-		selects(relay.UnaskedFilter{Key: "other"})
+		selects(history.UnaskedFilter{Before: next}, read)
+		selects(history.UnaskedFilter{Session: "a"}, drop, read)
+		selects(history.UnaskedFilter{Key: "other"})
 		now := w.cfg.Now()
-		selects(relay.UnaskedFilter{Since: now.Add(-90 * time.Second), Until: now.Add(-30 * time.Second)}, drop)
-		equal(t, "a grant's use shows its own call", w.trail(relay.AuditFilter{Full: true}, "grant.used")[0].Summary, `{"n":4}`)
+		selects(history.UnaskedFilter{Since: now.Add(-90 * time.Second), Until: now.Add(-30 * time.Second)}, drop)
+		equal(t, "a grant's use shows its own call", w.trail(history.AuditFilter{Full: true}, "grant.used")[0].Summary, `{"n":4}`)
 
 		w.pass(48 * time.Hour) // a request is not purged until its grant has ended
 		w.settle()
-		plain := w.trail(relay.AuditFilter{}, "")
+		plain := w.trail(history.AuditFilter{}, "")
 		w.stop()
 		w.pass(91 * 24 * time.Hour)
 		w.start()
 		w.permit(w.as(key.Key), toolCall("read", `{"n":5}`))
 		eventually(t, "the purge", func() bool {
-			return count(w.trail(relay.AuditFilter{Full: true}, ""), func(e relay.AuditEvent) bool { return e.Tool != "" }) == 1
+			return count(w.trail(history.AuditFilter{Full: true}, ""), func(e history.AuditEvent) bool { return e.Tool != "" }) == 1
 		})
-		selects(relay.UnaskedFilter{}, `allowed read {"n":5} /srv/app`)
-		equal(t, "the events stay", w.trail(relay.AuditFilter{Full: true}, "")[:len(plain)], plain)
+		selects(history.UnaskedFilter{}, `allowed read {"n":5} /srv/app`)
+		equal(t, "the events stay", w.trail(history.AuditFilter{Full: true}, "")[:len(plain)], plain)
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/handoff/handoff/relay/internal/outbox"
 	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/internal/team"
 )
 
 // deliver loads a leased delivery and its request, and sends the message.
@@ -45,7 +46,7 @@ func (r *Relay) send(ctx context.Context, rec *record.Record, delivery models.De
 	if err != nil {
 		return outbox.Result{}, err
 	}
-	if m.Screenshot = screenshot; standing == offRoute {
+	if m.Screenshot = screenshot; standing == team.OffRoute {
 		m = closedMessage(m)
 	}
 	channel, posting := r.channels[delivery.Via], delivery.State == api.StateQueued
@@ -53,9 +54,9 @@ func (r *Relay) send(ctx context.Context, rec *record.Record, delivery models.De
 	switch {
 	case posting && delivery.Purpose != models.PurposeEditedText && !rec.Pending():
 		return outbox.Result{Store: r.inTransaction(func(t *tx) error { return t.endDelivery(delivery, api.StateSkipped, "") })}, nil
-	case standing == maybeOnRoute:
+	case standing == team.MaybeOnRoute:
 		err = errMaybeOnRoute
-	case posting && standing == offRoute:
+	case posting && standing == team.OffRoute:
 		return r.drop(delivery), nil
 	case posting:
 		ref, err = post(ctx, channel, delivery, m)
@@ -68,7 +69,7 @@ func (r *Relay) send(ctx context.Context, rec *record.Record, delivery models.De
 	if err != nil {
 		return r.sendFailed(delivery, rec.Version, err), nil
 	}
-	if standing == offRoute {
+	if standing == team.OffRoute {
 		return r.drop(delivery), nil
 	}
 
@@ -108,8 +109,8 @@ func post(ctx context.Context, channel api.Channel, delivery models.Delivery, m 
 
 // message builds the Message for one of a request's deliveries.
 func (r *Relay) message(rec *record.Record, delivery models.Delivery) (api.Message, error) {
-	team := r.team()
-	route := team.Routes[delivery.Route]
+	current := r.team()
+	route := current.Routes[delivery.Route]
 	address, addressErr := r.box.Open(delivery.Address, delivery.ID)
 	request, requestErr := rec.Shown(r.box, r.now())
 	m := api.Message{
@@ -117,19 +118,19 @@ func (r *Relay) message(rec *record.Record, delivery models.Delivery) (api.Messa
 		Address:      address,
 		Shared:       !delivery.Personal,
 		Voted:        delivery.Personal && slices.Contains(rec.Approvers, delivery.Recipient),
-		Barred:       delivery.Personal && team.barred(rec, delivery.Recipient),
+		Barred:       delivery.Personal && current.Barred(rec, delivery.Recipient),
 		TypedReplies: route.TypedReplies && !delivery.Link,
 		Request:      request,
 	}
 	switch {
 	case delivery.Link:
 		m.Link = r.link(delivery.ID)
-		m.AgentSupplied = agentSupplied(delivery)
+		m.AgentSupplied = team.AgentSupplied(delivery)
 	case delivery.Personal:
 		m.Mentions = []string{address}
 	default:
 		for _, person := range route.People {
-			if id := team.People[person][delivery.Via]; id != "" {
+			if id := current.People[person][delivery.Via]; id != "" {
 				m.Mentions = append(m.Mentions, id)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/handoff/handoff/relay/internal/outbox"
 	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/internal/team"
 	"github.com/handoff/handoff/relay/text/secrets"
 )
 
@@ -35,7 +36,7 @@ func (t *tx) routeTargets(route string) []models.Delivery {
 
 // noticeTargets returns a request's loaded prompts, less those whose address has left its routes.
 func (t *tx) noticeTargets(rec *record.Record) []models.Delivery {
-	return slices.DeleteFunc(slices.Clone(rec.Prompts), func(p models.Delivery) bool { return t.team.standing(p, rec.Routes) == offRoute })
+	return slices.DeleteFunc(slices.Clone(rec.Prompts), func(p models.Delivery) bool { return t.team.Standing(p, rec.Routes) == team.OffRoute })
 }
 
 // queueNotice stores a notice for each of targets, which come from noticeTargets or
@@ -98,9 +99,9 @@ func (r *Relay) deliverNotice(ctx context.Context, notice models.Delivery) (outb
 	switch standing, err := r.standing(db, r.team(), rec, notice); {
 	case err != nil:
 		return outbox.Result{}, err
-	case standing == maybeOnRoute:
+	case standing == team.MaybeOnRoute:
 		return r.sendFailed(notice, 0, errMaybeOnRoute), nil
-	case standing == offRoute:
+	case standing == team.OffRoute:
 		return r.drop(notice), nil
 	}
 	m, err := r.message(rec, notice)

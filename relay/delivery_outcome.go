@@ -134,7 +134,7 @@ func (t *tx) failDelivery(delivery models.Delivery, why string) error {
 	if err := rec.LoadPrompts(t.DB); err != nil {
 		return err
 	}
-	if !rec.ExpectsAnswer() || !t.team.unreachable(rec) {
+	if !rec.ExpectsAnswer() || !t.team.Unreachable(rec) {
 		return nil
 	}
 	return t.escalate(rec, true)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 // limit has the platform refuse one sort of call until lift is called.
@@ -111,7 +112,7 @@ func TestAReminderThatReachesNobodyIsNotAudited(t *testing.T) {
 		w.limit("post", api.LimitAddress)
 		id := must(w.agent("slow").Ask(t.Context(), manual)).RequestID
 		w.pass(10 * time.Minute)
-		events := func() []string { return w.events(relay.AuditFilter{RequestID: id}) }
+		events := func() []string { return w.events(history.AuditFilter{RequestID: id}) }
 		eventually(t, "the escalation", func() bool { return slices.Contains(events(), "request.escalated") })
 		equal(t, "audit trail", events(), []string{"request.created", "request.escalated"})
 	})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 var manual = api.Ask{Kind: api.KindManual, Task: "Plug it in"}
@@ -194,7 +195,7 @@ func TestAReminderAndAnEscalationFireOnceAcrossRestartsAndReplicas(t *testing.T)
 		w.settle()
 		equal(t, "reminders and posts", []int{len(w.chat.sent("remind", id)), len(w.chat.sent("post", id))}, []int{1, 2})
 		check(w.act(cy, m, approve))
-		equal(t, "audit trail", w.events(relay.AuditFilter{RequestID: id}), []string{"request.created", "request.reminded", "request.escalated", "request.approved cy dm"})
+		equal(t, "audit trail", w.events(history.AuditFilter{RequestID: id}), []string{"request.created", "request.reminded", "request.escalated", "request.approved cy dm"})
 	})
 }
 
@@ -211,12 +212,12 @@ func TestTheBacklogShowsWhatIsStuck(t *testing.T) {
 		agent, hook := w.agent("default"), newReceiver(t, 503)
 		w.ask(agent, manual)
 		_, m := w.ask(agent, api.Ask{CallbackURL: hook.URL})
-		eventually(t, "an empty outbox", func() bool { return must(w.Backlog(t.Context())) == relay.Backlog{OpenRequests: 2} })
+		eventually(t, "an empty outbox", func() bool { return must(w.Operator().Backlog(t.Context())) == history.Backlog{OpenRequests: 2} })
 		w.pass(10 * time.Minute)
 		w.chat.setHook(func(context.Context, string, api.Message) error { return errors.New("down") })
 		check(w.act(ana, m, approve))
 		w.pass(5 * time.Minute)
-		got := must(w.Backlog(t.Context()))
+		got := must(w.Operator().Backlog(t.Context()))
 		equal(t, "open, lengths and minutes", []int{got.OpenRequests, got.Deliveries.Length, got.Callbacks.Length, int(got.Deliveries.OldestAge.Minutes()), int(got.Callbacks.OldestAge.Minutes())}, []int{1, 1, 1, 5, 5})
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/internal/team"
 	"github.com/handoff/handoff/relay/text/words"
 )
 
@@ -48,7 +49,7 @@ func (d *Desk) view(ctx context.Context, user api.User, delivery models.Delivery
 // [InvalidArgument] for text that cannot be taken, and [Conflict], with the
 // Outcome, to somebody who came too late.
 func (d *Desk) Act(ctx context.Context, e api.Event, in api.Input) (out api.Outcome, err error) {
-	if err := d.r.takeGroupChanges(ctx); err != nil {
+	if err := d.r.roster.TakeGroupChanges(ctx); err != nil {
 		return api.Outcome{}, err
 	}
 	if err := d.r.takeEarlier(ctx, e, in); err != nil {
@@ -145,8 +146,8 @@ func (t *tx) adopt(rec *record.Record, delivery models.Delivery, clicked api.Ref
 
 // identify names the person behind a platform's user, if the current config lets
 // them answer this request.
-func (r *Relay) identify(team *team, user api.User, rec *record.Record) (api.Actor, error) {
-	if name, known := team.nameOf(user); known && team.mayAnswer(name, rec.Routes) {
+func (r *Relay) identify(team *team.Team, user api.User, rec *record.Record) (api.Actor, error) {
+	if name, known := team.NameOf(user); known && team.MayAnswer(name, rec.Routes) {
 		return api.Actor{Name: name, Via: user.Via}, nil
 	}
 	r.log.Warn("refused somebody who is not one of the route's people", "request_id", rec.ID, "via", user.Via, "user", user.ID)

@@ -31,7 +31,7 @@ func (t *tx) apply(rec *record.Record, in api.Input, by api.Actor) error {
 	} else if !rec.Pending() {
 		return record.TooLate(rec, in, by)
 	}
-	if in.Agrees() && t.team.barred(rec, by.Name) {
+	if in.Agrees() && t.team.Barred(rec, by.Name) {
 		return api.Refuse(api.Forbidden, "This was requested by you, so somebody else must approve it. You can still deny it.")
 	}
 	if in.Agrees() && in.Edits != rec.Edits {
@@ -60,7 +60,7 @@ func (t *tx) apply(rec *record.Record, in api.Input, by api.Actor) error {
 	case api.ActionCode:
 		return t.storeCode(rec, text, by)
 	case api.ActionDeny:
-		rec.Note, rec.Approvers = text, t.team.validVotes(rec)
+		rec.Note, rec.Approvers = text, t.team.ValidVotes(rec)
 		return t.transition(rec, api.StatusDenied, by)
 	case api.ActionChoose:
 		rec.Answer = rec.Options[in.Option]
@@ -76,7 +76,7 @@ func (t *tx) apply(rec *record.Record, in api.Input, by api.Actor) error {
 
 // vote counts people, not clicks: a person has one vote across channels.
 func (t *tx) vote(rec *record.Record, by api.Actor) error {
-	votes := t.team.validVotes(rec)
+	votes := t.team.ValidVotes(rec)
 	if slices.Contains(votes, by.Name) {
 		return api.Refuse(api.Conflict, "You have already approved this. It needs %s from somebody else.",
 			words.Count(rec.ApprovalsNeeded-len(votes), "more approval"))
@@ -90,13 +90,6 @@ func (t *tx) vote(rec *record.Record, by api.Actor) error {
 		return err
 	}
 	return t.publish(rec)
-}
-
-// validVotes returns a pending request's votes, less those of people who have
-// left its routes. Each is a person's: a link that is nobody's own is sent only
-// where one approval settles the request.
-func (t *team) validVotes(rec *record.Record) []string {
-	return slices.DeleteFunc(slices.Clone(rec.Approvers), func(person string) bool { return !t.mayAnswer(person, rec.Routes) })
 }
 
 func (t *tx) signReceipt(rec *record.Record) (string, error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 	"github.com/handoff/handoff/relay/receipt"
 )
 
@@ -73,7 +74,7 @@ func TestARaceHasOneOutcomeAndTheLosersAreToldIt(t *testing.T) {
 					refused(t, err, api.Conflict, "You have already "+outcome)
 				}
 			}
-			equal(t, "audit trail", w.events(relay.AuditFilter{RequestID: id}), []string{"request.created", "request." + outcome + " ana chat"})
+			equal(t, "audit trail", w.events(history.AuditFilter{RequestID: id}), []string{"request.created", "request." + outcome + " ana chat"})
 		}
 	})
 }

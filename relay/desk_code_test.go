@@ -143,7 +143,7 @@ func TestAWaitWithARotatedKeyGetsNoCode(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		old := w.key(relay.KeyOptions{})
 		leaked := w.as(old.Key)
-		fresh := w.as(must(w.RotateKey(t.Context(), old.Name, 0)).Key)
+		fresh := w.as(must(w.Operator().RotateKey(t.Context(), old.Name, 0)).Key)
 		id := w.codeReady(fresh, "123456")
 		refused(t, errOf(leaked.Check(t.Context(), api.Check{RequestID: id})), api.Unauthorized, "rotated")
 		equal(t, "code", w.check(fresh, id).Code, "123456")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 	"github.com/handoff/handoff/relay/receipt"
 )
 
@@ -44,7 +45,7 @@ func TestAnEditIsWhatIsApprovedSignedAndReplayed(t *testing.T) {
 		w.redrawn(m, func(r api.Request) bool {
 			return string(r.Action) == want && r.Editable[0].Was == nil && *r.Editable[1].Was == "620"
 		})
-		equal(t, "audit", count(w.events(relay.AuditFilter{}), func(e string) bool { return e == "request.edited ana chat" }), 1)
+		equal(t, "audit", count(w.events(history.AuditFilter{}), func(e string) bool { return e == "request.edited ana chat" }), 1)
 
 		id, m = w.ask(agent, editableRefund())
 		check(w.act(ana, m, editTo(0, "Sorry.\nAna", "620.0")))
@@ -141,7 +142,7 @@ func TestAnEditIsJudgedAgain(t *testing.T) {
 		shell := toolCall("Bash", `{"command":"make"}`)
 		shell.AcceptsEdits = true
 		prompt := w.prompted(agent, shell)
-		check(w.UpdateKey(t.Context(), key.Name, relay.KeyOptions{Policy: []byte(`{"tools": {"Bash": {"action": "require_approval", "deny_commands": ["terraform destroy"]},
+		check(w.Operator().UpdateKey(t.Context(), key.Name, relay.KeyOptions{Policy: []byte(`{"tools": {"Bash": {"action": "require_approval", "deny_commands": ["terraform destroy"]},
 			"request_human": {"rules": [{"when": "input.task == 'Refund' && input.action.refund.amount > 1000", "action": "deny", "reason": "Ask finance."}]}}}`)}))
 
 		refused(t, w.act(ana, m, editTo(0, "Sorry.", "1001")), api.InvalidArgument, "Ask finance.")
@@ -176,10 +177,10 @@ func TestAToolCallIsEditedOnlyForACallerThatRunsTheEdit(t *testing.T) {
 				[]any{api.DecisionAllow, true, `{"command":"migrate --dry-run","timeout":12345678901234567890}`})
 			holds(t, "reason", verdict.Reason, `ana edited the call, and it runs as edited: command is now "migrate --dry-run"`)
 		}
-		for _, event := range w.trail(relay.AuditFilter{Full: true}, "") {
+		for _, event := range w.trail(history.AuditFilter{Full: true}, "") {
 			equal(t, event.Event+" shows the edit", event.Summary == "migrate --dry-run", event.Event == "request.approved")
 		}
-		equal(t, "in the list", must(w.Operator().Requests(t.Context(), relay.RequestFilter{Status: "approved"})).Requests[0].Summary, "migrate --dry-run")
+		equal(t, "in the list", must(w.Operator().Requests(t.Context(), history.RequestFilter{Status: "approved"})).Requests[0].Summary, "migrate --dry-run")
 		call.AcceptsEdits = false
 		equal(t, "a replay that would run the original", w.permit(agent, call).Decision, api.DecisionDeny)
 		w.prompted(agent, toolCall("Bash", `{"command":"migrate --dry-run"}`)) // no grant came of it

@@ -12,7 +12,7 @@ import (
 // Grants lists the live grants that a user gave, the latest to end first.
 func (d *Desk) Grants(ctx context.Context, user api.User) ([]api.OwnGrant, error) {
 	team := d.r.team()
-	person, known := team.nameOf(user)
+	person, known := team.NameOf(user)
 	if !known {
 		return nil, nil
 	}
@@ -27,7 +27,7 @@ func (d *Desk) Grants(ctx context.Context, user api.User) ([]api.OwnGrant, error
 		Order("ends_at DESC, request_id").Scan(&rows).Error
 	var grants []api.OwnGrant
 	for _, row := range rows {
-		if team.mayAnswer(person, row.Routes) {
+		if team.MayAnswer(person, row.Routes) {
 			grants = append(grants, api.OwnGrant{Agent: row.KeyName, Covers: row.Covers, Until: row.EndsAt.UTC(), DeliveryID: row.DeliveryID})
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/record"
+	"github.com/handoff/handoff/relay/internal/team"
 )
 
 const (
@@ -97,7 +98,7 @@ func (r *Relay) linkDelivery(ctx context.Context, token string) (models.Delivery
 		err = errUnknownLink()
 	}
 	if err == nil {
-		err = r.takeGroupChanges(ctx)
+		err = r.roster.TakeGroupChanges(ctx)
 	}
 	return delivery, err
 }
@@ -105,9 +106,9 @@ func (r *Relay) linkDelivery(ctx context.Context, token string) (models.Delivery
 // identifyLinkHolder names who answers through a link: the person it was sent to, or
 // else the source of a link that was sent to no one person. A link works only while
 // the address that it was sent to is on the request's routes.
-func (r *Relay) identifyLinkHolder(db *gorm.DB, team *team, delivery models.Delivery, rec *record.Record) (api.Actor, error) {
-	standing, err := r.standing(db, team, rec, delivery)
-	if err == nil && standing != onRoute {
+func (r *Relay) identifyLinkHolder(db *gorm.DB, t *team.Team, delivery models.Delivery, rec *record.Record) (api.Actor, error) {
+	standing, err := r.standing(db, t, rec, delivery)
+	if err == nil && standing != team.OnRoute {
 		err = api.Refuse(api.Forbidden, "This link was sent to somebody who may no longer answer this request.")
 	}
 	return api.Actor{Name: delivery.Recipient, Via: api.ViaLink}, err

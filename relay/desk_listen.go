@@ -52,7 +52,7 @@ func (r *Relay) takeEarlier(ctx context.Context, e api.Event, in api.Input) erro
 	}
 	// What is sure to be refused must not use up a platform's rate limit.
 	team := r.team()
-	if person, _ := team.nameOf(e.User); !rec.Pending() || e.User.Via != api.ViaLink && !team.mayAnswer(person, rec.Routes) {
+	if person, _ := team.NameOf(e.User); !rec.Pending() || e.User.Via != api.ViaLink && !team.MayAnswer(person, rec.Routes) {
 		return nil
 	}
 	var readings errgroup.Group

@@ -15,7 +15,7 @@ import (
 // first and at most limit, and says how many there are in all.
 func (d *Desk) Waiting(ctx context.Context, user api.User, limit int) (messages []api.Message, total int, err error) {
 	team := d.r.team()
-	person, known := team.nameOf(user)
+	person, known := team.NameOf(user)
 	if !known {
 		return nil, 0, nil
 	}
@@ -25,7 +25,7 @@ func (d *Desk) Waiting(ctx context.Context, user api.User, limit int) (messages 
 		return nil, 0, err
 	}
 	for _, row := range pending {
-		if !team.mayAnswer(person, row.Routes) || slices.Contains(row.Approvers, person) {
+		if !team.MayAnswer(person, row.Routes) || slices.Contains(row.Approvers, person) {
 			continue
 		}
 		if total++; len(messages) == limit {

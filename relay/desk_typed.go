@@ -100,7 +100,7 @@ func (d *Desk) byRecency(ctx context.Context, typed api.Typed) (models.Delivery,
 		return models.Delivery{}, err
 	}
 
-	person, _ := d.r.team().nameOf(typed.User)
+	person, _ := d.r.team().NameOf(typed.User)
 	var pending []candidatePrompt
 	ambiguous := false
 	for _, p := range prompts {

@@ -16,6 +16,7 @@ import (
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 	"github.com/handoff/handoff/relay/receipt"
 )
 
@@ -83,7 +84,7 @@ func restoreFormat(t *testing.T, dir, databaseURL string) (*world, legacy) {
 
 func useFormat(w *world, known legacy) {
 	t, ctx, agent := w.t, w.t.Context(), w.as(known.Key.Key)
-	equal(t, "audit trail", w.events(relay.AuditFilter{}), known.Audit)
+	equal(t, "audit trail", w.events(history.AuditFilter{}), known.Audit)
 	for name, want := range known.Results {
 		got := w.check(agent, want.RequestID)
 		if name == "code_ready" {
@@ -138,8 +139,8 @@ func storeFormat(t *testing.T, dir, name, databaseURL string) {
 		AllowNotify: []string{"owner@example.com"}, AllowSites: []string{"shop.example"}, Policy: []byte(`{"tools": {"drop": {"action": "deny"}}}`),
 	})}
 	paused, revoked := w.key(relay.KeyOptions{}), w.key(relay.KeyOptions{})
-	check(w.PauseKey(ctx, paused.Name))
-	check(w.RevokeKey(ctx, revoked.Name))
+	check(w.Operator().PauseKey(ctx, paused.Name))
+	check(w.Operator().RevokeKey(ctx, revoked.Name))
 	agent := w.as(known.Key.Key)
 	known.Paused, known.Revoked, known.HandleSecret = paused.Key, revoked.Key, must(agent.Register(ctx, api.Register{Handle: "h"})).Secret
 	keep := func(name string, m api.Message, inputs ...api.Input) {
@@ -188,7 +189,7 @@ func storeFormat(t *testing.T, dir, name, databaseURL string) {
 	check(agent.CancelCall(ctx, "1"))
 	keep("code_ready", unread)
 
-	known.Now, known.Audit = w.cfg.Now(), w.events(relay.AuditFilter{})
+	known.Now, known.Audit = w.cfg.Now(), w.events(history.AuditFilter{})
 	w.stop()
 	check(os.WriteFile(filepath.Join(dir, name+".json"), append(must(json.MarshalIndent(known, "", "  ")), '\n'), 0o600))
 	if databaseURL == "" {

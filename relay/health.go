@@ -62,38 +62,6 @@ func (h Hooks) sendFailed(via string, forGood bool) {
 	}
 }
 
-// A Backlog is the unfinished work in the database, of all replicas together.
-type Backlog struct {
-	OpenRequests          int
-	Deliveries, Callbacks Queue
-}
-
-// A Queue is what one outbox has yet to send or redraw.
-type Queue struct {
-	Length    int
-	OldestAge time.Duration
-}
-
-// Backlog measures the unfinished work.
-func (r *Relay) Backlog(ctx context.Context) (backlog Backlog, err error) {
-	db := r.db.Read(ctx)
-	if err := db.Raw("SELECT count(*) FROM requests WHERE " + models.IsOpen).Scan(&backlog.OpenRequests).Error; err != nil {
-		return Backlog{}, err
-	}
-	for table, queue := range map[string]*Queue{"deliveries": &backlog.Deliveries, "callbacks": &backlog.Callbacks} {
-		var due struct {
-			Length int
-			Oldest models.Time
-		}
-		now := r.now()
-		if err := db.Table(table).Select("count(*) AS length, coalesce(min(queued_at), ?) AS oldest", now).Where("due_at > 0").Scan(&due).Error; err != nil {
-			return Backlog{}, err
-		}
-		*queue = Queue{Length: due.Length, OldestAge: max(0, now.Sub(due.Oldest))}
-	}
-	return backlog, nil
-}
-
 // While the database refuses writes, an agent can still read an outcome that is
 // stored. Nothing here gives consent that no commit has given.
 

@@ -68,16 +68,16 @@ type Key struct {
 }
 
 // CreateKey makes a key under a name that no key has ever had.
-func (r *Relay) CreateKey(ctx context.Context, name string, options KeyOptions) (credentials Credentials, err error) {
+func (o *Operator) CreateKey(ctx context.Context, name string, options KeyOptions) (credentials Credentials, err error) {
 	if !keyName.MatchString(name) {
 		return Credentials{}, api.Invalid("a key's name has 1 to 64 letters, digits, dots, hyphens and underscores, and starts with a letter or digit, such as deploy-bot")
 	}
 	key := models.Key{Name: name}
 	options.Plan, options.Route = cmp.Or(options.Plan, planPro), cmp.Or(options.Route, defaultRoute)
-	if err := r.configure(&key, options); err != nil {
+	if err := o.r.configure(&key, options); err != nil {
 		return Credentials{}, err
 	}
-	err = r.write(ctx, func(t *tx) (err error) {
+	err = o.r.write(ctx, func(t *tx) (err error) {
 		credentials, err = t.insertKey(key, byOperator())
 		return err
 	})
@@ -85,11 +85,11 @@ func (r *Relay) CreateKey(ctx context.Context, name string, options KeyOptions) 
 }
 
 // FirstKey makes a key for the default route if the database has never had one.
-func (r *Relay) FirstKey(ctx context.Context) (credentials Credentials, made bool, err error) {
-	if _, ok := r.team().Routes[defaultRoute]; !ok {
+func (o *Operator) FirstKey(ctx context.Context) (credentials Credentials, made bool, err error) {
+	if _, ok := o.r.team().Routes[defaultRoute]; !ok {
 		return Credentials{}, false, nil
 	}
-	err = r.write(ctx, func(t *tx) error {
+	err = o.r.write(ctx, func(t *tx) error {
 		credentials = Credentials{}
 		var others int64
 		if err := t.Model(&models.Key{}).Where("name <> ?", anonymousKey).Count(&others).Error; err != nil || others > 0 {
@@ -172,15 +172,15 @@ func (r *Relay) configurePolicy(key *models.Key, options KeyOptions) error {
 }
 
 // Keys lists the keys by name. The built-in one is listed only while paused.
-func (r *Relay) Keys(ctx context.Context) ([]Key, error) {
+func (o *Operator) Keys(ctx context.Context) ([]Key, error) {
 	var rows []models.Key
-	if err := r.db.Read(ctx).Where("name <> ? OR paused_at <> 0", anonymousKey).Order("name").Find(&rows).Error; err != nil {
+	if err := o.r.db.Read(ctx).Where("name <> ? OR paused_at <> 0", anonymousKey).Order("name").Find(&rows).Error; err != nil {
 		return nil, err
 	}
 	keys := make([]Key, len(rows))
 	for i, row := range rows {
 		var err error
-		if keys[i], err = r.describeKey(row); err != nil {
+		if keys[i], err = o.r.describeKey(row); err != nil {
 			return nil, err
 		}
 	}
@@ -207,14 +207,14 @@ func errNoKey(name string) error {
 
 // UpdateKey changes the settings that options sets, and withdraws the prompts for tool
 // calls that a new policy denies.
-func (r *Relay) UpdateKey(ctx context.Context, name string, options KeyOptions) error {
-	err := r.changeCreatedKey(ctx, name, "key.updated", func(_ *tx, key *models.Key) error {
-		return r.configure(key, options)
+func (o *Operator) UpdateKey(ctx context.Context, name string, options KeyOptions) error {
+	err := o.r.changeCreatedKey(ctx, name, "key.updated", func(_ *tx, key *models.Key) error {
+		return o.r.configure(key, options)
 	})
 	if err != nil || options.Policy == nil && options.Preset == "" {
 		return err
 	}
-	if err := r.withdrawDenied(ctx, name); err != nil {
+	if err := o.r.withdrawDenied(ctx, name); err != nil {
 		return fmt.Errorf("the policy is changed, but calls that it denies may still show their prompts (repeat the command): %w", err)
 	}
 	return nil
@@ -222,21 +222,21 @@ func (r *Relay) UpdateKey(ctx context.Context, name string, options KeyOptions) 
 
 // RotateKey gives a key new credentials, and keeps its requests. For grace the
 // old key works too, and callbacks carry both signatures.
-func (r *Relay) RotateKey(ctx context.Context, name string, grace time.Duration) (credentials Credentials, err error) {
+func (o *Operator) RotateKey(ctx context.Context, name string, grace time.Duration) (credentials Credentials, err error) {
 	if grace < 0 {
 		return Credentials{}, api.Invalid("the grace cannot be negative")
 	}
-	err = r.changeCreatedKey(ctx, name, "key.rotated", func(t *tx, key *models.Key) error {
+	err = o.r.changeCreatedKey(ctx, name, "key.rotated", func(t *tx, key *models.Key) error {
 		key.OldHash, key.OldSecret, key.OldUntil = key.Hash, key.Secret, t.now.Add(grace)
-		credentials = r.newCredentials(key)
+		credentials = o.r.newCredentials(key)
 		return nil
 	})
 	return credentials, err
 }
 
 // RevokeKey ends a key for good, with its open requests and its grants.
-func (r *Relay) RevokeKey(ctx context.Context, name string) error {
-	err := r.changeCreatedKey(ctx, name, "key.revoked", func(t *tx, key *models.Key) error {
+func (o *Operator) RevokeKey(ctx context.Context, name string) error {
+	err := o.r.changeCreatedKey(ctx, name, "key.revoked", func(t *tx, key *models.Key) error {
 		key.RevokedAt = t.now
 		if err := t.removeResumeButton(key); err != nil {
 			return err
@@ -246,7 +246,7 @@ func (r *Relay) RevokeKey(ctx context.Context, name string) error {
 	if err != nil && !errors.Is(err, errRevoked) {
 		return err
 	}
-	return r.finishStop(ctx, name)
+	return o.r.finishStop(ctx, name)
 }
 
 var errRevoked = api.Refuse(api.Conflict, "that key is revoked, which is for good: create one under a new name")

@@ -23,17 +23,17 @@ var errPaused = api.Refuse(api.Forbidden, "a person has paused this agent: stop,
 
 // PauseKey cancels a key's open requests, ends its grants, and refuses it new
 // requests until it is resumed. It can still read.
-func (r *Relay) PauseKey(ctx context.Context, name string) error {
-	err := r.write(ctx, func(t *tx) error { return t.pause(name, "", byOperator()) })
+func (o *Operator) PauseKey(ctx context.Context, name string) error {
+	err := o.r.write(ctx, func(t *tx) error { return t.pause(name, "", byOperator()) })
 	if err != nil && !errors.Is(err, errAlreadyPaused) {
 		return err
 	}
-	return r.finishStop(ctx, name)
+	return o.r.finishStop(ctx, name)
 }
 
 // ResumeKey ends a pause.
-func (r *Relay) ResumeKey(ctx context.Context, name string) error {
-	err := r.write(ctx, func(t *tx) error { return t.resume(name, byOperator()) })
+func (o *Operator) ResumeKey(ctx context.Context, name string) error {
+	err := o.r.write(ctx, func(t *tx) error { return t.resume(name, byOperator()) })
 	if errors.Is(err, errNotPaused) {
 		return nil
 	}

@@ -11,14 +11,14 @@ import (
 
 // PolicyWarnings says what is amiss in a key's stored policy, such as an entry
 // that can never match.
-func (r *Relay) PolicyWarnings(ctx context.Context, name string) ([]string, error) {
-	stored, err := r.storedPolicy(ctx, name)
+func (o *Operator) PolicyWarnings(ctx context.Context, name string) ([]string, error) {
+	stored, err := o.r.storedPolicy(ctx, name)
 	return stored.Warnings(), err
 }
 
 // PolicyRoutes returns the routes that a key's stored policy names.
-func (r *Relay) PolicyRoutes(ctx context.Context, name string) ([]string, error) {
-	stored, err := r.storedPolicy(ctx, name)
+func (o *Operator) PolicyRoutes(ctx context.Context, name string) ([]string, error) {
+	stored, err := o.r.storedPolicy(ctx, name)
 	return stored.Routes(), err
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 // TestMain makes the model test repeatable and quick. The command line is read
@@ -120,13 +121,13 @@ func (w *world) perform(s *subject, agent *relay.Agent, op string) string {
 }
 
 // audited returns a request's statuses after pending, as its audit trail has them.
-func (w *world) audited(s *subject) (history string) {
-	for event, err := range w.Audit(w.t.Context(), relay.AuditFilter{RequestID: s.prompt.Request.ID}) {
+func (w *world) audited(s *subject) (statuses string) {
+	for event, err := range w.Operator().Audit(w.t.Context(), history.AuditFilter{RequestID: s.prompt.Request.ID}) {
 		if check(err); event.Status != "pending" {
-			history += " " + event.Status
+			statuses += " " + event.Status
 		}
 	}
-	return history
+	return statuses
 }
 
 func TestTheRelayBehavesAsItsModelUnderRaces(t *testing.T) {

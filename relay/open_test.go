@@ -11,6 +11,7 @@ import (
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 func TestRelaysStartingTogetherAgreeOnTheirKeys(t *testing.T) {
@@ -52,8 +53,8 @@ func TestABackupOpensWithTheMasterKeyAndHoldsNoCode(t *testing.T) {
 	coded := w.codeReady(w.as(key), "123456")
 
 	dir := t.TempDir()
-	check(w.Backup(t.Context(), filepath.Join(dir, "handoff.db")))
-	holds(t, "a second backup", w.Backup(t.Context(), filepath.Join(dir, "handoff.db")).Error(), "exists")
+	check(w.Operator().Backup(t.Context(), filepath.Join(dir, "handoff.db")))
+	holds(t, "a second backup", w.Operator().Backup(t.Context(), filepath.Join(dir, "handoff.db")).Error(), "exists")
 	for _, path := range []string{filepath.Join(dir, "handoff.db"), filepath.Join(w.cfg.DataDir, "handoff.db"), filepath.Join(w.cfg.DataDir, "master.key")} {
 		if mode := must(os.Stat(path)).Mode(); mode != 0o600 && runtime.GOOS != "windows" {
 			t.Errorf("%s has mode %s", path, mode)
@@ -84,6 +85,6 @@ func TestRetentionDeletesSettledRequestsAndKeepsTheirAudit(t *testing.T) {
 
 		eventually(t, "the purge", func() bool { return errOf(w.as(key).Check(t.Context(), api.Check{RequestID: old})) != nil })
 		equal(t, "kept", []api.Status{w.check(w.as(key), recent).Status, w.check(w.as(key), open).Status}, []api.Status{api.StatusApproved, api.StatusPending})
-		equal(t, "audit trail", w.events(relay.AuditFilter{RequestID: old}), []string{"request.created", "request.done ana chat"})
+		equal(t, "audit trail", w.events(history.AuditFilter{RequestID: old}), []string{"request.created", "request.done ana chat"})
 	}, func(c *relay.Config) { c.Retention = 7 * 24 * time.Hour })
 }

@@ -5,16 +5,22 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
-// An Operator looks into the relay and tidies it, for the commands and the pages.
-// It has no way to answer, and nothing that it returns holds a code, a link, a
+// An Operator looks into the relay, tidies it and manages its keys, for the commands and
+// the pages. It has no way to answer, and nothing that it returns holds a code, a link, a
 // live view's URL, a callback's URL or a delivery's address.
-type Operator struct{ r *Relay }
+type Operator struct {
+	*history.Reader
+	r *Relay
+}
 
 // Operator returns the relay's operator. It works whether or not the relay runs,
 // and beside another process that does.
-func (r *Relay) Operator() *Operator { return &Operator{r} }
+func (r *Relay) Operator() *Operator {
+	return &Operator{history.NewReader(r.db, r.box, r.now, r.team, r.cfg.Retention), r}
+}
 
 // byOperator marks an audit event as the operator's act. It names nobody, so it
 // is never taken for an answer.
@@ -27,17 +33,3 @@ func byOperator() api.Actor { return api.Actor{Via: "operator"} }
 func CopyToPostgres(ctx context.Context, dataDir, url string, progress func(step string)) error {
 	return models.CopyToPostgres(ctx, dataDir, url, progress)
 }
-
-// These let the pages, which hold only an Operator, do what the commands do.
-
-// Keys is [Relay.Keys].
-func (o *Operator) Keys(ctx context.Context) ([]Key, error) { return o.r.Keys(ctx) }
-
-// PauseKey is [Relay.PauseKey].
-func (o *Operator) PauseKey(ctx context.Context, name string) error { return o.r.PauseKey(ctx, name) }
-
-// ResumeKey is [Relay.ResumeKey].
-func (o *Operator) ResumeKey(ctx context.Context, name string) error { return o.r.ResumeKey(ctx, name) }
-
-// Backlog is [Relay.Backlog].
-func (o *Operator) Backlog(ctx context.Context) (Backlog, error) { return o.r.Backlog(ctx) }

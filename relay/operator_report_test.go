@@ -11,12 +11,13 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 func TestTheOperatorListsAndRevokesGrants(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx, op := t.Context(), w.Operator()
-		listed := func(filter relay.GrantFilter) string {
+		listed := func(filter history.GrantFilter) string {
 			var ids []string
 			for _, g := range must(op.Grants(ctx, filter)) {
 				ids = append(ids, g.ID)
@@ -29,29 +30,29 @@ func TestTheOperatorListsAndRevokesGrants(t *testing.T) {
 		w.pass(time.Second)
 		first, second := m.Request.ID, w.granted(other, bash("terraform plan"), api.ActionGrantSame).Request.ID
 
-		equal(t, "all", listed(relay.GrantFilter{}), second+" "+first)
-		equal(t, "a page", listed(relay.GrantFilter{Limit: 1}), second)
-		equal(t, "the next page", listed(relay.GrantFilter{Before: second}), first)
-		equal(t, "bo's", listed(relay.GrantFilter{Person: "bo"}), "")
-		grants := must(op.Grants(ctx, relay.GrantFilter{Key: key.Name, Person: "ana"}))
+		equal(t, "all", listed(history.GrantFilter{}), second+" "+first)
+		equal(t, "a page", listed(history.GrantFilter{Limit: 1}), second)
+		equal(t, "the next page", listed(history.GrantFilter{Before: second}), first)
+		equal(t, "bo's", listed(history.GrantFilter{Person: "bo"}), "")
+		grants := must(op.Grants(ctx, history.GrantFilter{Key: key.Name, Person: "ana"}))
 		equal(t, "one key's", len(grants), 1)
 		equal(t, "it names the tool", strings.HasPrefix(grants[0].Covers, "the same Bash call"), true)
 
 		check(op.RevokeGrant(ctx, first))
 		w.redrawn(m, func(r api.Request) bool { return r.Grant != nil && !r.Grant.Active })
 		w.decides(agent, api.DecisionPending, bash("terraform plan"))
-		equal(t, "audited", slices.Contains(w.events(relay.AuditFilter{RequestID: first}), "grant.revoked operator"), true)
-		equal(t, "after revoking", listed(relay.GrantFilter{}), second)
+		equal(t, "audited", slices.Contains(w.events(history.AuditFilter{RequestID: first}), "grant.revoked operator"), true)
+		equal(t, "after revoking", listed(history.GrantFilter{}), second)
 		plain, _ := w.ask(w.agent("default"), api.Ask{Kind: api.KindApproval, Task: "Deploy"})
 		for id, want := range map[string]string{first: "already ended", plain: "no grant", "req_none": "no grant", "\x00": "no grant"} {
 			equal(t, want, strings.Contains(fmt.Sprint(op.RevokeGrant(ctx, id)), want), true)
 		}
 
-		check(w.PauseKey(ctx, otherKey.Name))
-		equal(t, "after a pause", listed(relay.GrantFilter{}), "")
+		check(w.Operator().PauseKey(ctx, otherKey.Name))
+		equal(t, "after a pause", listed(history.GrantFilter{}), "")
 		w.granted(agent, bash("terraform show"), api.ActionGrantSame)
 		w.pass(api.GrantSameFor)
-		equal(t, "after its time", listed(relay.GrantFilter{}), "")
+		equal(t, "after its time", listed(history.GrantFilter{}), "")
 	})
 }
 
@@ -72,7 +73,7 @@ func TestTheWeekCountsAcrossKeys(t *testing.T) {
 		}
 
 		week := must(op.Week(ctx, time.Time{}))
-		equal(t, "calls", week.Calls, relay.CallCounts{Total: 8, NeededNobody: 3, Allowed: 2, Granted: 1, Asked: 4, Denied: 1})
+		equal(t, "calls", week.Calls, history.CallCounts{Total: 8, NeededNobody: 3, Allowed: 2, Granted: 1, Asked: 4, Denied: 1})
 		equal(t, "sent, answered and one key's", [3]int{week.Sent, week.Answered, week.ByKey[key.Name]}, [3]int{4, 2, 2})
 		equal(t, "the summary", strings.Contains(week.Summary, "Of 8 tool calls, 3 needed nobody (37%)"), true)
 		equal(t, "days", len(week.Days), 8)
@@ -97,7 +98,7 @@ func TestAReportIsSentInTheRelaysName(t *testing.T) {
 		check(err)
 		m := w.notices("", 1)[0]
 		equal(t, "sender, address and text", [3]string{m.Request.Agent, m.Address, m.Notice}, [3]string{"", "D-ana", week.Summary})
-		equal(t, "audited", slices.Contains(w.events(relay.AuditFilter{}), "report.sent operator"), true)
+		equal(t, "audited", slices.Contains(w.events(history.AuditFilter{}), "report.sent operator"), true)
 	})
 }
 

@@ -10,10 +10,11 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 // listed follows a list to its end.
-func (w *world) listed(filter relay.RequestFilter) (ids []string, pages int) {
+func (w *world) listed(filter history.RequestFilter) (ids []string, pages int) {
 	for {
 		page := must(w.Operator().Requests(w.t.Context(), filter))
 		for _, row := range page.Requests {
@@ -43,7 +44,7 @@ func TestTheOperatorFiltersRequests(t *testing.T) {
 		detail := must(w.Operator().Request(t.Context(), pair))
 		equal(t, "votes", []any{len(detail.Votes), detail.Votes[0].Person, detail.Votes[0].Via}, []any{2, "bo", "chat"})
 
-		for filter, want := range map[relay.RequestFilter][]string{
+		for filter, want := range map[history.RequestFilter][]string{
 			{}:                                   {oncall, open},
 			{Key: key.Name}:                      {open},
 			{Person: "cy"}:                       {oncall},
@@ -65,13 +66,13 @@ func TestTheOperatorFiltersRequests(t *testing.T) {
 			got, _ := w.listed(filter)
 			equal(t, fmt.Sprintf("%+v", filter), got, want)
 		}
-		refused(t, errOf(w.Operator().Requests(t.Context(), relay.RequestFilter{Before: "x"})), api.InvalidArgument, "first page")
+		refused(t, errOf(w.Operator().Requests(t.Context(), history.RequestFilter{Before: "x"})), api.InvalidArgument, "first page")
 
 		w.stop()
 		w.Relay = w.open()
 		w.pass(8 * 24 * time.Hour)
-		waiting, _ := w.listed(relay.RequestFilter{})
-		latest := must(w.Operator().Requests(t.Context(), relay.RequestFilter{All: true})).Requests[0]
+		waiting, _ := w.listed(history.RequestFilter{})
+		latest := must(w.Operator().Requests(t.Context(), history.RequestFilter{All: true})).Requests[0]
 		equal(t, "past the deadline, with no sweep", []any{len(waiting), latest.Status}, []any{0, api.StatusExpired})
 	})
 }
@@ -81,7 +82,7 @@ func TestALongHistoryIsSearchedInBoundedPages(t *testing.T) {
 		id, m := w.ask(w.agent("default"), api.Ask{Kind: api.KindApproval, Task: "needle"})
 		check(w.act(ana, m, deny))
 		want := append(must(w.CopyRequest(t.Context(), id, 5200, 40)), id)
-		for _, filter := range []relay.RequestFilter{{All: true}, {Status: "denied"}, {All: true, Person: "ana"}} {
+		for _, filter := range []history.RequestFilter{{All: true}, {Status: "denied"}, {All: true, Person: "ana"}} {
 			filter.Search, filter.Limit = "needle", 1000
 			got, pages := w.listed(filter)
 			equal(t, "found", slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)))
@@ -102,7 +103,7 @@ func TestTheOperatorSeesNoCodeLinkOrAddress(t *testing.T) {
 		eventually(t, "the failure", func() bool { return must(w.Operator().Request(t.Context(), coded)).Callbacks[0].Error != "" })
 
 		a, b := must(w.Operator().Request(t.Context(), linked)), must(w.Operator().Request(t.Context(), coded))
-		shown := string(must(json.Marshal([]any{a, a.Request, b, must(w.Operator().Requests(t.Context(), relay.RequestFilter{}))})))
+		shown := string(must(json.Marshal([]any{a, a.Request, b, must(w.Operator().Requests(t.Context(), history.RequestFilter{}))})))
 		for _, secret := range []string{"MARKER", token, link.Link, "ana@example.com", "127.0.0.1"} {
 			equal(t, secret+" is shown", strings.Contains(shown, secret), false)
 		}

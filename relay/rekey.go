@@ -19,12 +19,12 @@ func (r *Relay) masterKey() keyring.MasterKey {
 // One commit makes the change, so it is whole or not at all. The keys that the master
 // key wraps stay the same, so running relays carry on, and an old backup with the old
 // master key still gives them away.
-func (r *Relay) Rekey(ctx context.Context, newKey []byte, progress func(step string)) (kept string, err error) {
-	r.rekeying.Lock()
-	defer r.rekeying.Unlock()
-	change := keyring.Change{From: r.masterKey(), To: newKey, Progress: progress}
-	err = r.write(ctx, func(t *tx) (err error) {
-		if kept, err = change.Wrap(r.db, t.Tx); err != nil {
+func (o *Operator) Rekey(ctx context.Context, newKey []byte, progress func(step string)) (kept string, err error) {
+	o.r.rekeying.Lock()
+	defer o.r.rekeying.Unlock()
+	change := keyring.Change{From: o.r.masterKey(), To: newKey, Progress: progress}
+	err = o.r.write(ctx, func(t *tx) (err error) {
+		if kept, err = change.Wrap(o.r.db, t.Tx); err != nil {
 			return err
 		}
 		return t.audit(keyEvent("master_key.changed", "", byOperator()))
@@ -36,13 +36,13 @@ func (r *Relay) Rekey(ctx context.Context, newKey []byte, progress func(step str
 
 	ctx = context.WithoutCancel(ctx) // it is too late to call the change off
 	if kept != "" {
-		if err := r.write(ctx, func(t *tx) error { return change.Finish(r.db, t.Tx) }); err != nil {
+		if err := o.r.write(ctx, func(t *tx) error { return change.Finish(o.r.db, t.Tx) }); err != nil {
 			return kept, fmt.Errorf("the master key is changed, but its old file is still in place: %w", err)
 		}
 		progress("Retired the old key's file")
 	}
-	if r.cfg.DatabaseURL == "" {
-		if err := models.ScrubNow(ctx, r.db); err != nil {
+	if o.r.cfg.DatabaseURL == "" {
+		if err := models.ScrubNow(ctx, o.r.db); err != nil {
 			return kept, fmt.Errorf("the master key is changed, but the old one may open a copy of SQLite's files until the relay restarts: %w", err)
 		}
 		progress("Wiped what the old key opened from SQLite's files")

@@ -14,6 +14,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/background"
+	"github.com/handoff/handoff/relay/internal/callback"
 	"github.com/handoff/handoff/relay/internal/egress"
 	"github.com/handoff/handoff/relay/internal/health"
 	"github.com/handoff/handoff/relay/internal/keyring"
@@ -21,6 +22,7 @@ import (
 	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/seal"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/internal/team"
 	"github.com/handoff/handoff/relay/internal/upgrade"
 	"github.com/handoff/handoff/relay/internal/waiters"
 	"github.com/handoff/handoff/relay/receipt"
@@ -45,10 +47,9 @@ type Relay struct {
 	guard    *egress.Guard
 	outbound *http.Client
 
-	currentTeam  atomic.Pointer[team] // read this, and not the same fields of cfg
-	teamChanged  chan struct{}        // wakes followTeam
-	teamFollowed atomic.Bool          // open requests are in line with it
-	roster       roster
+	roster       *team.Roster  // read its team, and not the same fields of cfg
+	teamChanged  chan struct{} // wakes followTeam
+	teamFollowed atomic.Bool   // open requests are in line with it
 
 	owner        string // this process, as the holder of leases
 	channels     map[string]api.Channel
@@ -87,7 +88,6 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		owner:    rand.Text()[:12],
 		waiters:  waiters.New[record.Record](),
 
-		roster:      roster{due: make(chan struct{}, 1)},
 		teamChanged: make(chan struct{}, 1),
 		keyStopped:  make(chan struct{}, 1),
 	}
@@ -102,11 +102,16 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 	}
 	r.health = health.New(r.db, r.log)
 	r.deliveries = r.newOutbox("deliveries", r.dueDeliveries, r.deliver)
-	r.callbacks = r.newOutbox("callbacks", r.dueCallbacks, r.sendCallback)
-	if err := r.write(ctx, r.openKeyring); err != nil {
+	if err := store.Write(ctx, r.db, r.openKeyring); err != nil {
 		return nil, errors.Join(err, r.db.Close())
 	}
-	r.setTeam(cfg) // its lanes need the keyring
+	sender := &callback.Sender{
+		DB: r.db, Box: r.box, Client: r.outbound, Owner: r.owner, Now: cfg.Now, Log: r.log,
+		Failed: func(forGood bool) { cfg.Hooks.sendFailed("callback", forGood) },
+	}
+	r.callbacks = r.newOutbox("callbacks", sender.Due, sender.Send)
+	r.roster = team.NewRoster(r.db, cfg.Now, r.lane, r.wakeFollowTeam)
+	r.Reload(cfg)
 	return r, nil
 }
 
@@ -138,7 +143,7 @@ func (r *Relay) Run(ctx context.Context, channels map[string]api.Channel) error 
 		})
 	})
 	loops.Go(func() { r.followTeam(ctx) })
-	loops.Go(func() { r.followGroups(ctx) })
+	loops.Go(func() { r.roster.FollowGroups(ctx, r.log, r.channels) })
 	loops.Wait()
 	return nil
 }
@@ -160,8 +165,8 @@ func (r *Relay) now() models.Time { return models.At(r.cfg.Now()) }
 func (r *Relay) Outbound() *http.Client { return r.outbound }
 
 // openKeyring loads the relay's keys, and gives a new database its built-in key.
-func (r *Relay) openKeyring(t *tx) error {
-	keys, err := keyring.Open(r.db, t.Tx, r.masterKey())
+func (r *Relay) openKeyring(t *store.Tx) error {
+	keys, err := keyring.Open(r.db, t, r.masterKey())
 	r.box, r.signer = keys.Box, keys.Signer
 	if err == nil {
 		err = models.CheckCopyMark(t.DB)
@@ -169,7 +174,7 @@ func (r *Relay) openKeyring(t *tx) error {
 	if err != nil || !keys.Created {
 		return err
 	}
-	return t.Create(&models.Key{Name: anonymousKey, Plan: planFree, CreatedAt: t.now}).Error
+	return t.Create(&models.Key{Name: anonymousKey, Plan: planFree, CreatedAt: r.now()}).Error
 }
 
 // JWKS returns the JSON Web Key Set that receipts verify against.
@@ -177,7 +182,7 @@ func (r *Relay) JWKS() []byte { return r.signer.JWKS() }
 
 // Backup writes a consistent copy of an SQLite database to a new file, while the
 // relay runs. The copy holds no codes, and opens only with the master key.
-func (r *Relay) Backup(ctx context.Context, path string) error { return r.db.Backup(ctx, path) }
+func (o *Operator) Backup(ctx context.Context, path string) error { return o.r.db.Backup(ctx, path) }
 
 // A tx is one transaction. To rule out deadlocks on Postgres, every transaction
 // takes its locks in this order: event claim, key, counters, requests, and then
@@ -186,14 +191,14 @@ type tx struct {
 	*store.Tx
 	r    *Relay
 	now  models.Time
-	team *team // as it stood at the start, so that a reload is never seen half-way
+	team *team.Team // as it stood at the start, so that a reload is never seen half-way
 	// keyStoppedAt is the StoppedAt of the key that lockKey has locked.
 	keyStoppedAt models.Time
 }
 
 // write runs fn in a transaction. As with [store.Write], fn must be safe to run twice.
 func (r *Relay) write(ctx context.Context, fn func(*tx) error) error {
-	var seen *team
+	var seen *team.Team
 	err := store.Write(ctx, r.db, func(t *store.Tx) error {
 		seen = r.team()
 		return fn(&tx{Tx: t, r: r, now: r.now(), team: seen})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 func comment(text string) api.Input { return api.Input{Action: api.ActionComment, Text: text} }
@@ -36,7 +37,7 @@ func TestACommentEndsOneWaitAndIsInEveryResult(t *testing.T) {
 			}
 		}
 		refused(t, w.act(ana, m, comment("too late")), api.Conflict, "")
-		equal(t, "audit trail", w.events(relay.AuditFilter{RequestID: id}), []string{"request.created", "request.commented ana chat", "request.approved ana chat"})
+		equal(t, "audit trail", w.events(history.AuditFilter{RequestID: id}), []string{"request.created", "request.commented ana chat", "request.approved ana chat"})
 	})
 }
 

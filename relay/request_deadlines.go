@@ -12,6 +12,7 @@ import (
 	"github.com/handoff/handoff/relay/internal/report"
 	"github.com/handoff/handoff/relay/internal/signals"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/internal/team"
 )
 
 const sweepBatch = 200
@@ -68,8 +69,8 @@ func (t *tx) remind(rec *record.Record) error {
 	reminded := false
 	for _, prompt := range rec.Prompts {
 		person := prompt.Recipient
-		needless := prompt.Personal && (slices.Contains(rec.Approvers, person) || t.team.barred(rec, person))
-		if prompt.State != api.StateSent || needless || t.team.standing(prompt, rec.Routes) != onRoute || (prompt.MessageID == "" && !prompt.Link) {
+		needless := prompt.Personal && (slices.Contains(rec.Approvers, person) || t.team.Barred(rec, person))
+		if prompt.State != api.StateSent || needless || t.team.Standing(prompt, rec.Routes) != team.OnRoute || (prompt.MessageID == "" && !prompt.Link) {
 			continue
 		}
 		if err := t.queueFollowUp(prompt, models.PurposeReminder); err != nil {

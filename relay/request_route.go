@@ -72,50 +72,11 @@ func (r *Relay) lane(destination string) string {
 	return hex.EncodeToString(r.box.MAC("lane", destination)[:8])
 }
 
-// escalationChain returns a route and all that it may escalate to.
-func (t *team) escalationChain(route string) (chain []string) {
-	for ; route != "" && !slices.Contains(chain, route); route = t.Routes[route].EscalateTo {
-		chain = append(chain, route)
-	}
-	return chain
-}
-
-// unreachable reports whether rec's votes and prompts so far cannot get it the answers
-// that it needs. A prompt is no help if it went to the requester, or has left the route.
-func (t *team) unreachable(rec *record.Record) bool {
-	reached := t.validVotes(rec)
-	reach := func(person string) {
-		if len(reached) < rec.ApprovalsNeeded && !slices.Contains(reached, person) && !t.barred(rec, person) {
-			reached = append(reached, person)
-		}
-	}
-	incomplete := overlap(t.incomplete, rec.Routes)
-	for _, p := range rec.Prompts {
-		switch {
-		case p.State == api.StateFailed || t.standing(p, rec.Routes) == offRoute:
-		case p.Personal:
-			reach(p.Recipient)
-		case p.Link, incomplete: // such a link is sent only where one answer is enough
-			return false
-		default:
-			for _, route := range rec.Routes {
-				for _, person := range t.Routes[route].People {
-					if t.People[person][p.Via] != "" {
-						reach(person)
-					}
-				}
-			}
-		}
-	}
-	// A group that cannot be listed may have the rest.
-	return len(reached) == 0 || len(reached) < rec.ApprovalsNeeded && !incomplete
-}
-
 // escalateUntilReachable follows the chain of routes for as long as rec is unreachable,
 // and notes if it still is at the end. It adds the new prompts to rec, for the caller to store.
 func (t *tx) escalateUntilReachable(rec *record.Record) {
 	for {
-		rec.Unreachable = t.team.unreachable(rec)
+		rec.Unreachable = t.team.Unreachable(rec)
 		if !rec.Unreachable || !t.enterNextRoute(rec) {
 			return
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 const madeUp = "madeUp1madeUp1madeUp1madeUp1"
@@ -54,7 +55,7 @@ func plantCredentials(t *testing.T, w *world, hook *receiver) (checkOriginals fu
 		holds(t, "list", must(agent.List(t.Context(), api.ListQuery{})).Requests[0].Task, token("open"))
 		equal(t, "the call", w.permit(agent, call).Decision, api.DecisionAllow)
 		equal(t, "the same call, by its grant", w.permit(agent, toolCall("Bash", input)).Decision, api.DecisionAllow)
-		equal(t, "search", len(must(w.Operator().Requests(t.Context(), relay.RequestFilter{All: true, Search: "the lamp"})).Requests), 1)
+		equal(t, "search", len(must(w.Operator().Requests(t.Context(), history.RequestFilter{All: true, Search: "the lamp"})).Requests), 1)
 
 		check(w.Operator().Resend(t.Context(), edited))
 		holds(t, "callback", string(hook.await(t, 2)[1].body), "Yp6"+madeUp)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/toolcall"
 )
@@ -39,9 +40,9 @@ func TestNoChannelOrOperatorGetsACredential(t *testing.T) {
 
 		ctx, operator := t.Context(), w.Operator()
 		seen := []any{
-			must(operator.Requests(ctx, relay.RequestFilter{All: true})), must(operator.Unasked(ctx, relay.UnaskedFilter{})),
-			must(operator.Grants(ctx, relay.GrantFilter{})), must(operator.Week(ctx, named.Request.CreatedAt.AddDate(0, 0, -1))),
-			w.trail(relay.AuditFilter{Full: true}, ""), must(toolcall.NewTrial(nil, policy.PresetCoding)).Judge(call),
+			must(operator.Requests(ctx, history.RequestFilter{All: true})), must(operator.Unasked(ctx, history.UnaskedFilter{})),
+			must(operator.Grants(ctx, history.GrantFilter{})), must(operator.Week(ctx, named.Request.CreatedAt.AddDate(0, 0, -1))),
+			w.trail(history.AuditFilter{Full: true}, ""), must(toolcall.NewTrial(nil, policy.PresetCoding)).Judge(call),
 		}
 		for _, m := range []api.Message{options, form, approval, granted, named} {
 			detail := must(operator.Request(ctx, m.Request.ID))
@@ -115,10 +116,10 @@ func TestASummaryNamesEveryPathFirst(t *testing.T) {
 			}
 			w.permit(w.as(key.Key), call)
 			var summaries []string
-			for _, e := range w.trail(relay.AuditFilter{Full: true, Key: key.Name}, "tool_call.") {
+			for _, e := range w.trail(history.AuditFilter{Full: true, Key: key.Name}, "tool_call.") {
 				summaries = append(summaries, e.Summary)
 			}
-			for _, row := range must(w.Operator().Requests(t.Context(), relay.RequestFilter{Key: key.Name})).Requests {
+			for _, row := range must(w.Operator().Requests(t.Context(), history.RequestFilter{Key: key.Name})).Requests {
 				summaries = append(summaries, row.Summary)
 			}
 			equal(t, "summaries", len(summaries), map[string]int{"allow": 1, "require_approval": 2}[policy])

@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 // backlog is several batches of open requests.
@@ -25,10 +26,10 @@ func (w *world) askMany(key string, n int) {
 	})
 }
 
-func (w *world) storedAsOpen() int { return must(w.Backlog(w.t.Context())).OpenRequests }
+func (w *world) storedAsOpen() int { return must(w.Operator().Backlog(w.t.Context())).OpenRequests }
 
 func (w *world) countEvents(name string) int {
-	return count(w.events(relay.AuditFilter{}), func(event string) bool { return strings.HasPrefix(event, name) })
+	return count(w.events(history.AuditFilter{}), func(event string) bool { return strings.HasPrefix(event, name) })
 }
 
 func TestAPauseHoldsBeforeItsRequestsAreCancelledAndAcrossARestart(t *testing.T) {
@@ -69,9 +70,9 @@ func TestPausingOrRevokingCancelsWithNoRelayRunning(t *testing.T) {
 		w.askMany(paused.Key, backlog)
 		w.askMany(revoked.Key, backlog)
 		w.askMany(other.Key, 1)
-		check(w.PauseKey(t.Context(), paused.Name))
+		check(w.Operator().PauseKey(t.Context(), paused.Name))
 		equal(t, "open after the pause", w.storedAsOpen(), backlog+1)
-		check(w.RevokeKey(t.Context(), revoked.Name))
+		check(w.Operator().RevokeKey(t.Context(), revoked.Name))
 		equal(t, "open after the revocation", w.storedAsOpen(), 1)
 	})
 }
@@ -83,8 +84,8 @@ func TestAPauseDividesRequestsByOrderWhateverTheClocksSay(t *testing.T) {
 		w.pass(time.Minute)
 		earlier := must(agent.Ask(t.Context(), manual)).RequestID
 		w.pass(-time.Minute)
-		check(w.PauseKey(t.Context(), key.Name))
-		check(w.ResumeKey(t.Context(), key.Name))
+		check(w.Operator().PauseKey(t.Context(), key.Name))
+		check(w.Operator().ResumeKey(t.Context(), key.Name))
 		later := must(agent.Ask(t.Context(), manual)).RequestID
 		equal(t, "the earlier request", w.check(agent, earlier).Status, api.StatusCancelled)
 		equal(t, "the later request", w.check(agent, later).Status, api.StatusPending)

@@ -95,7 +95,7 @@ func TestALinkWorksOnlyWhileItsAddressIsListed(t *testing.T) {
 		}
 
 		w.Reload(linking("new"))
-		check(w.UpdateKey(t.Context(), key.Name, relay.KeyOptions{AllowNotify: []string{}}))
+		check(w.Operator().UpdateKey(t.Context(), key.Name, relay.KeyOptions{AllowNotify: []string{}}))
 		for _, m := range old {
 			refused(t, errOf(w.Desk().ViewLink(t.Context(), path.Base(m.Link))), api.Forbidden, "no longer")
 			refused(t, w.Desk().AnswerLink(t.Context(), path.Base(m.Link), approve), api.Forbidden, "no longer")

@@ -49,7 +49,7 @@ func (t *tx) reroute(id string) error {
 	if err := rec.LoadPrompts(t.DB); err != nil {
 		return err
 	}
-	if t.team.rememberRequester(rec) {
+	if t.team.RememberRequester(rec) {
 		if err := t.save(rec); err != nil {
 			return err
 		}
@@ -57,10 +57,10 @@ func (t *tx) reroute(id string) error {
 	before := *rec
 	t.addMissingPrompts(rec)
 	// A group can be empty for a moment in a handover, which must not make an agent give up.
-	if rec.Unreachable || !overlap(t.team.inHandover, rec.Routes) {
+	if rec.Unreachable || !t.team.InHandoverOn(rec.Routes) {
 		t.escalateUntilReachable(rec)
 	}
-	rec.Approvers = slices.DeleteFunc(slices.Clone(rec.Approvers), func(person string) bool { return t.team.hasLeft(person, rec.Routes) })
+	rec.Approvers = slices.DeleteFunc(slices.Clone(rec.Approvers), func(person string) bool { return t.team.HasLeft(person, rec.Routes) })
 	if len(rec.Prompts) == len(before.Prompts) && len(rec.Routes) == len(before.Routes) &&
 		len(rec.Approvers) == len(before.Approvers) && rec.Unreachable == before.Unreachable {
 		return nil

@@ -2,7 +2,6 @@ package relay
 
 import (
 	"errors"
-	"slices"
 
 	"gorm.io/gorm"
 
@@ -10,83 +9,24 @@ import (
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/outbox"
 	"github.com/handoff/handoff/relay/internal/record"
+	"github.com/handoff/handoff/relay/internal/team"
 )
 
-// A delivery's address was chosen when it was stored. It is checked against today's
-// config before anything is sent there, and before its link is shown or can answer.
-
-// A standing says whether a delivery's address still belongs to its request's routes.
-type standing int
-
-const (
-	onRoute standing = iota
-	offRoute
-	// maybeOnRoute is for a person who may be in a group that cannot be listed.
-	maybeOnRoute
-)
-
-// indexLanes fills in the lanes of a team that is not yet published.
-func (t *team) indexLanes(lane func(destination string) string) {
-	t.personLanes, t.sharedLanes = map[string][]string{}, map[string][]string{}
-	add := func(lanes map[string][]string, owner, via, address string) {
-		if l := lane(via + " " + address); !slices.Contains(lanes[owner], l) {
-			lanes[owner] = append(lanes[owner], l)
-		}
-	}
-	for name, person := range t.People {
-		for via, address := range person {
-			add(t.personLanes, name, via, address)
-		}
-	}
-	for name, route := range t.Routes {
-		for _, target := range route.Targets {
-			if target.Person != "" {
-				add(t.personLanes, target.Person, target.Via, target.Address)
-			} else {
-				add(t.sharedLanes, name, target.Via, target.Address)
-			}
-		}
-		if group := route.Group; group != nil && group.Room != "" { // it is a target only while it has members
-			add(t.sharedLanes, name, group.Via, group.Room)
-		}
-	}
-}
-
-// standing takes an address that the agent chose for [onRoute]: see [Relay.standing].
-func (t *team) standing(d models.Delivery, routes []string) standing {
-	switch {
-	case d.State == api.StateDropped, d.Personal && t.hasLeft(d.Recipient, routes):
-		return offRoute
-	case d.Personal && !t.mayAnswer(d.Recipient, routes):
-		return maybeOnRoute
-	case d.Personal && slices.Contains(t.personLanes[d.Recipient], d.Lane), agentSupplied(d):
-		return onRoute
-	case !d.Personal && slices.ContainsFunc(routes, func(route string) bool { return slices.Contains(t.sharedLanes[route], d.Lane) }):
-		return onRoute
-	default:
-		return offRoute
-	}
-}
-
-func agentSupplied(d models.Delivery) bool {
-	return d.Link && !d.Personal && (d.Recipient == api.NotifyWebhook || d.Recipient == api.NotifyEmail)
-}
-
-// standing also holds an address that the agent chose to its key's list, as that is now.
-func (r *Relay) standing(db *gorm.DB, team *team, rec *record.Record, d models.Delivery) (standing, error) {
-	if s := team.standing(d, rec.Routes); s != onRoute || !agentSupplied(d) {
+// Standing also holds an address that the agent chose to its key's list, as that is now.
+func (r *Relay) standing(db *gorm.DB, t *team.Team, rec *record.Record, d models.Delivery) (team.Standing, error) {
+	if s := t.Standing(d, rec.Routes); s != team.OnRoute || !team.AgentSupplied(d) {
 		return s, nil
 	}
 	var key models.Key
 	if err := db.Select("name", "allow_notify").Where("name = ?", rec.KeyName).Take(&key).Error; err != nil {
-		return offRoute, err
+		return team.OffRoute, err
 	}
 	patterns, listErr := r.openAllowNotify(key.AllowNotify, key.Name)
 	address, addressErr := r.box.Open(d.Address, d.ID)
 	if !allowsTarget(patterns, api.Target{Via: d.Via, Address: address}) {
-		return offRoute, errors.Join(listErr, addressErr)
+		return team.OffRoute, errors.Join(listErr, addressErr)
 	}
-	return onRoute, nil
+	return team.OnRoute, nil
 }
 
 var errMaybeOnRoute = errors.New("the route's group cannot be listed, so it is not known whether they are still in it")

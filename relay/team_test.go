@@ -11,6 +11,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 // withRoute returns w's config with one route replaced, and leaves its maps alone.
@@ -68,7 +69,7 @@ func TestAReloadDecidesAgainWhetherEnoughOthersCanApprove(t *testing.T) {
 		reload(api.Route{People: []string{"ana"}, Targets: room}, true)
 		reload(api.Route{People: []string{"ana"}, Targets: room, EscalateTo: "oncall"}, false)
 		check(w.act(cy, m, approve))
-		equal(t, "events", w.events(relay.AuditFilter{RequestID: id}), []string{"request.created", "request.unreachable", "request.escalated", "request.approved cy dm"})
+		equal(t, "events", w.events(history.AuditFilter{RequestID: id}), []string{"request.created", "request.unreachable", "request.escalated", "request.approved cy dm"})
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/sealed"
+	"github.com/handoff/handoff/relay/internal/team"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/toolcall"
 )
@@ -33,7 +34,7 @@ func (t *tx) giveGrant(rec *record.Record, action api.Action, by api.Actor) erro
 
 // grantScopes returns the scopes of the grants that the policy, as it is at the
 // time of the call, lets cover it.
-func (c *toolCall) grantScopes(team *team) ([]string, error) {
+func (c *toolCall) grantScopes(team *team.Team) ([]string, error) {
 	if c.rule.Grants == policy.GrantsNone || c.AsksQuestions() || c.watchOnly() || team.Routes[c.routeFor(c.rule)].Approvals > 1 {
 		return nil, nil
 	}
@@ -66,9 +67,9 @@ func (c *toolCall) useGrant(t *tx) (api.Verdict, error) {
 	if err != nil {
 		return api.Verdict{}, err
 	}
-	routes := t.team.escalationChain(c.routeFor(c.rule))
+	routes := t.team.EscalationChain(c.routeFor(c.rule))
 	c.grants = slices.DeleteFunc(live, func(g models.Grant) bool {
-		return !t.team.mayAnswer(g.Person, routes) || t.team.goesBy(g.Person, c.RequestedBy)
+		return !t.team.MayAnswer(g.Person, routes) || t.team.GoesBy(g.Person, c.RequestedBy)
 	})
 	used := covering(c.grants, toolcall.NameNeeds(c.rule.Needs))
 	if used == nil {

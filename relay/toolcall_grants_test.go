@@ -9,6 +9,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 func bash(command string) api.ToolCall {
@@ -88,13 +89,13 @@ func TestAGrantFollowsThePolicyAtEachCall(t *testing.T) {
 
 		m := w.granted(agent, refund("501"), api.ActionGrantSame)
 		holds(t, "why", m.Request.Review.Parts[0].Why, "This is a large refund.")
-		check(w.UpdateKey(t.Context(), key.Name, policy(`"grants": "same",`)))
+		check(w.Operator().UpdateKey(t.Context(), key.Name, policy(`"grants": "same",`)))
 		w.decides(w.as(key.Key), api.DecisionAllow, refund("501"))
 		w.decides(w.as(key.Key), api.DecisionPending, refund("30"))
-		check(w.UpdateKey(t.Context(), key.Name, policy(`"grants": "none",`)))
+		check(w.Operator().UpdateKey(t.Context(), key.Name, policy(`"grants": "none",`)))
 		w.decides(w.as(key.Key), api.DecisionPending, refund("501"), refund("30"))
 
-		check(w.UpdateKey(t.Context(), key.Name, policy("")))
+		check(w.Operator().UpdateKey(t.Context(), key.Name, policy("")))
 		w.decides(w.as(key.Key), api.DecisionAllow, refund("30"))
 		w.pass(api.GrantToolFor)
 		w.decides(w.as(key.Key), api.DecisionPending, refund("30"))
@@ -140,7 +141,7 @@ func TestGrantsForSimilarCallsAddUp(t *testing.T) {
 		mailer := w.granted(agent, bash("mailer send"), api.ActionGrantSimilar)
 		holds(t, "reason", w.permit(agent, both()).Reason, "Allowed by ana until")
 		uses := func(m api.Message) int {
-			return count(w.events(relay.AuditFilter{RequestID: m.Request.ID}), func(e string) bool { return strings.HasPrefix(e, "grant.used") })
+			return count(w.events(history.AuditFilter{RequestID: m.Request.ID}), func(e string) bool { return strings.HasPrefix(e, "grant.used") })
 		}
 		equal(t, "uses audited", []int{uses(tracker), uses(mailer)}, []int{3, 1})
 
@@ -150,8 +151,8 @@ func TestGrantsForSimilarCallsAddUp(t *testing.T) {
 		check(w.act(ana, mailer, api.Input{Action: api.ActionRevoke}))
 		w.granted(agent, both(), api.ActionGrantSimilar)
 		w.decides(agent, api.DecisionAllow, bash("mailer send"))
-		check(w.PauseKey(t.Context(), key.Name))
-		check(w.ResumeKey(t.Context(), key.Name))
+		check(w.Operator().PauseKey(t.Context(), key.Name))
+		check(w.Operator().ResumeKey(t.Context(), key.Name))
 		w.decides(agent, api.DecisionPending, bash("mailer send"))
 	})
 }
@@ -189,8 +190,8 @@ func TestAPresetKeepsTheKeysEntries(t *testing.T) {
 		}
 		entries := []byte(`{"tools": {"Bash": {"deny_commands": ["tracker"]}}}`)
 		updated := w.key(relay.KeyOptions{Policy: entries})
-		check(w.UpdateKey(t.Context(), updated.Name, relay.KeyOptions{Preset: "coding"}))
-		refused(t, w.UpdateKey(t.Context(), updated.Name, relay.KeyOptions{Preset: "cooking"}), api.InvalidArgument, "cooking")
+		check(w.Operator().UpdateKey(t.Context(), updated.Name, relay.KeyOptions{Preset: "coding"}))
+		refused(t, w.Operator().UpdateKey(t.Context(), updated.Name, relay.KeyOptions{Preset: "cooking"}), api.InvalidArgument, "cooking")
 		for _, key := range []relay.Credentials{updated, w.key(relay.KeyOptions{Policy: entries, Preset: "coding"})} {
 			agent := w.as(key.Key)
 			w.decides(agent, api.DecisionNone, from(api.SourcePreToolUse))

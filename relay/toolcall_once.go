@@ -44,7 +44,7 @@ func (c *toolCall) useApproval(t *tx) (api.Verdict, error) {
 			continue
 		}
 		if c.RequestedBy != "" && ((api.Actor{Name: rec.AnsweredBy, Via: rec.AnsweredVia}).Anonymous() ||
-			slices.ContainsFunc(rec.Approvers, func(person string) bool { return t.team.goesBy(person, c.RequestedBy) })) {
+			slices.ContainsFunc(rec.Approvers, func(person string) bool { return t.team.GoesBy(person, c.RequestedBy) })) {
 			continue
 		}
 		rec.ToolUsedBy = c.CallID

@@ -14,7 +14,7 @@ const (
 )
 
 func (w *world) setPolicy(key relay.Credentials, policy string) {
-	check(w.UpdateKey(w.t.Context(), key.Name, relay.KeyOptions{Policy: []byte(policy)}))
+	check(w.Operator().UpdateKey(w.t.Context(), key.Name, relay.KeyOptions{Policy: []byte(policy)}))
 }
 
 func editableCall(command string) api.ToolCall {
@@ -76,10 +76,10 @@ func TestAPauseWinsOverAnApprovalThatWasNotCollected(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		key, call := w.key(relay.KeyOptions{}), editableCall("frob")
 		check(w.act(ana, w.prompted(w.as(key.Key), call), approve))
-		check(w.PauseKey(t.Context(), key.Name))
+		check(w.Operator().PauseKey(t.Context(), key.Name))
 		verdict := w.permit(w.as(key.Key), call)
 		equal(t, "while paused", []any{verdict.Decision, verdict.Paused, verdict.Approved}, []any{api.DecisionDeny, true, false})
-		check(w.ResumeKey(t.Context(), key.Name))
+		check(w.Operator().ResumeKey(t.Context(), key.Name))
 		verdict = w.permit(w.as(key.Key), call)
 		equal(t, "after a resume", []any{verdict.Decision, verdict.Paused}, []any{api.DecisionDeny, false})
 	})

@@ -60,12 +60,12 @@ func TestAnApprovalAnswersOnePermissionRequest(t *testing.T) {
 		approve(`{"command": "paused"}`)
 		waiting := dialog(`{"command": "waiting"}`)
 		w.prompted(agent, waiting)
-		check(w.PauseKey(t.Context(), key.Name))
+		check(w.Operator().PauseKey(t.Context(), key.Name))
 		for _, call := range []api.ToolCall{waiting, dialog(`{"command": "paused"}`)} {
 			verdict := w.permit(agent, call)
 			equal(t, "paused", verdict.Paused && verdict.Decision == api.DecisionDeny, true)
 		}
-		check(w.ResumeKey(t.Context(), key.Name))
+		check(w.Operator().ResumeKey(t.Context(), key.Name))
 		equal(t, "after a pause", w.permit(agent, dialog(`{"command": "paused"}`)).Decision, api.DecisionPending)
 	}, func(c *relay.Config) { c.Limits = api.Limits{} })
 }

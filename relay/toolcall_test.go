@@ -11,6 +11,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 	"github.com/handoff/handoff/relay/receipt"
 )
 
@@ -54,7 +55,7 @@ func TestEachSourceFollowsThePolicyTable(t *testing.T) {
 		}
 		holds(t, "reason", w.permit(agent, toolCall("drop", `{}`)).Reason, "Ask the database team.")
 		audited := func(event string) int {
-			return count(w.events(relay.AuditFilter{}), func(e string) bool { return e == event })
+			return count(w.events(history.AuditFilter{}), func(e string) bool { return e == event })
 		}
 		equal(t, "audited", []int{audited("tool_call.allowed read_*"), audited("tool_call.passed"), audited("tool_call.asked pay"), audited("tool_call.denied drop")}, []int{3, 1, 3, 4})
 	})
@@ -91,7 +92,7 @@ func TestWhatIsNotAYesDenies(t *testing.T) {
 
 		w.chat.setHook(func(context.Context, string, api.Message) error { return api.Permanent(errors.New("gone")) })
 		denies(agent, toolCall("Bash", `{}`), "Nobody could be reached")
-		check(w.PauseKey(t.Context(), key.Name))
+		check(w.Operator().PauseKey(t.Context(), key.Name))
 		denies(agent, toolCall("free", `{}`), "paused")
 	})
 }
@@ -137,7 +138,7 @@ func TestGrants(t *testing.T) {
 		for range 45 {
 			equal(t, "the same command", decision(agent, "Bash", `{"description": "Again", "command": "make"}`, "/srv/app"), api.DecisionAllow)
 		}
-		equal(t, "uses audited", count(w.events(relay.AuditFilter{RequestID: m.Request.ID}), func(e string) bool { return e == "grant.used ana chat Bash" }), 45)
+		equal(t, "uses audited", count(w.events(history.AuditFilter{RequestID: m.Request.ID}), func(e string) bool { return e == "grant.used ana chat Bash" }), 45)
 		equal(t, "others", []api.Decision{
 			decision(agent, "Bash", `{"command": "make install"}`, "/srv/app"),
 			decision(agent, "Bash", `{"command": "make"}`, "/srv/other"),
@@ -153,8 +154,8 @@ func TestGrants(t *testing.T) {
 		ended(m)
 
 		m = grant(api.ActionGrantSame)
-		check(w.PauseKey(t.Context(), key.Name))
-		check(w.ResumeKey(t.Context(), key.Name))
+		check(w.Operator().PauseKey(t.Context(), key.Name))
+		check(w.Operator().ResumeKey(t.Context(), key.Name))
 		ended(m)
 
 		m = w.prompted(w.agent("pair"), toolCall("refund", `{}`))

@@ -15,6 +15,7 @@ import (
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 var (
@@ -132,7 +133,7 @@ func (w *world) settle() {
 }
 
 func (w *world) key(options relay.KeyOptions) relay.Credentials {
-	return must(w.CreateKey(w.t.Context(), "bot-"+rand.Text()[:6], options))
+	return must(w.Operator().CreateKey(w.t.Context(), "bot-"+rand.Text()[:6], options))
 }
 
 func (w *world) as(key string) *relay.Agent { return must(w.Agent(w.t.Context(), key, "192.0.2.1")) }
@@ -197,8 +198,8 @@ func (w *world) act(user api.User, m api.Message, in api.Input) error {
 	return err
 }
 
-func (w *world) events(filter relay.AuditFilter) (events []string) {
-	for event, err := range w.Audit(w.t.Context(), filter) {
+func (w *world) events(filter history.AuditFilter) (events []string) {
+	for event, err := range w.Operator().Audit(w.t.Context(), filter) {
 		check(err)
 		events = append(events, strings.Join(strings.Fields(event.Event+" "+event.Person+" "+event.Via+" "+event.Rule), " "))
 	}

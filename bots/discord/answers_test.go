@@ -56,7 +56,7 @@ func newSkewedScene(t *testing.T, skew time.Duration) *scene {
 	})
 	s.must(err)
 	t.Cleanup(func() { s.must(r.Close()) })
-	key, err := r.CreateKey(t.Context(), "deploybot", relay.KeyOptions{Plan: "pro", Route: "default"})
+	key, err := r.Operator().CreateKey(t.Context(), "deploybot", relay.KeyOptions{Plan: "pro", Route: "default"})
 	s.must(err)
 	s.agent, err = r.Agent(t.Context(), key.Key, "127.0.0.1")
 	s.must(err)

@@ -81,7 +81,7 @@ func newWorld(t *testing.T, people ...string) *world {
 	server.Start()
 	t.Cleanup(server.Close)
 
-	key, err := w.relay.CreateKey(t.Context(), "deploy-bot", relay.KeyOptions{})
+	key, err := w.relay.Operator().CreateKey(t.Context(), "deploy-bot", relay.KeyOptions{})
 	w.must(err)
 	w.agent, err = w.relay.Agent(t.Context(), key.Key, "127.0.0.1")
 	w.must(err)

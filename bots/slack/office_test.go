@@ -46,7 +46,7 @@ func newOffice(t *testing.T, targets ...api.Target) *office {
 		},
 	})
 	o.must(err)
-	key, err := o.relay.CreateKey(t.Context(), "deploybot", relay.KeyOptions{Plan: "pro", Route: "default"})
+	key, err := o.relay.Operator().CreateKey(t.Context(), "deploybot", relay.KeyOptions{Plan: "pro", Route: "default"})
 	o.must(err)
 	o.agent, err = o.relay.Agent(t.Context(), key.Key, "127.0.0.1")
 	o.must(err)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/history"
 )
 
 // timeLists times the first page of the operator's lists, beside the running relay.
@@ -27,7 +28,7 @@ func (f *filled) timeLists(stored int) ([]row, error) {
 	}
 	defer r.Close()
 	_, err = f.console.askMany(sweepSize)
-	page := func(filter relay.RequestFilter) time.Duration {
+	page := func(filter history.RequestFilter) time.Duration {
 		var s series
 		for range 7 {
 			s.time(func() error {
@@ -38,17 +39,17 @@ func (f *filled) timeLists(stored int) ([]row, error) {
 		err = cmp.Or(err, s.err)
 		return s.median()
 	}
-	open, history := page(relay.RequestFilter{}), time.Duration(0)
+	open, slowest := page(history.RequestFilter{}), time.Duration(0)
 	earlier := time.Now().Add(-72 * time.Hour)
-	for _, filter := range []relay.RequestFilter{
+	for _, filter := range []history.RequestFilter{
 		{}, {Key: "default"}, {Key: "none"}, {Person: "ana"}, {Person: "none"}, {Status: "approved"}, {Status: "denied"},
 		{Until: earlier}, {Since: earlier}, {Key: "default", Status: "denied"}, {Search: "no such text"},
 	} {
 		filter.All = true
-		history = max(history, page(filter))
+		slowest = max(slowest, page(filter))
 	}
 	return []row{
 		timing(fmt.Sprintf("Open requests, among %d stored", stored), open),
-		timing(fmt.Sprintf("Filtered history of %d requests", stored), history),
+		timing(fmt.Sprintf("Filtered history of %d requests", stored), slowest),
 	}, err
 }

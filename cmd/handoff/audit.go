@@ -12,10 +12,11 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/history"
 )
 
 func auditCommand() *cobra.Command {
-	var filter relay.AuditFilter
+	var filter history.AuditFilter
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "audit",
@@ -31,7 +32,7 @@ While retention lasts, --full adds what each request or tool call was.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return withRelay(cmd, func(r *relay.Relay) error {
 				noteUnknownKey(cmd, r, filter.Key)
-				events := r.Audit(cmd.Context(), filter)
+				events := r.Operator().Audit(cmd.Context(), filter)
 				if asJSON {
 					return printAuditLines(cmd.OutOrStdout(), events)
 				}
@@ -49,7 +50,7 @@ While retention lasts, --full adds what each request or tool call was.`,
 	return cmd
 }
 
-func printAuditLines(w io.Writer, events iter.Seq2[relay.AuditEvent, error]) error {
+func printAuditLines(w io.Writer, events iter.Seq2[history.AuditEvent, error]) error {
 	for event, err := range events {
 		if err != nil {
 			return err
@@ -61,7 +62,7 @@ func printAuditLines(w io.Writer, events iter.Seq2[relay.AuditEvent, error]) err
 	return nil
 }
 
-func printAuditTable(w io.Writer, events iter.Seq2[relay.AuditEvent, error]) error {
+func printAuditTable(w io.Writer, events iter.Seq2[history.AuditEvent, error]) error {
 	// A table is held in memory until it is flushed, and the trail has no bound.
 	const rowsAtOnce = 5000
 	table := newTable(w)
@@ -81,7 +82,7 @@ func printAuditTable(w io.Writer, events iter.Seq2[relay.AuditEvent, error]) err
 	return table.Flush()
 }
 
-func auditDetails(e relay.AuditEvent) string {
+func auditDetails(e history.AuditEvent) string {
 	var details []string
 	add := func(format, value string) {
 		if value != "" {

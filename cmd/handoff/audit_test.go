@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/models/dbtest"
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/history"
 )
 
 func TestAuditNamesWhoAnswered(t *testing.T) {
@@ -20,12 +20,12 @@ func TestAuditNamesWhoAnswered(t *testing.T) {
 
 		lines := tm.do("audit", "--request", id, "--json")
 		lacks(t, lines, other, "key.created", "Zelda")
-		var last relay.AuditEvent
+		var last history.AuditEvent
 		for line := range strings.Lines(lines) {
 			check(t, json.Unmarshal([]byte(line), &last))
 		}
 		equal(t, len(last.ActionSHA256), 64)
-		equal(t, last, relay.AuditEvent{
+		equal(t, last, history.AuditEvent{
 			At: last.At, Event: "request.approved", Key: "deployer", RequestID: id,
 			Status: "approved", Person: "ana", Via: "slack", ActionSHA256: last.ActionSHA256,
 		})

@@ -42,7 +42,7 @@ with the original master key. Back up Postgres with pg_dump.`,
 				return err
 			}
 			defer r.Close()
-			if err := r.Backup(cmd.Context(), args[0]); err != nil {
+			if err := r.Operator().Backup(cmd.Context(), args[0]); err != nil {
 				return err
 			}
 			dir := database.Dir(cfg.Relay)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/history"
 )
 
 func grantsCommand() *cobra.Command {
@@ -27,7 +28,7 @@ func grantsCommand() *cobra.Command {
 }
 
 func grantsListCommand() *cobra.Command {
-	var filter relay.GrantFilter
+	var filter history.GrantFilter
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "list",
@@ -59,7 +60,7 @@ func grantsListCommand() *cobra.Command {
 	return cmd
 }
 
-func printGrants(w io.Writer, grants []relay.LiveGrant) error {
+func printGrants(w io.Writer, grants []history.LiveGrant) error {
 	if len(grants) == 0 {
 		_, err := fmt.Fprintln(w, "No live grants.")
 		return err

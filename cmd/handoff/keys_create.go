@@ -38,7 +38,7 @@ A name is never reused. The plan is pro and the route "default", unless given.`,
 				return err
 			}
 			defer r.Close()
-			made, err := r.CreateKey(cmd.Context(), args[0], options)
+			made, err := r.Operator().CreateKey(cmd.Context(), args[0], options)
 			if err != nil {
 				return err
 			}

@@ -41,7 +41,7 @@ func keysListCommand() *cobra.Command {
 
 func listKeys(cmd *cobra.Command) (keys []relay.Key, err error) {
 	err = withRelay(cmd, func(r *relay.Relay) error {
-		keys, err = r.Keys(cmd.Context())
+		keys, err = r.Operator().Keys(cmd.Context())
 		return err
 	})
 	return keys, err

@@ -26,7 +26,7 @@ keys work, and callbacks carry both signatures.`,
 		ValidArgsFunction: completeKeys(keyActive, keyPaused),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withRelay(cmd, func(r *relay.Relay) error {
-				made, err := r.RotateKey(cmd.Context(), args[0], grace.Duration)
+				made, err := r.Operator().RotateKey(cmd.Context(), args[0], grace.Duration)
 				if err != nil {
 					return err
 				}

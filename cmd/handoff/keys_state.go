@@ -18,7 +18,7 @@ resumed. It can still read. The name "anonymous" stands for all keyless callers.
 		Example:           "  handoff keys pause deploy-bot",
 		Args:              oneName,
 		ValidArgsFunction: completeKeys(keyActive),
-		RunE:              changeState((*relay.Relay).PauseKey, "Paused %[1]s, and cancelled its open requests. To undo the pause: handoff keys resume %[1]s\n"),
+		RunE:              changeState((*relay.Operator).PauseKey, "Paused %[1]s, and cancelled its open requests. To undo the pause: handoff keys resume %[1]s\n"),
 	}
 }
 
@@ -29,7 +29,7 @@ func keysResumeCommand() *cobra.Command {
 		Example:           "  handoff keys resume deploy-bot",
 		Args:              oneName,
 		ValidArgsFunction: completeKeys(keyPaused),
-		RunE:              changeState((*relay.Relay).ResumeKey, "Resumed %s.\n"),
+		RunE:              changeState((*relay.Operator).ResumeKey, "Resumed %s.\n"),
 	}
 }
 
@@ -40,15 +40,15 @@ func keysRevokeCommand() *cobra.Command {
 		Example:           "  handoff keys revoke deploy-bot",
 		Args:              oneName,
 		ValidArgsFunction: completeKeys(keyActive, keyPaused),
-		RunE:              changeState((*relay.Relay).RevokeKey, "Revoked %s, and cancelled its open requests.\n"),
+		RunE:              changeState((*relay.Operator).RevokeKey, "Revoked %s, and cancelled its open requests.\n"),
 	}
 }
 
 // changeState applies change to the named key, then prints done with the name.
-func changeState(change func(*relay.Relay, context.Context, string) error, done string) func(*cobra.Command, []string) error {
+func changeState(change func(*relay.Operator, context.Context, string) error, done string) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		return withRelay(cmd, func(r *relay.Relay) error {
-			if err := change(r, cmd.Context(), args[0]); err != nil {
+			if err := change(r.Operator(), cmd.Context(), args[0]); err != nil {
 				return err
 			}
 			_, err := fmt.Fprintf(cmd.OutOrStdout(), done, args[0])

@@ -32,10 +32,10 @@ extends needs --preset too: coding keeps the preset, and none takes it off.`,
 				return err
 			}
 			return withRelay(cmd, func(r *relay.Relay) error {
-				if err := r.UpdateKey(cmd.Context(), args[0], options); err != nil {
+				if err := r.Operator().UpdateKey(cmd.Context(), args[0], options); err != nil {
 					return err
 				}
-				keys, err := r.Keys(cmd.Context())
+				keys, err := r.Operator().Keys(cmd.Context())
 				if err != nil {
 					return err
 				}

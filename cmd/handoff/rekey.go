@@ -59,7 +59,7 @@ func rekey(cmd *cobra.Command) error {
 		return err
 	}
 	defer r.Close()
-	kept, err := r.Rekey(cmd.Context(), newKey, func(step string) { fmt.Fprintln(cmd.ErrOrStderr(), step+".") })
+	kept, err := r.Operator().Rekey(cmd.Context(), newKey, func(step string) { fmt.Fprintln(cmd.ErrOrStderr(), step+".") })
 	if err != nil {
 		return err
 	}

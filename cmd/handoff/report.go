@@ -12,11 +12,12 @@ import (
 	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 // A teamReport is a week, with where it was sent.
 type teamReport struct {
-	relay.Week
+	history.Week
 	Deliveries []api.Delivery `json:"deliveries,omitempty"`
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/history"
 )
 
 func TestKeysShow(t *testing.T) {
@@ -40,7 +41,7 @@ func TestGrantsAndReportBesideARunningRelay(t *testing.T) {
 		tm.tapSlack("A17", "Allow same for 8 h")
 		var line string
 		eventually(t, "the grant", func() bool { line = tm.do("grants", "list", "--json"); return line != "" })
-		var grant relay.LiveGrant
+		var grant history.LiveGrant
 		check(t, json.Unmarshal([]byte(line), &grant))
 		table := tm.do("grants", "list")
 		contains(t, table, grant.ID, "the same refund call")

@@ -14,13 +14,14 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/history"
 )
 
 // requestsAtOnce is how many requests are read, or held in a table, at a time.
 const requestsAtOnce = 1000
 
 func requestsListCommand() *cobra.Command {
-	var filter relay.RequestFilter
+	var filter history.RequestFilter
 	var limit uint
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -71,13 +72,13 @@ A time is a length of time ago, such as 7d, a date in UTC, or RFC 3339.`,
 }
 
 // eachRequest reads page after page, up to limit requests if that is not zero.
-func eachRequest(ctx context.Context, operator *relay.Operator, filter relay.RequestFilter, limit uint) iter.Seq2[relay.RequestRow, error] {
+func eachRequest(ctx context.Context, operator *relay.Operator, filter history.RequestFilter, limit uint) iter.Seq2[history.RequestRow, error] {
 	filter.Limit = int(min(cmp.Or(limit, requestsAtOnce), requestsAtOnce))
-	return func(yield func(relay.RequestRow, error) bool) {
+	return func(yield func(history.RequestRow, error) bool) {
 		for count := uint(0); ; {
 			page, err := operator.Requests(ctx, filter)
 			if err != nil {
-				yield(relay.RequestRow{}, err)
+				yield(history.RequestRow{}, err)
 				return
 			}
 			for _, row := range page.Requests {
@@ -92,7 +93,7 @@ func eachRequest(ctx context.Context, operator *relay.Operator, filter relay.Req
 	}
 }
 
-func printRequestLines(w io.Writer, rows iter.Seq2[relay.RequestRow, error]) error {
+func printRequestLines(w io.Writer, rows iter.Seq2[history.RequestRow, error]) error {
 	for row, err := range rows {
 		if err != nil {
 			return err
@@ -104,7 +105,7 @@ func printRequestLines(w io.Writer, rows iter.Seq2[relay.RequestRow, error]) err
 	return nil
 }
 
-func printRequestTable(w io.Writer, rows iter.Seq2[relay.RequestRow, error]) (printed int, _ error) {
+func printRequestTable(w io.Writer, rows iter.Seq2[history.RequestRow, error]) (printed int, _ error) {
 	const taskWidth = 80
 	table := newTable(w)
 	for row, err := range rows {
@@ -133,7 +134,7 @@ func printRequestTable(w io.Writer, rows iter.Seq2[relay.RequestRow, error]) (pr
 }
 
 // whoHasRequest names who answered, or else who was asked.
-func whoHasRequest(row relay.RequestRow) string {
+func whoHasRequest(row history.RequestRow) string {
 	if row.AnsweredBy != "" {
 		return "by " + row.AnsweredBy
 	}

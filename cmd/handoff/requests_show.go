@@ -10,6 +10,7 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/history"
 )
 
 func requestsShowCommand() *cobra.Command {
@@ -39,7 +40,7 @@ func showRequest(cmd *cobra.Command, r *relay.Relay, id string, asJSON bool) err
 }
 
 // printRequest gives each value one line, so that no text can pass for another line.
-func printRequest(w io.Writer, d relay.RequestDetail) error {
+func printRequest(w io.Writer, d history.RequestDetail) error {
 	table := newTable(w)
 	line := func(label string, parts ...string) {
 		if text := strings.Join(parts, ""); text != "" {

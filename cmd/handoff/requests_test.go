@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/history"
 )
 
 func TestRequestsAreListedShownAndCancelledBesideARelay(t *testing.T) {
@@ -24,7 +24,7 @@ func TestRequestsAreListedShownAndCancelledBesideARelay(t *testing.T) {
 	waiting := tm.agent.start("check_request", arguments{"request_id": id, "wait_seconds": 45})
 	contains(t, tm.do("requests", "cancel", id), "Cancelled")
 	equal(t, waiting().Status, "cancelled")
-	var open relay.RequestRow
+	var open history.RequestRow
 	check(t, json.Unmarshal([]byte(tm.do("requests", "list", "--json")), &open))
 	equal(t, open.ID, first)
 	contains(t, tm.do("requests", "list", "--all"), first, id)

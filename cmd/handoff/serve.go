@@ -63,7 +63,7 @@ func serve(ctx context.Context, cfg *config.Config, stdout io.Writer, log *slog.
 	if _, ok := cfg.Relay.Routes[config.DefaultRoute]; !ok {
 		log.Info("there is no default route; make keys with: handoff keys create NAME --route ROUTE")
 	}
-	first, made, err := s.Relay.FirstKey(ctx)
+	first, made, err := s.Relay.Operator().FirstKey(ctx)
 	if err == nil && made {
 		err = printCredentials(stdout, first, cfg.Relay.PublicURL, false)
 	}

@@ -1,9 +1,6 @@
 package api
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // A Person maps a channel's name to that person's address on it.
 type Person map[string]string
@@ -42,20 +39,6 @@ type Group struct {
 	// Elsewhere has people's own targets on other channels, each of which is used
 	// while that person is a member.
 	Elsewhere []Target
-}
-
-func (g *Group) AddTargets(targets []Target, person, id string) []Target {
-	if room := (Target{Via: g.Via, Address: g.Room}); g.Room == "" {
-		targets = append(targets, Target{Via: g.Via, Address: id, Person: person})
-	} else if !slices.Contains(targets, room) {
-		targets = append(targets, room)
-	}
-	for _, target := range g.Elsewhere {
-		if target.Person == person {
-			targets = append(targets, target)
-		}
-	}
-	return targets
 }
 
 // Limits protect people from one key. Zero means no limit.

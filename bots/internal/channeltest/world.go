@@ -68,7 +68,7 @@ func newWorld(t *testing.T, driver Driver, changes []func(*api.Route)) *world {
 	w.must(err)
 	t.Cleanup(func() { w.must(r.Close()) })
 
-	key, err := r.CreateKey(t.Context(), agentName, relay.KeyOptions{Plan: "pro", Route: "default"})
+	key, err := r.Operator().CreateKey(t.Context(), agentName, relay.KeyOptions{Plan: "pro", Route: "default"})
 	w.must(err)
 	w.Secrets = append(slices.Clone(w.Secrets), key.Key, key.SigningSecret)
 	w.agent, err = r.Agent(t.Context(), key.Key, "127.0.0.1")

@@ -105,7 +105,7 @@ func newSite(t *testing.T, databaseURL string) *site {
 	}}
 	r, bot, _ := s.start()
 	s.bot = bot
-	key, err := r.CreateKey(t.Context(), "deploy-bot", relay.KeyOptions{Plan: "pro", Route: "default"})
+	key, err := r.Operator().CreateKey(t.Context(), "deploy-bot", relay.KeyOptions{Plan: "pro", Route: "default"})
 	s.must(err)
 	s.agent, err = r.Agent(t.Context(), key.Key, "127.0.0.1")
 	s.must(err)

@@ -52,7 +52,7 @@ func newScene(t *testing.T, ask api.Ask) *scene {
 		must(<-stopped)
 		must(r.Close())
 	})
-	key, err := r.CreateKey(t.Context(), "deploy-bot", relay.KeyOptions{Plan: "pro", Route: "default"})
+	key, err := r.Operator().CreateKey(t.Context(), "deploy-bot", relay.KeyOptions{Plan: "pro", Route: "default"})
 	must(err)
 	agent, err := r.Agent(t.Context(), key.Key, "127.0.0.1")
 	must(err)

@@ -75,7 +75,7 @@ func setStage(ctx context.Context, start Starter) (_ *stage, err error) {
 	}
 	s.undo = append(s.undo, stop)
 	s.url = cfg.Relay.PublicURL
-	s.key, err = r.CreateKey(ctx, "deploy-bot", relay.KeyOptions{})
+	s.key, err = r.Operator().CreateKey(ctx, "deploy-bot", relay.KeyOptions{})
 	return s, err
 }
 

@@ -75,7 +75,7 @@ func checkDatabase(ctx context.Context, cfg *config.Config) []api.Finding {
 		return []api.Finding{problem(text, cmp.Or(ownFix, fix))}
 	}
 	defer r.Close()
-	keys, err := r.Keys(ctx)
+	keys, err := r.Operator().Keys(ctx)
 	if err != nil {
 		return []api.Finding{problem("cannot read the keys: "+err.Error(), fix)}
 	}
@@ -95,8 +95,8 @@ func checkPolicies(ctx context.Context, cfg *config.Config, r *relay.Relay, keys
 			continue
 		}
 		fix := "correct the file, and run: handoff keys update " + key.Name + " --policy FILE"
-		warnings, err := r.PolicyWarnings(ctx, key.Name)
-		routes, routesErr := r.PolicyRoutes(ctx, key.Name)
+		warnings, err := r.Operator().PolicyWarnings(ctx, key.Name)
+		routes, routesErr := r.Operator().PolicyRoutes(ctx, key.Name)
 		if err = cmp.Or(err, routesErr); err != nil {
 			findings = append(findings, problem("cannot load the policy of the key "+key.Name+": "+err.Error(), fix))
 		}

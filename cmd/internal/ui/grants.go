@@ -3,20 +3,20 @@ package ui
 import (
 	"net/http"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/history"
 )
 
 const grantsPerPage = 50
 
 type grantsPage struct {
 	Key    string
-	Grants []relay.LiveGrant
+	Grants []history.LiveGrant
 	Pager  pager
 }
 
 func (s *server) grants(r *http.Request) (view, error) {
 	query := r.URL.Query()
-	filter := relay.GrantFilter{Key: query.Get("key"), Before: query.Get("before"), Limit: grantsPerPage + 1}
+	filter := history.GrantFilter{Key: query.Get("key"), Before: query.Get("before"), Limit: grantsPerPage + 1}
 	grants, err := s.operator.Grants(r.Context(), filter)
 	next := ""
 	if len(grants) > grantsPerPage {

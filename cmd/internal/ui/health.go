@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/history"
 )
 
 // stalledAfter is far longer than a running relay takes to try a message.
@@ -12,11 +12,11 @@ const stalledAfter = time.Minute
 
 type healthPage struct {
 	Channels []channelRow
-	Backlog  relay.Backlog
+	Backlog  history.Backlog
 }
 
 type channelRow struct {
-	relay.ChannelHealth
+	history.ChannelHealth
 	State, Tone string
 }
 
@@ -34,7 +34,7 @@ func (s *server) health(r *http.Request) (view, error) {
 	return view{Template: "health", Title: "Health", Section: "/health", Fresh: true, Data: page}, err
 }
 
-func channelState(c relay.ChannelHealth) (state, tone string) {
+func channelState(c history.ChannelHealth) (state, tone string) {
 	switch {
 	case c.Retrying > 0:
 		return "retrying", "warn"

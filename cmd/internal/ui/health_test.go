@@ -4,11 +4,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/history"
 )
 
 func TestAChannelIsDeliveringOnlyIfNothingIsWrong(t *testing.T) {
-	for want, channel := range map[string]relay.ChannelHealth{
+	for want, channel := range map[string]history.ChannelHealth{
 		"no messages": {},
 		"queued":      {Waiting: 1, WaitingSince: time.Now().Add(time.Hour)},
 		"delivering":  {Sent: 3},

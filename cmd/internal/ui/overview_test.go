@@ -12,10 +12,11 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 // policyLines stands in for the command's own function.
-func policyLines(reason relay.AskReason) string {
+func policyLines(reason history.AskReason) string {
 	lines := ""
 	for _, need := range reason.Needs {
 		lines += fmt.Sprintf("tools:\n  %q:\n    allow_commands:\n      - %q\n", reason.Tool, need.Name)
@@ -49,7 +50,7 @@ func (w *world) press(id string, action api.Action) {
 
 func (w *world) audited(name string) {
 	w.Helper()
-	for event, err := range w.relay.Audit(w.Context(), relay.AuditFilter{}) {
+	for event, err := range w.relay.Operator().Audit(w.Context(), history.AuditFilter{}) {
 		w.must(err)
 		if event.Event == name {
 			return

@@ -7,29 +7,29 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/card"
-	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 type requestList struct {
-	Requests []relay.RequestRow
+	Requests []history.RequestRow
 	Pager    pager
 }
 
-func (s *server) listRequests(r *http.Request, filter relay.RequestFilter) (requestList, error) {
+func (s *server) listRequests(r *http.Request, filter history.RequestFilter) (requestList, error) {
 	filter.Before = r.URL.Query().Get("before")
 	page, err := s.operator.Requests(r.Context(), filter)
 	return requestList{page.Requests, newPager(r, page.Next)}, err
 }
 
 func (s *server) waiting(r *http.Request) (view, error) {
-	list, err := s.listRequests(r, relay.RequestFilter{})
+	list, err := s.listRequests(r, history.RequestFilter{})
 	return view{Template: "waiting", Title: "Waiting", Section: "/", Fresh: true, Data: list}, err
 }
 
 type historyPage struct {
 	requestList
-	Filter       relay.RequestFilter
+	Filter       history.RequestFilter
 	From, To     string // dates, as the form has them
 	Filtered     bool
 	Statuses     []api.Status
@@ -40,7 +40,7 @@ func (s *server) history(r *http.Request) (view, error) {
 	query := r.URL.Query()
 	field := func(name string) string { return strings.TrimSpace(query.Get(name)) }
 	page := historyPage{
-		Filter: relay.RequestFilter{All: true, Search: field("q"), Key: field("key"), Person: field("person"), Status: field("status"), Kind: field("kind")},
+		Filter: history.RequestFilter{All: true, Search: field("q"), Key: field("key"), Person: field("person"), Status: field("status"), Kind: field("kind")},
 		From:   field("from"), To: field("to"),
 		Statuses: []api.Status{
 			api.StatusPending, api.StatusCodeReady, api.StatusApproved, api.StatusDenied, api.StatusDone, api.StatusExpired, api.StatusCancelled,
@@ -54,7 +54,7 @@ func (s *server) history(r *http.Request) (view, error) {
 	if page.Filter.Until, err = dayStart(page.To, 1); err != nil { // the last day counts whole
 		return view{}, err
 	}
-	page.Filtered = page.Filter != relay.RequestFilter{All: true}
+	page.Filtered = page.Filter != history.RequestFilter{All: true}
 	page.requestList, err = s.listRequests(r, page.Filter)
 	return view{Template: "history", Title: "History", Section: "/history", Data: page}, err
 }
@@ -72,7 +72,7 @@ func dayStart(date string, daysAfter int) (time.Time, error) {
 }
 
 type requestPage struct {
-	relay.RequestDetail
+	history.RequestDetail
 	Card card.Card // its buttons and hint are not drawn
 	Open bool
 }

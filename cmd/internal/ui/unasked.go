@@ -4,18 +4,19 @@ import (
 	"net/http"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/history"
 )
 
 type unaskedPage struct {
-	Filter   relay.UnaskedFilter
+	Filter   history.UnaskedFilter
 	Keys     []relay.Key
-	Sessions []relay.UnaskedSession
+	Sessions []history.UnaskedSession
 	Pager    pager
 }
 
 func (s *server) unasked(r *http.Request) (view, error) {
 	query := r.URL.Query()
-	filter := relay.UnaskedFilter{Key: query.Get("key"), Session: query.Get("session"), Before: query.Get("before")}
+	filter := history.UnaskedFilter{Key: query.Get("key"), Session: query.Get("session"), Before: query.Get("before")}
 	page, err := s.operator.Unasked(r.Context(), filter)
 	if err != nil {
 		return view{}, err

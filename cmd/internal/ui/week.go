@@ -9,15 +9,15 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 // maxBars is how many rows a ranking shows.
 const maxBars = 6
 
 type weekPage struct {
-	relay.Week
+	history.Week
 	Outcomes           []series
 	Columns            []column
 	Median             string
@@ -56,7 +56,7 @@ type ranking struct {
 }
 
 type ask struct {
-	relay.AskReason
+	history.AskReason
 	Size  float64
 	Lines string
 }
@@ -92,7 +92,7 @@ func (s *server) week(r *http.Request) (view, error) {
 	return view{Template: "week", Title: "The last 7 days", Section: "/week", Data: page}, nil
 }
 
-func byDay(days []relay.WeekDay) ([]series, []column) {
+func byDay(days []history.WeekDay) ([]series, []column) {
 	outcomes := []series{{Name: "Approved or done"}, {Name: "Denied"}, {Name: "Expired"}, {Name: "Cancelled"}, {Name: "Open"}}
 	columns, top := make([]column, len(days)), 0
 	for i, day := range days {

@@ -88,7 +88,7 @@ func (w *world) must(err error) {
 
 func (w *world) newAgent(name string, options relay.KeyOptions) *relay.Agent {
 	w.Helper()
-	key, err := w.relay.CreateKey(w.Context(), name, options)
+	key, err := w.relay.Operator().CreateKey(w.Context(), name, options)
 	w.must(err)
 	agent, err := w.relay.Agent(w.Context(), key.Key, "127.0.0.1")
 	w.must(err)

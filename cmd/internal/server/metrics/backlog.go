@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/history"
 )
 
 const (
@@ -46,7 +47,7 @@ func (c backlogCollector) Collect(samples chan<- prometheus.Metric) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), backlogTimeout)
 	defer cancel()
-	backlog, err := c.relay.Backlog(ctx)
+	backlog, err := c.relay.Operator().Backlog(ctx)
 	if err != nil { // the relay's workers log the outage
 		gauge(c.up, 0)
 		return
@@ -57,7 +58,7 @@ func (c backlogCollector) Collect(samples chan<- prometheus.Metric) {
 		gauge(c.up, 0)
 	}
 	gauge(c.open, float64(backlog.OpenRequests))
-	for name, queue := range map[string]relay.Queue{"deliveries": backlog.Deliveries, "callbacks": backlog.Callbacks} {
+	for name, queue := range map[string]history.Queue{"deliveries": backlog.Deliveries, "callbacks": backlog.Callbacks} {
 		gauge(c.length, float64(queue.Length), name)
 		gauge(c.age, queue.OldestAge.Seconds(), name)
 	}

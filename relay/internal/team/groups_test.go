@@ -1,4 +1,4 @@
-package relay
+package team
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 )
 
@@ -21,13 +22,15 @@ func (c *groupChannel) Members(context.Context, string) ([]string, error) {
 	return []string{"U1"}, c.err
 }
 
-func openWithGroup(t *testing.T, now func() time.Time) *Relay {
+func openWithGroup(t *testing.T, now func() time.Time) *Roster {
 	t.Helper()
-	r, err := Open(t.Context(), Config{DataDir: t.TempDir(), Now: now, Routes: map[string]api.Route{"oncall": {Group: &api.Group{Via: "chat", ID: "S1"}}}})
+	db, err := models.OpenSQLite(t.Context(), t.TempDir(), true)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = r.Close() })
+	t.Cleanup(func() { _ = db.Close() })
+	r := NewRoster(db, now, func(destination string) string { return destination }, func() {})
+	r.Configure(Config{Routes: map[string]api.Route{"oncall": {Group: &api.Group{Via: "chat", ID: "S1"}}}})
 	return r
 }
 
@@ -54,7 +57,7 @@ func TestAGroupsListIsCachedAndOutlastsAShortOutage(t *testing.T) {
 	} {
 		now, channel.err = now.Add(step.after), step.err
 		err := r.LoadGroups(t.Context(), map[string]api.Channel{"chat": channel})
-		member := r.team().mayAnswer("chat:U1", []string{"oncall"})
+		member := r.Team().MayAnswer("chat:U1", []string{"oncall"})
 		if (err == nil) != (step.err == nil) || channel.calls != step.calls || member != step.member {
 			t.Fatalf("step %d: error %v, %d calls, member %t; want %+v", i, err, channel.calls, member, step)
 		}
@@ -66,8 +69,8 @@ func TestAnAnnouncedChangeCountsWithoutALookUp(t *testing.T) {
 	if err := r.LoadGroups(t.Context(), map[string]api.Channel{"chat": &groupChannel{}}); err != nil {
 		t.Fatal(err)
 	}
-	r.Desk().GroupChanged("chat", "S1", []string{"U2"}, []string{"U1"})
-	if people := r.team().Routes["oncall"].People; !slices.Equal(people, []string{"chat:U2"}) {
+	r.GroupChanged("chat", "S1", []string{"U2"}, []string{"U1"})
+	if people := r.Team().Routes["oncall"].People; !slices.Equal(people, []string{"chat:U2"}) {
 		t.Errorf("the route's people are %v", people)
 	}
 }

@@ -1,4 +1,4 @@
-package relay
+package history
 
 import (
 	"cmp"
@@ -86,8 +86,8 @@ const rowColumns = `id, key_name, kind, status, task, site, tool_name,
 	created_at, expires_at, routes, unreachable, approvers, approvals_needed, answered_by, answered_via, answered_at, ` + models.KeyStoppedAt + " AS key_stopped_at"
 
 // Requests returns a page of the requests that filter selects.
-func (o *Operator) Requests(ctx context.Context, filter RequestFilter) (RequestPage, error) {
-	q, err := o.newRequestQuery(ctx, filter)
+func (h *Reader) Requests(ctx context.Context, filter RequestFilter) (RequestPage, error) {
+	q, err := h.newRequestQuery(ctx, filter)
 	if err != nil {
 		return RequestPage{}, err
 	}
@@ -102,34 +102,34 @@ func (o *Operator) Requests(ctx context.Context, filter RequestFilter) (RequestP
 	var page RequestPage
 	if len(rows) > q.Limit {
 		rows = rows[:q.Limit]
-		page.Next = listCursor{int64(rows[q.Limit-1].CreatedAt), rows[q.Limit-1].ID}.String()
+		page.Next = record.Cursor{CreatedAt: int64(rows[q.Limit-1].CreatedAt), Id: rows[q.Limit-1].ID}.String()
 	} else if floor != 0 {
-		page.Next = listCursor{createdAt: floor}.String()
+		page.Next = record.Cursor{CreatedAt: floor}.String()
 	}
-	page.Requests, err = o.withDeliveries(ctx, rows)
+	page.Requests, err = h.withDeliveries(ctx, rows)
 	return page, err
 }
 
-func (o *Operator) withDeliveries(ctx context.Context, rows []record.Row) ([]RequestRow, error) {
+func (h *Reader) withDeliveries(ctx context.Context, rows []record.Row) ([]RequestRow, error) {
 	ids := make([]string, len(rows))
 	for i := range rows {
 		ids[i] = rows[i].ID
 	}
 	var prompts []models.Delivery
-	err := o.r.db.Read(ctx).Select("request_id", "via", "recipient", "state", "error", "owner", "due_at", "posted_at").
-		Where(o.r.db.OneOf("request_id", ids)).Where("purpose = ?", models.PurposePrompt).Find(&prompts).Error
+	err := h.db.Read(ctx).Select("request_id", "via", "recipient", "state", "error", "owner", "due_at", "posted_at").
+		Where(h.db.OneOf("request_id", ids)).Where("purpose = ?", models.PurposePrompt).Find(&prompts).Error
 	byRequest := map[string][]models.Delivery{}
 	for _, prompt := range prompts {
 		byRequest[prompt.RequestID] = append(byRequest[prompt.RequestID], prompt)
 	}
-	list, now := make([]RequestRow, len(rows)), o.r.now()
+	list, now := make([]RequestRow, len(rows)), h.now()
 	for i, row := range rows {
 		rec := record.Record{Request: row.Request, KeyStoppedAt: row.KeyStoppedAt, Prompts: byRequest[row.ID]}
 		if status, due := rec.DueStatus(now); due {
 			rec.Status = string(status)
 		}
 		if max(len(rec.ToolInput), len(rec.ToolFacts)) >= rowStart { // A path may come last. One such row is held at a time.
-			err = cmp.Or(err, o.r.db.Read(ctx).Select("tool_input", "tool_facts").Where("id = ?", row.ID).Find(&rec.Request).Error)
+			err = cmp.Or(err, h.db.Read(ctx).Select("tool_input", "tool_facts").Where("id = ?", row.ID).Find(&rec.Request).Error)
 		}
 		list[i] = rowOf(&rec, now, new(secrets.Masker))
 	}
@@ -140,12 +140,12 @@ func (o *Operator) withDeliveries(ctx context.Context, rows []record.Row) ([]Req
 // they did not look through all that is older, the time that they went back to.
 type requestQuery struct {
 	RequestFilter
-	r      *Relay
+	h      *Reader
 	db     *gorm.DB
-	before listCursor
+	before record.Cursor
 }
 
-func (o *Operator) newRequestQuery(ctx context.Context, f RequestFilter) (requestQuery, error) {
+func (h *Reader) newRequestQuery(ctx context.Context, f RequestFilter) (requestQuery, error) {
 	if status := api.Status(f.Status); status != "" && status != api.StatusPending && !api.StatusPending.CanTransitionTo(status) {
 		return requestQuery{}, api.Invalid("status must be pending, code_ready, approved, denied, done, expired or cancelled")
 	}
@@ -155,33 +155,33 @@ func (o *Operator) newRequestQuery(ctx context.Context, f RequestFilter) (reques
 	if err := api.CheckLength("search", f.Search, api.MaxName); err != nil {
 		return requestQuery{}, err
 	}
-	f.Limit = min(cmp.Or(f.Limit, defaultListLimit), maxRequestPage)
+	f.Limit = min(cmp.Or(f.Limit, record.PageSize), maxRequestPage)
 	f.Key, f.Person, f.Kind, f.Search = words.Clean(f.Key), words.Clean(f.Person), words.Clean(f.Kind), words.Clean(f.Search)
-	before := listCursor{createdAt: math.MaxInt64}
+	before := record.Cursor{CreatedAt: math.MaxInt64}
 	if f.Before != "" {
 		at, id, _ := strings.Cut(f.Before, ".")
 		createdAt, err := strconv.ParseInt(at, 10, 64)
 		if err != nil || (id != "" && !models.IDPattern.MatchString(id)) {
 			return requestQuery{}, api.Invalid("that is not a place in the list: start again from the first page")
 		}
-		before = listCursor{createdAt, id}
+		before = record.Cursor{CreatedAt: createdAt, Id: id}
 	}
-	if until := int64(models.At(f.Until)); !f.Until.IsZero() && until <= before.createdAt {
-		before = listCursor{createdAt: until}
+	if until := int64(models.At(f.Until)); !f.Until.IsZero() && until <= before.CreatedAt {
+		before = record.Cursor{CreatedAt: until}
 	}
-	return requestQuery{f, o.r, o.r.db.Read(ctx), before}, nil
+	return requestQuery{f, h, h.db.Read(ctx), before}, nil
 }
 
 // within selects the requests between Since and the cursor. createdAt is the
 // column, or an expression of it that no index serves.
 func (q requestQuery) within(createdAt string, floor int64) *gorm.DB {
-	return q.db.Table("requests").Where(createdAt+" BETWEEN ? AND ?", max(floor, int64(models.At(q.Since))), q.before.createdAt)
+	return q.db.Table("requests").Where(createdAt+" BETWEEN ? AND ?", max(floor, int64(models.At(q.Since))), q.before.CreatedAt)
 }
 
 // matching applies the cursor, and each filter but Person. They are expressions, so
 // that the planner stays on the index that the caller chose.
 func (q requestQuery) matching(query *gorm.DB) *gorm.DB {
-	query = query.Select(rowColumns).Where("(created_at + 0 < ? OR id || '' < ?)", q.before.createdAt, q.before.id)
+	query = query.Select(rowColumns).Where("(created_at + 0 < ? OR id || '' < ?)", q.before.CreatedAt, q.before.Id)
 	for _, filter := range [][2]string{{"key_name", q.Key}, {"status", q.Status}, {"kind", q.Kind}} {
 		if filter[1] != "" {
 			query = query.Where(filter[0]+" || '' = ?", filter[1])
@@ -207,10 +207,10 @@ func listHas(column, value string) clause.Expr {
 
 // open leaves out the requests that are due to end, as [Agent.List] does.
 func (q requestQuery) open() (rows []record.Row, floor int64, err error) {
-	query := q.matching(q.within("created_at + 0", 0)).Where(models.IsOpen+" AND expires_at > ? AND "+models.NotStopped, q.r.now())
+	query := q.matching(q.within("created_at + 0", 0)).Where(models.IsOpen+" AND expires_at > ? AND "+models.NotStopped, q.h.now())
 	if q.Person != "" {
 		theirs := q.db.Where("answered_by || '' = ?", q.Person)
-		for name, route := range q.r.team().Routes {
+		for name, route := range q.h.team().Routes {
 			if slices.Contains(route.People, q.Person) {
 				theirs = theirs.Or(listHas("routes", name))
 			}
@@ -246,7 +246,7 @@ func (q requestQuery) indexes() []historyIndex {
 func (q requestQuery) history() (rows []record.Row, floor int64, err error) {
 	for _, index := range q.indexes() {
 		var last int64
-		err := q.within("created_at", 0).Select("created_at").Where(index.serves).Where("created_at + 0 < ?", q.before.createdAt).
+		err := q.within("created_at", 0).Select("created_at").Where(index.serves).Where("created_at + 0 < ?", q.before.CreatedAt).
 			Order("created_at DESC").Offset(historyWindow).Limit(1).Scan(&last).Error
 		if err != nil {
 			return nil, 0, err

@@ -1,4 +1,4 @@
-package relay
+package team
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/internal/signals"
+	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/text/words"
 )
 
@@ -19,32 +20,32 @@ const anyChange = ""
 func (key groupKey) topic() string { return "group " + key.via + " " + key.id }
 
 // shareGroupChanges raises the signals for the changes that this process has heard of.
-func (r *Relay) shareGroupChanges(ctx context.Context) error {
-	for key, list := range r.roster.groups() {
-		r.roster.mu.Lock()
+func (ro *Roster) shareGroupChanges(ctx context.Context) error {
+	for key, list := range ro.groups() {
+		ro.mu.Lock()
 		names := slices.Compact(slices.Sorted(slices.Values(list.unshared)))
 		list.unshared = nil
-		r.roster.mu.Unlock()
+		ro.mu.Unlock()
 		if len(names) == 0 {
 			continue
 		}
-		now := r.now()
-		err := r.write(ctx, func(t *tx) error {
+		now := models.At(ro.now())
+		err := store.Write(ctx, ro.db, func(t *store.Tx) error {
 			for _, name := range names {
-				if err := signals.Raise(t.Tx, now, key.topic(), words.Clean(name)); err != nil {
+				if err := signals.Raise(t, now, key.topic(), words.Clean(name)); err != nil {
 					return err
 				}
 			}
 			return nil
 		})
-		r.roster.mu.Lock()
+		ro.mu.Lock()
 		if err != nil {
 			list.unshared = append(list.unshared, names...)
 		}
 		for _, name := range names {
 			list.markSeen(models.Signal{Name: name, At: now})
 		}
-		r.roster.mu.Unlock()
+		ro.mu.Unlock()
 		if err != nil {
 			return err
 		}
@@ -62,16 +63,16 @@ func (list *memberList) markSeen(signal models.Signal) bool {
 	return isNew
 }
 
-// takeGroupChanges brings the groups up to date without asking their platforms. It
+// TakeGroupChanges brings the groups up to date without asking their platforms. It
 // applies what other replicas have heard, and drops a list that is too old to trust.
 // It makes no query unless a route has a group.
-func (r *Relay) takeGroupChanges(ctx context.Context) (err error) {
-	for key, list := range r.roster.groups() {
-		raised, readErr := signals.List(r.db.Read(ctx), key.topic())
+func (ro *Roster) TakeGroupChanges(ctx context.Context) (err error) {
+	for key, list := range ro.groups() {
+		raised, readErr := signals.List(ro.db.Read(ctx), key.topic())
 		if readErr != nil {
 			err = readErr
 		}
-		r.roster.mu.Lock()
+		ro.mu.Lock()
 		var left []string
 		for _, signal := range raised {
 			if list.markSeen(signal) {
@@ -79,22 +80,22 @@ func (r *Relay) takeGroupChanges(ctx context.Context) (err error) {
 			}
 		}
 		if len(left) > 0 {
-			r.changeGroup(list, nil, left)
+			ro.changeGroup(list, nil, left)
 		}
-		r.ageGroup(list, r.cfg.Now())
-		r.roster.mu.Unlock()
+		ro.ageGroup(list, ro.now())
+		ro.mu.Unlock()
 	}
 	return err
 }
 
 // ageGroup ends what holds only for a time. It needs the roster's lock.
-func (r *Relay) ageGroup(list *memberList, now time.Time) {
+func (ro *Roster) ageGroup(list *memberList, now time.Time) {
 	if !list.listedAt.IsZero() && now.Sub(list.listedAt) > groupMaxAge {
 		list.ids, list.listedAt = nil, time.Time{}
-		r.publishTeam()
+		ro.publish()
 	}
 	if !list.emptiedAt.IsZero() && now.Sub(list.emptiedAt) > groupHandover {
 		list.emptiedAt = time.Time{}
-		r.publishTeam()
+		ro.publish()
 	}
 }

@@ -1,12 +1,11 @@
-package relay
+package team
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"log/slog"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/handoff/handoff/models"
@@ -50,84 +49,8 @@ func (list *memberList) setMembers(ids []string, now time.Time) {
 	list.ids = ids
 }
 
-// A roster holds what a team is built from. Its lock is never held during a look-up.
-type roster struct {
-	mu    sync.Mutex
-	cfg   Config
-	lists map[groupKey]*memberList
-	due   chan struct{} // wakes followGroups
-}
-
-// configure keeps the lists that cfg still needs. It needs the lock.
-func (ro *roster) configure(cfg Config) {
-	lists := map[groupKey]*memberList{}
-	for _, route := range cfg.Routes {
-		if route.Group == nil {
-			continue
-		}
-		key := groupKey{route.Group.Via, route.Group.ID}
-		if lists[key] = ro.lists[key]; lists[key] == nil {
-			lists[key] = &memberList{}
-		}
-	}
-	ro.cfg, ro.lists = cfg, lists
-	ro.wake()
-}
-
-// groups returns a map that nobody changes. Its lists need the lock.
-func (ro *roster) groups() map[groupKey]*memberList {
-	ro.mu.Lock()
-	defer ro.mu.Unlock()
-	return ro.lists
-}
-
-func (ro *roster) wake() {
-	select {
-	case ro.due <- struct{}{}:
-	default:
-	}
-}
-
-// addMembers puts each group's members on its routes, in a team that is not yet
-// published. It needs the lock.
-func (ro *roster) addMembers(t *team) {
-	people, routes := map[string]api.Person{}, maps.Clone(t.Routes)
-	maps.Copy(people, t.People)
-	for name, route := range routes {
-		group := route.Group
-		if group == nil {
-			continue
-		}
-		list := ro.lists[groupKey{group.Via, group.ID}]
-		if list.listedAt.IsZero() {
-			t.incomplete = append(t.incomplete, name)
-		}
-		if !list.emptiedAt.IsZero() {
-			t.inHandover = append(t.inHandover, name)
-		}
-		route.People, route.Targets = slices.Clone(route.People), slices.Clone(route.Targets)
-		for _, id := range list.ids {
-			user := api.User{Via: group.Via, ID: id}
-			person, known := t.names[user]
-			if !known {
-				person = group.Via + ":" + id
-				t.names[user], people[person] = person, api.Person{group.Via: id}
-			}
-			if !slices.Contains(route.People, person) {
-				route.People = append(route.People, person)
-				route.Targets = group.AddTargets(route.Targets, person, id)
-			}
-		}
-		routes[name] = route
-	}
-	t.People, t.Routes = people, routes
-}
-
-// GroupChanged takes a platform's word that a group has changed. The change counts at
-// once, and the members are listed again. It does not block, and it
-// ignores a group that no route has.
-func (d *Desk) GroupChanged(via, group string, added, removed []string) {
-	ro := &d.r.roster
+// GroupChanged applies a change that the platform has announced to this process.
+func (ro *Roster) GroupChanged(via, group string, added, removed []string) {
 	ro.mu.Lock()
 	defer ro.mu.Unlock()
 	list := ro.lists[groupKey{via, group}]
@@ -135,11 +58,11 @@ func (d *Desk) GroupChanged(via, group string, added, removed []string) {
 		return
 	}
 	list.unshared = append(append(list.unshared, anyChange), removed...)
-	d.r.changeGroup(list, added, removed)
+	ro.changeGroup(list, added, removed)
 }
 
 // changeGroup applies a change, and has the members listed again. It needs the roster's lock.
-func (r *Relay) changeGroup(list *memberList, added, removed []string) {
+func (ro *Roster) changeGroup(list *memberList, added, removed []string) {
 	if list.listedAt.IsZero() { // only a list that has an age can expire
 		added = nil
 	}
@@ -148,22 +71,20 @@ func (r *Relay) changeGroup(list *memberList, added, removed []string) {
 	list.dueAt = time.Time{}
 	list.changes++
 	if !slices.Equal(ids, list.ids) {
-		list.setMembers(ids, r.cfg.Now())
-		r.publishTeam()
+		list.setMembers(ids, ro.now())
+		ro.publish()
 	}
-	r.roster.wake()
+	ro.wake()
 }
 
-// LoadGroups lists the members of the routes' groups that are due for it. Call it
-// before taking calls, so that the first request finds them. [Relay.Run] keeps the
-// lists fresh, and retries and logs what failed here.
-func (r *Relay) LoadGroups(ctx context.Context, channels map[string]api.Channel) error {
+// LoadGroups shares and takes the news of changes, and lists the groups that are due for it.
+func (ro *Roster) LoadGroups(ctx context.Context, channels map[string]api.Channel) error {
 	// Signals come first, so that an old one takes nobody off a list that is newer.
-	err := errors.Join(r.shareGroupChanges(ctx), r.takeGroupChanges(ctx))
-	lists := r.roster.groups()
+	err := errors.Join(ro.shareGroupChanges(ctx), ro.TakeGroupChanges(ctx))
+	lists := ro.groups()
 	failures := make(chan error, len(lists))
 	for key, list := range lists {
-		go func() { failures <- r.refreshGroup(ctx, channels[key.via], key, list) }()
+		go func() { failures <- ro.refreshGroup(ctx, channels[key.via], key, list) }()
 	}
 	for range lists {
 		err = errors.Join(err, <-failures)
@@ -171,30 +92,31 @@ func (r *Relay) LoadGroups(ctx context.Context, channels map[string]api.Channel)
 	return err
 }
 
-func (r *Relay) followGroups(ctx context.Context) {
-	background.Repeat(ctx, r.log, "list the members of groups", time.Second, r.roster.due, func(ctx context.Context) error {
-		return r.LoadGroups(ctx, r.channels)
+// FollowGroups keeps the lists fresh until ctx ends.
+func (ro *Roster) FollowGroups(ctx context.Context, log *slog.Logger, channels map[string]api.Channel) {
+	background.Repeat(ctx, log, "list the members of groups", time.Second, ro.due, func(ctx context.Context) error {
+		return ro.LoadGroups(ctx, channels)
 	})
 }
 
 // refreshGroup returns the error of the latest look-up, even if none was due.
-func (r *Relay) refreshGroup(ctx context.Context, channel api.Channel, key groupKey, list *memberList) error {
-	r.roster.mu.Lock()
-	defer r.roster.mu.Unlock()
-	now := r.cfg.Now()
+func (ro *Roster) refreshGroup(ctx context.Context, channel api.Channel, key groupKey, list *memberList) error {
+	ro.mu.Lock()
+	defer ro.mu.Unlock()
+	now := ro.now()
 	if now.Before(list.dueAt) || now.Before(list.restAt) {
 		return list.err
 	}
 	changes := list.changes
-	r.roster.mu.Unlock()
+	ro.mu.Unlock()
 	ids, err := listMembers(ctx, channel, key.id)
-	r.roster.mu.Lock()
+	ro.mu.Lock()
 
 	if err != nil {
 		err = fmt.Errorf("the %s group %s: %w", key.via, key.id, err)
 	}
 	_, gone := errors.AsType[api.PermanentError](err)
-	switch now = r.cfg.Now(); {
+	switch now = ro.now(); {
 	case err != nil && !gone:
 		list.err, list.dueAt = err, now.Add(groupRetry)
 		if limit, ok := errors.AsType[api.RateLimitError](err); ok {
@@ -206,7 +128,7 @@ func (r *Relay) refreshGroup(ctx context.Context, channel api.Channel, key group
 		list.setMembers(ids, now)
 		list.listedAt, list.dueAt, list.err = now, now.Add(groupRefresh), err
 		if changed {
-			r.publishTeam()
+			ro.publish()
 		}
 	}
 	return list.err

@@ -1,4 +1,4 @@
-package relay
+package history
 
 import (
 	"context"
@@ -51,12 +51,12 @@ type UnaskedCall struct {
 }
 
 // Unasked lists the tool calls that nobody was asked about, while retention lasts.
-func (o *Operator) Unasked(ctx context.Context, filter UnaskedFilter) (UnaskedPage, error) {
+func (h *Reader) Unasked(ctx context.Context, filter UnaskedFilter) (UnaskedPage, error) {
 	limit := defaultUnaskedPage
 	if filter.Limit > 0 {
 		limit = min(filter.Limit, maxUnaskedPage)
 	}
-	query := o.r.db.Read(ctx).Where(&models.CallDetail{KeyName: words.Clean(filter.Key), Session: words.Clean(filter.Session)})
+	query := h.db.Read(ctx).Where(&models.CallDetail{KeyName: words.Clean(filter.Key), Session: words.Clean(filter.Session)})
 	if !filter.Since.IsZero() { // the bound on the id ends the scan
 		query = query.Where("at >= ? AND id >= ?", models.At(filter.Since), models.FirstID(models.At(filter.Since)))
 	}

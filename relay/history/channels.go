@@ -1,4 +1,4 @@
-package relay
+package history
 
 import (
 	"cmp"
@@ -26,11 +26,11 @@ type ChannelHealth struct {
 }
 
 // Channels lists by name the channels that a route names or that have had messages.
-func (o *Operator) Channels(ctx context.Context) ([]ChannelHealth, error) {
-	db := o.r.db.Read(ctx)
+func (h *Reader) Channels(ctx context.Context) ([]ChannelHealth, error) {
+	db := h.db.Read(ctx)
 	// Ids start with the time, so the primary key finds the recent rows.
 	const recent = "(SELECT * FROM deliveries WHERE id >= @first UNION ALL SELECT * FROM deliveries WHERE due_at > 0 AND id < @first) d"
-	first := models.FirstID(o.r.now().Add(-day))
+	first := models.FirstID(h.now().Add(-day))
 	var rows []struct {
 		Via, LastFailure                string
 		Sent, Failed, Waiting, Retrying int
@@ -45,7 +45,7 @@ func (o *Operator) Channels(ctx context.Context) ([]ChannelHealth, error) {
 		return nil, err
 	}
 	byVia := map[string]ChannelHealth{}
-	for _, route := range o.r.team().Routes {
+	for _, route := range h.team().Routes {
 		for _, target := range route.Targets {
 			byVia[target.Via] = ChannelHealth{Via: target.Via}
 		}
@@ -61,4 +61,36 @@ func (o *Operator) Channels(ctx context.Context) ([]ChannelHealth, error) {
 		}
 	}
 	return slices.SortedFunc(maps.Values(byVia), func(a, b ChannelHealth) int { return cmp.Compare(a.Via, b.Via) }), nil
+}
+
+// A Backlog is the unfinished work in the database, of all replicas together.
+type Backlog struct {
+	OpenRequests          int
+	Deliveries, Callbacks Queue
+}
+
+// A Queue is what one outbox has yet to send or redraw.
+type Queue struct {
+	Length    int
+	OldestAge time.Duration
+}
+
+// Backlog measures the unfinished work.
+func (h *Reader) Backlog(ctx context.Context) (backlog Backlog, err error) {
+	db := h.db.Read(ctx)
+	if err := db.Raw("SELECT count(*) FROM requests WHERE " + models.IsOpen).Scan(&backlog.OpenRequests).Error; err != nil {
+		return Backlog{}, err
+	}
+	for table, queue := range map[string]*Queue{"deliveries": &backlog.Deliveries, "callbacks": &backlog.Callbacks} {
+		var due struct {
+			Length int
+			Oldest models.Time
+		}
+		now := h.now()
+		if err := db.Table(table).Select("count(*) AS length, coalesce(min(queued_at), ?) AS oldest", now).Where("due_at > 0").Scan(&due).Error; err != nil {
+			return Backlog{}, err
+		}
+		*queue = Queue{Length: due.Length, OldestAge: max(0, now.Sub(due.Oldest))}
+	}
+	return backlog, nil
 }
