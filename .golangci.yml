@@ -43,7 +43,7 @@ linters:
         relay:
           files: ["**/relay/**"]
           deny:
-            - {pkg: github.com/handoff/handoff/bots, desc: the core knows a channel only as a relay.Channel}
+            - {pkg: github.com/handoff/handoff/bots, desc: the core knows a channel only as an api.Channel}
             - {pkg: github.com/handoff/handoff/mcpserver, desc: the core knows no transport}
             - {pkg: github.com/mark3labs/mcp-go, desc: the core knows no transport}
             - {pkg: github.com/slack-go/slack, desc: the core names no platform}
@@ -56,6 +56,40 @@ linters:
           files: ["**/mcpserver/**"]
           deny:
             - {pkg: github.com/handoff/handoff/bots, desc: people and agents meet only in relay}
+        # Nothing that runs beside an agent, and not the card, links the database. These
+        # packages may import only each other, so the rule holds for indirect imports too.
+        no-database:
+          files:
+            - "**/relay/api/**"
+            - "**/relay/toolcall/**"
+            - "**/relay/policy/**"
+            - "**/relay/text/**"
+            - "**/relay/receipt/**"
+            - "**/relay/internal/address/**"
+            - "**/relay/internal/edit/**"
+            - "**/relay/internal/egress/**"
+            - "**/bots/card/**"
+            - "**/cmd/internal/agent/**"
+            - "**/cmd/internal/input/**"
+            - "**/cmd/internal/terminal/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/handoff/handoff/relay/api
+            - github.com/handoff/handoff/relay/toolcall
+            - github.com/handoff/handoff/relay/policy
+            - github.com/handoff/handoff/relay/text
+            - github.com/handoff/handoff/relay/receipt
+            - github.com/handoff/handoff/relay/internal/address
+            - github.com/handoff/handoff/relay/internal/edit
+            - github.com/handoff/handoff/relay/internal/egress
+            - github.com/handoff/handoff/bots/card
+            - github.com/handoff/handoff/cmd/internal/agent
+            - github.com/handoff/handoff/cmd/internal/input
+            - github.com/handoff/handoff/cmd/internal/terminal
+          deny:
+            - {pkg: github.com/handoff/handoff, desc: it may link the database}
+            - {pkg: gorm.io, desc: this package has no database}
         storage:
           files: ["**/bots/**", "**/mcpserver/**", "**/cmd/handoff/**", "**/cmd/internal/**", "!**/cmd/handoff/harness_test.go"]
           list-mode: lax

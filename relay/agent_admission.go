@@ -223,7 +223,7 @@ func (a *Agent) repeatedID(db *gorm.DB, d *draft) (string, error) {
 	if err != nil || !found {
 		return "", err
 	}
-	if !sealed.IsHash(a.r.box, earlier.Fingerprint, d.Fingerprint) && !sealed.IsHash(a.r.box, earlier.Fingerprint, d.formerFingerprint) {
+	if !sealed.IsHash(a.r.box, earlier.Fingerprint, d.Fingerprint) {
 		return "", api.Refuse(api.Conflict, "idempotency_key was used before with other arguments, for request %s: repeat them exactly, or use a new idempotency_key", earlier.ID)
 	}
 	return earlier.ID, nil

@@ -5,27 +5,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
-	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/text/words"
 )
-
-// A draft is a checked request that is not stored yet.
-type draft struct {
-	models.Request
-	ttl        float64 // seconds
-	route      string
-	screenshot []byte
-	notify     []destination
-	replaces   string
-	masks      sealed.Masks // made before the transaction, as a large input takes a while
-	// needsWaiter has the request withdrawn when its waiter stops calling.
-	needsWaiter bool
-	// formerFingerprint is what v0.1.0 stored for this call if its context was {},
-	// which reaches the relay as left out.
-	formerFingerprint string
-}
 
 // Ask stores a request, has its prompts sent, and waits for as long as ask says.
 // It returns only after the commit.

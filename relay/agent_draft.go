@@ -12,8 +12,11 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/edit"
+	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/receipt"
 	"github.com/handoff/handoff/relay/text/secrets"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // draft checks an Ask, and names the first argument that is wrong.
@@ -140,7 +143,7 @@ func (a *Agent) checkURLs(d *draft, ask api.Ask) error {
 
 // fingerprint sums up the arguments, so that a replay can be told from a reuse
 // of the idempotency key. The order of an object's keys makes no difference.
-func fingerprint(d *draft, ask api.Ask) (err error) {
+func fingerprint(d *draft, ask api.Ask) error {
 	if ask.IdempotencyKey == "" {
 		return nil
 	}
@@ -148,18 +151,89 @@ func fingerprint(d *draft, ask api.Ask) (err error) {
 	if ask.WithdrawIfGone { // a waiter that comes back asks for the time that it has left
 		ask.TTLSeconds = nil
 	}
-	if d.Fingerprint, err = hashArguments(ask); err != nil || ask.Context != nil {
-		return err
+	arguments, err := json.Marshal(ask)
+	if err == nil {
+		d.Fingerprint, err = api.HashJSON(arguments)
 	}
-	ask.Context = json.RawMessage("{}")
-	d.formerFingerprint, err = hashArguments(ask)
 	return err
 }
 
-func hashArguments(ask api.Ask) (string, error) {
-	arguments, err := json.Marshal(ask)
-	if err != nil {
-		return "", err
+// A draft is a checked request that is not stored yet.
+type draft struct {
+	models.Request
+	ttl        float64 // seconds
+	route      string
+	screenshot []byte
+	notify     []destination
+	replaces   string
+	masks      sealed.Masks // made before the transaction, as a large input takes a while
+	// needsWaiter has the request withdrawn when its waiter stops calling.
+	needsWaiter bool
+}
+
+// checkForm checks the ways to answer a question that go beyond one tap or one text.
+func checkForm(d *draft, ask api.Ask) error {
+	switch {
+	case ask.AllowOther && len(d.Options) == 0:
+		return api.Invalid("allow_other is only for kind question with options: give options, or leave it out")
+	case len(ask.Fields) == 0:
+		d.AllowOther, d.MultiSelect = ask.AllowOther, ask.MultiSelect
+		return nil
+	case !ask.Kind.TakesOptions():
+		return api.Invalid("fields is only for kind question")
+	case len(d.Options) > 0:
+		return api.Invalid("fields and options cannot be combined: make the options a field of type choice")
 	}
-	return api.HashJSON(arguments)
+	for i, field := range ask.Fields {
+		if err := field.Check(api.FieldPath(i)); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(ask.Fields[:i], func(earlier api.Field) bool { return earlier.Name == field.Name }) {
+			return api.Invalid("%s.name is that of an earlier field: make each distinct", api.FieldPath(i))
+		}
+	}
+	encoded, err := json.Marshal(ask.Fields)
+	d.Fields = string(encoded)
+	return err
+}
+
+// checkRequester names the person that requested_by stands for, if there is one.
+func (a *Agent) checkRequester(d *draft, ask api.Ask) error {
+	if d.RequestedBy = strings.TrimSpace(ask.RequestedBy); d.RequestedBy == "" {
+		return nil
+	}
+	d.Requester = a.r.team().WhoGoesBy(d.RequestedBy)
+	return api.CheckText("requested_by", ask.RequestedBy, api.MaxName)
+}
+
+func checkDiscuss(d *draft, ask api.Ask) error {
+	rule := ask.Kind.Rules().Comments
+	if ask.Discuss && rule == api.CommentsRefused {
+		return api.Invalid("discuss is not for kind %s, where a person might type a password: leave it out", ask.Kind)
+	}
+	d.Discuss = ask.Discuss && rule == api.CommentsAllowed
+	return nil
+}
+
+// checkEditable keeps the call's other arguments, as the policy's rules may read
+// any of them when an edit is judged.
+func (a *Agent) checkEditable(d *draft, ask api.Ask) error {
+	switch {
+	case len(ask.Editable) == 0:
+		return nil
+	case !ask.Kind.TakesApproval():
+		return api.Invalid("editable is only for kind approval")
+	case d.Action == "":
+		return api.Invalid("editable needs an action: its paths lead into that")
+	}
+	for _, path := range ask.Editable {
+		if _, err := edit.Editable([]byte(d.Action), path); err != nil {
+			return api.Invalid("editable has %q, which in action %v", path, err)
+		}
+	}
+	d.Editable = ask.Editable
+	ask.Action, ask.Screenshot = nil, words.Shorten(ask.Screenshot, api.MaxName)
+	arguments, err := json.Marshal(ask)
+	d.Arguments = a.r.box.Seal(string(arguments), d.ID)
+	return err
 }

@@ -33,8 +33,8 @@ func (a *Agent) List(ctx context.Context, query api.ListQuery) (api.RequestList,
 
 	open := a.r.db.Read(ctx).Select("id", "status", "kind", "task", "created_at", "expires_at", "metadata", "has_sealed").
 		Where("key_name = ? AND "+models.IsOpen+" AND expires_at > ? AND "+models.NotStopped, a.key.Name, a.r.now())
-	if after.Id != "" {
-		open = open.Where("(created_at, id) < (?, ?)", after.CreatedAt, after.Id)
+	if after.ID != "" {
+		open = open.Where("(created_at, id) < (?, ?)", after.CreatedAt, after.ID)
 	}
 	limit := min(cmp.Or(query.Limit, record.PageSize), maxListLimit)
 	var rows []models.Request
@@ -46,7 +46,7 @@ func (a *Agent) List(ctx context.Context, query api.ListQuery) (api.RequestList,
 	list := api.RequestList{Requests: []api.OpenRequest{}}
 	if len(rows) > limit {
 		rows = rows[:limit]
-		list.Cursor = record.Cursor{CreatedAt: int64(rows[limit-1].CreatedAt), Id: rows[limit-1].ID}.String()
+		list.Cursor = record.Cursor{CreatedAt: int64(rows[limit-1].CreatedAt), ID: rows[limit-1].ID}.String()
 	}
 	for _, row := range rows {
 		if err := sealed.Restore(a.r.db.Read(ctx), a.r.box, &row, "task", "metadata"); err != nil {
@@ -69,5 +69,5 @@ func parseListQuery(query api.ListQuery) (after record.Cursor, err error) {
 	if err != nil || !models.IDPattern.MatchString(id) {
 		return after, api.Invalid("cursor is not one that list_requests returned: pass it unchanged, or leave it out to start again")
 	}
-	return record.Cursor{CreatedAt: createdAt, Id: id}, nil
+	return record.Cursor{CreatedAt: createdAt, ID: id}, nil
 }

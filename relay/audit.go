@@ -1,10 +1,16 @@
 package relay
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
+	"github.com/handoff/handoff/relay/text/secrets"
+	"github.com/handoff/handoff/relay/text/words"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 func (t *tx) audit(events ...models.AuditEvent) error {
@@ -22,4 +28,27 @@ func requestEvent(event string, rec *record.Record, by api.Actor) models.AuditEv
 	e := keyEvent(event, rec.KeyName, by)
 	e.RequestID, e.Status, e.ActionSHA256 = rec.ID, rec.Status, rec.ActionSHA256
 	return e
+}
+
+// auditUnasked stores the events of a call that nobody was asked about, and one
+// row of details for them. Neither insert costs a round trip of its own.
+func (c *toolCall) auditUnasked(t *tx, events ...models.AuditEvent) error {
+	if c.summary == "" {
+		c.summary = toolcall.Summary(c.Use())
+	}
+	id := t.newRowID()
+	var people []string
+	for i, e := range events {
+		events[i].DetailID = id
+		if !slices.Contains(people, e.Person) {
+			people = append(people, e.Person)
+		}
+	}
+	err := t.ExecLater("INSERT INTO call_details (id, at, key_name, event, rule, person, tool, summary, session, project) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		id, t.now, c.key.Name, events[0].Event, c.rule.Pattern, strings.Join(people, ", "),
+		secrets.Text(c.ToolName), c.summary, secrets.Text(c.Origin.Session), words.Shorten(secrets.Text(c.Use().ProjectFolder()), toolcall.MaxSummary))
+	if err != nil {
+		return err
+	}
+	return t.audit(events...)
 }

@@ -130,18 +130,3 @@ func (r *Relay) followsNotice(ctx context.Context, lane string, at models.Time) 
 		OR (posted_at = 0 AND due_at > 0 AND queued_at <= ? AND (owner <> '' OR attempts > 0)))`,
 		lane, at.Add(-ambiguityWindow), at.Add(readingTime), at), &models.Delivery{})
 }
-
-// purgeNotices deletes the notices to routes that are past retention. The others go
-// with their requests.
-func (r *Relay) purgeNotices(ctx context.Context) (err error) {
-	for deleted := int64(purgeBatch); deleted == purgeBatch && err == nil; {
-		err = r.write(ctx, func(t *tx) error {
-			old := t.Model(&models.Delivery{}).Select("id").
-				Where("request_id IS NULL AND due_at = 0 AND queued_at < ?", t.now.Add(-r.cfg.Retention)).Limit(purgeBatch).Clauses(store.SkipLocked())
-			result := t.Where("id IN (?)", old).Delete(&models.Delivery{})
-			deleted = result.RowsAffected
-			return result.Error
-		})
-	}
-	return err
-}

@@ -54,19 +54,6 @@ type Credentials struct {
 	SigningSecret string `json:"signing_secret"`
 }
 
-// A Key describes a key, without its secrets.
-type Key struct {
-	Name  string `json:"name"`
-	State string `json:"state"` // active, paused or revoked
-	Plan  string `json:"plan"`
-	Route string `json:"route"`
-	// NotifyTargets is only a count, as a webhook's URL is a secret.
-	NotifyTargets int       `json:"notify_targets"`
-	AllowSites    []string  `json:"allow_sites"`
-	HasPolicy     bool      `json:"has_policy"`
-	CreatedAt     time.Time `json:"created_at"`
-}
-
 // CreateKey makes a key under a name that no key has ever had.
 func (o *Operator) CreateKey(ctx context.Context, name string, options KeyOptions) (credentials Credentials, err error) {
 	if !keyName.MatchString(name) {
@@ -171,36 +158,6 @@ func (r *Relay) configurePolicy(key *models.Key, options KeyOptions) error {
 	return err
 }
 
-// Keys lists the keys by name. The built-in one is listed only while paused.
-func (o *Operator) Keys(ctx context.Context) ([]Key, error) {
-	var rows []models.Key
-	if err := o.r.db.Read(ctx).Where("name <> ? OR paused_at <> 0", anonymousKey).Order("name").Find(&rows).Error; err != nil {
-		return nil, err
-	}
-	keys := make([]Key, len(rows))
-	for i, row := range rows {
-		var err error
-		if keys[i], err = o.r.describeKey(row); err != nil {
-			return nil, err
-		}
-	}
-	return keys, nil
-}
-
-func (r *Relay) describeKey(row models.Key) (Key, error) {
-	targets, err := r.openAllowNotify(row.AllowNotify, row.Name)
-	key := Key{
-		Name: row.Name, State: "active", Plan: row.Plan, Route: row.Route, NotifyTargets: len(targets),
-		AllowSites: append([]string{}, row.AllowSites...), HasPolicy: row.Policy != "", CreatedAt: row.CreatedAt.UTC(),
-	}
-	if row.RevokedAt != 0 {
-		key.State = "revoked"
-	} else if row.PausedAt != 0 {
-		key.State = "paused"
-	}
-	return key, err
-}
-
 func errNoKey(name string) error {
 	return api.Refuse(api.NotFound, "there is no key named %q: `handoff keys list` shows the names", name)
 }
@@ -282,4 +239,14 @@ func (t *tx) changeKey(name, event string, by api.Actor, change func(*tx, *model
 	changed := keyEvent(event, name, by)
 	changed.Changes = t.r.keyChanges(&before, &key)
 	return t.audit(changed)
+}
+
+// storedPolicy returns nil for a key that has none.
+func (r *Relay) storedPolicy(ctx context.Context, name string) (*policy.Policy, error) {
+	var key models.Key
+	found, err := store.Find(r.db.Read(ctx).Where("name = ?", words.Clean(name)), &key)
+	if err != nil || !found || key.Policy == "" {
+		return nil, err
+	}
+	return policy.Load([]byte(key.Policy))
 }

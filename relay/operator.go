@@ -2,6 +2,10 @@ package relay
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
@@ -33,3 +37,43 @@ func byOperator() api.Actor { return api.Actor{Via: "operator"} }
 func CopyToPostgres(ctx context.Context, dataDir, url string, progress func(step string)) error {
 	return models.CopyToPostgres(ctx, dataDir, url, progress)
 }
+
+// RevokeGrant ends a grant, and has its prompts redrawn.
+func (o *Operator) RevokeGrant(ctx context.Context, id string) error {
+	return o.r.write(ctx, func(t *tx) error {
+		rec, err := t.lock(id)
+		switch {
+		case api.CodeOf(err) == api.NotFound, err == nil && rec.Grant == nil:
+			return api.Refuse(api.NotFound, "there is no grant with that id: `handoff grants list` shows the ids")
+		case err != nil:
+			return err
+		}
+		return t.revokeGrant(rec, byOperator())
+	})
+}
+
+// SendReport queues the summary of the week for a route, as a notice in the
+// relay's own name. A running relay sends it.
+func (o *Operator) SendReport(ctx context.Context, since time.Time, route string) (week history.Week, deliveries []api.Delivery, err error) {
+	routes := o.r.team().Routes
+	if _, ok := routes[route]; !ok {
+		return history.Week{}, nil, api.Invalid("the config has no route %q: give one of: %s", route, strings.Join(slices.Sorted(maps.Keys(routes)), ", "))
+	}
+	if week, err = o.Week(ctx, since); err != nil {
+		return history.Week{}, nil, err
+	}
+	err = o.r.write(ctx, func(t *tx) (err error) {
+		if deliveries, err = t.queueNotice(t.routeTargets(route), "", week.Summary); err != nil {
+			return err
+		}
+		if !(api.Notified{Deliveries: deliveries}).Queued() {
+			return api.Refuse(api.Conflict, "the route %s has nobody to send to: give it people, a channel or a webhook in the config", route)
+		}
+		return t.audit(keyEvent("report.sent", "", byOperator()))
+	})
+	return week, deliveries, err
+}
+
+// Backup writes a consistent copy of an SQLite database to a new file, while the
+// relay runs. The copy holds no codes, and opens only with the master key.
+func (o *Operator) Backup(ctx context.Context, path string) error { return o.r.db.Backup(ctx, path) }

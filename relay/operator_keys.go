@@ -48,3 +48,59 @@ func (o *Operator) Key(ctx context.Context, name string) (KeyDetail, error) {
 	}
 	return detail, err
 }
+
+// PolicyWarnings says what is amiss in a key's stored policy, such as an entry
+// that can never match.
+func (o *Operator) PolicyWarnings(ctx context.Context, name string) ([]string, error) {
+	stored, err := o.r.storedPolicy(ctx, name)
+	return stored.Warnings(), err
+}
+
+// PolicyRoutes returns the routes that a key's stored policy names.
+func (o *Operator) PolicyRoutes(ctx context.Context, name string) ([]string, error) {
+	stored, err := o.r.storedPolicy(ctx, name)
+	return stored.Routes(), err
+}
+
+// A Key describes a key, without its secrets.
+type Key struct {
+	Name  string `json:"name"`
+	State string `json:"state"` // active, paused or revoked
+	Plan  string `json:"plan"`
+	Route string `json:"route"`
+	// NotifyTargets is only a count, as a webhook's URL is a secret.
+	NotifyTargets int       `json:"notify_targets"`
+	AllowSites    []string  `json:"allow_sites"`
+	HasPolicy     bool      `json:"has_policy"`
+	CreatedAt     time.Time `json:"created_at"`
+}
+
+// Keys lists the keys by name. The built-in one is listed only while paused.
+func (o *Operator) Keys(ctx context.Context) ([]Key, error) {
+	var rows []models.Key
+	if err := o.r.db.Read(ctx).Where("name <> ? OR paused_at <> 0", anonymousKey).Order("name").Find(&rows).Error; err != nil {
+		return nil, err
+	}
+	keys := make([]Key, len(rows))
+	for i, row := range rows {
+		var err error
+		if keys[i], err = o.r.describeKey(row); err != nil {
+			return nil, err
+		}
+	}
+	return keys, nil
+}
+
+func (r *Relay) describeKey(row models.Key) (Key, error) {
+	targets, err := r.openAllowNotify(row.AllowNotify, row.Name)
+	key := Key{
+		Name: row.Name, State: "active", Plan: row.Plan, Route: row.Route, NotifyTargets: len(targets),
+		AllowSites: append([]string{}, row.AllowSites...), HasPolicy: row.Policy != "", CreatedAt: row.CreatedAt.UTC(),
+	}
+	if row.RevokedAt != 0 {
+		key.State = "revoked"
+	} else if row.PausedAt != 0 {
+		key.State = "paused"
+	}
+	return key, err
+}

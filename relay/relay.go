@@ -180,10 +180,6 @@ func (r *Relay) openKeyring(t *store.Tx) error {
 // JWKS returns the JSON Web Key Set that receipts verify against.
 func (r *Relay) JWKS() []byte { return r.signer.JWKS() }
 
-// Backup writes a consistent copy of an SQLite database to a new file, while the
-// relay runs. The copy holds no codes, and opens only with the master key.
-func (o *Operator) Backup(ctx context.Context, path string) error { return o.r.db.Backup(ctx, path) }
-
 // A tx is one transaction. To rule out deadlocks on Postgres, every transaction
 // takes its locks in this order: event claim, key, counters, requests, and then
 // the rows that belong to those requests.

@@ -10,15 +10,6 @@ import (
 
 const maxComments = 50
 
-func checkDiscuss(d *draft, ask api.Ask) error {
-	rule := ask.Kind.Rules().Comments
-	if ask.Discuss && rule == api.CommentsRefused {
-		return api.Invalid("discuss is not for kind %s, where a person might type a password: leave it out", ask.Kind)
-	}
-	d.Discuss = ask.Discuss && rule == api.CommentsAllowed
-	return nil
-}
-
 // addComment stores a comment on a locked, pending request and wakes its waiters.
 // The prompts do not show comments, so they are not redrawn.
 func (t *tx) addComment(rec *record.Record, text string, by api.Actor) error {

@@ -1,7 +1,6 @@
 package relay_test
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 
@@ -48,7 +47,7 @@ func plantCredentials(t *testing.T, w *world, hook *receiver) (checkOriginals fu
 		result := must(agent.Ask(t.Context(), approval))
 		equal(t, "replay", result.RequestID, edited)
 		equal(t, "action", string(result.Action), `{"amount":580,"password":"Yp6`+madeUp+`"}`)
-		equal(t, "metadata", result.Metadata, json.RawMessage(approval.Metadata))
+		equal(t, "metadata", result.Metadata, approval.Metadata)
 		holds(t, "comment", result.Comments[0].Text, token("comment"))
 		equal(t, "answer", w.check(agent, chosen).Answer, token("option"))
 		equal(t, "inbox", must(agent.Inbox(t.Context(), api.InboxQuery{Handle: "h"})).Notifications[0].Note, token("note"))

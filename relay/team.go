@@ -2,8 +2,14 @@ package relay
 
 import (
 	"context"
+	"errors"
+	"slices"
+	"time"
 
+	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/background"
+	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/team"
 )
 
@@ -37,5 +43,88 @@ func (r *Relay) wakeFollowTeam() {
 	select {
 	case r.teamChanged <- struct{}{}:
 	default:
+	}
+}
+
+// followRetry is how soon a pass over the open requests is repeated if it failed.
+const followRetry = 5 * time.Second
+
+// followTeam brings pending requests in line with the team, at start and after
+// each change. What is missing is worked out from the stored prompts under each
+// request's lock, so a crash loses nothing and replicas send nothing twice.
+func (r *Relay) followTeam(ctx context.Context) {
+	background.Repeat(ctx, r.log, "give open requests to new people", followRetry, r.teamChanged, func(ctx context.Context) error {
+		if r.teamFollowed.Swap(true) {
+			return nil
+		}
+		var ids []string
+		err := r.db.Read(ctx).Model(&models.Request{}).
+			Where("due_at > 0 AND status = ?", api.StatusPending).Order("due_at").Pluck("id", &ids).Error
+		for _, id := range ids {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			err = errors.Join(err, r.write(ctx, func(t *tx) error { return t.reroute(id) }))
+		}
+		if err != nil {
+			r.teamFollowed.Store(false)
+		}
+		return err
+	})
+}
+
+// reroute sends a request to the targets of its routes that have not had it, drops
+// the votes of people who have left them, and judges again whether it is reachable.
+func (t *tx) reroute(id string) error {
+	rec, err := t.lockState(id)
+	if err != nil || !rec.Pending() {
+		return err
+	}
+	if err := rec.LoadPrompts(t.DB); err != nil {
+		return err
+	}
+	if t.team.RememberRequester(rec) {
+		if err := t.save(rec); err != nil {
+			return err
+		}
+	}
+	before := *rec
+	t.addMissingPrompts(rec)
+	// A group can be empty for a moment in a handover, which must not make an agent give up.
+	if rec.Unreachable || !t.team.InHandoverOn(rec.Routes) {
+		t.escalateUntilReachable(rec)
+	}
+	rec.Approvers = slices.DeleteFunc(slices.Clone(rec.Approvers), func(person string) bool { return t.team.HasLeft(person, rec.Routes) })
+	if len(rec.Prompts) == len(before.Prompts) && len(rec.Routes) == len(before.Routes) &&
+		len(rec.Approvers) == len(before.Approvers) && rec.Unreachable == before.Unreachable {
+		return nil
+	}
+	for _, person := range before.Approvers {
+		if slices.Contains(rec.Approvers, person) {
+			continue
+		}
+		if err := t.audit(requestEvent("request.vote_dropped", rec, api.Actor{Name: person})); err != nil {
+			return err
+		}
+	}
+	return t.publishReach(rec, &before)
+}
+
+// addMissingPrompts adds to rec the prompts that its routes call for and it lacks.
+func (t *tx) addMissingPrompts(rec *record.Record) {
+	// In this copy a prompt that failed counts as sent, as its target is not new.
+	trial := *rec
+	trial.Prompts = slices.Clone(rec.Prompts)
+	for i := range trial.Prompts {
+		if trial.Prompts[i].State == api.StateFailed {
+			trial.Prompts[i].State = api.StateSent
+		}
+	}
+	for _, route := range rec.Routes {
+		added := t.enterRoute(&trial, route, nil)
+		rec.Prompts, trial.Prompts = append(rec.Prompts, added...), append(trial.Prompts, added...)
+	}
+	if rec.Unreachable { // otherwise its timer is running already
+		rec.EscalateAt = trial.EscalateAt
 	}
 }

@@ -3,15 +3,18 @@ package relay
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"unique"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/edit"
 	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/policy/coding"
 	"github.com/handoff/handoff/relay/toolcall"
 )
 
@@ -196,4 +199,30 @@ func (c *toolCall) drafts() ([]*draft, error) {
 		drafts[i] = d
 	}
 	return drafts, nil
+}
+
+// recordReview stores what the prompt says and offers. The policy may change while
+// the request is open, and a person grants what they were shown.
+func (c *toolCall) recordReview(request *models.Request) {
+	granted := func(needs []coding.Need) bool { return covering(c.grants, toolcall.NameNeeds(needs)) != nil }
+	request.ToolWhy, request.ToolPart = toolcall.EncodeParts(c.rule.Concerns(c.Source == api.SourcePermissionRequest, granted))
+	request.ToolGrants, request.ToolNeeds, request.ToolAnyCode = toolcall.Offer(c.rule)
+}
+
+// offerEdit passes over the paths that this call lacks, or that no form could hold.
+func (c *toolCall) offerEdit(d *draft) error {
+	if !c.AcceptsEdits {
+		return nil
+	}
+	for _, path := range c.key.policy.Editable(c.ToolName) {
+		if _, err := edit.Editable(c.Input, path); err == nil && len(d.Editable) < edit.MaxPaths {
+			d.Editable = append(d.Editable, path)
+		}
+	}
+	if c.outer == nil || d.Editable == nil {
+		return nil
+	}
+	arguments, err := json.Marshal(api.PermissionPrompt{ToolName: c.ToolName})
+	d.Arguments = c.r.box.Seal(string(arguments), d.ID)
+	return err
 }

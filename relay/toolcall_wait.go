@@ -5,11 +5,13 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 	"unique"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/internal/edit"
 	"github.com/handoff/handoff/relay/internal/record"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/policy"
@@ -182,4 +184,46 @@ func (a *Agent) withStoredInput(ctx context.Context, verdict api.Verdict) (api.V
 	}
 	verdict.UpdatedInput = json.RawMessage(rec.ToolInput)
 	return verdict, nil
+}
+
+const (
+	largeQuestions = 16 << 10 // bytes
+)
+
+// answered returns the verdict that carries people's answers. With no room to build it the call stays
+// pending, as an error would lose the answers.
+func (c *toolCall) answered(ctx context.Context, asked []*record.Record) api.Verdict {
+	original := c.questionInput.Value()
+	if len(original) > largeQuestions { // one answer wakes every wait on the call
+		release, err := c.Reserve(ctx, int64(len(original)))
+		if err != nil {
+			return api.Verdict{Decision: api.DecisionPending, Reason: "Answered, but this key has too many large calls in progress."}
+		}
+		defer release()
+	}
+	replies := make([]toolcall.Reply, len(asked))
+	for i, rec := range asked {
+		replies[i] = toolcall.Reply{Text: rec.Answer, HadOptions: len(rec.Options) > 0}
+	}
+	return api.Verdict{Decision: api.DecisionAllow, Reason: "Answered by " + asked[0].AnsweredBy + ".", UpdatedInput: toolcall.WithAnswers(json.RawMessage(original), replies)}
+}
+
+// editedVerdict turns the approval of an edited call into the verdict that carries it.
+func (c *toolCall) editedVerdict(ctx context.Context, id string, approval api.Verdict) (api.Verdict, error) {
+	if !c.AcceptsEdits {
+		return denied("A person approved this call only as they edited it: send it again with accepts_edits."), nil
+	}
+	rec, err := c.r.current(ctx, id)
+	if err != nil {
+		return api.Verdict{}, err
+	}
+	var changes []string
+	for i, path := range rec.Editable {
+		if value, _ := edit.Get(rec.Document(), path); string(value) != rec.Originals[i] {
+			changes = append(changes, path+" is now "+string(value))
+		}
+	}
+	approval.Edited, approval.UpdatedInput = true, rec.Document()
+	approval.Reason += " Note that " + strings.Join(rec.Editors, ", ") + " edited the call, and it runs as edited: " + strings.Join(changes, "; ") + "."
+	return approval, nil
 }

@@ -19,9 +19,9 @@ const (
 	KindQuestion Kind = "question"
 )
 
-// kindRules is all that differs between kinds in this package. Their words and
+// KindRules is all that differs between kinds in this package. Their words and
 // buttons are in the table of package card.
-type kindRules struct {
+type KindRules struct {
 	kind Kind
 	Noun string // for reports
 	// Answer is what a person does to let the agent go on. ActionApprove brings an
@@ -37,7 +37,7 @@ type kindRules struct {
 	opensURL bool
 	// Urgent is set if the prompt is posted ahead of others.
 	Urgent   bool
-	Comments commentRule
+	Comments CommentRule
 	// What the agent is told after a yes and after a no.
 	NextIfAnswered, NextIfDenied string
 }
@@ -48,7 +48,7 @@ const (
 	nextIfCannot = "The person cannot do this: follow the note if there is one, or else stop this step and tell your user."
 )
 
-var kindTable = []kindRules{
+var kindTable = []KindRules{
 	{
 		kind: KindApproval, Noun: "approval", Answer: ActionApprove, DefaultTTL: time.Hour,
 		NextIfAnswered: "Approved: go ahead with exactly what you asked for, and nothing more.",
@@ -106,22 +106,22 @@ func (k Kind) AnsweredStatus() Status {
 }
 
 // Rules returns the zero value for an unknown kind, which accepts no answer but a denial.
-func (k Kind) Rules() kindRules {
-	if i := slices.IndexFunc(kindTable, func(rules kindRules) bool { return rules.kind == k }); i >= 0 {
+func (k Kind) Rules() KindRules {
+	if i := slices.IndexFunc(kindTable, func(rules KindRules) bool { return rules.kind == k }); i >= 0 {
 		return kindTable[i]
 	}
-	return kindRules{}
+	return KindRules{}
 }
 
 func (k Kind) TakesApproval() bool { return k.Rules().Answer == ActionApprove }
 
 func (k Kind) TakesOptions() bool { return k.Rules().Answer == ActionAnswer }
 
-// A commentRule says what discuss means for a kind.
-type commentRule int
+// A CommentRule says what discuss means for a kind.
+type CommentRule int
 
 const (
-	CommentsAllowed commentRule = iota
+	CommentsAllowed CommentRule = iota
 	commentsIgnored             // what is typed may be a code
 	CommentsRefused             // what is typed may be a password
 )

@@ -102,7 +102,7 @@ func (h *Reader) Requests(ctx context.Context, filter RequestFilter) (RequestPag
 	var page RequestPage
 	if len(rows) > q.Limit {
 		rows = rows[:q.Limit]
-		page.Next = record.Cursor{CreatedAt: int64(rows[q.Limit-1].CreatedAt), Id: rows[q.Limit-1].ID}.String()
+		page.Next = record.Cursor{CreatedAt: int64(rows[q.Limit-1].CreatedAt), ID: rows[q.Limit-1].ID}.String()
 	} else if floor != 0 {
 		page.Next = record.Cursor{CreatedAt: floor}.String()
 	}
@@ -164,7 +164,7 @@ func (h *Reader) newRequestQuery(ctx context.Context, f RequestFilter) (requestQ
 		if err != nil || (id != "" && !models.IDPattern.MatchString(id)) {
 			return requestQuery{}, api.Invalid("that is not a place in the list: start again from the first page")
 		}
-		before = record.Cursor{CreatedAt: createdAt, Id: id}
+		before = record.Cursor{CreatedAt: createdAt, ID: id}
 	}
 	if until := int64(models.At(f.Until)); !f.Until.IsZero() && until <= before.CreatedAt {
 		before = record.Cursor{CreatedAt: until}
@@ -181,7 +181,7 @@ func (q requestQuery) within(createdAt string, floor int64) *gorm.DB {
 // matching applies the cursor, and each filter but Person. They are expressions, so
 // that the planner stays on the index that the caller chose.
 func (q requestQuery) matching(query *gorm.DB) *gorm.DB {
-	query = query.Select(rowColumns).Where("(created_at + 0 < ? OR id || '' < ?)", q.before.CreatedAt, q.before.Id)
+	query = query.Select(rowColumns).Where("(created_at + 0 < ? OR id || '' < ?)", q.before.CreatedAt, q.before.ID)
 	for _, filter := range [][2]string{{"key_name", q.Key}, {"status", q.Status}, {"kind", q.Kind}} {
 		if filter[1] != "" {
 			query = query.Where(filter[0]+" || '' = ?", filter[1])

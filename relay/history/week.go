@@ -25,9 +25,9 @@ type Week struct {
 	ByKey map[string]int `json:"by_key"` // as ByKind
 	// Days runs from the day of Since to today, in UTC, with no gaps. It starts later
 	// if retention has left nothing of the days before.
-	Days    []WeekDay   `json:"days"`
-	Calls   CallCounts  `json:"calls"`
-	Reasons []AskReason `json:"reasons"` // the commonest first
+	Days    []WeekDay            `json:"days"`
+	Calls   CallCounts           `json:"calls"`
+	Reasons []toolcall.AskReason `json:"reasons"` // the commonest first
 }
 
 // A WeekDay counts the requests made on one day by their status.
@@ -46,19 +46,6 @@ type CallCounts struct {
 	Granted      int `json:"granted"` // covered by a grant
 	Asked        int `json:"asked"`
 	Denied       int `json:"denied"` // by the policy, a limit or a pause
-}
-
-// An AskReason is why some of one key's calls of one tool asked a person. Tool, Why
-// and Needs may hold agent text, which has no credential.
-type AskReason struct {
-	Key   string `json:"key"`
-	Tool  string `json:"tool"`
-	Why   string `json:"why"`
-	Count int    `json:"count"`
-	// Needs is what the policy would have to allow. It is empty for a call that always asks.
-	Needs []toolcall.Need `json:"needs,omitempty"`
-	// HasPreset reports whether the key's policy extends a preset.
-	HasPreset bool `json:"-"`
 }
 
 // Week sums up the time since then or, for the zero time, the last seven days.
@@ -95,7 +82,7 @@ func (h *Reader) Week(ctx context.Context, since time.Time) (Week, error) {
 }
 
 // askReasons reads what prompts said and offered, as the policy may have changed since.
-func (h *Reader) askReasons(ctx context.Context, since models.Time) ([]AskReason, error) {
+func (h *Reader) askReasons(ctx context.Context, since models.Time) ([]toolcall.AskReason, error) {
 	const columns = "key_name, tool_name, tool_why, tool_grants, tool_needs, tool_any_code"
 	var groups []struct {
 		models.Request
@@ -107,13 +94,13 @@ func (h *Reader) askReasons(ctx context.Context, since models.Time) ([]AskReason
 	if err != nil {
 		return nil, err
 	}
-	reasons := make([]AskReason, len(groups))
+	reasons := make([]toolcall.AskReason, len(groups))
 	for i, g := range groups {
 		var key models.Key
 		if err := h.db.Read(ctx).Select("policy").Where("name = ?", g.KeyName).Take(&key).Error; err != nil {
 			return nil, err
 		}
-		reasons[i] = AskReason{
+		reasons[i] = toolcall.AskReason{
 			Key: g.KeyName, Tool: secrets.Text(g.ToolName), Why: cmp.Or(secrets.Text(g.ToolWhy), "the policy asks for approval"), Count: g.Calls,
 			Needs: toolcall.WithoutCredentials(toolcall.OfferedNeeds(g.ToolName, g.ToolGrants, g.ToolNeeds, g.ToolAnyCode)), HasPreset: policy.Extends([]byte(key.Policy)),
 		}

@@ -57,8 +57,8 @@ func showed(use api.ToolUse, other api.ToolUse) bool {
 // maxCoveredInput is how many characters of its input describe a grant for the same call.
 const maxCoveredInput = 200
 
-// grantTerms say which later calls a grant covers, and for how long.
-type grantTerms struct {
+// Terms say which later calls a grant covers, and for how long.
+type Terms struct {
 	Scope  string
 	Needs  string // one to a line; empty if it covers all of Scope
 	Covers string // the same in words, with credentials masked
@@ -66,12 +66,12 @@ type grantTerms struct {
 }
 
 // TermsOf returns the terms of the grant that an action gives for a call with those needs.
-func TermsOf(use api.ToolUse, action api.Action, needs []string) (g grantTerms, err error) {
+func TermsOf(use api.ToolUse, action api.Action, needs []string) (g Terms, err error) {
 	switch action {
 	case api.ActionGrantTool:
-		g = grantTerms{Scope: ToolScope(use), Covers: "any " + use.Name + " call", Lasts: api.GrantToolFor}
+		g = Terms{Scope: ToolScope(use), Covers: "any " + use.Name + " call", Lasts: api.GrantToolFor}
 	case api.ActionGrantSimilar:
-		g = grantTerms{Scope: ProjectScope(use), Needs: strings.Join(needs, "\n"), Lasts: api.GrantSimilarFor}
+		g = Terms{Scope: ProjectScope(use), Needs: strings.Join(needs, "\n"), Lasts: api.GrantSimilarFor}
 		g.Covers = "similar " + use.Name + " calls" + inFolder(use.ProjectFolder()) + ": " + strings.Join(needs, "; ")
 	default:
 		if g.Scope, err = SameScope(use); err != nil {

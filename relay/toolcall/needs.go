@@ -88,3 +88,16 @@ func WithoutCredentials(needs []Need) []Need {
 	}
 	return needs
 }
+
+// An AskReason is why some of one key's calls of one tool asked a person. Tool, Why
+// and Needs may hold agent text, which has no credential.
+type AskReason struct {
+	Key   string `json:"key"`
+	Tool  string `json:"tool"`
+	Why   string `json:"why"`
+	Count int    `json:"count"`
+	// Needs is what the policy would have to allow. It is empty for a call that always asks.
+	Needs []Need `json:"needs,omitempty"`
+	// HasPreset reports whether the key's policy extends a preset.
+	HasPreset bool `json:"-"`
+}

@@ -13,10 +13,11 @@ import (
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/history"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 // policyLines stands in for the command's own function.
-func policyLines(reason history.AskReason) string {
+func policyLines(reason toolcall.AskReason) string {
 	lines := ""
 	for _, need := range reason.Needs {
 		lines += fmt.Sprintf("tools:\n  %q:\n    allow_commands:\n      - %q\n", reason.Tool, need.Name)

@@ -15,12 +15,12 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
-	"github.com/handoff/handoff/relay/history"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 type server struct {
 	operator    *relay.Operator
-	policyLines func(history.AskReason) string
+	policyLines func(toolcall.AskReason) string
 	log         *slog.Logger
 	session     *session
 	assets      compiled
@@ -34,7 +34,7 @@ type outcome struct{ path, notice string }
 // New returns the pages, and the path with the token that opens them once. Serve
 // them on a loopback address only.
 // policyLines gives the lines of a policy file that would end a reason for asking.
-func New(operator *relay.Operator, policyLines func(history.AskReason) string, log *slog.Logger) (handler http.Handler, entrance string) {
+func New(operator *relay.Operator, policyLines func(toolcall.AskReason) string, log *slog.Logger) (handler http.Handler, entrance string) {
 	s := &server{operator: operator, policyLines: policyLines, log: log, session: newSession()}
 	s.assets = compile(s.session.root)
 	mux := http.NewServeMux()

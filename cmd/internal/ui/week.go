@@ -11,6 +11,7 @@ import (
 
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/history"
+	"github.com/handoff/handoff/relay/toolcall"
 )
 
 // maxBars is how many rows a ranking shows.
@@ -56,7 +57,7 @@ type ranking struct {
 }
 
 type ask struct {
-	history.AskReason
+	toolcall.AskReason
 	Size  float64
 	Lines string
 }

@@ -6,10 +6,10 @@ import "fmt"
 // it stays good whatever becomes of the request that it was taken from.
 type Cursor struct {
 	CreatedAt int64
-	Id        string
+	ID        string
 }
 
-func (c Cursor) String() string { return fmt.Sprintf("%d.%s", c.CreatedAt, c.Id) }
+func (c Cursor) String() string { return fmt.Sprintf("%d.%s", c.CreatedAt, c.ID) }
 
 const (
 	PageSize = 50

@@ -21,7 +21,7 @@ func (c *Client) Permit(ctx context.Context, call api.ToolCall, ttl time.Duratio
 		// A request that is made late, after an outage, still ends with its waiter.
 		call.TTLSeconds = w.secondsLeft()
 		call.WaitSeconds = waitTime.Seconds()
-		if verdict, err = c.postToolCall(ctx, &call); err != nil {
+		if verdict, err = post[api.Verdict](ctx, c, "/api/tool-calls", call); err != nil {
 			return false, err
 		}
 		switch decision := verdict.Decision; {

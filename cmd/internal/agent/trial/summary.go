@@ -12,7 +12,6 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay/api"
-	"github.com/handoff/handoff/relay/history"
 	"github.com/handoff/handoff/relay/policy"
 	"github.com/handoff/handoff/relay/toolcall"
 )
@@ -64,7 +63,7 @@ func (s *Summary) Add(tool string, j toolcall.Judgement) {
 
 // PolicyLines returns the YAML that, added to the key's policy, would end such asks, with
 // the command that loads it as a comment. It is empty if no entry can be named.
-func PolicyLines(reason history.AskReason) string {
+func PolicyLines(reason toolcall.AskReason) string {
 	s := NewSummary(reason.HasPreset)
 	s.addNeeds(reason.Tool, reason.Needs, reason.Count)
 	var lines strings.Builder
