@@ -12,7 +12,7 @@ import (
 // IDPattern rejects a malformed id before it reaches a query.
 var IDPattern = regexp.MustCompile(`^[a-z0-9_]{1,64}$`)
 
-// Ids start with the time, to the microsecond. So they sort in the order in which they
+// NewID starts with the time, to the microsecond. So ids sort in the order in which they
 // were made, and an index on them grows at its end however large the table is.
 func NewID(now time.Time, randomChars int) string {
 	micros := strconv.FormatInt(now.UnixMicro()%1000, 36)

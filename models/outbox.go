@@ -60,8 +60,5 @@ const (
 	PurposeAttachment = "attachment"
 	PurposeEditedText = "edited_text" // the attached text again, after an edit
 	PurposeReminder   = "reminder"
-)
-
-const (
-	PurposeNotice = "notice"
+	PurposeNotice     = "notice"
 )

@@ -1,12 +1,9 @@
 package relay
 
 import (
-	"cmp"
-	"encoding/base64"
+	"bytes"
 	"encoding/json"
 	"math"
-	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,20 +12,32 @@ import (
 	"github.com/handoff/handoff/relay/internal/edit"
 	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/receipt"
-	"github.com/handoff/handoff/relay/text/secrets"
 	"github.com/handoff/handoff/relay/text/words"
 )
+
+// A draft is a checked request that is not stored yet.
+type draft struct {
+	models.Request
+	ttl        float64 // seconds
+	route      string
+	screenshot []byte
+	notify     []destination
+	replaces   string
+	masks      sealed.Masks // made before the transaction, as a large input takes a while
+	// needsWaiter has the request withdrawn when its waiter stops calling.
+	needsWaiter bool
+}
 
 // draft checks an Ask, and names the first argument that is wrong.
 func (a *Agent) draft(ask api.Ask) (*draft, error) {
 	if err := ask.CheckLengths(); err != nil {
 		return nil, err
 	}
-	if !slices.Contains(api.Kinds(), ask.Kind) {
-		return nil, api.ErrUnknownKind()
+	if err := ask.CheckTask(); err != nil {
+		return nil, err
 	}
 	// Only on an approval is an empty action more than a placeholder.
-	if !ask.Kind.TakesApproval() && api.IsEmptyObject(ask.Action) {
+	if !ask.Kind.TakesApproval() && isEmptyObject(ask.Action) {
 		ask.Action = nil
 	}
 	d := &draft{route: a.key.Route, replaces: ask.Replaces, needsWaiter: ask.WithdrawIfGone, Request: models.Request{
@@ -38,26 +47,14 @@ func (a *Agent) draft(ask api.Ask) (*draft, error) {
 		Task:           ask.Task,
 		IdempotencyKey: ask.IdempotencyKey,
 		AnotherTry:     ask.Replaces != "",
+		Discuss:        ask.TakesComments(),
 	}}
-	for _, check := range []func(*draft, api.Ask) error{checkDiscuss, checkWords, checkTTL, checkObjects, a.checkEditable, checkOptions, checkForm, checkScreenshot, a.checkSite, a.checkURLs, a.checkNotify, a.checkRequester, fingerprint} {
+	for _, check := range []func(*draft, api.Ask) error{checkTTL, checkObjects, a.checkEditable, checkQuestion, checkScreenshot, a.checkSite, a.checkURLs, a.checkNotify, a.checkRequester, fingerprint} {
 		if err := check(d, ask); err != nil {
 			return nil, err
 		}
 	}
 	return d, nil
-}
-
-func checkWords(d *draft, ask api.Ask) error {
-	if strings.TrimSpace(ask.Task) == "" {
-		return api.Invalid("task is required: say what the person should do")
-	}
-	if err := cmp.Or(api.CheckText("task", ask.Task, api.MaxText), api.CheckText("idempotency_key", ask.IdempotencyKey, api.MaxName)); err != nil {
-		return err
-	}
-	if (ask.Kind.Rules().ReturnsText || d.Discuss) && secrets.AsksForPassword(cmp.Or(ask.Question, ask.Task)) {
-		return api.ErrAsksForPassword("task")
-	}
-	return nil
 }
 
 func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
@@ -92,34 +89,30 @@ func checkObjects(d *draft, ask api.Ask) (err error) {
 	return nil
 }
 
-func checkOptions(d *draft, ask api.Ask) error {
-	switch n := len(ask.Options); {
-	case ask.Options == nil, n == 0 && !ask.Kind.TakesOptions():
-		return nil
-	case !ask.Kind.TakesOptions():
-		return api.Invalid("options is only for kind question")
-	case n < 2:
-		return api.ErrOptionCount(n)
+func isEmptyObject(raw json.RawMessage) bool {
+	inside, ok := bytes.CutPrefix(bytes.TrimSpace(raw), []byte("{"))
+	return ok && string(bytes.TrimSpace(inside)) == "}"
+}
+
+func checkQuestion(d *draft, ask api.Ask) error {
+	if err := ask.CheckQuestion(); err != nil {
+		return err
 	}
-	d.Options = ask.Options
-	return api.CheckOptionTexts("options", ask.Options, api.MaxOption)
+	if len(ask.Options) > 0 {
+		d.Options, d.AllowOther, d.MultiSelect = ask.Options, ask.AllowOther, ask.MultiSelect
+	}
+	if len(ask.Fields) == 0 {
+		return nil
+	}
+	encoded, err := json.Marshal(ask.Fields)
+	d.Fields = string(encoded)
+	return err
 }
 
 func checkScreenshot(d *draft, ask api.Ask) (err error) {
-	if ask.Screenshot == "" {
-		return nil
-	}
-	if d.screenshot, err = base64.StdEncoding.DecodeString(api.WithoutDataPrefix(ask.Screenshot)); err != nil {
-		return api.Invalid("screenshot is not base64: send the image's bytes in standard base64")
-	}
-	if len(d.screenshot) > api.MaxScreenshot {
-		return api.ErrScreenshotLength(len(d.screenshot))
-	}
-	if format := http.DetectContentType(d.screenshot); format != "image/png" && format != "image/jpeg" {
-		return api.Invalid("screenshot is not a PNG or JPEG: convert it to one")
-	}
-	d.HasScreenshot = true
-	return nil
+	d.screenshot, err = ask.DecodeScreenshot()
+	d.HasScreenshot = len(d.screenshot) > 0
+	return err
 }
 
 // checkURLs seals the URLs that may carry a token.
@@ -158,63 +151,6 @@ func fingerprint(d *draft, ask api.Ask) error {
 	return err
 }
 
-// A draft is a checked request that is not stored yet.
-type draft struct {
-	models.Request
-	ttl        float64 // seconds
-	route      string
-	screenshot []byte
-	notify     []destination
-	replaces   string
-	masks      sealed.Masks // made before the transaction, as a large input takes a while
-	// needsWaiter has the request withdrawn when its waiter stops calling.
-	needsWaiter bool
-}
-
-// checkForm checks the ways to answer a question that go beyond one tap or one text.
-func checkForm(d *draft, ask api.Ask) error {
-	switch {
-	case ask.AllowOther && len(d.Options) == 0:
-		return api.Invalid("allow_other is only for kind question with options: give options, or leave it out")
-	case len(ask.Fields) == 0:
-		d.AllowOther, d.MultiSelect = ask.AllowOther, ask.MultiSelect
-		return nil
-	case !ask.Kind.TakesOptions():
-		return api.Invalid("fields is only for kind question")
-	case len(d.Options) > 0:
-		return api.Invalid("fields and options cannot be combined: make the options a field of type choice")
-	}
-	for i, field := range ask.Fields {
-		if err := field.Check(api.FieldPath(i)); err != nil {
-			return err
-		}
-		if slices.ContainsFunc(ask.Fields[:i], func(earlier api.Field) bool { return earlier.Name == field.Name }) {
-			return api.Invalid("%s.name is that of an earlier field: make each distinct", api.FieldPath(i))
-		}
-	}
-	encoded, err := json.Marshal(ask.Fields)
-	d.Fields = string(encoded)
-	return err
-}
-
-// checkRequester names the person that requested_by stands for, if there is one.
-func (a *Agent) checkRequester(d *draft, ask api.Ask) error {
-	if d.RequestedBy = strings.TrimSpace(ask.RequestedBy); d.RequestedBy == "" {
-		return nil
-	}
-	d.Requester = a.r.team().WhoGoesBy(d.RequestedBy)
-	return api.CheckText("requested_by", ask.RequestedBy, api.MaxName)
-}
-
-func checkDiscuss(d *draft, ask api.Ask) error {
-	rule := ask.Kind.Rules().Comments
-	if ask.Discuss && rule == api.CommentsRefused {
-		return api.Invalid("discuss is not for kind %s, where a person might type a password: leave it out", ask.Kind)
-	}
-	d.Discuss = ask.Discuss && rule == api.CommentsAllowed
-	return nil
-}
-
 // checkEditable keeps the call's other arguments, as the policy's rules may read
 // any of them when an edit is judged.
 func (a *Agent) checkEditable(d *draft, ask api.Ask) error {
@@ -236,4 +172,13 @@ func (a *Agent) checkEditable(d *draft, ask api.Ask) error {
 	arguments, err := json.Marshal(ask)
 	d.Arguments = a.r.box.Seal(string(arguments), d.ID)
 	return err
+}
+
+// checkRequester names the person that requested_by stands for, if there is one.
+func (a *Agent) checkRequester(d *draft, ask api.Ask) error {
+	if d.RequestedBy = strings.TrimSpace(ask.RequestedBy); d.RequestedBy == "" {
+		return nil
+	}
+	d.Requester = a.r.team().WhoGoesBy(d.RequestedBy)
+	return api.CheckText("requested_by", ask.RequestedBy, api.MaxName)
 }

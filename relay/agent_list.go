@@ -12,9 +12,7 @@ import (
 	"github.com/handoff/handoff/relay/internal/sealed"
 )
 
-const (
-	maxListLimit = 100
-)
+const maxListLimit = 100
 
 // List returns a page of the key's open requests. It leaves out those that are due to
 // end, whether or not the background work has reached them.

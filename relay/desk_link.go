@@ -14,9 +14,7 @@ import (
 	"github.com/handoff/handoff/relay/internal/team"
 )
 
-const (
-	linkMACSize = 32 // hex digits
-)
+const linkMACSize = 32 // hex digits
 
 // link derives a delivery's token, so that none is stored and a retry can send
 // the same one again.

@@ -14,10 +14,8 @@ import (
 // there to act on it. Each of its calls is noted in the request's HeardAt, and the
 // sweep withdraws a request whose waiter has stopped calling.
 
-const (
-	// heardRecently saves a write for the call that follows a request's creation.
-	heardRecently = time.Second
-)
+// heardRecently saves a write for the call that follows a request's creation.
+const heardRecently = time.Second
 
 // noteWaiter records a call about the request. If it cannot, every waiter gets its
 // full time again, as their calls may not have been recorded either.

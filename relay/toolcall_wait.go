@@ -186,9 +186,7 @@ func (a *Agent) withStoredInput(ctx context.Context, verdict api.Verdict) (api.V
 	return verdict, nil
 }
 
-const (
-	largeQuestions = 16 << 10 // bytes
-)
+const largeQuestions = 16 << 10 // bytes
 
 // answered returns the verdict that carries people's answers. With no room to build it the call stays
 // pending, as an error would lose the answers.

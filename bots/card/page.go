@@ -53,7 +53,7 @@ func NewPage(m api.Message) Page {
 	} else if kind.answer.action == api.ActionDone && !kind.invitesPassword {
 		p.Note = textForm(r, "Add a note", "What should the agent know?", "")
 	}
-	if site, err := url.Parse(r.URL); err == nil && r.Kind.OpensURL() && (site.Scheme == "https" || site.Scheme == "http") {
+	if site, err := url.Parse(r.URL); err == nil && r.Kind.Rules().OpensURL && (site.Scheme == "https" || site.Scheme == "http") {
 		p.Site = site
 	}
 	return p

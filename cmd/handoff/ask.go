@@ -103,7 +103,7 @@ func (f *askFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	// A newer relay may know a kind that this build does not, so the relay judges it.
-	ttl := cmp.Or(f.ttl.Duration, f.ask.Kind.DefaultTTL(), time.Hour)
+	ttl := cmp.Or(f.ttl.Duration, f.ask.Kind.Rules().DefaultTTL, time.Hour)
 	ctx, stop := untilHangUp(cmd.Context())
 	defer stop()
 	countdown := terminal.Countdown{To: cmd.ErrOrStderr()}

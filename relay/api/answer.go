@@ -110,7 +110,7 @@ type Prompt struct {
 	AskedAt      time.Time
 	Pending      bool
 	TypedReplies bool
-	// First is set by [Desk.PromptsOf] for the oldest pending prompt in a DM. No other can
+	// First is set by relay.Desk.PromptsOf for the oldest pending prompt in a DM. No other can
 	// have been the only one waiting, so a message that replies to nothing is for this one.
 	First bool
 }
@@ -127,6 +127,12 @@ type OwnGrant struct {
 // LinkPath is where a relay's one-tap links point, with the token after it.
 const LinkPath = "/a/"
 
+// An Actor is who caused a change, if a person did.
+type Actor struct {
+	Name string // a person, or the source of a link sent to no one person
+	Via  string
+}
+
 // Anonymous reports whether a is the source of a link that is nobody's own.
 func (a Actor) Anonymous() bool {
 	return a.Via == ViaLink && slices.Contains([]string{"console", ViaWebhook, NotifyWebhook, NotifyEmail}, a.Name)
@@ -140,18 +146,11 @@ func (a Actor) Shown() string {
 	return a.Name
 }
 
-// An Actor is who caused a change, if a person did.
-type Actor struct {
-	Name string // a person, or the source of a link sent to no one person
-	Via  string
-}
-
 // LinkHolder is what people read in place of a link's source.
 const LinkHolder = "someone with the link"
 
-const (
-	ViaLink = "link"
-)
+// ViaLink is the channel of an answer that came through a one-tap link.
+const ViaLink = "link"
 
 // The channels that carry the links which an agent asks for, and the names that
 // answers through those links are recorded under.

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"time"
-
-	"github.com/handoff/handoff/relay/internal/address"
 )
 
 // An Ask is the arguments of request_human.
@@ -40,36 +38,6 @@ type Ask struct {
 	MultiSelect bool `json:"-"`
 }
 
-func (ask Ask) CheckLengths() error {
-	if len(ask.Options) > MaxOptions {
-		return ErrOptionCount(len(ask.Options))
-	}
-	for _, option := range ask.Options {
-		if err := CheckLength("one of options", option, MaxOption); err != nil {
-			return err
-		}
-	}
-	return cmp.Or(
-		CheckLength("kind", string(ask.Kind), MaxName),
-		CheckLength("task", ask.Task, MaxText),
-		CheckLength("url", ask.URL, address.MaxURL),
-		CheckLength("site", ask.Site, address.MaxHost),
-		CheckObjectLength("context", ask.Context, MaxContext),
-		CheckObjectLength("action", ask.Action, MaxAction),
-		CheckObjectLength("metadata", ask.Metadata, MaxMetadata),
-		checkEditablePaths(ask.Editable),
-		checkFieldLengths(ask.Fields),
-		checkScreenshotLength(ask.Screenshot),
-		CheckLength("live_view_url", ask.LiveViewURL, address.MaxURL),
-		CheckLength("idempotency_key", ask.IdempotencyKey, MaxName),
-		CheckLength("replaces", ask.Replaces, MaxName),
-		CheckLength("requested_by", ask.RequestedBy, MaxName),
-		CheckLength("callback_url", ask.CallbackURL, address.MaxURL),
-		CheckLength(NotifyWebhook, ask.NotifyWebhook, address.MaxURL),
-		CheckLength(NotifyEmail, ask.NotifyEmail, address.MaxMailbox),
-	)
-}
-
 // A Field is one input of a question's form.
 type Field struct {
 	Name     string    `json:"name" jsonschema:"Its key in answers."`
@@ -101,6 +69,7 @@ type Handoff struct {
 	CallbackURL string          `json:"callback_url,omitempty" jsonschema:"Gets a signed POST when the handoff is settled."`
 }
 
+// AsAsk returns the request that a handoff makes.
 func (h Handoff) AsAsk() Ask {
 	return Ask{
 		Kind:        KindManual,
@@ -125,6 +94,4 @@ type Cancel struct {
 	HandoffID string `json:"handoff_id,omitempty" jsonschema:"Another name for request_id."`
 }
 
-const (
-	defaultHandoffTTL = 48 * time.Hour
-)
+const defaultHandoffTTL = 48 * time.Hour

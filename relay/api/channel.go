@@ -57,7 +57,7 @@ type Message struct {
 	// Address is a user or room id, a mailbox or a URL. It may be a secret.
 	Address string
 	// AgentSupplied is set when the agent chose Address. A channel that dials it
-	// must use [Relay.Outbound].
+	// must use relay.Relay.Outbound.
 	AgentSupplied bool
 	// Shared is set when Address is a room that outsiders can read.
 	Shared bool
@@ -104,10 +104,12 @@ const (
 // made until d has passed.
 func (s LimitScope) RetryAfter(d time.Duration, err error) error { return RateLimitError{err, d, s} }
 
+// A PermanentError is what [Permanent] returns.
 type PermanentError struct{ error }
 
 func (e PermanentError) Unwrap() error { return e.error }
 
+// A RateLimitError is what [RetryAfter] returns.
 type RateLimitError struct {
 	error
 	Wait  time.Duration

@@ -36,18 +36,20 @@ type Error struct {
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
 
-// ErrPrivateAddress is in the error of a [Relay.Outbound] call that the guard
+// ErrPrivateAddress is in the error of a relay.Relay.Outbound call that the guard
 // refused.
 var ErrPrivateAddress = egress.ErrPrivate
 
-// ErrHandled is what a [Desk] returns for a platform event that was dealt with
+// ErrHandled is what a relay.Desk returns for a platform event that was dealt with
 // before, here or on another replica. The bot does nothing and says nothing.
 var ErrHandled = errors.New("event already handled")
 
+// Refuse returns a refusal with that code.
 func Refuse(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// Invalid returns a refusal of [InvalidArgument].
 func Invalid(format string, args ...any) *Error {
 	return Refuse(InvalidArgument, format, args...)
 }

@@ -12,14 +12,14 @@ import (
 	"github.com/handoff/handoff/relay/text/words"
 )
 
-func FieldPath(index int) string { return fmt.Sprintf("fields[%d]", index) }
+func fieldPath(index int) string { return fmt.Sprintf("fields[%d]", index) }
 
 func checkFieldLengths(fields []Field) error {
 	if len(fields) > maxFields {
 		return Invalid("fields has %d entries: give 1 to %d, and ask for the rest in another request", len(fields), maxFields)
 	}
 	for i, field := range fields {
-		path := FieldPath(i)
+		path := fieldPath(i)
 		if len(field.Options) > MaxOptions {
 			return errFieldOptionCount(path, len(field.Options))
 		}
@@ -39,14 +39,14 @@ func errFieldOptionCount(path string, n int) error {
 	return Invalid("%s.options has %d entries: give 2 to %d, or use type text", path, n, MaxOptions)
 }
 
-func (f Field) Check(path string) error {
+func (f Field) check(path string) error {
 	switch {
 	case strings.TrimSpace(f.Name) == "":
 		return Invalid("%s.name is required: give the field's key in answers", path)
 	case strings.TrimSpace(f.Label) == "":
 		return Invalid("%s.label is required: say what the person should enter", path)
 	case secrets.AsksForPassword(f.Label):
-		return ErrAsksForPassword(path + ".label")
+		return errAsksForPassword(path + ".label")
 	}
 	switch f.Type {
 	case "", FieldText, FieldNumber:
@@ -58,13 +58,13 @@ func (f Field) Check(path string) error {
 		if len(f.Options) < 2 {
 			return errFieldOptionCount(path, len(f.Options))
 		}
-		return CheckOptionTexts(path+".options", f.Options, maxFieldOption)
+		return checkOptionTexts(path+".options", f.Options, maxFieldOption)
 	default:
 		return Invalid("%s.type must be text, number, choice or choices", path)
 	}
 }
 
-func CheckOptionTexts(name string, options []string, most int) error {
+func checkOptionTexts(name string, options []string, most int) error {
 	for i, option := range options {
 		if err := CheckText("one of "+name, option, most); err != nil {
 			return err
@@ -77,10 +77,6 @@ func CheckOptionTexts(name string, options []string, most int) error {
 		}
 	}
 	return nil
-}
-
-func ErrAsksForPassword(name string) error {
-	return Invalid("%s asks for a password, which handoff never carries: use kind sign_in, so that the person signs in themselves", name)
 }
 
 // read refuses in our own words alone: the label is the agent's text, and the value

@@ -31,11 +31,7 @@ func CompactObject(name string, raw json.RawMessage, most int) (string, error) {
 	return string(value), nil
 }
 
-func IsEmptyObject(raw json.RawMessage) bool {
-	inside, ok := bytes.CutPrefix(bytes.TrimSpace(raw), []byte("{"))
-	return ok && string(bytes.TrimSpace(inside)) == "}"
-}
-
+// RawJSON returns stored JSON as a value, or nil for an empty column.
 func RawJSON(text string) json.RawMessage {
 	if text == "" {
 		return nil

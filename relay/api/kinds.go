@@ -19,7 +19,7 @@ const (
 	KindQuestion Kind = "question"
 )
 
-// KindRules is all that differs between kinds in this package. Their words and
+// KindRules is all that differs between kinds in the relay. Their words and
 // buttons are in the table of package card.
 type KindRules struct {
 	kind Kind
@@ -27,21 +27,22 @@ type KindRules struct {
 	// Answer is what a person does to let the agent go on. ActionApprove brings an
 	// action, a quorum and a receipt with it, and ActionAnswer brings options.
 	Answer     Action
-	DefaultTTL time.Duration
-	// ReturnsText is set if the agent reads what the person types. The task may
+	DefaultTTL time.Duration // how long a person has, unless the request says
+	// returnsText is set if the agent reads what the person types. The task may
 	// then not ask for a password.
-	ReturnsText bool
+	returnsText bool
 	// SignsIn is set if the key's list of sites applies.
 	SignsIn bool
-	// opensURL is set if the person has to open the request's URL.
-	opensURL bool
+	// OpensURL is set if the person has to open the request's URL, which a mask would break.
+	OpensURL bool
 	// Urgent is set if the prompt is posted ahead of others.
 	Urgent   bool
-	Comments CommentRule
+	comments commentRule
 	// What the agent is told after a yes and after a no.
 	NextIfAnswered, NextIfDenied string
 }
 
+// These go into the "next" of a result.
 const (
 	NextAskAgain = "call request_human again with replaces set to this request_id"
 	nextIfDone   = "The person says that it is done: check that the step really is unblocked, then carry on."
@@ -55,25 +56,25 @@ var kindTable = []KindRules{
 		NextIfDenied:   "Denied: do not do this or work around the refusal, and follow the note if there is one.",
 	},
 	{
-		kind: KindCode, Noun: "2FA code", Answer: ActionCode, DefaultTTL: 10 * time.Minute, ReturnsText: true, SignsIn: true, Urgent: true,
-		Comments:       commentsIgnored,
+		kind: KindCode, Noun: "2FA code", Answer: ActionCode, DefaultTTL: 10 * time.Minute, returnsText: true, SignsIn: true, Urgent: true,
+		comments:       commentsIgnored,
 		NextIfAnswered: "The code was handed over once and is gone: if you need another, " + NextAskAgain + ".",
 		NextIfDenied:   nextIfCannot,
 	},
 	{
-		kind: KindCaptcha, Noun: "CAPTCHA", Answer: ActionDone, DefaultTTL: time.Hour, opensURL: true,
+		kind: KindCaptcha, Noun: "CAPTCHA", Answer: ActionDone, DefaultTTL: time.Hour, OpensURL: true,
 		NextIfAnswered: nextIfDone, NextIfDenied: nextIfCannot,
 	},
 	{
-		kind: KindSignIn, Noun: "sign-in", Answer: ActionDone, DefaultTTL: time.Hour, SignsIn: true, opensURL: true, Comments: CommentsRefused,
+		kind: KindSignIn, Noun: "sign-in", Answer: ActionDone, DefaultTTL: time.Hour, SignsIn: true, OpensURL: true, comments: commentsRefused,
 		NextIfAnswered: nextIfDone, NextIfDenied: nextIfCannot,
 	},
 	{
-		kind: KindManual, Noun: "manual step", Answer: ActionDone, DefaultTTL: time.Hour, opensURL: true,
+		kind: KindManual, Noun: "manual step", Answer: ActionDone, DefaultTTL: time.Hour, OpensURL: true,
 		NextIfAnswered: nextIfDone, NextIfDenied: nextIfCannot,
 	},
 	{
-		kind: KindQuestion, Noun: "question", Answer: ActionAnswer, DefaultTTL: time.Hour, ReturnsText: true,
+		kind: KindQuestion, Noun: "question", Answer: ActionAnswer, DefaultTTL: time.Hour, returnsText: true,
 		NextIfAnswered: "The person answered: carry on, using answer.", NextIfDenied: nextIfCannot,
 	},
 }
@@ -86,12 +87,6 @@ func Kinds() []Kind {
 	}
 	return kinds
 }
-
-// DefaultTTL is how long a person has if the request does not say. It is 0 for an unknown kind.
-func (k Kind) DefaultTTL() time.Duration { return k.Rules().DefaultTTL }
-
-// OpensURL reports whether the person has to open the request's URL, which a mask would break.
-func (k Kind) OpensURL() bool { return k.Rules().opensURL }
 
 // AnsweredStatus is the status that lets the agent go on.
 func (k Kind) AnsweredStatus() Status {
@@ -113,20 +108,19 @@ func (k Kind) Rules() KindRules {
 	return KindRules{}
 }
 
+// TakesApproval reports whether the kind has an action, a quorum and a receipt.
 func (k Kind) TakesApproval() bool { return k.Rules().Answer == ActionApprove }
 
-func (k Kind) TakesOptions() bool { return k.Rules().Answer == ActionAnswer }
-
-// A CommentRule says what discuss means for a kind.
-type CommentRule int
+// A commentRule says what discuss means for a kind.
+type commentRule int
 
 const (
-	CommentsAllowed CommentRule = iota
+	commentsAllowed commentRule = iota
 	commentsIgnored             // what is typed may be a code
-	CommentsRefused             // what is typed may be a password
+	commentsRefused             // what is typed may be a password
 )
 
-func ErrUnknownKind() error {
+func errUnknownKind() error {
 	var names []string
 	for _, kind := range Kinds() {
 		names = append(names, string(kind))

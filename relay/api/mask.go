@@ -7,7 +7,7 @@ import (
 	"github.com/handoff/handoff/relay/text/secrets"
 )
 
-// maskToolUse replaces each text that an agent or a person wrote. It changes no slice, as the
+// Mask replaces each text that an agent or a person wrote. It changes no slice, as the
 // record that they come from may be shared.
 func (r *Request) Mask(m *secrets.Masker) {
 	if r.Tool != nil {
@@ -62,12 +62,14 @@ func maskAnswers(m *secrets.Masker, raw json.RawMessage, fields []Field) json.Ra
 	return m.JSON(raw)
 }
 
+// MaskTexts masks each text in place.
 func MaskTexts(m *secrets.Masker, texts ...*string) {
 	for _, text := range texts {
 		*text = m.Text(*text)
 	}
 }
 
+// MaskJSON masks a value, and leaves nil as it is.
 func MaskJSON(m *secrets.Masker, raw json.RawMessage) json.RawMessage {
 	if raw == nil {
 		return nil

@@ -24,7 +24,7 @@ type Request struct {
 	// The agent wrote these, and they may be hostile.
 	Task string
 	// URL is http or https, with its host in punycode and no userinfo. It is not masked
-	// while the person has to open it: see [Kind.OpensURL].
+	// while the person has to open it: see [KindRules.OpensURL].
 	URL     string
 	Site    string // a host name in punycode
 	Context json.RawMessage
@@ -110,6 +110,7 @@ type ToolUse struct {
 	Replaces bool
 }
 
+// ProjectFolder is Project, or else Cwd, as a clean path.
 func (use ToolUse) ProjectFolder() string {
 	if project := cmp.Or(use.Project, use.Cwd); project != "" {
 		return path.Clean(project)

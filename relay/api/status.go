@@ -2,7 +2,15 @@ package api
 
 import "slices"
 
-// A Status is a request's place in the diagram of the package comment.
+// A Status is a request's place in this diagram. A request is open while pending or
+// code_ready, and settled after.
+//
+//	pending ─┬─> approved | denied | done
+//	         ├─> code_ready ─┬─> done      (read once)
+//	         │               ├─> expired   (unread for too long)
+//	         │               └─> cancelled (the code is wiped)
+//	         ├─> expired
+//	         └─> cancelled
 type Status string
 
 // The statuses of a request.
@@ -18,9 +26,10 @@ const (
 	StatusWouldRequest Status = "would_request"
 )
 
+// Open reports whether a request with this status can still change.
 func (s Status) Open() bool { return s == StatusPending || s == StatusCodeReady }
 
-// CanTransitionTo implements the state diagram in the package comment.
+// CanTransitionTo reports whether the diagram of [Status] has that step.
 func (s Status) CanTransitionTo(next Status) bool {
 	switch s {
 	case StatusPending:

@@ -50,6 +50,7 @@ type ToolCall struct {
 	Replaces bool     `json:"replaces_file,omitempty" jsonschema:"The call writes over a file that exists. The prompt says so."`
 }
 
+// Use returns the part of the call that people are shown and the policy judges.
 func (use ToolCall) Use() ToolUse {
 	return ToolUse{
 		Name: use.ToolName, Input: use.Input, Cwd: use.Cwd, Project: use.Project,
@@ -98,7 +99,7 @@ const (
 type Verdict struct {
 	Decision Decision `json:"decision" jsonschema:"allow, deny, pending, or none to leave it to the client."`
 	Reason   string   `json:"reason" jsonschema:"Why, in words for the agent."`
-	// UpdatedInput is set only after an edit, for AskUserQuestion, and by [Agent.Prompt].
+	// UpdatedInput is set only after an edit, for AskUserQuestion, and by relay.Agent.Prompt.
 	UpdatedInput json.RawMessage `json:"updated_input,omitempty" jsonschema:"The input to use in place of the original, holding the person's edit or answers."`
 	RequestIDs   []string        `json:"request_ids,omitempty" jsonschema:"The requests made to people, if any."`
 	Edited       bool            `json:"edited,omitempty" jsonschema:"True if a person changed the input. The reason says what, and is for the model to read."`
@@ -127,7 +128,7 @@ type Retirement struct {
 	Stops    bool            `json:"stops,omitempty" jsonschema:"Cancel only the question that the session asked when it stopped."`
 }
 
-// Retired is the result of [Agent.Retire].
+// Retired is the result of relay.Agent.Retire.
 type Retired struct {
 	RequestIDs []string `json:"request_ids,omitempty" jsonschema:"The requests that were cancelled, if any."`
 }
@@ -136,8 +137,10 @@ type Retired struct {
 // a [Retirement] with Stops finds it.
 func StopKey(session string) string { return StopKeyPrefix(session) + rand.Text() }
 
+// StopKeyPrefix is how each of a session's stop keys starts.
 func StopKeyPrefix(session string) string { return "stop " + Hash(session) + " " }
 
+// Check names the first argument that is wrong.
 func (r Retirement) Check() error {
 	switch {
 	case r.Session == "":

@@ -111,6 +111,7 @@ type RunEnd struct {
 	Notice   string   `json:"notice,omitempty" jsonschema:"What to tell the key's route, if the agent died. Up to 4,000 characters."`
 }
 
+// Check refuses a notice that is empty, too long, or asks for a password.
 func (n Notice) Check() error {
 	if err := cmp.Or(n.CheckLengths(), CheckText("text", n.Text, MaxText)); err != nil {
 		return err

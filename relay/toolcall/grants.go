@@ -38,7 +38,7 @@ func SameScope(use api.ToolUse) (string, error) {
 func ProjectScope(use api.ToolUse) string { return api.Hash("project " + use.ProjectFolder()) }
 
 // Answers reports whether an approval of use, as last edited, is one of other too.
-func Answers(use api.ToolUse, other api.ToolUse) (bool, error) {
+func Answers(use, other api.ToolUse) (bool, error) {
 	approved, err := inputHash(use)
 	if err != nil {
 		return false, err
@@ -48,7 +48,7 @@ func Answers(use api.ToolUse, other api.ToolUse) (bool, error) {
 }
 
 // showed reports whether a person who saw use saw all the facts of other.
-func showed(use api.ToolUse, other api.ToolUse) bool {
+func showed(use, other api.ToolUse) bool {
 	return (use.Replaces || !other.Replaces) &&
 		!slices.ContainsFunc(other.Paths, func(path string) bool { return !slices.Contains(use.Paths, path) }) &&
 		!slices.ContainsFunc(other.Links, func(link api.Link) bool { return !slices.Contains(use.Links, link) })

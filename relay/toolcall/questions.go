@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	// MaxQuestions is the most questions in one call. Each is a request of its own.
 	MaxQuestions = 10
 	// maxQuestionTokens is more than the options that ten tasks have room for.
 	maxQuestionTokens = 50_000
@@ -41,7 +42,7 @@ func (q question) labels() []string {
 // hasControls is false where the options fit no buttons or form. The task then
 // lists them, and the person types.
 func (q question) hasControls() bool {
-	return len(q.Options) >= 2 && len(q.Options) <= api.MaxOptions && (!q.MultiSelect || api.CheckOptionTexts("options", q.labels(), api.MaxOption) == nil)
+	return len(q.Options) >= 2 && len(q.Options) <= api.MaxOptions && (!q.MultiSelect || api.CheckOptions(q.labels()) == nil)
 }
 
 func (q question) ask() api.Ask {

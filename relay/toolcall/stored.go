@@ -32,8 +32,9 @@ func Encode[T api.Origin | Files | Parts](value T) string {
 	return string(text)
 }
 
+// Decode undoes [Encode].
 func Decode[T api.Origin | Files | Parts](text string) (value T) {
-	_ = json.Unmarshal([]byte(text), &value) // it is empty, or from encodeStored
+	_ = json.Unmarshal([]byte(text), &value) // it is empty, or from Encode
 	return value
 }
 

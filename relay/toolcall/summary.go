@@ -16,12 +16,14 @@ import (
 	"github.com/handoff/handoff/relay/text/words"
 )
 
-const MaxSummary = 500 // characters, paths aside
+// MaxSummary is the most characters in a summary, paths aside.
+const MaxSummary = 500
 
 // Summary is the call's command, or else its input, masked and on one line. The paths
 // that it names come first.
 func Summary(use api.ToolUse) string { return MaskedSummary(use, new(secrets.Masker)) }
 
+// MaskedSummary is [Summary] with the masks that m gives the rest of a request.
 func MaskedSummary(use api.ToolUse, m *secrets.Masker) string {
 	var paths, rest string
 	// A shell call that sets more than its command, as to leave the sandbox, is shown whole.

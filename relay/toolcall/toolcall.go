@@ -100,6 +100,7 @@ func Decide(p *policy.Policy, use api.ToolCall) policy.Decision {
 	return rule
 }
 
+// PolicyCall returns a call as the policy takes it.
 func PolicyCall(use api.ToolUse) policy.Call {
 	call := policy.Call{Tool: use.Name, Cwd: use.Cwd, Project: use.Project, Paths: use.Paths, Input: func() []byte { return use.Input }}
 	for _, link := range use.Links {

@@ -9,6 +9,7 @@ import (
 	"github.com/handoff/handoff/relay/internal/seal"
 )
 
+// Body is the JSON that a receiver gets.
 type Body struct {
 	Type      string     `json:"type"`
 	Timestamp time.Time  `json:"timestamp"`
@@ -22,6 +23,7 @@ func SetBody(box *seal.Box, callback *models.Callback, rec *record.Record, body 
 	}
 }
 
+// BodyOf undoes [SetBody].
 func BodyOf(box *seal.Box, callback models.Callback) (string, error) {
 	if len(callback.SealedBody) == 0 {
 		return callback.Body, nil

@@ -11,6 +11,5 @@ type Cursor struct {
 
 func (c Cursor) String() string { return fmt.Sprintf("%d.%s", c.CreatedAt, c.ID) }
 
-const (
-	PageSize = 50
-)
+// PageSize is how many requests a list has, unless its caller says.
+const PageSize = 50

@@ -48,10 +48,8 @@ func (rec *Record) Timer(now models.Time, after time.Duration) models.Time {
 	return now.Add(min(after, rec.ExpiresAt.Sub(now)/2))
 }
 
-const (
-	// waiterTimeout must be longer than maxWait, as a waiter is silent while it waits.
-	waiterTimeout = time.Minute
-)
+// waiterTimeout must be longer than [api.MaxWait], as a waiter is silent while it waits.
+const waiterTimeout = time.Minute
 
 // AbandonedAt is when the request is withdrawn unless its waiter calls, or zero for never.
 func (rec *Record) AbandonedAt() models.Time {

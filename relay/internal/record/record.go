@@ -18,7 +18,7 @@ type Record struct {
 	Prompts      []models.Delivery // loaded only where a Result is needed
 	Grant        *models.Grant
 	KeyStoppedAt models.Time
-	// StateOnly means that it lacks its content: the task, context, action and
+	// stateOnly means that it lacks its content: the task, context, action and
 	// tool input. Those can be large, and only showing it to a person needs them.
 	// An edited action or input is kept, as it is part of the result.
 	stateOnly bool
@@ -63,7 +63,7 @@ func (rec *Record) WentTo(route string) bool { return len(rec.Routes) > 0 && rec
 // HasRequester reports whether rec is an approval that a known person asked for.
 func (rec *Record) HasRequester() bool { return rec.Requester != "" && rec.IsApproval() }
 
-// Use is nil unless the request asks permission to call a tool.
+// ToolUse is nil unless the request asks permission to call a tool.
 func (rec *Record) ToolUse() *api.ToolUse {
 	if rec.ToolName == "" {
 		return nil
@@ -88,9 +88,10 @@ func (rec *Record) review() api.Review {
 	return review
 }
 
+// AllComments returns the comments, oldest first.
 func (rec *Record) AllComments() (comments []api.Comment) {
 	if rec.Comments != "" {
-		_ = json.Unmarshal([]byte(rec.Comments), &comments) // addComment wrote it
+		_ = json.Unmarshal([]byte(rec.Comments), &comments) // the relay wrote it
 	}
 	return comments
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/handoff/handoff/relay/text/words"
 )
 
+// Result returns the request as its agent sees it. It needs the prompts to be loaded.
 func (rec *Record) Result(now models.Time) api.Result {
 	result := api.Result{
 		RequestID:   rec.ID,

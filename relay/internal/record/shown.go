@@ -14,7 +14,7 @@ import (
 // Shown returns a stored request as the route's people see it.
 func (rec *Record) Shown(box *seal.Box, now models.Time) (api.Request, error) {
 	request, err := rec.Masked(box, now, new(secrets.Masker))
-	if rec.Pending() && api.Kind(rec.Kind).OpensURL() {
+	if rec.Pending() && api.Kind(rec.Kind).Rules().OpensURL {
 		request.URL = rec.URL
 	}
 	return request, err

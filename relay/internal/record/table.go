@@ -37,14 +37,16 @@ var stateColumns = sync.OnceValue(func() string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(requestsTable().DBNames), isContent), ", ") + ", CASE WHEN edits > 0 THEN action ELSE '' END AS action, CASE WHEN edits > 0 THEN tool_input ELSE '' END AS tool_input"
 })
 
-// How much of a request to load.
+// A Scope says how much of a request to load.
 type Scope int
 
+// The scopes.
 const (
-	Whole Scope = iota
-	StateOnly
+	Whole     Scope = iota
+	StateOnly       // without the content: see [Record.WithoutContent]
 )
 
+// ErrNotFound is the refusal for a request that does not exist, or is another key's.
 func ErrNotFound() error {
 	return api.Refuse(api.NotFound, "this key has no request with that id: pass the request_id exactly as it was returned")
 }
@@ -104,6 +106,7 @@ func unseal(box *seal.Box, db *gorm.DB, rec *Record) error {
 	return sealed.Restore(db, box, &rec.Request, names...)
 }
 
+// LoadPrompts fills in Prompts.
 func (rec *Record) LoadPrompts(db *gorm.DB) error {
 	rec.Prompts = NoPrompts()
 	return db.Where("request_id = ? AND purpose = ?", rec.ID, models.PurposePrompt).Find(&rec.Prompts).Error

@@ -13,6 +13,7 @@ import (
 // A Standing says whether a delivery's address still belongs to its request's routes.
 type Standing int
 
+// The standings.
 const (
 	OnRoute Standing = iota
 	OffRoute
@@ -63,6 +64,7 @@ func (t *Team) Standing(d models.Delivery, routes []string) Standing {
 	}
 }
 
+// AgentSupplied reports whether the agent chose the address, with notify_webhook or notify_email.
 func AgentSupplied(d models.Delivery) bool {
 	return d.Link && !d.Personal && (d.Recipient == api.NotifyWebhook || d.Recipient == api.NotifyEmail)
 }
