@@ -106,7 +106,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		return nil, errors.Join(err, r.db.Close())
 	}
 	sender := &callback.Sender{
-		DB: r.db, Box: r.box, Client: r.outbound, Owner: r.owner, Now: cfg.Now, Log: r.log,
+		DB: r.db, Box: r.box, Client: r.outbound, Owner: r.owner, Now: cfg.Now, Log: r.log, Overruled: r.overruled,
 		Failed: func(forGood bool) { cfg.Hooks.sendFailed("callback", forGood) },
 	}
 	r.callbacks = r.newOutbox("callbacks", sender.Due, sender.Send)

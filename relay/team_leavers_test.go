@@ -196,3 +196,22 @@ func TestAGroupThatStaysEmptyMakesItsRequestsUnreachable(t *testing.T) {
 		eventually(t, "it to be unreachable", func() bool { return w.check(agent, id).Unreachable })
 	})
 }
+
+func TestARenamedPersonKeepsTheirThreads(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		w.Reload(w.withRoute("default", dmRoute(1, "ana")))
+		agent := w.agent("default")
+		id, m := w.ask(agent, api.Ask{})
+		w.recorded(agent, id)
+		check(w.act(ana, m, approve))
+		w.settle()
+
+		renamed := dmRoute(1, "ana.lopez")
+		renamed.Targets[0].Address = "D-ana"
+		w.Reload(w.withRoute("default", renamed))
+		before := len(w.chat.sentTo("D-ana"))
+		must(agent.Notify(t.Context(), api.Notice{Text: "The refund failed", RequestID: id}))
+		w.settle()
+		equal(t, "new messages", len(w.chat.sentTo("D-ana"))-before, 1)
+	})
+}

@@ -16,7 +16,7 @@ import (
 // handOver returns the approval of a call, unless its key has been paused since it was
 // asked, or the policy now denies what would run.
 func (c *toolCall) handOver(ctx context.Context, rec *record.Record, approval api.Verdict) (api.Verdict, error) {
-	if rec.CreatedAt <= rec.KeyStoppedAt {
+	if rec.StoppedSince() {
 		return denied("This agent was paused after the call was approved, so the approval no longer holds."), nil
 	}
 	key, err := c.r.keyByHash(ctx, c.keyHash)
@@ -34,6 +34,26 @@ func (c *toolCall) handOver(ctx context.Context, rec *record.Record, approval ap
 		return denied("%s: %s", api.Forbidden, deniedByPolicy(c.ToolName, rule)), err
 	}
 	return approval, err
+}
+
+// overruled is handOver for a callback: it says why a tool call's approval must not be sent.
+func (r *Relay) overruled(ctx context.Context, id string) (string, error) {
+	rec, err := r.currentState(ctx, id)
+	switch {
+	case err != nil || !rec.ApprovedToolCall():
+		return "", err
+	case rec.StoppedSince():
+		return "the key was paused or revoked after the call was approved", nil
+	}
+	stored, err := r.storedPolicy(ctx, rec.KeyName)
+	if err != nil || stored == nil {
+		return "", err
+	}
+	rule, err := r.judgeStored(ctx, stored, id)
+	if rule.Outcome == policy.Deny {
+		return "the key's policy now denies the call", err
+	}
+	return "", err
 }
 
 // judgeStored returns what a policy says of a request's tool call, as last edited.

@@ -1,10 +1,13 @@
 package relay_test
 
 import (
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/history"
 )
 
 const (
@@ -82,5 +85,32 @@ func TestAPauseWinsOverAnApprovalThatWasNotCollected(t *testing.T) {
 		check(w.Operator().ResumeKey(t.Context(), key.Name))
 		verdict = w.permit(w.as(key.Key), call)
 		equal(t, "after a resume", []any{verdict.Decision, verdict.Paused}, []any{api.DecisionDeny, false})
+	})
+}
+
+func TestAnOverruledApprovalIsNotCalledBack(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		for want, change := range map[string]func(relay.Credentials){
+			"policy now denies": func(key relay.Credentials) { w.setPolicy(key, denyFrob) },
+			"was paused": func(key relay.Credentials) {
+				check(w.Operator().PauseKey(t.Context(), key.Name))
+				check(w.Operator().ResumeKey(t.Context(), key.Name))
+			},
+			"": func(key relay.Credentials) { w.setPolicy(key, allowFrob) },
+		} {
+			key, hook, call := w.key(relay.KeyOptions{}), newReceiver(t, 503, 204), editableCall("frob")
+			call.CallbackURL = hook.URL
+			prompt := w.prompted(w.as(key.Key), call)
+			check(w.act(ana, prompt, approve))
+			stored := func() history.Callback {
+				return must(w.Operator().Request(t.Context(), prompt.Request.ID)).Callbacks[0]
+			}
+			eventually(t, "the first try", func() bool { return stored().Error != "" })
+			change(key)
+			eventually(t, "the second try", func() bool { w.pass(time.Second); return stored().State != "queued" })
+			holds(t, "the stored reason", stored().Error, want)
+			equal(t, "it was sent again", len(hook.got()) == 2, want == "")
+			equal(t, "next forbids it", strings.Contains(w.check(w.as(key.Key), prompt.Request.ID).Next, "do not run"), want == "was paused")
+		}
 	})
 }

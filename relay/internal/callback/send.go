@@ -36,6 +36,11 @@ type statusError int
 
 func (e statusError) Error() string { return fmt.Sprintf("the receiver answered %d", int(e)) }
 
+// An overruledError is the reason for not sending an approval.
+type overruledError string
+
+func (e overruledError) Error() string { return "not sent, because " + string(e) }
+
 // Job returns the outbox's job for a callback about a request of that key.
 func Job(c models.Callback, keyName string) outbox.Job {
 	return outbox.Job{
@@ -52,6 +57,8 @@ type Sender struct {
 	Owner  string       // this process, as the holder of leases
 	Now    func() time.Time
 	Log    *slog.Logger
+	// Overruled says why a request's approval no longer holds, or returns "" if it does.
+	Overruled func(ctx context.Context, requestID string) (string, error)
 	// Failed is told of each try that fails.
 	Failed func(forGood bool)
 }
@@ -83,8 +90,15 @@ func (s *Sender) Send(ctx context.Context, id string) (outbox.Result, error) {
 	if err != nil {
 		return outbox.Result{}, err
 	}
-	failure := s.post(request)
-	last := errors.Is(failure, statusError(http.StatusGone)) || s.now().Sub(row.QueuedAt) >= callbackMaxAge
+	overruled, err := s.Overruled(ctx, row.RequestID)
+	if err != nil {
+		return outbox.Result{}, err
+	}
+	var failure error = overruledError(overruled)
+	if overruled == "" {
+		failure = s.post(request)
+	}
+	last := overruled != "" || errors.Is(failure, statusError(http.StatusGone)) || s.now().Sub(row.QueuedAt) >= callbackMaxAge
 	if failure != nil {
 		s.Log.Warn("a callback was not accepted", "request_id", row.RequestID, "try", row.Attempts+1, "for_good", last, "error", failure)
 		s.Failed(last)
@@ -171,13 +185,12 @@ func (s *Sender) post(request *http.Request) error {
 // describeFailure words a failed try for keeping. It quotes no error of the network's,
 // as those name the host, and can repeat whatever the receiver sent.
 func describeFailure(err error) string {
-	var status statusError
 	var network net.Error
 	switch {
 	case err == nil:
 		return ""
-	case errors.As(err, &status):
-		return status.Error()
+	case errors.As(err, new(statusError)), errors.As(err, new(overruledError)): // never wrapped
+		return err.Error()
 	case errors.Is(err, api.ErrPrivateAddress):
 		return "the receiver's address is private, and not in outbound.allow"
 	case errors.As(err, new(*net.DNSError)):

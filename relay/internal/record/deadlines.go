@@ -13,7 +13,7 @@ func (rec *Record) DueStatus(now models.Time) (status api.Status, due bool) {
 	switch {
 	case !rec.Open():
 		return "", false
-	case rec.CreatedAt > rec.KeyStoppedAt:
+	case !rec.StoppedSince():
 		return api.StatusExpired, now >= rec.ExpiresAt
 	case rec.ExpiresAt <= rec.KeyStoppedAt:
 		return api.StatusExpired, true

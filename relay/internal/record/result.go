@@ -78,6 +78,8 @@ func (rec *Record) Next(now models.Time) string {
 			int(api.MaxWait.Seconds()), words.Duration(rec.ExpiresAt.Sub(now)))
 	case status == api.StatusCodeReady:
 		return "A code is waiting: call check_request with this request_id to read it, which works once."
+	case rec.ApprovedToolCall() && rec.StoppedSince():
+		return "It was approved, but this agent has been paused since, so the approval no longer holds: do not run the call."
 	case status == api.StatusApproved && rec.Edited():
 		return "Approved only as edited: go ahead with the action in this result, and not with the one that you sent."
 	case rec.Answers != "":
@@ -96,3 +98,11 @@ func (rec *Record) Next(now models.Time) string {
 		return "It was cancelled, so there is no consent: do not go ahead."
 	}
 }
+
+// ApprovedToolCall reports whether the request is a tool call that people have approved.
+func (rec *Record) ApprovedToolCall() bool {
+	return rec.ToolName != "" && rec.Is(api.StatusApproved)
+}
+
+// StoppedSince reports whether the key has been paused or revoked since the request was made.
+func (rec *Record) StoppedSince() bool { return rec.CreatedAt <= rec.KeyStoppedAt }

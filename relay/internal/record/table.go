@@ -85,7 +85,7 @@ func Find(box *seal.Box, db, query *gorm.DB, load Scope) (*Record, error) {
 	if err := unseal(box, db, rec); err != nil {
 		return nil, err
 	}
-	if rec.ToolName != "" && rec.Is(api.StatusApproved) {
+	if rec.ApprovedToolCall() {
 		var grant models.Grant
 		if found, err = store.Find(db.Where("request_id = ?", rec.ID), &grant); found {
 			rec.Grant = &grant

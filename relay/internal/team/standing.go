@@ -48,8 +48,28 @@ func (t *Team) indexLanes(lane func(destination string) string) {
 	}
 }
 
-// Standing takes an address that the agent chose for [onRoute]: only its key can say otherwise.
+// Standing takes an address that the agent chose for [OnRoute]: only its key can say otherwise.
 func (t *Team) Standing(d models.Delivery, routes []string) Standing {
+	standing := t.standingByName(d, routes)
+	if standing != OnRoute && t.renamed(d, routes) {
+		return OnRoute
+	}
+	return standing
+}
+
+// renamed reports whether d is in a direct chat with somebody who is on the routes under
+// another name. They get a prompt under that name, so one that was never posted is not
+// needed. A link answers in the old name, so it ends with it.
+func (t *Team) renamed(d models.Delivery, routes []string) bool {
+	if !d.Personal || d.Link || d.State == api.StateDropped || d.Purpose == models.PurposePrompt && d.PostedAt == 0 {
+		return false
+	}
+	return slices.ContainsFunc(routes, func(route string) bool {
+		return slices.ContainsFunc(t.Routes[route].People, func(person string) bool { return slices.Contains(t.personLanes[person], d.Lane) })
+	})
+}
+
+func (t *Team) standingByName(d models.Delivery, routes []string) Standing {
 	switch {
 	case d.State == api.StateDropped, d.Personal && t.HasLeft(d.Recipient, routes):
 		return OffRoute

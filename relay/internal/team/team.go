@@ -83,7 +83,7 @@ func (t *Team) Unreachable(rec *record.Record) bool {
 	incomplete := overlap(t.incomplete, rec.Routes)
 	for _, p := range rec.Prompts {
 		switch {
-		case p.State == api.StateFailed || t.Standing(p, rec.Routes) == OffRoute:
+		case p.State == api.StateFailed || t.standingByName(p, rec.Routes) == OffRoute:
 		case p.Personal:
 			reach(p.Recipient)
 		case p.Link, incomplete: // such a link is sent only where one answer is enough
