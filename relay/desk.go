@@ -58,10 +58,7 @@ func (d *Desk) Act(ctx context.Context, e api.Event, in api.Input) (out api.Outc
 	var done acted
 	var refusal error
 	err = d.r.write(ctx, func(t *tx) error {
-		if err := t.claim(e.User, e.ID); err != nil {
-			return err
-		}
-		if err := t.claimEdit(e); err != nil {
+		if err := t.claimEvent(e); err != nil {
 			return err
 		}
 		// Commit after a refusal too, so that the claim is stored and the person is told
@@ -157,8 +154,15 @@ func (r *Relay) identify(team *team.Team, user api.User, rec *record.Record) (ap
 // Claim returns nil to the first caller for a platform event, and [ErrHandled]
 // to every later one. Claim an event before replying to it, unless [Desk.Act]
 // has seen it.
-func (d *Desk) Claim(ctx context.Context, user api.User, eventID string) error {
-	return d.r.write(ctx, func(t *tx) error { return t.claim(user, eventID) })
+func (d *Desk) Claim(ctx context.Context, e api.Event) error {
+	return d.r.write(ctx, func(t *tx) error { return t.claimEvent(e) })
+}
+
+func (t *tx) claimEvent(e api.Event) error {
+	if err := t.claim(e.User, e.ID); err != nil {
+		return err
+	}
+	return t.claimEdit(e)
 }
 
 func (t *tx) claim(user api.User, eventID string) error {

@@ -87,6 +87,7 @@ type site struct {
 	*testing.T
 	*board
 	cfg     relay.Config
+	relay   *relay.Relay
 	bot     *Listener
 	agent   *relay.Agent
 	request string
@@ -104,12 +105,12 @@ func newSite(t *testing.T, databaseURL string) *site {
 		}},
 	}}
 	r, bot, _ := s.start()
-	s.bot = bot
+	s.relay, s.bot = r, bot
 	key, err := r.Operator().CreateKey(t.Context(), "deploy-bot", relay.KeyOptions{Plan: "pro", Route: "default"})
 	s.must(err)
 	s.agent, err = r.Agent(t.Context(), key.Key, "127.0.0.1")
 	s.must(err)
-	result, err := s.agent.Ask(t.Context(), api.Ask{Kind: api.KindApproval, Task: "Deploy"})
+	result, err := s.agent.Ask(t.Context(), api.Ask{Kind: api.KindApproval, Task: "Deploy", Discuss: true})
 	s.must(err)
 	s.request = result.RequestID
 	channeltest.Eventually(t, "the posts", func() bool {

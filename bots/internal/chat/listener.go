@@ -149,7 +149,7 @@ func (l *Listener) takeLive(ctx context.Context, m Message, ack func()) error {
 		defer time.AfterFunc(ackAfter, ack).Stop()
 		err := l.takeBefore(ctx, r)
 		if errors.Is(err, errUnread) {
-			e := r.event(l.Via, r.input.Action)
+			e := r.event(l.Via)
 			e.ID += " held"
 			l.respond(m, l.once(ctx, e, Response{Text: heldBack}))
 		}

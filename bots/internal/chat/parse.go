@@ -38,6 +38,17 @@ func parse(r api.Request, said Said) (api.Input, bool) {
 	return api.Input{}, false
 }
 
+// gist says what sort of reply a text is, whatever the request. It is stored, so it is one
+// of a few fixed words. From a hash of the text, a code could be guessed.
+func gist(said Said) string {
+	for _, kind := range []api.Kind{api.KindApproval, api.KindManual, api.KindCode, api.KindQuestion} {
+		if in, ok := parse(api.Request{Kind: kind}, said); ok {
+			return string(in.Action)
+		}
+	}
+	return "talk"
+}
+
 func refuses(word string) bool {
 	return word == "deny" || word == "denied" || word == "reject" || word == "no"
 }

@@ -145,7 +145,7 @@ func (h Handler) act(ctx context.Context, e api.Event, in api.Input) (response R
 // once claims the event before the response is given, so that a redelivery or
 // another replica does not give it again.
 func (h Handler) once(ctx context.Context, e api.Event, response Response) Response {
-	if err := h.Desk.Claim(ctx, e.User, e.ID); err != nil {
+	if err := h.Desk.Claim(ctx, e); err != nil {
 		response, _ = h.explain(ctx, e, err)
 	}
 	return response

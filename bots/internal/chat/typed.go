@@ -83,12 +83,13 @@ func (l *Listener) locate(ctx context.Context, m Message) (r reply, err error) {
 	return r, nil
 }
 
-// event names an edit by its action too, as Slack times edits only to the second. The
-// text has no part in it, as it may be a code.
-func (r reply) event(via string, action api.Action) api.Event {
+// event has an ID that depends on the message alone. If it depended on the request or the
+// route, a message that was refused could count when it is read again. Slack times edits
+// only to the second, so the ID of an edit also has the gist of its text.
+func (r reply) event(via string) api.Event {
 	e := api.Event{User: api.User{Via: via, ID: r.User}, ID: r.EventID, Typed: r.EventID, EditedAt: r.EditedAt, DeliveryID: r.prompt.DeliveryID}
 	if !r.EditedAt.IsZero() {
-		e.ID = fmt.Sprintf("%s %d %s", r.EventID, r.EditedAt.UnixMicro(), action)
+		e.ID = fmt.Sprintf("%s %d %s", r.EventID, r.EditedAt.UnixMicro(), gist(r.Said))
 	}
 	if r.CopyOf != "" {
 		e.Ref = api.Ref{Place: r.Ref.Place, ID: r.Parent}
@@ -100,7 +101,7 @@ func (r reply) event(via string, action api.Action) api.Event {
 func (l *Listener) store(ctx context.Context, r reply) Response {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	e := r.event(l.Via, r.input.Action)
+	e := r.event(l.Via)
 	if r.refusal != nil {
 		return l.unplaced(ctx, e, r)
 	}
@@ -110,7 +111,9 @@ func (l *Listener) store(ctx context.Context, r reply) Response {
 	case r.prompt.Request.Status != api.StatusPending:
 		ofEdit = editTooLate
 	case r.input.Action == "" || r.input.Action == api.ActionComment:
-		response, refused := l.act(ctx, r.event(l.Via, api.ActionRetract), api.Input{Action: api.ActionRetract})
+		retraction := e
+		retraction.ID += " retracts"
+		response, refused := l.act(ctx, retraction, api.Input{Action: api.ActionRetract})
 		if response.Failed {
 			return response
 		} else if refused == "" && !response.Handled {
