@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -40,7 +41,9 @@ func TestReplicasActAsOne(t *testing.T) {
 		agents = append(agents, p.agent(tm.credentials.Key))
 	}
 
-	const rounds = 6
+	const rounds, lateNo = 6, "A no from ana came too late"
+	var overtaken int // the rounds in which the denial lost
+	posts := slices.Repeat([]int{1}, rounds)
 	for round := range rounds {
 		task := fmt.Sprintf("round%dx", round)
 		var waits []func() result
@@ -66,13 +69,19 @@ func TestReplicasActAsOne(t *testing.T) {
 		equal(t, waits[1](), got)
 		equal(t, waits[2](), got)
 		eventually(t, "the callback", func() bool { return receiver.count(got.ID, "request."+got.Status) > 0 })
+		if got.Status == "approved" { // The notice of a late no names the task too.
+			overtaken++
+			posts[round]++
+			tm.waitForSaid(lateNo, overtaken, overtaken)
+		}
 	}
 
 	stopAll(t, relays)
 	equal(t, receiver.count("request."), rounds)
 	equal(t, fmt.Sprint(tm.said("not taken as an answer")), fmt.Sprint(rounds, rounds))
-	for round := range rounds {
-		equal(t, fmt.Sprint(tm.said(fmt.Sprintf("round%dx", round))), "1 1")
+	equal(t, fmt.Sprint(tm.said(lateNo)), fmt.Sprint(overtaken, overtaken))
+	for round, n := range posts {
+		equal(t, fmt.Sprint(tm.said(fmt.Sprintf("round%dx", round))), fmt.Sprint(n, n))
 	}
 }
 

@@ -87,3 +87,15 @@ func TestAnEditsIDSaysNothingAboutACode(t *testing.T) {
 		}
 	}
 }
+
+func TestANoAfterADenialAlarmsNobody(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "")
+	for _, user := range []string{ana, ana, bo} {
+		s.hear(s.reply(user, "no"))
+	}
+	channeltest.Eventually(t, "word to bo", func() bool { return strings.Contains(s.said.String(), "already denied by ana") })
+	if said := s.said.String(); strings.Contains(said, "too late") {
+		t.Errorf("people were told: %s", said)
+	}
+}
