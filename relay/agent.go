@@ -134,7 +134,7 @@ func newInputBudgets() inputBudgets {
 }
 
 // Reserve waits for room to hold size bytes of input, up to 4 MiB, or refuses with
-// [RateLimited]. A transport calls it before it reads a large body, and calls
+// [api.RateLimited]. A transport calls it before it reads a large body, and calls
 // release when the call is over. The room is given back early if the call starts
 // to wait for a person, so the transport must keep no reference to the body.
 //

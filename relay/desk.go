@@ -45,8 +45,8 @@ func (d *Desk) view(ctx context.Context, user api.User, delivery models.Delivery
 }
 
 // Act applies a person's input, and returns once it is stored. It returns
-// [ErrHandled] for an event that was seen before, [Forbidden] to a stranger,
-// [InvalidArgument] for text that cannot be taken, and [Conflict], with the
+// [api.ErrHandled] for an event that was seen before, [api.Forbidden] to a stranger,
+// [api.InvalidArgument] for text that cannot be taken, and [api.Conflict], with the
 // Outcome, to somebody who came too late.
 func (d *Desk) Act(ctx context.Context, e api.Event, in api.Input) (out api.Outcome, err error) {
 	if err := d.r.roster.TakeGroupChanges(ctx); err != nil {
@@ -151,7 +151,7 @@ func (r *Relay) identify(team *team.Team, user api.User, rec *record.Record) (ap
 	return api.Actor{}, api.Refuse(api.Forbidden, "You are not one of the people who may answer this request, so nothing was changed.")
 }
 
-// Claim returns nil to the first caller for a platform event, and [ErrHandled]
+// Claim returns nil to the first caller for a platform event, and [api.ErrHandled]
 // to every later one. Claim an event before replying to it, unless [Desk.Act]
 // has seen it.
 func (d *Desk) Claim(ctx context.Context, e api.Event) error {

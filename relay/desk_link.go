@@ -31,7 +31,7 @@ func errUnknownLink() error {
 }
 
 // ViewLink returns the prompt that a one-tap link's token stands for, or
-// [NotFound]. It changes nothing.
+// [api.NotFound]. It changes nothing.
 func (d *Desk) ViewLink(ctx context.Context, token string) (api.Message, error) {
 	delivery, err := d.r.linkDelivery(ctx, token)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 )
 
 // claimEdit keeps an edited message's earlier texts from counting, should they arrive
-// after this one. It returns [ErrHandled] if a later edit has been taken.
+// after this one. It returns [api.ErrHandled] if a later edit has been taken.
 func (t *tx) claimEdit(e api.Event) error {
 	if e.EditedAt.IsZero() {
 		return nil

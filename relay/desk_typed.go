@@ -27,8 +27,8 @@ func errAmbiguous() error {
 	return api.Refuse(api.Conflict, "It is not certain which request you mean, so nothing was changed. Use the buttons on the request, or reply to it directly.")
 }
 
-// Locate finds the prompt that a typed message belongs to. It returns [NotFound]
-// if there is none, [Forbidden] to a stranger, and [Conflict] with a hint if the
+// Locate finds the prompt that a typed message belongs to. It returns [api.NotFound]
+// if there is none, [api.Forbidden] to a stranger, and [api.Conflict] with a hint if the
 // person has to use the buttons.
 func (d *Desk) Locate(ctx context.Context, typed api.Typed) (api.Message, error) {
 	typed.Place, typed.Parent = words.Clean(typed.Place), words.Clean(typed.Parent)

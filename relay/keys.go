@@ -44,7 +44,7 @@ type KeyOptions struct {
 	AllowNotify []string // targets for notify_webhook and notify_email
 	AllowSites  []string // if any, the only sites for 2fa_code and sign_in
 	Policy      []byte   // a policy file
-	Preset      string   // a preset for the policy to extend, or [PresetNone]; the policy's entries stay
+	Preset      string   // a preset for the policy to extend, or [policy.PresetNone]; the policy's entries stay
 }
 
 // Credentials are shown once. The relay keeps only a hash of the key.

@@ -25,7 +25,7 @@ func (o *Operator) Request(ctx context.Context, id string) (history.RequestDetai
 	return history.Describe(ctx, o.Reader, shared)
 }
 
-// Cancel ends an open request, as its agent could. It returns [Conflict] if the
+// Cancel ends an open request, as its agent could. It returns [api.Conflict] if the
 // request has ended in another way.
 func (o *Operator) Cancel(ctx context.Context, id string) error {
 	var rec *record.Record
@@ -42,7 +42,7 @@ func (o *Operator) Cancel(ctx context.Context, id string) error {
 }
 
 // Resend queues a request's latest callback to go now, with the same id and body
-// and a new day of retries. It returns [Conflict] if there is none.
+// and a new day of retries. It returns [api.Conflict] if there is none.
 func (o *Operator) Resend(ctx context.Context, id string) error {
 	return explainMissing(o.r.write(ctx, func(t *tx) error {
 		rec, err := t.lockState(id)

@@ -12,7 +12,7 @@ import (
 	"github.com/handoff/handoff/relay/toolcall"
 )
 
-// approvalLasts is how long an approval on [SourcePreToolUse] can answer the client's
+// approvalLasts is how long an approval on [api.SourcePreToolUse] can answer the client's
 // own question about the same call.
 const approvalLasts = time.Minute
 

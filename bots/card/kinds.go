@@ -33,7 +33,7 @@ var (
 	byText     = answerMode{textButtons, api.ActionAnswer, "with your answer"}
 )
 
-// kinds has a row for each of [relay.Kinds]. No other code in bots names a kind.
+// kinds has a row for each of [api.Kinds]. No other code in bots names a kind.
 var kinds = map[api.Kind]kindView{
 	api.KindApproval: {
 		pending: "needs your approval", settled: "asked for approval",

@@ -29,7 +29,7 @@ type Config struct {
 }
 
 // A Bot is the channel named "discord", whose addresses are user ids. It is a
-// [relay.Channel], a [relay.Editor] and a [relay.Reminder].
+// [api.Channel], a [api.Editor] and a [api.Reminder].
 type Bot struct {
 	api      *restClient
 	listener *chat.Listener

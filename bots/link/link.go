@@ -36,7 +36,7 @@ type handler struct {
 	log     *slog.Logger
 }
 
-// New returns the page, to be mounted at [relay.LinkPath]. Forms are accepted
+// New returns the page, to be mounted at [api.LinkPath]. Forms are accepted
 // from the page's own origin and from publicURL's, which differ behind a proxy.
 // trust is told of each request with a valid link, before its body is read.
 func New(desk *relay.Desk, publicURL string, trust func(*http.Request), log *slog.Logger) http.Handler {

@@ -16,7 +16,7 @@ import (
 const refusalRest = 30 * time.Second
 
 // Members returns the user ids in a user group. A refusal of the token says nothing
-// about the group, so it is not [relay.Permanent].
+// about the group, so it is not [api.Permanent].
 func (b *Bot) Members(ctx context.Context, group string) ([]string, error) {
 	ids, err := b.api.GetUserGroupMembersContext(ctx, group)
 	err = b.forRelay(api.LimitMethod, err)

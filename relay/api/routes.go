@@ -30,7 +30,7 @@ type Target struct {
 }
 
 // A Group is a set of users that a platform keeps. Its members are people of the
-// route that names it. One who is not in [Config.People] is named "via:id".
+// route that names it. One who is not in the config is named "via:id".
 type Group struct {
 	Via string // the name of a channel that is a [GroupLister]
 	ID  string

@@ -205,7 +205,7 @@ func listHas(column, value string) clause.Expr {
 	return gorm.Expr("replace("+column+", ?, '') <> "+column, string(quoted))
 }
 
-// open leaves out the requests that are due to end, as [Agent.List] does.
+// open leaves out the requests that are due to end, as list_requests does.
 func (q requestQuery) open() (rows []record.Row, floor int64, err error) {
 	query := q.matching(q.within("created_at + 0", 0)).Where(models.IsOpen+" AND expires_at > ? AND "+models.NotStopped, q.h.now())
 	if q.Person != "" {

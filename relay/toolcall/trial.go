@@ -13,7 +13,7 @@ import (
 // and is within its limits. It needs no database, and asks nobody.
 type Trial struct{ policy *policy.Policy }
 
-// A Judgement is what a [PolicyTrial] says of one call.
+// A Judgement is what a [Trial] says of one call.
 type Judgement struct {
 	Verdict string `json:"verdict"` // allow, ask, always_ask or deny
 	Reason  string `json:"reason"`

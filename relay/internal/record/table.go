@@ -65,7 +65,7 @@ type Row struct {
 	KeyStoppedAt models.Time
 }
 
-// Find is loadRecord for the request that query selects.
+// Find is [Load] for the request that query selects.
 func Find(box *seal.Box, db, query *gorm.DB, load Scope) (*Record, error) {
 	columns := "*"
 	if load == StateOnly {

@@ -23,7 +23,7 @@ type Roster struct {
 	mu    sync.Mutex
 	cfg   Config
 	lists map[groupKey]*memberList
-	due   chan struct{} // wakes followGroups
+	due   chan struct{} // wakes FollowGroups
 }
 
 // NewRoster returns a roster that has no team until it is configured. lane names a

@@ -10,7 +10,7 @@ import (
 )
 
 // Permit returns the relay's verdict on a tool call: allow, deny or, for
-// [relay.SourcePreToolUse] alone, none. It fills in the call's id and times.
+// [api.SourcePreToolUse] alone, none. It fills in the call's id and times.
 // If a person is asked, they have ttl, and waiting is called once unless it is
 // nil. With an error, the verdict is a denial that gives it as the reason.
 func (c *Client) Permit(ctx context.Context, call api.ToolCall, ttl time.Duration, waiting func()) (api.Verdict, error) {
