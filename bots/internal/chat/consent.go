@@ -105,6 +105,9 @@ func (l *Listener) earlier(ctx context.Context, requestID string, heard []Messag
 	if !complete {
 		replies, unread = l.readAhead(ctx, prompts, hasCopy, limit)
 	}
+	if err := ctx.Err(); err != nil { // that is no fault of the platform's
+		return nil, nil, err
+	}
 	for _, m := range heard {
 		if !slices.ContainsFunc(prompts, func(p api.Prompt) bool {
 			return p.Ref.Place == m.Ref.Place && (!l.Threads || m.Parent == "" || m.Parent == p.Ref.ID)

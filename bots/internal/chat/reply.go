@@ -162,7 +162,11 @@ func (h Handler) explain(ctx context.Context, e api.Event, err error) (Response,
 	}
 	refusal, ok := errors.AsType[*api.Error](err)
 	if !ok {
-		h.Log.ErrorContext(ctx, "could not store a person's action", "via", e.User.Via, "error", err)
+		level := slog.LevelError
+		if errors.Is(ctx.Err(), context.Canceled) { // the relay is stopping
+			level = slog.LevelInfo
+		}
+		h.Log.Log(ctx, level, "could not store a person's action", "via", e.User.Via, "error", err)
 		return NotSaved(), ""
 	}
 	if refusal.Code == api.NotFound && e.DeliveryID != "" {

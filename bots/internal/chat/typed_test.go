@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"context"
+	"log/slog"
 	"slices"
 	"strings"
 	"testing"
@@ -97,5 +99,18 @@ func TestANoAfterADenialAlarmsNobody(t *testing.T) {
 	channeltest.Eventually(t, "word to bo", func() bool { return strings.Contains(s.said.String(), "already denied by ana") })
 	if said := s.said.String(); strings.Contains(said, "too late") {
 		t.Errorf("people were told: %s", said)
+	}
+}
+
+func TestAClickThatAStopCutsShortIsNoError(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "")
+	var log channeltest.Log
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	h := Handler{Desk: s.bot.Desk, Log: slog.New(slog.NewTextHandler(&log, nil))}
+	response := h.Press(stopped, api.Event{User: api.User{Via: "chat", ID: bo}, ID: "1", DeliveryID: s.prompt.DeliveryID}, "approve")
+	if !response.Failed || strings.Contains(log.String(), "level=ERROR") {
+		t.Errorf("the response is %+v, and the log has: %s", response, log.String())
 	}
 }
