@@ -35,6 +35,8 @@ meets the flags. If so, print its claims as JSON and exit 0. Needs no key.`,
 				return errors.New("--key is empty; name the key that must have asked, or leave the flag out")
 			case cmd.Flag("not-approver").Changed && strings.TrimSpace(want.NotApprover) == "":
 				return errors.New("--not-approver is empty; name the person who must not have approved, or leave the flag out")
+			case cmd.Flag("at").Changed && want.Now.IsZero(): // Verify would take it for the present
+				return errors.New("--at is the zero time; give the time at which the receipt was used, or leave the flag out")
 			case want.MinApprovers < 0:
 				return errors.New("--min-approvers cannot be negative")
 			case args[0] == "-" && cmd.Flag("action").Value.String() == "-":
@@ -58,11 +60,10 @@ meets the flags. If so, print its claims as JSON and exit 0. Needs no key.`,
 				return fmt.Errorf("cannot read --jwks: %w", err)
 			}
 			claims, err := receipt.Verify(strings.TrimSpace(string(token)), keys, want)
-			if err != nil {
+			if early, ok := errors.AsType[*receipt.TooEarlyError](err); ok {
+				return fmt.Errorf("the approval was given at %s, which is after --at", early.IssuedAt.Format(time.RFC3339))
+			} else if err != nil {
 				return err
-			}
-			if issued := time.Unix(claims.IssuedAt, 0).UTC(); cmd.Flag("at").Changed && want.Now.Before(issued) {
-				return fmt.Errorf("the approval was given at %s, which is after --at", issued.Format(time.RFC3339))
 			}
 			return printJSON(cmd.OutOrStdout(), claims)
 		},

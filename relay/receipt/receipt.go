@@ -79,10 +79,19 @@ type Want struct {
 	Action       []byte // the action, as JSON in any layout
 	Key          string
 	MinApprovers int
-	Now          time.Time // the present if zero
+	// Now is a time at which the receipt must have been good: issued, and not expired.
+	// Zero is the present, and checks only expiry, as the relay's clock may be ahead.
+	Now time.Time
 	// NotApprover is a name, in any case, that must not be among the approvers. Nor may
 	// a link that is nobody's own be, as that person could have used it.
 	NotApprover string
+}
+
+// A TooEarlyError says that [Want.Now] is before the approval was given.
+type TooEarlyError struct{ IssuedAt time.Time }
+
+func (e *TooEarlyError) Error() string {
+	return "the approval was given at " + e.IssuedAt.Format(time.RFC3339) + ", which is after the time that was asked about"
 }
 
 // Verify returns a receipt's claims if a key of jwks signed it and it meets
@@ -106,6 +115,9 @@ func Verify(receipt string, jwks []byte, want Want) (Claims, error) {
 	}
 	if err := want.check(claims); err != nil {
 		return Claims{}, err
+	}
+	if issued := time.Unix(claims.IssuedAt, 0).UTC(); !want.Now.IsZero() && want.Now.Before(issued) {
+		return Claims{}, &TooEarlyError{issued}
 	}
 	return claims, nil
 }

@@ -51,6 +51,14 @@ func TestVerify(t *testing.T) {
 		t.Error("the key set holds the private key")
 	}
 
+	issued := time.Now().Add(time.Minute).Truncate(time.Second)
+	ahead := sign(ours, func(c *receipt.Claims) { c.IssuedAt = issued.Unix() })
+	for _, now := range []time.Time{{}, issued} {
+		if _, err := receipt.Verify(ahead, ours.JWKS(), receipt.Want{Now: now}); err != nil {
+			t.Errorf("a receipt from a relay whose clock is ahead, at %v: %v", now, err)
+		}
+	}
+
 	parts, forged := strings.Split(good, "."), strings.Split(sign(ours, func(c *receipt.Claims) { c.Key = "other" }), ".")
 	for want, c := range map[string]struct {
 		signed string
@@ -61,6 +69,7 @@ func TestVerify(t *testing.T) {
 		"given to key":       {good, receipt.Want{Key: "other"}},
 		"2 must":             {good, receipt.Want{MinApprovers: 2}},
 		"expired":            {good, receipt.Want{Now: time.Now().Add(time.Hour)}},
+		"was given at":       {ahead, receipt.Want{Now: issued.Add(-time.Second)}},
 		"not approved":       {sign(ours, func(c *receipt.Claims) { c.Status = "denied" }), receipt.Want{}},
 		"another relay":      {sign(signer(), asIs), receipt.Want{}},
 		"altered":            {parts[0] + "." + forged[1] + "." + parts[2], receipt.Want{}},
