@@ -5,6 +5,9 @@ import (
 	"errors"
 	"time"
 
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/report"
@@ -25,20 +28,11 @@ const (
 // the details of tool calls as old, and expired claims, signals, counters and
 // watch-only records. Audit events stay.
 func (r *Relay) purge(ctx context.Context) error {
-	if err := errors.Join(r.purgeNotices(ctx), r.purgeCallDetails(ctx)); err != nil {
+	if err := errors.Join(r.purgeRows(ctx, &models.Delivery{}, oldNotices), r.purgeRows(ctx, &models.CallDetail{}, oldCallDetails)); err != nil {
 		return err
 	}
-	for deleted := int64(purgeBatch); deleted == purgeBatch; {
-		err := r.write(ctx, func(t *tx) error {
-			old := t.Model(&models.Request{}).Select("id").
-				Where("decided_at > 0 AND decided_at < ? AND due_at = 0", t.now.Add(-r.cfg.Retention)).Limit(purgeBatch).Clauses(store.SkipLocked())
-			result := t.Where("id IN (?)", old).Delete(&models.Request{})
-			deleted = result.RowsAffected
-			return result.Error
-		})
-		if err != nil {
-			return err
-		}
+	if err := r.purgeRows(ctx, &models.Request{}, oldRequests); err != nil {
+		return err
 	}
 	return r.write(ctx, func(t *tx) error {
 		spent := t.Model(&models.Counter{}).Select("name").Where("ends_at < ?", t.now).Clauses(store.SkipLocked())
@@ -52,14 +46,13 @@ func (r *Relay) purge(ctx context.Context) error {
 	})
 }
 
-// purgeNotices deletes the notices to routes that are past retention. The others go
-// with their requests.
-func (r *Relay) purgeNotices(ctx context.Context) (err error) {
+// purgeRows deletes, in batches, the rows of model's table that old selects. old is
+// given the time at which retention starts.
+func (r *Relay) purgeRows(ctx context.Context, model any, old func(start models.Time) clause.Expr) (err error) {
 	for deleted := int64(purgeBatch); deleted == purgeBatch && err == nil; {
 		err = r.write(ctx, func(t *tx) error {
-			old := t.Model(&models.Delivery{}).Select("id").
-				Where("request_id IS NULL AND due_at = 0 AND queued_at < ?", t.now.Add(-r.cfg.Retention)).Limit(purgeBatch).Clauses(store.SkipLocked())
-			result := t.Where("id IN (?)", old).Delete(&models.Delivery{})
+			batch := t.Model(model).Select("id").Where(old(t.now.Add(-r.cfg.Retention))).Limit(purgeBatch).Clauses(store.SkipLocked())
+			result := t.Where("id IN (?)", batch).Delete(model)
 			deleted = result.RowsAffected
 			return result.Error
 		})
@@ -67,15 +60,13 @@ func (r *Relay) purgeNotices(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *Relay) purgeCallDetails(ctx context.Context) (err error) {
-	for deleted := int64(purgeBatch); deleted == purgeBatch && err == nil; {
-		err = r.write(ctx, func(t *tx) error {
-			old := t.Model(&models.CallDetail{}).Select("id").
-				Where("id < ?", models.FirstID(t.now.Add(-r.cfg.Retention))).Limit(purgeBatch).Clauses(store.SkipLocked())
-			result := t.Where("id IN (?)", old).Delete(&models.CallDetail{})
-			deleted = result.RowsAffected
-			return result.Error
-		})
-	}
-	return err
+// oldNotices selects notices to routes. The others go with their requests.
+func oldNotices(start models.Time) clause.Expr {
+	return gorm.Expr("request_id IS NULL AND due_at = 0 AND queued_at < ?", start)
+}
+
+func oldCallDetails(start models.Time) clause.Expr { return gorm.Expr("id < ?", models.FirstID(start)) }
+
+func oldRequests(start models.Time) clause.Expr {
+	return gorm.Expr("decided_at > 0 AND decided_at < ? AND due_at = 0", start)
 }
