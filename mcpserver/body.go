@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	maxBody = 4 << 20
 	// smallBody costs about as much as its connection, and needs no reservation.
 	// So no number of large uploads can delay an ordinary call.
 	smallBody = 16 << 10
@@ -24,15 +23,15 @@ const (
 func readBody(w http.ResponseWriter, r *http.Request, agent *relay.Agent) (body []byte, release func(), err error) {
 	release = func() {}
 	size := r.ContentLength
-	if size > maxBody {
-		return nil, release, &http.MaxBytesError{Limit: maxBody}
+	if size > api.MaxBody {
+		return nil, release, &http.MaxBytesError{Limit: api.MaxBody}
 	}
-	source := http.MaxBytesReader(w, r.Body, maxBody)
+	source := http.MaxBytesReader(w, r.Body, api.MaxBody)
 	if size <= smallBody { // or unknown
 		if body, err = io.ReadAll(io.LimitReader(source, smallBody+1)); err != nil || len(body) <= smallBody {
 			return body, release, err
 		}
-		size = maxBody
+		size = api.MaxBody
 	}
 	reserved, err := agent.Reserve(r.Context(), size)
 	if err != nil {

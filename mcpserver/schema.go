@@ -13,7 +13,7 @@ import (
 func inputSchema[T any]() *jsonschema.Schema {
 	schema := schemaFor[T]()
 	if ttl := schema.Properties["ttl_seconds"]; ttl != nil {
-		ttl.Type, ttl.Minimum, ttl.Maximum = "integer", new(1.0), new((7 * 24 * time.Hour).Seconds())
+		ttl.Type, ttl.Minimum, ttl.Maximum = "integer", new(1.0), new(api.MaxTTL.Seconds())
 	}
 	if schema.Properties == nil { // some clients insist on the keyword
 		schema.Properties = map[string]*jsonschema.Schema{}

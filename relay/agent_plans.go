@@ -108,6 +108,5 @@ func (a *Agent) Report(ctx context.Context) (api.Report, error) {
 	if err := c.write(ctx, c.count); err != nil {
 		return api.Report{}, err
 	}
-	week, err := report.Build(a.r.db.Read(ctx), a.key.Name, a.r.now(), func(kind string) string { return api.Kind(kind).Rules().Noun })
-	return api.Report(week), err
+	return report.Build(a.r.db.Read(ctx), a.key.Name, a.r.now())
 }

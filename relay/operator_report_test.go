@@ -12,6 +12,7 @@ import (
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/history"
+	"github.com/handoff/handoff/relay/internal/report"
 )
 
 func TestTheOperatorListsAndRevokesGrants(t *testing.T) {
@@ -73,7 +74,7 @@ func TestTheWeekCountsAcrossKeys(t *testing.T) {
 		}
 
 		week := must(op.Week(ctx, time.Time{}))
-		equal(t, "calls", week.Calls, history.CallCounts{Total: 8, NeededNobody: 3, Allowed: 2, Granted: 1, Asked: 4, Denied: 1})
+		equal(t, "calls", week.Calls, report.Calls{Total: 8, NeededNobody: 3, Allowed: 2, Granted: 1, Asked: 4, Denied: 1})
 		equal(t, "sent, answered and one key's", [3]int{week.Sent, week.Answered, week.ByKey[key.Name]}, [3]int{4, 2, 2})
 		equal(t, "the summary", strings.Contains(week.Summary, "Of 8 tool calls, 3 needed nobody (37%)"), true)
 		equal(t, "days", len(week.Days), 8)

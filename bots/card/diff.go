@@ -1,12 +1,13 @@
 package card
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 const (
@@ -79,7 +80,7 @@ func markFinalBreak(compared, shown []string) {
 func (d *diff) keep(lines []string, head, tail int) {
 	if skipped := len(lines) - head - tail; skipped > 0 {
 		d.keep(lines[:head], head, 0)
-		d.note(countOf(skipped, "unchanged line"))
+		d.note(words.Count(skipped, "unchanged line"))
 		lines = lines[len(lines)-tail:]
 	}
 	for _, line := range lines {
@@ -109,7 +110,7 @@ func (d *diff) side(sign string, lines, others []string, mixed bool) {
 	for i := 0; i < len(lines); i++ {
 		line := lines[i]
 		if n := leadingCopies(lines[i:]); withoutSpacing(line) == "" && n > maxBlankLines {
-			d.lines = append(d.lines, sign+d.drawn(line)+mark(countOf(n, "blank line")))
+			d.lines = append(d.lines, sign+d.drawn(line)+mark(words.Count(n, "blank line")))
 			i += n - 1
 			continue
 		}
@@ -143,7 +144,7 @@ var (
 func (d *diff) drawn(s string) string {
 	d.showsSpacing = d.showsSpacing || strings.ContainsAny(s, blanks)
 	return manySymbols.ReplaceAllStringFunc(symbols.Replace(s), func(run string) string {
-		return mark(countOf(strings.Count(run, spaceSymbol), "space") + ", " + countOf(strings.Count(run, tabSymbol), "tab"))
+		return mark(words.Count(strings.Count(run, spaceSymbol), "space") + ", " + words.Count(strings.Count(run, tabSymbol), "tab"))
 	})
 }
 
@@ -162,10 +163,3 @@ func leadingCopies(lines []string) int {
 
 // codeLine cleans one line of code, which may be empty.
 func codeLine(s string) string { return squeeze(reveal(s, func(r rune) bool { return r == '\t' })) }
-
-func countOf(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

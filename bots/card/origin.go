@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 const labelOrigin = "The agent says it is in"
@@ -49,7 +50,7 @@ func fileParts(tool api.ToolUse) (list []Part) {
 		list = append(list, Part{Label: "The agent's symbolic links", Text: strings.Join(links, "\n"), Code: true})
 	}
 	if paths != nil {
-		list = append(list, Part{Label: "The agent's call also reaches (" + countOf(len(paths), "file") + ")", Text: strings.Join(paths, "\n"), Code: true})
+		list = append(list, Part{Label: "The agent's call also reaches (" + words.Count(len(paths), "file") + ")", Text: strings.Join(paths, "\n"), Code: true})
 	}
 	return list
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // A toolView says how a well-known tool's call reads best.
@@ -85,7 +86,7 @@ func (v toolView) take(input object) []Part {
 		case ok && field.prose:
 			list = append(list, Part{Label: field.label, Text: CleanProse(text)})
 		case ok && field.counted:
-			label := field.label + " (" + countOf(len(splitLines(text)), "line") + ")"
+			label := field.label + " (" + words.Count(len(splitLines(text)), "line") + ")"
 			list = append(list, Part{Label: label, Text: cleanCode(text), Code: true})
 		case ok:
 			list = append(list, Part{Label: field.label, Text: cleanCode(text), Code: true})

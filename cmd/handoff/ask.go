@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,6 +15,7 @@ import (
 	"github.com/handoff/handoff/cmd/internal/input"
 	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // Scripts tell a person's no from a fault by these.
@@ -24,9 +24,6 @@ const (
 	exitNotAsked   = 2
 	exitUnanswered = 3
 )
-
-// maxScreenshot is the relay's limit, checked here so that the error names the file.
-const maxScreenshot = 2 << 20
 
 type askFlags struct {
 	ask        api.Ask
@@ -68,7 +65,7 @@ Exits 0 for yes, 1 if denied, 2 on an error or if nothing was sent, 3 if expired
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&f.ask.Kind), "kind", string(api.KindApproval), "the `KIND`: "+kindList())
+	flags.StringVar((*string)(&f.ask.Kind), "kind", string(api.KindApproval), "the `KIND`: "+words.Or(api.Kinds()))
 	flags.StringVar(&f.ask.URL, "url", "", "the `URL` of the blocked page")
 	flags.StringArrayVar(&f.ask.Options, "option", nil, "an `ANSWER` to offer for a question; give 2 to 10")
 	flags.String("action", "", "bind the approval to the JSON object in `FILE`, or - for standard input")
@@ -82,16 +79,6 @@ Exits 0 for yes, 1 if denied, 2 on an error or if nothing was sent, 3 if expired
 	flags.Var(&f.ttl, "ttl", "how long the person has (default 1h, or 10m for 2fa_code)")
 	flags.BoolVar(&f.json, "json", false, "print the whole result as JSON, with an approval's receipt")
 	return cmd
-}
-
-// kindList writes the kinds as "a, b or c".
-func kindList() string {
-	var names []string
-	for _, kind := range api.Kinds() {
-		names = append(names, string(kind))
-	}
-	last := len(names) - 1
-	return strings.Join(names[:last], ", ") + " or " + names[last]
 }
 
 func (f *askFlags) run(cmd *cobra.Command) error {
@@ -144,7 +131,7 @@ func (f *askFlags) attachFiles(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return fmt.Errorf("cannot read --screenshot: %w", err)
 	}
-	if len(image) == 0 || len(image) > maxScreenshot {
+	if len(image) == 0 || len(image) > api.MaxScreenshot { // checked here, so that the error names the file
 		return fmt.Errorf("--screenshot %s has %d bytes; give a PNG or JPEG of up to 2 MiB", f.screenshot, len(image))
 	}
 	f.ask.Screenshot = base64.StdEncoding.EncodeToString(image)

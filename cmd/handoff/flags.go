@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -48,11 +47,10 @@ func oneOf(what string) cobra.PositionalArgs {
 		if len(args) == 1 && slices.Contains(cmd.ValidArgs, args[0]) {
 			return nil
 		}
-		last := len(cmd.ValidArgs) - 1
-		if last == 0 {
+		if len(cmd.ValidArgs) == 1 {
 			return fmt.Errorf("name the %s, which can only be %s", what, cmd.ValidArgs[0])
 		}
-		return fmt.Errorf("name one %s: %s or %s", what, strings.Join(cmd.ValidArgs[:last], ", "), cmd.ValidArgs[last])
+		return fmt.Errorf("name one %s: %s", what, words.Or(cmd.ValidArgs))
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/handoff/handoff/bots/slack/slacktest"
 	"github.com/handoff/handoff/cmd/internal/agent/hook"
-	"github.com/handoff/handoff/cmd/internal/input"
+	"github.com/handoff/handoff/relay/api"
 )
 
 func bashInput(command string) string { return fmt.Sprintf(`{"command":%q}`, command) }
@@ -110,7 +110,7 @@ func TestHookFailsClosed(t *testing.T) {
 	} {
 		sh.start(stdin, "hook", "claude").fails(hook.ExitBlock, message)
 	}
-	large := sh.hook(hook.PreToolUse, "Bash", bashInput(strings.Repeat("x", input.Max))).end()
+	large := sh.hook(hook.PreToolUse, "Bash", bashInput(strings.Repeat("x", api.MaxBody))).end()
 	equal(t, large.code, hook.ExitBlock)
 	contains(t, large.stdout, `"permissionDecision":"deny"`, "larger than 4 MiB")
 	for message, args := range map[string][]string{

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +44,7 @@ A name is never reused. The plan is pro and the route "default", unless given.`,
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), made)
 			}
-			return printCredentials(cmd.OutOrStdout(), made, cfg.Relay.PublicURL, extendsCoding(cmd.Context(), r, made.Name))
+			return printCredentials(cmd.OutOrStdout(), made, cfg.Relay.PublicURL, hasPreset(cmd.Context(), r, made.Name))
 		},
 	}
 	flags.addTo(cmd)
@@ -53,9 +52,8 @@ A name is never reused. The plan is pro and the route "default", unless given.`,
 	return cmd
 }
 
-// extendsCoding only chooses advice, so a failure must not keep a new key from being printed.
-func extendsCoding(ctx context.Context, r *relay.Relay, name string) bool {
+// hasPreset only chooses advice, so a failure must not keep a new key from being printed.
+func hasPreset(ctx context.Context, r *relay.Relay, name string) bool {
 	key, err := r.Operator().Key(ctx, name)
-	var stored struct{ Extends string }
-	return err == nil && json.Unmarshal(key.Policy, &stored) == nil && stored.Extends == policy.PresetCoding
+	return err == nil && policy.Extends(key.Policy)
 }

@@ -2,8 +2,9 @@ package api
 
 import (
 	"slices"
-	"strings"
 	"time"
+
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // A Kind says what sort of step the agent is blocked on.
@@ -121,10 +122,5 @@ const (
 )
 
 func errUnknownKind() error {
-	var names []string
-	for _, kind := range Kinds() {
-		names = append(names, string(kind))
-	}
-	last := len(names) - 1
-	return Invalid("kind must be one of %s or %s", strings.Join(names[:last], ", "), names[last])
+	return Invalid("kind must be one of %s", words.Or(Kinds()))
 }

@@ -21,6 +21,7 @@ const (
 
 // The most bytes in an argument. JSON is measured without its white space.
 const (
+	MaxBody       = 4 << 20 // a whole call to the relay
 	MaxContext    = 16 << 10
 	MaxAction     = 64 << 10
 	MaxMetadata   = 4 << 10

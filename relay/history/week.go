@@ -26,7 +26,7 @@ type Week struct {
 	// Days runs from the day of Since to today, in UTC, with no gaps. It starts later
 	// if retention has left nothing of the days before.
 	Days    []WeekDay            `json:"days"`
-	Calls   CallCounts           `json:"calls"`
+	Calls   report.Calls         `json:"calls"`
 	Reasons []toolcall.AskReason `json:"reasons"` // the commonest first
 }
 
@@ -34,18 +34,6 @@ type Week struct {
 type WeekDay struct {
 	Date     time.Time          `json:"date"`
 	ByStatus map[api.Status]int `json:"by_status"`
-}
-
-// CallCounts says what became of the tool calls that were judged.
-type CallCounts struct {
-	Total int `json:"total"`
-	// NeededNobody is Allowed, Passed and Granted together.
-	NeededNobody int `json:"needed_nobody"`
-	Allowed      int `json:"allowed"` // by the policy
-	Passed       int `json:"passed"`  // left to the agent's client
-	Granted      int `json:"granted"` // covered by a grant
-	Asked        int `json:"asked"`
-	Denied       int `json:"denied"` // by the policy, a limit or a pause
 }
 
 // Week sums up the time since then or, for the zero time, the last seven days.
@@ -58,11 +46,11 @@ func (h *Reader) Week(ctx context.Context, since time.Time) (Week, error) {
 	if from > now {
 		return Week{}, api.Invalid("the report would start in the future: give an earlier time, such as 7d")
 	}
-	all, err := report.BuildTeam(h.db.Read(ctx), from, func(kind string) string { return api.Kind(kind).Rules().Noun })
+	all, err := report.BuildTeam(h.db.Read(ctx), from)
 	if err != nil {
 		return Week{}, err
 	}
-	week := Week{Since: from.UTC(), Until: now.UTC(), Report: api.Report(all.Week), ByKey: all.ByKey, Calls: CallCounts(all.Calls)}
+	week := Week{Since: from.UTC(), Until: now.UTC(), Report: all.Report, ByKey: all.ByKey, Calls: all.Calls}
 	first := max(from, now.Add(-h.retention)).UTC().Truncate(day)
 	for _, outcome := range all.Outcomes {
 		if date := outcome.Date(); date.Before(first) {

@@ -15,17 +15,15 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/handoff/handoff/relay/internal/edit"
 	"github.com/handoff/handoff/relay/policy/shell"
+	"github.com/handoff/handoff/relay/text"
 )
 
 const (
-	presetName = "coding"
-	maxFile    = 256 << 10
-	maxWindow  = 366 * 24 * time.Hour
+	maxFile   = 256 << 10
+	maxWindow = 366 * 24 * time.Hour
 )
 
 type file struct {
@@ -104,7 +102,7 @@ func Parse(saved []byte) (*Policy, error) {
 // Load reads a stored policy. What can never match is a warning here, because
 // v0.1.0 stored such policies.
 func Load(saved []byte) (*Policy, error) {
-	text, asJSON, err := read(saved)
+	source, asJSON, err := read(saved)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +114,7 @@ func Load(saved []byte) (*Policy, error) {
 	if err != nil {
 		return nil, explain(asJSON, err)
 	}
-	p.text = string(text)
+	p.text = string(source)
 	for _, e := range p.entries {
 		if fix := neverMatches(e.pattern); fix != "" {
 			p.warnings = append(p.warnings, explain(asJSON, wrong(entryAt(e.pattern), "can never match a tool: %s", fix)).Error())
@@ -128,8 +126,8 @@ func Load(saved []byte) (*Policy, error) {
 // WithPreset returns a policy's text, which may be empty, set to extend a preset.
 // Each entry stays on its line.
 func WithPreset(saved []byte, name string) ([]byte, error) {
-	if name != presetName {
-		return nil, fmt.Errorf("there is no preset named %q: use %s", name, presetName)
+	if name != PresetCoding {
+		return nil, fmt.Errorf("there is no preset named %q: use %s", name, PresetCoding)
 	}
 	if len(saved) == 0 {
 		saved = []byte("{}")
@@ -150,18 +148,15 @@ func WithPreset(saved []byte, name string) ([]byte, error) {
 var meantAsJSON = regexp.MustCompile(`^\s*(\{\s*[^\sa-z#]|[\[/]|null\s*$)`)
 
 // read returns a saved policy as UTF-8, and as JSON with each value on the same line.
-func read(saved []byte) (text, asJSON []byte, err error) {
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), saved); err != nil {
-		return nil, nil, fmt.Errorf("the policy cannot be read as text: %w", err)
+func read(saved []byte) (source, asJSON []byte, err error) {
+	switch source = text.Decode(saved); {
+	case len(source) > maxFile:
+		return nil, nil, fmt.Errorf("the policy has %d bytes: shorten it to %d KiB", len(source), maxFile>>10)
+	case meantAsJSON.Match(source):
+		return source, source, nil
 	}
-	switch {
-	case len(text) > maxFile:
-		return nil, nil, fmt.Errorf("the policy has %d bytes: shorten it to %d KiB", len(text), maxFile>>10)
-	case meantAsJSON.Match(text):
-		return text, text, nil
-	}
-	asJSON, err = yamlToJSON(text)
-	return text, asJSON, err
+	asJSON, err = yamlToJSON(source)
+	return source, asJSON, err
 }
 
 // JSON returns a stored policy as JSON, or nil if there is none. Text that is neither
@@ -182,8 +177,8 @@ func (f file) check() (p *Policy, err error) {
 		return nil, wrong("/version", `must be "1"`)
 	}
 	p = &Policy{preset: f.Extends != nil, routes: map[string]jsontext.Pointer{}}
-	if p.preset && *f.Extends != presetName {
-		return nil, wrong("/extends", "is %q, and the only preset is %q", *f.Extends, presetName)
+	if p.preset && *f.Extends != PresetCoding {
+		return nil, wrong("/extends", "is %q, and the only preset is %q", *f.Extends, PresetCoding)
 	}
 	if p.fallback, err = parseAction("/default", cmp.Or(f.Default, "require_approval")); err != nil {
 		return nil, err

@@ -2,18 +2,14 @@ package policy
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
+
+	"github.com/handoff/handoff/relay/text/yamltree"
 )
 
 // The parser stores each value's whole path, so its memory grows with the product of these.
@@ -24,22 +20,10 @@ const (
 	maxYAMLKey    = 256
 )
 
+// maxExpanded bounds a policy as JSON, in which each alias is written out.
+const maxExpanded = 2 * maxFile
+
 const quoteIt = `put a value in single quotes if it starts with *, ! or a quote, or holds ": "`
-
-// A yamlValue is a scalar, a list or a mapping, with its aliases resolved.
-type yamlValue struct {
-	line    int
-	open    string // the JSON of a scalar, or the opening bracket
-	close   string
-	members []yamlMember
-	size    int // of its JSON, in which each alias is written out
-}
-
-type yamlMember struct {
-	line  int
-	key   string // as JSON with its colon, and empty in a list
-	value *yamlValue
-}
 
 func yamlError(line int, format string, args ...any) error {
 	return fmt.Errorf("policy, line %d: %s", line, fmt.Sprintf(format, args...))
@@ -52,33 +36,25 @@ func yamlToJSON(text []byte) ([]byte, error) {
 	if i := bytes.IndexFunc(text, func(r rune) bool { return r == 0 || r == utf8.RuneError }); i >= 0 {
 		return nil, yamlError(1+bytes.Count(text[:i], []byte("\n")), "the file is not UTF-8 text: save it as UTF-8")
 	}
-	// The lexer miscounts lines that end in CRLF, and drops a tag that ends the text.
-	// Pasted text has no-break spaces.
-	tokens := lexer.Tokenize(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(text)) + "\n")
+	tokens := yamltree.Tokenize(yamltree.Normalize(string(text)) + "\n") // the lexer drops a tag that ends the text
 	if err := checkTokens(tokens); err != nil {
 		return nil, err
 	}
-	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey()) // the JSON reader reports duplicates
-	if err != nil {
-		line, cause := 1, err.Error()
-		if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
-			line, cause = syntax.GetToken().Position.Line, syntax.GetMessage()
-		}
-		return nil, yamlError(line, "the file is not YAML (%s): indent with spaces, close each quote and bracket, and %s", cause, quoteIt)
+	docs, syntax := yamltree.Parse(tokens)
+	if syntax != nil {
+		return nil, yamlError(syntax.Line, "the file is not YAML (%s): indent with spaces, close each quote and bracket, and %s", syntax.Cause, quoteIt)
 	}
-	var root *yamlValue
-	for _, doc := range file.Docs {
-		if _, directive := doc.Body.(*ast.DirectiveNode); directive || doc.Body == nil {
-			continue
-		}
-		if root != nil {
-			return nil, yamlError(doc.Body.GetToken().Position.Line, "a second YAML document starts here: remove the --- above it")
-		}
-		if root, err = (anchors{}).build(doc.Body); err != nil {
-			return nil, err
-		}
+	var root yamltree.Node
+	var r yamlReader
+	if len(docs) > 0 {
+		root = r.build(docs[0])
 	}
-	if root == nil || root.open == "null" {
+	switch {
+	case r.err != nil:
+		return nil, r.err
+	case len(docs) > 1:
+		return nil, yamlError(docs[1].Line, "a second YAML document starts here: remove the --- above it")
+	case root.Kind == yamltree.Null:
 		return nil, errors.New(`the policy is empty: write at least {"version": "1"}`)
 	}
 	w := lineWriter{line: 1}
@@ -119,112 +95,51 @@ func checkTokens(tokens token.Tokens) error {
 	return nil
 }
 
-type anchors map[string]*yamlValue
+// A yamlReader builds a tree whose keys and scalars are JSON strings, and keeps the first error.
+type yamlReader struct{ err error }
 
-func (a anchors) build(node ast.Node) (v *yamlValue, err error) {
-	line := node.GetToken().Position.Line
-	switch node := node.(type) {
-	case *ast.NullNode:
-		return &yamlValue{line: line, open: "null", size: len("null")}, nil
-	case *ast.TagNode:
-		return a.build(node.Value)
-	case *ast.MappingKeyNode:
-		return a.build(node.Value)
-	case *ast.AnchorNode:
-		v, err = a.build(node.Value)
-		a[node.Name.GetToken().Value] = v
-		return v, err
-	case *ast.AliasNode:
-		if v = a[node.Value.GetToken().Value]; v == nil {
-			return nil, yamlError(line, "this alias has no anchor above it: define one with &, or put a name that starts with * in quotes")
-		}
-		return v, nil
-	case *ast.SequenceNode:
-		v = &yamlValue{line: line, open: "[", close: "]"}
-		for _, item := range node.Values {
-			value, err := a.build(item)
-			if err != nil {
-				return nil, err
-			}
-			v.members = append(v.members, yamlMember{value: value})
-		}
-		return v, v.measure()
-	case *ast.MappingNode:
-		return a.mapping(node.Values)
-	case *ast.MappingValueNode:
-		return a.mapping([]*ast.MappingValueNode{node})
-	case *ast.LiteralNode:
-		return yamlString(line, node.Value.Value)
-	default:
-		return yamlString(line, node.GetToken().Value)
+func (r *yamlReader) build(doc yamltree.Document) yamltree.Node {
+	trees := yamltree.Builder{
+		Key:    r.quote,
+		Scalar: func(_ string, n *yamltree.Node) { n.Text = r.quote(n.Line, n.Text) },
+		Entry:  r.checkAction, Problem: r.explain, MaxSize: maxExpanded,
+	}
+	return trees.Build(doc)
+}
+
+func (r *yamlReader) fail(line int, format string, args ...any) {
+	if r.err == nil {
+		r.err = yamlError(line, format, args...)
 	}
 }
 
-func yamlString(line int, text string) (*yamlValue, error) {
+func (r *yamlReader) quote(line int, text string) string {
 	quoted, err := jsontext.AppendQuote(nil, text)
 	if err != nil {
-		return nil, yamlError(line, "this text has an escape that is no character: remove it")
+		r.fail(line, "this text has an escape that is no character: remove it")
 	}
-	return &yamlValue{line: line, open: string(quoted), size: len(quoted)}, nil
+	return string(quoted)
 }
 
-func (a anchors) mapping(pairs []*ast.MappingValueNode) (*yamlValue, error) {
-	v := &yamlValue{open: "{", close: "}"}
-	var merged []*yamlValue
-	set := map[string]bool{}
-	for _, pair := range pairs {
-		key, err := a.build(pair.Key)
-		if err != nil {
-			return nil, err
-		}
-		value, err := a.build(pair.Value)
-		switch {
-		case err != nil:
-			return nil, err
-		case pair.Key.IsMergeKey() && value.open == "[":
-			for _, item := range value.members {
-				merged = append(merged, item.value)
-			}
-		case pair.Key.IsMergeKey():
-			merged = append(merged, value)
-		case key.open[0] != '"':
-			return nil, yamlError(key.line, "this key is not text: put it in quotes")
-		case value.open == "null" && key.open == `"action"`: // it would otherwise let the tool through
-			return nil, yamlError(key.line, "action has no value: write allow, deny or require_approval")
-		default:
-			v.members, set[key.open+":"] = append(v.members, yamlMember{key.line, key.open + ":", value}), true
-		}
-		v.line = cmp.Or(v.line, key.line)
+// checkAction refuses an action with no value, which would let the tool through.
+func (r *yamlReader) checkAction(e yamltree.Entry) {
+	if e.Key == `"action"` && e.Value.Kind == yamltree.Null {
+		r.fail(e.Line, "action has no value: write allow, deny or require_approval")
 	}
-	size := 0
-	for _, source := range merged {
-		if source.open != "{" {
-			return nil, yamlError(v.line, "<< merges keys: give it the alias of an entry, as in <<: *name")
-		}
-		if size += source.size; size > 2*maxFile {
-			return nil, errExpands(v.line)
-		}
-		for _, m := range source.members {
-			if !set[m.key] {
-				v.members, set[m.key] = append(v.members, m), true
-			}
-		}
-	}
-	return v, v.measure()
 }
 
-func (v *yamlValue) measure() error {
-	v.size = len("{}")
-	for _, m := range v.members {
-		if v.size += len(m.key) + m.value.size + len(","); v.size > 2*maxFile {
-			return errExpands(max(v.line, m.line))
-		}
+// explain leaves tags to checkTokens, and duplicate keys to the JSON reader.
+func (r *yamlReader) explain(p yamltree.Problem) {
+	switch p.Fault {
+	case yamltree.UnknownAlias:
+		r.fail(p.Line, "this alias has no anchor above it: define one with &, or put a name that starts with * in quotes")
+	case yamltree.KeyNotText:
+		r.fail(p.Line, "this key is not text: put it in quotes")
+	case yamltree.BadMerge:
+		r.fail(p.FirstLine, "<< merges keys: give it the alias of an entry, as in <<: *name")
+	case yamltree.TooLarge:
+		r.fail(p.Line, "with its aliases written out, the policy is over %d KiB: use fewer aliases", maxExpanded>>10)
 	}
-	return nil
-}
-
-func errExpands(line int) error {
-	return yamlError(line, "with its aliases written out, the policy is over %d KiB: use fewer aliases", 2*maxFile>>10)
 }
 
 // A lineWriter writes each piece on its line, unless it is past that line already.
@@ -240,14 +155,30 @@ func (w *lineWriter) at(line int, text string) {
 	w.WriteString(text)
 }
 
-func (w *lineWriter) value(v *yamlValue) {
-	w.at(v.line, v.open)
-	for i, m := range v.members {
-		if i > 0 {
-			w.WriteByte(',')
+func (w *lineWriter) value(n yamltree.Node) {
+	switch n.Kind {
+	case yamltree.Null:
+		w.at(n.Line, "null")
+	case yamltree.Scalar:
+		w.at(n.Line, n.Text)
+	case yamltree.List:
+		w.at(n.Line, "[")
+		for i, item := range n.Items {
+			if i > 0 {
+				w.WriteByte(',')
+			}
+			w.value(item)
 		}
-		w.at(m.line, m.key)
-		w.value(m.value)
+		w.WriteByte(']')
+	case yamltree.Mapping:
+		w.at(n.KeyLine, "{")
+		for i, e := range n.Entries {
+			if i > 0 {
+				w.WriteByte(',')
+			}
+			w.at(e.Line, e.Key+":")
+			w.value(e.Value)
+		}
+		w.WriteByte('}')
 	}
-	w.WriteString(v.close)
 }

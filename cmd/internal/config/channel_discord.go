@@ -27,8 +27,8 @@ func discordType() ChannelType {
 		variables: []string{"DISCORD_BOT_TOKEN"},
 		read:      readDiscord,
 		checkID: func(id value) {
-			if !discordUserID.MatchString(id.text) {
-				id.fail("%s is not a Discord user id of 17 to 20 digits; turn on Developer Mode, right-click the person and choose Copy User ID", quote(id.text))
+			if !discordUserID.MatchString(id.Text) {
+				id.fail("%s is not a Discord user id of 17 to 20 digits; turn on Developer Mode, right-click the person and choose Copy User ID", quote(id.Text))
 			}
 		},
 	}

@@ -22,8 +22,8 @@ func emailType() ChannelType {
 		variables:  []string{"SMTP_URL", "SMTP_FROM"},
 		read:       readEmail,
 		checkID: func(id value) {
-			if address, err := mail.ParseAddress(id.text); err != nil || address.Address != id.text {
-				id.fail("%s is not one bare email address; write it like ana@example.com", quote(id.text))
+			if address, err := mail.ParseAddress(id.Text); err != nil || address.Address != id.Text {
+				id.fail("%s is not one bare email address; write it like ana@example.com", quote(id.Text))
 			}
 		},
 	}

@@ -30,8 +30,8 @@ func slackType() ChannelType {
 		variables: []string{"SLACK_BOT_TOKEN", "SLACK_APP_TOKEN"},
 		read:      readSlack,
 		checkID: func(id value) {
-			if !slackUserID.MatchString(id.text) {
-				id.fail("%s is not a Slack member id, such as U012AB3CD; open the person's profile and choose Copy member ID", quote(id.text))
+			if !slackUserID.MatchString(id.Text) {
+				id.fail("%s is not a Slack member id, such as U012AB3CD; open the person's profile and choose Copy member ID", quote(id.Text))
 			}
 		},
 	}

@@ -19,6 +19,7 @@ import (
 	"strconv"
 
 	"github.com/handoff/handoff/relay"
+	"github.com/handoff/handoff/relay/text/yamltree"
 )
 
 // The channels that need no settings, as routes and results spell them.
@@ -46,8 +47,8 @@ type Config struct {
 	// Warnings name settings that have no effect or seem to be mistakes, each with its line if it has one.
 	Warnings []string
 
-	publicURL string // as written; empty if it follows Listen
-	tree      node   // as read, for Reload to compare with
+	publicURL string        // as written; empty if it follows Listen
+	tree      yamltree.Node // as read, for Reload to compare with
 }
 
 // Load reads the file at path. Without a path it reads $HANDOFF_CONFIG, else
@@ -67,11 +68,11 @@ func Load(path string) (*Config, error) {
 
 func parse(path string, data []byte, getenv func(string) string) (*Config, error) {
 	r := &report{file: path}
-	root := value{report: r, node: parseTree(r, data, getenv)}
+	root := value{report: r, Node: parseTree(r, data, getenv)}
 	if err := r.err(); err != nil {
 		return nil, err
 	}
-	c := &Config{Path: path, tree: root.node}
+	c := &Config{Path: path, tree: root.Node}
 	c.read(root, filepath.Dir(path), getenv)
 	if err := r.err(); err != nil {
 		return nil, err

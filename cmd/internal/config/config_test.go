@@ -14,6 +14,7 @@ import (
 
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text/yamltree"
 )
 
 const masterKey = "a2tra2tra2tra2tra2tra2tra2tra2tra2tra2tra2s="
@@ -28,7 +29,7 @@ func mustParse(t *testing.T, text string, env map[string]string) *Config {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c.tree = node{} // it records how the file was written, and tests compare what it means
+	c.tree = yamltree.Node{} // it records how the file was written, and tests compare what it means
 	return c
 }
 

@@ -20,7 +20,7 @@ func names(v value, example string) []string {
 		if plainName().MatchString(name) && utf8.RuneCountInString(name) <= 64 {
 			return false
 		}
-		v.line = v.get(name).line
+		v.Line = v.get(name).Line
 		v.fail("%s cannot be a name; use up to 64 letters, digits, spaces, dots, hyphens and underscores", quote(name))
 		return true
 	})
@@ -43,12 +43,12 @@ func readPeople(v value) map[string]api.Person {
 				continue
 			}
 			t.checkID(id)
-			user := api.User{Via: via, ID: strings.ToLower(id.text)}
+			user := api.User{Via: via, ID: strings.ToLower(id.Text)}
 			if owner, taken := owners[user]; taken {
-				id.fail("%s has the same id, on line %d, so one person could vote twice; give each id to one name", owner, v.get(owner).get(via).line)
+				id.fail("%s has the same id, on line %d, so one person could vote twice; give each id to one name", owner, v.get(owner).get(via).Line)
 			}
 			owners[user] = name
-			people[name][via] = id.text
+			people[name][via] = id.Text
 		}
 	}
 	return people

@@ -3,6 +3,8 @@ package config
 import (
 	"fmt"
 	"slices"
+
+	"github.com/handoff/handoff/relay/text/yamltree"
 )
 
 // Reload reads the file again, for a relay that was started with c. It also returns
@@ -13,7 +15,7 @@ func (c *Config) Reload() (next *Config, needRestart []string, err error) {
 		return nil, nil, err
 	}
 	// A file that was cut short reads as the defaults, whose links anybody with the log can answer.
-	if len(next.tree.child("routes").entries) == 0 && len(c.tree.child("routes").entries) > 0 {
+	if len(child(next.tree, "routes").Entries) == 0 && len(child(c.tree, "routes").Entries) > 0 {
 		return nil, nil, fmt.Errorf("%s has no routes, which would send every request to the console; put them back, or restart the relay", next.Path)
 	}
 	for _, channel := range next.Channels {
@@ -27,23 +29,21 @@ func (c *Config) Reload() (next *Config, needRestart []string, err error) {
 }
 
 // changedKeys returns the keys whose values differ between two sections, sorted.
-func changedKeys(a, b node) (keys []string) {
-	for _, e := range slices.Concat(a.entries, b.entries) {
-		if !sameValue(a.child(e.key), b.child(e.key)) {
-			keys = append(keys, e.key)
+func changedKeys(a, b yamltree.Node) (keys []string) {
+	for _, e := range slices.Concat(a.Entries, b.Entries) {
+		if !sameValue(child(a, e.Key), child(b, e.Key)) {
+			keys = append(keys, e.Key)
 		}
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
 }
 
-func sameValue(a, b node) bool {
-	return a.text == b.text && slices.EqualFunc(a.items, b.items, sameValue) && len(changedKeys(a, b)) == 0
+func sameValue(a, b yamltree.Node) bool {
+	return a.Text == b.Text && slices.EqualFunc(a.Items, b.Items, sameValue) && len(changedKeys(a, b)) == 0
 }
 
-func (n node) child(key string) node {
-	if i := n.find(key); i >= 0 {
-		return n.entries[i].node
-	}
-	return node{}
+func child(n yamltree.Node, key string) yamltree.Node {
+	e, _ := n.Find(key)
+	return e.Value
 }

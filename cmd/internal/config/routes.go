@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 func (c *Config) readRoutes(v value) {
@@ -88,9 +89,9 @@ func orNearest[T any](name string, known map[string]T) string {
 func (c *Config) routeChannels(v value) []Channel {
 	var chosen []string
 	for _, item := range v.list() {
-		via := strings.ToLower(item.text)
+		via := strings.ToLower(item.Text)
 		if i := slices.Index(channelNames(), via); i < 0 {
-			item.fail("%s is not one of %s; webhook and console are keys of the route itself", quote(item.text), joinWords(channelNames(), "and"))
+			item.fail("%s is not one of %s; webhook and console are keys of the route itself", quote(item.Text), words.And(channelNames()))
 		} else if _, setUp := c.Channel(via); !setUp {
 			item.fail("%s is not set up; set %s, or take it off this list", via, channelTypes()[i].required)
 		}
@@ -101,16 +102,10 @@ func (c *Config) routeChannels(v value) []Channel {
 	})
 }
 
-// joinWords writes two or more words as "a, b and c".
-func joinWords(words []string, conjunction string) string {
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
-}
-
 func (c *Config) targets(v value, people []string, channels []Channel) []api.Target {
 	room := v.get("slack_channel")
-	if room.string() != "" && !slackChannelID.MatchString(room.text) {
-		room.fail("%s is not a Slack channel id, such as C012AB3CD; it is at the foot of the channel's About tab", quote(room.text))
+	if room.string() != "" && !slackChannelID.MatchString(room.Text) {
+		room.fail("%s is not a Slack channel id, such as C012AB3CD; it is at the foot of the channel's About tab", quote(room.Text))
 	}
 	var targets []api.Target
 	for _, channel := range channels {
@@ -120,8 +115,8 @@ func (c *Config) targets(v value, people []string, channels []Channel) []api.Tar
 			if address == "" {
 				continue
 			}
-			if via == viaSlack && room.text != "" {
-				targets = append(targets, api.Target{Via: via, Address: room.text})
+			if via == viaSlack && room.Text != "" {
+				targets = append(targets, api.Target{Via: via, Address: room.Text})
 				break
 			}
 			targets = append(targets, api.Target{Via: via, Address: address, Person: name, Link: channel.SendsLinks})
@@ -141,7 +136,7 @@ func (c *Config) checkReach(v value, route api.Route, channels []Channel) {
 	if len(route.Targets) == 0 && route.Group == nil {
 		fix := "list people who have an id on a channel that it uses"
 		if len(channels) == 0 {
-			fix = "set up " + joinWords(channelNames(), "or") + " (are their variables set?) and list people who have an id there"
+			fix = "set up " + words.Or(channelNames()) + " (are their variables set?) and list people who have an id there"
 		}
 		v.fail("this route reaches nobody; %s, or give it a webhook or console: true", fix)
 		return
@@ -160,7 +155,7 @@ func (c *Config) checkReach(v value, route api.Route, channels []Channel) {
 	if route.Approvals > 1 && route.Approvals > reached {
 		v.get("approvals").fail("%d people must approve, but the route reaches only %d; add people with an id on its channels, or lower approvals", route.Approvals, reached)
 	}
-	if room := v.get("slack_channel"); room.text != "" && !hasTarget(route.Targets, viaSlack) {
+	if room := v.get("slack_channel"); room.Text != "" && !hasTarget(route.Targets, viaSlack) {
 		room.warn("nothing is posted there; that takes both Slack tokens, slack in via, and a person on the route with a Slack id")
 	}
 }
@@ -170,7 +165,7 @@ func (c *Config) checkBots(root value) {
 	for _, channel := range c.Channels {
 		switch via := channel.Via; {
 		case channel.SendsLinks || c.Uses(via):
-		case root.get("routes").empty():
+		case root.get("routes").Empty():
 			root.get(via).warn("there are no routes, so requests go to the console and not to this bot; add people, and a route named default that lists them")
 		default:
 			root.get(via).warn("no route uses this bot; put a person with a %s id on a route, and check that route's via", via)

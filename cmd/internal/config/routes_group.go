@@ -18,14 +18,14 @@ func (c *Config) routeGroup(v value, channels []Channel) *api.Group {
 	switch {
 	case id.string() == "":
 		return nil
-	case !slackGroupID.MatchString(id.text):
-		id.fail("%s is not a Slack user group id, such as S012AB3CD; open the group in Slack and choose Copy group ID", quote(id.text))
+	case !slackGroupID.MatchString(id.Text):
+		id.fail("%s is not a Slack user group id, such as S012AB3CD; open the group in Slack and choose Copy group ID", quote(id.Text))
 		return nil
 	case !slices.ContainsFunc(channels, func(channel Channel) bool { return channel.Via == viaSlack }):
 		id.warn("its members are never asked; that takes both Slack tokens, and slack in via")
 		return nil
 	}
-	group := &api.Group{Via: viaSlack, ID: id.text, Room: v.get("slack_channel").text}
+	group := &api.Group{Via: viaSlack, ID: id.Text, Room: v.get("slack_channel").Text}
 	for _, channel := range channels {
 		for _, name := range slices.Sorted(maps.Keys(c.Relay.People)) {
 			if address := c.Relay.People[name][channel.Via]; address != "" && channel.Via != viaSlack {

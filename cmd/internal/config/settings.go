@@ -57,18 +57,18 @@ func (c *Config) readNetwork(root value, getenv func(string) string) {
 		}
 	}
 	for _, proxy := range root.get("trusted_proxies").list() {
-		network, ok := parseNetwork(proxy.text)
+		network, ok := parseNetwork(proxy.Text)
 		if !ok {
-			proxy.fail("%s is not an IP address or a network; write it like 10.0.0.5 or 10.0.0.0/8", quote(proxy.text))
+			proxy.fail("%s is not an IP address or a network; write it like 10.0.0.5 or 10.0.0.0/8", quote(proxy.Text))
 		}
 		c.TrustedProxies = append(c.TrustedProxies, network)
 	}
 	for _, allowed := range root.get("outbound").section("allow").get("allow").list() {
-		_, isNetwork := parseNetwork(allowed.text)
-		if host, _, ok := splitHostPort(allowed.text); !isNetwork && (!ok || host == "") {
-			allowed.fail("%s is not a network, an IP address or host:port; write it like 10.0.0.0/8 or ci.internal:8443", quote(allowed.text))
+		_, isNetwork := parseNetwork(allowed.Text)
+		if host, _, ok := splitHostPort(allowed.Text); !isNetwork && (!ok || host == "") {
+			allowed.fail("%s is not a network, an IP address or host:port; write it like 10.0.0.0/8 or ci.internal:8443", quote(allowed.Text))
 		}
-		c.Relay.OutboundAllow = append(c.Relay.OutboundAllow, allowed.text)
+		c.Relay.OutboundAllow = append(c.Relay.OutboundAllow, allowed.Text)
 	}
 }
 
@@ -93,7 +93,7 @@ func (c *Config) readStorage(root value, dir string) {
 	database := root.get("database_url")
 	c.Relay.DatabaseURL = database.string()
 	// A URL for a Unix socket has no host.
-	if u, err := url.Parse(database.text); database.text != "" && (err != nil || u.Opaque != "" || u.Scheme != "postgres" && u.Scheme != "postgresql") {
+	if u, err := url.Parse(database.Text); database.Text != "" && (err != nil || u.Opaque != "" || u.Scheme != "postgres" && u.Scheme != "postgresql") {
 		database.fail("is not a valid Postgres URL; write it like postgres://user:password@host:5432/handoff, with special characters percent-encoded, or leave it empty for SQLite")
 	}
 
@@ -102,9 +102,9 @@ func (c *Config) readStorage(root value, dir string) {
 	master := root.get("master_key")
 	key, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(master.string(), "="))
 	switch {
-	case master.text == "" && database.text != "":
+	case master.Text == "" && database.Text != "":
 		database.fail("Postgres needs a master_key, the same on every relay; " + makeKey)
-	case master.text == "":
+	case master.Text == "":
 	case err != nil || len(key) != 32:
 		master.fail("is not 32 bytes in base64; " + makeKey)
 	default:
@@ -116,11 +116,11 @@ func (c *Config) readLifetimes(root value) {
 	codeTTL, retention := root.get("code_ttl"), root.get("retention")
 	c.Relay.CodeTTL = codeTTL.duration(maxCodeTTL)
 	if c.Relay.CodeTTL == 0 || c.Relay.CodeTTL > maxCodeTTL {
-		codeTTL.fail("%s is out of range; choose a time above 0 and up to 10m", codeTTL.text)
+		codeTTL.fail("%s is out of range; choose a time above 0 and up to 10m", codeTTL.Text)
 	}
 	c.Relay.Retention = retention.duration(90 * day)
 	if c.Relay.Retention < minRetention {
-		retention.fail("%s is too short, as the weekly report looks back 7 days; choose 7d or more", retention.text)
+		retention.fail("%s is too short, as the weekly report looks back 7 days; choose 7d or more", retention.Text)
 	}
 }
 

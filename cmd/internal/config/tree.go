@@ -2,35 +2,14 @@ package config
 
 import (
 	"encoding/hex"
-	"errors"
 	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/handoff/handoff/relay/text"
+	"github.com/handoff/handoff/relay/text/yamltree"
 )
-
-// A node is a YAML value with aliases and the environment resolved. Scalars
-// stay text until a setting gives them a type, so that an id keeps every digit
-// and quotes make no difference. The zero node is a value that was left out.
-type node struct {
-	text    string
-	items   []node
-	entries []entry
-	line    int
-	env     []string // the variables and files that text was filled in from
-}
-
-type entry struct {
-	key  string
-	line int
-	node node
-}
 
 // Braces end a value in {key: ${NAME}}, so the parser is shown private-use
 // characters in their place. The variable is read only after parsing, where its
@@ -41,14 +20,14 @@ var (
 )
 
 // mask also writes each reference in hex, as a path or a default may hold YAML's punctuation.
-func mask(text string) string {
-	return reference.ReplaceAllStringFunc(text, func(ref string) string {
+func mask(source string) string {
+	return reference.ReplaceAllStringFunc(source, func(ref string) string {
 		return "\uE000" + hex.EncodeToString([]byte(ref[2:len(ref)-1])) + "\uE001"
 	})
 }
 
-func unmask(text string) string {
-	return maskedReference.ReplaceAllStringFunc(text, func(ref string) string { return "${" + referenceName(ref) + "}" })
+func unmask(source string) string {
+	return maskedReference.ReplaceAllStringFunc(source, func(ref string) string { return "${" + referenceName(ref) + "}" })
 }
 
 // referenceName returns what stood between the braces of a masked reference.
@@ -57,139 +36,68 @@ func referenceName(masked string) string {
 	return string(name)
 }
 
-func parseTree(r *report, data []byte, getenv func(string) string) node {
-	// These decoders replace what they cannot read, and never fail.
-	data, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	// The parser miscounts lines that end in CRLF, and text pasted from a web
-	// page or a chat has no-break spaces that look like the plain ones it needs.
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(data))
-	file, err := parser.ParseBytes([]byte(mask(text)), 0, parser.AllowDuplicateMapKey())
-	if err != nil {
-		line, cause := 1, "it cannot be parsed"
-		// The error's own text quotes the lines around it, secrets included.
-		if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
-			line = syntax.GetToken().Position.Line
-			cause, _, _ = strings.Cut(syntax.GetMessage(), ": ") // the rest is from the file
-		}
-		r.failAt(line, "this is not valid YAML (%s); indent with spaces, close each quote and bracket, and quote a value that holds \": \"", cause)
-		return node{}
+// parseTree reads the file's YAML, and fills in its variables and files.
+func parseTree(r *report, data []byte, getenv func(string) string) (root yamltree.Node) {
+	source := yamltree.Normalize(string(text.Decode(data)))
+	docs, syntax := yamltree.Parse(yamltree.Tokenize(mask(source)))
+	if syntax != nil {
+		cause, _, _ := strings.Cut(syntax.Cause, ": ") // the rest is from the file, and may be a secret
+		r.failAt(syntax.Line, "this is not valid YAML (%s); indent with spaces, close each quote and bracket, and quote a value that holds \": \"", cause)
+		return root
 	}
-	b := builder{report: r, getenv: getenv, source: strings.Split(text, "\n"), anchors: map[string]node{}}
-	var root node
-	for _, doc := range file.Docs {
-		if _, directive := doc.Body.(*ast.DirectiveNode); directive {
-			continue
-		}
-		switch n := b.build(doc.Body); {
-		case root.empty():
+	b := builder{report: r, getenv: getenv, source: strings.Split(source, "\n")}
+	trees := yamltree.Builder{
+		Key:    func(_ int, key string) string { return norm.NFC.String(unmask(key)) },
+		Scalar: b.fillIn, Entry: b.checkComment, Problem: b.explain,
+		PlainKeys: true, // errors quote keys, and an alias could make a secret one
+	}
+	for _, doc := range docs {
+		switch n := trees.Build(doc); {
+		case root.Empty():
 			root = n
-		case !n.empty():
-			r.failAt(n.line, "a second YAML document starts here; remove the --- above it")
+		case !n.Empty():
+			r.failAt(n.Line, "a second YAML document starts here; remove the --- above it")
 		}
 	}
 	return root
 }
 
-func (n node) empty() bool { return n.text == "" && len(n.items) == 0 && len(n.entries) == 0 }
-
-func (n node) find(key string) int {
-	return slices.IndexFunc(n.entries, func(e entry) bool { return e.key == key })
-}
-
+// A builder is the config's part in making the tree.
 type builder struct {
 	*report
-	getenv  func(string) string
-	source  []string // the file's lines
-	anchors map[string]node
-	key     string // the one whose value is being built
+	getenv func(string) string
+	source []string // the file's lines
 }
 
-func (b builder) build(from ast.Node) node {
-	if from == nil {
-		return node{}
-	}
-	line := from.GetToken().Position.Line
-	switch from := from.(type) {
-	case *ast.NullNode, *ast.CommentGroupNode:
-		return node{line: line}
-	case *ast.TagNode:
-		if !strings.HasPrefix(from.Start.Value, "!!") {
-			b.failAt(line, "a value that starts with ! is a YAML tag, and handoff has none; quote the value, or write ${NAME} to read the environment")
-		}
-		return b.build(from.Value)
-	case *ast.AnchorNode:
-		n := b.build(from.Value)
-		b.anchors[from.Name.GetToken().Value] = n
-		return n
-	case *ast.AliasNode:
-		name := from.Value.GetToken().Value
-		n, ok := b.anchors[name]
-		if !ok {
-			b.failAt(line, "this alias has no anchor above it; define one with &, or quote a value that starts with *")
-		}
-		return n
-	case *ast.SequenceNode:
-		n := node{line: line}
-		for _, item := range from.Values {
-			n.items = append(n.items, b.build(item))
-		}
-		return n
-	case *ast.MappingNode:
-		return b.mapping(line, from.Values)
-	case *ast.LiteralNode:
-		return b.scalar(line, from.Value.Value)
-	default:
-		return b.scalar(line, from.GetToken().Value)
+// explain reports a problem. A << with nothing to merge is allowed.
+func (b builder) explain(p yamltree.Problem) {
+	switch {
+	case p.Fault == yamltree.CustomTag:
+		b.failAt(p.Line, "a value that starts with ! is a YAML tag, and handoff has none; quote the value, or write ${NAME} to read the environment")
+	case p.Fault == yamltree.UnknownAlias:
+		b.failAt(p.Line, "this alias has no anchor above it; define one with &, or quote a value that starts with *")
+	case p.Fault == yamltree.DuplicateKey:
+		b.failAt(p.Line, "the key %s is already set on line %d; keep one of the two", quote(p.Text), p.FirstLine)
+	case p.Fault == yamltree.BadMerge && p.Text != "":
+		b.failAt(p.Line, "<< merges keys into this section; give it an alias of a section, as in <<: *name")
 	}
 }
 
-func (b builder) mapping(line int, pairs []*ast.MappingValueNode) node {
-	n := node{line: line}
-	var merged []entry
-	for _, pair := range pairs {
-		key := pair.Key.GetToken()
-		b.key = norm.NFC.String(unmask(key.Value))
-		e := entry{key: b.key, line: key.Position.Line, node: b.build(pair.Value)}
-		b.checkComment(e)
-		switch first := n.find(e.key); {
-		case pair.Key.IsMergeKey():
-			for _, source := range append([]node{e.node}, e.node.items...) {
-				if source.text != "" {
-					b.failAt(e.line, "<< merges keys into this section; give it an alias of a section, as in <<: *name")
-				}
-				merged = append(merged, source.entries...)
-			}
-		case first >= 0:
-			b.failAt(e.line, "the key %s is already set on line %d; keep one of the two", quote(e.key), n.entries[first].line)
-		default:
-			n.entries = append(n.entries, e)
-		}
+// fillIn replaces the references in a value of key.
+func (b builder) fillIn(key string, n *yamltree.Node) {
+	if strings.Contains(n.Text, "${") {
+		b.failAt(n.Line, "only ${NAME} and ${NAME:-default} read the environment, and ${file:PATH} a file; a default cannot hold braces")
 	}
-	for _, e := range merged {
-		if n.find(e.key) < 0 {
-			n.entries = append(n.entries, e)
-		}
-	}
-	return n
-}
-
-func (b builder) scalar(line int, text string) node {
-	if strings.Contains(text, "${") {
-		b.failAt(line, "only ${NAME} and ${NAME:-default} read the environment, and ${file:PATH} a file; a default cannot hold braces")
-	}
-	n := node{line: line}
-	written := text
-	text = maskedReference.ReplaceAllStringFunc(text, func(ref string) string {
+	filled := maskedReference.ReplaceAllStringFunc(n.Text, func(ref string) string {
 		inside := referenceName(ref)
 		if path, ok := strings.CutPrefix(inside, "file:"); ok {
-			n.env = append(n.env, path)
-			return b.fileValue(line, strings.TrimSpace(path))
+			n.Sources = append(n.Sources, path)
+			return b.fileValue(n.Line, key, strings.TrimSpace(path))
 		}
 		name, _, _ := strings.Cut(inside, ":-") // a default may be a secret
-		n.env = append(n.env, "$"+name)
-		return b.variableValue(line, inside, ref == written)
+		n.Sources = append(n.Sources, "$"+name)
+		return b.variableValue(n.Line, key, inside, ref == n.Text)
 	})
 	// A secret that came from a file often ends in a new line.
-	n.text = strings.TrimSpace(text)
-	return n
+	n.Text = strings.TrimSpace(filled)
 }

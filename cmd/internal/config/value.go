@@ -13,22 +13,23 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/handoff/handoff/relay/text/words"
+	"github.com/handoff/handoff/relay/text/yamltree"
 )
 
 // A value is a node at its place in the file. Its readers note a problem and
 // carry on with the default, so that callers need no error handling.
 type value struct {
-	node
+	yamltree.Node
 	report *report
 	path   string // such as routes.default.people
 }
 
 func (v value) describe(format string, args ...any) finding {
 	where := cmp.Or(v.path, "the file")
-	if len(v.env) > 0 {
-		where += " (from " + strings.Join(v.env, ", ") + ")"
+	if len(v.Sources) > 0 {
+		where += " (from " + strings.Join(v.Sources, ", ") + ")"
 	}
-	return finding{v.line, where + ": " + fmt.Sprintf(format, args...)}
+	return finding{v.Line, where + ": " + fmt.Sprintf(format, args...)}
 }
 
 func (v value) fail(format string, args ...any) {
@@ -42,30 +43,30 @@ func (v value) warn(format string, args ...any) {
 // get returns the value of a key. One that is left out has its section's line.
 func (v value) get(key string) value {
 	child := value{report: v.report, path: strings.TrimPrefix(v.path+"."+key, ".")}
-	child.line = v.line
-	if i := v.find(key); i >= 0 {
-		child.node = v.entries[i].node
-		child.line = v.entries[i].line
+	child.Line = v.Line
+	if e, ok := v.Find(key); ok {
+		child.Node = e.Value
+		child.Line = e.Line
 	}
 	return child
 }
 
 // orVariable reads the named variable in place of a value that is not given.
 func (v value) orVariable(name string, getenv func(string) string) value {
-	if text := strings.TrimSpace(getenv(name)); v.text == "" && text != "" {
-		v.text, v.env = text, []string{name}
+	if text := strings.TrimSpace(getenv(name)); v.Text == "" && text != "" {
+		v.Text, v.Sources = text, []string{name}
 	}
 	return v
 }
 
 // keys lists the keys of a section, in the file's order.
 func (v value) keys(example string) []string {
-	if v.text != "" || len(v.items) > 0 {
+	if v.Text != "" || len(v.Items) > 0 {
 		v.fail("must hold keys with values, such as \"%s: ...\", with a space after each colon", example)
 	}
 	var keys []string
-	for _, e := range v.entries {
-		keys = append(keys, e.key)
+	for _, e := range v.Entries {
+		keys = append(keys, e.Key)
 	}
 	return keys
 }
@@ -77,7 +78,7 @@ func (v value) section(known ...string) value {
 			continue
 		}
 		at := value{report: v.report, path: v.path}
-		at.line = v.get(key).line
+		at.Line = v.get(key).Line
 		lead := cmp.Or(suggest("did you mean %s? The", key, known), "the")
 		at.fail("unknown key %s; %s keys here are %s", quote(key), lead, strings.Join(known, ", "))
 	}
@@ -86,12 +87,12 @@ func (v value) section(known ...string) value {
 
 // list reads a YAML list, or text with commas, which is all that a variable can hold.
 func (v value) list() []value {
-	if len(v.entries) > 0 {
+	if len(v.Entries) > 0 {
 		v.fail("must be a list, such as [a, b]")
 	}
-	items := slices.Clone(v.items)
-	for text := range strings.SplitSeq(v.text, ",") {
-		items = append(items, node{text: strings.TrimSpace(text), line: v.line, env: v.env})
+	items := slices.Clone(v.Items)
+	for text := range strings.SplitSeq(v.Text, ",") {
+		items = append(items, yamltree.Node{Text: strings.TrimSpace(text), Line: v.Line, Sources: v.Sources})
 	}
 	var list []value
 	for _, item := range items {
@@ -103,10 +104,10 @@ func (v value) list() []value {
 }
 
 func (v value) string() string {
-	if len(v.items) > 0 || len(v.entries) > 0 {
+	if len(v.Items) > 0 || len(v.Entries) > 0 {
 		v.fail("must be a single value, not a list or a section; check the indentation, and quote a value that starts with [ or {")
 	}
-	return v.text
+	return v.Text
 }
 
 // name reads text that refers to a key, spelling its accents as keys are spelt.
@@ -120,7 +121,7 @@ func (v value) bool(fallback bool) bool {
 	case "false", "no", "off", "0":
 		return false
 	default:
-		v.fail("%s is neither true nor false; write one of the two", quote(v.text))
+		v.fail("%s is neither true nor false; write one of the two", quote(v.Text))
 	}
 	return fallback
 }
@@ -129,9 +130,9 @@ func (v value) count(fallback, least int) int {
 	if v.string() == "" {
 		return fallback
 	}
-	n, err := strconv.Atoi(v.text)
+	n, err := strconv.Atoi(v.Text)
 	if err != nil || n < least {
-		v.fail("%s is not a whole number of %d or more; write it in plain digits, such as %d", quote(v.text), least, fallback)
+		v.fail("%s is not a whole number of %d or more; write it in plain digits, such as %d", quote(v.Text), least, fallback)
 		return fallback
 	}
 	return n
@@ -141,9 +142,9 @@ func (v value) duration(fallback time.Duration) time.Duration {
 	if v.string() == "" {
 		return fallback
 	}
-	d, err := words.ParseDuration(v.text)
+	d, err := words.ParseDuration(v.Text)
 	if err != nil {
-		v.fail("%s %v", quote(v.text), err)
+		v.fail("%s %v", quote(v.Text), err)
 		return fallback
 	}
 	return d
@@ -172,10 +173,10 @@ func (v value) url(example string, schemes ...string) string {
 	if v.string() == "" {
 		return ""
 	}
-	if u, err := url.Parse(v.text); err != nil || u.Hostname() == "" || !slices.Contains(schemes, u.Scheme) {
+	if u, err := url.Parse(v.Text); err != nil || u.Hostname() == "" || !slices.Contains(schemes, u.Scheme) {
 		v.fail("is not a valid %s URL; write it like %s, and percent-encode any special character", strings.Join(schemes, " or "), example)
 	}
-	return v.text
+	return v.Text
 }
 
 func (v value) webURL(example string) string { return v.url(example, "http", "https") }

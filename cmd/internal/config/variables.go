@@ -26,15 +26,15 @@ func optionalFor(key, name string) bool {
 // variableValue returns what ${NAME} or ${NAME:-default} stands for, as the whole of a
 // value or as a part. An empty variable counts as unset: a compose file or a CI job
 // passes a missing one on as empty.
-func (b builder) variableValue(line int, ref string, whole bool) string {
+func (b builder) variableValue(line int, key, ref string, whole bool) string {
 	name, fallback, hasFallback := strings.Cut(ref, ":-")
 	if text := b.getenv(name); strings.TrimSpace(text) != "" {
 		return text
 	}
-	if !hasFallback && (!whole || !optionalFor(b.key, name)) {
-		others := slices.DeleteFunc(optionalVariables(), func(other string) bool { return other == name || !optionalFor(b.key, other) })
+	if !hasFallback && (!whole || !optionalFor(key, name)) {
+		others := slices.DeleteFunc(optionalVariables(), func(other string) bool { return other == name || !optionalFor(key, other) })
 		b.failAt(line, "%s reads $%s, which is unset or empty; set it, or give it a default as in ${%[2]s:-VALUE}%s",
-			quote(b.key), name, suggest(", or did you mean %s?", name, others))
+			quote(key), name, suggest(", or did you mean %s?", name, others))
 	}
 	return fallback
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/handoff/handoff/cmd/internal/server/database"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 const publicURLFix = "set public_url to the https address at which people reach the relay"
@@ -50,7 +51,7 @@ func idsOn(cfg *config.Config, via string) map[string]string {
 }
 
 func checkConfig(cfg *config.Config) []api.Finding {
-	first := fine(fmt.Sprintf("%s is valid, with %s", cfg.Path, counted(len(cfg.Relay.Routes), "route")))
+	first := fine(fmt.Sprintf("%s is valid, with %s", cfg.Path, words.CountOrNo(len(cfg.Relay.Routes), "route")))
 	if cfg.Path == "" {
 		first = warning("there is no config.yaml here, so these are the defaults", "if the relay has a config, name it with --config or HANDOFF_CONFIG")
 	}

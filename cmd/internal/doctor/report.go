@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 func fine(text string) api.Finding { return api.Finding{Text: text} }
@@ -55,18 +56,8 @@ func (r *report) section(title string, findings []api.Finding) {
 
 func (r *report) verdict() error {
 	if r.problems > 0 {
-		return fmt.Errorf("found %s and %s", counted(r.problems, "problem"), counted(r.warnings, "warning"))
+		return fmt.Errorf("found %s and %s", words.CountOrNo(r.problems, "problem"), words.CountOrNo(r.warnings, "warning"))
 	}
-	_, err := fmt.Fprintf(r.w, "Found no problems and %s.\n", counted(r.warnings, "warning"))
+	_, err := fmt.Fprintf(r.w, "Found no problems and %s.\n", words.CountOrNo(r.warnings, "warning"))
 	return err
-}
-
-func counted(n int, noun string) string {
-	switch n {
-	case 0:
-		return "no " + noun + "s"
-	case 1:
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/handoff/handoff/cmd/internal/config"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text/words"
 )
 
 // describeRoutes shows each route as it takes effect, which is how to see a
@@ -27,7 +28,7 @@ func describeRoutes(cfg *config.Config) (findings []api.Finding) {
 				targets = append(targets, members)
 			}
 		}
-		text := fmt.Sprintf("%s needs %s\npeople: %s\nsends to: %s", name, counted(route.Approvals, "approval"),
+		text := fmt.Sprintf("%s needs %s\npeople: %s\nsends to: %s", name, words.CountOrNo(route.Approvals, "approval"),
 			cmp.Or(strings.Join(route.People, ", "), "whoever has the link"), strings.Join(targets, ", "))
 		if route.EscalateTo != "" {
 			text += fmt.Sprintf("\nescalates to %s after %s", route.EscalateTo, route.EscalateAfter)

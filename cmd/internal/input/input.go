@@ -8,20 +8,17 @@ import (
 	"io"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text"
 )
 
-// Max is the most that the relay takes in one call.
-const Max = 4 << 20
-
-// ErrTooLarge is the error for more than [Max] bytes.
+// ErrTooLarge is the error for more than [api.MaxBody] bytes.
 var ErrTooLarge = errors.New("it is larger than 4 MiB")
 
-// Read reads r to its end, which must come within [Max] bytes.
+// Read reads r to its end, which must come within [api.MaxBody] bytes.
 func Read(ctx context.Context, r io.Reader) ([]byte, error) {
-	content, err := Head(ctx, r, Max+1)
-	if len(content) > Max {
+	content, err := Head(ctx, r, api.MaxBody+1)
+	if len(content) > api.MaxBody {
 		return nil, ErrTooLarge
 	}
 	return content, err
@@ -55,17 +52,8 @@ func File(ctx context.Context, stdin io.Reader, name string) ([]byte, error) {
 	return Read(ctx, file)
 }
 
-// Text is [File] for text, which it decodes with [UTF8].
+// Text is [File] for text, which it decodes with [text.Decode].
 func Text(ctx context.Context, stdin io.Reader, name string) ([]byte, error) {
 	content, err := File(ctx, stdin, name)
-	if err != nil {
-		return nil, err
-	}
-	return UTF8(content)
-}
-
-// UTF8 decodes text, which Windows tools write with a byte order mark or as UTF-16.
-func UTF8(content []byte) ([]byte, error) {
-	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return content, err
+	return text.Decode(content), err
 }

@@ -14,33 +14,23 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/text/words"
 )
 
 // Period is how far back a report looks.
 const Period = 7 * 24 * time.Hour
 
-// A Week is one key's figures for the last [Period].
-type Week struct {
-	Summary        string
-	ByKind, BySite map[string]int // requests and watch-only calls together
-	Sent           int
-	WouldRequest   int // watch-only calls
-	Answered       int
-
-	MedianAnswerSeconds, P90AnswerSeconds float64
-}
-
-// Build reads a key's week up to now. noun names a kind of request in the summary.
-func Build(db *gorm.DB, keyName string, now models.Time, noun func(kind string) string) (Week, error) {
+// Build reads a key's week up to now.
+func Build(db *gorm.DB, keyName string, now models.Time) (api.Report, error) {
 	w, _, err := read(db, gorm.Expr("key_name = ?", keyName), now.Add(-Period))
-	w.Summary = w.summary("In the last 7 days", keyName, "It", noun)
+	w.Summary = summary(w, "In the last 7 days", keyName, "It")
 	return w, err
 }
 
 // read returns the figures of the keys that a condition selects, and each one's share.
-func read(db *gorm.DB, keys clause.Expr, since models.Time) (w Week, byKey map[string]int, err error) {
-	w, byKey = Week{ByKind: map[string]int{}, BySite: map[string]int{}}, map[string]int{}
+func read(db *gorm.DB, keys clause.Expr, since models.Time) (w api.Report, byKey map[string]int, err error) {
+	w, byKey = api.Report{ByKind: map[string]int{}, BySite: map[string]int{}}, map[string]int{}
 	var groups []struct {
 		KeyName, Kind, Site     string
 		Sent, Watched, Answered int
@@ -50,7 +40,7 @@ func read(db *gorm.DB, keys clause.Expr, since models.Time) (w Week, byKey map[s
 		UNION ALL SELECT key_name, kind, site, 0, count(*), 0
 			FROM sightings WHERE ? AND at >= ? GROUP BY key_name, kind, site`, keys, since, keys, since).Scan(&groups).Error
 	if err != nil {
-		return Week{}, nil, err
+		return api.Report{}, nil, err
 	}
 	for _, g := range groups {
 		w.Sent += g.Sent
@@ -62,12 +52,12 @@ func read(db *gorm.DB, keys clause.Expr, since models.Time) (w Week, byKey map[s
 			w.BySite[g.Site] += g.Sent + g.Watched
 		}
 	}
-	err = w.timeAnswers(db, keys, since)
+	err = timeAnswers(&w, db, keys, since)
 	return w, byKey, err
 }
 
 // timeAnswers finds the median and the 90th percentile, by nearest rank.
-func (w *Week) timeAnswers(db *gorm.DB, keys clause.Expr, since models.Time) error {
+func timeAnswers(w *api.Report, db *gorm.DB, keys clause.Expr, since models.Time) error {
 	if w.Answered == 0 {
 		return nil
 	}
@@ -85,17 +75,17 @@ func (w *Week) timeAnswers(db *gorm.DB, keys clause.Expr, since models.Time) err
 	return nil
 }
 
-func (w *Week) summary(period, who, pronoun string, noun func(kind string) string) string {
+func summary(w api.Report, period, who, pronoun string) string {
 	total := w.Sent + w.WouldRequest
 	if total == 0 {
 		return fmt.Sprintf("%s, %s never needed a person.", period, who)
 	}
 	var kinds []string
 	for _, kind := range mostFirst(w.ByKind) {
-		kinds = append(kinds, words.Count(w.ByKind[kind], noun(kind)))
+		kinds = append(kinds, words.Count(w.ByKind[kind], api.Kind(kind).Rules().Noun))
 	}
 
-	sentences := []string{fmt.Sprintf("%s, %s needed a person %s: %s.", period, who, words.Count(total, "time"), words.List(kinds))}
+	sentences := []string{fmt.Sprintf("%s, %s needed a person %s: %s.", period, who, words.Count(total, "time"), words.And(kinds))}
 	if len(w.BySite) > 0 {
 		sentences = append(sentences, pronoun+" got stuck most on "+topThree(w.BySite)+".")
 	}
@@ -119,7 +109,7 @@ func topThree(counts map[string]int) string {
 	for _, name := range mostFirst(counts)[:min(3, len(counts))] {
 		top = append(top, fmt.Sprintf("%s (%d)", name, counts[name]))
 	}
-	return words.List(top)
+	return words.And(top)
 }
 
 func mostFirst(counts map[string]int) []string {

@@ -34,10 +34,10 @@ func TestAWeekCountsOneKeysLastSevenDays(t *testing.T) {
 		}
 		for key, want := range map[string]string{
 			"idle": "In the last 7 days, idle never needed a person.",
-			"bot": "In the last 7 days, bot needed a person 4 times: 3 approvals and 1 captcha. It got stuck most on example.com (1). " +
+			"bot": "In the last 7 days, bot needed a person 4 times: 3 approvals and 1 CAPTCHA. It got stuck most on example.com (1). " +
 				"People answered 2 of the 3 requests sent to them. A typical answer took 10 seconds, and nine in ten came within 5 minutes. 1 request reached nobody",
 		} {
-			week, err := report.Build(db.Read(t.Context()), key, now, func(kind string) string { return kind })
+			week, err := report.Build(db.Read(t.Context()), key, now)
 			if err != nil || !strings.HasPrefix(week.Summary, want) {
 				t.Errorf("got %q: %v", week.Summary, err)
 			}

@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/text/words"
 )
 
@@ -16,7 +17,7 @@ const AnyKey = "key_name IN (SELECT name FROM keys)"
 
 // A Team is the figures of all keys together.
 type Team struct {
-	Week
+	api.Report
 	ByKey    map[string]int
 	Outcomes []Outcome
 	Calls    Calls
@@ -32,16 +33,21 @@ type Outcome struct {
 // Date returns the start of the outcome's day.
 func (o Outcome) Date() time.Time { return time.Unix(o.Day*86400, 0).UTC() }
 
-// Calls counts tool calls by their verdict.
+// Calls says what became of the tool calls that were judged.
 type Calls struct {
-	Total, NeededNobody      int
-	Allowed, Passed, Granted int
-	Asked, Denied            int
+	Total int `json:"total"`
+	// NeededNobody is Allowed, Passed and Granted together.
+	NeededNobody int `json:"needed_nobody"`
+	Allowed      int `json:"allowed"` // by the policy
+	Passed       int `json:"passed"`  // left to the agent's client
+	Granted      int `json:"granted"` // covered by a grant
+	Asked        int `json:"asked"`
+	Denied       int `json:"denied"` // by the policy, a limit or a pause
 }
 
-// BuildTeam reads the figures of all keys. noun is as for [Build].
-func BuildTeam(db *gorm.DB, since models.Time, noun func(kind string) string) (team Team, err error) {
-	if team.Week, team.ByKey, err = read(db, gorm.Expr(AnyKey), since); err != nil {
+// BuildTeam reads the figures of all keys.
+func BuildTeam(db *gorm.DB, since models.Time) (team Team, err error) {
+	if team.Report, team.ByKey, err = read(db, gorm.Expr(AnyKey), since); err != nil {
 		return Team{}, err
 	}
 	err = db.Raw(`SELECT created_at / 86400000 AS day, status, count(*) AS requests FROM requests
@@ -52,7 +58,7 @@ func BuildTeam(db *gorm.DB, since models.Time, noun func(kind string) string) (t
 	if team.Calls, err = countCalls(db, since); err != nil {
 		return Team{}, err
 	}
-	team.Summary = team.summary(since, noun)
+	team.Summary = team.summary(since)
 	return team, nil
 }
 
@@ -72,8 +78,8 @@ func countCalls(db *gorm.DB, since models.Time) (c Calls, err error) {
 
 // summary holds no agent text but sites, which are checked host names, because it is
 // sent in the relay's name.
-func (t *Team) summary(since models.Time, noun func(kind string) string) string {
-	text := []string{t.Week.summary("Since "+since.UTC().Format("2 January 2006, 15:04 MST"), "agents", "They", noun)}
+func (t *Team) summary(since models.Time) string {
+	text := []string{summary(t.Report, "Since "+since.UTC().Format("2 January 2006, 15:04 MST"), "agents", "They")}
 	if len(t.ByKey) > 1 {
 		text = append(text, "The keys that asked most were "+topThree(t.ByKey)+".")
 	}

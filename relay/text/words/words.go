@@ -30,11 +30,31 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// List joins one or more items, as in "a, b and c".
-func List(items []string) string {
-	last := len(items) - 1
-	if last == 0 {
-		return items[0]
+// CountOrNo is [Count] with "no" for 0, as in "no warnings".
+func CountOrNo(n int, noun string) string {
+	if n == 0 {
+		return "no " + noun + "s"
 	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
+	return Count(n, noun)
+}
+
+// And joins items as in "a, b and c".
+func And[S ~string](items []S) string { return list(items, " and ") }
+
+// Or joins items as in "a, b or c".
+func Or[S ~string](items []S) string { return list(items, " or ") }
+
+func list[S ~string](items []S, beforeLast string) string {
+	var joined strings.Builder
+	for i, item := range items {
+		switch {
+		case i == 0:
+		case i == len(items)-1:
+			joined.WriteString(beforeLast)
+		default:
+			joined.WriteString(", ")
+		}
+		joined.WriteString(string(item))
+	}
+	return joined.String()
 }

@@ -14,9 +14,13 @@ func TestWords(t *testing.T) {
 		"2 minutes":   words.Duration(2 * time.Minute),
 		"47 hours":    words.Duration(47 * time.Hour),
 		"3 days":      words.Duration(60 * time.Hour),
+		"no calls":    words.CountOrNo(0, "call"),
+		"1 call":      words.CountOrNo(1, "call"),
+		"":            words.Or([]string{}),
+		"a or b":      words.Or([]string{"a", "b"}),
 		"0 calls":     words.Count(0, "call"),
-		"a":           words.List([]string{"a"}),
-		"a, b and c":  words.List([]string{"a", "b", "c"}),
+		"a":           words.And([]string{"a"}),
+		"a, b and c":  words.And([]string{"a", "b", "c"}),
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/cmd/internal/input"
+	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text"
 )
 
 // A Kind is what an event means, whatever its client calls it.
@@ -53,7 +55,7 @@ type Event struct {
 }
 
 // maxEvent is how much of an event is searched for its kind. One that follows a
-// call holds the tool's whole output, and so can be far over [input.Max].
+// call holds the tool's whole output, and so can be far over [api.MaxBody].
 const maxEvent = 64 << 20
 
 // receive returns the event on stdin. With an error it returns what is left of
@@ -64,11 +66,11 @@ func receive(ctx context.Context, stdin io.Reader, limit time.Duration) ([]byte,
 	defer cancel()
 	raw, err := input.Head(ctx, stdin, maxEvent)
 	if err == nil {
-		raw, err = input.UTF8(raw)
+		raw = text.Decode(raw)
 	}
 	switch {
 	case err != nil:
-	case len(raw) > input.Max:
+	case len(raw) > api.MaxBody:
 		err = input.ErrTooLarge
 	case json.Valid(raw):
 		return raw, nil
@@ -89,7 +91,7 @@ func salvage(raw []byte) []byte {
 		if name, err = decoder.Token(); err != nil {
 			break
 		}
-		if err = decoder.Decode(&value); len(value) > input.Max/4 {
+		if err = decoder.Decode(&value); len(value) > api.MaxBody/4 {
 			value = nil
 		}
 		members[fmt.Sprint(name)] = value

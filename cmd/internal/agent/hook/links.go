@@ -12,12 +12,8 @@ import (
 	"github.com/handoff/handoff/relay/api"
 )
 
-const (
-	// maxPath is the longest path that a file system takes.
-	maxPath = 4096
-	// maxHops is more links than any system follows in one path.
-	maxHops = 64
-)
+// maxHops is more links than any system follows in one path.
+const maxHops = 64
 
 // arguments are the parts of a call's input that name files.
 type arguments struct {
@@ -85,7 +81,7 @@ func (at place) links(e Event, args arguments) ([]api.Link, error) {
 func (at place) targets(path string) (targets []string) {
 	seems := filepath.Clean(path)
 	// Names such as /dev/stderr lead to this process's files, and not to the tool's.
-	if len(path) > maxPath || within("/dev", seems) && !within("/dev/shm", seems) {
+	if len(path) > api.MaxPath || within("/dev", seems) && !within("/dev/shm", seems) {
 		return nil
 	}
 	for _, spelling := range slices.Compact([]string{path, seems}) {

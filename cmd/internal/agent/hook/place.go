@@ -93,7 +93,7 @@ func branch(folder string) string {
 
 // readLine reads only a small regular file, as a pipe would hold the hook up.
 func readLine(name string) string {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxPath {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > api.MaxPath {
 		return ""
 	}
 	content, _ := os.ReadFile(name)

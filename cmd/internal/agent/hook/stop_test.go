@@ -9,7 +9,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/handoff/handoff/cmd/internal/input"
 	"github.com/handoff/handoff/relay/api"
 )
 
@@ -83,7 +82,7 @@ func TestPromptsAreRetiredOnlyWhileAHookWaits(t *testing.T) {
 	ownCache(t)
 	r := &scriptedRelay{verdict: api.Verdict{Decision: api.DecisionDeny, Retired: true}}
 	others := func() {
-		r.feed(t, "", "PostToolUse", listCall+`,"tool_response":"`+strings.Repeat("x", input.Max)+`"`)
+		r.feed(t, "", "PostToolUse", listCall+`,"tool_response":"`+strings.Repeat("x", api.MaxBody)+`"`)
 		r.feed(t, "", "Stop", subagentWork)
 		r.feed(t, "", "Stop", lastMessage)
 		r.feed(t, "", "UserPromptSubmit", `"prompt":"go"`)
@@ -141,7 +140,7 @@ func TestWhatAStopPostsAndPrints(t *testing.T) {
 }
 
 func TestAFailureBlocksOnlyACall(t *testing.T) {
-	large := `"tool_input":{"content":"` + strings.Repeat("x", input.Max) + `"}`
+	large := `"tool_input":{"content":"` + strings.Repeat("x", api.MaxBody) + `"}`
 	for name, want := range map[string]int{PreToolUse: ExitBlock, PreSkillShellCommand: ExitBlock, PermissionRequest: ExitBlock, "PostToolUse": 0, "Stop": 0, "UserPromptSubmit": 0} {
 		named := `"hook_event_name":"` + name + `"`
 		for i, stdin := range []string{"{" + named + "}", "{" + large + "," + named + "}", "{" + named + `,"cwd":"/sr`} {

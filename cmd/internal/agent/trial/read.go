@@ -15,11 +15,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/handoff/handoff/cmd/internal/input"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/text"
 )
 
 // maxLine is far above a transcript's longest lines, which hold images.
@@ -94,15 +92,15 @@ type block struct {
 }
 
 func (r *Reader) readLines(name string, from io.Reader) error {
-	lines := input.Lines(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), maxLine)
+	lines := input.Lines(text.NewReader(from), maxLine)
 	project, n := "", 1
 	for ; lines.Scan(); n++ {
 		// Files that were joined have a byte order mark where each began.
-		text := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
-		if len(text) == 0 {
+		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
+		if len(line) == 0 {
 			continue
 		}
-		calls, err := r.parse(text, &project)
+		calls, err := r.parse(line, &project)
 		if err != nil {
 			r.Skipped(name, n, err)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/handoff/handoff/cmd/internal/terminal"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/policy"
+	"github.com/handoff/handoff/relay/text/words"
 	"github.com/handoff/handoff/relay/toolcall"
 )
 
@@ -114,7 +115,7 @@ func (s *Summary) Print(w io.Writer) error {
 		total += count
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%s, judged without grants or limits:\n", calls(total))
+	fmt.Fprintf(table, "%s, judged without grants or limits:\n", words.Count(total, "call"))
 	for _, v := range verdicts {
 		fmt.Fprintf(table, "%7d  %-10s %5.1f%%\n", s.verdicts[v.name], v.label, 100*float64(s.verdicts[v.name])/float64(total))
 	}
@@ -185,7 +186,7 @@ func (s *Summary) printKind(w io.Writer, entries []entry) {
 		if i == 0 && key != "" {
 			fmt.Fprintf(w, "    %s:\n", key)
 		}
-		fmt.Fprintf(w, "%s\t# %s%s\n", value, calls(s.entries[e]), note)
+		fmt.Fprintf(w, "%s\t# %s%s\n", value, words.Count(s.entries[e], "call"), note)
 	}
 }
 
@@ -208,11 +209,4 @@ func shorten(text string) string {
 		short += "..."
 	}
 	return terminal.Inert(short)
-}
-
-func calls(n int) string {
-	if n == 1 {
-		return "1 call"
-	}
-	return strconv.Itoa(n) + " calls"
 }
