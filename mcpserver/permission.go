@@ -66,7 +66,7 @@ func toolCallRoutes() map[string]tool {
 		}),
 		"/api/tool-calls/retire": define((*relay.Agent).Retire, tool{
 			name:        "retire_prompts",
-			title:       "Retire prompts that were answered at the desk",
+			title:       "Retire prompts that were answered at the agent's terminal",
 			description: "Cancels this key's prompts for one call or one session, and never approves. It is not counted against any limit.",
 		}),
 		"/api/runs/end": define((*relay.Agent).EndRun, tool{

@@ -106,7 +106,7 @@ func (c *toolCall) verdict(asked []*record.Record) api.Verdict {
 		case rec.Is(api.StatusExpired):
 			return denied("The request expired before anybody answered, so there is no consent.")
 		case rec.WasCancelled(api.CancelRetired) && c.Source == api.SourcePermissionRequest:
-			return api.Verdict{Decision: api.DecisionDeny, Retired: true, Reason: "The prompt was withdrawn, as it was answered at the desk."}
+			return api.Verdict{Decision: api.DecisionDeny, Retired: true, Reason: "The prompt was withdrawn, as it was answered at the terminal."}
 		case rec.WasCancelled(api.CancelPolicy):
 			return denied("%s: %s", api.Forbidden, deniedByPolicy(c.ToolName, policy.Decision{}))
 		case rec.Is(api.StatusCancelled):

@@ -34,7 +34,7 @@ It exits 1 if there is a problem, and 0 if there are only warnings.`,
 			}
 			checks := doctor.Checks(cfg)
 			if send {
-				// Nothing is answered and no address is an agent's, so there is no desk or guard.
+				// The channels need no Desk, as doctor takes no answers, and no outbound guard, as no agent chose their addresses.
 				channels, _, err := server.NewChannels(cfg, nil, http.DefaultClient, slog.New(slog.DiscardHandler))
 				if err != nil {
 					return err

@@ -107,7 +107,7 @@ type Verdict struct {
 	Paused       bool            `json:"paused,omitempty" jsonschema:"With deny: the key is paused, so end the agent's turn."`
 	// Retired is set only for [SourcePermissionRequest], where saying nothing leaves
 	// the client's own dialog standing. Anywhere else that would let the call run.
-	Retired bool `json:"retired,omitempty" jsonschema:"With deny, for permission_request: it was answered at the desk, so give the client no decision."`
+	Retired bool `json:"retired,omitempty" jsonschema:"With deny, for permission_request: it was answered at the agent's terminal, so give the client no decision."`
 
 	Metadata json.RawMessage `json:"metadata,omitempty" jsonschema:"What you sent as metadata."`
 }

@@ -150,8 +150,9 @@ func Fingerprint(use api.ToolCall) (fingerprint string, err error) {
 // IdempotencyKey is the idempotency key of one of a tool call's requests.
 func IdempotencyKey(callID string, n int) string { return fmt.Sprintf("tool call %s #%d", callID, n) }
 
-// Match is what a call has in common with the report that it has run. The desk's
-// answer changes the input of the tools that speak to the user.
+// Match hashes a call's tool and input, so that PostToolUse can find the call's prompt.
+// It leaves out the input of AskUserQuestion and ExitPlanMode, which an answer at the
+// agent's terminal changes.
 func Match(tool string, input []byte) (string, error) {
 	if tool == api.ToolAskUserQuestion || tool == api.ToolExitPlanMode {
 		input = []byte("{}")

@@ -430,7 +430,7 @@ tools:
   WebSearch ToolSearch Skill SlashCommand Task Agent SendMessage TeamCreate TeamDelete StructuredOutput Sleep: {}
   TodoWrite TodoRead TaskCreate TaskUpdate TaskGet TaskList TaskOutput TaskStop BashOutput AgentOutput KillShell KillBash: {}
   EnterPlanMode EnterWorktree ScheduleWakeup CronList ListMcpResourcesTool ReadMcpResourceTool: {}
-  # Codex and Gemini CLI have these, and Claude Code has none like them. The last two ask at the desk.
+  # Codex and Gemini CLI have these, and Claude Code has none like them. The last two ask at the terminal.
   get_internal_docs request_user_input ask_user: {}
   mcp__handoff__* mcp__plugin_handoff_handoff__*: {}
   # Any other MCP tool is judged by its name too: see "tool" above.

@@ -7,8 +7,8 @@ import (
 	"github.com/handoff/handoff/relay/api"
 )
 
-// Retire cancels prompts that were answered at the desk. It tries once and briefly,
-// as the agent waits for it and a prompt that stays will expire.
+// Retire cancels prompts that were answered at the agent's terminal. It makes one short
+// try, because the agent is blocked meanwhile, and a prompt that is left open expires anyway.
 func (c *Client) Retire(ctx context.Context, retirement api.Retirement) error {
 	ctx, cancel := context.WithTimeout(ctx, cancelTimeout)
 	defer cancel()

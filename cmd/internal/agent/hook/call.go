@@ -19,7 +19,7 @@ func (h Hook) decide(ctx context.Context, dialect Dialect, e Event) (reply, erro
 	}
 	mark := newMark(e.Session)
 	defer mark.remove()
-	if e.Kind == Permission { // the desk may answer before the relay does
+	if e.Kind == Permission { // somebody may answer at the terminal before the relay does
 		mark.set(h.TTL)
 	}
 	ctx, stop := untilOrphaned(ctx)
@@ -28,7 +28,7 @@ func (h Hook) decide(ctx context.Context, dialect Dialect, e Event) (reply, erro
 	if err != nil {
 		return reply{}, err
 	}
-	if verdict.Retired && e.Kind == Permission { // a denial could abort what the desk approved
+	if verdict.Retired && e.Kind == Permission { // a denial could abort a call that was approved at the terminal
 		verdict = api.Verdict{Decision: api.DecisionNone}
 	}
 	stdout, exitCode := dialect.Answer(e, verdict)

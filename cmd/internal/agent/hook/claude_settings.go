@@ -54,7 +54,7 @@ func (s Setup) ClaudeHooks() map[string][]Matcher {
 		"PreToolUse":           {{"*", []Entry{decides}}},
 		"PermissionRequest":    {{"*", []Entry{decides}}},
 		"PreSkillShellCommand": {{"*", []Entry{decides}}},
-		// These and Stop take down a prompt that was answered at the desk.
+		// These and Stop take down a prompt that was answered at the terminal.
 		"PostToolUse":        {{"*", []Entry{background}}},
 		"PostToolUseFailure": {{"*", []Entry{background}}},
 		"PostToolBatch":      {{Hooks: []Entry{background}}}, // all that follows a No with a note

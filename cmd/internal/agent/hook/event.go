@@ -21,11 +21,11 @@ type Kind int
 const (
 	Other      Kind = iota // needs nothing from the hook
 	BeforeCall             // a tool is about to run
-	Permission             // the client is about to ask at the desk whether a tool may run
+	Permission             // the client is about to ask at the terminal whether a tool may run
 	AfterCall              // a call is over: it ran, failed or was refused
 	Stop                   // the agent ended its turn
 	Failure                // an error ended the turn
-	Typed                  // somebody typed a message at the desk
+	Typed                  // somebody typed a message at the terminal
 )
 
 // An Event is what a client wrote to its hook, in the same terms for every client.

@@ -135,10 +135,10 @@ func connectGemini(s Setup) Config {
 			Hooks map[string][]geminiMatcher `json:"hooks"`
 		}{s.ClaudeServers(), hooks},
 		Notes: `Save this as ~/.gemini/settings.json, or merge it in. Start Gemini CLI with HANDOFF_KEY set.
-No hook can answer Gemini CLI's own confirmations. For a run with nobody at the desk, start it
-with --approval-mode yolo, which leaves the key's policy as the only check.
+No hook can answer Gemini CLI's own confirmations. For a run with nobody at the terminal, start
+it with --approval-mode yolo, which leaves the key's policy as the only check.
 With no policy, every tool call asks: create the key with --preset coding.
 Not covered: "hooksConfig" in a project's settings can turn the hooks off, ask_user waits at the
-desk, and no notice says that an API error ended the turn.`,
+terminal, and no notice says that an API error ended the turn.`,
 	}
 }

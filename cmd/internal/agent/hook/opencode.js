@@ -97,7 +97,7 @@ export const Handoff = async ({ client, directory }) => {
     },
     event: async ({ event: { type, properties } }) => {
       const id = properties?.sessionID
-      if (type === "permission.asked") await permit(properties).catch(() => {}) // the desk's dialog remains
+      if (type === "permission.asked") await permit(properties).catch(() => {}) // the terminal's dialog remains
       if (type === "permission.replied") cancel(properties.requestID)
       if (type === "session.status" && properties.status.type === "busy" && !busy.has(id)) {
         busy.add(id)
