@@ -41,11 +41,18 @@ func (m *Masker) maskJSON(raw []byte, hidden []string) []byte {
 		}
 		showUsedVariables(passages)
 
+		covered := make([]string, len(d.scalars))
+		for i, s := range d.scalars { // all of them first, as prose may come before what it repeats
+			covered[i] = m.cover(s.passage)
+		}
 		var out []byte
 		copied := 0
-		for _, s := range d.scalars {
-			if len(s.spans) > 0 {
-				out, _ = jsontext.AppendQuote(append(out, raw[copied:s.start]...), m.cover(s.passage)) // it mends invalid UTF-8
+		for i, s := range d.scalars {
+			if s.prose {
+				covered[i] = m.repeats(covered[i])
+			}
+			if covered[i] != s.text {
+				out, _ = jsontext.AppendQuote(append(out, raw[copied:s.start]...), covered[i]) // it mends invalid UTF-8
 				copied = s.end
 			}
 		}
@@ -97,6 +104,7 @@ type scalar struct {
 	*passage
 	start, end int // in the document
 	kept       bool
+	prose      bool // its key is one of proseKeys
 }
 
 // An object is what the members of one JSON object say about each other.
@@ -108,7 +116,7 @@ type object struct {
 }
 
 func (d *document) keep(s *scalar) {
-	if !s.kept && (len(s.spans) > 0 || mayReadVariable(s.text)) {
+	if !s.kept && (len(s.spans) > 0 || s.prose || mayReadVariable(s.text)) {
 		s.kept, d.scalars = true, append(d.scalars, s)
 	}
 }
@@ -136,7 +144,7 @@ func (d *document) scalar(key string) *scalar {
 	if raw.Kind() == '"' {
 		text, _ = jsontext.AppendUnquote(nil, raw) // it mends invalid UTF-8
 	}
-	s := &scalar{passage: d.passage(key, string(text)), start: end - len(raw), end: end}
+	s := &scalar{passage: d.passage(key, string(text)), start: end - len(raw), end: end, prose: listed(strings.ToLower(key), proseKeys)}
 	d.keep(s)
 	return s
 }
@@ -146,7 +154,7 @@ func (d *document) passage(key, text string) *passage {
 	switch lower := strings.ToLower(key); {
 	case slices.Contains(d.hidden, key) && text != "" && !strings.HasPrefix(text, maskStart):
 		return &passage{text: text, spans: []span{{end: len(text)}}}
-	case listed(lower, commandKeys):
+	case listed(lower, commandKeys), key != "" && holdsCode(key):
 		return newPassage(text, shell)
 	case key == "", listed(lower, "patch diff description message"): // A patch may change files of several formats.
 		return newPassage(text, formatOf("", text))
@@ -164,6 +172,9 @@ func (d *document) object(own string) (ok bool) {
 			break
 		}
 		key := name.text[max(0, len(name.text)-maxName):]
+		if listed(own, codeTables) {
+			key = "command" // whatever it is called
+		}
 		var s *scalar
 		if s, ok = d.value(key, o); s != nil {
 			d.member(key, s, o)

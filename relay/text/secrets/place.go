@@ -76,7 +76,7 @@ var jointPattern = sync.OnceValue(func() *regexp.Regexp {
 // named finds the value of the word at start, if that is a secret's name.
 func (s *scanner) named(start, end int) {
 	p := place{name: s.text[start:end]}
-	if p.kind = s.kindAt(start, end); p.kind == ordinary {
+	if p.kind = s.kindAt(start, end); p.kind == ordinary || s.definesCommand(start, end) {
 		return
 	}
 	rest := s.ahead(end, 100)

@@ -13,6 +13,7 @@ type scanner struct {
 	spans  []span
 
 	command  command // the known program whose arguments are being read
+	table    table   // that the scanner is in
 	quotes   quoteCount
 	valueEnd int // no name before this is looked at, as it lies in a value
 	tokenEnd int // likewise for tokens
@@ -45,6 +46,9 @@ func scan(text string, f format) []span {
 
 // between takes a byte that is in no word, and returns how many bytes to skip.
 func (s *scanner) between(i int) int {
+	if s.table != noTable {
+		s.leaveTable(i)
+	}
 	switch rest := s.text[i:]; {
 	case rest[0] == '\\' && len(rest) > 1 && strings.IndexByte("nrt\n\"'\\", rest[1]) >= 0:
 		return 2 // so that the n of \n does not start the next word
@@ -75,6 +79,7 @@ func (s *scanner) word(start, end int) {
 		return
 	}
 	s.argument(start, end)
+	s.enterTable(start, end)
 	if hasStem(word) {
 		s.named(start, end)
 	} else if word == "value" {
@@ -121,6 +126,7 @@ const destructive = "delete destroy remove rm rmdir drop dropdb purge disable ki
 type quoteCount struct {
 	at             int
 	single, double bool // whether one is open
+	inSingle       bool // whether the double one was opened within a single one
 }
 
 // quotesAt counts up to an offset, or stays where it is if it has gone further.
@@ -135,7 +141,11 @@ func (s *scanner) quotesAt(at int) quoteCount {
 		case '\'':
 			q.single = !q.single
 		case '"':
-			q.double = !q.double
+			if q.double = !q.double; q.double {
+				q.inSingle = q.single
+			} else if !q.inSingle {
+				q.single = false // that of "it's" opened nothing
+			}
 		}
 	}
 	return *q

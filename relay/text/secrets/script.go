@@ -36,6 +36,8 @@ type script struct {
 	// computes is set if the script runs text that it puts together, which could be
 	// any value in it.
 	computes bool
+	// definitions has the offsets at which the code of an alias or a setting starts.
+	definitions map[int]bool
 }
 
 // A stretch is literal text within one word, comment or here-document.
@@ -56,7 +58,7 @@ const (
 )
 
 func parseScript(text string) *script {
-	s := &script{text: text}
+	s := &script{text: text, definitions: map[int]bool{}}
 	s.parsed = s.read(0, len(text), 0)
 	slices.SortFunc(s.data, func(a, b stretch) int { return cmp.Compare(a.start, b.start) })
 	return s
@@ -106,6 +108,9 @@ type use struct {
 	role role
 	name bool // of a program or a file
 	code bool // another shell runs it
+	// definedAt is set if it is code that is kept for later, to where that starts. In
+	// "alias a=b", that is after the sign.
+	definedAt int
 }
 
 // A feed is where a statement's output goes.
@@ -135,6 +140,10 @@ func (w *walker) visit(node syntax.Node) bool {
 	case *syntax.UnaryTest:
 		if word, ok := n.X.(*syntax.Word); ok {
 			w.uses[word] = use{role: printed}
+		}
+	case *syntax.Assign:
+		if n.Name != nil && n.Value != nil && holdsCode(n.Name.Value) {
+			w.uses[n.Value] = w.definition(n.Value, 0)
 		}
 	case *syntax.ParamExp:
 		w.computes = w.computes || n.Excl
@@ -172,7 +181,7 @@ func (w *walker) statement(stmt *syntax.Stmt) {
 		slices.ContainsFunc(call.Args, func(word *syntax.Word) bool { return listed(programOf(word), destructive) }):
 		u.role = unknownRole
 	}
-	afterShell := false
+	afterShell, afterAlias := false, false
 	for i, word := range call.Args[1:] {
 		previous := programOf(call.Args[i])
 		afterShell = afterShell || listed(previous, shells)
@@ -180,8 +189,24 @@ func (w *walker) statement(stmt *syntax.Stmt) {
 		own := u
 		own.code = u.code || afterShell && isScriptFlag(previous)
 		w.computes = w.computes || own.code && strings.Contains(w.source(word), "$")
+		afterAlias = afterAlias || previous == "alias"
+		source := w.source(word)
+		name, _, assigns := strings.Cut(source[:min(len(source), 4*maxName)], "=")
+		switch {
+		case own.code:
+		case strings.ContainsAny(previous, "-.") && holdsCode(previous) && !strings.Contains(previous, "=") && !startsWith(source, "-"):
+			own = w.definition(word, 0)
+		case assigns && !strings.ContainsAny(name, " \t\n?&") && (afterAlias && name != "" && name[0] != '-' || holdsCode(strings.Trim(name, `"'`))):
+			own = w.definition(word, len(name)+1)
+		}
 		w.uses[word] = own
 	}
+}
+
+// definition is the use of a word that is code from some bytes into it.
+func (w *walker) definition(word *syntax.Word, skip int) use {
+	start, _ := w.offsets(word.Pos(), word.End())
+	return use{code: true, definedAt: start + skip}
 }
 
 func programOf(word *syntax.Word) string { return path.Base(cmp.Or(word.Lit(), "?")) }
@@ -226,7 +251,7 @@ func (w *walker) word(word *syntax.Word) {
 		u.role = unknownRole
 	}
 	// Only a word with several words in it can hold both a name and a command.
-	u.code = u.code && strings.ContainsAny(w.source(word), " \t\n;&|") && !startsWith(w.source(word), "-")
+	u.code = u.definedAt > 0 || u.code && strings.ContainsAny(w.source(word), " \t\n;&|") && !startsWith(w.source(word), "-")
 	for _, part := range word.Parts {
 		switch p := part.(type) {
 		case *syntax.Lit:
@@ -256,6 +281,9 @@ func (w *walker) literal(from, to syntax.Pos, u use, quoted bool) {
 }
 
 func (w *walker) add(start, end int, u use, quoted bool) {
+	if start = max(start, u.definedAt); u.definedAt > 0 {
+		w.definitions[start] = true
+	}
 	switch last := len(w.data) - 1; {
 	case start >= end:
 	case u.code:
@@ -303,7 +331,7 @@ func (s *script) keepData(spans []span) (kept []span) {
 		switch {
 		case found.evidence == byFormat:
 			kept = append(kept, found)
-		case s.computes && found.evidence != byArmor && couldRun(value):
+		case s.computes && found.evidence != byArmor && couldRun(value), s.definitions[found.start]:
 		case inside:
 			d := data[0]
 			mayBeProgram := d.role == wrapped && d.start == found.start && found.evidence != byProgram && allOf(value, lowercase+"-")

@@ -39,6 +39,9 @@ func Masks(s string) []string {
 // that is already masked.
 func Text(s string) string { return new(Masker).Text(s) }
 
+// Folder is [Masker.Folder] for a path that is read by itself.
+func Folder(path string) string { return new(Masker).Folder(path) }
+
 // JSON is [Text] for a JSON value, which stays valid.
 func JSON(raw []byte) []byte { return new(Masker).JSON(raw) }
 
@@ -51,6 +54,8 @@ type Masker struct {
 	// not given out, so that it cannot make a changed value look unchanged.
 	values map[string]string
 	count  int
+	// repeated lists the values that are masked wherever prose repeats them.
+	repeated []string
 }
 
 // Text masks the credentials in prose, or in text of an unknown kind.
@@ -60,7 +65,18 @@ func (m *Masker) Text(s string) string { return m.mask(s, formatOf("", s), ordin
 func (m *Masker) Command(s string) string { return m.mask(s, shell, ordinary) }
 
 // Entered masks what was typed into a field with that label.
-func (m *Masker) Entered(label, s string) string { return m.mask(s, prose, kindOfLabel(label)) }
+func (m *Masker) Entered(label, s string) string {
+	return m.Reply(label, m.mask(s, prose, kindOfLabel(label)))
+}
+
+// Folder masks the path of the folder that an agent works in. Unlike a call's target, it
+// has each of its names masked as a text of its own.
+func (m *Masker) Folder(path string) string {
+	return folderName().ReplaceAllStringFunc(m.Text(path), m.Text)
+}
+
+// folderName matches the names in a path that are long enough to be a token.
+var folderName = text.LazyRegexp(`[^/\\]{` + strconv.Itoa(shortestToken) + `,}`)
 
 // Restore undoes masking. It fails if s has a mask that m did not give out.
 func (m *Masker) Restore(s string) (restored string, ok bool) {
@@ -110,6 +126,7 @@ func (m *Masker) maskFor(value string) string {
 		}
 		if _, taken := m.values[mask]; !taken {
 			m.record(mask, value)
+			m.remember(value)
 		}
 	}
 	return m.masks[value]
@@ -117,6 +134,9 @@ func (m *Masker) maskFor(value string) string {
 
 // cover returns a passage's text with a mask over each span.
 func (m *Masker) cover(p *passage) string {
+	if len(p.spans) == 0 {
+		return p.text
+	}
 	var out strings.Builder
 	copied := 0
 	for _, s := range p.spans {

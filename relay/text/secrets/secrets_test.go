@@ -133,6 +133,45 @@ func TestMasksTellValuesApart(t *testing.T) {
 	}
 }
 
+func TestProseRepeatsNoCredential(t *testing.T) {
+	t.Parallel()
+	var m Masker
+	m.Learn("PIN=1111 PASSWORD=strengths", `{"password":"`+madeUp+`"}`)
+	if got, want := m.Prose("1111 strengths ("+madeUp+") x"+madeUp), "1111 strengths (‹masked›) x"+madeUp; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if got := m.Command("frob " + madeUp); got != "frob "+madeUp {
+		t.Errorf("a command is masked as %s", got)
+	}
+}
+
+func TestAReplyIsMaskedIfACredentialWasAskedFor(t *testing.T) {
+	t.Parallel()
+	for question, reply := range map[string]string{
+		"What is the Stripe API key?":          "«§»",
+		"Paste the deploy token for staging":   "Here it is: `«§»`. Use it on staging-eu-2024 only.",
+		"Which API key shall I revoke?":        "stripeLive2024",
+		"Where is the token?":                  "https://vault.example/§",
+		"Is the token " + madeUp + " or none?": "§",
+		"Which commit has the primary key?":    "§",
+	} {
+		e := example{marked: reply}
+		if got, want := new(Masker).Reply(question, e.text(madeUp)), e.want(madeUp); got != want {
+			t.Errorf("%s: got %s, want %s", question, got, want)
+		}
+	}
+}
+
+func TestATokenIsMaskedInAFolder(t *testing.T) {
+	t.Parallel()
+	for _, path := range []string{"/srv/ghp_«§»/app", `C:\src\ghp_«§»`, "/tmp/§/password/app2"} {
+		e := example{marked: path}
+		if got, want := Folder(e.text(madeUp)), e.want(madeUp); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestAnExcerptIsMaskedAsTheWholeIs(t *testing.T) {
 	t.Parallel()
 	var m Masker
