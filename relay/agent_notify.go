@@ -7,6 +7,7 @@ import (
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/record"
+	"github.com/handoff/handoff/relay/internal/sealed"
 	"github.com/handoff/handoff/relay/text/secrets"
 )
 
@@ -51,11 +52,12 @@ func (c call) notify(t *tx, n api.Notice) (api.Notified, error) {
 func (a *Agent) queueNotice(t *tx, n api.Notice) (api.Notified, error) {
 	result := api.Notified{Next: "The notice is on its way. It is no request, and gives no consent: carry on."}
 	var targets []models.Delivery
+	masker := new(secrets.Masker)
 	event := keyEvent("notice.created", a.key.Name, api.Actor{})
 	if n.RequestID == "" {
 		targets = t.routeTargets(a.key.Route)
 	} else {
-		rec, err := a.own(t.lockState(n.RequestID))
+		rec, err := a.own(t.lock(n.RequestID))
 		if err == nil {
 			err = t.countNotice(rec)
 		}
@@ -65,6 +67,7 @@ func (a *Agent) queueNotice(t *tx, n api.Notice) (api.Notified, error) {
 		if err != nil {
 			return result, err
 		}
+		masker = sealed.MaskerFor(&rec.Request)
 		targets, event = t.noticeTargets(rec), requestEvent(event.Event, rec, api.Actor{})
 		if rec.ExpectsAnswer() {
 			result.Next = "The notice is on its way. " + rec.Next(t.now)
@@ -72,7 +75,7 @@ func (a *Agent) queueNotice(t *tx, n api.Notice) (api.Notified, error) {
 	}
 
 	var err error
-	if result.Deliveries, err = t.queueNotice(targets, a.key.Name, secrets.Text(n.Text)); err != nil {
+	if result.Deliveries, err = t.queueNotice(targets, a.key.Name, masker.Prose(n.Text)); err != nil {
 		return result, err
 	}
 	if !result.Queued() {

@@ -46,7 +46,7 @@ func (c *toolCall) auditUnasked(t *tx, events ...models.AuditEvent) error {
 	}
 	err := t.ExecLater("INSERT INTO call_details (id, at, key_name, event, rule, person, tool, summary, session, project) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		id, t.now, c.key.Name, events[0].Event, c.rule.Pattern, strings.Join(people, ", "),
-		secrets.Text(c.ToolName), c.summary, secrets.Text(c.Origin.Session), words.Shorten(secrets.Text(c.Use().ProjectFolder()), toolcall.MaxSummary))
+		secrets.Text(c.ToolName), c.summary, secrets.Text(c.Origin.Session), words.Shorten(secrets.Folder(c.Use().ProjectFolder()), toolcall.MaxSummary))
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package relay_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -84,6 +85,85 @@ func TestCredentialsThatEarlierFormatsStoredAreSealed(t *testing.T) {
 		w.start()
 		eventually(t, "them to be sealed", func() bool { return !w.storesACredential() })
 		checkOriginals()
+	})
+}
+
+// hidesEverywhere checks the database, every message and the operator's view of the requests.
+func (w *world) hidesEverywhere(ids ...string) {
+	w.t.Helper()
+	w.settle()
+	seen := []any{must(w.Operator().Requests(w.t.Context(), history.RequestFilter{All: true})), w.trail(history.AuditFilter{Full: true}, "")}
+	for _, id := range ids {
+		detail := must(w.Operator().Request(w.t.Context(), id))
+		seen = append(seen, detail, detail.Request, w.chat.sent("post", id), w.chat.sent("edit", id), w.chat.sent("notify", id))
+	}
+	if text := string(must(json.Marshal(seen))); strings.Contains(text, madeUp) {
+		w.t.Errorf("a credential is shown: %s", text)
+	}
+	if w.storesACredential() {
+		w.t.Errorf("a credential is stored in the clear:\n%s", must(w.Stored(w.t.Context())))
+	}
+}
+
+const unprefixed = "Zq7" + madeUp
+
+func TestAnAnswerIsHiddenIfACredentialWasAskedFor(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("default")
+		form, m := w.ask(agent, api.Ask{Kind: api.KindQuestion, Fields: []api.Field{{Name: "value", Label: "Stripe API key"}}})
+		check(w.act(ana, m, api.Input{Action: api.ActionAnswer, Form: &api.Submission{Values: [][]string{{unprefixed}}}}))
+		free, m := w.ask(agent, api.Ask{Kind: api.KindQuestion, Task: "What is the deploy token?"})
+		check(w.act(ana, m, api.Input{Action: api.ActionAnswer, Text: unprefixed}))
+		must(agent.Notify(t.Context(), api.Notice{RequestID: free, Text: unprefixed + " works"}))
+		manual, m := w.ask(agent, api.Ask{Kind: api.KindManual, Task: "Make an API key"})
+		check(w.act(ana, m, api.Input{Action: api.ActionDone, Text: "It is " + unprefixed}))
+
+		w.hidesEverywhere(form, free, manual)
+		holds(t, "answers", string(w.check(agent, form).Answers), unprefixed)
+		equal(t, "answer", w.check(agent, free).Answer, unprefixed)
+	})
+}
+
+func TestARepeatOfACredentialIsHiddenInProse(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("default")
+		rotation, m := w.ask(agent, api.Ask{Task: "Rotate to " + unprefixed, Action: []byte(`{"password":"` + unprefixed + `"}`), Discuss: true})
+		check(w.act(ana, m, api.Input{Action: api.ActionComment, Text: "Is " + unprefixed + " new?"}))
+		check(w.act(ana, m, api.Input{Action: api.ActionDeny, Text: unprefixed + " is in use"}))
+		check(w.act(ana, m, api.Input{Action: api.ActionPause})) // a pause and a resume store the request again
+		check(w.Operator().ResumeKey(t.Context(), m.Request.Agent))
+
+		call := toolCall("Bash", `{"description":"Connect with `+unprefixed+`","command":"PGPASSWORD=`+unprefixed+` psql"}`)
+		call.Task, call.AcceptsEdits = "Try "+unprefixed, true
+		m = w.prompted(agent, call)
+		check(w.act(ana, m, editTo(0, "psql")))
+
+		w.hidesEverywhere(rotation, m.Request.ID)
+		equal(t, "note", w.check(agent, rotation).Note, unprefixed+" is in use")
+	})
+}
+
+func TestACallIsFoundByNamesThatAreSealed(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		agent := w.agent("default")
+		call := func(source api.Source, session string) api.ToolCall {
+			call := toolCall(token("tool"), `{}`)
+			call.Source, call.Origin.Session = source, token(session)
+			call.Cwd, call.Project = "/srv/"+token("cwd")+"/app", "/srv/"+token("project")
+			return call
+		}
+		approved := w.prompted(agent, call(api.SourcePreToolUse, "one"))
+		check(w.act(ana, approved, approve))
+		second := call(api.SourcePermissionRequest, "two")
+		two, three := w.prompted(agent, second).Request.ID, w.prompted(agent, call(api.SourcePermissionRequest, "three")).Request.ID
+		equal(t, "the same session", w.permit(agent, call(api.SourcePermissionRequest, "one")).Approved, true)
+		check(w.act(ana, w.prompted(agent, call(api.SourcePreToolUse, "four")), api.Input{Action: api.ActionGrantSame}))
+		equal(t, "by the grant", w.permit(agent, call(api.SourcePreToolUse, "five")).Decision, api.DecisionAllow)
+		w.hidesEverywhere(approved.Request.ID, two, three)
+
+		ran := api.Retirement{Session: token("two"), ToolName: second.ToolName, Input: second.Input, Cwd: second.Cwd}
+		equal(t, "the call that ran", must(agent.Retire(t.Context(), ran)).RequestIDs, []string{two})
+		equal(t, "the session that ended", must(agent.Retire(t.Context(), api.Retirement{Session: token("three")})).RequestIDs, []string{three})
 	})
 }
 

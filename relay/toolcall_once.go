@@ -27,8 +27,8 @@ func (c *toolCall) useApproval(t *tx) (api.Verdict, error) {
 	var ids []string
 	err := t.Model(&models.Request{}).
 		Where("decided_at > 0 AND decided_at > ? AND status = ? AND "+models.NotStopped, t.now.Add(-approvalLasts), api.StatusApproved).
-		Where("key_name = ? AND tool_session = ? AND tool_source = ?", c.key.Name, c.Origin.Session, api.SourcePreToolUse).
-		Where("tool_name = ? AND tool_cwd = ? AND tool_used_by IN ('', ?)", c.ToolName, c.Cwd, c.CallID).
+		Where("key_name = ? AND tool_source = ? AND tool_used_by IN ('', ?)", c.key.Name, api.SourcePreToolUse, c.CallID).
+		Where("(has_sealed OR tool_session = ? AND tool_name = ? AND tool_cwd = ?)", c.Origin.Session, c.ToolName, c.Cwd).
 		Order("tool_used_by DESC, id").Pluck("id", &ids).Error
 	if err != nil {
 		return api.Verdict{}, err
@@ -37,6 +37,10 @@ func (c *toolCall) useApproval(t *tx) (api.Verdict, error) {
 		rec, err := t.lock(id)
 		if err != nil {
 			return api.Verdict{}, err
+		}
+		// The query cannot compare columns that may be masked.
+		if rec.ToolSession != c.Origin.Session || rec.ToolName != c.ToolName || rec.ToolCwd != c.Cwd {
+			continue
 		}
 		if same, err := toolcall.Answers(*rec.ToolUse(), c.Use()); err != nil {
 			return api.Verdict{}, err

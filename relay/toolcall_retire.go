@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"gorm.io/gorm"
+
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/internal/sealed"
@@ -32,19 +34,22 @@ func (a *Agent) Retire(ctx context.Context, retirement api.Retirement) (retired 
 // findPrompts picks from the key's open requests, and returns ids in the order for locking.
 func (a *Agent) findPrompts(ctx context.Context, r api.Retirement) (ids []string, err error) {
 	open := a.r.db.Read(ctx).Model(&models.Request{}).Where("key_name = ? AND "+models.IsOpen, a.key.Name).Order("id")
-	switch {
-	case r.Stops:
+	if r.Stops {
 		err = open.Where("idempotency_key LIKE ?", api.StopKeyPrefix(r.Session)+"%").Pluck("id", &ids).Error
 		return ids, err
-	case r.ToolName == "":
-		err = open.Where("tool_session = ?", r.Session).Pluck("id", &ids).Error
-		return ids, err
 	}
-	// The desk has no dialog for any other source, so such a prompt is for a second call.
-	var waiting []models.Request
-	err = open.Select("id", "tool_match", "tool_cwd").Where("tool_session = ? AND tool_source = ?", r.Session, api.SourcePermissionRequest).Find(&waiting).Error
+	if r.ToolName != "" { // The desk has no dialog for any other source, so such a prompt is for a second call.
+		open = open.Where("tool_source = ?", api.SourcePermissionRequest)
+	}
+	waiting, err := a.inSession(ctx, open, r.Session)
 	if err != nil || len(waiting) == 0 {
 		return nil, err
+	}
+	if r.ToolName == "" {
+		for _, request := range waiting {
+			ids = append(ids, request.ID)
+		}
+		return ids, nil
 	}
 	input, err := api.CompactObject("input", r.Input, len(r.Input))
 	if err != nil {
@@ -60,4 +65,15 @@ func (a *Agent) findPrompts(ctx context.Context, r api.Retirement) (ids []string
 		}
 	}
 	return ids, err
+}
+
+// inSession returns those of a query's requests that are of a session. Where the column may
+// be masked, it compares the sealed text.
+func (a *Agent) inSession(ctx context.Context, query *gorm.DB, session string) (requests []models.Request, err error) {
+	err = query.Select("id", "has_sealed", "tool_session", "tool_match", "tool_cwd").
+		Where("(tool_session = ? OR has_sealed AND tool_session <> '')", session).Find(&requests).Error
+	for i := range requests {
+		err = cmp.Or(err, sealed.Restore(a.r.db.Read(ctx), a.r.box, &requests[i], "tool_session", "tool_cwd"))
+	}
+	return slices.DeleteFunc(requests, func(request models.Request) bool { return request.ToolSession != session }), err
 }

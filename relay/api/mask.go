@@ -2,6 +2,7 @@ package api
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/handoff/handoff/relay/internal/edit"
 	"github.com/handoff/handoff/relay/text/secrets"
@@ -10,26 +11,47 @@ import (
 // Mask replaces each text that an agent or a person wrote. It changes no slice, as the
 // record that they come from may be shared.
 func (r *Request) Mask(m *secrets.Masker) {
+	m.Learn(r.Task, r.URL, string(r.Context))
 	if r.Tool != nil {
 		maskToolUse(r.Tool, m)
 		r.Review.Parts = MaskParts(m, r.Tool.Input, r.Review.Parts)
 		r.Review.Needs = mapped(r.Review.Needs, m.Text)
 	}
 	r.Action, r.Context = MaskJSON(m, r.Action), MaskJSON(m, r.Context)
-	MaskTexts(m, &r.Task, &r.URL, &r.RequestedBy, &r.Project, &r.Origin.Host, &r.Origin.Branch, &r.Origin.Session, &r.Origin.Subagent)
+	reply := ReplyMask(m, r.Kind, r.Task, r.Options)
+	r.Task, r.Project = m.Prose(r.Task), m.Folder(r.Project)
+	MaskTexts(m, &r.URL, &r.RequestedBy, &r.Origin.Host, &r.Origin.Branch, &r.Origin.Session, &r.Origin.Subagent)
 	r.Options = mapped(r.Options, m.Text)
-	r.Answers = maskAnswers(m, r.Answers, r.Fields)
+	r.Answers = MaskAnswers(m, r.Answers, r.Fields)
 	r.Fields = mapped(r.Fields, func(f Field) Field {
 		MaskTexts(m, &f.Name, &f.Label)
 		f.Options = mapped(f.Options, m.Text)
 		return f
 	})
-	MaskTexts(m, &r.Note, &r.Answer)
+	r.Note, r.Answer = reply(r.Note), reply(r.Answer)
+}
+
+// ReplyMask returns the function that masks a request's note or answer, which is a
+// credential if the task asked for one. An approval asks only for a decision.
+func ReplyMask(m *secrets.Masker, kind Kind, task string, options []string) func(string) string {
+	if kind.TakesApproval() {
+		return m.Prose
+	}
+	question := task + "\n" + strings.Join(options, "\n")
+	return func(text string) string { return m.Reply(question, text) }
+}
+
+// MaskComments returns the comments with their texts masked.
+func MaskComments(m *secrets.Masker, comments []Comment) []Comment {
+	return mapped(comments, func(c Comment) Comment {
+		c.Text = m.Prose(c.Text)
+		return c
+	})
 }
 
 func maskToolUse(use *ToolUse, m *secrets.Masker) {
 	use.Input = MaskJSON(m, use.Input)
-	MaskTexts(m, &use.Name, &use.Cwd, &use.Project)
+	use.Name, use.Cwd, use.Project = m.Text(use.Name), m.Folder(use.Cwd), m.Folder(use.Project)
 	use.Paths = mapped(use.Paths, m.Text)
 	use.Links = mapped(use.Links, func(l Link) Link { return Link{Path: m.Text(l.Path), Target: m.Text(l.Target)} })
 }
@@ -46,8 +68,8 @@ func MaskParts(m *secrets.Masker, maskedInput []byte, parts []ReviewPart) []Revi
 	})
 }
 
-// maskAnswers also masks an answer whose field's label says that it is a credential.
-func maskAnswers(m *secrets.Masker, raw json.RawMessage, fields []Field) json.RawMessage {
+// MaskAnswers masks a form's answers, including one whose label says that it is a credential.
+func MaskAnswers(m *secrets.Masker, raw json.RawMessage, fields []Field) json.RawMessage {
 	var answers map[string]json.RawMessage
 	if json.Unmarshal(raw, &answers) != nil {
 		return nil // there are none

@@ -110,7 +110,9 @@ func (h *Reader) readAudit(ctx context.Context, filter AuditFilter, after int64)
 
 // maskedDetail masks the agent's text in a row. An earlier release masked less.
 func maskedDetail(d models.CallDetail) models.CallDetail {
-	api.MaskTexts(new(secrets.Masker), &d.Summary, &d.Tool, &d.Session, &d.Project)
+	var m secrets.Masker
+	api.MaskTexts(&m, &d.Summary, &d.Tool, &d.Session)
+	d.Project = m.Folder(d.Project)
 	return d
 }
 
@@ -167,5 +169,6 @@ func (e *AuditEvent) describe(rec *record.Record) {
 	case rec.Action != "":
 		e.Action = new(api.MaskJSON(&m, api.RawJSON(rec.Action)))
 	}
-	api.MaskTexts(&m, &e.Task, &e.Tool, &e.Session, &e.Project)
+	api.MaskTexts(&m, &e.Tool, &e.Session)
+	e.Task, e.Project = m.Prose(e.Task), m.Folder(e.Project)
 }

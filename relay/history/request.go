@@ -86,14 +86,12 @@ func Describe(ctx context.Context, h *Reader, shared *record.Record) (RequestDet
 	detail := RequestDetail{
 		RequestRow: rowOf(&rec, h.now(), &m), Request: request, RequestedBy: request.RequestedBy,
 		Context: request.Context, Action: request.Action,
-		ActionSHA256: rec.ActionSHA256, Options: request.Options, Editors: rec.Editors, Comments: rec.AllComments(),
+		ActionSHA256: rec.ActionSHA256, Options: request.Options, Editors: rec.Editors, Comments: api.MaskComments(&m, rec.AllComments()),
 		Note: request.Note, Answer: request.Answer, Answers: request.Answers, Receipt: rec.Receipt,
 	}
+	detail.Task = request.Task
 	if request.Tool != nil {
 		detail.ToolInput = request.Tool.Input
-	}
-	for i := range detail.Comments {
-		api.MaskTexts(&m, &detail.Comments[i].Text)
 	}
 	for _, value := range request.Editable {
 		if value.Was != nil {

@@ -93,7 +93,7 @@ func inFolder(folder string) string {
 	if folder == "" {
 		return ""
 	}
-	return " in " + folder
+	return " in " + secrets.Folder(folder)
 }
 
 // Offer returns the actions for grants that a call's prompt offers and, if one is for

@@ -28,11 +28,9 @@ func (rec *Record) editableValues(m *secrets.Masker) (list []api.Editable) {
 	if len(rec.Editable) == 0 {
 		return nil
 	}
+	m.Learn(rec.Task, rec.URL, rec.Context)
 	now := rec.Document()
-	was := now
-	for i, original := range rec.Originals {
-		was, _ = edit.Set(was, rec.Editable[i], edit.Value(original))
-	}
+	was := edit.Undo(now, rec.Editable, rec.Originals)
 	// The agent's own values are masked first, so that an edit does not renumber them.
 	maskedWas := m.JSON(was)
 	maskedNow := maskedWas

@@ -129,6 +129,11 @@ func (rec *Record) LoadScreenshot(db *gorm.DB) ([]byte, error) {
 // Update writes the named columns of a request, and seals those that hold a credential.
 // It is the only statement that updates the table.
 func Update(t *store.Tx, box *seal.Box, rec *Record, columns ...string) error {
+	if rec.stateOnly { // It has not changed these, and lacks the content by which they are masked.
+		columns = slices.DeleteFunc(slices.Clone(columns), func(column string) bool {
+			return column == "note" || column == "answer" || column == "answers"
+		})
+	}
 	masks := sealed.Mask(&rec.Request, columns...)
 	if len(masks) > 0 {
 		columns = append(slices.Clip(columns), "has_sealed")

@@ -5,80 +5,19 @@
 package sealed
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
+	"sync"
 
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/relay/internal/edit"
 	"github.com/handoff/handoff/relay/internal/seal"
 	"github.com/handoff/handoff/relay/internal/store"
 	"github.com/handoff/handoff/relay/text/secrets"
 )
-
-// A column is one of a request's that holds text from an agent or a person. It has
-// either text or list.
-type column struct {
-	name string
-	text func(*models.Request) *string
-	list func(*models.Request) *models.List
-	mask func(*secrets.Masker, string) string
-	// excerpt is set if it quotes another column. Out of its context a credential may not
-	// be recognised, so it is stored blank whenever the request holds one.
-	excerpt bool
-}
-
-func columns() []column {
-	asText := (*secrets.Masker).Text
-	asJSON := func(m *secrets.Masker, s string) string { return string(m.JSON([]byte(s))) }
-	return []column{
-		{name: "task", mask: asText, text: func(r *models.Request) *string { return &r.Task }},
-		{name: "url", mask: asText, text: func(r *models.Request) *string { return &r.URL }},
-		{name: "requested_by", mask: asText, text: func(r *models.Request) *string { return &r.RequestedBy }},
-		{name: "context", mask: asJSON, text: func(r *models.Request) *string { return &r.Context }},
-		{name: "action", mask: asJSON, text: func(r *models.Request) *string { return &r.Action }},
-		{name: "metadata", mask: asJSON, text: func(r *models.Request) *string { return &r.Metadata }},
-		{name: "fields", mask: asJSON, text: func(r *models.Request) *string { return &r.Fields }},
-		{name: "options", mask: asText, list: func(r *models.Request) *models.List { return &r.Options }},
-		{name: "editable", mask: asText, list: func(r *models.Request) *models.List { return &r.Editable }},
-		{name: "tool_input", mask: asJSON, text: func(r *models.Request) *string { return &r.ToolInput }},
-		{name: "tool_facts", mask: asJSON, text: func(r *models.Request) *string { return &r.ToolFacts }},
-		{name: "tool_origin", mask: asJSON, text: func(r *models.Request) *string { return &r.ToolOrigin }},
-		{name: "note", mask: asText, text: func(r *models.Request) *string { return &r.Note }},
-		{name: "answer", mask: asText, text: func(r *models.Request) *string { return &r.Answer }},
-		{name: "answers", mask: asJSON, text: func(r *models.Request) *string { return &r.Answers }},
-		{name: "comments", mask: asJSON, text: func(r *models.Request) *string { return &r.Comments }},
-		{name: "tool_part", excerpt: true, text: func(r *models.Request) *string { return &r.ToolPart }},
-		{name: "originals", excerpt: true, list: func(r *models.Request) *models.List { return &r.Originals }},
-	}
-}
-
-// Names lists the columns that may be sealed.
-func Names() (names []string) {
-	for _, c := range columns() {
-		names = append(names, c.name)
-	}
-	return names
-}
-
-// get returns the column's text as a list of one, or none if it is empty.
-func (c column) get(row *models.Request) []string {
-	if c.list != nil {
-		return *c.list(row)
-	}
-	if text := *c.text(row); text != "" {
-		return []string{text}
-	}
-	return nil
-}
-
-func (c column) set(row *models.Request, values []string) {
-	if c.list != nil {
-		*c.list(row) = values
-	} else {
-		*c.text(row) = values[0]
-	}
-}
 
 // Masks are the masked forms of some of a request's columns.
 type Masks []mask
@@ -88,10 +27,30 @@ type mask struct {
 	values []string
 }
 
+// MaskerFor returns a masker for new text of a whole request. It has met the credentials
+// that the request has sealed, so that it can mask their repeats.
+func MaskerFor(row *models.Request) *secrets.Masker {
+	m := new(secrets.Masker)
+	m.Learn(row.Task, row.URL, row.Context)
+	if len(row.Originals) > 0 {
+		m.JSON(edit.Undo([]byte(cmp.Or(row.ToolInput, row.Action)), row.Editable, row.Originals))
+	}
+	for _, c := range columns() {
+		if !row.HasSealed || c.excerpt {
+			continue
+		}
+		for _, text := range c.get(row) {
+			c.mask(m, row, text)
+		}
+	}
+	return m
+}
+
 // Mask masks the named columns, and sets row.HasSealed if one holds a credential. It
 // returns nil unless that is set. It is the slow step, and needs no transaction.
 func Mask(row *models.Request, names ...string) (masks Masks) {
-	var masker secrets.Masker // one for all columns, as the operator's lists show several together
+	// One serves all columns, as the operator's lists show several together. Most updates need none.
+	masker := sync.OnceValue(func() *secrets.Masker { return MaskerFor(row) })
 	for _, c := range columns() {
 		if !slices.Contains(names, c.name) {
 			continue
@@ -99,7 +58,7 @@ func Mask(row *models.Request, names ...string) (masks Masks) {
 		plain := c.get(row)
 		masked := make([]string, len(plain))
 		for i := 0; i < len(plain) && !c.excerpt; i++ {
-			masked[i] = c.mask(&masker, plain[i])
+			masked[i] = c.mask(masker(), row, plain[i])
 			row.HasSealed = row.HasSealed || masked[i] != plain[i]
 		}
 		if len(plain) > 0 {
