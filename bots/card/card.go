@@ -39,14 +39,14 @@ type Card struct {
 	task   string
 }
 
-// A Fact is a short value on one line, of at most [MaxFact] UTF-16 units.
+// A Fact is a short value on one line, of at most [maxFact] UTF-16 units.
 type Fact struct {
 	Label string
 	Value string
 }
 
-// MaxFact leaves room for any host name, whose end is the part that matters.
-const MaxFact = 255
+// maxFact leaves room for any host name, whose end is the part that matters.
+const maxFact = 255
 
 // New returns the card for a chat or a mailbox. It has no Edit button if a chat's form
 // would have to cut a value.
@@ -104,7 +104,7 @@ func build(m api.Message) Card {
 func facts(m api.Message, review *review) []Fact {
 	var list []Fact
 	add := func(label, value string) {
-		value, _ = Cut(CleanLine(value), MaxFact, nil)
+		value, _ = Cut(CleanLine(value), maxFact, nil)
 		list = append(list, Fact{label, value})
 	}
 	r := m.Request

@@ -268,7 +268,7 @@ func TestAToolCallLeadsWithWhatNeedsAPerson(t *testing.T) {
 			texts = append(texts, part.Text)
 		}
 		equal(t, strings.Join(texts, "|"), strings.Join(c.want, "|"))
-		why, _ := Cut(c.why, MaxFact, nil)
+		why, _ := Cut(c.why, maxFact, nil)
 		equal(t, got.Facts[1].Label+": "+got.Facts[1].Value, "Why: "+why)
 		equal(t, labels(got.Controls), "Pause agent")
 	}

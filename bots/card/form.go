@@ -105,7 +105,7 @@ func textForm(r api.Request, title, label, submit string) *Form {
 func codeForm(r api.Request) *Form {
 	hint := name(r.Agent) + " can read this code once"
 	if r.Site != "" {
-		site, _ := Cut(CleanLine(r.Site), MaxFact, nil)
+		site, _ := Cut(CleanLine(r.Site), maxFact, nil)
 		hint += ", and says that it is for " + site
 	}
 	return &Form{Title: "Enter code", Submit: "Send code", Fields: []Field{{

@@ -22,7 +22,7 @@ func TestAPromptSaysWhereACallComesFromAndWhatItReaches(t *testing.T) {
 
 	long := strings.Repeat("x", 300)
 	m.Request.Project, m.Request.Origin = long, api.Origin{Host: long, Branch: long, Subagent: long, Session: long}
-	if from := origin(m.Request); Width(from) > MaxFact {
+	if from := origin(m.Request); Width(from) > maxFact {
 		t.Errorf("too long for a fact: %s", from)
 	}
 }

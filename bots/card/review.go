@@ -65,7 +65,7 @@ func (v *review) around(call []Part) []Part {
 			lead, _ := Cut(only.part, maxLead, nil)
 			call = slices.Insert(call, 0, Part{Label: "The part of the agent's call that needs you", Text: lead, Code: true})
 		}
-		if Width(only.why) > MaxFact {
+		if Width(only.why) > maxFact {
 			call = append(call, Part{Label: labelWhy, Text: only.why})
 		}
 	}

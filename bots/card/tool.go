@@ -73,7 +73,7 @@ func toolParts(tool api.ToolUse) []Part {
 	if tool.Cwd != "" {
 		list = append(list, Part{Label: "The agent's directory", Text: cleanCode(tool.Cwd), Code: true})
 	}
-	if Width(CleanLine(tool.Name)) > MaxFact {
+	if Width(CleanLine(tool.Name)) > maxFact {
 		list = append(list, Part{Label: "The agent's tool", Text: cleanCode(tool.Name), Code: true})
 	}
 	return list

@@ -86,7 +86,7 @@ func statusText(r api.Request) string {
 	switch r.Status {
 	case api.StatusApproved:
 		if len(r.Approvals) > 1 {
-			names, _ := Cut(CleanLine(strings.Join(r.Approvals, ", ")), MaxFact, nil)
+			names, _ := Cut(CleanLine(strings.Join(r.Approvals, ", ")), maxFact, nil)
 			return "Approved by " + names + "."
 		}
 		return "Approved" + by + "."

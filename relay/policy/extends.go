@@ -14,9 +14,9 @@ func members(saved []byte) (keys map[string]jsontext.Value) {
 // Extends reports whether a policy's text, which may be empty, names a preset.
 func Extends(saved []byte) bool { return members(saved)["extends"].Kind() == '"' }
 
-// WithoutPreset returns a policy's text with its entries and no preset. It is
+// withoutPreset returns a policy's text with its entries and no preset. It is
 // empty if the preset was all that the policy had.
-func WithoutPreset(saved []byte) ([]byte, error) {
+func withoutPreset(saved []byte) ([]byte, error) {
 	if !Extends(saved) {
 		return saved, nil
 	}

@@ -123,9 +123,9 @@ func Load(saved []byte) (*Policy, error) {
 	return p, nil
 }
 
-// WithPreset returns a policy's text, which may be empty, set to extend a preset.
+// withPreset returns a policy's text, which may be empty, set to extend a preset.
 // Each entry stays on its line.
-func WithPreset(saved []byte, name string) ([]byte, error) {
+func withPreset(saved []byte, name string) ([]byte, error) {
 	if name != PresetCoding {
 		return nil, fmt.Errorf("there is no preset named %q: use %s", name, PresetCoding)
 	}

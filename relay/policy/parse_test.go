@@ -102,13 +102,13 @@ func TestWhatTheFirstReleaseAcceptedStillLoads(t *testing.T) {
 
 func TestWithPresetKeepsTheEntries(t *testing.T) {
 	for text, want := range map[string]string{"": "ask/similar", "{ }": "ask/similar", "extends: coding": "ask/similar", yamlSample: "deny", `{"tools": {"drop": {"action": "deny"}}}`: "deny"} {
-		extended, err := WithPreset([]byte(text), "coding")
+		extended, err := withPreset([]byte(text), "coding")
 		if err != nil {
 			t.Fatal(err)
 		}
 		verdicts{`drop {}`: want, `TodoWrite {}`: "routine"}.check(t, string(extended))
 	}
-	if _, err := WithPreset(nil, "cooking"); err == nil {
+	if _, err := withPreset(nil, "cooking"); err == nil {
 		t.Error("an unknown preset was accepted")
 	}
 }

@@ -36,9 +36,9 @@ func Next(stored, given []byte, preset string) (text []byte, err error) {
 		if Extends(given) {
 			return nil, api.Invalid("the policy file extends a preset, and --preset %s takes it off: leave out the flag, or the file's extends", PresetNone)
 		}
-		text, err = WithoutPreset(text)
+		text, err = withoutPreset(text)
 	case PresetCoding:
-		text, err = WithPreset(text, preset)
+		text, err = withPreset(text, preset)
 	default:
 		return nil, api.Invalid("there is no preset named %q: use %s, or %s", preset, PresetCoding, PresetNone)
 	}

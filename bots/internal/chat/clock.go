@@ -21,8 +21,8 @@ func (c *Clock) Learn(theirs, from, to time.Time) {
 	c.ahead.Store(new(max(theirs.Sub(to), 0) + min(theirs.Sub(from), 0)))
 }
 
-// Known reports whether anything has been learnt.
-func (c *Clock) Known() bool { return c.ahead.Load() != nil }
+// isKnown reports whether anything has been learnt.
+func (c *Clock) isKnown() bool { return c.ahead.Load() != nil }
 
 // Local returns what our clock read when the platform's read theirs.
 func (c *Clock) Local(theirs time.Time) time.Time {

@@ -55,7 +55,7 @@ func (l *Listener) askedAt(p api.Prompt) time.Time {
 
 // learnClock is for a bot that has posted nothing since it started.
 func (l *Listener) learnClock(prompts []api.Prompt) {
-	if n := len(prompts); n > 0 && prompts[n-1].Ref.ID != "" && !l.Clock.Known() {
+	if n := len(prompts); n > 0 && prompts[n-1].Ref.ID != "" && !l.Clock.isKnown() {
 		newest := prompts[n-1]
 		l.Clock.Learn(l.Platform.SentAt(newest.Ref.ID), newest.PostedAt.Add(-postingTime), newest.PostedAt)
 	}

@@ -88,7 +88,7 @@ func (l *Listener) Run(ctx context.Context, connect func()) {
 		<-ctx.Done()
 		l.messages.Close()
 	})
-	l.State.Stopped()
+	l.State.setStopped()
 	background.Wait()
 	l.hints.Close()
 }
@@ -128,7 +128,7 @@ func (l *Listener) handle(ctx context.Context, m Message, ack func()) {
 	default:
 		l.noteGap()
 		l.Log.ErrorContext(ctx, "could not take a typed reply, which will be read again", "error", err)
-		l.respond(m, NotSaved())
+		l.respond(m, notSaved())
 	}
 }
 

@@ -37,8 +37,8 @@ type Response struct {
 	Redraw *api.Message
 }
 
-// NotSaved is the response to an action that could not be stored.
-func NotSaved() Response {
+// notSaved is the response to an action that could not be stored.
+func notSaved() Response {
 	return Response{Failed: true, Text: "That could not be saved. Please try again in a moment."}
 }
 
@@ -167,7 +167,7 @@ func (h Handler) explain(ctx context.Context, e api.Event, err error) (Response,
 			level = slog.LevelInfo
 		}
 		h.Log.Log(ctx, level, "could not store a person's action", "via", e.User.Via, "error", err)
-		return NotSaved(), ""
+		return notSaved(), ""
 	}
 	if refusal.Code == api.NotFound && e.DeliveryID != "" {
 		h.Log.WarnContext(ctx, "a click names an unknown delivery; if two relays with separate databases share this app, give each its own",

@@ -39,8 +39,8 @@ func (s *State) Down(detail string) {
 	}
 }
 
-// Stopped records a shutdown, which is no cause for a warning.
-func (s *State) Stopped() { s.set(false, "stopped") }
+// setStopped records a shutdown, which is no cause for a warning.
+func (s *State) setStopped() { s.set(false, "stopped") }
 
 // Get returns what was last recorded.
 func (s *State) Get() (connected bool, detail string) {

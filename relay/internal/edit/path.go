@@ -20,8 +20,8 @@ const (
 	MaxText  = 3000 // characters in a value
 )
 
-// MaxPath is the most characters in a path.
-const MaxPath = 255
+// maxPathLength is the most characters in a path.
+const maxPathLength = 255
 
 // CheckPaths refuses a list of dotted paths that could fit no document. Its errors
 // complete a sentence whose subject is the list.
@@ -31,8 +31,8 @@ func CheckPaths(paths []string) error {
 	}
 	for i, path := range paths {
 		switch {
-		case utf8.RuneCountInString(path) > MaxPath:
-			return fmt.Errorf("has a path of over %d characters: use shorter keys", MaxPath)
+		case utf8.RuneCountInString(path) > maxPathLength:
+			return fmt.Errorf("has a path of over %d characters: use shorter keys", maxPathLength)
 		case !utf8.ValidString(path), strings.ContainsRune(path, 0), slices.Contains(strings.Split(path, "."), ""):
 			return fmt.Errorf("has %q, which is no path: join keys and list indexes with dots, as in items.0.price", path)
 		case slices.Contains(paths[:i], path):

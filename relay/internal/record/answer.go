@@ -50,7 +50,7 @@ func (rec *Record) AnswerQuestion(text string, form *api.Submission) error {
 }
 
 func (rec *Record) answerFields(form *api.Submission) error {
-	fields, err := rec.FormFields()
+	fields, err := rec.formFields()
 	if err != nil {
 		return err
 	}

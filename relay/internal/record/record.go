@@ -101,8 +101,8 @@ func (rec *Record) HasNewComments() bool {
 	return rec.Pending() && rec.CommentCount > rec.CommentsCarried
 }
 
-// FormFields returns nil unless the request is a question with a form.
-func (rec *Record) FormFields() (fields []api.Field, err error) {
+// formFields returns nil unless the request is a question with a form.
+func (rec *Record) formFields() (fields []api.Field, err error) {
 	if rec.Fields != "" {
 		err = json.Unmarshal([]byte(rec.Fields), &fields)
 	}

@@ -26,7 +26,7 @@ func (rec *Record) Masked(box *seal.Box, now models.Time, m *secrets.Masker) (ap
 	if rec.stateOnly {
 		return api.Request{}, errors.New("a request cannot be shown without its content")
 	}
-	fields, err := rec.FormFields()
+	fields, err := rec.formFields()
 	if err != nil {
 		return api.Request{}, err
 	}

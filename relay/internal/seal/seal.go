@@ -13,15 +13,15 @@ import (
 	"fmt"
 )
 
-// KeySize is the length of a key in bytes.
-const KeySize = 32
+// keySize is the length of a key in bytes.
+const keySize = 32
 
 // Version starts every ciphertext, so that keys can change later.
 const Version = 1
 
-// ErrOpen means that a ciphertext was altered, or sealed with another key or
+// errOpen means that a ciphertext was altered, or sealed with another key or
 // for another owner.
-var ErrOpen = errors.New("a stored secret cannot be decrypted")
+var errOpen = errors.New("a stored secret cannot be decrypted")
 
 // A Box seals with AES-256-GCM under one key.
 type Box struct {
@@ -31,15 +31,15 @@ type Box struct {
 
 // NewKey returns a random key.
 func NewKey() []byte {
-	key := make([]byte, KeySize)
+	key := make([]byte, keySize)
 	_, _ = rand.Read(key) // never fails
 	return key
 }
 
 // New returns the Box for a key.
 func New(key []byte) (*Box, error) {
-	if len(key) != KeySize {
-		return nil, fmt.Errorf("the key has %d bytes, and must have %d", len(key), KeySize)
+	if len(key) != keySize {
+		return nil, fmt.Errorf("the key has %d bytes, and must have %d", len(key), keySize)
 	}
 	block, err := aes.NewCipher(key)
 	if err != nil {
@@ -49,7 +49,7 @@ func New(key []byte) (*Box, error) {
 	if box.aead, err = cipher.NewGCMWithRandomNonce(block); err != nil {
 		return nil, err
 	}
-	box.macKey, err = hkdf.Key(sha256.New, key, nil, "handoff mac", KeySize)
+	box.macKey, err = hkdf.Key(sha256.New, key, nil, "handoff mac", keySize)
 	return box, err
 }
 
@@ -68,11 +68,11 @@ func (b *Box) Open(sealed []byte, owner string) (string, error) {
 		return "", nil
 	}
 	if sealed[0] != Version {
-		return "", ErrOpen
+		return "", errOpen
 	}
 	secret, err := b.aead.Open(nil, nil, sealed[1:], []byte(owner))
 	if err != nil {
-		return "", ErrOpen
+		return "", errOpen
 	}
 	return string(secret), nil
 }

@@ -17,7 +17,7 @@ func TestASecretOpensOnlyUnalteredWithItsKeyAndOwner(t *testing.T) {
 		t.Error("the ciphertext gives the secret away")
 	}
 	refused := func(what string, b *Box, sealed []byte, owner string) {
-		if _, err := b.Open(sealed, owner); !errors.Is(err, ErrOpen) {
+		if _, err := b.Open(sealed, owner); !errors.Is(err, errOpen) {
 			t.Errorf("%s: got %v", what, err)
 		}
 	}

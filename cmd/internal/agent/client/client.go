@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	// DefaultURL is where a relay with no config listens.
-	DefaultURL = "http://127.0.0.1:8080"
+	// defaultURL is where a relay with no config listens.
+	defaultURL = "http://127.0.0.1:8080"
 
 	maxReply = 8 << 20
 )
@@ -46,13 +46,13 @@ func FromEnv() (*Client, error) {
 	return New(os.Getenv("HANDOFF_URL"), os.Getenv("HANDOFF_KEY"))
 }
 
-// New takes the relay's base URL or its MCP endpoint, and "" for [DefaultURL].
+// New takes the relay's base URL or its MCP endpoint, and "" for [defaultURL].
 func New(address, key string) (*Client, error) {
-	address = strings.TrimRight(cmp.Or(strings.TrimSpace(address), DefaultURL), "/")
+	address = strings.TrimRight(cmp.Or(strings.TrimSpace(address), defaultURL), "/")
 	base, err := url.Parse(address)
 	// The value is not quoted, as a wrong one may well be a secret.
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" || base.User != nil || strings.ContainsAny(address, "?#") {
-		return nil, errors.New("HANDOFF_URL must be the relay's http or https address with no user name or query, such as " + DefaultURL)
+		return nil, errors.New("HANDOFF_URL must be the relay's http or https address with no user name or query, such as " + defaultURL)
 	}
 	base.Path = strings.TrimSuffix(base.Path, "/mcp")
 	key = strings.TrimSpace(key)

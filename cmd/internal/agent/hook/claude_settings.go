@@ -39,11 +39,11 @@ func (s Setup) ClaudeServers() ClaudeServers {
 // ClaudeHooks are the hooks of Claude Code, by event. Only those that decide on a
 // call block when they fail: elsewhere that would drop a prompt or hold up a stop.
 func (s Setup) ClaudeHooks() map[string][]Matcher {
-	entry := Entry{Type: "command", Command: s.ShellCommand("claude"), Timeout: int64(s.Timeout().Seconds())}
+	entry := Entry{Type: "command", Command: s.shellCommand("claude"), Timeout: int64(s.hookTimeout().Seconds())}
 	// PowerShell cannot run a quoted path with words after it, so such a path skips the
 	// shell. Any other stays in a command line, which a client that knows no "args" runs too.
 	if !isOneWord(s.Program) {
-		entry.Command, entry.Args = s.Program, s.Args("claude")
+		entry.Command, entry.Args = s.Program, s.hookArgs("claude")
 	}
 	decides, brief := entry, entry
 	decides.OnFailure, brief.Timeout = "block", 60

@@ -146,7 +146,7 @@ func (codex) Continue(_ Event, text string) (stdout any) {
 }
 
 func connectCodex(s Setup) Config {
-	waits := Entry{Type: "command", Command: s.ShellCommand("codex"), Timeout: int64(s.Timeout().Seconds())}
+	waits := Entry{Type: "command", Command: s.shellCommand("codex"), Timeout: int64(s.hookTimeout().Seconds())}
 	decides, brief := waits, waits
 	decides.Command += " || exit 2" // any other code, as for a program that is gone, lets the call run
 	brief.Timeout = 60

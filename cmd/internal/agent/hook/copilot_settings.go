@@ -11,8 +11,8 @@ type copilotEntry struct {
 
 func connectCopilot(s Setup) Config {
 	entry := []copilotEntry{{
-		Type: "command", Bash: s.ShellCommand("copilot"), Timeout: int64(s.Timeout().Seconds()),
-		PowerShell: "& '" + strings.ReplaceAll(s.Program, "'", "''") + "' " + strings.Join(s.Args("copilot"), " "),
+		Type: "command", Bash: s.shellCommand("copilot"), Timeout: int64(s.hookTimeout().Seconds()),
+		PowerShell: "& '" + strings.ReplaceAll(s.Program, "'", "''") + "' " + strings.Join(s.hookArgs("copilot"), " "),
 	}}
 	hooks := map[string][]copilotEntry{"preToolUse": entry}
 	if s.OnStop != "" {

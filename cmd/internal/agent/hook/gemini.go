@@ -110,14 +110,14 @@ type geminiEntry struct {
 
 func connectGemini(s Setup) Config {
 	// A timeout that does not fit in 32 bits fires at once.
-	long := min(s.Timeout().Milliseconds(), math.MaxInt32)
+	long := min(s.hookTimeout().Milliseconds(), math.MaxInt32)
 	const brief = 60_000
 	// Gemini CLI takes a program that is gone for a denial, which at a stop would make
 	// the agent go on for ever, and exit code 1 for an allow.
 	entry := func(onFailure string, timeout int64) []geminiEntry {
 		return []geminiEntry{{
 			Name:  "handoff",
-			Entry: Entry{Type: "command", Command: s.ShellCommand("gemini") + " || exit " + onFailure, Timeout: timeout},
+			Entry: Entry{Type: "command", Command: s.shellCommand("gemini") + " || exit " + onFailure, Timeout: timeout},
 			Env:   map[string]string{"HANDOFF_URL": s.URL, "HANDOFF_KEY": "${HANDOFF_KEY}"},
 		}}
 	}

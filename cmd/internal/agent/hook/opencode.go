@@ -140,7 +140,7 @@ func (opencode) Continue(_ Event, text string) (stdout any) {
 }
 
 func connectOpenCode(s Setup) Config {
-	command, _ := json.Marshal(append([]string{s.Program}, s.Args("opencode")...)) // strings always marshal
+	command, _ := json.Marshal(append([]string{s.Program}, s.hookArgs("opencode")...)) // strings always marshal
 	return Config{
 		File: strings.Replace(opencodePlugin, `["handoff", "hook", "opencode"]`, string(command), 1),
 		Notes: `Save this as ~/.config/opencode/plugins/handoff.js.

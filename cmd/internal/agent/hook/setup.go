@@ -28,9 +28,9 @@ type Config struct {
 	Notes string
 }
 
-// Args are the arguments of Program for the named client's hook. No shell needs
+// hookArgs are the arguments of Program for the named client's hook. No shell needs
 // them quoted.
-func (s Setup) Args(client string) []string {
+func (s Setup) hookArgs(client string) []string {
 	args := []string{"hook", client}
 	if s.TTL != DefaultTTL {
 		args = append(args, "--ttl", strings.Replace(strings.Replace(s.TTL.String(), "m0s", "m", 1), "h0m", "h", 1))
@@ -41,18 +41,18 @@ func (s Setup) Args(client string) []string {
 	return args
 }
 
-// ShellCommand is the named client's hook as a line for a POSIX shell.
-func (s Setup) ShellCommand(client string) string {
+// shellCommand is the named client's hook as a line for a POSIX shell.
+func (s Setup) shellCommand(client string) string {
 	program := s.Program
 	if !isOneWord(program) {
 		program = "'" + strings.ReplaceAll(program, "'", `'\''`) + "'"
 	}
-	return program + " " + strings.Join(s.Args(client), " ")
+	return program + " " + strings.Join(s.hookArgs(client), " ")
 }
 
-// Timeout is how long a client must let a hook run. It outlasts TTL, so that an
+// hookTimeout is how long a client must let a hook run. It outlasts TTL, so that an
 // unanswered call ends in the hook's denial and not in the client's timeout.
-func (s Setup) Timeout() time.Duration {
+func (s Setup) hookTimeout() time.Duration {
 	return s.TTL.Truncate(time.Second) + time.Minute
 }
 

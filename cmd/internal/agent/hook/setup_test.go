@@ -24,7 +24,7 @@ func TestShellCommand(t *testing.T) {
 		"/bin/handoff hook x --ttl 1h30s":            {Program: "/bin/handoff", TTL: time.Hour + 30*time.Second},
 		`'/o'\''neil/handoff' hook x --ttl 1h10m`:    {Program: "/o'neil/handoff", TTL: 70 * time.Minute},
 	} {
-		if got := setup.ShellCommand("x"); got != want {
+		if got := setup.shellCommand("x"); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
