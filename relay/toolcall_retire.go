@@ -38,7 +38,8 @@ func (a *Agent) findPrompts(ctx context.Context, r api.Retirement) (ids []string
 		err = open.Where("idempotency_key LIKE ?", api.StopKeyPrefix(r.Session)+"%").Pluck("id", &ids).Error
 		return ids, err
 	}
-	if r.ToolName != "" { // The desk has no dialog for any other source, so such a prompt is for a second call.
+	if r.ToolName != "" { // Only a permission request has a dialog at the agent's terminal. A matching prompt from
+		// another source belongs to a second call, and must stay open.
 		open = open.Where("tool_source = ?", api.SourcePermissionRequest)
 	}
 	waiting, err := a.inSession(ctx, open, r.Session)
