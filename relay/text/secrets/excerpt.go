@@ -21,14 +21,14 @@ func (m *Masker) Excerpts(masked string) func(part string) string {
 		}
 		start := strings.Index(whole, part)
 		if start < 0 {
-			return m.Command(part)
+			return m.command(part)
 		}
 		p := passage{text: part}
 		for _, value := range values {
 			switch from, to := value.start-start, value.end-start; {
 			case to <= 0 || from >= len(part):
 			case from <= 0 || to > len(part): // it was found inside a credential
-				return m.Command(part)
+				return m.command(part)
 			default:
 				p.spans = append(p.spans, span{start: from, end: to})
 			}

@@ -42,9 +42,6 @@ func Text(s string) string { return new(Masker).Text(s) }
 // Folder is [Masker.Folder] for a path that is read by itself.
 func Folder(path string) string { return new(Masker).Folder(path) }
 
-// JSON is [Text] for a JSON value, which stays valid.
-func JSON(raw []byte) []byte { return new(Masker).JSON(raw) }
-
 // A Masker masks texts that are read together, such as those of one request. Equal
 // values get the same mask, and different values different masks. The zero value is
 // ready to use.
@@ -61,8 +58,8 @@ type Masker struct {
 // Text masks the credentials in prose, or in text of an unknown kind.
 func (m *Masker) Text(s string) string { return m.mask(s, formatOf("", s), ordinary) }
 
-// Command masks the credentials in a shell line.
-func (m *Masker) Command(s string) string { return m.mask(s, shell, ordinary) }
+// command masks the credentials in a shell line.
+func (m *Masker) command(s string) string { return m.mask(s, shell, ordinary) }
 
 // Entered masks what was typed into a field with that label.
 func (m *Masker) Entered(label, s string) string {

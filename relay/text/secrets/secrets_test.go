@@ -47,13 +47,13 @@ func (e example) mask(t testing.TB, text string) string {
 	case "prose":
 		return Text(text)
 	case "json":
-		return string(JSON([]byte(text)))
+		return string(new(Masker).JSON([]byte(text)))
 	case "command":
-		return new(Masker).Command(text)
+		return new(Masker).command(text)
 	}
 	input := map[string]string{"content": text, "file_path": "/srv/app/" + e.heading}
 	raw, _ := json.Marshal(input)
-	if err := json.Unmarshal(JSON(raw), &input); err != nil {
+	if err := json.Unmarshal(new(Masker).JSON(raw), &input); err != nil {
 		t.Fatal(err)
 	}
 	return input["content"]
@@ -128,7 +128,7 @@ func TestMasksTellValuesApart(t *testing.T) {
 			t.Errorf("%s is restored as %q", text, got)
 		}
 	}
-	if got, want := string(JSON([]byte(`{"new":"PIN=1111","old":"PIN=\u2039masked›","pin":1111}`))), `{"new":"PIN=‹masked-2›","old":"PIN=\u2039masked›","pin":"‹masked-2›"}`; got != want {
+	if got, want := string(new(Masker).JSON([]byte(`{"new":"PIN=1111","old":"PIN=\u2039masked›","pin":1111}`))), `{"new":"PIN=‹masked-2›","old":"PIN=\u2039masked›","pin":"‹masked-2›"}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -140,7 +140,7 @@ func TestProseRepeatsNoCredential(t *testing.T) {
 	if got, want := m.Prose("1111 strengths ("+madeUp+") x"+madeUp), "1111 strengths (‹masked›) x"+madeUp; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if got := m.Command("frob " + madeUp); got != "frob "+madeUp {
+	if got := m.command("frob " + madeUp); got != "frob "+madeUp {
 		t.Errorf("a command is masked as %s", got)
 	}
 }
@@ -175,7 +175,7 @@ func TestATokenIsMaskedInAFolder(t *testing.T) {
 func TestAnExcerptIsMaskedAsTheWholeIs(t *testing.T) {
 	t.Parallel()
 	var m Masker
-	masked := m.Command("PASSWORD=frob ls; PIN=1111 frob x; echo letmein | sudo -S frob")
+	masked := m.command("PASSWORD=frob ls; PIN=1111 frob x; echo letmein | sudo -S frob")
 	for part, want := range map[string]string{"frob": "frob", "PIN=1111 frob x": "PIN=‹masked-2› frob x", "echo letmein": "echo ‹masked-3›", "PIN=2222 x": "PIN=‹masked-4› x"} {
 		if got := m.Excerpts(masked)(part); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -201,7 +201,7 @@ func TestMaskingRandomScripts(t *testing.T) {
 			script.marked += lines[rng.IntN(len(lines))].marked + pick("; ", "\n", " && ", " | ") +
 				pick("reboot", "echo $(reboot)", "ping db1.example.com", `echo "it's"`, "awk '{print $1}'") + pick("; ", "\n")
 		}
-		if got, want := unnumbered(new(Masker).Command(script.text(madeUp))), script.want(madeUp); got != want {
+		if got, want := unnumbered(new(Masker).command(script.text(madeUp))), script.want(madeUp); got != want {
 			t.Fatalf("got\n%s\nwant\n%s", got, want)
 		}
 	}
@@ -212,7 +212,7 @@ func FuzzMasking(f *testing.F) {
 		f.Add(e.text(madeUp))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for name, mask := range map[string]func(*Masker, string) string{"text": (*Masker).Text, "command": (*Masker).Command} {
+		for name, mask := range map[string]func(*Masker, string) string{"text": (*Masker).Text, "command": (*Masker).command} {
 			var m Masker
 			masked := mask(&m, text)
 			if again := mask(new(Masker), masked); again != masked {
@@ -227,9 +227,9 @@ func FuzzMasking(f *testing.F) {
 		}
 		input, _ := json.Marshal(map[string]string{"file_path": ".env", "content": text, "password": text})
 		for _, raw := range [][]byte{input, []byte(text)} {
-			masked := JSON(raw)
-			if json.Valid(raw) && !json.Valid(masked) || string(JSON(masked)) != string(masked) {
-				t.Errorf("%s is masked as %s, and then as %s", raw, masked, JSON(masked))
+			masked := new(Masker).JSON(raw)
+			if json.Valid(raw) && !json.Valid(masked) || string(new(Masker).JSON(masked)) != string(masked) {
+				t.Errorf("%s is masked as %s, and then as %s", raw, masked, new(Masker).JSON(masked))
 			}
 			if len(Masks(string(masked))) == 0 && string(masked) != string(raw) {
 				t.Errorf("%s has no credential, and became %s", raw, masked)
@@ -248,7 +248,7 @@ func BenchmarkMasking(b *testing.B) {
 		b.Run(unit[:min(len(unit), 12)], func(b *testing.B) {
 			b.SetBytes(int64(len(raw)))
 			for b.Loop() {
-				JSON(raw)
+				new(Masker).JSON(raw)
 			}
 		})
 	}

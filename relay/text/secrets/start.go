@@ -10,9 +10,9 @@ import (
 // cut falls between words, as half a credential would not be recognised.
 func (m *Masker) CommandStart(s string, n int) string {
 	if len(s) <= n {
-		return m.Command(s)
+		return m.command(s)
 	}
-	return m.Command(s[:strings.LastIndexAny(s[:n], " \t\n")+1]) + "…"
+	return m.command(s[:strings.LastIndexAny(s[:n], " \t\n")+1]) + "…"
 }
 
 // JSONStart is [Masker.CommandStart] for valid JSON, in time that depends on n alone. It also
