@@ -1,3 +1,7 @@
+//go:build smoke
+
+// This test builds handoff and loads it, so only .ci/run runs it.
+
 package main
 
 import (
