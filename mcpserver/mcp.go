@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -17,7 +18,7 @@ import (
 	"github.com/handoff/handoff/relay"
 )
 
-const progressEvery = 10 * time.Second
+const defaultProgressEvery = 10 * time.Second
 
 // An mcpCall is what a tool needs that does not pass through the library.
 type mcpCall struct {
@@ -125,7 +126,7 @@ func rawSchema(schema *jsonschema.Schema) json.RawMessage {
 func (s *server) callTool(t tool) mcpgo.ToolHandlerFunc {
 	return func(ctx context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		if meta := call.Params.Meta; meta != nil && meta.ProgressToken != nil {
-			defer reportProgress(ctx, meta.ProgressToken)()
+			defer reportProgress(ctx, meta.ProgressToken, cmp.Or(s.cfg.ProgressEvery, defaultProgressEvery))()
 		}
 		agent, arguments := takeCall(ctx)
 		result, err := t.run(ctx, agent, arguments)
@@ -144,11 +145,11 @@ func (s *server) callTool(t tool) mcpgo.ToolHandlerFunc {
 }
 
 // reportProgress keeps a client from timing out a waiting call, until stop is called.
-func reportProgress(ctx context.Context, token mcp.ProgressToken) (stop func()) {
+func reportProgress(ctx context.Context, token mcp.ProgressToken, every time.Duration) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var reporting sync.WaitGroup
 	reporting.Go(func() {
-		ticker := time.NewTicker(progressEvery)
+		ticker := time.NewTicker(every)
 		defer ticker.Stop()
 		for round := 1; ; round++ {
 			select {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -113,9 +114,10 @@ func TestOneClientCannotCancelAnothersCall(t *testing.T) {
 
 func TestPermissionPromptAnswersInOneTextBlockAndReportsProgress(t *testing.T) {
 	s := newSite(t)
-	progress := make(chan struct{}, 10)
+	progress := make(chan struct{})
+	reported := sync.OnceFunc(func() { close(progress) })
 	session := s.connect(s.key, &sdk.ClientOptions{
-		ProgressNotificationHandler: func(context.Context, *sdk.ProgressNotificationClientRequest) { progress <- struct{}{} },
+		ProgressNotificationHandler: func(context.Context, *sdk.ProgressNotificationClientRequest) { reported() },
 	})
 	go func() {
 		m := s.prompt()

@@ -32,6 +32,8 @@ type Config struct {
 	Trust func(*http.Request)
 	Bots  map[string]Bot
 	Log   *slog.Logger
+	// ProgressEvery is how often a waiting MCP call reports progress; 10 seconds if zero.
+	ProgressEvery time.Duration
 }
 
 // A Bot reports on its connection, for /readyz.

@@ -16,6 +16,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/handoff/handoff/mcpserver"
+	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
 )
@@ -47,7 +48,7 @@ func newSite(t *testing.T) *site {
 func newSerialSite(t *testing.T) *site {
 	t.Helper()
 	r, err := relay.Open(t.Context(), relay.Config{
-		DataDir:   t.TempDir(),
+		DataDir:   dbtest.DataDir(t),
 		People:    map[string]api.Person{"ana": {"chat": "ana"}},
 		Routes:    map[string]api.Route{"default": {People: []string{"ana"}, Targets: []api.Target{{Via: "chat", Address: "room"}}}},
 		Anonymous: relay.Anonymous{Enabled: true, Signup: true},
@@ -61,6 +62,7 @@ func newSerialSite(t *testing.T) *site {
 		PublicURL:      "https://relay.example",
 		TrustedProxies: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32"), netip.MustParsePrefix("10.0.0.0/8")},
 		Bots:           map[string]mcpserver.Bot{"chat": s},
+		ProgressEvery:  50 * time.Millisecond,
 	}))
 	s.url = server.URL
 	var running sync.WaitGroup

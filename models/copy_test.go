@@ -128,10 +128,10 @@ func TestACopyKilledAtAnyStepLosesNothing(t *testing.T) {
 		return
 	}
 	var steps []string
-	succeed(t, models.CopyToPostgres(t.Context(), copySource(t), dbtest.Postgres(t), func(step string) { steps = append(steps, step) }))
+	succeed(t, models.CopyToPostgres(t.Context(), copySource(t), dbtest.EmptyPostgres(t), func(step string) { steps = append(steps, step) }))
 
 	// Each run takes over from the one that was killed a step earlier.
-	dir, url := copySource(t), dbtest.Postgres(t)
+	dir, url := copySource(t), dbtest.EmptyPostgres(t)
 	want, _ := contents(t, "", dir)
 	for i, step := range steps {
 		copyUntil(t, dir, url, step)
@@ -162,7 +162,7 @@ func TestACopyKilledAtAnyStepLosesNothing(t *testing.T) {
 
 func TestOnlyTheLastCopyTakesOver(t *testing.T) {
 	t.Parallel()
-	dir, stale, url, quiet := copySource(t), dbtest.Postgres(t), dbtest.Postgres(t), func(string) {}
+	dir, stale, url, quiet := copySource(t), dbtest.EmptyPostgres(t), dbtest.EmptyPostgres(t), func(string) {}
 	copyUntil(t, dir, stale, "Stored")
 	refused(t, models.CopyToPostgres(t.Context(), copySource(t), stale, quiet), "not empty")
 	copyUntil(t, dir, url, "Stored")
@@ -183,7 +183,7 @@ func TestOnlyTheLastCopyTakesOver(t *testing.T) {
 
 func TestACopyHasBothDatabasesToItself(t *testing.T) {
 	t.Parallel()
-	dir, url := copySource(t), dbtest.Postgres(t)
+	dir, url := copySource(t), dbtest.EmptyPostgres(t)
 	runSQL(t, url, "", "CREATE TABLE orders (id INT)")
 	refused(t, models.CopyToPostgres(t.Context(), dir, url, func(string) {}), "table orders")
 	runSQL(t, url, "", "DROP TABLE orders")

@@ -14,6 +14,9 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
+// Migrations returns the migration files of both kinds of database.
+func Migrations() fs.FS { return migrations }
+
 // maxFormat is above any format of handoff's, and below the timestamps that most
 // programs use as versions.
 const maxFormat = 99_999

@@ -53,7 +53,7 @@ func TestAnotherProgramsGooseTableIsRefusedUntouched(t *testing.T) {
 	for _, version := range []string{"1", "7", "20240131120000"} {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
-			dbtest.Each(t, func(t *testing.T, databaseURL string) {
+			dbtest.EachEmpty(t, func(t *testing.T, databaseURL string) {
 				dir := t.TempDir()
 				driver, source := "pgx", databaseURL
 				if databaseURL == "" {

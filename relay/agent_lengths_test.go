@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
 )
@@ -13,7 +14,7 @@ import (
 // Not parallel, as it measures the process's allocations.
 func TestLengthsAreCheckedFirst(t *testing.T) {
 	ctx := t.Context()
-	r, err := relay.Open(ctx, relay.Config{DataDir: t.TempDir(), Routes: map[string]api.Route{"default": {}}})
+	r, err := relay.Open(ctx, relay.Config{DataDir: dbtest.DataDir(t), Routes: map[string]api.Route{"default": {}}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -45,7 +45,7 @@ func TestEveryStoredFormatStillWorks(t *testing.T) {
 		dir := filepath.Join("testdata", "formats", *writeFormat)
 		check(os.MkdirAll(dir, 0o750))
 		storeFormat(t, dir, "sqlite", "")
-		storeFormat(t, dir, "postgres", dbtest.Postgres(t))
+		storeFormat(t, dir, "postgres", dbtest.EmptyPostgres(t))
 	}
 	dirs := must(filepath.Glob("testdata/formats/*"))
 	if len(dirs) == 0 {
@@ -54,7 +54,7 @@ func TestEveryStoredFormatStillWorks(t *testing.T) {
 	for _, dir := range dirs {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			defer catch(t)
-			dbtest.Each(t, func(t *testing.T, databaseURL string) {
+			dbtest.EachEmpty(t, func(t *testing.T, databaseURL string) {
 				defer catch(t)
 				useFormat(restoreFormat(t, dir, databaseURL))
 			})

@@ -17,9 +17,11 @@ import (
 	"github.com/handoff/handoff/relay/history"
 )
 
-// TestMain makes the model test repeatable and quick. The command line is read
-// later, so -rapid.seed and -rapid.checks still explore further.
+// TestMain makes the model test repeatable and quick, and runs more tests at once
+// than there are cores, as many wait for the relay's next poll. The command line is
+// read later, so -rapid.seed and -rapid.checks still explore further.
 func TestMain(m *testing.M) {
+	check(flag.Set("test.parallel", "6"))
 	check(errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "40"), flag.Set("rapid.steps", "20"), flag.Set("rapid.nofailfile", "true")))
 	os.Exit(m.Run())
 }

@@ -17,7 +17,7 @@ import (
 func TestRelaysStartingTogetherAgreeOnTheirKeys(t *testing.T) {
 	defer catch(t)
 	t.Parallel()
-	dbtest.Each(t, func(t *testing.T, databaseURL string) {
+	dbtest.EachEmpty(t, func(t *testing.T, databaseURL string) {
 		defer catch(t)
 		cfg := relay.Config{DatabaseURL: databaseURL, DataDir: filepath.Join(t.TempDir(), "odd ?#% name")}
 		if databaseURL != "" {
@@ -47,7 +47,7 @@ func TestAWrongMasterKeyStopsStartUp(t *testing.T) {
 func TestABackupOpensWithTheMasterKeyAndHoldsNoCode(t *testing.T) {
 	defer catch(t)
 	t.Parallel()
-	w := newWorld(t, "", func(c *relay.Config) { c.MasterKey = nil })
+	w := newWorld(t, "", func(c *relay.Config) { c.MasterKey, c.DataDir = nil, t.TempDir() }) // the relay makes every file
 	key := w.key(relay.KeyOptions{}).Key
 	pending, m := w.ask(w.as(key), api.Ask{})
 	coded := w.codeReady(w.as(key), "123456")

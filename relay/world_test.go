@@ -61,7 +61,7 @@ func newWorld(t *testing.T, databaseURL string, adjust ...func(*relay.Config)) *
 	}
 	w.cfg = relay.Config{
 		DatabaseURL: databaseURL,
-		DataDir:     t.TempDir(),
+		DataDir:     dbtest.DataDir(t),
 		MasterKey:   bytes.Repeat([]byte{7}, 32),
 		PublicURL:   "https://relay.example",
 		People: map[string]api.Person{

@@ -16,6 +16,7 @@ import (
 
 	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/internal/channeltest"
+	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
 )
@@ -42,7 +43,7 @@ func newScene(t *testing.T) *scene {
 func newSkewedScene(t *testing.T, skew time.Duration) *scene {
 	t.Helper()
 	t.Parallel()
-	s := &scene{Server: newDiscord(t), t: t, dir: t.TempDir()}
+	s := &scene{Server: newDiscord(t), t: t, dir: dbtest.DataDir(t)}
 	s.Skew(skew)
 	r, err := relay.Open(t.Context(), relay.Config{
 		DataDir:   s.dir,

@@ -33,6 +33,7 @@ func TestGatewayOutlastsAnOutageAndARateLimitAtStart(t *testing.T) {
 		discordtest.Fault{Status: http.StatusBadGateway, HTML: true},
 		discordtest.Fault{},
 	)
+	b.api.client.Timeout /= 10 // the last fault is a call that hangs
 	channeltest.Background(t, g.Run)
 	channeltest.Eventually(t, "READY", func() bool { connected, _ := b.State(); return connected })
 	tries := d.Calls(http.MethodGet, "/gateway")

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/link"
+	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
 )
@@ -66,7 +67,7 @@ func newWorld(t *testing.T, people ...string) *world {
 	server := httptest.NewUnstartedServer(nil)
 	w.origin = "http://" + server.Listener.Addr().String()
 	w.relay, err = relay.Open(t.Context(), relay.Config{
-		DataDir: t.TempDir(), PublicURL: w.origin + prefix, Log: log,
+		DataDir: dbtest.DataDir(t), PublicURL: w.origin + prefix, Log: log,
 		People: known, Routes: map[string]api.Route{"default": route},
 		Now: func() time.Time { return time.Now().Add(time.Duration(w.ahead.Load())) },
 	})

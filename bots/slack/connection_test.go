@@ -67,6 +67,7 @@ func TestConnectingOutlastsFaults(t *testing.T) {
 func TestConnectingOutlastsAHang(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
+	o.bot.ShortenCalls(5)
 	o.slack.Fail(openConnection, slacktest.Fault{Hang: true})
 	channeltest.Background(t, o.bot.Run)
 	id, prompt := o.approval() // posting does not wait for the socket

@@ -12,6 +12,7 @@ import (
 	"github.com/handoff/handoff/bots/internal/channeltest"
 	"github.com/handoff/handoff/bots/slack"
 	"github.com/handoff/handoff/bots/slack/slacktest"
+	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
 )
@@ -38,7 +39,7 @@ func newOffice(t *testing.T, targets ...api.Target) *office {
 	})
 	var err error
 	o.relay, err = relay.Open(t.Context(), relay.Config{
-		DataDir:   t.TempDir(),
+		DataDir:   dbtest.DataDir(t),
 		PublicURL: "http://127.0.0.1",
 		People:    map[string]api.Person{"ana": {"slack": ana}, "bo": {"slack": bo, "discord": "2"}},
 		Routes: map[string]api.Route{

@@ -15,6 +15,7 @@ import (
 
 	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/slack/slacktest"
+	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
 )
@@ -108,7 +109,7 @@ func TestRedirectsAreNotFollowed(t *testing.T) {
 
 func TestOnlyTheOperatorsURLMayBePrivate(t *testing.T) {
 	t.Parallel()
-	r, err := relay.Open(t.Context(), relay.Config{DataDir: t.TempDir(), PublicURL: "http://127.0.0.1", Log: slog.New(slog.DiscardHandler)})
+	r, err := relay.Open(t.Context(), relay.Config{DataDir: dbtest.DataDir(t), PublicURL: "http://127.0.0.1", Log: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,8 +13,6 @@ func TestAskEndsAsThePersonSays(t *testing.T) {
 	tm := newTeam(t, "")
 	sh := tm.shell()
 
-	ignored := sh.ask("Nobody looks", "--ttl", briefTTL.String())
-
 	yes := sh.ask("Ship the release")
 	tm.tapSlack("Ship the release", "Approve")
 	equal(t, yes.end(), outcome{})
@@ -31,6 +29,8 @@ func TestAskEndsAsThePersonSays(t *testing.T) {
 	tm.tapDiscord("Solve the puzzle", "Done")
 	equal(t, captcha.end(), outcome{})
 
+	ignored := sh.ask("Nobody looks", "--ttl", testTimeout.String())
+	tm.ageRequests("", testTimeout)
 	ignored.fails(exitUnanswered, "expired")
 }
 

@@ -11,7 +11,7 @@ import (
 
 func TestCopyMovesARelayToPostgres(t *testing.T) {
 	t.Parallel()
-	url, in := dbtest.Postgres(t), newInstall(t, "", "")
+	url, in := dbtest.EmptyPostgres(t), newInstall(t, "", "")
 	key := in.key("a").Key
 	original := in.serve()
 	id := original.agent(key).ask(arguments{"kind": "approval", "task": "Ship it"})

@@ -151,6 +151,7 @@ func TestAnAcknowledgedClickOutlivesAKill(t *testing.T) {
 			tm.agent.delivered(id)
 			tap("by"+via, "Approve")
 			tm.relay.stop(syscall.SIGKILL)
+			tm.endLeases(databaseURL)
 			tm.start()
 			equal(t, tm.agent.call("check_request", arguments{"request_id": id}), result{ID: id, Status: "approved", AnsweredBy: "ana", AnsweredVia: via})
 		}

@@ -159,12 +159,16 @@ func TestGateFailsClosed(t *testing.T) {
 	refuses := func(key string, ttl time.Duration, says string) {
 		t.Helper()
 		gate := startStdio(t, url, key, append([]string{"gate", "--ttl", ttl.String()}, shopCommand(t)[1:]...)...)
-		contains(t, gate.client(legacyMCP).toolText("refund", `{"amount":900}`), "refused: ", says)
+		refund := gate.client(legacyMCP).startTool(testContext(t), "refund", `{"amount":900}`)
+		if says == "expired" {
+			in.ageRequests("", ttl)
+		}
+		contains(t, refund(), "refused: ", says)
 		gate.stdin.Close()
 		equal(t, gate.exitCode(), 0)
 		equal(t, strings.Contains(gate.stderr.String(), "ran "), false)
 	}
-	refuses(key, briefTTL, "expired")
+	refuses(key, testTimeout, "expired")
 	refuses(free, testTimeout, "plan")
 	refuses("wrong", testTimeout, "unauthorized")
 	url = noRelay

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,6 +15,7 @@ import (
 
 	"github.com/handoff/handoff/bots/discord/discordtest"
 	"github.com/handoff/handoff/bots/slack/slacktest"
+	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 )
 
@@ -90,6 +92,9 @@ routes:
 		settings += "\n  " + route
 	}
 	tm.install = newInstall(t, databaseURL, settings)
+	if databaseURL == "" {
+		dbtest.WriteSQLite(t, filepath.Join(tm.dir, "data"))
+	}
 	tm.credentials = tm.key("deployer")
 	return tm
 }

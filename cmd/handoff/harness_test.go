@@ -32,10 +32,6 @@ const freePort = "127.0.0.1:0"
 // the race detector takes most of a minute over a large call on a busy machine.
 const testTimeout = 3 * time.Minute
 
-// briefTTL is for a command whose own --ttl must run out, after the relay has
-// answered its first call. A test that needs the prompt too uses [install.expireRequests].
-const briefTTL = 15 * time.Second
-
 // noRelay refuses every connection. A stopped relay's port could be another test's by now.
 const noRelay = "http://127.0.0.1:0"
 
@@ -175,6 +171,29 @@ func (in install) key(name string, flags ...string) relay.Credentials {
 // expireRequests ends the time of every open request, and leaves the rest to the relay.
 func (in install) expireRequests(databaseURL string) {
 	in.t.Helper()
+	in.update(databaseURL, "UPDATE requests SET expires_at = created_at, due_at = created_at WHERE "+models.IsOpen)
+}
+
+// ageRequests waits for an open request, and brings the expiry of all that are open
+// nearer by d. A request that was given more time than d stays open.
+func (in install) ageRequests(databaseURL string, d time.Duration) {
+	in.t.Helper()
+	eventually(in.t, "an open request", func() bool {
+		return in.update(databaseURL, "UPDATE requests SET expires_at = expires_at - ?, due_at = created_at WHERE "+models.IsOpen, d.Milliseconds()) > 0
+	})
+}
+
+// endLeases spares a test the wait for the leases of a relay that it has killed.
+func (in install) endLeases(databaseURL string) {
+	in.t.Helper()
+	for _, table := range []string{"deliveries", "callbacks"} {
+		in.update(databaseURL, "UPDATE "+table+" SET due_at = 1 WHERE due_at > 0 AND owner <> ''")
+	}
+}
+
+// update runs a statement on the database, and returns how many rows it changed.
+func (in install) update(databaseURL, statement string, values ...any) (rows int64) {
+	in.t.Helper()
 	var db models.DB
 	var err error
 	if databaseURL == "" {
@@ -185,6 +204,9 @@ func (in install) expireRequests(databaseURL string) {
 	check(in.t, err)
 	defer db.Close()
 	check(in.t, db.Write(in.t.Context(), func(tx *gorm.DB) error {
-		return tx.Exec("UPDATE requests SET expires_at = created_at, due_at = created_at WHERE " + models.IsOpen).Error
+		result := tx.Exec(statement, values...)
+		rows = result.RowsAffected
+		return result.Error
 	}))
+	return rows
 }

@@ -12,7 +12,7 @@ import (
 
 func TestKeysBeforeServe(t *testing.T) {
 	t.Parallel()
-	dbtest.Each(t, func(t *testing.T, databaseURL string) {
+	dbtest.EachEmpty(t, func(t *testing.T, databaseURL string) {
 		in := newInstall(t, databaseURL, "routes: {default: {console: true}, ops: {console: true}}")
 		equal(t, in.do("keys", "list", "--json"), "[]\n")
 		contains(t, in.do("keys", "create", "plain"), "export HANDOFF_KEY=", "whsec_", "claude mcp add")

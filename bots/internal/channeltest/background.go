@@ -2,6 +2,8 @@ package channeltest
 
 import (
 	"context"
+	"flag"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -10,6 +12,16 @@ import (
 
 // Timeout bounds every wait. Only a failing test reaches it.
 const Timeout = 30 * time.Second
+
+// Main runs a package's tests, so many at once. A channel's tests mostly wait for
+// timers and sockets, so more of them fit than there are cores. A -parallel on the
+// command line is read later, and wins.
+func Main(m *testing.M, parallel int) {
+	if err := flag.Set("test.parallel", strconv.Itoa(parallel)); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // Background runs f until the test ends or stop is called.
 func Background(t *testing.T, f func(context.Context)) (stop func()) {

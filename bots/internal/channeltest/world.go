@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/bottest"
+	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
 )
@@ -58,7 +59,7 @@ func newWorld(t *testing.T, driver Driver, changes []func(*api.Route)) *world {
 		routes[route.EscalateTo] = api.Route{People: []string{"cy"}, Targets: []api.Target{{Via: via, Address: w.Stranger, Person: "cy"}}}
 	}
 	r, err := relay.Open(t.Context(), relay.Config{
-		DataDir:   t.TempDir(),
+		DataDir:   dbtest.DataDir(t),
 		PublicURL: publicURL,
 		People:    people,
 		Routes:    routes,

@@ -97,7 +97,7 @@ type site struct {
 func newSite(t *testing.T, databaseURL string) *site {
 	t.Helper()
 	s := &site{T: t, board: &board{}, cfg: relay.Config{
-		DatabaseURL: databaseURL, DataDir: t.TempDir(), MasterKey: bytes.Repeat([]byte{7}, 32),
+		DatabaseURL: databaseURL, DataDir: dbtest.DataDir(t), MasterKey: bytes.Repeat([]byte{7}, 32),
 		People: map[string]api.Person{"ana": {"chat": ana}, "bo": {"chat": bo, "other": bo}},
 		Routes: map[string]api.Route{"default": {
 			People: []string{"ana", "bo"}, TypedReplies: true,

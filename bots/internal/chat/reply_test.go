@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/bots/card"
+	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
 )
@@ -39,7 +40,7 @@ func newScene(t *testing.T, ask api.Ask) *scene {
 		}
 	}
 	r, err := relay.Open(t.Context(), relay.Config{
-		DataDir: t.TempDir(),
+		DataDir: dbtest.DataDir(t),
 		People:  map[string]api.Person{"ana": {"chat": ana}},
 		Routes: map[string]api.Route{
 			"default": {People: []string{"ana"}, Targets: []api.Target{{Via: "chat", Address: "room"}}, TypedReplies: true},

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/handoff/handoff/cmd/internal/ui"
+	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
 )
@@ -52,7 +53,7 @@ func newWorld(t *testing.T) *world {
 	}
 	var err error
 	w.relay, err = relay.Open(t.Context(), relay.Config{
-		DataDir: t.TempDir(), PublicURL: "https://relay.example", Log: log, OutboundAllow: []string{"127.0.0.1"},
+		DataDir: dbtest.DataDir(t), PublicURL: "https://relay.example", Log: log, OutboundAllow: []string{"127.0.0.1"},
 		People: people, Routes: map[string]api.Route{"default": route},
 	})
 	w.must(err)

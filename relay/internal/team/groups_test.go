@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
+	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay/api"
 )
 
@@ -24,7 +25,7 @@ func (c *groupChannel) Members(context.Context, string) ([]string, error) {
 
 func openWithGroup(t *testing.T, now func() time.Time) *Roster {
 	t.Helper()
-	db, err := models.OpenSQLite(t.Context(), t.TempDir(), true)
+	db, err := models.OpenSQLite(t.Context(), dbtest.DataDir(t), true)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,9 @@
+package chat
+
+import (
+	"testing"
+
+	"github.com/handoff/handoff/bots/internal/channeltest"
+)
+
+func TestMain(m *testing.M) { channeltest.Main(m, 8) }
