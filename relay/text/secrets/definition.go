@@ -13,8 +13,21 @@ const (
 	codeEndings = "command passcommand cmd exec program pager editor visual browser askpass helper rsh fsmonitor clean smudge textconv"
 )
 
-// aliasCommand matches what comes before the name of a new alias, in the usual shells and in gh.
-var aliasCommand = text.LazyRegexp(`(?i)(?:^|[\s;&|("'+\\])(?:(?:set-|new-)?alias|abbr|doskey)["']?(?:[ \t]+(?:set|-[\w-]*))*[ \t]+["']?$`)
+// aliasCommands give a command a name, in the usual shells and in gh.
+const aliasCommands = "alias set-alias new-alias abbr doskey"
+
+// endsInAliasCommand reports whether the next word on a line is the name of a new alias.
+func endsInAliasCommand(line string) bool {
+	for line = strings.TrimRight(line, `"'`); endsIn(line, blanks); {
+		line = strings.TrimRight(strings.TrimRight(line, blanks), `"'`)
+		word := line[strings.LastIndexAny(line, blanks+`;&|("'+\`)+1:]
+		if word != "set" && !startsWith(word, "-") {
+			return listed(strings.ToLower(word), aliasCommands)
+		}
+		line = strings.TrimSuffix(line, word)
+	}
+	return false
+}
 
 func inCodeTable(name string) bool {
 	table, _, dotted := strings.Cut(name, ".")
@@ -61,6 +74,6 @@ func (s *scanner) startsLine(at int) bool { return allOf(s.lineBefore(at), " \t+
 // definesCommand reports whether a word is the name that is given to a command. However
 // much it looks like a password's, its value is code.
 func (s *scanner) definesCommand(start, end int) bool {
-	return inCodeTable(s.text[start:end]) || aliasCommand().MatchString(s.lineBefore(start)) ||
+	return inCodeTable(s.text[start:end]) || endsInAliasCommand(s.lineBefore(start)) ||
 		s.table == iniTable && s.startsLine(start) || s.table == jsonTable && strings.HasPrefix(s.text[end:], `"`)
 }
