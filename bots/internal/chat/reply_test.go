@@ -190,8 +190,8 @@ func TestUnknownDeliveryIsLogged(t *testing.T) {
 func TestUnsavedActionCanBeTriedAgain(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, api.Ask{Kind: api.KindCode})
-	gone, cancel := context.WithCancel(t.Context())
-	cancel()
+	gone, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
 	e := s.click(ana)
 	if got := s.Submit(gone, e, "code", card.Values{"text": {"55190244"}}); !got.Failed || got.Field != "" || !strings.Contains(got.Text, "try again") {
 		t.Errorf("got %+v, want a failure that says to try again", got)
