@@ -15,7 +15,7 @@ import (
 
 func open(t *testing.T, databaseURL, dir string) (models.DB, error) {
 	if databaseURL != "" {
-		return models.OpenPostgres(t.Context(), databaseURL)
+		return models.OpenPostgres(t.Context(), databaseURL, 0)
 	}
 	return models.OpenSQLite(t.Context(), dir, true)
 }

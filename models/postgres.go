@@ -33,15 +33,9 @@ type postgresDB struct {
 	wasReadOnly      atomic.Bool
 }
 
-// OpenPostgres connects to the database at url. Any number of processes may do
-// so at once.
-func OpenPostgres(ctx context.Context, url string) (DB, error) {
-	return OpenPostgresLimited(ctx, url, 0)
-}
-
-// OpenPostgresLimited is [OpenPostgres] with the most connections that it may
-// hold at once: at least 4, or 0 for the default of 17.
-func OpenPostgresLimited(ctx context.Context, url string, connections int) (DB, error) {
+// OpenPostgres connects to the database at url. Any number of processes may do so at
+// once. connections is the most that this one holds: at least 4, or 0 for the default of 17.
+func OpenPostgres(ctx context.Context, url string, connections int) (DB, error) {
 	if connections = cmp.Or(connections, defaultConnections); connections < minConnections {
 		return nil, fmt.Errorf("database_connections is %d; set it to %d or more", connections, minConnections)
 	}

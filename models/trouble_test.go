@@ -153,10 +153,10 @@ func TestAPostgresThatIsTooOldIsNamed(t *testing.T) {
 func TestPostgresConnectionsStayWithinTheLimit(t *testing.T) {
 	t.Parallel()
 	url := dbtest.Postgres(t)
-	if _, err := models.OpenPostgresLimited(t.Context(), url, 3); err == nil || !strings.Contains(err.Error(), "4 or more") {
+	if _, err := models.OpenPostgres(t.Context(), url, 3); err == nil || !strings.Contains(err.Error(), "4 or more") {
 		t.Errorf("with 3 connections: %v", err)
 	}
-	db, err := models.OpenPostgresLimited(t.Context(), url, 4)
+	db, err := models.OpenPostgres(t.Context(), url, 4)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -44,7 +44,7 @@ func TestRetryAfterHoldsBackThatDestinationAlone(t *testing.T) {
 				return nil
 			}
 			tries.Add(1)
-			return api.RetryAfter(time.Hour, errors.New("rate limited"))
+			return api.LimitAddress.RetryAfter(time.Hour, errors.New("rate limited"))
 		})
 		agent := w.agent("both")
 		first, _ := w.ask(agent, manual)

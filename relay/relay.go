@@ -93,7 +93,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 	}
 
 	if cfg.DatabaseURL != "" {
-		r.db, err = models.OpenPostgresLimited(ctx, cfg.DatabaseURL, cfg.DatabaseConnections)
+		r.db, err = models.OpenPostgres(ctx, cfg.DatabaseURL, cfg.DatabaseConnections)
 	} else {
 		r.db, err = models.OpenSQLite(ctx, cfg.DataDir, !cfg.MustExist)
 	}

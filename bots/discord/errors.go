@@ -180,7 +180,7 @@ func classify(err error) error {
 	case ok && refusal.retryAfter > 0 && refusal.global:
 		return api.LimitChannel.RetryAfter(refusal.retryAfter, err)
 	case ok && refusal.retryAfter > 0:
-		return api.RetryAfter(refusal.retryAfter, err)
+		return api.LimitAddress.RetryAfter(refusal.retryAfter, err)
 	case ok && refusal.permanent():
 		return api.Permanent(err)
 	}

@@ -225,7 +225,7 @@ func TestPostErrors(t *testing.T) {
 	t.Parallel()
 	retried := func(err error) error { return err }
 	after := func(d time.Duration) func(error) error {
-		return func(err error) error { return api.RetryAfter(d, err) }
+		return func(err error) error { return api.LimitAddress.RetryAfter(d, err) }
 	}
 	for _, tc := range []struct {
 		fault discordtest.Fault

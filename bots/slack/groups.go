@@ -21,7 +21,7 @@ func (b *Bot) Members(ctx context.Context, group string) ([]string, error) {
 	ids, err := b.api.GetUserGroupMembersContext(ctx, group)
 	err = b.forRelay(api.LimitMethod, err)
 	if why, ok := errors.AsType[*failure](err); ok && why.permanent && !why.noGroup {
-		return nil, api.RetryAfter(refusalRest, why)
+		return nil, api.LimitAddress.RetryAfter(refusalRest, why)
 	}
 	return ids, err
 }

@@ -56,7 +56,7 @@ func TestErrorsNameCauseAndFix(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, inRoom)
 	// The marks are opaque, so they are told apart by type.
-	permanent, limited := fmt.Sprintf("%T", api.Permanent(nil)), fmt.Sprintf("%T", api.RetryAfter(0, nil))
+	permanent, limited := fmt.Sprintf("%T", api.Permanent(nil)), fmt.Sprintf("%T", api.LimitAddress.RetryAfter(0, nil))
 	for _, c := range []struct {
 		fault      slacktest.Fault
 		want, mark string

@@ -36,7 +36,7 @@ func statusError(response *http.Response, agentSupplied bool) error {
 		return api.Permanent(fmt.Errorf("%w, and redirects are not followed; use the final URL", err))
 	case status == http.StatusTooManyRequests, status == http.StatusRequestTimeout, status/100 == 5:
 		if wait := retryAfter(response.Header.Get("Retry-After")); wait > 0 {
-			return api.RetryAfter(wait, err)
+			return api.LimitAddress.RetryAfter(wait, err)
 		}
 		return err
 	}

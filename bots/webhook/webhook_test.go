@@ -58,10 +58,10 @@ func TestResponsesAreJudgedByStatus(t *testing.T) {
 	expect(t, post(408, ""), errors.New("the webhook answered HTTP 408"))
 	limited := errors.New("the webhook answered HTTP 429")
 	for header, want := range map[string]error{
-		"7":                             api.RetryAfter(7*time.Second, limited),
-		"0.25":                          api.RetryAfter(250*time.Millisecond, limited),
-		"1e30":                          api.RetryAfter(maxWait, limited),
-		"Fri, 31 Dec 2100 23:59:59 GMT": api.RetryAfter(maxWait, limited),
+		"7":                             api.LimitAddress.RetryAfter(7*time.Second, limited),
+		"0.25":                          api.LimitAddress.RetryAfter(250*time.Millisecond, limited),
+		"1e30":                          api.LimitAddress.RetryAfter(maxWait, limited),
+		"Fri, 31 Dec 2100 23:59:59 GMT": api.LimitAddress.RetryAfter(maxWait, limited),
 		"NaN":                           limited,
 		"-1":                            limited,
 		"":                              limited,

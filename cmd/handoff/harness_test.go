@@ -199,7 +199,7 @@ func (in install) update(databaseURL, statement string, values ...any) (rows int
 	if databaseURL == "" {
 		db, err = models.OpenSQLite(in.t.Context(), filepath.Join(in.dir, "data"), false)
 	} else {
-		db, err = models.OpenPostgres(in.t.Context(), databaseURL)
+		db, err = models.OpenPostgres(in.t.Context(), databaseURL, 0)
 	}
 	check(in.t, err)
 	defer db.Close()

@@ -1,5 +1,4 @@
-// Package dbtest gives tests a real database of each kind. It is for this module's
-// own tests, and is not meant for outside use.
+// Package dbtest gives tests a real database of each kind.
 //
 // Migrating takes longer than most tests, so a test gets a copy of a migrated
 // database that has no rows. Tests of migrations and of the first start ask for an

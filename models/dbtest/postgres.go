@@ -94,7 +94,7 @@ func createTemplate(ctx context.Context, name string) error {
 	if err := exec("DROP DATABASE IF EXISTS "+draft+" WITH (FORCE)", "CREATE DATABASE "+draft); err != nil {
 		return err
 	}
-	db, err := models.OpenPostgres(ctx, database)
+	db, err := models.OpenPostgres(ctx, database, 0)
 	if err != nil {
 		return err
 	}

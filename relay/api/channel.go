@@ -86,9 +86,6 @@ type Message struct {
 // Permanent marks a channel's error as one that no retry can fix.
 func Permanent(err error) error { return PermanentError{err} }
 
-// RetryAfter marks a channel's error as a rate limit of scope [LimitAddress].
-func RetryAfter(d time.Duration, err error) error { return LimitAddress.RetryAfter(d, err) }
-
 // A LimitScope says which calls a platform's rate limit covers. Posts, edits and
 // attachments are three sorts of call.
 type LimitScope int

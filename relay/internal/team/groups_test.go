@@ -47,7 +47,7 @@ func TestAGroupsListIsCachedAndOutlastsAShortOutage(t *testing.T) {
 	}{
 		{0, nil, 1, true},
 		{time.Second, nil, 1, true},
-		{time.Minute, api.RetryAfter(2*time.Minute, down), 2, true},
+		{time.Minute, api.LimitAddress.RetryAfter(2*time.Minute, down), 2, true},
 		{time.Minute, down, 2, true},
 		{7 * time.Minute, down, 3, true},
 		{time.Minute, down, 4, false},

@@ -56,7 +56,7 @@ func (g *Gateway) newConnection(ctx context.Context) *connection {
 			}
 		case *discordgo.Event: // The library's typed events may be only partly decoded.
 			c.gotEvent.Store(true)
-			if IsReady(event) && ctx.Err() == nil {
+			if isReady(event) && ctx.Err() == nil {
 				watchdog.Stop()
 				c.loggedIn.Store(true)
 				g.resumable.Store(true)
@@ -74,7 +74,7 @@ func (g *Gateway) newConnection(ctx context.Context) *connection {
 	return c
 }
 
-// IsReady reports whether event is READY or RESUMED, which complete a login.
-func IsReady(event *discordgo.Event) bool {
+// isReady reports whether event is READY or RESUMED, which complete a login.
+func isReady(event *discordgo.Event) bool {
 	return event.Type == "READY" || event.Type == "RESUMED"
 }

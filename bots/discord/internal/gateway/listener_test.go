@@ -77,7 +77,7 @@ func listenTo(origin, token string) *listener {
 		Describe: func(err error) *OpenError { return &OpenError{Err: err} },
 		State:    chat.NewState(slog.New(slog.DiscardHandler)),
 		OnEvent: func(event *discordgo.Event) {
-			if IsReady(event) {
+			if isReady(event) {
 				l.readies.Add(1)
 			} else {
 				l.messages.Add(1)

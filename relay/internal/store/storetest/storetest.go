@@ -17,7 +17,7 @@ func Each(t *testing.T, test func(t *testing.T, db models.DB)) {
 		if url == "" {
 			db, err = models.OpenSQLite(t.Context(), dbtest.DataDir(t), true)
 		} else {
-			db, err = models.OpenPostgres(t.Context(), url)
+			db, err = models.OpenPostgres(t.Context(), url, 0)
 		}
 		if err != nil {
 			t.Fatal(err)
