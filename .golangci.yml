@@ -65,6 +65,7 @@ linters:
             - "**/relay/policy/**"
             - "**/relay/text/**"
             - "**/relay/receipt/**"
+            - "**/relay/background/**"
             - "**/relay/internal/address/**"
             - "**/relay/internal/edit/**"
             - "**/relay/internal/egress/**"
@@ -80,6 +81,7 @@ linters:
             - github.com/handoff/handoff/relay/policy
             - github.com/handoff/handoff/relay/text
             - github.com/handoff/handoff/relay/receipt
+            - github.com/handoff/handoff/relay/background
             - github.com/handoff/handoff/relay/internal/address
             - github.com/handoff/handoff/relay/internal/edit
             - github.com/handoff/handoff/relay/internal/egress

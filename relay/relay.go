@@ -13,7 +13,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
-	"github.com/handoff/handoff/relay/internal/background"
+	"github.com/handoff/handoff/relay/background"
 	"github.com/handoff/handoff/relay/internal/callback"
 	"github.com/handoff/handoff/relay/internal/egress"
 	"github.com/handoff/handoff/relay/internal/health"

@@ -10,6 +10,7 @@ import (
 
 	"github.com/handoff/handoff/bots/internal/chat"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/background"
 )
 
 const (
@@ -43,7 +44,7 @@ func (b *Bot) interact(ctx context.Context, i interaction) {
 		b.followUp(ctx, i, t, response)
 	default:
 		if response.Failed {
-			chat.Sleep(ctx, yieldTime)
+			background.Sleep(ctx, yieldTime)
 		}
 		b.answer(ctx, i, callbackFor(i, t, response))
 	}

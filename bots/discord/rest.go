@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/handoff/handoff/bots/internal/chat"
+	"github.com/handoff/handoff/relay/background"
 )
 
 const (
@@ -77,7 +78,7 @@ func (a *restClient) retryRateLimited(ctx context.Context, method, endpoint stri
 	for range rateLimitTries {
 		err = a.call(ctx, method, endpoint, body, result)
 		refusal, ok := errors.AsType[*apiError](err)
-		if !ok || refusal.retryAfter == 0 || !chat.Sleep(ctx, refusal.retryAfter) {
+		if !ok || refusal.retryAfter == 0 || !background.Sleep(ctx, refusal.retryAfter) {
 			break
 		}
 	}

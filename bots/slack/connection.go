@@ -11,6 +11,7 @@ import (
 	"github.com/slack-go/slack/socketmode"
 
 	"github.com/handoff/handoff/bots/internal/chat"
+	"github.com/handoff/handoff/relay/background"
 )
 
 const (
@@ -60,7 +61,7 @@ func (s *session) stayConnected(ctx context.Context) {
 			wait = refusedWait
 		}
 		s.log.Debug("waiting to reconnect", "wait", wait)
-		if !chat.Sleep(ctx, wait) {
+		if !background.Sleep(ctx, wait) {
 			return
 		}
 	}

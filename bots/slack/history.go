@@ -12,6 +12,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/handoff/handoff/bots/internal/chat"
+	"github.com/handoff/handoff/relay/background"
 )
 
 const (
@@ -37,7 +38,7 @@ func (p pacer) wait(ctx context.Context, method string) {
 	}
 	owed := max(time.Until(p[method]), 0) + paceInterval
 	p[method] = time.Now().Add(owed)
-	chat.Sleep(ctx, owed-paceBurst*paceInterval)
+	background.Sleep(ctx, owed-paceBurst*paceInterval)
 }
 
 // refused gives up the burst, which leaves the first call after the wait to a

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/handoff/handoff/bots/internal/chat"
+	"github.com/handoff/handoff/relay/background"
 )
 
 // followUpTimeout bounds what is said to a person after an acknowledgement.
@@ -18,7 +18,7 @@ func retryRateLimited(ctx context.Context, call func() error) error {
 		if err == nil {
 			return nil
 		}
-		if wait := explain(err, botTokenSetting).wait; wait == 0 || !chat.Sleep(ctx, wait) {
+		if wait := explain(err, botTokenSetting).wait; wait == 0 || !background.Sleep(ctx, wait) {
 			return err
 		}
 	}

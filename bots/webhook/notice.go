@@ -7,6 +7,7 @@ import (
 
 	"github.com/handoff/handoff/bots/card"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/background"
 )
 
 const (
@@ -24,12 +25,8 @@ func (c *channel) Notify(ctx context.Context, _ api.Ref, m api.Message) (api.Ref
 	whole := notice.Parts[0]
 	pieces := card.Split(whole.Text, noticePiece)
 	for i, piece := range pieces {
-		if i > 0 {
-			select {
-			case <-ctx.Done():
-				return api.Ref{}, ctx.Err()
-			case <-time.After(piecePause):
-			}
+		if i > 0 && !background.Sleep(ctx, piecePause) {
+			return api.Ref{}, ctx.Err()
 		}
 		part := card.Part{Label: whole.Label, Text: piece}
 		if len(pieces) > 1 {

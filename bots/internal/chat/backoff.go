@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"context"
 	"math/rand/v2"
 	"time"
 )
@@ -33,14 +32,3 @@ func (b *Backoff) Next() time.Duration {
 // for [HealthyAfter], not after each that opened: a server that accepts and hangs
 // up would otherwise be redialled without a pause.
 func (b *Backoff) Reset() { b.retried, b.ceiling = false, 0 }
-
-// Sleep waits for d, and reports false if ctx ended first.
-func Sleep(ctx context.Context, d time.Duration) bool {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
-}

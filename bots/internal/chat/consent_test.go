@@ -18,6 +18,7 @@ import (
 	"github.com/handoff/handoff/models/dbtest"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/background"
 )
 
 const bo = "U2"
@@ -62,7 +63,7 @@ func (b *board) Notify(_ context.Context, _ api.Ref, m api.Message) (api.Ref, er
 func (b *board) Read(ctx context.Context, _ Query) ([]Message, error) {
 	b.reads.Add(1)
 	for b.hung.Load() {
-		if !Sleep(ctx, time.Millisecond) {
+		if !background.Sleep(ctx, time.Millisecond) {
 			return nil, ctx.Err()
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"github.com/handoff/handoff/relay/background"
 )
 
 const (
@@ -121,7 +123,7 @@ func (h *hearing) frozen() bool { return time.Since(h.tickAt) > tickEvery+frozen
 
 // watch notices that the process has been frozen, until ctx ends.
 func (h *hearing) watch(ctx context.Context) {
-	for Sleep(ctx, tickEvery) {
+	for background.Sleep(ctx, tickEvery) {
 		h.tick()
 	}
 }
@@ -164,7 +166,7 @@ func (h *hearing) catchUp(ctx context.Context, log *slog.Logger, read func(ctx c
 		} else if ctx.Err() == nil {
 			wait := backoff.Next()
 			log.Warn("could not catch up on typed replies", "error", err, "retry_in", wait)
-			Sleep(ctx, wait)
+			background.Sleep(ctx, wait)
 		}
 	}
 }

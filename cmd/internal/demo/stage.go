@@ -19,6 +19,7 @@ import (
 	"github.com/handoff/handoff/cmd/internal/server/httpserver"
 	"github.com/handoff/handoff/relay"
 	"github.com/handoff/handoff/relay/api"
+	"github.com/handoff/handoff/relay/background"
 )
 
 const (
@@ -82,10 +83,7 @@ func setStage(ctx context.Context, start Starter) (_ *stage, err error) {
 // linger gives the browser, which was redirected as the answer went in, time
 // to fetch the outcome.
 func (s *stage) linger(ctx context.Context) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(lingerTime):
-	}
+	background.Sleep(ctx, lingerTime)
 }
 
 func (s *stage) stop() (err error) {

@@ -15,7 +15,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/background"
+	"github.com/handoff/handoff/relay/background"
 )
 
 const (
@@ -71,9 +71,7 @@ func Run(ctx context.Context, cfg Config, listen func()) {
 	select {
 	case <-ctx.Done():
 	case wait := <-joined:
-		select {
-		case <-ctx.Done():
-		case <-time.After(wait):
+		if background.Sleep(ctx, wait) {
 			listen()
 		}
 	}

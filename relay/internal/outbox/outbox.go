@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/handoff/handoff/models"
-	"github.com/handoff/handoff/relay/internal/background"
+	"github.com/handoff/handoff/relay/background"
 )
 
 const (
@@ -169,7 +169,7 @@ func (o *Outbox) scan(ctx context.Context) error {
 	}
 	o.Add(jobs...)
 	if len(jobs) > longQueue {
-		sleep(ctx, min(scanPauseFactor*time.Since(began), maxScanPause))
+		background.Sleep(ctx, min(scanPauseFactor*time.Since(began), maxScanPause))
 	}
 	return nil
 }
@@ -241,18 +241,8 @@ func store(ctx context.Context, result Result) error {
 		attempt, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 		err := result.Store(attempt)
 		cancel()
-		if err == nil || !sleep(ctx, scanEvery) {
+		if err == nil || !background.Sleep(ctx, scanEvery) {
 			return err
 		}
-	}
-}
-
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }

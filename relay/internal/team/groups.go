@@ -10,7 +10,7 @@ import (
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
-	"github.com/handoff/handoff/relay/internal/background"
+	"github.com/handoff/handoff/relay/background"
 )
 
 const (

@@ -17,6 +17,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/handoff/handoff/bots/internal/chat"
+	"github.com/handoff/handoff/relay/background"
 )
 
 const (
@@ -69,7 +70,7 @@ type Gateway struct {
 
 // New returns a Gateway.
 func New(cfg Config) *Gateway {
-	return &Gateway{cfg: cfg, timeout: answerTimeout, sleep: chat.Sleep}
+	return &Gateway{cfg: cfg, timeout: answerTimeout, sleep: background.Sleep}
 }
 
 // Run connects and reconnects until ctx ends, or until Discord refuses the bot
@@ -143,7 +144,7 @@ func (g *Gateway) connect(ctx context.Context) (time.Duration, error) {
 	if fresh && !c.gotEvent.Load() && errors.Is(cause, errSessionEnded) {
 		cause = errIdentifyRefused
 	}
-	chat.Sleep(ctx, reopenDelay)
+	background.Sleep(ctx, reopenDelay)
 	return lasted, cause
 }
 

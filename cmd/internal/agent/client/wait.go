@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"net"
 	"time"
+
+	"github.com/handoff/handoff/relay/background"
 )
 
 const (
@@ -79,7 +81,7 @@ func (w *wait) run(ctx context.Context, next round) error {
 		case down == nil:
 			down = errors.New("it does not reply")
 		}
-		sleepUntil(ctx, earliest)
+		background.Sleep(ctx, time.Until(earliest))
 		switch overdue := time.Since(w.expiry) >= expiryGrace; {
 		case !w.answered && (overdue || time.Since(w.start) >= w.startTimeout):
 			return fmt.Errorf("cannot reach the relay at %s (%w); check that it is running, and HANDOFF_URL", w.URL, down)
@@ -124,13 +126,6 @@ func (w *wait) cleanUp(ctx context.Context, withdraw func(context.Context) error
 		if _, temporary := errors.AsType[outage](withdraw(ctx)); !temporary {
 			return
 		}
-		sleepUntil(ctx, time.Now().Add(retryInterval))
-	}
-}
-
-func sleepUntil(ctx context.Context, until time.Time) {
-	select {
-	case <-time.After(time.Until(until)):
-	case <-ctx.Done():
+		background.Sleep(ctx, retryInterval)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/handoff/handoff/relay/background"
 )
 
 // MarksVariable names a folder in which `handoff run` has its agent's hooks keep their marks.
@@ -90,10 +92,7 @@ func untilOrphaned(ctx context.Context) (context.Context, context.CancelFunc) {
 	go func() {
 		defer cancel()
 		for ctx.Err() == nil && os.Getppid() == parent {
-			select {
-			case <-ctx.Done():
-			case <-time.After(time.Second):
-			}
+			background.Sleep(ctx, time.Second)
 		}
 	}()
 	return ctx, cancel

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"sync"
 	"time"
+
+	"github.com/handoff/handoff/relay/background"
 )
 
 // A stream is a series of server-sent events, over one connection or several.
@@ -57,7 +59,7 @@ func (s *stream) read(body io.ReadCloser, use func(message) bool) error {
 
 // pause waits as long as the server asked, and reports whether to reconnect.
 func (s *stream) pause(ctx context.Context) bool {
-	return !within(max(cmp.Or(s.retry, time.Second), dialPause), ctx.Done())
+	return background.Sleep(ctx, max(cmp.Or(s.retry, time.Second), dialPause))
 }
 
 // follow passes on a request's events up to its response. Before 2026-07-28, a

@@ -1,5 +1,5 @@
-// Package background has the two things that the relay's long-lived goroutines
-// share: a loop that logs outages, and recovery from panics.
+// Package background has what long-lived goroutines share: a loop that logs outages,
+// a sleep that a context ends, recovery from panics, and a way to notice a freeze.
 package background
 
 import (
@@ -35,6 +35,15 @@ func Repeat(ctx context.Context, log *slog.Logger, what string, every time.Durat
 		case <-wake:
 		}
 	}
+}
+
+// Sleep waits for d, and reports false if ctx has ended.
+func Sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
 }
 
 // RecoverPanic turns a panic into an error. Defer it where a panic

@@ -9,7 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/handoff/handoff/relay/internal/background"
+	"github.com/handoff/handoff/relay/background"
 )
 
 func TestRepeatLogsAnOutageInTwoLines(t *testing.T) {
@@ -47,4 +47,16 @@ func TestAPanicBecomesAnErrorWithItsStack(t *testing.T) {
 	if err == nil || !strings.HasPrefix(err.Error(), "panic: bug") || !strings.Contains(err.Error(), t.Name()) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestSleepEndsWithItsContext(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		ctx, cancel := context.WithTimeout(t.Context(), 90*time.Second)
+		defer cancel()
+		first, second := background.Sleep(ctx, time.Minute), background.Sleep(ctx, time.Minute)
+		if slept := time.Since(start); !first || second || slept != 90*time.Second {
+			t.Errorf("got %v and %v after %v, want true and false after 90 s", first, second, slept)
+		}
+	})
 }
