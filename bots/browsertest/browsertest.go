@@ -13,6 +13,11 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
+// needlessFeatures cost CPU time and do not change how a page looks or acts: the address
+// bar's own pages, and a new frame or process for each navigation. The list replaces
+// chromedp's, which has Translate. Chromium ignores a name that it does not know.
+const needlessFeatures = "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,RenderDocument,BackForwardCache,SpareRendererForSitePerProcess"
+
 // Start returns the chromedp context of a browser that can reach only 127.0.0.1.
 // Without Chromium it skips the test, except in CI.
 func Start(t *testing.T) context.Context {
@@ -26,6 +31,7 @@ func Start(t *testing.T) context.Context {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("disable-features", needlessFeatures),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(cancel)

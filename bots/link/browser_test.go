@@ -41,7 +41,11 @@ func newPhone(t *testing.T) phone {
 
 func (p phone) resize(height int64) {
 	p.Helper()
-	p.do(chromedp.EmulateViewport(phoneWidth, height, chromedp.EmulateMobile, chromedp.EmulateScale(2)))
+	scale := 1.0
+	if *update || *shots != "" { // only pictures are worth four times the pixels
+		scale = 2
+	}
+	p.do(chromedp.EmulateViewport(phoneWidth, height, chromedp.EmulateMobile, chromedp.EmulateScale(scale)))
 }
 
 func (p phone) do(steps ...chromedp.Action[chromedp.Void]) {
