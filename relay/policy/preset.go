@@ -20,7 +20,7 @@ func PresetText(name string) (string, error) {
 	return coding.Text(), nil
 }
 
-// Next returns the text that replaces a stored policy, given the Policy and the
+// Next returns the text that replaces a stored policy, given the file and the
 // preset that the operator names. Only [PresetNone] takes a preset off, as entries that are safe
 // on top of one, such as git push, allow much more without it.
 func Next(stored, given []byte, preset string) (text []byte, err error) {
