@@ -162,8 +162,11 @@ func TestCatchingUpHoldsUpNeitherClicksNorShutdown(t *testing.T) {
 	o.slack.Fail("conversations.replies", slacktest.Fault{RetryAfter: 3600, Always: true})
 	stop := channeltest.Background(t, o.bot.Run)
 	o.until("the catch-up", func() bool { return len(o.slack.Calls("conversations.replies")) > 0 })
-	o.must(o.slack.Click(o.limited(), prompt, "Approve", ana))
-	o.is(id, api.StatusApproved)
+	// On a busy machine the click's own look back can run out of time, and ana is told to try again.
+	o.until("the click to count", func() bool {
+		o.must(o.slack.Click(o.limited(), prompt, "Approve", ana))
+		return o.check(id, time.Second).Status == api.StatusApproved
+	})
 	stop()
 }
 

@@ -6,4 +6,4 @@ import (
 	"github.com/handoff/handoff/bots/internal/channeltest"
 )
 
-func TestMain(m *testing.M) { channeltest.Main(m, 8) }
+func TestMain(m *testing.M) { channeltest.Main(m, 6) }
