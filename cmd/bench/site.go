@@ -36,7 +36,7 @@ type site struct {
 const masterKey = "YmVuY2htYXJrIG9ubHksIGFuZCBub3Qgc2VjcmV0ISE="
 
 const config = `
-listen: ${BENCH_LISTEN:-}
+listen: ${HANDOFF_LISTEN}
 data_dir: .
 database_url: %q
 master_key: ` + masterKey + `
@@ -108,7 +108,7 @@ func (si *site) command(args ...string) *exec.Cmd {
 
 // replica starts one more relay on the site's database.
 func (si *site) replica() (process, error) {
-	p, err := si.launch(si.command("serve"), "BENCH_LISTEN")
+	p, err := si.launch(si.command("serve"), "HANDOFF_LISTEN")
 	p.key = si.key
 	return p, err
 }
