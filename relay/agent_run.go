@@ -24,8 +24,7 @@ func (a *Agent) EndRun(ctx context.Context, end api.RunEnd) (api.Notified, error
 	}
 	notice := api.Notice{Text: end.Notice}
 	result, err := a.Notify(ctx, notice)
-	c := a.checkPolicy(toolNotifyHuman, notice)
-	if api.CodeOf(err) != api.RateLimited || a.watchOnly() || c.rule.Outcome == policy.Deny || notice.Check() != nil {
+	if api.CodeOf(err) != api.RateLimited || a.watchOnly() || a.checkPolicy(toolNotifyHuman, notice).rule.Outcome == policy.Deny || notice.Check() != nil {
 		return result, err
 	}
 	err = a.r.write(ctx, func(t *tx) error {

@@ -46,7 +46,7 @@ func (r *Relay) takeEarlier(ctx context.Context, e api.Event, in api.Input) erro
 	if err != nil {
 		return unlessRefusal(err)
 	}
-	rec, err := r.current(ctx, delivery.RequestID)
+	rec, err := r.currentState(ctx, delivery.RequestID)
 	if err != nil {
 		return unlessRefusal(err)
 	}

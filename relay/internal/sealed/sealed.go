@@ -35,8 +35,11 @@ func MaskerFor(row *models.Request) *secrets.Masker {
 	if len(row.Originals) > 0 {
 		m.JSON(edit.Undo([]byte(cmp.Or(row.ToolInput, row.Action)), row.Editable, row.Originals))
 	}
+	if !row.HasSealed {
+		return m
+	}
 	for _, c := range columns() {
-		if !row.HasSealed || c.excerpt {
+		if c.excerpt {
 			continue
 		}
 		for _, text := range c.get(row) {
