@@ -1,11 +1,12 @@
 package mcpserver
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/handoff/handoff/relay/text"
 )
 
 // An envelope is an MCP message without its tool's arguments. The library decodes
@@ -19,16 +20,10 @@ const (
 	envelopeFix = "send one valid JSON-RPC message, with less in _meta and a short id"
 )
 
-// scan reads JSON without allocating for its width. Repeated names and bad UTF-8
-// are left for those who can name them to the caller.
-func scan(raw []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(raw), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-}
-
 // splitMessage takes params.arguments out of a message, and leaves {} in its place.
 // A message that has none, or is not JSON, is all envelope.
 func splitMessage(message []byte) (envelope, arguments []byte) {
-	decoder := scan(message)
+	decoder := text.JSONDecoder(message)
 	if !enterMember(decoder, "params") || !enterMember(decoder, "arguments") {
 		return message, nil
 	}
@@ -64,7 +59,7 @@ func checkEnvelope(envelope []byte) error {
 	if len(envelope) > maxEnvelope {
 		return errEnvelopeSize(maxEnvelope)
 	}
-	decoder := scan(envelope)
+	decoder := text.JSONDecoder(envelope)
 	for range maxEnvelopeTokens + 1 {
 		if _, err := decoder.ReadToken(); err != nil {
 			return nil

@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/handoff/handoff/relay/text"
 )
 
 // A normalizer rewrites arguments from the shapes that models and clients send
@@ -94,12 +96,12 @@ func (n *normalizer) number(value jsontext.Value, schema *jsonschema.Schema) (em
 
 // object leaves out its empty members, and is empty if none is left.
 func (n *normalizer) object(path string, object jsontext.Value, schema *jsonschema.Schema) (empty bool, err error) {
-	decoder := scan(object)
+	decoder := text.JSONDecoder(object)
 	_, _ = decoder.ReadToken() // the syntax has been checked, here and below
 	n.out, empty = append(n.out, '{'), true
 	seen := map[string]bool{} // a repeat that is empty would escape checkSyntax
 	// The chat trigger of n8n adds an action of its own, always beside chatInput.
-	fromN8N := path == "" && enterMember(scan(object), "chatInput")
+	fromN8N := path == "" && enterMember(text.JSONDecoder(object), "chatInput")
 	for decoder.PeekKind() == '"' {
 		token, _ := decoder.ReadToken()
 		name := token.String()
@@ -138,7 +140,7 @@ func (n *normalizer) object(path string, object jsontext.Value, schema *jsonsche
 
 // array keeps every entry in its place, and is empty if they all are.
 func (n *normalizer) array(path string, array jsontext.Value, items *jsonschema.Schema) (empty bool, err error) {
-	decoder := scan(array)
+	decoder := text.JSONDecoder(array)
 	_, _ = decoder.ReadToken() // the syntax has been checked, here and below
 	n.out, empty = append(n.out, '['), true
 	for i := 0; decoder.PeekKind() != ']'; i++ {

@@ -3,8 +3,6 @@ package relay
 import (
 	"cmp"
 	"context"
-	"strconv"
-	"strings"
 
 	"github.com/handoff/handoff/models"
 	"github.com/handoff/handoff/relay/api"
@@ -62,10 +60,9 @@ func parseListQuery(query api.ListQuery) (after record.Cursor, err error) {
 	if err := query.CheckLengths(); err != nil || query.Cursor == "" {
 		return after, err
 	}
-	at, id, _ := strings.Cut(query.Cursor, ".")
-	createdAt, err := strconv.ParseInt(at, 10, 64)
-	if err != nil || !models.IDPattern.MatchString(id) {
+	after, ok := record.ParseCursor(query.Cursor)
+	if !ok || after.ID == "" {
 		return after, api.Invalid("cursor is not one that list_requests returned: pass it unchanged, or leave it out to start again")
 	}
-	return record.Cursor{CreatedAt: createdAt, ID: id}, nil
+	return after, nil
 }

@@ -21,10 +21,10 @@ func mark(s string) string { return markOpen + s + markClose }
 // space or line end is of no consequence in it.
 func CleanProse(s string) string {
 	s = strings.TrimSpace(strings.ReplaceAll(s, "\r\n", "\n"))
-	return orBlank(squeeze(reveal(s, func(r rune) bool {
-		return r == '\n' || r == '\t' || unicode.Is(unicode.Zs, r)
-	})))
+	return orBlank(squeeze(reveal(s, proseSpacing)))
 }
+
+func proseSpacing(r rune) bool { return r == '\n' || r == '\t' || unicode.Is(unicode.Zs, r) }
 
 // cleanCode cleans text that a program will read, to which a no-break space is not
 // a space and a carriage return is not nothing.

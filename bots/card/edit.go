@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/handoff/handoff/relay/api"
 )
@@ -40,7 +39,7 @@ func editButtons(r api.Request) []Button {
 	form := &Form{Title: "Edit and approve", Submit: "Approve"}
 	for i, e := range r.Editable {
 		// The relay knows these marks, and never stores one in place of its character.
-		shown := reveal(e.Now, func(r rune) bool { return r == '\n' || r == '\t' || unicode.Is(unicode.Zs, r) })
+		shown := reveal(e.Now, proseSpacing)
 		field := Field{Name: FieldName(i), Type: Paragraph, Label: CleanLine(e.Path), Initial: shown}
 		switch {
 		case !e.Number:

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/handoff/handoff/cmd/internal/input"
+	"github.com/handoff/handoff/relay/api"
 	"github.com/handoff/handoff/relay/receipt"
 	"github.com/handoff/handoff/relay/text/words"
 )
@@ -28,7 +29,7 @@ func (f *durationFlag) Set(text string) (err error) {
 	if f.Duration, err = words.ParseDuration(text); err != nil {
 		return fmt.Errorf("%q %w", text, err)
 	}
-	if f.limit && (f.Duration < time.Second || f.Duration > 7*24*time.Hour) {
+	if f.limit && (f.Duration < time.Second || f.Duration > api.MaxTTL) {
 		return errors.New("give between 1s and 7d")
 	}
 	return nil

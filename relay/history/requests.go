@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -159,12 +158,10 @@ func (h *Reader) newRequestQuery(ctx context.Context, f RequestFilter) (requestQ
 	f.Key, f.Person, f.Kind, f.Search = words.Clean(f.Key), words.Clean(f.Person), words.Clean(f.Kind), words.Clean(f.Search)
 	before := record.Cursor{CreatedAt: math.MaxInt64}
 	if f.Before != "" {
-		at, id, _ := strings.Cut(f.Before, ".")
-		createdAt, err := strconv.ParseInt(at, 10, 64)
-		if err != nil || (id != "" && !models.IDPattern.MatchString(id)) {
+		var ok bool
+		if before, ok = record.ParseCursor(f.Before); !ok {
 			return requestQuery{}, api.Invalid("that is not a place in the list: start again from the first page")
 		}
-		before = record.Cursor{CreatedAt: createdAt, ID: id}
 	}
 	if until := int64(models.At(f.Until)); !f.Until.IsZero() && until <= before.CreatedAt {
 		before = record.Cursor{CreatedAt: until}

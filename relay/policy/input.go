@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"cel.dev/cel-go/common/types"
-	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/handoff/handoff/relay/text"
 )
 
 // Decoded JSON can take a hundred times its size, so rules read only so much. The
@@ -20,7 +21,7 @@ const (
 // array or object that would take the input past maxTokens gets an error for a
 // value, so only the rules that look at it cannot be evaluated.
 func decodeInput(raw []byte) map[string]any {
-	decoder := scan(raw)
+	decoder := text.JSONDecoder(raw)
 	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
 		return nil
 	}
@@ -58,16 +59,12 @@ func decodeInput(raw []byte) map[string]any {
 // CountTokens counts the names, values and brackets in JSON, up to its first error.
 // It tells what decoding would cost, without allocating for each.
 func CountTokens(raw []byte) int {
-	decoder := scan(raw)
+	decoder := text.JSONDecoder(raw)
 	for n := 0; ; n++ {
 		if _, err := decoder.ReadToken(); err != nil {
 			return n
 		}
 	}
-}
-
-func scan(raw []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(raw), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 // forCEL converts numbers in place, keeping integers exact. If the input has both

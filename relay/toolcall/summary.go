@@ -66,16 +66,16 @@ func inputSummary(m *secrets.Masker, input []byte, further []string, hidden ...s
 		return "", m.JSONStart(input, summaryWindow, hidden...)
 	}
 	// Only as much of the others is copied as the window can reach.
-	text := append([]byte("{"), bytes.Join(first, []byte(","))...)
-	size := len(text) + summaryWindow
+	object := append([]byte("{"), bytes.Join(first, []byte(","))...)
+	size := len(object) + summaryWindow
 	for _, member := range others {
-		if len(text) <= size {
-			text = append(append(text, ','), member[:min(len(member), 2*summaryWindow)]...)
+		if len(object) <= size {
+			object = append(append(object, ','), member[:min(len(member), 2*summaryWindow)]...)
 		}
 	}
-	masked := m.JSONStart(append(text, '}'), size, hidden...)
+	masked := m.JSONStart(append(object, '}'), size, hidden...)
 
-	decoder := newDecoder([]byte(masked))
+	decoder := text.JSONDecoder([]byte(masked))
 	_, _ = decoder.ReadToken()
 	for range 2 * len(first) {
 		_ = decoder.SkipValue() // the cut comes later
@@ -99,7 +99,7 @@ func pathList(paths []string) []byte {
 // splitPaths divides an object's members into those that are paths and the others. It finds
 // none in anything but a whole object.
 func splitPaths(input []byte) (paths, others [][]byte) {
-	decoder := newDecoder(input)
+	decoder := text.JSONDecoder(input)
 	if token, _ := decoder.ReadToken(); token.Kind() != '{' {
 		return nil, nil
 	}
@@ -132,8 +132,4 @@ var pathKey = text.LazyRegexp(`^(?:source|destination|filepath)$|(?:(?:^|_)(?:pa
 // hasLineBreak tells a file's content from its path. The \n of C:\\new is none.
 func hasLineBreak(value []byte) bool {
 	return bytes.Contains(bytes.ReplaceAll(value, []byte(`\\`), nil), []byte(`\n`))
-}
-
-func newDecoder(raw []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(raw), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }

@@ -49,8 +49,7 @@ func newHearing(state *State) *hearing {
 func (h *hearing) noteGap() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.startRound()
-	h.gapRound, h.gapAt = h.round, time.Now()
+	h.startGapRound(time.Now())
 }
 
 // Recheck has the history read again, for the requests that were pending at that time or later.
@@ -105,13 +104,18 @@ func (h *hearing) isRead(requestID string, round int) bool {
 	return h.read[requestID] == round
 }
 
-// startRound, listening and frozen need the lock.
+// startRound, startGapRound, listening and frozen need the lock.
 func (h *hearing) startRound() {
 	h.round++
 	select {
 	case h.asked <- struct{}{}:
 	default:
 	}
+}
+
+func (h *hearing) startGapRound(now time.Time) {
+	h.startRound()
+	h.gapRound, h.gapAt = h.round, now
 }
 
 func (h *hearing) listening() bool {
@@ -133,8 +137,7 @@ func (h *hearing) tick() {
 	defer h.mu.Unlock()
 	now := time.Now().Round(0)
 	if h.frozen() {
-		h.startRound()
-		h.gapRound, h.gapAt = h.round, now
+		h.startGapRound(now)
 	} else if h.listening() && h.finished == h.round {
 		h.completeAt = now
 	}

@@ -1,13 +1,14 @@
 package secrets
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/handoff/handoff/relay/text"
 )
 
 // These keys say what their values are. They are compared in lower case.
@@ -32,7 +33,7 @@ func (m *Masker) JSON(raw []byte) []byte {
 // string whose key is in hidden.
 func (m *Masker) maskJSON(raw []byte, hidden []string) []byte {
 	for range maxPasses {
-		d := document{masker: m, raw: raw, decoder: newDecoder(raw), file: fileOf(raw), hidden: hidden}
+		d := document{masker: m, raw: raw, decoder: text.JSONDecoder(raw), file: fileOf(raw), hidden: hidden}
 		d.value("", &object{})
 		slices.SortFunc(d.scalars, func(a, b *scalar) int { return cmp.Compare(a.start, b.start) })
 		passages := make([]*passage, len(d.scalars))
@@ -64,13 +65,9 @@ func (m *Masker) maskJSON(raw []byte, hidden []string) []byte {
 	return raw
 }
 
-func newDecoder(raw []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(raw), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-}
-
 // fileOf returns the file that a tool's input is about, or "".
 func fileOf(raw []byte) string {
-	decoder := newDecoder(raw)
+	decoder := text.JSONDecoder(raw)
 	if token, _ := decoder.ReadToken(); token.Kind() != '{' {
 		return ""
 	}
