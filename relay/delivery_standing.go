@@ -12,7 +12,7 @@ import (
 	"github.com/handoff/handoff/relay/internal/team"
 )
 
-// Standing also holds an address that the agent chose to its key's list, as that is now.
+// standing also holds an address that the agent chose to its key's list, as that is now.
 func (r *Relay) standing(db *gorm.DB, t *team.Team, rec *record.Record, d models.Delivery) (team.Standing, error) {
 	if s := t.Standing(d, rec.Routes); s != team.OnRoute || !team.AgentSupplied(d) {
 		return s, nil

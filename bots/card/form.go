@@ -53,7 +53,7 @@ const (
 // opened before an upgrade carry this name, so it never changes.
 const TextField = "text"
 
-// FieldName names the field at that index of a [api.Submission].
+// FieldName names the field at that index of an [api.Submission].
 func FieldName(index int) string { return "f" + strconv.Itoa(index) }
 
 // maxPositions is more than any form has, so that the relay sees, and can refuse,

@@ -28,8 +28,8 @@ type Config struct {
 	APIURL   string // https://discord.com/api if empty
 }
 
-// A Bot is the channel named "discord", whose addresses are user ids. It is a
-// [api.Channel], a [api.Editor] and a [api.Reminder].
+// A Bot is the channel named "discord", whose addresses are user ids. It is an
+// [api.Channel], an [api.Editor] and an [api.Reminder].
 type Bot struct {
 	api      *restClient
 	listener *chat.Listener

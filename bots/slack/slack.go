@@ -29,8 +29,8 @@ type Config struct {
 	APIURL   string // https://slack.com/api if empty
 }
 
-// A Bot is the channel named "slack". It is a [api.Channel], a [api.Editor],
-// a [api.Attacher] and a [api.Reminder].
+// A Bot is the channel named "slack". It is an [api.Channel], an [api.Editor],
+// an [api.Attacher] and an [api.Reminder].
 type Bot struct {
 	cfg      Config
 	desk     *relay.Desk

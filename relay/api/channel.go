@@ -9,7 +9,7 @@ import (
 // than once.
 //
 // Channels neither retry nor store. The relay retries each error unless it is
-// marked with [Permanent] or [RetryAfter]. An error's text is logged and shown
+// marked with [Permanent] or [LimitScope.RetryAfter]. An error's text is logged and shown
 // to the agent, so it must hold no URL, address, token or response body.
 type Channel interface {
 	Post(ctx context.Context, m Message) (Ref, error)
@@ -106,7 +106,7 @@ type PermanentError struct{ error }
 
 func (e PermanentError) Unwrap() error { return e.error }
 
-// A RateLimitError is what [RetryAfter] returns.
+// A RateLimitError is what [LimitScope.RetryAfter] returns.
 type RateLimitError struct {
 	error
 	Wait  time.Duration

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// A Account is what Discord reports about the bot's set-up. It has no
+// An Account is what Discord reports about the bot's set-up. It has no
 // bearing on messages or the gateway.
 type Account struct {
 	InteractionsURL string

@@ -99,10 +99,10 @@ func (d *Server) fail(w http.ResponseWriter, r *http.Request, f *Fault) {
 	}
 }
 
-// A Outage is a way for the gateway to lose its connections.
+// An Outage is a way for the gateway to lose its connections.
 type Outage int
 
-// The outages of [Discord.Disconnect].
+// The outages of [Server.Disconnect].
 const (
 	Drop       Outage = iota // the socket closes; the session can be resumed
 	Forget                   // the socket closes, and the session is gone

@@ -60,7 +60,7 @@ func (d *Server) Submit(ctx context.Context, modal *Modal, text, user string) (A
 	return d.submit(ctx, modal, []bottest.FormState{{Text: text}}, user)
 }
 
-// Fill is [Discord.Submit] for a modal with any fields, and fails where Discord
+// Fill is [Server.Submit] for a modal with any fields, and fails where Discord
 // would not let a person send it.
 func (d *Server) Fill(ctx context.Context, modal *Modal, entries bottest.FormEntries, user string) (Answer, error) {
 	if modal == nil {

@@ -22,7 +22,7 @@ const (
 	discordAnswerTime = 3 * time.Second
 )
 
-// A Answer is how the bot answered a click or a submission. Both fields
+// An Answer is how the bot answered a click or a submission. Both fields
 // are nil if it only acknowledged it.
 type Answer struct {
 	// Message is a new message, or the clicked one as the answer changed it.

@@ -16,7 +16,7 @@ import (
 	"time"
 )
 
-// BotToken is the only bot token that a [Discord] accepts.
+// BotToken is the only bot token that a [Server] accepts.
 const BotToken = "discord-stand-in-token"
 
 const (
@@ -188,7 +188,7 @@ func (d *Server) Type(user, text, replyTo string) string {
 // BotID returns the bot's user id.
 func (d *Server) BotID() string { return discordBotID }
 
-// TypeWithFile is [Discord.Type] with a file of that name, unless it is empty.
+// TypeWithFile is [Server.Type] with a file of that name, unless it is empty.
 func (d *Server) TypeWithFile(user, text, replyTo, file string) string {
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A IDState is what a look-up says of a channel or a user.
+// An IDState is what a look-up says of a channel or a user.
 type IDState int
 
 // The ways in which an id can differ from an active person, or from a public

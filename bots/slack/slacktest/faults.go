@@ -9,7 +9,7 @@ import (
 )
 
 // A Fault is one way for a Web API call to go wrong.
-// The zero SlackFault lets a call through, so that a later one can fail.
+// The zero Fault lets a call through, so that a later one can fail.
 type Fault struct {
 	Error      string // an error word, sent with HTTP 200
 	Status     int    // an HTTP status

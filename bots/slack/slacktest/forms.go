@@ -67,7 +67,7 @@ func (s *Server) Submit(ctx context.Context, modal Modal, text, user string) (st
 	return next, err
 }
 
-// Fill is [Slack.Submit] for a modal with any inputs, and fails where Slack would
+// Fill is [Server.Submit] for a modal with any inputs, and fails where Slack would
 // not let a person send it. An error under an input is returned as "label: error".
 func (s *Server) Fill(ctx context.Context, modal Modal, entries bottest.FormEntries, user string) (string, error) {
 	states, err := bottest.FillForm(modal.Fields, entries)

@@ -32,7 +32,7 @@ func (s *Server) Limit() {
 	s.restedAt = map[string]time.Time{}
 }
 
-// Refused returns how many calls of a Web API method [Slack.Limit] has refused.
+// Refused returns how many calls of a Web API method [Server.Limit] has refused.
 func (s *Server) Refused(method string) int {
 	s.mu.Lock()
 	defer s.mu.Unlock()

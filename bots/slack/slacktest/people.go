@@ -54,7 +54,7 @@ func (s *Server) Click(ctx context.Context, m Message, label, user string) error
 	return err
 }
 
-// Open is a [Slack.Click] that waits for a modal.
+// Open is a [Server.Click] that waits for a modal.
 func (s *Server) Open(ctx context.Context, m Message, label, user string) (Modal, error) {
 	trigger, err := s.press(ctx, m, label, user)
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 	"unicode"
 )
 
-// The only tokens that a [Slack] accepts.
+// The only tokens that a [Server] accepts.
 const (
 	BotToken = "xoxb-bottest"
 	AppToken = "xapp-1-" + slackApp + "-bottest"
@@ -32,7 +32,7 @@ const (
 
 // Server stands in for a Slack workspace on loopback. It speaks the Web API and
 // Socket Mode, refuses what Slack's documented limits refuse, and plays the
-// people in the workspace. Any channel or user id exists, until [Slack.SetID]
+// people in the workspace. Any channel or user id exists, until [Server.SetID]
 // says otherwise.
 type Server struct {
 	server *httptest.Server

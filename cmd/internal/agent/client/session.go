@@ -17,7 +17,7 @@ func (c *Client) Retire(ctx context.Context, retirement api.Retirement) error {
 }
 
 // AskAtStop is [Client.Ask] for the question of a session that has stopped. It
-// comes back cancelled after a [api.Retirement] of that session with Stops.
+// comes back cancelled after an [api.Retirement] of that session with Stops.
 func (c *Client) AskAtStop(ctx context.Context, session string, ask api.Ask, ttl time.Duration) (api.Result, error) {
 	ask.IdempotencyKey, ask.WithdrawIfGone = api.StopKey(session), true
 	return c.Ask(ctx, ask, ttl, nil)
